@@ -49,7 +49,7 @@ impl Stage<'_> {
             Mark::Already
         } else {
             // When another window takes the keyboard midway, the field is looked at again and finished, once.
-            if let Some(sent) = self.fill(&mut typing, 0)?
+            if let Some(sent) = self.fill_or_correct(&mut typing)?
                 && (is_secret || self.resume(&mut typing, sent)?.is_some())
             {
                 return Err(halt::lost_keyboard());
@@ -70,6 +70,16 @@ impl Stage<'_> {
             });
         }
         Ok(mark)
+    }
+
+    /// A remote desktop may drop a key, most often the first use of one that its layout lacks. Replacing a
+    /// field's text again does no harm, so there it gets a second try.
+    fn fill_or_correct(&mut self, typing: &mut Typing) -> Attempt<Option<usize>> {
+        let may_retype = typing.field.surface.member.window.is_remote() && !typing.appends;
+        match self.fill(typing, 0) {
+            Err(halt) if may_retype && halt.error.code == halt::WRONG_VALUE => self.fill(typing, 0),
+            filled => filled,
+        }
     }
 
     /// Types from character `start` on. Gives the number typed so far if the keyboard went elsewhere.

@@ -101,7 +101,7 @@ impl Stage<'_> {
     /// What was not seen on a screen that has gone black or signed out is put down to that.
     pub fn blame_screen(&self, halt: Halt) -> Halt {
         let is_unseen =
-            LOST.contains(&halt.error.code) || ["effect_not_seen", "wrong_value"].contains(&halt.error.code);
+            LOST.contains(&halt.error.code) || ["effect_not_seen", halt::WRONG_VALUE].contains(&halt.error.code);
         match is_unseen && self.scene.parts(Part::Named).any(|surface| self.is_unavailable(surface)) {
             true => Halt { mark: halt.mark, ..refusal::screen_unavailable() },
             false => halt,

@@ -12,6 +12,7 @@ pub(super) struct Halt {
 
 /// The codes that say no more than that a target is missing.
 pub(super) const LOST: [&str; 3] = ["not_found", "ambiguous", "unreadable"];
+pub(super) const WRONG_VALUE: &str = "wrong_value";
 pub(super) const LOST_FOCUS: &str = "lost_focus";
 
 pub(super) type Attempt<T> = Result<T, Halt>;
@@ -184,7 +185,7 @@ pub(super) fn effects_unseen(effects: &[Effect]) -> Halt {
 pub(super) fn wrong_value(what: &Message, shown: &str, expected: &str) -> Halt {
     let (shown, expected) = (one_line(shown), one_line(expected));
     refuse(
-        "wrong_value",
+        WRONG_VALUE,
         msg!(
             "Léa read « {shown} » in {what}, and expected « {expected} ».",
             "Léa a lu « {shown} » dans {what}, au lieu de « {expected} »."

@@ -98,7 +98,7 @@ pub fn run(
         }
     });
     // A wrong value or an error message may come of a click on the wrong control.
-    let went_wrong = stop.as_ref().is_some_and(|stop| ["wrong_value", "contradicted"].contains(&stop.error.code));
+    let went_wrong = stop.as_ref().is_some_and(|stop| [halt::WRONG_VALUE, "contradicted"].contains(&stop.error.code));
     let corrected = (!stage.corrections.is_empty() && !went_wrong).then(|| {
         let mut corrected = task.clone();
         for (step, played) in corrected.steps.iter_mut().zip(&bound.steps) {

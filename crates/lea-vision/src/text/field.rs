@@ -3,7 +3,7 @@
 use super::finder::{self, Chain};
 use super::network::{self, Frame};
 use super::{check, highlight, ink::Ink, strip::Strip};
-use crate::colour::{colour_distance, paper};
+use crate::colour::{brightness, colour_distance, paper};
 use lea_core::{Image, Point, Rect};
 
 /// What a rounded border leaves in a corner of the area is no larger than this.
@@ -27,7 +27,19 @@ impl Field {
         let is_speck = |chain: &Chain| !chain.is_substantial() && chain.contrast < (strongest / 5).max(24);
         // Compression leaves faint traces of the frame near its ends.
         let is_ringing = |chain: &Chain| chain.bounds.width <= 2 * CORNER && chain.contrast < (strongest / 3).min(70);
-        chains.retain(|chain| !is_speck(chain) && !is_ringing(chain) && !is_border(chain.bounds, picture.bounds()));
+        // Around light letters it also leaves dark specks, and the reverse.
+        let ground = paper(&picture, picture.bounds());
+        let is_light = |chain: &Chain| {
+            let ink = picture.rows(chain.bounds).flatten().max_by_key(|pixel| colour_distance(**pixel, ground));
+            ink.is_some_and(|ink| brightness(*ink) > brightness(ground))
+        };
+        let text_is_light = chains.iter().find(|chain| chain.contrast == strongest).is_some_and(is_light);
+        let is_overshoot = |chain: &Chain| {
+            chain.bounds.height <= CORNER && chain.contrast < strongest / 2 && is_light(chain) != text_is_light
+        };
+        chains.retain(|chain| {
+            !(is_speck(chain) || is_ringing(chain) || is_overshoot(chain) || is_border(chain.bounds, picture.bounds()))
+        });
         Self { picture, origin: area.intersection(image.bounds()).origin(), chains }
     }
 

@@ -72,3 +72,17 @@ fn random_numbers_pass_and_their_neighbours_do_not() {
         assert!(!canvas.shows(&String::from_iter(&digits)), "{value} without {at}");
     }
 }
+
+#[test]
+fn a_speck_on_the_wrong_side_of_the_paper_is_no_full_stop() {
+    for (paper, ink, speck) in [(85, 255, 10), (170, 0, 245)] {
+        let mut canvas = Canvas::new(SERIF, 18);
+        canvas.clear([paper; 3]);
+        canvas.ink = [ink; 3];
+        let dot = Rect::new(canvas.write(20, 50, "XZ-9") + 3, 55, 2, 2);
+        canvas.image.fill(dot, [speck; 3]);
+        assert_eq!(canvas.read_area(canvas.image.bounds()), ["XZ-9"]);
+        canvas.write(dot.x, 50, ".");
+        assert!(!canvas.shows("XZ-9"));
+    }
+}

@@ -81,6 +81,8 @@ def busy():
         text.trace_add("write", lambda *_: text.set(text.get().lower()))
     elif twist == "no comma":
         text.trace_add("write", lambda *_: text.set(text.get().replace(",", "")))
+    elif twist == "drops one":
+        entry.bind("<Key-r>", lambda _: entry.unbind("<Key-r>") or "break")
     elif twist == "cut":
         text.trace_add("write", lambda *_: text.set(text.get()[:50]))
     elif twist == "dark caret":

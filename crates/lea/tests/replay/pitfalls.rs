@@ -51,6 +51,26 @@ fn a_value_that_arrives_changed_stops_the_run_before_it_is_saved() {
 }
 
 #[test]
+fn a_value_that_lost_a_key_through_a_remote_desktop_is_typed_once_more() {
+    let desk = Desk::new();
+    let open = |twist| desk.open("scenes", "busy", &["--scene", "busy", "--twist", twist, "--program", "vncviewer"]);
+    let app = open("");
+    desk.teach("save", &["busy"], |person| {
+        person.clicks(&app, "client").types("Dupont").clicks(&app, "save");
+        app.wait_for_save(1);
+    });
+    desk.hurry_search("save");
+    desk.close(&app);
+    let app = open("drops one");
+    desk.run("save", &["client=Martin"]).assert_done();
+    app.assert_saved(1, json!({"client": "Martin"}));
+    desk.close(&app);
+    let app = open("no shift");
+    desk.run("save", &["client=Martin"]).assert_stopped("wrong_value");
+    assert!(app.presses().is_empty());
+}
+
+#[test]
 fn a_wide_value_is_read_back_when_the_frame_hides_its_last_letter() {
     let (desk, mut app) = taught_busy_form();
     for twist in ["dark caret", ""] {
