@@ -1,6 +1,10 @@
 //! Windows, capture, input and listening, behind traits that hide the platform.
 
+mod accessibility;
 mod api;
+#[cfg(unix)]
+mod atspi;
+mod background;
 pub mod host;
 mod refusal;
 mod timing;
@@ -9,10 +13,12 @@ mod win32;
 #[cfg(unix)]
 mod x11;
 
+pub use accessibility::{Abilities, Accessibility, Node, NodeId, Request, Tree};
 pub use api::{
-    Capture, Desktop, Event, GoOn, Heard, Input, InputLock, Listening, Pace, Role, SECURE_DESKTOP, Window, WindowId,
-    Windows,
+    Capture, Desktop, Event, GoOn, Heard, Input, InputLock, Listening, Pace, Question, Role, SECURE_DESKTOP, Window,
+    WindowId, Windows,
 };
+pub use background::{Background, Backstage, Posted, Posts};
 
 use lea_core::{Message, Result};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -20,7 +26,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 /// Whether one part of the desktop works, for `lea doctor`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Finding {
-    /// `display`, `window_manager`, `capture`, `input` or `recording`.
+    /// `display`, `window_manager`, `capture`, `input`, `recording` or `accessibility`.
     pub part: &'static str,
     pub ok: bool,
     pub detail: Message,
@@ -67,6 +73,11 @@ pub fn diagnose_display(name: &str) -> Vec<Finding> {
 #[cfg(unix)]
 fn variable(name: &'static str) -> Option<String> {
     std::env::var(name).ok()
+}
+
+/// `LEA_ACCESSIBILITY=off` leaves only the pixels, for a program whose tree misleads.
+fn wants_trees() -> bool {
+    std::env::var("LEA_ACCESSIBILITY").as_deref() != Ok("off")
 }
 
 /// Nothing guarded here is left half changed by a panic, and keys must still be given back after one.

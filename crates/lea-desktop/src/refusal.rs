@@ -53,3 +53,11 @@ pub fn off_screen(Point { x, y }: Point) -> Error {
         ),
     )
 }
+
+pub fn not_posted() -> Error {
+    Error::stopped(
+        "window_gone",
+        msg!("The window closed or moved before the input left.", "La fenêtre a disparu ou bougé avant l'envoi."),
+        msg!("Check the window, then try again.", "Vérifiez la fenêtre, puis réessayez."),
+    )
+}

@@ -6,7 +6,7 @@ mod system;
 
 pub use system::{
     BROWSERS, EDITORS, Process, Screen, editor_command, flag_end_requests, flag_hangups, for_people, for_programs,
-    is_root, language, prepare_process,
+    is_root, language, open_document, prepare_process,
 };
 
 use std::env;

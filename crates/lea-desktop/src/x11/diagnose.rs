@@ -21,7 +21,26 @@ pub fn diagnose(name: Outcome<String>) -> Vec<Finding> {
         finding("capture", capture(&link)),
         finding("input", input(&link)),
         finding("recording", recording(&link)),
+        accessibility(&link),
     ]
+}
+
+/// Pixels always suffice, so its absence is only advice.
+fn accessibility(link: &Link) -> Finding {
+    let (detail, fix) = match super::X11::open(&link.name).is_ok_and(|desktop| desktop.reaches_trees()) {
+        true => (msg!("AT-SPI answers.", "AT-SPI répond."), None),
+        false => (
+            msg!(
+                "No AT-SPI: windows are read from their pixels.",
+                "Pas d'AT-SPI : les fenêtres sont lues d'après leurs pixels."
+            ),
+            Some(msg!(
+                "For exact names and values, install at-spi2-core and run in a D-Bus session.",
+                "Pour des noms et des valeurs exacts, installez at-spi2-core et travaillez dans une session D-Bus."
+            )),
+        ),
+    };
+    Finding { part: "accessibility", ok: true, detail, fix }
 }
 
 fn finding(part: &'static str, detail: Outcome<Message>) -> Finding {

@@ -6,11 +6,12 @@ use std::collections::HashMap;
 use std::ops::Deref;
 use x11rb::connection::{Connection, RequestConnection};
 use x11rb::cookie::Cookie;
+use x11rb::protocol::Event;
 use x11rb::protocol::res::{self, ClientIdMask, ClientIdSpec, ConnectionExt as _};
 use x11rb::protocol::xinput::{ConnectionExt as _, Device, XIDeviceInfo};
 use x11rb::protocol::xproto::{
     Atom, AtomEnum, ChangeWindowAttributesAux, ConnectionExt as _, CreateWindowAux, EventMask, GetPropertyReply,
-    WindowClass,
+    PropMode, WindowClass,
 };
 use x11rb::rust_connection::RustConnection;
 use x11rb::x11_utils::ExtensionInformation;
@@ -23,7 +24,9 @@ const LONGEST_PROPERTY: u32 = 4096;
 
 x11rb::atom_manager! {
     pub Atoms: AtomsCookie {
+        AT_SPI_BUS,
         COMPOUND_TEXT,
+        WM_DELETE_WINDOW,
         WM_PROTOCOLS,
         WM_STATE,
         _LEA_INPUT,
@@ -136,6 +139,22 @@ impl Link {
         let window = self.generate_id()?;
         self.create_window(0, window, self.root, 0, 0, 1, 1, 0, WindowClass::INPUT_ONLY, 0, &CreateWindowAux::new())?;
         Ok(window)
+    }
+
+    /// The server tells its time only in events. Others that wait on this connection are dropped.
+    pub fn server_time(&self) -> Outcome<u32> {
+        let window = self.create_hidden_window()?;
+        self.select(window, EventMask::PROPERTY_CHANGE)?;
+        self.change_property(PropMode::APPEND, window, AtomEnum::WM_NAME, AtomEnum::STRING, 8, 0, &[])?;
+        self.destroy_window(window)?;
+        self.sync()?;
+        let mut time = x11rb::CURRENT_TIME;
+        while let Some(event) = self.poll_for_event()? {
+            if let Event::PropertyNotify(change) = event {
+                time = change.time;
+            }
+        }
+        Ok(time)
     }
 
     pub fn screen(&self) -> Outcome<Rect> {

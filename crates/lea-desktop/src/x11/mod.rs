@@ -1,5 +1,6 @@
 //! The desktop of an X server, described in `docs/x11.md`.
 
+mod backdoor;
 mod capture;
 mod diagnose;
 mod failure;
@@ -7,17 +8,23 @@ mod input;
 mod keyboard;
 mod link;
 mod listen;
+mod question;
+mod toolkit;
 mod wait;
 mod windows;
 
 pub use diagnose::diagnose;
 
-use crate::{Capture, Desktop, GoOn, Input, InputLock, Listening, Pace, Window, WindowId, Windows, locked};
+use crate::atspi::Trees;
+use crate::{
+    Capture, Desktop, GoOn, Input, InputLock, Listening, Pace, Posts, Question, Window, WindowId, Windows, locked,
+};
 use capture::{Camera, Changes};
 use failure::{Outcome, unless_gone};
 use input::{Hands, Lock};
 use lea_core::{Button, Chord, Image, Modifiers, Point, Rect, Result};
 use link::{Link, Xid};
+use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 use windows::tree;
@@ -29,6 +36,11 @@ pub struct X11 {
     changes: Changes,
     hands: Arc<Mutex<Hands>>,
     hands_identity: u32,
+    trees: Mutex<Trees>,
+    /// By client.
+    toolkits: Mutex<HashMap<u64, Posts>>,
+    /// Held while posted text borrows keycodes.
+    keymap_lock: Mutex<Option<Lock>>,
 }
 
 /// The display that the environment names. A real X server counts even inside a Wayland session.
@@ -73,6 +85,9 @@ impl X11 {
             changes: Changes::start(link.another()?)?,
             hands_identity: hands.identity(),
             hands: Arc::new(Mutex::new(hands)),
+            trees: Mutex::default(),
+            toolkits: Mutex::default(),
+            keymap_lock: Mutex::default(),
             link,
         })
     }
@@ -163,6 +178,10 @@ impl Input for X11 {
 }
 
 impl Desktop for X11 {
+    fn ask_person(&self, question: &Question, go_on: &dyn Fn() -> bool) -> Result<bool> {
+        Ok(question::ask(self.link.another()?, question, go_on)?)
+    }
+
     fn listen(&self) -> Result<Listening> {
         Ok(listen::start(&self.link, self.hands_identity)?)
     }

@@ -74,3 +74,18 @@ pub fn is_root() -> bool {
 pub(super) fn program_folders() -> Vec<PathBuf> {
     Vec::new()
 }
+
+/// Hands a file or folder, by its absolute path, to the program that the desktop has for it.
+pub fn open_document(path: &std::path::Path) -> std::io::Result<()> {
+    use std::process::{Command, Stdio};
+    let mut opener = Command::new("xdg-open");
+    opener.arg(path).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    let mut opener = std::os::unix::process::CommandExt::process_group(&mut opener, 0).spawn()?;
+    // It may last as long as the program that it starts.
+    let (ended, ending) = std::sync::mpsc::channel();
+    std::thread::spawn(move || ended.send(opener.wait()));
+    match ending.recv_timeout(std::time::Duration::from_secs(1)) {
+        Ok(Ok(status)) if !status.success() => Err(std::io::Error::other("no program is set up for it")),
+        _ => Ok(()),
+    }
+}

@@ -30,6 +30,7 @@ impl Lock {
             return Err(refusal::busy().into());
         }
         locked(hands).adopt_bound_keys()?;
+        locked(hands).is_locked = true;
         Ok(Self { link, owner, hands: Arc::clone(hands) })
     }
 }
@@ -37,7 +38,7 @@ impl Lock {
 impl Drop for Lock {
     fn drop(&mut self) {
         let mut hands = locked(&self.hands);
-        hands.go_on = None;
+        (hands.go_on, hands.is_locked) = (None, false);
         let _ = hands.return_borrowed_keys();
         let _ = hands.last_sent.map(|time| super::idle::note_own_input(&self.link, time));
         // Closing the connection would free it too, but only some time after this returns.

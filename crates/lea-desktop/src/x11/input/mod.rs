@@ -1,4 +1,4 @@
-//! Sending input through XTEST.
+//! Sending input: through XTEST, or posted to one window.
 
 mod batch;
 mod held;
@@ -6,6 +6,7 @@ mod idle;
 mod keeper;
 mod lock;
 mod pointer;
+mod posted;
 mod spare;
 mod typing;
 
@@ -19,6 +20,7 @@ use super::link::Link;
 use crate::GoOn;
 use crate::timing::Press;
 use keeper::Keeper;
+use posted::Pretence;
 use spare::Borrowed;
 use std::time::SystemTime;
 use x11rb::connection::Connection;
@@ -35,6 +37,8 @@ pub struct Hands {
     borrowed: Borrowed,
     last_press: Option<Press>,
     last_sent: Option<SystemTime>,
+    pretence: Pretence,
+    pub is_locked: bool,
     pub go_on: Option<GoOn>,
 }
 
@@ -51,6 +55,8 @@ impl Hands {
             borrowed: Borrowed::default(),
             last_press: None,
             last_sent: None,
+            pretence: Pretence::default(),
+            is_locked: false,
             go_on: None,
         })
     }

@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 use x11rb::protocol::xproto::ConnectionExt;
 
 /// A little beyond what any toolkit takes for a double click by default.
-const DOUBLE_CLICK_TIME: Duration = Duration::from_millis(600);
+pub(super) const DOUBLE_CLICK_TIME: Duration = Duration::from_millis(600);
 const MANAGER_PATIENCE: Duration = Duration::from_secs(5);
 
 const LEFT: u8 = 1;

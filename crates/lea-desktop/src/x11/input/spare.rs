@@ -27,7 +27,7 @@ const BLIND_GRACE: Duration = Duration::from_millis(700);
 /// An input method may look a key up just after its application has.
 const SHORT_GRACE: Duration = Duration::from_millis(40);
 /// How far to look ahead for characters to bind together, since applications reload the keymap at each change.
-const LOOK_AHEAD: usize = 200;
+pub(super) const LOOK_AHEAD: usize = 200;
 
 #[derive(Default)]
 pub struct Borrowed {
@@ -92,11 +92,17 @@ impl Hands {
 
     /// To be called just before `key` is pressed.
     pub(super) fn note_use(&mut self, key: Keycode) -> Outcome<()> {
-        if let Some(last_use) = self.borrowed.last_use.get_mut(&key) {
-            *last_use = Some(Instant::now());
-            self.borrowed.readers.insert(tree::focused(&self.link)?);
+        if self.borrowed.last_use.contains_key(&key) {
+            self.note_reader(key, tree::focused(&self.link)?);
         }
         Ok(())
+    }
+
+    pub(super) fn note_reader(&mut self, key: Keycode, reader: Option<Xid>) {
+        if let Some(last_use) = self.borrowed.last_use.get_mut(&key) {
+            *last_use = Some(Instant::now());
+            self.borrowed.readers.insert(reader);
+        }
     }
 
     /// Takes charge of the keys that a killed Léa left bound.

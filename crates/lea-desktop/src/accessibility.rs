@@ -1,0 +1,73 @@
+//! What programs say of their own controls, and what they do on request. Boxes are in screen pixels.
+
+use crate::Window;
+use lea_core::{ElementRole, Rect, States};
+use std::sync::Arc;
+use std::time::Duration;
+
+/// A program that takes longer over one question is taken for frozen, and read from its pixels.
+pub const DEADLINE: Duration = Duration::from_millis(1000);
+
+/// The platform's name for a node, which holds as long as the control lives.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct NodeId(pub(crate) Arc<str>);
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Node {
+    pub id: NodeId,
+    pub role: ElementRole,
+    /// Its caption, or the label that its program ties to it. It may be empty.
+    pub name: String,
+    /// What a field, list, slider or spreadsheet cell holds, with `\n` between lines. Never a masked field's.
+    pub value: Option<String>,
+    pub states: States,
+    pub bounds: Rect,
+    pub abilities: Abilities,
+}
+
+/// Which requests a node is known to carry out, without its window taking the focus or coming to the front.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Abilities {
+    pub press: bool,
+    /// Both `SetText` and `Append`.
+    pub edit: bool,
+    pub focus: bool,
+    pub select: bool,
+    pub open: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Request<'a> {
+    /// What a click does to a button, link, toggle or menu item.
+    Press,
+    SetText(&'a str),
+    Append(&'a str),
+    /// Makes it the control that posted keys go to.
+    Focus,
+    /// Chooses a row, a tab, or an option of a list that may be closed.
+    Select,
+    Open(bool),
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Tree {
+    /// The controls and texts that show, without their containers, nor the items of menus and drop-down lists.
+    pub nodes: Vec<Node>,
+    /// How many more were met that are scrolled out of view.
+    pub out_of_view: usize,
+    /// The window is a dialog that keeps input from its owner.
+    pub is_modal: bool,
+}
+
+/// Each call returns within about [`DEADLINE`], whatever the program does.
+pub trait Accessibility {
+    /// `None` when the window offers no tree, or none in time. `changed` are the areas drawn since the last call
+    /// for this window: the rest may be given as it was then.
+    fn tree(&self, window: &Window, changed: Option<&[Rect]>) -> Option<Tree>;
+    /// As it is now; `None` if it has gone.
+    fn node(&self, id: &NodeId) -> Option<Node>;
+    /// The items of a menu, or the options of a list, open or not.
+    fn items(&self, id: &NodeId) -> Vec<Node>;
+    /// Sends the request once. Only reading the node again tells whether it was carried out.
+    fn request(&self, id: &NodeId, request: Request);
+}

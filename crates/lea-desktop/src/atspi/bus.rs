@@ -1,0 +1,116 @@
+//! Questions to objects on the accessibility bus. An error, or no answer in time, is `None`.
+
+use crate::accessibility::{DEADLINE, NodeId};
+use futures_util::future::join_all;
+use lea_core::Rect;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use zbus::connection::Builder;
+use zbus::{Connection, Message};
+use zbus::{DynamicType, OwnedObjectPath, OwnedVariant, Type};
+
+const SCREEN_COORDINATES: u32 = 0;
+const NULL_PATH: &str = "/org/a11y/atspi/null";
+
+pub type Reference = (String, OwnedObjectPath);
+
+pub struct Bus(Connection);
+
+#[derive(Clone, Copy)]
+pub struct Object<'a> {
+    pub bus: &'a Bus,
+    pub id: &'a NodeId,
+}
+
+impl NodeId {
+    /// A program's name on the bus, then an object's path, which starts with the first slash.
+    pub(super) fn of((program, path): Reference) -> Option<Self> {
+        (path.as_str() != NULL_PATH).then(|| Self(format!("{program}{}", path.as_str()).into()))
+    }
+
+    pub(super) fn parts(&self) -> (&str, &str) {
+        self.0.split_at(self.0.find('/').unwrap_or(0))
+    }
+}
+
+impl Bus {
+    /// `announced` is the address that the display gives, for a session with no bus of its own.
+    pub async fn connect(announced: Option<String>) -> Option<Self> {
+        let asked = async {
+            let session = Builder::session().method_timeout(DEADLINE).build().await.ok()?;
+            let name = Some("org.a11y.Bus");
+            session.call_method(name, "/org/a11y/bus", name, "GetAddress", &()).await.ok()?.body().deserialize().ok()
+        };
+        let address = match std::env::var("AT_SPI_BUS_ADDRESS").ok().filter(|address| !address.is_empty()) {
+            Some(address) => address,
+            None => asked.await.or(announced)?,
+        };
+        Builder::address(address.as_str()).method_timeout(DEADLINE).build().await.ok().map(Self)
+    }
+
+    /// The root objects of one process. No program is asked anything, so a frozen one delays nobody.
+    pub async fn programs(&self, process: u32) -> Vec<NodeId> {
+        let registry = NodeId("org.a11y.atspi.Registry/org/a11y/atspi/accessible/root".into());
+        let programs = self.object(&registry).children().await;
+        let is_wanted = async |program: NodeId| {
+            let (name, method) = (Some("org.freedesktop.DBus"), "GetConnectionUnixProcessID");
+            let reply = self.0.call_method(name, "/org/freedesktop/DBus", name, method, &program.parts().0).await;
+            (reply.ok()?.body().deserialize::<u32>().ok()? == process).then_some(program)
+        };
+        join_all(programs.into_iter().map(is_wanted)).await.into_iter().flatten().collect()
+    }
+
+    pub fn object<'a>(&'a self, id: &'a NodeId) -> Object<'a> {
+        Object { bus: self, id }
+    }
+}
+
+impl Object<'_> {
+    /// `method` is as `Text.GetText`.
+    pub async fn call<T: DeserializeOwned + Type>(
+        self,
+        method: &str,
+        body: &(impl Serialize + DynamicType),
+    ) -> Option<T> {
+        let (interface, method) = method.split_once('.')?;
+        self.send(&format!("org.a11y.atspi.{interface}"), method, body).await?.body().deserialize().ok()
+    }
+
+    pub async fn property<T: TryFrom<OwnedVariant>>(self, property: &str) -> Option<T> {
+        let (interface, property) = property.split_once('.')?;
+        let body = (format!("org.a11y.atspi.{interface}"), property);
+        let reply = self.send("org.freedesktop.DBus.Properties", "Get", &body).await?;
+        reply.body().deserialize::<OwnedVariant>().ok()?.try_into().ok()
+    }
+
+    async fn send(self, interface: &str, method: &str, body: &(impl Serialize + DynamicType)) -> Option<Message> {
+        let (program, path) = self.id.parts();
+        self.bus.0.call_method(Some(program), path, Some(interface), method, body).await.ok()
+    }
+
+    pub async fn name(self) -> String {
+        self.property("Accessible.Name").await.unwrap_or_default()
+    }
+
+    pub async fn extents(self) -> Option<Rect> {
+        let (x, y, width, height): (i32, i32, i32, i32) =
+            self.call("Component.GetExtents", &SCREEN_COORDINATES).await?;
+        // Toolkits put what is hidden at the ends of the integers.
+        let is_sane = [x, y, width, height].iter().all(|length| length.unsigned_abs() < 1 << 24);
+        is_sane.then(|| Rect::new(x, y, width.max(0), height.max(0)))
+    }
+
+    pub async fn child_count(self) -> usize {
+        self.property::<i32>("Accessible.ChildCount").await.and_then(|count| count.try_into().ok()).unwrap_or(0)
+    }
+
+    /// Count them first: a spreadsheet has two billion, and would set about listing them.
+    pub async fn children(self) -> Vec<NodeId> {
+        let children: Vec<Reference> = self.call("Accessible.GetChildren", &()).await.unwrap_or_default();
+        children.into_iter().filter_map(NodeId::of).collect()
+    }
+
+    pub async fn parent(self) -> Option<NodeId> {
+        NodeId::of(self.property("Accessible.Parent").await?)
+    }
+}

@@ -1,0 +1,153 @@
+//! From one object to a node.
+
+use super::bus::{Object, Reference};
+use super::codes::{self, State, StateSet};
+use crate::accessibility::{Abilities, Node, NodeId};
+use futures_util::future::join_all;
+use futures_util::join;
+use lea_core::{ElementRole, Rect, States};
+
+/// In characters. A longer text is a document.
+const LONGEST_VALUE: i32 = 50_000;
+const MOST_ITEMS: usize = 2000;
+
+/// What must be known of a program to believe it.
+#[derive(Clone, Copy)]
+pub struct Speaker {
+    pub is_gtk: bool,
+    pub is_chromium: bool,
+    /// Screen pixels to one of its own.
+    pub scale: f32,
+}
+
+/// What is asked of every object.
+pub struct Basics {
+    pub code: u32,
+    pub states: StateSet,
+    pub bounds: Rect,
+}
+
+impl Speaker {
+    pub async fn basics(self, object: Object<'_>) -> Option<Basics> {
+        let (code, states, extents) = join!(
+            object.call("Accessible.GetRole", &()),
+            object.call::<Vec<u32>>("Accessible.GetState", &()),
+            object.extents()
+        );
+        let (states, bounds) = (StateSet::of(&states?), extents.unwrap_or_default().zoomed(self.scale));
+        (!states.has(State::Defunct)).then_some(Basics { code: code?, states, bounds })
+    }
+
+    pub async fn node(self, object: Object<'_>) -> Option<Node> {
+        self.describe(object, &self.basics(object).await?).await
+    }
+
+    /// `None` for a container.
+    pub async fn describe(self, object: Object<'_>, basics: &Basics) -> Option<Node> {
+        let (code, has) = (basics.code, |state| basics.states.has(state));
+        let role = match codes::role(code)? {
+            ElementRole::Button if code == codes::TOGGLE_BUTTON && !has(State::Expandable) && !self.is_gtk => {
+                ElementRole::Checkbox
+            }
+            // A browser's field with suggestions.
+            ElementRole::Dropdown if self.is_chromium && has(State::Editable) => ElementRole::Field,
+            role => role,
+        };
+        let is_toggle = matches!(role, ElementRole::Checkbox | ElementRole::Radio)
+            || has(State::Checkable)
+            || (code == codes::TOGGLE_BUTTON && !has(State::Expandable));
+        let is_choice = matches!(role, ElementRole::Row | ElementRole::Cell | ElementRole::Tab);
+        let states = States {
+            checked: (is_toggle && !has(State::Expandable))
+                .then(|| has(State::Checked) || (code == codes::TOGGLE_BUTTON && has(State::Pressed))),
+            selected: (has(State::Selected) || (is_choice && has(State::Selectable))).then(|| has(State::Selected)),
+            open: has(State::Expandable).then(|| has(State::Expanded)),
+            disabled: !has(State::Sensitive) && role != ElementRole::Text,
+            read_only: role == ElementRole::Field && (!has(State::Editable) || has(State::ReadOnly)),
+            focused: has(State::Focused),
+            masked: code == codes::PASSWORD,
+            multiline: role == ElementRole::Field && has(State::MultiLine),
+        };
+        let (mut name, mut value) = join!(object.name(), self.value(object, role, states.masked));
+        if role == ElementRole::Dropdown && !self.is_chromium {
+            // GTK and Qt name a list after its choice.
+            value = value.or_else(|| Some(name.clone()));
+        }
+        if value.as_ref() == Some(&name) && role != ElementRole::Field {
+            match role {
+                ElementRole::Cell => value = None,
+                _ => name.clear(),
+            }
+        }
+        if name.is_empty() {
+            name = match role {
+                ElementRole::Cell => value.take().unwrap_or_default(),
+                ElementRole::Text => text(object).await.unwrap_or_default().replace('\u{fffc}', ""),
+                ElementRole::Row | ElementRole::Icon | ElementRole::Menu => name,
+                _ => label(object).await.unwrap_or_default(),
+            };
+        }
+        let abilities = self.abilities(role, states);
+        Some(Node { id: object.id.clone(), role, name, value, states, bounds: basics.bounds, abilities })
+    }
+
+    async fn value(self, object: Object<'_>, role: ElementRole, is_masked: bool) -> Option<String> {
+        match role {
+            _ if is_masked => None,
+            ElementRole::Field => text(object).await,
+            ElementRole::Cell if !self.is_chromium => text(object).await,
+            ElementRole::Slider => object.property::<f64>("Value.CurrentValue").await.map(|value| value.to_string()),
+            ElementRole::Dropdown => {
+                let list = if self.is_chromium { object.children().await.pop()? } else { object.id.clone() };
+                let chosen = NodeId::of(object.bus.object(&list).call("Selection.GetSelectedChild", &0).await?)?;
+                Some(object.bus.object(&chosen).name().await)
+            }
+            _ => None,
+        }
+    }
+
+    fn abilities(self, role: ElementRole, states: States) -> Abilities {
+        use ElementRole::*;
+        Abilities {
+            press: matches!(role, Button | Checkbox | Radio | Link | Menu),
+            edit: role == Field && !states.read_only && !self.is_chromium,
+            // GTK raises the window of a control that is given the focus.
+            focus: false,
+            select: (role == Menu && (self.is_gtk || self.is_chromium)) || (role == Tab && self.is_gtk),
+            open: states.open.is_some() && role != Dropdown && (self.is_gtk || role == Button),
+        }
+    }
+
+    /// Toolkits put a popup or a list between a menu and its items.
+    pub async fn items(self, object: Object<'_>) -> Vec<Node> {
+        if object.child_count().await > MOST_ITEMS {
+            return Vec::new();
+        }
+        let read = async |child: NodeId| {
+            let child = object.bus.object(&child);
+            let Some(basics) = self.basics(child).await else { return Vec::new() };
+            match self.describe(child, &basics).await {
+                Some(item) if !item.name.is_empty() => vec![item],
+                _ if [codes::MENU, codes::POPUP_MENU, codes::LIST, codes::LIST_BOX].contains(&basics.code) => {
+                    Box::pin(self.items(child)).await
+                }
+                _ => Vec::new(),
+            }
+        };
+        join_all(object.children().await.into_iter().map(read)).await.concat()
+    }
+}
+
+async fn text(object: Object<'_>) -> Option<String> {
+    let count: i32 = object.property("Text.CharacterCount").await?;
+    if count <= 0 {
+        return Some(String::new());
+    }
+    object.call("Text.GetText", &((count - LONGEST_VALUE).max(0), count)).await
+}
+
+async fn label(object: Object<'_>) -> Option<String> {
+    let relations: Vec<(u32, Vec<Reference>)> = object.call("Accessible.GetRelationSet", &()).await?;
+    let (_, labels) = relations.into_iter().find(|(kind, _)| *kind == codes::LABELLED_BY)?;
+    Some(object.bus.object(&NodeId::of(labels.into_iter().next()?)?).name().await)
+}

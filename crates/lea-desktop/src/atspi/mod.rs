@@ -1,0 +1,150 @@
+//! Accessibility trees on Linux. The protocol is spoken through `zbus`, which the keyring already brings in: the
+//! `atspi` crate would add a second D-Bus stack.
+
+mod bus;
+mod codes;
+mod describe;
+mod walk;
+
+use crate::accessibility::{DEADLINE, Node, NodeId, Request, Tree};
+use crate::{Window, WindowId};
+use bus::{Bus, Object};
+use codes::State;
+use describe::Speaker;
+use futures_util::future::join_all;
+use futures_util::join;
+use lea_core::Rect;
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+use walk::{Branch, Walk};
+use zbus::block_on;
+
+/// How long a bus that is missing, or a program that did not answer, is left alone.
+const RESPITE: Duration = Duration::from_secs(5);
+const SCALES: [f32; 7] = [1.0, 1.25, 1.5, 1.75, 2.0, 2.5, 3.0];
+const MOST_WINDOWS: usize = 16;
+
+#[derive(Default)]
+pub struct Trees {
+    bus: Option<Bus>,
+    /// When each process last failed to answer. Number 0 is the bus.
+    silent: HashMap<u32, Instant>,
+    known: HashMap<WindowId, Known>,
+}
+
+#[derive(Clone)]
+struct Known {
+    frame: NodeId,
+    speaker: Speaker,
+    bounds: Rect,
+    is_modal: bool,
+    root: Option<Arc<Branch>>,
+}
+
+impl Trees {
+    pub fn connect(&mut self, announced: impl FnOnce() -> Option<String>) -> bool {
+        if self.bus.is_none() && !self.is_silent(0) {
+            self.bus = block_on(Bus::connect(announced()));
+            self.silent.insert(0, Instant::now());
+        }
+        self.bus.is_some()
+    }
+
+    pub fn tree(&mut self, window: &Window, process: u32, changed: Option<&[Rect]>) -> Option<Tree> {
+        let bus = self.bus.as_ref().filter(|_| !self.is_silent(process))?;
+        let (start, known) = (Instant::now(), self.known.remove(&window.id));
+        let known = block_on(async {
+            let known = match known.filter(|known| known.bounds == window.bounds) {
+                Some(known) => known,
+                None => find_frame(bus, window, process).await?,
+            };
+            let deadline = start + DEADLINE * 3 / 5;
+            let walk = Walk { bus, speaker: known.speaker, changed: changed.unwrap_or_default(), deadline };
+            let old = known.root.as_ref().filter(|_| changed.is_some());
+            Some(Known { root: Some(walk.branch(known.frame.clone(), old, window.bounds, 0).await?), ..known })
+        });
+        let Some(known) = known else {
+            self.silent.extend((start.elapsed() >= DEADLINE).then(|| (process, Instant::now())));
+            return None;
+        };
+        let mut tree = Tree { is_modal: known.is_modal, ..Tree::default() };
+        known.root.iter().for_each(|root| root.gather(&mut tree));
+        if self.known.len() >= MOST_WINDOWS {
+            self.known.clear();
+        }
+        self.known.insert(window.id, known);
+        (!tree.nodes.is_empty()).then_some(tree)
+    }
+
+    pub fn node(&self, id: &NodeId) -> Option<Node> {
+        let (speaker, object) = self.reach(id)?;
+        block_on(speaker.node(object))
+    }
+
+    pub fn items(&self, id: &NodeId) -> Vec<Node> {
+        self.reach(id).map(|(speaker, object)| block_on(speaker.items(object))).unwrap_or_default()
+    }
+
+    pub fn request(&self, id: &NodeId, request: Request) {
+        if let Some((speaker, object)) = self.reach(id) {
+            block_on(carry_out(speaker, object, request));
+        }
+    }
+
+    fn reach<'a>(&'a self, id: &'a NodeId) -> Option<(Speaker, Object<'a>)> {
+        let known = self.known.values().find(|known| known.frame.parts().0 == id.parts().0)?;
+        Some((known.speaker, self.bus.as_ref()?.object(id)))
+    }
+
+    fn is_silent(&self, process: u32) -> bool {
+        self.silent.get(&process).is_some_and(|since| since.elapsed() < RESPITE)
+    }
+}
+
+/// The tree's own window that lies where `window` does. Several may, and then the title decides.
+async fn find_frame(bus: &Bus, window: &Window, process: u32) -> Option<Known> {
+    let mut frames = Vec::new();
+    for program in bus.programs(process).await {
+        let program = bus.object(&program);
+        let (toolkit, children) = join!(program.property::<String>("Application.ToolkitName"), program.children());
+        let toolkit = toolkit.unwrap_or_default().to_lowercase();
+        let speaker = Speaker { is_gtk: toolkit == "gtk", is_chromium: toolkit == "chromium", scale: 1.0 };
+        let measure = async |frame: NodeId| {
+            let (basics, title) = join!(speaker.basics(bus.object(&frame)), bus.object(&frame).name());
+            let basics = basics.filter(|basics| basics.states.has(State::Showing))?;
+            let fit = |scale: f32| basics.bounds.zoomed(scale).likeness(window.bounds);
+            let scale =
+                SCALES.into_iter().max_by(|a, b| fit(*a).total_cmp(&fit(*b))).filter(|best| fit(*best) > 0.5)?;
+            let (speaker, is_modal) = (Speaker { scale, ..speaker }, basics.states.has(State::Modal));
+            let score = fit(scale) + f32::from(title == window.title);
+            Some((score, Known { frame, speaker, bounds: window.bounds, is_modal, root: None }))
+        };
+        frames.extend(join_all(children.into_iter().map(measure)).await.into_iter().flatten());
+    }
+    frames.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let (score, best) = frames.pop()?;
+    frames.last().is_none_or(|(second, _)| score - second > 0.02).then_some(best)
+}
+
+async fn carry_out(speaker: Speaker, object: Object<'_>, request: Request<'_>) -> Option<bool> {
+    match request {
+        Request::SetText(text) => object.call("EditableText.SetTextContents", &text).await,
+        Request::Append(text) => {
+            let end: i32 = object.property("Text.CharacterCount").await?;
+            // GTK counts the length in bytes, and Qt in UTF-16 units.
+            let length = if speaker.is_gtk { text.len() } else { text.encode_utf16().count() };
+            object.call("EditableText.InsertText", &(end, text, length as i32)).await
+        }
+        Request::Focus => object.call("Component.GrabFocus", &()).await,
+        Request::Select if speaker.is_gtk => {
+            let index: i32 = object.call("Accessible.GetIndexInParent", &()).await?;
+            let mut owner = object.parent().await?;
+            if object.bus.object(&owner).call("Accessible.GetRole", &()).await == Some(codes::MENU) {
+                owner = object.bus.object(&owner).parent().await?;
+            }
+            object.bus.object(&owner).call("Selection.SelectChild", &index).await
+        }
+        Request::Press | Request::Select | Request::Open(_) => object.call("Action.DoAction", &0).await,
+    }
+}

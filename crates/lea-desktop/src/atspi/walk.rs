@@ -1,0 +1,107 @@
+//! Going down a window's tree. The questions of one level leave together, and an unchanged branch is not asked again.
+
+use super::bus::Bus;
+use super::codes::{self, State};
+use super::describe::Speaker;
+use crate::accessibility::{Node, NodeId, Tree};
+use futures_util::future::join_all;
+use futures_util::join;
+use lea_core::{ElementRole, Rect};
+use std::sync::Arc;
+use std::time::Instant;
+
+/// A longer list is left to the pixels, which hold only what shows.
+const MOST_CHILDREN: usize = 400;
+const DEEPEST: usize = 80;
+
+pub struct Branch {
+    id: NodeId,
+    /// The box around it and all that it holds.
+    reach: Rect,
+    node: Option<Node>,
+    children: Vec<Arc<Branch>>,
+    is_out_of_view: bool,
+}
+
+pub struct Walk<'a> {
+    pub bus: &'a Bus,
+    pub speaker: Speaker,
+    pub changed: &'a [Rect],
+    pub deadline: Instant,
+}
+
+impl Walk<'_> {
+    /// `old` is the same object in the last walk, and `view` the part of the screen where it could show.
+    pub async fn branch(&self, id: NodeId, old: Option<&Arc<Branch>>, view: Rect, depth: usize) -> Option<Arc<Branch>> {
+        let is_current = |old: &&Arc<Branch>| {
+            !old.reach.is_empty() && !self.changed.iter().any(|area| area.overlaps(old.reach.grown(2)))
+        };
+        if let Some(old) = old.filter(is_current) {
+            return Some(old.clone());
+        } else if Instant::now() > self.deadline || depth > DEEPEST {
+            return None;
+        }
+        let object = self.bus.object(&id);
+        let (basics, count) = join!(self.speaker.basics(object), object.child_count());
+        let basics = basics.filter(|basics| basics.code != codes::SCROLL_BAR)?;
+        let shown = basics.bounds.intersection(view);
+        let is_out_of_view = !basics.bounds.is_empty() && shown.is_empty();
+        if is_out_of_view || !basics.states.has(State::Showing) {
+            return Some(Arc::new(Branch {
+                id,
+                reach: Rect::default(),
+                node: None,
+                children: Vec::new(),
+                is_out_of_view,
+            }));
+        }
+        let is_leaf = match codes::role(basics.code) {
+            Some(ElementRole::Button) => !basics.states.has(State::Expandable),
+            Some(ElementRole::Field | ElementRole::Checkbox | ElementRole::Radio | ElementRole::Link) => true,
+            Some(ElementRole::Menu | ElementRole::Slider) => true,
+            Some(ElementRole::Dropdown) => self.speaker.is_chromium,
+            _ => basics.code == codes::POPUP_MENU,
+        };
+        let children = async {
+            if is_leaf || !(1..=MOST_CHILDREN).contains(&count) {
+                return Vec::new();
+            }
+            let view = if codes::CLIPPING.contains(&basics.code) && !shown.is_empty() { shown } else { view };
+            let follow = |child: NodeId| {
+                let old = old.and_then(|old| old.children.iter().find(|old| old.id == child));
+                Box::pin(self.branch(child, old, view, depth + 1))
+            };
+            join_all(object.children().await.into_iter().map(follow)).await.into_iter().flatten().collect()
+        };
+        let (node, children) = join!(self.speaker.describe(object, &basics), children);
+        let mut node = node.filter(|_| !shown.is_empty()).map(|node| Node { bounds: shown, ..node });
+        let first = children.iter().find_map(|child| child.first_node());
+        match (&mut node, first) {
+            // Its own children say the same, each in its place.
+            (Some(text), Some(_)) if text.role == ElementRole::Text => node = None,
+            // Its box takes in all that it unfolds.
+            (Some(item), Some(caption)) if item.states.open.is_some() && caption.name == item.name => {
+                item.bounds = caption.bounds;
+            }
+            _ => {}
+        }
+        let reaches = children.iter().map(|child| child.reach).chain([shown]).filter(|reach| !reach.is_empty());
+        let reach = reaches.reduce(Rect::union).unwrap_or_default();
+        Some(Arc::new(Branch { id, reach, node, children, is_out_of_view }))
+    }
+}
+
+impl Branch {
+    pub fn gather(&self, tree: &mut Tree) {
+        tree.nodes.extend(self.node.clone());
+        tree.out_of_view += usize::from(self.is_out_of_view);
+        let is_list = self.node.as_ref().is_some_and(|node| node.role == ElementRole::Dropdown);
+        // Of a drop-down list's parts, only the field of an editable one is a control.
+        let is_control = |child: &&Arc<Branch>| child.first_node().is_some_and(|node| node.role == ElementRole::Field);
+        self.children.iter().filter(|child| !is_list || is_control(child)).for_each(|child| child.gather(tree));
+    }
+
+    fn first_node(&self) -> Option<&Node> {
+        self.node.as_ref().or_else(|| self.children.iter().find_map(|child| child.first_node()))
+    }
+}

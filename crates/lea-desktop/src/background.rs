@@ -1,0 +1,245 @@
+//! Input that is posted straight to a window, while the real pointer and keyboard stay with the person.
+
+use crate::{
+    Accessibility, Capture, Desktop, GoOn, Input, InputLock, Listening, Node, NodeId, Pace, Request, Role, Tree,
+    Window, WindowId, Windows, locked, refusal,
+};
+use lea_core::{Button, Chord, Image, Modifiers, Point, Rect, Result};
+use std::sync::Mutex;
+use std::time::Duration;
+
+/// What a window's toolkit is known to take when it is posted. Nothing is tried on the off chance, since an input
+/// that seemed lost could not be sent again.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Posts {
+    /// Moves, and single and double clicks.
+    pub clicks: bool,
+    /// Text, and keys with any modifiers.
+    pub keys: bool,
+    pub wheel: bool,
+    pub drags: bool,
+    /// Opening a menu or a list, and choosing in it.
+    pub popups: bool,
+}
+
+/// Points are on the screen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Posted<'a> {
+    Move(Point),
+    Click {
+        at: Point,
+        button: Button,
+        count: u8,
+        held: Modifiers,
+    },
+    Drag {
+        from: Point,
+        to: Point,
+    },
+    Scroll {
+        at: Point,
+        notches: Point,
+    },
+    Key(Chord),
+    /// The first character of this text. The rest is what will follow.
+    Character(&'a str),
+}
+
+pub trait Background {
+    fn posts(&self, window: &Window) -> Posts;
+    /// A press always leaves with its release.
+    fn post(&self, window: &Window, input: Posted) -> Result<()>;
+    /// Takes back whatever posting made programs believe about the focus.
+    fn end_posting(&self);
+    /// Asks a window to close, as its close button does.
+    fn close(&self, window: WindowId) -> Result<()>;
+}
+
+/// The desktop as if one program were alone on it, with a pointer and a keyboard of its own.
+pub struct Backstage<'a> {
+    desktop: &'a dyn Desktop,
+    client: u64,
+    /// Where its pointer is, and which window has its keyboard.
+    hands: Mutex<(Point, WindowId)>,
+    go_on: Mutex<Option<GoOn>>,
+}
+
+impl<'a> Backstage<'a> {
+    pub fn new(desktop: &'a dyn Desktop, window: &Window) -> Self {
+        let hands = Mutex::new((window.bounds.origin() - Point::new(1, 1), window.id));
+        Self { desktop, client: window.client, hands, go_on: Mutex::default() }
+    }
+
+    /// The popups and dialogs of the window with the keyboard, then that window, from front to back.
+    fn stack(&self) -> Result<Vec<Window>> {
+        let (mut windows, own) = (self.desktop.windows()?, locked(&self.hands).1);
+        windows.retain(|window| {
+            let is_over = window.role == Role::Popup || window.owner == Some(own);
+            window.visible && (window.id == own || (is_over && window.client == self.client))
+        });
+        windows.reverse();
+        Ok(windows)
+    }
+
+    fn point(&self, at: Point, input: Posted) -> Result<()> {
+        locked(&self.hands).0 = at;
+        self.send(self.stack()?.into_iter().find(|window| window.bounds.contains(at)), input)
+    }
+
+    fn keyboard(&self) -> Result<Option<Window>> {
+        let own = locked(&self.hands).1;
+        Ok(self.stack()?.into_iter().find(|window| window.id == own))
+    }
+
+    fn send(&self, window: Option<Window>, input: Posted) -> Result<()> {
+        let may_go_on = locked(&self.go_on).as_ref().is_none_or(|go_on| go_on());
+        self.desktop.post(&window.filter(|_| may_go_on).ok_or_else(refusal::not_posted)?, input)
+    }
+}
+
+impl Windows for Backstage<'_> {
+    fn windows(&self) -> Result<Vec<Window>> {
+        self.desktop.windows()
+    }
+
+    /// A dialog that comes up takes this keyboard, as it would the real one.
+    fn focused(&self) -> Result<Option<WindowId>> {
+        let own = locked(&self.hands).1;
+        Ok(self.stack()?.iter().find(|window| window.role != Role::Popup || window.id == own).map(|window| window.id))
+    }
+
+    fn window_at(&self, point: Point) -> Result<Option<WindowId>> {
+        Ok(self.stack()?.iter().find(|window| window.bounds.contains(point)).map(|window| window.id))
+    }
+
+    fn activate(&self, window: WindowId) -> Result<()> {
+        locked(&self.hands).1 = window;
+        Ok(())
+    }
+
+    fn catch_up(&self, window: WindowId) -> Result<()> {
+        self.desktop.catch_up(window)
+    }
+
+    fn screen(&self) -> Result<Rect> {
+        self.desktop.screen()
+    }
+
+    fn check_session(&self) -> Result<()> {
+        self.desktop.check_session()
+    }
+
+    fn check_reach(&self, window: &Window) -> Result<()> {
+        self.desktop.check_reach(window)
+    }
+}
+
+impl Capture for Backstage<'_> {
+    fn capture(&self, window: &Window) -> Result<Option<Image>> {
+        self.desktop.capture(window)
+    }
+
+    fn wait_for_change(&self, timeout: Duration) -> Result<bool> {
+        self.desktop.wait_for_change(timeout)
+    }
+}
+
+impl Input for Backstage<'_> {
+    fn lock_input(&self) -> Result<InputLock> {
+        Ok(InputLock(Box::new(())))
+    }
+
+    fn obey(&self, go_on: GoOn) {
+        *locked(&self.go_on) = Some(go_on);
+    }
+
+    fn idle(&self) -> Result<Duration> {
+        self.desktop.idle()
+    }
+
+    fn pointer(&self) -> Result<Point> {
+        Ok(locked(&self.hands).0)
+    }
+
+    fn move_pointer(&self, to: Point) -> Result<()> {
+        self.point(to, Posted::Move(to))
+    }
+
+    fn click(&self, at: Point, button: Button, count: u8, held: Modifiers, _: Pace) -> Result<()> {
+        self.point(at, Posted::Click { at, button, count, held })
+    }
+
+    fn drag(&self, from: Point, to: Point) -> Result<()> {
+        self.point(from, Posted::Drag { from, to })
+    }
+
+    fn scroll(&self, at: Point, notches: Point) -> Result<()> {
+        self.point(at, Posted::Scroll { at, notches })
+    }
+
+    fn press(&self, chord: Chord) -> Result<()> {
+        self.send(self.keyboard()?, Posted::Key(chord))
+    }
+
+    fn check_typable(&self, text: &str) -> Result<()> {
+        self.desktop.check_typable(text)
+    }
+
+    fn type_text(&self, text: &str, pace: Duration, go_on: &mut dyn FnMut() -> bool) -> Result<usize> {
+        let window = self.keyboard()?;
+        for (sent, (start, _)) in text.char_indices().enumerate() {
+            std::thread::sleep(if sent > 0 { pace } else { Duration::ZERO });
+            if !go_on() {
+                return Ok(sent);
+            }
+            self.send(window.clone(), Posted::Character(&text[start..]))?;
+        }
+        Ok(text.chars().count())
+    }
+}
+
+impl Accessibility for Backstage<'_> {
+    fn tree(&self, window: &Window, changed: Option<&[Rect]>) -> Option<Tree> {
+        self.desktop.tree(window, changed)
+    }
+
+    fn node(&self, id: &NodeId) -> Option<Node> {
+        self.desktop.node(id)
+    }
+
+    fn items(&self, id: &NodeId) -> Vec<Node> {
+        self.desktop.items(id)
+    }
+
+    fn request(&self, id: &NodeId, request: Request) {
+        self.desktop.request(id, request);
+    }
+}
+
+impl Background for Backstage<'_> {
+    fn posts(&self, window: &Window) -> Posts {
+        self.desktop.posts(window)
+    }
+
+    fn post(&self, window: &Window, input: Posted) -> Result<()> {
+        self.desktop.post(window, input)
+    }
+
+    fn end_posting(&self) {
+        self.desktop.end_posting();
+    }
+
+    fn close(&self, window: WindowId) -> Result<()> {
+        self.desktop.close(window)
+    }
+}
+
+impl Desktop for Backstage<'_> {
+    fn listen(&self) -> Result<Listening> {
+        self.desktop.listen()
+    }
+
+    fn ask_person(&self, question: &crate::Question, go_on: &dyn Fn() -> bool) -> Result<bool> {
+        self.desktop.ask_person(question, go_on)
+    }
+}

@@ -1,0 +1,73 @@
+//! Reaching a window without the real pointer and keyboard: through its tree, or by posted events.
+
+use super::input::Lock;
+use super::link::Xid;
+use super::{X11, toolkit};
+use crate::{Accessibility, Background, Node, NodeId, Posted, Posts, Request, Role, Tree, Window, WindowId, locked};
+use lea_core::{Rect, Result};
+use x11rb::protocol::xproto::{ClientMessageEvent, ConnectionExt as _, EventMask};
+
+fn process_of(window: &Window) -> u32 {
+    (window.client >> 32) as u32
+}
+
+impl X11 {
+    /// Whether there is an accessibility bus.
+    pub(super) fn reaches_trees(&self) -> bool {
+        let announced = || self.link.property(self.link.root, self.link.atoms.AT_SPI_BUS).ok()?.strings().ok()?.pop();
+        crate::wants_trees() && locked(&self.trees).connect(announced)
+    }
+}
+
+impl Accessibility for X11 {
+    fn tree(&self, window: &Window, changed: Option<&[Rect]>) -> Option<Tree> {
+        self.reaches_trees().then(|| locked(&self.trees).tree(window, process_of(window), changed))?
+    }
+
+    fn node(&self, id: &NodeId) -> Option<Node> {
+        locked(&self.trees).node(id)
+    }
+
+    fn items(&self, id: &NodeId) -> Vec<Node> {
+        locked(&self.trees).items(id)
+    }
+
+    fn request(&self, id: &NodeId, request: Request) {
+        locked(&self.trees).request(id, request);
+    }
+}
+
+impl Background for X11 {
+    fn posts(&self, window: &Window) -> Posts {
+        if window.is_remote() {
+            return Posts::default();
+        }
+        *locked(&self.toolkits).entry(window.client).or_insert_with(|| toolkit::posts(process_of(window)))
+    }
+
+    fn post(&self, window: &Window, input: Posted) -> Result<()> {
+        let Ok(xid) = Xid::try_from(window.id.0) else { return Ok(()) };
+        let needs_lock = {
+            let hands = locked(&self.hands);
+            !hands.is_locked && hands.lacks_a_key(input)?
+        };
+        if needs_lock {
+            *locked(&self.keymap_lock) = Some(Lock::take(self.link.another()?, &self.hands)?);
+        }
+        Ok(locked(&self.hands).post(xid, window.role == Role::Popup, input)?)
+    }
+
+    fn end_posting(&self) {
+        let _ = locked(&self.hands).end_pretence();
+        locked(&self.keymap_lock).take();
+    }
+
+    fn close(&self, window: WindowId) -> Result<()> {
+        let (Ok(xid), atoms) = (Xid::try_from(window.0), self.link.atoms) else { return Ok(()) };
+        let message = ClientMessageEvent::new(32, xid, atoms.WM_PROTOCOLS, [atoms.WM_DELETE_WINDOW, 0, 0, 0, 0]);
+        let sent =
+            self.link.send_event(false, xid, EventMask::NO_EVENT, message).map_err(super::failure::Failure::from)?;
+        sent.ignore_error();
+        Ok(self.link.sync()?)
+    }
+}

@@ -1,0 +1,21 @@
+//! Which posted events a program takes, by the toolkit that its process has loaded.
+
+use crate::Posts;
+
+const ALL: Posts = Posts { clicks: true, keys: true, wheel: true, drags: true, popups: true };
+const NONE: Posts = Posts { clicks: false, keys: false, wheel: false, drags: false, popups: false };
+
+/// Parts of the names of mapped files. The first that fits counts, since many toolkits load GTK for its themes.
+const TOOLKITS: [(&[&str], Posts); 5] = [
+    (&["/libxul.so", "/libawt", "/libgtk-4."], NONE),
+    (&["/resources.pak"], ALL),
+    (&["/libQt5Gui.", "/libQt6Gui."], ALL),
+    (&["/libtk8.", "/libtcl9tk9."], ALL),
+    (&["/libgtk-3."], ALL),
+];
+
+pub fn posts(process: u32) -> Posts {
+    let maps = std::fs::read(format!("/proc/{process}/maps")).unwrap_or_default();
+    let maps = String::from_utf8_lossy(&maps);
+    TOOLKITS.iter().find(|(files, _)| files.iter().any(|file| maps.contains(file))).map_or(NONE, |(_, posts)| *posts)
+}
