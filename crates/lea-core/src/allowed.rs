@@ -1,4 +1,4 @@
-//! The windows to which an administrator confines every task.
+//! What an administrator lays down: the windows to which Léa is confined, and how far agents are trusted.
 
 use crate::text::fold;
 use serde::{Deserialize, Serialize};
@@ -6,8 +6,19 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Allowed {
-    #[serde(default)]
-    pub allow: Vec<AllowedWindow>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub allow: Option<Vec<AllowedWindow>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub agents: Option<AgentPolicy>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct AgentPolicy {
+    /// `LEA_CONFIRM=off` has no effect.
+    pub always_confirm: bool,
+    /// What reaches a third party needs a yes on the desktop, whatever the agent or `LEA_CONFIRM` says.
+    pub desktop_yes: bool,
 }
 
 /// Case and accents do not count. One with neither field allows nothing.
@@ -23,8 +34,14 @@ pub struct AllowedWindow {
 }
 
 impl Allowed {
+    /// `None` when it speaks of agents alone. An empty file allows nothing.
+    pub fn windows(&self) -> Option<&[AllowedWindow]> {
+        self.allow.as_deref().or(self.agents.is_none().then_some(&[]))
+    }
+
     pub fn includes(&self, program: &str, title: &str) -> bool {
-        self.allow.iter().any(|window| {
+        let Some(windows) = self.windows() else { return true };
+        windows.iter().any(|window| {
             let [wanted, part] = [&window.program, &window.title].map(|text| fold(text.as_deref().unwrap_or_default()));
             !(wanted.is_empty() && part.is_empty())
                 && (wanted.is_empty() || wanted == fold(program))

@@ -21,6 +21,8 @@ pub enum ElementRole {
     Cell,
     Icon,
     Text,
+    /// A window over the one that was named. Its elements follow it.
+    Dialog,
 }
 
 /// `None` where a state does not apply, or cannot be told.
@@ -53,6 +55,7 @@ impl ElementRole {
             Self::Cell => "cell",
             Self::Icon => "icon",
             Self::Text => "text",
+            Self::Dialog => "dialog",
         }
     }
 
@@ -66,7 +69,7 @@ impl ElementRole {
             Self::Dropdown => Kind::Dropdown,
             Self::Row | Self::Cell => Kind::Row,
             Self::Icon => Kind::Icon,
-            Self::Slider => Kind::Area,
+            Self::Slider | Self::Dialog => Kind::Area,
             Self::Link | Self::Tab | Self::Menu | Self::Text => Kind::Text,
         }
     }

@@ -41,6 +41,12 @@ impl Message {
         Self { english, french }
     }
 
+    /// For what only programs and AI agents read.
+    pub fn untranslated(english: impl Into<Box<str>>) -> Self {
+        let english = english.into();
+        Self { french: english.clone(), english }
+    }
+
     pub fn join(parts: &[Message], separator: &str) -> Self {
         let join = |language| parts.iter().map(|part| part.text(language)).collect::<Vec<_>>().join(separator).into();
         Self { english: join(Language::English), french: join(Language::French) }

@@ -62,6 +62,8 @@ pub enum Method {
     SimilarText,
     /// By the texts around it.
     Neighbours,
+    /// By its name in the accessibility tree.
+    Accessibility,
     /// A person showed it.
     Correction,
 }

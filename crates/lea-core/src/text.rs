@@ -109,7 +109,7 @@ pub fn speaks_of_error(text: &str) -> bool {
 /// Text from a screen or a file, made safe to print on one line of a terminal.
 pub fn one_line(text: &str) -> String {
     let visible = |letter: char| match letter {
-        '\n' => '↵',
+        '\n' | '\u{2028}' | '\u{2029}' => '↵',
         '\t' => '⇥',
         '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => '\u{fffd}',
         _ if letter.is_control() => '\u{fffd}',

@@ -49,6 +49,11 @@ impl<'a> Content<'a> {
         self.lines.iter().filter_map(|line| count_bullets(&line.text)).reduce(|a, b| a + b)
     }
 
+    /// It shows bullets in the place of `text`.
+    pub fn hides(&self, text: &str) -> bool {
+        self.bullets().is_some() && count_bullets(text).is_none()
+    }
+
     /// The text runs from side to side, so there may be more of it out of sight.
     pub fn is_full(&self, text_height: i32) -> bool {
         self.ink().is_some_and(|ink| {

@@ -1,7 +1,7 @@
 //! Whether a click or a key would pay, send or destroy, judged from the screen that it goes to.
 
 use crate::record::Motion;
-use lea_core::hazards::{Setting, hazard};
+use lea_core::hazards::{Danger, Setting, hazard};
 use lea_core::text::fold;
 use lea_core::{Chord, Key, Kind, Message, Point, Rect, msg};
 use lea_vision::{Line, View};
@@ -9,9 +9,18 @@ use lea_vision::{Line, View};
 /// A longer text with no frame is a sentence or somebody's data.
 const LONGEST_LINK: usize = 6;
 
+#[derive(Clone)]
 pub(crate) struct Hazard {
     pub caption: String,
     pub act: Message,
+    pub third_party: bool,
+}
+
+impl Hazard {
+    pub fn of(caption: &str, is_button: bool, setting: &Setting) -> Option<Self> {
+        let Danger { act, third_party } = hazard(caption, is_button, setting)?;
+        Some(Self { caption: caption.to_owned(), act: act.clone(), third_party })
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -61,9 +70,7 @@ impl Screen<'_> {
     /// `known` is the caption that the task gives the target, in case the screen's is misread.
     pub fn hazard(&self, reach: Reach, known: Option<&str>) -> Option<Hazard> {
         let setting = self.setting();
-        let judge = |(caption, is_button): (&str, bool)| {
-            hazard(caption, is_button, &setting).map(|act| Hazard { caption: caption.to_owned(), act: act.clone() })
-        };
+        let judge = |(caption, is_button): (&str, bool)| Hazard::of(caption, is_button, &setting);
         match reach {
             Reach::Point(point) => {
                 let under = self.caption_at(point);
@@ -72,7 +79,8 @@ impl Screen<'_> {
             }
             _ if !reach.may_press() => None,
             Reach::Key(chord @ Chord { key: Key::Delete, .. }) => {
-                Some(Hazard { caption: chord.to_string(), act: msg!("deletes for good", "supprime définitivement") })
+                let act = msg!("deletes for good", "supprime définitivement");
+                Some(Hazard { caption: chord.to_string(), act, third_party: false })
             }
             // Which button has the keyboard, or is the default one, cannot be seen for sure. So any may be meant.
             Reach::Key(Chord { key, .. }) => {
@@ -80,7 +88,7 @@ impl Screen<'_> {
                     Key::Character(letter) => fold(caption).contains(letter),
                     _ => true,
                 };
-                self.pressable().filter(has_letter).find_map(judge)
+                self.pressable().filter(has_letter).filter_map(judge).min_by_key(|hazard| !hazard.third_party)
             }
         }
     }

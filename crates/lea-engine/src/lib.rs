@@ -1,14 +1,17 @@
 //! Compiles demonstrations into tasks and replays them, on any platform and for any front end.
 
+pub mod agent;
 mod changes;
 mod compile;
 mod dialogs;
+mod elements;
 mod field;
 mod hazard;
 mod record;
 mod replay;
 mod scene;
 mod sight;
+mod trees;
 mod values;
 mod windows;
 

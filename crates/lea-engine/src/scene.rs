@@ -1,7 +1,7 @@
 //! A task's windows at one moment, and nothing else of the desktop.
 
 use lea_core::hazards::is_password_manager;
-use lea_core::{Error, Image, Place, Point, Result, msg};
+use lea_core::{Error, Image, Place, Point, Rect, Result, msg};
 use lea_desktop::{Desktop, Role, Window, WindowId};
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -57,6 +57,14 @@ impl Surface {
         point + self.member.window.bounds.origin()
     }
 
+    pub fn placed(&self, area: Rect) -> Rect {
+        area.moved(self.member.window.bounds.origin())
+    }
+
+    pub fn within(&self, on_screen: Rect) -> Rect {
+        on_screen.moved(-self.member.window.bounds.origin())
+    }
+
     pub fn inside(&self, on_screen: Point) -> Point {
         on_screen - self.member.window.bounds.origin()
     }
@@ -89,6 +97,7 @@ impl Scene {
 }
 
 /// The named windows, and the dialogs and popups that they bring up.
+#[derive(Default)]
 pub(crate) struct Family {
     named: Vec<Window>,
     /// Windows that were open at the start: another document of the same program is not part of the task.

@@ -1,6 +1,7 @@
 //! Reads surfaces, each state of one only once.
 
 use crate::scene::Surface;
+use crate::trees::Trees;
 use lea_vision::{Eyes, View};
 use std::cell::{RefCell, RefMut};
 use std::collections::VecDeque;
@@ -16,17 +17,27 @@ pub(crate) struct Sight {
     ahead: RefCell<Option<JoinHandle<Eyes>>>,
     close_eyes: RefCell<Eyes>,
     views: RefCell<VecDeque<(u64, Arc<View>)>>,
+    pub trees: Trees,
 }
 
 impl Sight {
     /// Starts reading `surface`, so that only what changes is left to read when a step needs the whole window.
     pub fn reading_ahead(surface: &Surface) -> Self {
-        let (image, mut eyes) = (surface.image.clone(), Eyes::default());
+        let sight = Self::default();
+        sight.read_ahead(surface);
+        sight
+    }
+
+    pub fn read_ahead(&self, surface: &Surface) {
+        if self.views.borrow().iter().any(|(fingerprint, _)| *fingerprint == surface.fingerprint) {
+            return;
+        }
+        let (image, mut eyes) = (surface.image.clone(), std::mem::take(&mut *self.eyes()));
         let reading = thread::Builder::new().name("reading-ahead".into()).spawn(move || {
             eyes.look(&image);
             eyes
         });
-        Self { ahead: RefCell::new(reading.ok()), ..Self::default() }
+        self.ahead.replace(reading.ok());
     }
 
     pub fn view(&self, surface: &Surface) -> Arc<View> {

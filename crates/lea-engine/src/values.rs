@@ -47,6 +47,11 @@ impl Values {
         Values(task.parameter(name).map(open).into_iter().collect())
     }
 
+    /// The value of an agent's step.
+    pub(crate) fn lone(name: &str, value: &str) -> Values {
+        Values(vec![Parameter { name: name.to_owned(), kind: ParameterKind::Text, value: Some(value.to_owned()) }])
+    }
+
     pub fn missing_secrets(&self) -> Vec<String> {
         let missing =
             self.0.iter().filter(|parameter| parameter.kind == ParameterKind::Secret && parameter.value.is_none());

@@ -15,6 +15,7 @@ mod key;
 mod keys;
 mod log;
 mod memory;
+mod notes;
 mod policy;
 mod records;
 mod runs;

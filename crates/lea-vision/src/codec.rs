@@ -1,5 +1,6 @@
 //! PNG and JPEG files to pixels, and back.
 
+use image::codecs::jpeg::JpegEncoder;
 use image::codecs::png::PngEncoder;
 use image::{DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, ImageReader, Limits};
 use lea_core::{Error, Image, Result, msg};
@@ -50,6 +51,26 @@ pub fn encode_png(image: &Image) -> Vec<u8> {
     let (width, height) = (image.width() as u32, image.height() as u32);
     let written = PngEncoder::new(&mut png).write_image(image.bytes(), width, height, ExtendedColorType::Rgb8);
     written.map_or(Vec::new(), |()| png)
+}
+
+/// `image` in at most `bytes`, and with no side over `longest`: as PNG where that fits, else as JPEG, and smaller
+/// only as a last resort. Also gives how much smaller, as a factor.
+pub fn encode_within(image: &Image, longest: i32, bytes: usize) -> (Vec<u8>, f32) {
+    let mut factor = (longest as f32 / image.width().max(image.height()) as f32).min(1.0);
+    loop {
+        let small = crate::resize::resized(image, factor, factor);
+        let jpeg = |quality: u8| {
+            let (mut file, width, height) = (Vec::new(), small.width() as u32, small.height() as u32);
+            let encoder = JpegEncoder::new_with_quality(&mut file, quality);
+            encoder.write_image(small.bytes(), width, height, ExtendedColorType::Rgb8).map_or(Vec::new(), |()| file)
+        };
+        let mut files = [encode_png(&small)].into_iter().chain([80, 55].into_iter().map(jpeg));
+        match files.find(|file| file.len() <= bytes) {
+            Some(file) => return (file, factor),
+            None if factor < 0.01 => return (Vec::new(), factor),
+            None => factor *= 0.7,
+        }
+    }
 }
 
 /// The JPEG decoder pads a truncated file with grey instead of failing.

@@ -1,6 +1,7 @@
 //! What halts a command that acts: the stop key, `lea stop`, or a signal.
 
 use crate::signals::EndRequest;
+use lea_core::audit::{Entry, Event};
 use lea_core::{Error, ErrorKind, Message, Result, msg};
 use lea_store::Hold;
 use std::sync::Arc;
@@ -20,8 +21,10 @@ impl Brake {
         Arc::new(Self { end, hold, is_on: false.into(), was_pulled_here: false.into() })
     }
 
-    pub fn was_pulled_here(&self) -> bool {
-        self.was_pulled_here.load(Relaxed)
+    /// For the log, if this process heard the stop key.
+    pub fn stop_key_entry(&self) -> Option<Entry> {
+        let text = || msg!("The stop key was pressed.", "La touche d'arrêt a été pressée.");
+        self.was_pulled_here.load(Relaxed).then(|| Entry::new(Event::Stop, text()))
     }
 }
 

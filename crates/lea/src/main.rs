@@ -1,5 +1,6 @@
 //! The `lea` command: arguments in, the other crates wired together, messages and JSON out.
 
+mod agent;
 mod brake;
 mod cli;
 mod commands;

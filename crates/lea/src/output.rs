@@ -14,11 +14,19 @@ pub struct Output {
     /// A command that lasts prints events, and its answer is the last of them.
     lasting: bool,
     lost: RefCell<Option<io::Error>>,
+    /// Present when standard output belongs to a protocol. It holds the last JSON object.
+    kept: Option<RefCell<Value>>,
 }
 
 impl Output {
     pub fn new(json: bool, lasting: bool) -> Self {
-        Self { json, lasting, lost: RefCell::default() }
+        Self { json, lasting, lost: RefCell::default(), kept: None }
+    }
+
+    /// Runs a lasting command without printing its events, and gives its answer.
+    pub fn answer_of(command: impl FnOnce(&Self) -> Result<ExitCode>) -> Result<Value> {
+        let out = Self { kept: Some(RefCell::default()), ..Self::new(true, false) };
+        command(&out).map(|_| out.kept.unwrap_or_default().into_inner())
     }
 
     pub fn is_json(&self) -> bool {
@@ -79,18 +87,18 @@ impl Output {
     pub fn fail(&self, error: &Error, mut fields: Value) -> ExitCode {
         let Error { kind, code, cause, next } = error;
         self.note(&msg!("lea: {cause}\n{next}", "lea : {cause}\n{next}"));
-        let (exit, status) = match kind {
-            ErrorKind::Internal => (1, "failed"),
-            ErrorKind::BadInput => (2, "refused"),
-            ErrorKind::Stopped => (3, "stopped"),
-            ErrorKind::Interrupted => (4, "interrupted"),
+        let status = match kind {
+            ErrorKind::Internal => "failed",
+            ErrorKind::BadInput => "refused",
+            ErrorKind::Stopped => "stopped",
+            ErrorKind::Interrupted => "interrupted",
         };
         fields["error"] = json!({"code": code, "cause": cause.to_string(), "next": next.to_string()});
         if self.lasting {
             fields["status"] = status.into();
         }
         self.answer(fields);
-        ExitCode::from(exit)
+        exit_code(*kind)
     }
 
     /// Fails if the answer did not reach its file. A lasting command has done its work all the same.
@@ -103,7 +111,10 @@ impl Output {
 
     /// A line of JSON on standard output, whatever the form.
     pub fn write_json(&self, value: &Value) {
-        self.write(&host::for_programs(value.to_string()));
+        match &self.kept {
+            Some(kept) => drop(kept.replace(value.clone())),
+            None => self.write(&host::for_programs(value.to_string())),
+        }
     }
 
     fn write(&self, line: &str) {
@@ -115,6 +126,15 @@ impl Output {
             self.lost.replace(Some(error));
         }
     }
+}
+
+pub fn exit_code(kind: ErrorKind) -> ExitCode {
+    ExitCode::from(match kind {
+        ErrorKind::Internal => 1,
+        ErrorKind::BadInput => 2,
+        ErrorKind::Stopped => 3,
+        ErrorKind::Interrupted => 4,
+    })
 }
 
 fn to_stderr(line: &str) {

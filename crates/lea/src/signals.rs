@@ -8,6 +8,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 #[derive(Clone, Default)]
 pub struct EndRequest(Arc<AtomicBool>);
 
+impl From<Arc<AtomicBool>> for EndRequest {
+    fn from(flag: Arc<AtomicBool>) -> Self {
+        Self(flag)
+    }
+}
+
 impl EndRequest {
     pub fn listen() -> Result<Self> {
         let request = Self::default();

@@ -43,11 +43,5 @@ pub fn log_or_warn(vault: &Vault, entry: &Entry, out: &Output) {
 }
 
 pub fn log_stop_key(vault: &Vault, brake: &Brake, out: &Output) {
-    if brake.was_pulled_here() {
-        log_or_warn(
-            vault,
-            &Entry::new(Event::Stop, msg!("The stop key was pressed.", "La touche d'arrêt a été pressée.")),
-            out,
-        );
-    }
+    brake.stop_key_entry().iter().for_each(|entry| log_or_warn(vault, entry, out));
 }

@@ -32,6 +32,8 @@ struct Hazards {
 #[serde(deny_unknown_fields)]
 struct Act {
     name: Message,
+    #[serde(default)]
+    third_party: bool,
     captions: Vec<Phrase>,
     /// Words that are also nouns: they count as the whole caption of a button.
     #[serde(default)]
@@ -43,6 +45,8 @@ struct Act {
 #[serde(deny_unknown_fields)]
 struct Subject {
     name: Message,
+    #[serde(default)]
+    third_party: bool,
     confirmations: Vec<Phrase>,
     #[serde(default)]
     title: Vec<Phrase>,
@@ -80,14 +84,23 @@ pub struct Setting {
     pub labels: Vec<String>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Danger {
+    /// Completes "a button which…".
+    pub act: &'static Message,
+    /// It pays, buys, orders, transfers, sends or publishes.
+    pub third_party: bool,
+}
+
 /// What pressing `caption` would do, if that needs a confirmation.
-pub fn hazard(caption: &str, is_button: bool, setting: &Setting) -> Option<&'static Message> {
+pub fn hazard(caption: &str, is_button: bool, setting: &Setting) -> Option<Danger> {
     let words = Some(Words::of(caption)).filter(|words| words.count() <= LONGEST_CAPTION)?;
     let words = words.without(&HAZARDS.harmless);
     let names = |act: &&Act| words.has_any(&act.captions) || (is_button && words.is_any(&act.buttons));
     let confirms = |subject: &&Subject| words.is_any(&subject.confirmations) && subject.is_that_of(setting);
-    let named = HAZARDS.acts.iter().find(names).map(|act| &act.name);
-    named.or_else(|| HAZARDS.subjects.iter().find(confirms).map(|subject| &subject.name))
+    let named = HAZARDS.acts.iter().find(names).map(|act| (&act.name, act.third_party));
+    let confirmed = || HAZARDS.subjects.iter().find(confirms).map(|subject| (&subject.name, subject.third_party));
+    named.or_else(confirmed).map(|(act, third_party)| Danger { act, third_party })
 }
 
 pub fn is_password_manager(program: &str, title: &str) -> bool {

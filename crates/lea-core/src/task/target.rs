@@ -32,6 +32,9 @@ pub struct Target {
     /// What names it from outside: a field's label, a row's column header, the title of a radio group.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub label: String,
+    /// What its program calls it in the accessibility tree, where that is known.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub name: String,
     /// In its window. It breaks no tie on its own.
     #[serde(rename = "box")]
     pub bounds: Rect,
@@ -81,6 +84,7 @@ impl Target {
             kind,
             text: String::new(),
             label: String::new(),
+            name: String::new(),
             bounds,
             at,
             text_height,

@@ -84,6 +84,7 @@ impl Speaker {
                 ElementRole::Cell => value.take().unwrap_or_default(),
                 ElementRole::Text => text(object).await.unwrap_or_default().replace('\u{fffc}', ""),
                 ElementRole::Row | ElementRole::Icon | ElementRole::Menu => name,
+                ElementRole::Button => object.property("Accessible.Description").await.unwrap_or_default(),
                 _ => label(object).await.unwrap_or_default(),
             };
         }
@@ -110,7 +111,8 @@ impl Speaker {
         use ElementRole::*;
         Abilities {
             press: matches!(role, Button | Checkbox | Radio | Link | Menu),
-            edit: role == Field && !states.read_only && !self.is_chromium,
+            // Qt does not tell its program that the text was edited, and Chromium offers no way.
+            edit: role == Field && !states.read_only && self.is_gtk,
             // GTK raises the window of a control that is given the focus.
             focus: false,
             select: (role == Menu && (self.is_gtk || self.is_chromium)) || (role == Tab && self.is_gtk),

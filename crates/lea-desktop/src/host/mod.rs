@@ -31,3 +31,14 @@ pub fn shell_word(word: &str) -> String {
         system::quoted(&word)
     }
 }
+
+/// Whether the system would run this file whatever its name.
+#[cfg(unix)]
+pub fn is_executable(file: &std::fs::Metadata) -> bool {
+    std::os::unix::fs::PermissionsExt::mode(&file.permissions()) & 0o111 != 0
+}
+
+#[cfg(windows)]
+pub fn is_executable(_: &std::fs::Metadata) -> bool {
+    false
+}

@@ -80,72 +80,12 @@ impl Compiler<'_> {
             &frames[frame].scene(),
             &self.typed,
         );
-        let values = self.parameters.echoes();
-        let learn = |text: &str| Pattern::learn(text, &values);
         self.keep_main_message(&mut changes, gestures.start);
         let by_key = matches!(self.tape.motion(gestures.start), Some(Motion::Key(chord)) if chord.key == Key::Escape);
-        let mut ranked: Vec<(usize, Effect)> = Vec::new();
-        for change in changes {
-            let (rank, effect) = match change {
-                Change::Opened(title) => (0, Effect::Opened { title: learn(&title) }),
-                Change::Closed(title) => (2, Effect::Closed { title: learn(&title) }),
-                // A star that comes is late news of typing; one that goes means "saved", whatever the document.
-                Change::Retitled { from, to } if to.replace('*', "").trim() == from.trim() => continue,
-                Change::Retitled { from, to } if from.replace('*', "").trim() == to.trim() => {
-                    (3, Effect::Retitled { title: Pattern::anything() })
-                }
-                Change::Retitled { from, to } if tells_time(&to) && learn(&from) == learn(&to) => continue,
-                Change::Retitled { to, .. } => (3, Effect::Retitled { title: learn(&to) }),
-                Change::Appeared(text) | Change::Vanished(text) if self.is_restless(&text) => continue,
-                Change::Appeared(text) => {
-                    let pattern = learn(&text.text);
-                    let rank = match (pattern.letters() >= 3, pattern.parameters().next().is_some()) {
-                        // Kept above all, or replay would take it for an error that the demonstration did not show.
-                        _ if speaks_of_error(&text.text) && !text.is_data => 1,
-                        (true, _) if !text.is_data => 1 + 3 * usize::from(pattern.letters() < 5),
-                        (_, true) => 5,
-                        (true, _) => 6,
-                        (false, false) => 9,
-                    };
-                    (rank, Effect::Appeared { text: pattern })
-                }
-                Change::Vanished(text)
-                    if learn(&text.text).letters() < 3
-                        || text.replaces.as_deref().map(learn) == Some(learn(&text.text)) =>
-                {
-                    continue;
-                }
-                Change::Vanished(text) => (8, Effect::Vanished { text: learn(&text.text) }),
-                Change::Emptied(label) => (7, Effect::Emptied { label }),
-                Change::Filled { label, .. } => (5, Effect::Filled { label }),
-                // Every choice in a menu closes it, dead or not; and suggestions pop up as they please.
-                Change::MenuClosed if !by_key => continue,
-                Change::MenuClosed => (8, Effect::MenuClosed {}),
-                Change::MenuOpened => (8, Effect::MenuOpened {}),
-            };
-            if ranked.iter().all(|(_, other)| *other != effect) {
-                ranked.push((rank, effect));
-            }
-        }
-        ranked.sort_by_key(|(rank, effect)| {
-            (*rank, !matches!(effect, Effect::Appeared { text } if text.parameters().next().is_some()))
-        });
-        let mut effects: Vec<Effect> = Vec::new();
-        for (rank, effect) in ranked {
-            let alike = effects
-                .iter()
-                .filter(|other| std::mem::discriminant(*other) == std::mem::discriminant(&effect))
-                .count();
-            let has_room = match &effect {
-                // A bare number that moves is the last resort.
-                Effect::Appeared { .. } if rank == 9 => effects.is_empty(),
-                Effect::Appeared { text } => alike < MOST_APPEARED || speaks_of_error(&text.to_string()),
-                Effect::MenuOpened {} => effects.is_empty(),
-                _ => alike < MOST_OF_OTHER_KINDS,
-            };
-            effects.extend(has_room.then_some(effect));
-        }
-        effects
+        changes.retain(
+            |change| !matches!(change, Change::Appeared(text) | Change::Vanished(text) if self.is_restless(text)),
+        );
+        effects_of(changes, &self.parameters.echoes(), by_key)
     }
 
     /// Any one taught text will pass the step, so they must all come from its answer, and none from something
@@ -209,11 +149,75 @@ impl Compiler<'_> {
     }
 }
 
-fn is_progress(text: &str) -> bool {
+/// The most telling of `changes` first. A menu that closes counts only when a key closed it.
+pub(crate) fn effects_of(changes: Vec<Change>, values: &[(String, String)], by_key: bool) -> Vec<Effect> {
+    let learn = |text: &str| Pattern::learn(text, values);
+    let mut ranked: Vec<(usize, Effect)> = Vec::new();
+    for change in changes {
+        let (rank, effect) = match change {
+            Change::Opened(title) => (0, Effect::Opened { title: learn(&title) }),
+            Change::Closed(title) => (2, Effect::Closed { title: learn(&title) }),
+            // A star that comes is late news of typing; one that goes means "saved", whatever the document.
+            Change::Retitled { from, to } if to.replace('*', "").trim() == from.trim() => continue,
+            Change::Retitled { from, to } if from.replace('*', "").trim() == to.trim() => {
+                (3, Effect::Retitled { title: Pattern::anything() })
+            }
+            Change::Retitled { from, to } if tells_time(&to) && learn(&from) == learn(&to) => continue,
+            Change::Retitled { to, .. } => (3, Effect::Retitled { title: learn(&to) }),
+            Change::Appeared(text) => {
+                let pattern = learn(&text.text);
+                let rank = match (pattern.letters() >= 3, pattern.parameters().next().is_some()) {
+                    // Kept above all, or replay would take it for an error that the demonstration did not show.
+                    _ if speaks_of_error(&text.text) && !text.is_data => 1,
+                    (true, _) if !text.is_data => 1 + 3 * usize::from(pattern.letters() < 5),
+                    (_, true) => 5,
+                    (true, _) => 6,
+                    (false, false) => 9,
+                };
+                (rank, Effect::Appeared { text: pattern })
+            }
+            Change::Vanished(text)
+                if learn(&text.text).letters() < 3
+                    || text.replaces.as_deref().map(learn) == Some(learn(&text.text)) =>
+            {
+                continue;
+            }
+            Change::Vanished(text) => (8, Effect::Vanished { text: learn(&text.text) }),
+            Change::Emptied(label) => (7, Effect::Emptied { label }),
+            Change::Filled { label, .. } => (5, Effect::Filled { label }),
+            // Every choice in a menu closes it, dead or not; and suggestions pop up as they please.
+            Change::MenuClosed if !by_key => continue,
+            Change::MenuClosed => (8, Effect::MenuClosed {}),
+            Change::MenuOpened => (8, Effect::MenuOpened {}),
+        };
+        if ranked.iter().all(|(_, other)| *other != effect) {
+            ranked.push((rank, effect));
+        }
+    }
+    ranked.sort_by_key(|(rank, effect)| {
+        (*rank, !matches!(effect, Effect::Appeared { text } if text.parameters().next().is_some()))
+    });
+    let mut effects: Vec<Effect> = Vec::new();
+    for (rank, effect) in ranked {
+        let alike =
+            effects.iter().filter(|other| std::mem::discriminant(*other) == std::mem::discriminant(&effect)).count();
+        let has_room = match &effect {
+            // A bare number that moves is the last resort.
+            Effect::Appeared { .. } if rank == 9 => effects.is_empty(),
+            Effect::Appeared { text } => alike < MOST_APPEARED || speaks_of_error(&text.to_string()),
+            Effect::MenuOpened {} => effects.is_empty(),
+            _ => alike < MOST_OF_OTHER_KINDS,
+        };
+        effects.extend(has_room.then_some(effect));
+    }
+    effects
+}
+
+pub(crate) fn is_progress(text: &str) -> bool {
     text.ends_with('…') || text.ends_with("...")
 }
 
-fn may_commit(step: &Step) -> bool {
+pub(crate) fn may_commit(step: &Step) -> bool {
     let is_navigation = |caption: &str| is_progress(caption) || NAVIGATION.contains(&fold(caption).as_str());
     let only_opens_a_menu = step.effects == [Effect::MenuOpened {}];
     match &step.action {

@@ -17,6 +17,8 @@ mod targets;
 mod toggles;
 mod unheard;
 
+pub(crate) use effects::{effects_of, is_progress, may_commit};
+pub(crate) use parameters::Parameters;
 pub(crate) use tape::Tape;
 
 use crate::changes::Typed;
@@ -25,7 +27,6 @@ use crate::sight::Sight;
 use crate::windows::NamedWindow;
 use lea_core::{Chord, Error, Message, Pattern, Place, Result, Step, Target, Task, msg};
 use lea_desktop::WindowId;
-use parameters::Parameters;
 
 pub struct Lesson {
     pub task: Task,

@@ -7,7 +7,7 @@ const MAX_NAME: usize = 60;
 
 /// Unlike a task's, these still hold the secrets, so that they can be kept out of everything else.
 #[derive(Default)]
-pub(super) struct Parameters(Vec<Parameter>);
+pub(crate) struct Parameters(Vec<Parameter>);
 
 impl Parameters {
     /// Adds a parameter named after the first usable of `labels`, and gives its name.

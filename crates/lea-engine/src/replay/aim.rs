@@ -16,13 +16,13 @@ use std::time::{Duration, Instant};
 const CLOSING: Duration = Duration::from_secs(1);
 
 #[derive(Clone)]
-pub(super) struct Aim {
+pub(crate) struct Aim {
     pub surface: Surface,
     pub found: Found,
 }
 
 /// Looks for something on one surface.
-pub(super) type Finder<'f> = &'f dyn Fn(&Stage, &Surface) -> Result<Found, Miss>;
+pub(crate) type Finder<'f> = &'f dyn Fn(&Stage, &Surface) -> Result<Found, Miss>;
 
 impl Aim {
     pub fn on_screen(&self) -> Point {
@@ -30,8 +30,8 @@ impl Aim {
     }
 }
 
-pub(super) fn target_of(step: &Step) -> Attempt<&Target> {
-    step.target.as_ref().ok_or_else(|| lea_core::Error::internal("a step that needs a target has none").into())
+pub(crate) fn target_of(step: &Step) -> Attempt<&Target> {
+    step.target.as_ref().ok_or_else(halt::target_missing)
 }
 
 impl Stage<'_> {
@@ -102,7 +102,7 @@ impl Stage<'_> {
         loop {
             self.dismiss_suggestions(place)?;
             let aim = self.find(place, limit.saturating_sub(start.elapsed()), what, finder)?;
-            let obstacle: Halt = if aim.found.greyed {
+            let obstacle: Halt = if aim.found.greyed || self.is_disabled_in_tree(&aim) {
                 self.look(CAREFUL.quiet)?;
                 halt::disabled(what)
             } else if self.is_exposed(&aim, &mut raised)? {

@@ -144,9 +144,15 @@ impl Stage<'_> {
     }
 
     pub fn menu(&mut self, step: &Step, items: &[String]) -> Outcome {
+        let before = self.walk_menu(step, Button::Left, items)?;
+        self.verify(step, &before)
+    }
+
+    /// Gives the scene before the last click.
+    pub fn walk_menu(&mut self, step: &Step, button: Button, items: &[String]) -> Attempt<Scene> {
         let mut open = Vec::new();
         if step.target.is_some() {
-            open = popups(&self.click_target(step, Button::Left, 1, Modifiers::NONE)?.1);
+            open = popups(&self.click_target(step, button, 1, Modifiers::NONE)?.1);
             self.may_restart = true;
         }
         let (place, open_at_first) = (Place { popup: true, ..step.place.clone() }, open.clone());
@@ -173,7 +179,7 @@ impl Stage<'_> {
                 self.may_restart = step.target.is_some() && index + 1 < items.len();
             }
         }
-        self.verify(step, &before)
+        Ok(before)
     }
 
     /// An open menu holds the pointer and the keyboard, so Léa closes those that she opened before she stops.

@@ -21,7 +21,7 @@ const RELEASE_PATIENCE: Duration = Duration::from_secs(5);
 const DOUBLE_CLICK: Duration = Duration::from_millis(450);
 
 /// A person's click, which stands for the one that Léa could not send.
-pub(super) struct Shown {
+pub(crate) struct Shown {
     pub aim: Aim,
     pub before: Scene,
     appearance: Target,

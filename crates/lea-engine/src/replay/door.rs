@@ -8,18 +8,31 @@ use crate::scene::Part;
 use lea_core::audit::Event;
 use lea_core::text::one_line;
 use lea_core::{Action, Button, Chord, Message, Modifiers, Point, msg};
-use lea_desktop::WindowId;
+use lea_desktop::{NodeId, Request, WindowId};
 use std::time::{Duration, Instant};
 
 /// Points are on the screen.
 #[derive(Clone, Copy)]
-pub(super) enum Input<'a> {
+pub(crate) enum Input<'a> {
     Hover(Point),
-    Click { at: Point, button: Button, count: u8, held: Modifiers },
-    Drag { from: Point, to: Point },
-    Scroll { at: Point, notches: Point },
+    Click {
+        at: Point,
+        button: Button,
+        count: u8,
+        held: Modifiers,
+    },
+    Drag {
+        from: Point,
+        to: Point,
+    },
+    Scroll {
+        at: Point,
+        notches: Point,
+    },
     Key(Chord),
     Text(&'a str),
+    /// To the window's accessibility tree.
+    Request(&'a NodeId, Request<'a>),
 }
 
 impl Input<'_> {
@@ -43,6 +56,7 @@ impl Input<'_> {
             Input::Scroll { notches: Point { x, y }, .. } => {
                 msg!("Wheel {y} up, {x} right", "Molette : {y} vers le haut, {x} à droite")
             }
+            Input::Request(..) => msg!("Accessibility request", "Demande d'accessibilité"),
             Input::Key(chord) => msg!("Key {chord}", "Touche {chord}"),
             Input::Text(text) => {
                 let text = one_line(if is_secret { "•••" } else { text });
@@ -57,9 +71,11 @@ impl Stage<'_> {
     /// when the keyboard goes elsewhere; the result is how many characters were sent.
     pub fn send(&mut self, window: WindowId, input: Input) -> Attempt<usize> {
         let (step, met) = (&self.task.steps[self.step], self.lookout.met);
-        let is_grave = step.commits && matches!(input, Input::Click { .. } | Input::Key(_) | Input::Drag { .. });
+        let is_grave = step.commits
+            && matches!(input, Input::Click { .. } | Input::Key(_) | Input::Drag { .. } | Input::Request(..));
         self.clear_the_way(window, input, met)?;
-        let is_secret = step.action.parameter().is_some_and(|name| self.values.is_secret(name));
+        // Whether a field is masked may show only once an agent has typed in it.
+        let is_secret = self.cue.is_some() || step.action.parameter().is_some_and(|name| self.values.is_secret(name));
         if let Some(words) = input.in_words(is_secret) {
             let purpose = if self.lookout.is_busy {
                 msg!("Answer a dialog", "Répondre à un dialogue")
@@ -83,9 +99,10 @@ impl Stage<'_> {
                 // Replacing a field's text can start again at any point, and adding to it until a character is sent.
                 self.may_restart &= match step.action {
                     Action::Set { .. } => step.target.is_some(),
-                    Action::Type { .. } => {
-                        !matches!(input, Input::Text(_) | Input::Key(Chord { key: lea_core::Key::Enter, .. }))
-                    }
+                    Action::Type { .. } => !matches!(
+                        input,
+                        Input::Text(_) | Input::Request(..) | Input::Key(Chord { key: lea_core::Key::Enter, .. })
+                    ),
                     _ => false,
                 };
                 (self.step_was_sent, self.keyboard) = (true, Keyboard::AsTaught);
@@ -111,7 +128,7 @@ impl Stage<'_> {
             Input::Hover(at) | Input::Click { at, .. } | Input::Scroll { at, .. } | Input::Drag { to: at, .. } => {
                 self.vigil.expect_pointer(at)
             }
-            Input::Key(_) | Input::Text(_) => {}
+            Input::Key(_) | Input::Text(_) | Input::Request(..) => {}
         }
         match input {
             Input::Hover(at) => self.desktop.move_pointer(at)?,
@@ -119,6 +136,7 @@ impl Stage<'_> {
             Input::Drag { from, to } => self.desktop.drag(from, to)?,
             Input::Scroll { at, notches } => self.desktop.scroll(at, notches)?,
             Input::Key(chord) => self.desktop.press(chord)?,
+            Input::Request(node, request) => self.desktop.request(node, request),
             Input::Text(text) => return self.pass_text(window, text),
         }
         Ok(0)

@@ -15,14 +15,14 @@ use lea_vision::{Extent, changed_areas};
 use std::time::Duration;
 
 /// Longer than a caret stays dark.
-pub(super) const CARET_BLINK: Duration = Duration::from_millis(1500);
+pub(crate) const CARET_BLINK: Duration = Duration::from_millis(1500);
 /// A word that cannot be read on its own is not waited for any longer.
 const WORD_ECHO: Duration = Duration::from_millis(400);
 /// Each piece is checked with the end of the one before, so that a character lost between them is noticed.
-pub(super) const OVERLAP: usize = 2;
+pub(crate) const OVERLAP: usize = 2;
 
 /// One entry under way.
-pub(super) struct Typing<'t> {
+pub(crate) struct Typing<'t> {
     pub step: &'t Step,
     pub value: &'t str,
     pub format: &'t Format,
@@ -170,7 +170,7 @@ impl Stage<'_> {
     }
 
     /// Says whether the field was seen to take the keyboard.
-    fn click_into(&mut self, field: &Aim, selects_all: bool) -> Attempt<bool> {
+    pub fn click_into(&mut self, field: &Aim, selects_all: bool) -> Attempt<bool> {
         let (window, count) = (field.surface.id(), if selects_all { 3 } else { 1 });
         self.send(window, Input::Click { at: field.on_screen(), button: Button::Left, count, held: Modifiers::NONE })?;
         let stirs = |stage: &Stage| {

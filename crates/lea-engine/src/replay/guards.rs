@@ -52,14 +52,15 @@ impl Stage<'_> {
         }
         let step = &self.task.steps[self.step];
         let reach = match input {
-            _ if enters_a_value(step) => None,
+            _ if enters_a_value(step) || self.cue.as_ref().is_some_and(|cue| cue.is_judged) => None,
             Input::Click { at, .. } => Some(Reach::Point(surface.inside(at))),
             Input::Key(chord) => Some(Reach::Key(chord)),
             Input::Text(text) => Reach::of_text(text),
-            Input::Hover(_) | Input::Drag { .. } | Input::Scroll { .. } => None,
+            Input::Hover(_) | Input::Drag { .. } | Input::Scroll { .. } | Input::Request(..) => None,
         };
         match reach.filter(|reach| reach.may_press()).map(|reach| self.hazard(step, surface, reach)) {
             Some(hazard) if hazard.is_some() || step.needs_approval => {
+                self.cue.iter().for_each(|cue| cue.hazard.set(hazard.clone()));
                 Err(refusal::needs_approval(hazard, &self.task.name, self.step + 1))
             }
             _ => Ok(()),
@@ -108,7 +109,7 @@ impl Stage<'_> {
         }
     }
 
-    fn is_unavailable(&self, surface: &Surface) -> bool {
+    pub fn is_unavailable(&self, surface: &Surface) -> bool {
         let says = || {
             let lines = &self.sight.view(surface).lines;
             lines.len() <= SIGN_IN_LINES

@@ -5,18 +5,18 @@ use lea_core::text::one_line;
 use lea_core::{Effect, Error, ErrorKind, Mark, Message, Target, msg};
 use lea_vision::{Found, Miss};
 
-pub(super) struct Halt {
+pub(crate) struct Halt {
     pub mark: Mark,
     pub error: Error,
 }
 
 /// The codes that say no more than that a target is missing.
-pub(super) const LOST: [&str; 3] = ["not_found", "ambiguous", "unreadable"];
-pub(super) const WRONG_VALUE: &str = "wrong_value";
-pub(super) const LOST_FOCUS: &str = "lost_focus";
+pub(crate) const LOST: [&str; 3] = ["not_found", "ambiguous", "unreadable"];
+pub(crate) const WRONG_VALUE: &str = "wrong_value";
+pub(crate) const LOST_FOCUS: &str = "lost_focus";
 
-pub(super) type Attempt<T> = Result<T, Halt>;
-pub(super) type Outcome = Attempt<Mark>;
+pub(crate) type Attempt<T> = Result<T, Halt>;
+pub(crate) type Outcome = Attempt<Mark>;
 
 impl From<Error> for Halt {
     fn from(mut error: Error) -> Self {
@@ -28,7 +28,7 @@ impl From<Error> for Halt {
     }
 }
 
-pub(super) fn refuse(code: &'static str, cause: Message, next: Message) -> Halt {
+pub(crate) fn refuse(code: &'static str, cause: Message, next: Message) -> Halt {
     Error::stopped(code, cause, next).into()
 }
 
@@ -39,7 +39,7 @@ fn show_again() -> Message {
     )
 }
 
-pub(super) fn check_first() -> Message {
+pub(crate) fn check_first() -> Message {
     msg!(
         "Check in the application whether it took effect before you run the task again.",
         "Vérifiez dans l'application si l'action a eu lieu avant de relancer la tâche."
@@ -55,7 +55,7 @@ pub fn usable<'a>(target: &Target, outcome: &'a Result<Found, Miss>) -> Result<&
     }
 }
 
-pub(super) fn missed(what: &Message, miss: Miss) -> Halt {
+pub(crate) fn missed(what: &Message, miss: Miss) -> Halt {
     match miss {
         Miss::Absent => refuse(
             "not_found",
@@ -95,7 +95,7 @@ pub(super) fn missed(what: &Message, miss: Miss) -> Halt {
     }
 }
 
-pub(super) fn endless_list() -> Halt {
+pub(crate) fn endless_list() -> Halt {
     refuse(
         "list_too_long",
         msg!(
@@ -109,7 +109,7 @@ pub(super) fn endless_list() -> Halt {
     )
 }
 
-pub(super) fn no_window(what: &Message) -> Halt {
+pub(crate) fn no_window(what: &Message) -> Halt {
     refuse(
         "window_gone",
         msg!("Léa waited for {what}, which is not open.", "Léa a attendu {what}, qui n'est pas à l'écran."),
@@ -117,7 +117,7 @@ pub(super) fn no_window(what: &Message) -> Halt {
     )
 }
 
-pub(super) fn disabled(what: &Message) -> Halt {
+pub(crate) fn disabled(what: &Message) -> Halt {
     refuse(
         "disabled",
         msg!(
@@ -131,7 +131,7 @@ pub(super) fn disabled(what: &Message) -> Halt {
     )
 }
 
-pub(super) fn covered() -> Halt {
+pub(crate) fn covered() -> Halt {
     refuse(
         "covered",
         msg!(
@@ -142,7 +142,7 @@ pub(super) fn covered() -> Halt {
     )
 }
 
-pub(super) fn restless(what: &Message) -> Halt {
+pub(crate) fn restless(what: &Message) -> Halt {
     refuse(
         "moving",
         msg!("Léa found {what}, but it never stopped moving.", "Léa a trouvé {what}, mais la cible bouge sans cesse."),
@@ -150,7 +150,7 @@ pub(super) fn restless(what: &Message) -> Halt {
     )
 }
 
-pub(super) fn lost_keyboard() -> Halt {
+pub(crate) fn lost_keyboard() -> Halt {
     refuse(
         LOST_FOCUS,
         msg!("Another window holds the keyboard.", "Une autre fenêtre a pris le clavier."),
@@ -161,7 +161,7 @@ pub(super) fn lost_keyboard() -> Halt {
     )
 }
 
-pub(super) fn contradicted(text: &str) -> Halt {
+pub(crate) fn contradicted(text: &str) -> Halt {
     let text = one_line(text);
     refuse(
         "contradicted",
@@ -170,7 +170,7 @@ pub(super) fn contradicted(text: &str) -> Halt {
     )
 }
 
-pub(super) fn unseen(expected: &Message) -> Halt {
+pub(crate) fn unseen(expected: &Message) -> Halt {
     let cause = msg!(
         "The input was sent once, and its outcome is unknown. Expected, and not seen: {expected}.",
         "L'action a été envoyée une fois, et son résultat est inconnu. Attendu, et non vu : {expected}."
@@ -178,11 +178,11 @@ pub(super) fn unseen(expected: &Message) -> Halt {
     Halt { mark: Mark::Unseen, ..refuse("effect_not_seen", cause, check_first()) }
 }
 
-pub(super) fn effects_unseen(effects: &[Effect]) -> Halt {
+pub(crate) fn effects_unseen(effects: &[Effect]) -> Halt {
     unseen(&Message::join(&effects.iter().take(2).map(Effect::in_words).collect::<Vec<_>>(), "; "))
 }
 
-pub(super) fn wrong_value(what: &Message, shown: &str, expected: &str) -> Halt {
+pub(crate) fn wrong_value(what: &Message, shown: &str, expected: &str) -> Halt {
     let (shown, expected) = (one_line(shown), one_line(expected));
     refuse(
         WRONG_VALUE,
@@ -197,7 +197,7 @@ pub(super) fn wrong_value(what: &Message, shown: &str, expected: &str) -> Halt {
     )
 }
 
-pub(super) fn secret_not_taken(what: &Message) -> Halt {
+pub(crate) fn secret_not_taken(what: &Message) -> Halt {
     refuse(
         "secret_not_taken",
         msg!(
@@ -211,7 +211,7 @@ pub(super) fn secret_not_taken(what: &Message) -> Halt {
     )
 }
 
-pub(super) fn field_is_deaf(what: &Message) -> Halt {
+pub(crate) fn field_is_deaf(what: &Message) -> Halt {
     refuse(
         "disabled",
         msg!(
@@ -225,7 +225,7 @@ pub(super) fn field_is_deaf(what: &Message) -> Halt {
     )
 }
 
-pub(super) fn keyboard_unknown() -> Halt {
+pub(crate) fn keyboard_unknown() -> Halt {
     refuse(
         "keyboard_unknown",
         msg!(
@@ -234,4 +234,8 @@ pub(super) fn keyboard_unknown() -> Halt {
         ),
         show_again(),
     )
+}
+
+pub(crate) fn target_missing() -> Halt {
+    Error::internal("a step that needs a target has none").into()
 }

@@ -9,7 +9,8 @@ impl Stage<'_> {
     pub fn entry(&self, event: Event, text: Message, window: Option<WindowId>) -> Entry {
         let window =
             window.and_then(|window| self.scene.get(window)).map(|surface| self.without_secrets(surface.title()));
-        Entry { step: Some(self.first_number + self.step), window, ..Entry::new(event, text).about(&self.task.name) }
+        let task = self.cue.is_none().then(|| self.task.name.clone());
+        Entry { step: Some(self.first_number + self.step), window, task, ..Entry::new(event, text) }
     }
 
     /// A log that fails does not stop the run here, but at the next input.
@@ -27,6 +28,9 @@ impl Stage<'_> {
 
     /// With this run's value, unless that is a secret.
     pub fn step_in_words(&self, step: &Step) -> Message {
+        if let Some(cue) = &self.cue {
+            return cue.words.clone();
+        }
         let value =
             step.action.parameter().filter(|name| !self.values.is_secret(name)).and_then(|name| self.values.get(name));
         self.task.step_in_words(step, value)

@@ -16,7 +16,7 @@ const APPEARING: Duration = Duration::from_millis(500);
 const MOST_FAMILIAR: usize = 6;
 
 #[derive(Default)]
-pub(super) struct Lookout {
+pub(crate) struct Lookout {
     /// The scene of the last input, which held no surprise.
     before: Scene,
     familiar: Vec<Scene>,
@@ -52,6 +52,9 @@ impl Lookout {
 impl Stage<'_> {
     /// Deals with each surprise on the screen. A step that can start again is then told to.
     pub fn attend(&mut self) -> Attempt<()> {
+        if self.cue.is_some() {
+            return self.stop_at_surprise();
+        }
         let met = self.lookout.met;
         while !self.lookout.is_busy
             && let Some(dialog) = self.surprise()?
@@ -71,6 +74,15 @@ impl Stage<'_> {
             self.lookout.met += 1;
         }
         if self.lookout.met != met && self.may_restart { Err(refusal::disturbed()) } else { Ok(()) }
+    }
+
+    /// An agent answers dialogs itself. One that follows its click is that click's effect.
+    fn stop_at_surprise(&mut self) -> Attempt<()> {
+        let is_typing = matches!(self.task.steps[self.step].action, Action::Set { .. } | Action::Type { .. });
+        match if self.may_restart || is_typing { self.surprise()? } else { None } {
+            Some(dialog) => Err(refusal::surprise(&dialog, &dialog.reading.wording.text)),
+            None => Ok(()),
+        }
     }
 
     /// A dialog takes the keyboard or covers a point a moment before it is drawn, and is then the true cause.

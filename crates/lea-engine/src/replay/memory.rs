@@ -15,7 +15,7 @@ use std::collections::HashMap;
 /// Gives what is remembered under a [`Task::memory_key`].
 pub type Recall<'a> = &'a dyn Fn(&str) -> Memory;
 
-pub(super) struct Recollections {
+pub(crate) struct Recollections {
     /// For each step.
     keys: Vec<Option<String>>,
     memories: HashMap<String, Memory>,
@@ -57,11 +57,17 @@ impl Recollections {
 impl Stage<'_> {
     /// From memory if the pixels bear that out, and otherwise by a search.
     pub fn locate(&self, surface: &Surface, target: &Target) -> Result<Found, Miss> {
+        if let Some(pin) = self.cue.iter().flat_map(|cue| &cue.pins).rfind(|pin| pin.target == *target) {
+            return pin.locate(self, surface);
+        }
         let target_now = self.corrected(target);
         let is_latest = |(picture, asked, _): &Answer| *picture == surface.fingerprint && asked == target_now;
         let known = self.memory.latest.take().filter(is_latest).map(|(.., outcome)| outcome);
         let outcome = known.unwrap_or_else(|| {
-            self.recall(surface, target).map_or_else(|| locate(&mut self.sight.eyes(), &surface.image, target_now), Ok)
+            let seen = self
+                .recall(surface, target)
+                .map_or_else(|| locate(&mut self.sight.eyes(), &surface.image, target_now), Ok);
+            seen.or_else(|miss| self.locate_in_tree(surface, target_now, miss))
         });
         self.memory.latest.replace(Some((surface.fingerprint, target_now.clone(), outcome.clone())));
         if let Ok(found) = &outcome
@@ -172,7 +178,7 @@ fn has_twins(target: &Target) -> bool {
 }
 
 /// A row, or one of the twins that rows repeat. It is wherever its data is.
-pub(super) fn is_record(target: &Target) -> bool {
+pub(crate) fn is_record(target: &Target) -> bool {
     target.kind == Kind::Row
         || (target.has_twins && target.neighbours.is_empty() && !target.hints.same_row_as_text.is_empty())
 }

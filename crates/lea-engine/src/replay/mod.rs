@@ -1,34 +1,36 @@
 //! The step loop: look, find, guard, send, verify. Looking is retried; acting never is.
 
-mod aim;
+pub(crate) mod aim;
 mod answer;
 mod choice;
 mod correction;
+pub(crate) mod cue;
 mod deeds;
-mod door;
-mod entry;
+pub(crate) mod door;
+pub(crate) mod entry;
 mod free_typing;
 mod guards;
-mod halt;
+pub(crate) mod halt;
 mod journal;
 mod lookout;
-mod memory;
-mod pace;
+pub(crate) mod memory;
+pub(crate) mod pace;
 mod person;
 mod pointer;
 mod prepare;
-mod read_back;
-mod refusal;
-mod rows;
+pub(crate) mod read_back;
+pub(crate) mod refusal;
+pub(crate) mod rows;
 mod scroll;
 mod setup;
-mod stage;
+pub(crate) mod stage;
 mod steps;
 mod survey;
 mod toggle;
+mod tree;
 mod undo;
 mod verify;
-mod vigil;
+pub(crate) mod vigil;
 
 pub(crate) use guards::enters_a_value;
 pub use halt::usable;
@@ -45,7 +47,7 @@ use lea_core::audit::Event;
 use lea_core::{Deeds, Error, Image, Mark, Memory, Message, Result, StepReport, Task, msg};
 use memory::Recollections;
 use prepare::{check_values, resolve};
-use stage::Stage;
+use stage::{Scenery, Stage};
 use vigil::Vigil;
 
 pub struct Run {
@@ -84,8 +86,8 @@ pub fn run(
     family.at_start().iter().try_for_each(|window| setup.warden.allows(window))?;
     check_values(desktop, task, values)?;
     let vigil = Vigil::start(desktop, &setup.brake)?;
-    let mut stage =
-        Stage::new(setup, &vigil, &bound, values, family, Recollections::load(task, setup.recall), observer)?;
+    let (scenery, memory) = (Scenery::of(task, family, desktop)?, Recollections::load(task, setup.recall));
+    let mut stage = Stage::new(setup, &vigil, &bound, values, scenery, memory, observer);
     let mut steps = Vec::new();
     let stop = stage.play(&mut steps).err().map(|Halt { mark, error }| {
         stage.note(Event::Refusal, error.cause.clone(), Some(error.code));

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 const BROWSERS: [&str; 6] = ["chrom", "firefox", "microsoft-edge", "msedge", "brave", "electron"];
 
-pub(super) struct Tempo {
+pub(crate) struct Tempo {
     pub pace: Pace,
     /// How long a window must be still to be acted on.
     pub quiet: Duration,
@@ -16,7 +16,7 @@ pub(super) struct Tempo {
     pub between_looks: Duration,
 }
 
-pub(super) const CAREFUL: Tempo = Tempo {
+pub(crate) const CAREFUL: Tempo = Tempo {
     pace: Pace::Careful,
     quiet: Duration::from_millis(60),
     aftermath: Duration::from_millis(120),
@@ -25,7 +25,7 @@ pub(super) const CAREFUL: Tempo = Tempo {
 };
 
 /// For a target that is where it was, on a screen that is as it was, when the step worked before.
-pub(super) const BRISK: Tempo = Tempo {
+pub(crate) const BRISK: Tempo = Tempo {
     pace: Pace::Brisk,
     quiet: Duration::from_millis(5),
     aftermath: Duration::from_millis(35),
@@ -35,7 +35,10 @@ pub(super) const BRISK: Tempo = Tempo {
 
 /// How long after the last key a form may still be taking its text in. Until then it would save the old text, or
 /// may yet move its buttons. Web pages commonly wait up to 300 ms on purpose.
-pub(super) fn digestion(window: &Window) -> Duration {
-    let is_browser = BROWSERS.iter().any(|part| window.program.to_lowercase().contains(part));
-    Duration::from_millis(if is_browser || window.is_remote() { 350 } else { 60 })
+pub(crate) fn digestion(window: &Window) -> Duration {
+    Duration::from_millis(if is_browser(window) || window.is_remote() { 350 } else { 60 })
+}
+
+pub(crate) fn is_browser(window: &Window) -> bool {
+    BROWSERS.iter().any(|part| window.program.to_lowercase().contains(part))
 }

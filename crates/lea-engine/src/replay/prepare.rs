@@ -7,7 +7,7 @@ use lea_core::text::one_line;
 use lea_core::{Action, Error, Result, Task, msg};
 use lea_desktop::{Desktop, Window};
 
-pub(super) fn resolve(
+pub(crate) fn resolve(
     desktop: &dyn Desktop,
     task: &Task,
     given: &[NamedWindow],
@@ -44,7 +44,7 @@ pub(super) fn resolve(
     Ok(windows)
 }
 
-pub(super) fn check_values(desktop: &dyn Desktop, task: &Task, values: &Values) -> Result<()> {
+pub(crate) fn check_values(desktop: &dyn Desktop, task: &Task, values: &Values) -> Result<()> {
     if let Some(name) = values.missing_secrets().first() {
         return Err(Error::stopped(
             "missing_secret",

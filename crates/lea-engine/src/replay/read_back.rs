@@ -13,7 +13,7 @@ use std::time::Instant;
 
 /// A value that must still show when the form is committed.
 #[derive(Clone)]
-pub(super) struct Entered {
+pub(crate) struct Entered {
     pub step: Step,
     pub value: String,
     /// Where the field was when it was filled.
@@ -53,7 +53,7 @@ impl Stage<'_> {
         let shows_in = |bounds: Rect| {
             let content = Content::read(&self.sight, now, bounds);
             let (count, is_full) = (so_far.chars().count(), content.is_full(typing.text_height));
-            if typing.is_secret {
+            if typing.is_secret || (self.cue.is_some() && content.hides(so_far)) {
                 return content
                     .bullets()
                     .is_some_and(|bullets| bullets == count || (bullets < count && bullets > 4 && is_full));

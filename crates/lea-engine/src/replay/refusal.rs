@@ -6,13 +6,13 @@ use crate::hazard::Hazard;
 use lea_core::text::one_line;
 use lea_core::{DialogKind, Message, msg};
 
-pub(super) const DISTURBED: &str = "disturbed";
-pub(super) const NEEDS_APPROVAL: &str = "needs_approval";
-pub(super) const TAKEN_OVER: &str = "taken_over";
+pub(crate) const DISTURBED: &str = "disturbed";
+pub(crate) const NEEDS_APPROVAL: &str = "needs_approval";
+pub(crate) const TAKEN_OVER: &str = "taken_over";
 const QUOTED_CHARACTERS: usize = 200;
 
 /// A step that can start again does so, and this is never seen.
-pub(super) fn disturbed() -> Halt {
+pub(crate) fn disturbed() -> Halt {
     let cause = msg!(
         "A dialog or a person came in the middle of this step.",
         "Un dialogue ou une personne a coupé cette étape."
@@ -20,7 +20,7 @@ pub(super) fn disturbed() -> Halt {
     refuse(DISTURBED, cause, check_first())
 }
 
-pub(super) fn taken_over() -> Halt {
+pub(crate) fn taken_over() -> Halt {
     refuse(
         TAKEN_OVER,
         msg!(
@@ -34,7 +34,7 @@ pub(super) fn taken_over() -> Halt {
     )
 }
 
-pub(super) fn person_busy() -> Halt {
+pub(crate) fn person_busy() -> Halt {
     refuse(
         "person_busy",
         msg!(
@@ -45,8 +45,8 @@ pub(super) fn person_busy() -> Halt {
     )
 }
 
-pub(super) fn needs_approval(hazard: Option<Hazard>, task: &str, step: usize) -> Halt {
-    let cause = match hazard.map(|Hazard { caption, act }| (one_line(&caption), act)) {
+pub(crate) fn needs_approval(hazard: Option<Hazard>, task: &str, step: usize) -> Halt {
+    let cause = match hazard.map(|Hazard { caption, act, .. }| (one_line(&caption), act)) {
         Some((caption, act)) => msg!(
             "This could press « {caption} », which {act}. That needs a person's approval.",
             "Cela pourrait actionner « {caption} », qui {act}. Il faut l'accord d'une personne."
@@ -64,7 +64,7 @@ pub(super) fn needs_approval(hazard: Option<Hazard>, task: &str, step: usize) ->
     refuse(NEEDS_APPROVAL, cause, next)
 }
 
-pub(super) fn screen_unavailable() -> Halt {
+pub(crate) fn screen_unavailable() -> Halt {
     refuse(
         "screen_unavailable",
         msg!(
@@ -78,7 +78,7 @@ pub(super) fn screen_unavailable() -> Halt {
     )
 }
 
-pub(super) fn other_window(title: &str) -> Halt {
+pub(crate) fn other_window(title: &str) -> Halt {
     let title = one_line(title);
     refuse(
         "other_window",
@@ -93,7 +93,7 @@ pub(super) fn other_window(title: &str) -> Halt {
     )
 }
 
-pub(super) fn dialog_in_words(kind: DialogKind, text: &str) -> Message {
+pub(crate) fn dialog_in_words(kind: DialogKind, text: &str) -> Message {
     let (kind, quoted) = (kind.in_words(), one_line(&text.chars().take(QUOTED_CHARACTERS).collect::<String>()));
     match text.is_empty() {
         true => msg!("a dimmed or blank window", "une fenêtre assombrie ou vide"),
@@ -101,7 +101,7 @@ pub(super) fn dialog_in_words(kind: DialogKind, text: &str) -> Message {
     }
 }
 
-pub(super) fn surprise(Dialog { reading, manner, .. }: &Dialog, text: &str) -> Halt {
+pub(crate) fn surprise(Dialog { reading, manner, .. }: &Dialog, text: &str) -> Halt {
     let (dialog, buttons) = (dialog_in_words(reading.kind, text), one_line(&reading.wording.buttons.join(" | ")));
     let next = match reading.kind {
         _ if *manner == Manner::Foreign => msg!(
@@ -124,7 +124,7 @@ pub(super) fn surprise(Dialog { reading, manner, .. }: &Dialog, text: &str) -> H
     refuse("unexpected_dialog", msg!("Léa met {dialog}.", "Léa a rencontré {dialog}."), next)
 }
 
-pub(super) fn dialog_returns(kind: DialogKind, text: &str) -> Halt {
+pub(crate) fn dialog_returns(kind: DialogKind, text: &str) -> Halt {
     let dialog = dialog_in_words(kind, text);
     refuse(
         "dialog_returns",

@@ -207,6 +207,6 @@ fn column_in_words(row: &Message, column: &Target) -> Message {
     msg!("{column} with {row}", "{column} avec {row}")
 }
 
-pub(super) fn backdrop(surface: &Surface, cell: Rect) -> Rgb {
+pub(crate) fn backdrop(surface: &Surface, cell: Rect) -> Rgb {
     paper(&surface.image, cell.grown(2))
 }

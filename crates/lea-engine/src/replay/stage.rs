@@ -2,6 +2,7 @@
 
 use super::aim::Aim;
 use super::correction::Shown;
+use super::cue::Cue;
 use super::halt::Attempt;
 use super::lookout::Lookout;
 use super::memory::Recollections;
@@ -26,7 +27,7 @@ const SETTLING_LIMIT: Duration = Duration::from_millis(800);
 /// Smaller changes are spinners and other decoration.
 const DECORATION: i32 = 48;
 
-pub(super) struct Stage<'a> {
+pub(crate) struct Stage<'a> {
     pub setup: &'a Setup<'a>,
     pub desktop: &'a dyn Desktop,
     pub vigil: &'a Vigil,
@@ -74,11 +75,30 @@ pub(super) struct Stage<'a> {
     pub rechecked: Vec<Entered>,
     /// Where a secret was typed and may show.
     pub hidden: Vec<Typed>,
+    /// Present when an agent gives the step.
+    pub cue: Option<Cue>,
+}
+
+/// The windows as they were last seen, and what has been read in them.
+#[derive(Default)]
+pub(crate) struct Scenery {
+    pub family: Family,
+    pub scene: Scene,
+    pub sight: Sight,
+}
+
+impl Scenery {
+    /// Starts reading the window of `task`'s first step.
+    pub fn of(task: &Task, mut family: Family, desktop: &dyn Desktop) -> Result<Self> {
+        let scene = family.capture(desktop)?;
+        let sight = scene.at(&task.steps[0].place).first().copied().map(Sight::reading_ahead).unwrap_or_default();
+        Ok(Self { family, scene, sight })
+    }
 }
 
 /// What is known of where keys would go.
 #[derive(Clone, PartialEq)]
-pub(super) enum Keyboard {
+pub(crate) enum Keyboard {
     /// Wherever the same inputs left it for the person.
     AsTaught,
     In(Box<Target>),
@@ -86,7 +106,7 @@ pub(super) enum Keyboard {
     Unknown,
 }
 
-pub(super) fn patience(step: &Step) -> Duration {
+pub(crate) fn patience(step: &Step) -> Duration {
     step.timeout.map_or(USUAL_PATIENCE, |seconds| Duration::from_secs(seconds.into()))
 }
 
@@ -96,21 +116,18 @@ impl<'a> Stage<'a> {
         vigil: &'a Vigil,
         task: &'a Task,
         values: &'a Values,
-        mut family: Family,
+        Scenery { family, scene, sight }: Scenery,
         memory: Recollections,
         observer: &'a mut dyn Observer,
-    ) -> Result<Self> {
-        let scene = family.capture(setup.desktop)?;
-        let first = scene.at(&task.steps[0].place).first().copied();
-        let sight = first.map(Sight::reading_ahead).unwrap_or_default();
+    ) -> Self {
         let (typed, entered, rechecked, hidden, corrections, done) = Default::default();
         let (stirred, keyboard) = (Instant::now(), Keyboard::AsTaught);
-        Ok(Self {
+        Self {
             setup,
             desktop: setup.desktop,
             vigil,
             lookout: Lookout::new(&family.showing),
-            terminal: setup.desktop.focused()?.filter(|window| !family.has(*window)),
+            terminal: setup.desktop.focused().ok().flatten().filter(|window| !family.has(*window)),
             approved: setup.approved.clone(),
             task,
             values,
@@ -138,7 +155,8 @@ impl<'a> Stage<'a> {
             entered,
             rechecked,
             hidden,
-        })
+            cue: None,
+        }
     }
 
     /// Captures the windows again if anything is drawn within `wait`, and says whether they differ.

@@ -12,7 +12,7 @@ use lea_vision::Column;
 use std::time::{Duration, Instant};
 use twox_hash::XxHash3_64;
 
-pub(super) const MOST_PAGES: usize = 500;
+pub(crate) const MOST_PAGES: usize = 500;
 /// How long a wheel that moves nothing is waited for, once its program has read it.
 const PROBE_PATIENCE: Duration = Duration::from_millis(300);
 /// Longer, since taking a pause for the end would leave rows unseen.
@@ -21,12 +21,12 @@ const REMOTE_PATIENCE: Duration = Duration::from_millis(1500);
 /// How long a list must keep still once it has skipped rows: on a busy machine, it pauses in mid-glide.
 const LONG_QUIET: Duration = Duration::from_millis(400);
 const MOST_NOTCHES: i32 = 20;
-pub(super) const UP: i32 = 1;
-pub(super) const DOWN: i32 = -1;
+pub(crate) const UP: i32 = 1;
+pub(crate) const DOWN: i32 = -1;
 
 /// What a list shows at one moment.
 #[derive(Clone, Default)]
-pub(super) struct Sheet {
+pub(crate) struct Sheet {
     /// Each row's middle and its texts.
     rows: Vec<(i32, String)>,
     /// The cells that may show the wanted value.
@@ -38,7 +38,7 @@ pub(super) struct Sheet {
     pub is_plainly_whole: bool,
 }
 
-pub(super) struct Survey<'t> {
+pub(crate) struct Survey<'t> {
     pub window: WindowId,
     pub target: &'t Target,
     pub value: &'t str,
@@ -48,7 +48,7 @@ pub(super) struct Survey<'t> {
 }
 
 /// How boldly the wheel is turned.
-pub(super) struct Stride {
+pub(crate) struct Stride {
     quiet: Duration,
     most_notches: i32,
     /// The largest turn after which two sheets shared no row, so that some may have gone by unseen.

@@ -5,7 +5,7 @@ use super::door::Input;
 use super::halt::{self, Attempt, Halt, Outcome};
 use super::memory::Recollections;
 use super::setup::{Observer, Setup};
-use super::stage::{Stage, patience};
+use super::stage::{Scenery, Stage, patience};
 use super::vigil::Vigil;
 use crate::field::{Content, tail};
 use crate::scene::Family;
@@ -30,8 +30,8 @@ pub fn undo(setup: &Setup, deeds: &mut Deeds, count: usize, observer: &mut dyn O
         let Some(deed) = deeds.deeds.last() else { break };
         let (task, values) = opposite(&deeds.task, deed)?;
         let family = Family::new(setup.desktop, windows(setup, deeds)?)?;
-        let mut stage =
-            Stage::new(setup, &vigil, &task, &values, family, Recollections::load(&task, setup.recall), observer)?;
+        let (scenery, memory) = (Scenery::of(&task, family, setup.desktop)?, Recollections::load(&task, setup.recall));
+        let mut stage = Stage::new(setup, &vigil, &task, &values, scenery, memory, observer);
         stage.first_number = deed.number;
         let (start, outcome) = (Instant::now(), stage.reverse(deed));
         let (words, mark) = (&deed.words, outcome.as_ref().map_or_else(|halt| halt.mark, |mark| *mark));

@@ -2,7 +2,7 @@
 
 use super::setup::Brake;
 use lea_core::{Chord, Key, Modifiers, Point, Result};
-use lea_desktop::{Desktop, Event, Heard, Listening};
+use lea_desktop::{Desktop, Event, Heard, Listening, WindowId};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::{Duration, Instant};
@@ -14,7 +14,7 @@ pub(crate) const STOP_KEYS: [Chord; 2] = [
 /// A knock on the desk moves the pointer less than this many pixels.
 const JOLT: f32 = 12.0;
 
-pub(super) struct Vigil {
+pub(crate) struct Vigil {
     state: Arc<Mutex<State>>,
     /// What the person does while they are expected to.
     pub events: Receiver<Heard>,
@@ -30,6 +30,7 @@ struct State {
     is_taken_over: bool,
     /// Where Léa last left the pointer, and where before: a jolt may be heard after she has moved it.
     pointer: [Point; 2],
+    watched: Vec<WindowId>,
 }
 
 impl Vigil {
@@ -40,9 +41,20 @@ impl Vigil {
         let (heard, own_brake) = (Arc::downgrade(&state), brake.clone());
         let thread = std::thread::Builder::new().name("vigil".into());
         thread.spawn(move || keep(listening, &heard, &*own_brake, &forward)).map_err(lea_core::Error::internal)?;
-        let (asked, brake) = (state.clone(), brake.clone());
+        let vigil = Self { state, events };
+        vigil.rule(desktop, brake);
+        Ok(vigil)
+    }
+
+    /// Gives the person and the brake the last word on each of `desktop`'s inputs.
+    pub fn rule(&self, desktop: &dyn Desktop, brake: &Arc<dyn Brake>) {
+        let (asked, brake) = (self.state.clone(), brake.clone());
         desktop.obey(Box::new(move || !locked(&asked).is_taken_over && brake.check().is_ok()));
-        Ok(Self { state, events })
+    }
+
+    /// While she works in the background, only a click or a key in one of her windows takes over.
+    pub fn watch(&self, windows: Vec<WindowId>) {
+        locked(&self.state).watched = windows;
     }
 
     pub fn is_taken_over(&self) -> bool {
@@ -97,7 +109,10 @@ fn keep(listening: Listening, state: &Weak<Mutex<State>>, brake: &dyn Brake, for
                 if matches!(heard.event, Event::Key(chord) if STOP_KEYS.contains(&chord)) {
                     brake.pull();
                 }
-                locked(&state).hear(&heard.event);
+                let mut state = locked(&state);
+                let is_act = matches!(heard.event, Event::Pressed { .. } | Event::Typed(_) | Event::Key(_));
+                state.is_taken_over |= is_act && heard.window.is_some_and(|window| state.watched.contains(&window));
+                state.hear(&heard.event);
                 if !matches!(heard.event, Event::Moved(_)) {
                     let _ = forward.send(heard);
                 }

@@ -46,18 +46,19 @@ impl Allow {
         let mut listed = Vec::new();
         for policy in &policies {
             let (Some(allowed), path) = (policy.read()?, files::shown(&policy.0)) else { continue };
-            out.say(&match allowed.allow.is_empty() {
+            let Some(windows) = allowed.windows() else { continue };
+            out.say(&match windows.is_empty() {
                 true => msg!("{path} allows no window.", "{path} n'autorise aucune fenêtre."),
                 false => msg!("{path} allows only:", "{path} n'autorise que :"),
             });
-            allowed.allow.iter().map(in_words).for_each(|window| out.say(&msg!("  {window}", "  {window}")));
-            listed.push(json!({"file": policy.0.to_string_lossy(), "allow": allowed.allow}));
+            windows.iter().map(in_words).for_each(|window| out.say(&msg!("  {window}", "  {window}")));
+            listed.push(json!({"file": policy.0.to_string_lossy(), "allow": windows}));
         }
         if listed.is_empty() {
             let path = files::shown(&PolicyFile::of_system().0);
             out.say(&msg!(
-                "There is no {path}, so a task may act in any window that it was taught in.",
-                "Il n'y a pas de {path} : une tâche peut agir dans toute fenêtre où elle a été apprise."
+                "No list of windows is in {path}, so a task may act in any window that it was taught in.",
+                "Aucune liste de fenêtres dans {path} : une tâche peut agir dans toute fenêtre où elle a été apprise."
             ));
         }
         out.answer(json!({"policies": listed}));
@@ -70,7 +71,8 @@ impl Allow {
             AllowedWindow { program: given(self.program), title: given(self.title) },
             policy.read()?.unwrap_or_default(),
         );
-        let is_listed = allowed.allow.contains(&window);
+        let list = allowed.allow.get_or_insert_default();
+        let is_listed = list.contains(&window);
         if (window.program.is_none() && window.title.is_none()) || (self.remove && !is_listed) {
             return Err(Error::bad_input(
                 "bad_policy",
@@ -84,8 +86,8 @@ impl Allow {
                 ),
             ));
         }
-        allowed.allow.retain(|other| *other != window);
-        allowed.allow.extend((!self.remove).then(|| window.clone()));
+        list.retain(|other| *other != window);
+        list.extend((!self.remove).then(|| window.clone()));
         let next = msg!(
             "Only an administrator may change it: use `sudo`, or an administrator's terminal.",
             "Seul un administrateur peut le modifier : utilisez `sudo`, ou un terminal d'administrateur."

@@ -1,5 +1,6 @@
 //! One module a command, each with its arguments, its help and an `execute`.
 
+mod act;
 mod allow;
 mod approve;
 mod backup;
@@ -14,6 +15,8 @@ mod help;
 mod import;
 mod locate;
 mod log;
+mod look;
+mod mcp;
 mod picture;
 mod read;
 mod record;
@@ -27,6 +30,9 @@ mod stop;
 mod tasks;
 mod undo;
 mod windows;
+
+pub use run::unattended as run_unattended;
+pub use windows::as_json as window_as_json;
 
 use crate::output::Output;
 use lea_core::Result;
@@ -45,6 +51,9 @@ pub enum Command {
     Stop(stop::Stop),
     Resume(stop::Resume),
     Undo(undo::Undo),
+    Look(look::Look),
+    Act(act::Act),
+    Mcp(mcp::Mcp),
     Tasks(tasks::Tasks),
     Show(show::Show),
     Edit(edit::Edit),
@@ -80,6 +89,9 @@ impl Command {
             Self::Stop(command) => command.execute(out),
             Self::Resume(command) => command.execute(out),
             Self::Undo(command) => command.execute(out),
+            Self::Look(command) => command.execute(out),
+            Self::Act(command) => return command.execute(out),
+            Self::Mcp(command) => command.execute(),
             Self::Approve(command) => command.execute(out),
             Self::Rule(command) => command.execute(out),
             Self::Allow(command) => command.execute(out),

@@ -32,5 +32,5 @@ impl Windows {
 }
 
 pub fn as_json(Window { id, title, program, bounds, visible, .. }: &Window) -> serde_json::Value {
-    json!({"number": id.0, "title": title, "program": program, "box": bounds, "visible": visible})
+    json!({"number": id.0, "hwnd": id.0, "title": title, "program": program, "box": bounds, "visible": visible})
 }

@@ -7,6 +7,7 @@ import pathlib
 import subprocess
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
+from clinic import log, tell
 from common import ADDED, COLUMNS, CURRENCIES, append, options, publish, rows, save, take_plan
 
 
@@ -50,6 +51,8 @@ class Handler(BaseHTTPRequestHandler):
         routes = {
             "/save": save,
             "/layout": publish,
+            "/state": tell,
+            "/log": log,
             "/plan": lambda _: json.dumps(take_plan()),
             "/dialog": lambda event: append("dialogs.log", event),
         }
@@ -64,6 +67,7 @@ flags = "disable-gpu disable-quic no-first-run disable-background-networking dis
 flags += f" test-type password-store=basic force-device-scale-factor={options.scale}"
 flags += f" window-size={int(options.width / options.scale) if options.width else 760},760"
 flags += " no-sandbox" if os.geteuid() == 0 else ""
+flags += " force-renderer-accessibility" if "ACCESSIBILITY_ENABLED" in os.environ else ""
 profile = pathlib.Path(options.folder, "profile")
 (profile / "Default").mkdir(parents=True, exist_ok=True)
 (profile / "Default/Preferences").write_text('{"credentials_enable_service":false,"translate":{"enabled":false}}')

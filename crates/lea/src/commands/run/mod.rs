@@ -16,7 +16,8 @@ use ending::Ending;
 use lea_core::audit::{Entry, Event};
 use lea_core::{Error, Result, Task, msg};
 use lea_engine::{Brake as _, Setup, Values};
-use lea_store::Pictures;
+use lea_store::{Pictures, Vault};
+use serde_json::Value;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
@@ -73,11 +74,27 @@ fn assignment(text: &str) -> std::result::Result<(String, String), &'static str>
     text.split_once('=').map(|(label, value)| (label.to_owned(), value.to_owned())).ok_or("no `=`")
 }
 
+/// The result of a run that asks nothing and prints nothing.
+pub fn unattended(
+    name: String,
+    set: Vec<(String, String)>,
+    window: Option<String>,
+    vault: &Vault,
+    end: EndRequest,
+) -> Result<Value> {
+    let run = Run { name, set, unattended: true, window: Vec::from_iter(window), picture: None };
+    Output::answer_of(|out| run.carry_out(vault, || Ok(end), out))
+}
+
 impl Run {
     pub fn execute(self, out: &Output) -> Result<ExitCode> {
-        let vault = open_vault()?;
+        self.carry_out(&open_vault()?, EndRequest::listen, out)
+    }
+
+    /// `listen` is called once nothing is left to ask, since Ctrl+C must end a question.
+    fn carry_out(self, vault: &Vault, listen: impl FnOnce() -> Result<EndRequest>, out: &Output) -> Result<ExitCode> {
         let (task, _) = vault.task(&self.name)?;
-        let refused = |error: &Error| log_or_warn(&vault, &Entry::refusal(error).about(&task.name), out);
+        let refused = |error: &Error| log_or_warn(vault, &Entry::refusal(error).about(&task.name), out);
         Brake::new(EndRequest::default()).check().inspect_err(refused)?;
         let catalogue = lea_store::catalogue(&lea_store::home()?)?;
         let mut values = Values::bind(&task, &self.set)?;
@@ -86,7 +103,7 @@ impl Run {
         }
         announce(&task, &values, out);
         secrets::warn_of_exposed(&task, &self.set, out);
-        secrets::give_known(&task, &mut values, &vault)?;
+        secrets::give_known(&task, &mut values, vault)?;
         if self.unattended || !prompt::can_ask() {
             secrets::check_none_missing(&task, &values)?;
         }
@@ -96,7 +113,7 @@ impl Run {
         secrets::ask_for_missing(&mut values)?;
 
         let started = chrono::Utc::now().timestamp();
-        let (brake, warden) = (Brake::new(EndRequest::listen()?), Warden::new(&vault, true));
+        let (brake, warden) = (Brake::new(listen()?), Warden::new(vault, true));
         let mut progress = Progress::new(out, brake.clone(), vault.settings().pictures == Pictures::All);
         progress.patience = (!self.unattended).then(|| if prompt::can_ask() { AT_A_TERMINAL } else { UNSEEN });
         let recall = |key: &str| vault.recall(&task.name, key);
@@ -111,10 +128,10 @@ impl Run {
         };
         vault.log_in_haste(&beginning(&task, &values))?;
         let run = lea_engine::run(&setup, &task, &values, &windows, &mut progress).inspect_err(refused)?;
-        log_stop_key(&vault, &brake, out);
+        log_stop_key(vault, &brake, out);
 
         let pictures = progress.into_pictures();
-        Ok(Ending { task: &task, run, started, pictures }.report(&vault, self.picture.as_deref(), out))
+        Ok(Ending { task: &task, run, started, pictures }.report(vault, self.picture.as_deref(), out))
     }
 }
 

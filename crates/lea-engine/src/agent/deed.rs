@@ -1,0 +1,249 @@
+//! Carrying out one planned step on a stage, and seeing its effect.
+
+use super::batch::{Act, Order};
+use super::effect::{Seen, missed};
+use super::naming::{exactly, same_caption};
+use super::plan::{Plan, sign_of};
+use super::route::Route;
+use super::wording::{described, quoted, unseen};
+use crate::changes::marks;
+use crate::elements::{Depth, Element};
+use crate::replay::door::Input;
+use crate::replay::halt::{Attempt, Outcome, WRONG_VALUE, target_missing};
+use crate::replay::rows::backdrop;
+use crate::replay::stage::Stage;
+use crate::scene::{Part, Scene, Surface};
+use lea_core::{Button, Chord, ElementRole, Key, Mark, Modifiers, Point, Step};
+use lea_desktop::Request;
+use lea_vision::colour_distance;
+use std::time::Duration;
+
+pub struct Deed<'a> {
+    pub order: &'a Order,
+    pub plan: &'a Plan,
+    pub step: &'a Step,
+    pub route: Route,
+    pub limit: Duration,
+    pub seen: Seen,
+    /// What a field showed once it was written in.
+    pub shown: Option<String>,
+    pub is_masked: bool,
+}
+
+impl<'a> Deed<'a> {
+    pub fn perform(&mut self, stage: &mut Stage) -> Outcome {
+        let mark = match &self.plan.act {
+            Act::Click { button, count } => return self.click(stage, *button, *count),
+            Act::Menu(items) => return self.menu(stage, items),
+            Act::Key(chord) => return self.key(stage, *chord),
+            Act::Drag(_) => return self.drag(stage),
+            Act::Hover => return self.hover(stage),
+            Act::Select(_) if self.element()?.role != ElementRole::Dropdown => {
+                return self.click(stage, Button::Left, 1);
+            }
+            Act::Select(option) => self.select(stage, option),
+            Act::Write { text, appends } => self.write(stage, text, *appends),
+            Act::Tick(wanted) => self.tick(stage, *wanted),
+            Act::Unfold(wanted) => self.unfold(stage, *wanted),
+            Act::Scroll(notches) => self.scroll(stage, *notches),
+            Act::Focus => self.focus(stage),
+            Act::Wait { .. } => Ok(Mark::Already),
+        };
+        let Some(expect) = &self.order.expect else { return mark };
+        // The agent may know that the field rewrites its text.
+        let is_about_it = || {
+            self.plan.element().zip(expect.element.as_ref()).is_some_and(|(own, label)| {
+                !exactly(std::slice::from_ref(own), label).is_empty() || super::naming::is_part_of(label, &own.name)
+            })
+        };
+        let mark = match mark {
+            Err(halt) if halt.error.code == WRONG_VALUE && expect.tells_value() && is_about_it() => Mark::Seen,
+            mark => mark?,
+        };
+        stage.await_expected(expect, self.limit)?.map_or(Ok(mark), |unmet| Err(missed(&unmet, true)))
+    }
+
+    fn element(&self) -> Attempt<&'a Element> {
+        self.plan.element().ok_or_else(target_missing)
+    }
+
+    /// Sends with `send`, which may give a later scene to compare with, then waits for an effect.
+    fn judged(
+        &mut self,
+        stage: &mut Stage,
+        send: impl FnOnce(&mut Stage) -> Attempt<Option<Scene>>,
+        goal: impl Fn(&Stage, &Scene) -> bool,
+    ) -> Outcome {
+        let mut before = stage.before(self.order.expect.as_ref());
+        before.scene = send(stage)?.unwrap_or(before.scene);
+        let goal = |stage: &Stage| goal(stage, &before.scene);
+        stage.await_effect(&before, self.order.expect.as_ref(), self.limit, &goal, &mut self.seen).map(|()| Mark::Seen)
+    }
+
+    /// Gives the scene with the pointer already on the element.
+    fn press(&self, stage: &mut Stage, button: Button, count: u8) -> Attempt<Option<Scene>> {
+        let element = self.element()?;
+        let Some(node) = element.node.as_ref().filter(|_| self.route == Route::Tree) else {
+            let aim = stage.aim_at_target(self.step)?;
+            let hovered = stage.scene.clone();
+            stage.send(element.window, Input::Click { at: aim.on_screen(), button, count, held: Modifiers::NONE })?;
+            return Ok(Some(hovered));
+        };
+        let request = if node.abilities.press { Request::Press } else { Request::Select };
+        stage.send(element.window, Input::Request(&node.id, request)).map(|_| None)
+    }
+
+    fn click(&mut self, stage: &mut Stage, button: Button, count: u8) -> Outcome {
+        let (element, is_choice) = (self.element()?, matches!(self.plan.act, Act::Select(_)));
+        let is_plain = button == Button::Left && count == 1;
+        if element.role == ElementRole::Field && is_plain && self.order.expect.is_none() && !element.name.is_empty() {
+            return self.focus(stage).map(|_| Mark::Seen);
+        }
+        let this = Deed { seen: Seen::default(), shown: None, ..*self };
+        let goal = |stage: &Stage, before: &Scene| {
+            let Some((then, now)) = before.get(element.window).zip(stage.scene.get(element.window)) else {
+                return is_choice;
+            };
+            let (own, told) = (now.within(element.bounds), stage.refreshed(element).states);
+            let is_lit = || colour_distance(backdrop(then, own), backdrop(now, own)) > 10;
+            let has_flipped = || {
+                let is_it = |now: &Element| now.role == element.role && now.bounds.overlaps(element.bounds);
+                stage
+                    .elements(Depth::Quick)
+                    .iter()
+                    .any(|now| is_it(now) && now.states.checked != element.states.checked)
+            };
+            match (element.role, &element.node) {
+                (ElementRole::Field, None) => {
+                    button == Button::Left
+                        && then.fingerprint != now.fingerprint
+                        && element.value.iter().all(|text| text.is_empty() || !element.name.is_empty())
+                }
+                (ElementRole::Field, Some(_)) => button == Button::Left && told.focused,
+                _ if !is_plain => false,
+                (ElementRole::Radio, _) if element.states.checked == Some(true) => true,
+                (ElementRole::Checkbox | ElementRole::Radio, _) => has_flipped(),
+                (_, Some(_)) => told.selected == Some(true) && element.role != ElementRole::Menu,
+                (ElementRole::Row, None) => element.states.selected == Some(true) || is_lit(),
+                _ => is_choice && is_lit(),
+            }
+        };
+        self.judged(stage, |stage| this.press(stage, button, count), goal)
+    }
+
+    fn tick(&mut self, stage: &mut Stage, wanted: bool) -> Outcome {
+        let element = self.element()?;
+        if element.node.is_none() {
+            return stage.tick(self.step, wanted);
+        }
+        self.press(stage, Button::Left, 1)?;
+        self.until(stage, "changed its state", |stage| stage.refreshed(element).states.checked == Some(wanted))
+    }
+
+    fn select(&mut self, stage: &mut Stage, option: &str) -> Outcome {
+        let list = self.element()?;
+        let Some(item) = self.plan.item.as_ref().filter(|_| self.route == Route::Tree) else {
+            return stage.select(self.step, option);
+        };
+        stage.send(list.window, Input::Request(&item.id, Request::Select))?;
+        let shows = |stage: &Stage| stage.refreshed(list).value.is_some_and(|now| same_caption(&now, option));
+        self.until(stage, &format!("came to show {}", quoted(option)), shows)
+    }
+
+    fn unfold(&mut self, stage: &mut Stage, wanted: bool) -> Outcome {
+        let element = self.element()?;
+        let (is_list, popup) = (
+            matches!(element.role, ElementRole::Dropdown | ElementRole::Menu),
+            stage.scene.parts(Part::Popup).next().map(Surface::id),
+        );
+        match (&element.node, popup) {
+            (Some(node), _) if self.route == Route::Tree => {
+                stage.send(element.window, Input::Request(&node.id, Request::Open(wanted))).map(drop)?
+            }
+            (_, Some(popup)) if is_list => stage.close_popup(popup)?,
+            _ => drop(self.press(stage, Button::Left, 1)?),
+        }
+        let is_open = |stage: &Stage| match element.states.open {
+            _ if is_list => Some(stage.scene.parts(Part::Popup).next().is_some()),
+            Some(_) => stage.refreshed(element).states.open,
+            None => sign_of(stage, stage.scene.get(element.window)?, element).map(|(_, open)| open),
+        };
+        self.until(stage, if wanted { "opened" } else { "closed" }, |stage| is_open(stage) == Some(wanted))
+    }
+
+    fn menu(&mut self, stage: &mut Stage, items: &[String]) -> Outcome {
+        let (window, step, leaf) = (self.element()?.window, self.step, self.plan.item.as_ref());
+        let (leaf, button) = (leaf.filter(|_| self.route == Route::Tree), Act::opening_button(self.order));
+        let send = |stage: &mut Stage| match leaf {
+            Some(leaf) => stage.send(window, Input::Request(&leaf.id, Request::Press)).map(|_| None),
+            None => stage.walk_menu(step, button, items).map(|_| None),
+        };
+        let has_flipped = |stage: &Stage, _: &Scene| {
+            leaf.is_some_and(|leaf| {
+                stage.desktop.node(&leaf.id).is_some_and(|now| now.states.checked != leaf.states.checked)
+            })
+        };
+        self.judged(stage, send, has_flipped)
+    }
+
+    fn key(&mut self, stage: &mut Stage, chord: Chord) -> Outcome {
+        self.focus(stage)?;
+        let window = stage.take_keyboard(self.step)?.id();
+        // A key that only edits or moves shows in the pixels alone. One that may save must show in words.
+        let edits = match chord.key {
+            Key::Enter => self.plan.element().is_some_and(|field| field.states.multiline),
+            Key::Function(_) => false,
+            Key::Character(letter) => !chord.modifiers.alt && (!chord.modifiers.ctrl || "avxyz".contains(letter)),
+            _ => true,
+        };
+        if edits {
+            stage.typed.clear();
+        }
+        let has_menu = |scene: &Scene| scene.parts(Part::Popup).next().is_some();
+        let goal = |stage: &Stage, before: &Scene| {
+            edits && (has_moved(stage, before) || has_menu(before) != has_menu(&stage.scene))
+        };
+        self.judged(stage, |stage| stage.send(window, Input::Key(chord)).map(|_| None), goal)
+    }
+
+    fn drag(&mut self, stage: &mut Stage) -> Outcome {
+        let (from, to) = (self.hold(stage)?, self.plan.end.ok_or_else(target_missing)?);
+        let window = self.element()?.window;
+        self.judged(stage, |stage| stage.send(window, Input::Drag { from, to }).map(|_| None), has_moved)
+    }
+
+    /// Only the real pointer is sure to have arrived.
+    fn hover(&mut self, stage: &mut Stage) -> Outcome {
+        let (this, is_real) = (Deed { seen: Seen::default(), shown: None, ..*self }, self.route == Route::Foreground);
+        self.judged(stage, |stage| this.hold(stage).map(|_| None), |stage, before| is_real || has_moved(stage, before))
+    }
+
+    fn scroll(&mut self, stage: &mut Stage, notches: Point) -> Outcome {
+        let (window, at) = (self.element()?.window, self.hold(stage)?);
+        stage.typed.clear();
+        if stage.turn_wheel(window, at, notches)? {
+            Ok(Mark::Seen)
+        } else {
+            Err(unseen("nothing moved: this may be the end"))
+        }
+    }
+
+    /// Brings the pointer to the element, which may be disabled.
+    fn hold(&self, stage: &mut Stage) -> Attempt<Point> {
+        let element = self.element()?;
+        stage.uncover(element.window, element.at)?;
+        stage.send(element.window, Input::Hover(element.at))?;
+        stage.settle(stage.tempo.aftermath).map(|()| element.at)
+    }
+
+    fn until(&self, stage: &mut Stage, outcome: &str, holds: impl Fn(&Stage) -> bool) -> Outcome {
+        let what = described(self.element()?);
+        let is_seen = stage.poll(self.limit, |stage| holds(stage).then_some(()))?;
+        is_seen.map(|()| Mark::Seen).ok_or_else(|| unseen(&format!("the {what} has not {outcome}")))
+    }
+}
+
+/// Anything but a caret was drawn.
+fn has_moved(stage: &Stage, before: &Scene) -> bool {
+    stage.scene.0.iter().any(|now| before.get(now.id()).is_some_and(|then| !marks(then, now).is_empty()))
+}

@@ -1,0 +1,258 @@
+//! Judging an input that no demonstration has shown: by what the agent expects, or else by what changed.
+
+use super::expect::{Expect, Unmet};
+use super::wording::{LOOK_AGAIN, described, quoted, refuse, unseen};
+use crate::changes::{Change, Text, between, tells_time};
+use crate::compile::is_progress;
+use crate::elements::{Depth, Element, of_tree, survey};
+use crate::replay::halt::Attempt;
+use crate::replay::stage::Stage;
+use crate::scene::{Scene, Surface};
+use lea_core::text::{failure_words, speaks_of_error};
+use lea_core::{ElementRole, States};
+use std::time::{Duration, Instant};
+
+/// A tree may change with nothing drawn, so it is asked at this pace.
+const POLL: Duration = Duration::from_millis(15);
+/// A tree is given this long to tell of a change before the pixels are read too.
+const TREE_FIRST: Duration = Duration::from_millis(120);
+/// A change that is no message may be followed by one that says otherwise.
+const AFTERMATH: Duration = Duration::from_millis(150);
+/// More new lines than this are a new page, which may say anything.
+const LONGEST_MESSAGE: usize = 6;
+
+/// The state in which an input left.
+pub struct Before {
+    pub scene: Scene,
+    told: Vec<Element>,
+    /// How the expectation stood: `None` if it held, or if there is none.
+    unmet: Option<Unmet>,
+}
+
+/// What followed an input.
+#[derive(Default)]
+pub struct Seen {
+    pub changes: Vec<Change>,
+    /// Changes of state, which only a tree tells of, in words.
+    pub turns: Vec<String>,
+}
+
+impl Stage<'_> {
+    pub fn elements(&self, depth: Depth) -> Vec<Element> {
+        survey(self.desktop, &self.sight, &self.scene, depth)
+    }
+
+    /// With what its node says at this instant.
+    pub fn refreshed(&self, element: &Element) -> Element {
+        let Some(now) = element.node.as_ref().and_then(|node| self.desktop.node(&node.id)) else {
+            return element.clone();
+        };
+        Element { value: now.value.clone(), states: now.states, node: Some(now), ..element.clone() }
+    }
+
+    /// Asks `holds` until it answers, or `limit` has passed.
+    pub fn poll<T>(&mut self, limit: Duration, mut holds: impl FnMut(&Self) -> Option<T>) -> Attempt<Option<T>> {
+        let start = Instant::now();
+        self.look(Duration::ZERO)?;
+        loop {
+            let is_late = start.elapsed() >= limit;
+            match holds(self) {
+                None if !is_late => drop(self.look(POLL)?),
+                answer => return Ok(answer),
+            }
+        }
+    }
+
+    pub fn before(&self, expect: Option<&Expect>) -> Before {
+        let unmet = expect.and_then(|expect| expect.check(self).err());
+        Before { scene: self.scene.clone(), told: self.told(), unmet }
+    }
+
+    /// Waits for a sign that the input worked. `goal` is one that suits its element, beside any change of text or windows.
+    pub fn await_effect(
+        &mut self,
+        before: &Before,
+        expect: Option<&Expect>,
+        limit: Duration,
+        goal: &dyn Fn(&Stage) -> bool,
+        seen: &mut Seen,
+    ) -> Attempt<()> {
+        let (start, mut since, mut unmet) = (Instant::now(), None, None);
+        let mut read: Option<(Scene, Vec<Change>)> = None;
+        let verdict = self.poll(limit, |stage| {
+            *seen = stage.told_changes(before);
+            let has_trees = stage.scene.0.iter().all(|surface| stage.sight.trees.of(stage.desktop, surface).is_some());
+            if seen.is_empty() && (!has_trees || start.elapsed() >= TREE_FIRST) {
+                read = read.take().filter(|(scene, _)| scene.is_same(&stage.scene));
+                let pixels = || (stage.scene.clone(), between(&stage.sight, &before.scene, &stage.scene, &stage.typed));
+                seen.changes.clone_from(&read.get_or_insert_with(pixels).1);
+            }
+            seen.changes.retain(is_telling);
+            let has_worked = !seen.is_empty() || goal(stage);
+            let waited = has_worked.then(|| since.get_or_insert_with(Instant::now).elapsed());
+            unmet = expect.and_then(|expect| expect.check(stage).err());
+            let objection = seen.objection().map(|text| format!("The application answered {}.", quoted(text)));
+            match (expect, objection) {
+                // What held already proves nothing alone.
+                (Some(_), _) if unmet.is_none() && before.unmet.is_some() => Some(Ok(())),
+                (_, Some(cause)) => {
+                    waited.filter(|waited| *waited >= AFTERMATH).map(|_| Err(refuse("contradicted", cause, LOOK_AGAIN)))
+                }
+                _ if unmet.is_some() || seen.is_under_way() => None,
+                _ => waited
+                    .filter(|waited| seen.has_message() || seen.is_empty() || *waited >= AFTERMATH)
+                    .map(|_| Ok(())),
+            }
+        })?;
+        verdict.unwrap_or_else(|| {
+            Err(match unmet {
+                Some(unmet) => missed(&unmet, before.unmet.as_ref() != Some(&unmet)),
+                None if seen.is_under_way() => unseen("the application is still at work"),
+                None if expect.is_some() => unseen("nothing changed: what was expected showed before it too"),
+                None => unseen("no effect was seen"),
+            })
+        })
+    }
+
+    pub fn await_expected(&mut self, expect: &Expect, limit: Duration) -> Attempt<Option<Unmet>> {
+        let mut unmet = None;
+        self.poll(limit, |stage| {
+            unmet = expect.check(stage).err();
+            unmet.is_none().then_some(())
+        })?;
+        Ok(unmet)
+    }
+
+    fn told(&self) -> Vec<Element> {
+        let of = |surface: &Surface| Some(of_tree(surface.id(), &*self.sight.trees.of(self.desktop, surface)?));
+        self.scene.0.iter().filter_map(of).flatten().collect()
+    }
+
+    /// Nothing, unless the same windows have trees now as before: the pixels then say it all.
+    fn told_changes(&self, before: &Before) -> Seen {
+        let (now, mut seen) = (self.told(), Seen::default());
+        let windows = |scene: &Scene| {
+            scene.0.iter().map(|surface| (surface.id(), surface.title().to_owned())).collect::<Vec<_>>()
+        };
+        if windows(&before.scene) != windows(&self.scene) {
+            seen.changes = between(&self.sight, &before.scene, &self.scene, &self.typed);
+            return seen;
+        } else if before.told.is_empty() != now.is_empty() {
+            return seen;
+        }
+        let only_in = |these: &[Element], those: &[Element]| -> Vec<Text> {
+            let count = |all: &[Element], own: &Element| all.iter().filter(|other| other.name == own.name).count();
+            let is_new = |own: &&Element| {
+                !own.name.is_empty()
+                    && !those.iter().any(|other| other.name == own.name && other.bounds == own.bounds)
+                    && count(these, own) > count(those, own)
+            };
+            let text = |own: &Element| Text {
+                text: own.name.clone(),
+                window: own.window,
+                bounds: own.bounds,
+                replaces: None,
+                is_data: own.role != ElementRole::Text,
+            };
+            these.iter().filter(is_new).map(text).collect()
+        };
+        seen.changes.extend(only_in(&now, &before.told).into_iter().map(Change::Appeared));
+        seen.changes.extend(only_in(&before.told, &now).into_iter().map(Change::Vanished));
+        let id = |element: &Element| element.node.as_ref().map(|node| node.id.clone());
+        for (old, new) in now.iter().filter_map(|new| Some((before.told.iter().find(|old| id(old) == id(new))?, new))) {
+            let was_typed_in = self.scene.get(new.window).is_some_and(|surface| {
+                self.typed.iter().any(|(window, field)| *window == new.window && field.contains(surface.inside(new.at)))
+            });
+            match new.value.as_deref().filter(|_| old.value != new.value) {
+                Some("") => seen.changes.push(Change::Emptied(new.name.clone())),
+                // A field that is left may tidy its text, whatever was clicked.
+                Some(text) if !was_typed_in => {
+                    seen.changes.push(Change::Filled { label: new.name.clone(), text: text.to_owned() })
+                }
+                _ => {}
+            }
+            let lasting = |states: States| [states.checked, states.selected, states.open, Some(!states.disabled)];
+            let turns = lasting(old.states)
+                .into_iter()
+                .zip(lasting(new.states))
+                .zip(["checked", "selected", "open", "enabled"]);
+            for ((_, now), state) in turns.filter(|((then, now), _)| then != now) {
+                seen.turns.push(format!(
+                    "{} is {} {state}",
+                    described(new),
+                    if now == Some(true) { "now" } else { "no longer" }
+                ));
+            }
+        }
+        seen
+    }
+}
+
+pub fn missed(Unmet { why, is_contradicted }: &Unmet, has_changed: bool) -> crate::replay::halt::Halt {
+    match *is_contradicted && has_changed {
+        true => refuse("contradicted", format!("The expectation is not met: {why}."), LOOK_AGAIN),
+        false => unseen(&format!("the expectation is not met: {why}")),
+    }
+}
+
+/// A clock moves by itself, and every choice in a menu closes it.
+fn is_telling(change: &Change) -> bool {
+    match change {
+        Change::Appeared(line) | Change::Vanished(line) => {
+            !tells_time(&line.text) || line.text.matches(char::is_alphabetic).count() > 6
+        }
+        Change::Retitled { from, to } => to.replace('*', "").trim() != from.trim(),
+        Change::MenuClosed => false,
+        _ => true,
+    }
+}
+
+impl Seen {
+    fn is_empty(&self) -> bool {
+        self.changes.is_empty() && self.turns.is_empty()
+    }
+
+    fn messages(&self) -> impl Iterator<Item = &str> {
+        self.changes.iter().filter_map(|change| match change {
+            Change::Appeared(line) if !line.is_data => Some(line.text.as_str()),
+            _ => None,
+        })
+    }
+
+    fn has_message(&self) -> bool {
+        self.messages().next().is_some() || self.changes.contains(&Change::MenuOpened)
+    }
+
+    fn is_under_way(&self) -> bool {
+        self.messages().count() == 1 && self.messages().all(is_progress)
+    }
+
+    /// A dialog that asks a question may well hold a "not".
+    fn objection(&self) -> Option<&str> {
+        let is_asking = self.messages().any(|text| text.contains('?'));
+        let count = self.messages().count();
+        let objects =
+            |text: &&str| speaks_of_error(text) || (count <= 2 && !is_asking && !failure_words(text).is_empty());
+        self.messages().find(objects).filter(|_| count <= LONGEST_MESSAGE)
+    }
+
+    pub fn in_words(&self) -> Vec<String> {
+        let words = |change: &Change| match change {
+            Change::Appeared(line) => format!("{} appeared", quoted(&line.text)),
+            Change::Vanished(line) => format!("{} went", quoted(&line.text)),
+            Change::Emptied(label) => format!("{} was emptied", quoted(label)),
+            Change::Filled { label, text } => format!("{} now shows {}", quoted(label), quoted(text)),
+            Change::Opened(title) => format!("the window {} opened", quoted(title)),
+            Change::Closed(title) => format!("the window {} closed", quoted(title)),
+            Change::Retitled { to, .. } => format!("the title became {}", quoted(to)),
+            Change::MenuOpened => "a menu opened".to_owned(),
+            Change::MenuClosed => "a menu closed".to_owned(),
+        };
+        let mut all: Vec<String> = self.changes.iter().map(words).chain(self.turns.iter().cloned()).collect();
+        if all.len() > LONGEST_MESSAGE {
+            let more = all.split_off(LONGEST_MESSAGE).len();
+            all.push(format!("and {more} more changes"));
+        }
+        all
+    }
+}

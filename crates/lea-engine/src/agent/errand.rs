@@ -1,0 +1,426 @@
+//! One batch under way: each step is planned, routed, guarded, sent and judged, and the first doubt ends it.
+
+use super::batch::{Act, Batch, Order, Spot};
+use super::consent::{self, Consent, Guarded};
+use super::deed::Deed;
+use super::expect::Expect;
+use super::foreground::Foreground;
+use super::lesson::{self, Footprint};
+use super::listing::Picture;
+use super::naming::Namer;
+use super::plan::{Plan, Planner};
+use super::report::{Report, Told};
+use super::route::{Route, route};
+use super::theatre::{Role, Theatre};
+use super::wording::{LOOK_AGAIN, described, for_agents, quoted, refuse};
+use super::{Agent, allowed_window, typing};
+use crate::elements::{Depth, Element};
+use crate::hazard::Hazard;
+use crate::replay::Setup;
+use crate::replay::halt::{Attempt, Halt, Outcome};
+use crate::replay::refusal::NEEDS_APPROVAL;
+use crate::replay::vigil::Vigil;
+use crate::scene::Part;
+use crate::windows::NamedWindow;
+use lea_core::audit::{Entry, Event};
+use lea_core::{ElementRole, Mark, Message, msg};
+use lea_desktop::{Backstage, Window, WindowId};
+use std::time::{Duration, Instant};
+
+/// How long an effect is waited for: longer when the agent has said what it will be.
+const ANY_EFFECT: Duration = Duration::from_secs(3);
+const EXPECTED_EFFECT: Duration = Duration::from_secs(10);
+
+struct Errand<'a> {
+    agent: &'a mut Agent,
+    setup: &'a Setup<'a>,
+    vigil: &'a Vigil,
+    batch: &'a Batch,
+    window: &'a Window,
+    theatre: Theatre<'a>,
+    foreground: Foreground,
+    /// The field that the last step left the keyboard in.
+    last_field: Option<Element>,
+    /// The fields whose value the tree confirmed since the last step that commits.
+    written: Vec<Element>,
+    footprints: Vec<Footprint>,
+    offer: Option<(String, Message)>,
+}
+
+pub fn run(agent: &mut Agent, setup: &Setup, batch: &Batch) -> Report {
+    let report = begin(agent, setup, batch).and_then(|named| play(agent, setup, batch, &named));
+    let report = report
+        .unwrap_or_else(|halt| Report { not_run: batch.orders.len() - batch.start, ..Report::refused(halt.error) });
+    if let Some(error) = &report.error {
+        let _ = setup.warden.log(&Entry::refusal(error), None, false);
+    }
+    report
+}
+
+fn begin(agent: &mut Agent, setup: &Setup, batch: &Batch) -> Attempt<NamedWindow> {
+    setup.brake.check()?;
+    let named = allowed_window(setup, &batch.window).map_err(|error| Halt { mark: Mark::Failed, error })?;
+    if agent.notes.page(&named.window).unverified == Some(batch.fingerprint()) {
+        let cause = "This same batch ended in `~`, and may have taken effect. Nothing was sent this time.";
+        return Err(refuse("repeated", cause, LOOK_AGAIN));
+    }
+    if !named.window.visible && batch.foreground {
+        let _lock = setup.desktop.lock_input()?;
+        setup.desktop.activate(named.window.id)?;
+        return Ok(allowed_window(setup, &named.window.id.0.to_string())?);
+    }
+    Ok(named)
+}
+
+fn play(agent: &mut Agent, setup: &Setup, batch: &Batch, named: &NamedWindow) -> Attempt<Report> {
+    let (window, vigil) = (&named.window, &Vigil::start(setup.desktop, &setup.brake)?);
+    let backstage = Backstage::new(setup.desktop, window);
+    vigil.rule(&backstage, &setup.brake);
+    let focus = agent.notes.owed_focus.take().map(WindowId).or(setup.desktop.focused()?);
+    let theatre = Theatre::new(setup, &backstage, vigil, agent.scenery(setup, window)?);
+    let (last_field, written, footprints, offer) = Default::default();
+    let foreground = Foreground::new(focus);
+    let mut errand =
+        Errand { agent, setup, vigil, batch, window, theatre, foreground, last_field, written, footprints, offer };
+    let report = errand.take_all();
+    Ok(errand.finish(report, named))
+}
+
+impl Errand<'_> {
+    fn take_all(&mut self) -> Report {
+        let mut report = Report::default();
+        let stale = self.check_numbers().err();
+        for (index, order) in
+            self.batch.orders.iter().enumerate().skip(stale.as_ref().map_or(self.batch.start, |(index, _)| *index))
+        {
+            let (start, target) = (
+                Instant::now(),
+                order
+                    .spot
+                    .as_ref()
+                    .and_then(|spot| if let Spot::Label(label) = spot { Some(quoted(label)) } else { None }),
+            );
+            let (target_note, route, changes, sent) = Default::default();
+            let mut told = Told {
+                step: index + 1,
+                action: order.name,
+                target,
+                target_note,
+                mark: Mark::Failed,
+                verified: false,
+                sent,
+                route,
+                changes,
+                ms: 0,
+            };
+            (self.theatre.number, self.theatre.has_sent) = (index + 1, false);
+            let outcome = match &stale {
+                Some((_, halt)) => Err(halt.error.clone().into()),
+                None => self.take(order, &mut told),
+            };
+            told.mark = outcome.as_ref().map_or_else(|halt| halt.mark, |mark| *mark);
+            (told.verified, told.sent, told.ms) =
+                (outcome.is_ok(), self.theatre.has_sent, start.elapsed().as_millis() as u64);
+            report.steps.push(told);
+            if let Err(halt) = outcome {
+                report.error = Some(for_agents(halt.error));
+                break;
+            }
+        }
+        report.not_run = self.batch.orders.len() - self.batch.start - report.steps.len();
+        report
+    }
+
+    /// A stale number refuses the whole batch, since what it was planned on is out of date.
+    fn check_numbers(&mut self) -> Result<(), (usize, Halt)> {
+        let numbers = |(index, order): (usize, &Order)| {
+            let end = if let Act::Drag(end) = &order.act { Some(end.clone()) } else { None };
+            order
+                .spot
+                .clone()
+                .into_iter()
+                .chain(end)
+                .filter_map(move |spot| if let Spot::Number(number) = spot { Some((index, number)) } else { None })
+        };
+        let numbers: Vec<_> =
+            self.batch.orders.iter().enumerate().flat_map(numbers).filter(|_| self.batch.start == 0).collect();
+        if numbers.is_empty() {
+            return Ok(());
+        }
+        let elements = self.theatre.elements(Depth::Whole);
+        let mut namer = Namer {
+            window: self.window,
+            scene: self.theatre.scene(),
+            elements: &elements,
+            page: self.agent.notes.page(self.window),
+        };
+        numbers
+            .into_iter()
+            .try_for_each(|(index, number)| namer.by_number(number, true).map(drop).map_err(|halt| (index, halt)))
+    }
+
+    fn take(&mut self, order: &Order, told: &mut Told) -> Outcome {
+        if !self.foreground.is_borrowed() {
+            self.vigil.watch(self.theatre.scene().0.iter().map(|surface| surface.id()).collect());
+        }
+        let skips = |expect: &&Expect| expect.lets_skip() && !matches!(order.act, Act::Wait { .. });
+        if let Some(expect) = order.expect.as_ref().filter(skips)
+            && self.theatre.watch(|stage| stage.await_expected(expect, Duration::ZERO))?.is_none()
+        {
+            self.last_field = None;
+            return Ok(Mark::Already);
+        }
+        match &order.act {
+            Act::Wait { time, text, gone } => return self.wait(order, *time, text.as_deref(), *gone),
+            Act::Focus if order.spot.is_none() => return self.raise(),
+            _ => {}
+        }
+        let mut planner = Planner {
+            window: self.window,
+            page: self.agent.notes.page(self.window),
+            last_field: self.last_field.as_ref(),
+        };
+        let plan = self.theatre.watch(|stage| planner.plan(stage, order))?;
+        told.target = plan
+            .element()
+            .filter(|element| !element.name.is_empty() || element.role != ElementRole::Text)
+            .map(described);
+        told.target_note.clone_from(&plan.note);
+        let is_told = |expect: &Expect| (expect.clone(), order.timeout.unwrap_or(ANY_EFFECT));
+        let outcome = match order.expect.as_ref().map(is_told) {
+            _ if !plan.holds => self.send(order, &plan, told),
+            Some((expect, limit)) => self.see(&expect, limit).map(|_| Mark::Already),
+            None => Ok(Mark::Already),
+        };
+        if plan.holds && outcome.is_ok() {
+            self.footprints.push(Footprint::of(order, &plan, self.theatre.scene()));
+        }
+        let is_field =
+            |element: &&Element| element.role == ElementRole::Field && !matches!(plan.act, Act::Key(_) | Act::Hover);
+        self.last_field = plan.element().filter(is_field).cloned();
+        outcome
+    }
+
+    fn send(&mut self, order: &Order, plan: &Plan, told: &mut Told) -> Outcome {
+        let mut route = route(plan, self.setup.desktop.posts(&plan.surface.member.window));
+        // Once she holds the real keyboard, a posted focus would contradict it.
+        if route == Route::Posted && self.foreground.is_borrowed() {
+            route = Route::Foreground;
+        }
+        let elements = self.theatre.elements(Depth::Quick);
+        let mut hazard = consent::hazard(plan, &elements);
+        if route == Route::Foreground && !self.batch.foreground {
+            return Err(needs_foreground());
+        }
+        told.route = Some(route);
+        let (step, limit) = (
+            lesson::draft(plan),
+            order.timeout.unwrap_or(if order.expect.is_some() { EXPECTED_EFFECT } else { ANY_EFFECT }),
+        );
+        let step = lea_core::Step {
+            timeout: Some(limit.as_secs_f32().ceil() as u32),
+            commits: step.commits || hazard.is_some(),
+            ..step
+        };
+        let mut deed =
+            Deed { order, plan, step: &step, route, limit, seen: Default::default(), shown: None, is_masked: false };
+        let outcome = loop {
+            hazard.iter().try_for_each(|hazard| self.obtain_consent(order, plan, hazard))?;
+            if route == Route::Foreground {
+                self.borrow()?;
+            }
+            let (what, name) = (told.target.clone().unwrap_or_default(), order.name);
+            let words = msg!("an agent's {name} {what}", "{name} {what}, par un agent");
+            let role = Role {
+                step: &step,
+                plan,
+                route,
+                words,
+                is_approved: hazard.is_some(),
+                is_judged: consent::is_judged(plan, &elements),
+            };
+            let (outcome, refused) = self.theatre.play(role, |stage| {
+                if step.commits {
+                    stage.recheck_entries()?;
+                    typing::recheck(stage, &self.written)?;
+                }
+                deed.perform(stage).map_err(|halt| stage.blame(halt))
+            });
+            match outcome {
+                Err(halt) if halt.error.code == NEEDS_APPROVAL && hazard.is_none() && refused.is_some() => {
+                    hazard = refused
+                }
+                outcome => break outcome,
+            }
+        };
+        told.changes = deed.seen.in_words();
+        self.note(&deed, &outcome, hazard.is_some());
+        if !self.foreground.is_borrowed() && !self.has_menu() {
+            self.foreground.return_focus(self.setup, self.vigil, self.theatre.family());
+        }
+        outcome
+    }
+
+    /// Keeps what later steps, an accord, the log and a saved task need to know.
+    fn note(&mut self, deed: &Deed, outcome: &Outcome, is_hazardous: bool) {
+        let (plan, mut words) = (deed.plan, deed.plan.element().map(described).unwrap_or_default());
+        if deed.step.commits || matches!(plan.act, Act::Key(_)) || (plan.pin.is_none() && self.theatre.has_sent) {
+            self.written.clear();
+            self.theatre.forget_entries();
+        }
+        if let (Act::Write { text, appends }, Some(field)) = (&plan.act, plan.element()) {
+            self.agent.notes.page(self.window).note_written(field, text, *appends);
+            self.written.retain(|earlier| earlier.bounds != field.bounds);
+            let is_told = outcome.is_ok() && field.node.is_some() && !deed.is_masked;
+            self.written.extend(is_told.then(|| Element { value: deed.shown.clone(), ..field.clone() }));
+        }
+        if let (Act::Write { text, .. } | Act::Select(text), Ok(_)) = (&plan.act, outcome) {
+            words = format!("{words} ← {}", quoted(text));
+        }
+        if outcome.is_ok() || deed.is_masked {
+            let (changes, shown, is_masked) = (deed.seen.changes.clone(), deed.shown.clone(), deed.is_masked);
+            self.footprints.push(Footprint {
+                changes,
+                shown,
+                is_masked,
+                is_hazardous,
+                ..Footprint::of(deed.order, plan, self.theatre.scene())
+            });
+        }
+        let (sign, name) = (outcome.as_ref().map_or_else(|halt| halt.mark, |mark| *mark).sign(), deed.order.name);
+        let entry =
+            Entry::new(Event::Step, msg!("{sign} An agent's {name} {words}", "{sign} Par un agent : {name} {words}"));
+        let entry = Entry { step: Some(self.theatre.number), window: Some(plan.surface.title().to_owned()), ..entry };
+        let _ = self.setup.warden.log(&entry, None, false);
+    }
+
+    fn obtain_consent(&mut self, order: &Order, plan: &Plan, hazard: &Hazard) -> Attempt<()> {
+        let describe = |errand: &mut Self| {
+            errand.theatre.refresh()?;
+            let elements = errand.theatre.elements(Depth::Quick);
+            Ok::<_, Halt>(consent::describe(plan, hazard, &elements, errand.agent.notes.page(errand.window)))
+        };
+        let asks_person = hazard.third_party && self.agent.rules.desktop_yes;
+        if hazard.third_party {
+            // The last field tidies its text when it is left. That must be before its value is agreed to, and not after.
+            self.give_back();
+        }
+        let (words, state) = describe(self)?;
+        let guarded = Guarded {
+            words,
+            third_party: hazard.third_party,
+            state,
+            confirm: order.confirm,
+            accord: order.accord.as_deref(),
+        };
+        let obtained =
+            Consent { setup: self.setup, rules: self.agent.rules, notes: &mut self.agent.notes }.obtain(&guarded);
+        obtained.map_err(|withheld| {
+            self.offer = withheld.offer;
+            Halt::from(withheld.error)
+        })?;
+        if asks_person && describe(self)?.1 != guarded.state {
+            return Err(refuse(
+                "value_changed",
+                "The window changed while the person was asked, so it was not done.",
+                LOOK_AGAIN,
+            ));
+        }
+        Ok(())
+    }
+
+    fn wait(&mut self, order: &Order, time: Duration, text: Option<&str>, gone: bool) -> Outcome {
+        match text.map(|text| Expect::of_text(text, !gone)).or(order.expect.clone()) {
+            Some(expect) => self.see(&expect, time),
+            None => self.theatre.watch(|stage| stage.poll(time, |_| None::<()>)).map(|_| Mark::Seen),
+        }
+    }
+
+    fn see(&mut self, expect: &Expect, limit: Duration) -> Outcome {
+        let Some(unmet) = self.theatre.watch(|stage| stage.await_expected(expect, limit))? else {
+            return Ok(Mark::Seen);
+        };
+        Err(refuse("not_seen", format!("After {} s, {}.", limit.as_secs_f32(), unmet.why), LOOK_AGAIN))
+    }
+
+    /// Brings the window to the front, to stay.
+    fn raise(&mut self) -> Outcome {
+        let (desktop, window) = (self.setup.desktop, self.window);
+        let has_focus =
+            |errand: &Self| Ok::<_, Halt>(desktop.focused()?.is_some_and(|now| errand.theatre.family().has(now)));
+        if !has_focus(self)? {
+            self.batch.foreground.then_some(()).ok_or_else(needs_foreground)?;
+            self.borrow()?;
+            let entry =
+                Entry::new(Event::Action, msg!("Bring to the front (an agent)", "Mettre au premier plan (un agent)"));
+            self.setup.warden.log(&Entry { window: Some(window.title.clone()), ..entry }, None, false)?;
+            desktop.activate(window.id)?;
+            self.theatre.has_sent = true;
+        }
+        self.foreground.focus = None;
+        match (has_focus(self)?, self.theatre.has_sent) {
+            (true, has_sent) => Ok(if has_sent { Mark::Seen } else { Mark::Already }),
+            _ => Err(super::wording::unseen("the window did not come to the front")),
+        }
+    }
+
+    fn borrow(&mut self) -> Attempt<()> {
+        if !self.foreground.is_borrowed() {
+            let lock = Foreground::lock(self.setup, self.vigil)?;
+            self.vigil.watch(Vec::new());
+            self.theatre.watch(|stage| stage.wait_for_rest())?;
+            self.vigil.arm(self.setup.desktop.pointer()?);
+            self.foreground.borrow(self.setup, lock, self.theatre.family())?;
+        }
+        Ok(())
+    }
+
+    fn has_menu(&self) -> bool {
+        self.theatre.scene().parts(Part::Popup).next().is_some()
+    }
+
+    /// A menu that is left open would close if its window lost the focus, so that waits for a later batch.
+    fn give_back(&mut self) {
+        let _lock = self.foreground.return_pointer(self.setup, self.vigil);
+        if !self.has_menu() {
+            self.setup.desktop.end_posting();
+            if !self.vigil.is_taken_over() {
+                self.foreground.return_focus(self.setup, self.vigil, self.theatre.family());
+            }
+        }
+        if _lock.is_some() {
+            self.vigil.disarm();
+        }
+    }
+
+    fn finish(mut self, mut report: Report, named: &NamedWindow) -> Report {
+        let last = report.steps.last().map(|step| (step.mark, step.sent));
+        if last.is_some_and(|(mark, _)| mark == Mark::Unseen) {
+            report.picture = Picture::of(self.window, self.theatre.scene());
+        }
+        if self.last_field.is_some() && !self.vigil.is_taken_over() {
+            let _ = self.theatre.dismiss_suggestions(self.foreground.is_borrowed());
+        }
+        self.give_back();
+        self.agent.notes.owed_focus = self.foreground.focus.filter(|_| self.has_menu()).map(|window| window.0);
+        let page = self.agent.notes.page(self.window);
+        page.is_scale_in_doubt |= report.picture.as_ref().is_some_and(|picture| picture.scale != page.scale);
+        if report.picture.is_some() {
+            page.unverified = Some(self.batch.fingerprint());
+        }
+        let is_whole =
+            report.error.as_ref().is_none_or(|error| ["masked", "needs_confirm", "needs_accord"].contains(&error.code));
+        self.agent.trail.extend(named, self.footprints, is_whole, report.error.is_some());
+        self.agent.sight = self.theatre.into_sight();
+        Report { offer: self.offer, ..report }
+    }
+}
+
+fn needs_foreground() -> Halt {
+    let cause = "This step needs the real pointer or keyboard in this window, so nothing of it was sent.";
+    refuse(
+        "needs_foreground",
+        cause,
+        "Send it again with `foreground: true`, if the person can spare them for a moment.",
+    )
+}

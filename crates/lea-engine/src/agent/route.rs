@@ -1,0 +1,51 @@
+//! How a step reaches its window. That is settled beforehand, since an input that seemed lost is never sent again.
+
+use super::batch::Act;
+use super::plan::Plan;
+use crate::scene::Part;
+use lea_core::{Button, ElementRole};
+use lea_desktop::{Abilities, Posts};
+use serde::Serialize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Route {
+    /// A request to the accessibility tree.
+    Tree,
+    /// Events posted to the window.
+    Posted,
+    /// The real pointer and keyboard.
+    Foreground,
+}
+
+/// A posted click comes before a request: it also moves the program's own focus, and respects whatever covers
+/// the control. Text, options and menu items go through the tree first, which opens nothing.
+pub fn route(plan: &Plan, posts: Posts) -> Route {
+    let element = plan.element();
+    let can = element.and_then(|element| element.node.as_ref()).map_or(Abilities::default(), |node| node.abilities);
+    let is_list = element.is_some_and(|element| matches!(element.role, ElementRole::Dropdown | ElementRole::Menu));
+    let clicks = if is_list || plan.surface.member.part == Part::Popup { posts.popups } else { posts.clicks };
+    let keys = posts.keys && (clicks || can.focus || element.is_none());
+    let (asks_first, can_post, asks_last) = match plan.act {
+        Act::Click { button: Button::Left, count: 1 } | Act::Tick(_) => {
+            (false, clicks, (can.press && !is_list) || can.select)
+        }
+        Act::Click { button: Button::Left, .. } => (false, clicks, false),
+        Act::Click { .. } => (false, posts.popups, false),
+        Act::Write { .. } => (can.edit, keys, false),
+        Act::Select(_) if !is_list => (false, clicks, can.select),
+        Act::Select(_) | Act::Menu(_) => (plan.item.is_some(), posts.popups, false),
+        Act::Unfold(_) => (can.open, clicks && (posts.keys || !is_list), false),
+        Act::Key(_) => (false, keys, false),
+        Act::Scroll(_) => (false, posts.wheel, false),
+        Act::Drag(_) => (false, posts.drags, false),
+        Act::Hover => (false, posts.clicks, false),
+        Act::Focus => (can.focus, clicks && element.is_some(), false),
+        Act::Wait { .. } => (false, true, false),
+    };
+    match (asks_first, can_post, asks_last) {
+        (false, true, _) => Route::Posted,
+        (true, ..) | (.., true) => Route::Tree,
+        _ => Route::Foreground,
+    }
+}

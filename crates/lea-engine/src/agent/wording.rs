@@ -1,0 +1,96 @@
+//! What agents are told. Screen text is only ever quoted, in a way that it cannot break out of.
+
+use crate::elements::Element;
+use crate::replay::halt::{self, Halt};
+use lea_core::text::one_line;
+use lea_core::{Error, Mark, Message};
+
+const LONGEST_NAME: usize = 200;
+pub const LOOK_AGAIN: &str = "Call `look` to see how the window stands before you send anything more.";
+
+/// Neither the quotes nor a mark can come from the screen.
+pub fn defused(text: &str) -> String {
+    let tame = |sign: char| match sign {
+        '«' => '‹',
+        '»' => '›',
+        '✓' | '✔' => '√',
+        '✗' | '✘' => '×',
+        _ => sign,
+    };
+    one_line(text).chars().map(tame).collect()
+}
+
+/// Defused, and cut after `most` characters.
+pub fn cut(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}… (+{} characters)", defused(&text[..end]), text[end..].chars().count()),
+        None => defused(text),
+    }
+}
+
+pub fn quoted(text: &str) -> String {
+    format!("« {} »", cut(text, LONGEST_NAME))
+}
+
+pub fn described(element: &Element) -> String {
+    format!("{} {}", element.role.name(), quoted(&element.name))
+}
+
+pub fn refuse(code: &'static str, cause: impl Into<String>, next: &str) -> Halt {
+    halt::refuse(code, Message::untranslated(cause.into()), Message::untranslated(next))
+}
+
+pub fn unseen(cause: &str) -> Halt {
+    Halt {
+        mark: Mark::Unseen,
+        ..refuse("effect_not_seen", format!("The input was sent once, and {cause}."), LOOK_AGAIN)
+    }
+}
+
+pub fn hidden() -> Halt {
+    let next = "Bring it back with `foreground: true` and a `focus` step that has no target, or ask the person to.";
+    refuse("window_hidden", "The window is minimised, or on another workspace.", next)
+}
+
+pub fn about_hwnd(error: Error) -> Error {
+    Error { next: Message::untranslated(error.next.to_string().replace("--window", "`hwnd`")), ..error }
+}
+
+/// Replay's refusals speak of tasks and runs. This gives an agent's code and next step for them.
+pub fn for_agents(error: Error) -> Error {
+    let (code, next) = match error.code {
+        "taken_over" | "input_held" | "person_busy" => (
+            "interrupted_by_user",
+            "The person took over (interrupted_by_user). Ask them before you go on, then call `look`.",
+        ),
+        "stop_key" => (
+            "emergency_stop",
+            "The person stopped Léa (emergency_stop). Do not try again; tell them where things stand.",
+        ),
+        "interrupted" => ("cancelled", LOOK_AGAIN),
+        "unexpected_dialog" => (error.code, "Call `look` to read the dialog."),
+        // Those written for agents are in English alone.
+        _ if error.next.text(lea_core::Language::French) == error.next.to_string() => return error,
+        "busy" | "not_allowed" | "password_manager" | "screen_unavailable" | "internal" | "no_display" => return error,
+        _ => (error.code, LOOK_AGAIN),
+    };
+    let cause = error.cause.to_string().replace(['✓', '✔'], "√").replace(['✗', '✘'], "×");
+    Error { code, cause: Message::untranslated(cause), next: Message::untranslated(next), ..error }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_text_leaves_its_quotes_or_its_line() {
+        let (mut random, signs) =
+            (fastrand::Rng::with_seed(2), Vec::from_iter("a «»\n\r\u{b}\u{c}\u{85}\u{2028}\u{2029}\u{1b}✓✗".chars()));
+        for _ in 0..500 {
+            let text: String = (0..random.usize(..300)).map(|_| signs[random.usize(..signs.len())]).collect();
+            let shown = quoted(&text);
+            let inside = shown.strip_prefix("« ").and_then(|rest| rest.strip_suffix(" »")).unwrap();
+            assert!(!inside.contains(&signs[2..]), "{shown}");
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! The elements that a picture shows.
+
+use super::Element;
+use crate::replay::rows::backdrop;
+use crate::scene::{Part, Surface};
+use lea_core::text::{bare_label, same_name};
+use lea_core::{ElementRole, Kind, Rect, States};
+use lea_vision::{Control, Line, View, colour_distance};
+
+/// More than the stripes of a table differ by.
+const HIGHLIGHT: u8 = 30;
+
+pub fn of_view(surface: &Surface, view: &View) -> Vec<Element> {
+    let text = |role: ElementRole, line: &Line| {
+        let disabled = role == ElementRole::Menu && view.looks_greyed(&surface.image, line.bounds);
+        let states = States { disabled, ..States::default() };
+        Element { states, ..Element::new(surface.id(), role, &line.text, surface.placed(line.bounds)) }
+    };
+    let lines = view.lines.iter().filter(|line| !line.is_drawing());
+    if surface.member.part == Part::Popup {
+        return lines.map(|line| text(ElementRole::Menu, line)).collect();
+    }
+    // A large box with no label is a panel or a document, whose lines stand on their own.
+    let is_open_ground = |control: &Control| {
+        control.kind == Kind::Field && control.label.is_empty() && !view.is_one_line(control.bounds)
+    };
+    let is_taken = |line: &Line| {
+        view.controls.iter().filter(|control| control.kind != Kind::Icon && !is_open_ground(control)).any(|control| {
+            let is_label =
+                matches!(control.kind, Kind::Field | Kind::Dropdown) && same_name(&control.label, &line.text);
+            is_label || control.extent().contains(line.bounds.centre())
+        })
+    };
+    let holds_others = |panel: &Control| {
+        view.controls.iter().any(|inner| inner.kind != Kind::Icon && panel.bounds.grown(-1).encloses(inner.bounds))
+    };
+    let controls = view.controls.iter().filter(|control| !(is_open_ground(control) && holds_others(control)));
+    let mut elements: Vec<Element> =
+        controls.map(|control| of_control(surface, view, control, is_open_ground(control))).collect();
+    elements.extend(lines.filter(|line| !is_taken(line)).map(|line| text(ElementRole::Text, line)));
+    elements
+}
+
+fn of_control(surface: &Surface, view: &View, control: &Control, is_open_ground: bool) -> Element {
+    let Control { kind, text, label, checked, masked, greyed, .. } = control;
+    let has_text = text.contains(char::is_alphanumeric);
+    let (name, value) = match kind {
+        Kind::Field if is_open_ground || *masked => (label.as_str(), None),
+        // A hint names a field that has no label.
+        Kind::Field if *greyed => (if label.is_empty() { text } else { label }.as_str(), Some(String::new())),
+        Kind::Field | Kind::Dropdown => (label.as_str(), Some(text.clone())),
+        Kind::Checkbox | Kind::Radio if !has_text => (label.as_str(), None),
+        _ => (text.as_str(), None),
+    };
+    let states = States {
+        checked: *checked,
+        selected: (*kind == Kind::Row).then(|| is_highlighted(surface, view, control.bounds)),
+        disabled: *greyed && !matches!(kind, Kind::Field | Kind::Icon),
+        masked: *masked,
+        multiline: *kind == Kind::Field && !view.is_one_line(control.bounds),
+        ..States::default()
+    };
+    let has_parts = matches!(kind, Kind::Row | Kind::Checkbox | Kind::Radio)
+        || (value.is_some() && *kind == Kind::Field && !greyed);
+    let parts = view.lines_in(control.extent()).filter(|line| has_parts && !line.is_drawing());
+    let parts: Vec<_> = parts.map(|line| (line.text.clone(), surface.placed(line.bounds))).collect();
+    let element = Element::new(surface.id(), (*kind).into(), bare_label(name), surface.placed(control.bounds));
+    let at = parts.first().filter(|_| *kind == Kind::Row).map_or(element.at, |(_, cell)| cell.centre());
+    Element { value, states, parts, at, ..element }
+}
+
+/// Unlike most other rows of its table.
+fn is_highlighted(surface: &Surface, view: &View, row: Rect) -> bool {
+    let is_peer = |other: &&Control| {
+        other.kind == Kind::Row && other.bounds != row && (other.bounds.x - row.x).abs() <= view.text_height * 2
+    };
+    let mut peers: Vec<Rect> = view.controls.iter().filter(is_peer).map(|peer| peer.bounds).collect();
+    peers.sort_by_key(|peer| (peer.y - row.y).abs());
+    peers.truncate(6);
+    let colour = backdrop(surface, row.grown(-2));
+    let unlike = peers.iter().filter(|peer| colour_distance(backdrop(surface, peer.grown(-2)), colour) > HIGHLIGHT);
+    peers.len() >= 2 && unlike.count() * 3 > peers.len() * 2
+}

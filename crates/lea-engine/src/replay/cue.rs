@@ -1,0 +1,99 @@
+//! What stands in for a demonstration when an agent gives the step.
+
+use super::stage::Stage;
+use crate::changes::marks;
+use crate::elements::Element;
+use crate::hazard::Hazard;
+use crate::scene::Surface;
+use lea_core::{ElementRole, Kind, Message, Point, Rect, Target};
+use lea_vision::{Control, Found, Miss, View, learn_at, learn_control, locate};
+use std::cell::{Cell, OnceCell};
+
+/// Assumed for a control that only the tree has shown.
+const USUAL_TEXT_HEIGHT: i32 = 12;
+
+#[derive(Default)]
+pub(crate) struct Cue {
+    /// The step for the log, without its text.
+    pub words: Message,
+    /// The elements that the batch has named, the current one last.
+    pub pins: Vec<Pin>,
+    /// The tree has told what the step would press, so the door need not read the pixels for it.
+    pub is_judged: bool,
+    /// What the door refused.
+    pub hazard: Cell<Option<Hazard>>,
+}
+
+/// An element that an agent named, followed from one picture to the next.
+#[derive(Clone)]
+pub(crate) struct Pin {
+    /// What the step calls it. It is never searched for.
+    pub target: Target,
+    pub element: Element,
+    pub surface: Surface,
+    found: Found,
+    learnt: OnceCell<Target>,
+}
+
+impl Pin {
+    /// `view` is needed for an element that has no node.
+    pub fn new(element: Element, surface: Surface, view: Option<&View>) -> Self {
+        let mut found = element.found(&surface, view.map_or(USUAL_TEXT_HEIGHT, |view| view.text_height));
+        let seen = view.and_then(|view| view.controls.iter().find(|control| control.bounds == found.bounds));
+        found.control = seen.cloned().or(found.control);
+        let mut target = Target::new(element.role.kind(), found.bounds, found.at, found.text_height);
+        match element.role {
+            ElementRole::Field | ElementRole::Dropdown => target.label.clone_from(&element.name),
+            _ => target.text.clone_from(&element.name),
+        }
+        target.multiline = element.states.multiline;
+        Self { target, element, surface, found, learnt: OnceCell::new() }
+    }
+
+    /// As a demonstration on the same picture would have taught it.
+    pub fn learn(&self, view: &View) -> Target {
+        let (image, Found { at, control, .. }) = (&self.surface.image, &self.found);
+        let seen = view.control_at(*at).filter(|seen| seen.kind != Kind::Row);
+        match (self.target.kind, control) {
+            (kind @ (Kind::Field | Kind::Dropdown | Kind::Checkbox | Kind::Radio), Some(told)) => {
+                let is_toggle =
+                    |control: &&Control| control.kind == kind && told.bounds.contains(control.bounds.centre());
+                let own = view
+                    .controls
+                    .iter()
+                    .find(is_toggle)
+                    .or(seen.filter(|seen| seen.bounds.likeness(told.bounds) > 0.4));
+                learn_control(image, view, &Control { kind, ..own.unwrap_or(told).clone() }, *at)
+            }
+            _ => learn_at(image, view, *at),
+        }
+    }
+
+    pub fn locate(&self, stage: &Stage, surface: &Surface) -> Result<Found, Miss> {
+        if surface.id() != self.surface.id() {
+            return Err(Miss::Absent);
+        } else if let Some(then) = &self.element.node {
+            // A program may give one button another caption, and another job.
+            let is_same = |now: &lea_desktop::Node| now.name == then.name || then.value.is_some();
+            let now = stage.desktop.node(&then.id).filter(is_same).ok_or(Miss::Absent)?;
+            let shift: Point = now.bounds.origin() - then.bounds.origin();
+            let (bounds, at) = (self.element.bounds.moved(shift), self.element.at + shift);
+            let moved = Element { bounds, at, states: now.states, value: now.value, ..self.element.clone() };
+            return Ok(moved.found(surface, self.found.text_height));
+        }
+        // What tells it from its twins lies on its own row.
+        let (own, size) = (self.found.bounds, self.found.text_height);
+        let row = Rect { x: 0, width: surface.image.width(), ..own };
+        let is_resized = surface.image.bounds() != self.surface.image.bounds();
+        let changes: Vec<Rect> = marks(&self.surface, surface).into_iter().filter(|area| area.overlaps(row)).collect();
+        if changes.is_empty() && !is_resized {
+            return Ok(self.found.clone());
+        }
+        let learnt = self.learnt.get_or_init(|| self.learn(&stage.sight.view(&self.surface)));
+        let found = locate(&mut stage.sight.eyes(), &surface.image, learnt);
+        // A highlight or typing may leave nothing by which to know what has no caption.
+        let has_caption = !self.target.text.is_empty();
+        let stays = !has_caption && !is_resized && changes.iter().all(|area| own.grown(size * 2).encloses(*area));
+        found.or_else(|miss| if stays { Ok(Found { control: None, ..self.found.clone() }) } else { Err(miss) })
+    }
+}

@@ -1,0 +1,52 @@
+//! What a window's accessibility tree adds to a replay: a second way to find a target, and the last word on whether
+//! it is disabled. Pixels come first, since the task was taught from them and most windows offer nothing else.
+
+use super::aim::Aim;
+use super::stage::Stage;
+use crate::elements::{Element, of_tree};
+use crate::scene::Surface;
+use lea_core::text::skeleton;
+use lea_core::{ElementRole, Hints, Kind, Method, Target};
+use lea_desktop::Pace;
+use lea_vision::{Found, Miss};
+
+impl Stage<'_> {
+    /// The one element of the target's kind and name, among at least half of its neighbours. Hints and twins are
+    /// matters of place, which a name does not settle.
+    pub fn locate_in_tree(&self, surface: &Surface, target: &Target, miss: Miss) -> Result<Found, Miss> {
+        let may_help =
+            matches!(miss, Miss::Absent | Miss::Unreadable) && !target.has_twins && target.hints == Hints::default();
+        let name = [&target.name, &target.text, &target.label].into_iter().find(|name| !name.is_empty());
+        let name = skeleton(name.filter(|_| may_help).ok_or(miss)?);
+        let tree = self.sight.trees.of(self.desktop, surface).ok_or(miss)?;
+        let elements = of_tree(surface.id(), &tree);
+        let is_pressed = |kind: Kind| matches!(kind, Kind::Button | Kind::Icon | Kind::Text);
+        let is_it = |element: &&Element| {
+            let kind = element.role.kind();
+            let is_alike = kind == target.kind || (is_pressed(kind) && is_pressed(target.kind));
+            is_alike && element.role != ElementRole::Text && skeleton(&element.name) == name
+        };
+        let says = |text: &str| elements.iter().any(|element| skeleton(&element.name) == skeleton(text));
+        let neighbours = target.neighbours.iter().filter(|near| says(&near.text)).count();
+        match elements.iter().filter(is_it).collect::<Vec<_>>()[..] {
+            [element] if neighbours * 2 >= target.neighbours.len() => {
+                Ok(Found { method: Method::Accessibility, ..element.found(surface, target.text_height) })
+            }
+            _ => Err(miss),
+        }
+    }
+
+    /// Some themes hardly fade what they disable. A remembered control has been seen at work as it looks now.
+    pub fn is_disabled_in_tree(&self, aim: &Aim) -> bool {
+        let tree = (self.tempo.pace == Pace::Careful && self.cue.is_none())
+            .then(|| self.sight.trees.of(self.desktop, &aim.surface));
+        let nodes = tree.iter().flatten().flat_map(|tree| &tree.nodes);
+        let innermost =
+            nodes.filter(|node| node.bounds.contains(aim.on_screen())).min_by_key(|node| node.bounds.area());
+        innermost
+            .filter(|node| {
+                node.states.disabled && !matches!(node.role, ElementRole::Cell | ElementRole::Row | ElementRole::Icon)
+            })
+            .is_some_and(|node| self.desktop.node(&node.id).is_some_and(|now| now.states.disabled))
+    }
+}

@@ -1,0 +1,62 @@
+//! Each window's accessibility tree, asked again only where its pixels have changed.
+
+use crate::replay::pace::is_browser;
+use crate::scene::{Part, Surface};
+use lea_core::Rect;
+use lea_desktop::{Desktop, Tree, WindowId};
+use lea_vision::changed_areas;
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+/// A browser's tree may lag this far behind its picture.
+const LAG: Duration = Duration::from_millis(600);
+/// A program may come to offer a tree, or thaw, without drawing anything.
+const SECOND_CHANCE: Duration = Duration::from_secs(2);
+const MOST_WINDOWS: usize = 8;
+
+#[derive(Default)]
+pub(crate) struct Trees(RefCell<HashMap<WindowId, Known>>);
+
+struct Known {
+    surface: Surface,
+    tree: Option<Arc<Tree>>,
+    asked: Instant,
+    /// The areas, on the screen, whose change the tree may not have shown yet, and when each was first seen.
+    unsettled: Vec<(Rect, Instant)>,
+}
+
+impl Trees {
+    /// Menus and remote desktops are read from their pixels.
+    pub fn of(&self, desktop: &dyn Desktop, surface: &Surface) -> Option<Arc<Tree>> {
+        let (mut all, window, now) = (self.0.borrow_mut(), &surface.member.window, Instant::now());
+        if surface.member.part == Part::Popup || window.is_remote() {
+            return None;
+        }
+        let old = all.remove(&window.id).filter(|old| old.surface.member.window.bounds == window.bounds);
+        let mut unsettled = old.as_ref().map_or_else(|| vec![(window.bounds, now)], |old| old.unsettled.clone());
+        if let Some(old) = old.as_ref().filter(|old| old.surface.fingerprint != surface.fingerprint) {
+            let areas = changed_areas(&old.surface.image, &surface.image);
+            unsettled.extend(areas.into_iter().map(|area| (area.moved(window.bounds.origin()), now)));
+        }
+        let changed: Vec<Rect> = unsettled.iter().map(|(area, _)| *area).collect();
+        let (tree, asked) = match old {
+            Some(Known { tree: None, asked, .. }) if asked.elapsed() < SECOND_CHANCE => (None, asked),
+            Some(Known { tree: tree @ Some(_), asked, .. }) if changed.is_empty() => (tree, asked),
+            Some(Known { tree: Some(_), .. }) => (desktop.tree(window, Some(&changed)).map(Arc::new), now),
+            _ => (desktop.tree(window, None).map(Arc::new), now),
+        };
+        unsettled.retain(|(_, since)| is_browser(window) && now - *since < LAG);
+        if all.len() >= MOST_WINDOWS {
+            all.clear();
+        }
+        all.insert(window.id, Known { surface: surface.clone(), tree: tree.clone(), asked, unsettled });
+        tree
+    }
+
+    /// The next question is asked whole.
+    pub fn forget(&self) {
+        self.0.borrow_mut().clear();
+    }
+}

@@ -1,0 +1,70 @@
+//! Wires an agent to the desktop, the vault and the policy, for `lea mcp`, `lea look` and `lea act` alike.
+
+mod documents;
+mod session;
+mod tasks;
+
+pub use session::Session;
+
+use crate::brake::Brake;
+use crate::locale::language;
+use crate::signals::EndRequest;
+use crate::warden::Warden;
+use lea_core::audit::{Entry, Event};
+use lea_core::{Catalogue, Memory, Result, msg};
+use lea_desktop::Desktop;
+use lea_engine::Setup;
+use lea_engine::agent::{Agent, Notes, Rules};
+use lea_store::{IfTaken, PolicyFile, Vault};
+use std::borrow::Cow;
+
+pub struct Workplace {
+    pub vault: Vault,
+    pub agent: Agent,
+    catalogue: Cow<'static, Catalogue>,
+    desktop: Box<dyn Desktop>,
+}
+
+impl Workplace {
+    pub fn open() -> Result<Self> {
+        let (desktop, home) = (lea_desktop::open()?, lea_store::home()?);
+        Ok(Self {
+            vault: Vault::open(&home)?,
+            agent: Agent::new(Notes::default()),
+            catalogue: lea_store::catalogue(&home)?,
+            desktop,
+        })
+    }
+
+    /// The policy is read for each call, and the stop key holds no longer than it does for any other command.
+    pub fn with<T>(&mut self, end: EndRequest, work: impl FnOnce(&mut Agent, &Setup) -> Result<T>) -> Result<T> {
+        self.agent.obey(rules()?);
+        let (brake, warden, recall) = (Brake::new(end), Warden::new(&self.vault, true), &|_: &str| Memory::default());
+        let (desktop, catalogue) = (&*self.desktop, &self.catalogue);
+        let outcome = work(
+            &mut self.agent,
+            &Setup { desktop, recall, catalogue, approved: Vec::new(), warden: &warden, brake: brake.clone() },
+        );
+        // What has happened cannot be refused for want of a log.
+        let _ = brake.stop_key_entry().map(|entry| self.vault.log(&entry, None));
+        outcome
+    }
+
+    pub fn save_task(&self, name: &str) -> Result<lea_core::Task> {
+        let task = self.agent.lesson(name)?;
+        self.vault.add_task(&task, IfTaken::Refuse)?;
+        let text = msg!("An agent's batch was saved as a task.", "Un lot d'un agent a été enregistré comme tâche.");
+        self.vault.log(&Entry::new(Event::Task, text).about(name), None).map(|()| task)
+    }
+}
+
+fn rules() -> Result<Rules> {
+    let files = PolicyFile::in_force().iter().map(PolicyFile::read).collect::<Result<Vec<_>>>()?;
+    let policies = || files.iter().flatten().filter_map(|file| file.agents);
+    let is_off = std::env::var("LEA_CONFIRM").as_deref() == Ok("off");
+    Ok(Rules {
+        confirms: !is_off || policies().any(|policy| policy.always_confirm),
+        desktop_yes: policies().any(|policy| policy.desktop_yes),
+        language: language(),
+    })
+}

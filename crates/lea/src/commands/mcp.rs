@@ -1,0 +1,35 @@
+//! `lea mcp`
+
+use crate::agent::Session;
+use crate::cli::examples;
+use crate::locale::tr;
+use crate::signals::EndRequest;
+use lea_core::{Error, Result, msg};
+
+#[derive(clap::Args)]
+#[command(about = tr(
+    "Serve AI agents over MCP, on standard input and output",
+    "Servir des agents IA par MCP, sur l'entrée et la sortie standard",
+))]
+#[command(after_help = examples("claude mcp add lea -- lea mcp\nlea mcp --verbose"))]
+pub struct Mcp {
+    #[arg(long, short, help = tr("Tell each call on standard error", "Signaler chaque appel sur la sortie d'erreur"))]
+    verbose: bool,
+}
+
+impl Mcp {
+    pub fn execute(self) -> Result<()> {
+        let end = EndRequest::listen()?;
+        lea_mcp::serve(|| Session::new(self.verbose), || end.is_made()).map_err(|error| {
+            let detail = lea_core::text::one_line(&error.to_string().chars().take(200).collect::<String>());
+            Error::bad_input(
+                "bad_protocol",
+                msg!("The client does not speak MCP ({detail}).", "Le client ne parle pas MCP ({detail})."),
+                msg!(
+                    "Let an MCP client start this command. By hand, use `lea look` and `lea act`.",
+                    "Laissez un client MCP lancer cette commande. À la main, utilisez `lea look` et `lea act`."
+                ),
+            )
+        })
+    }
+}
