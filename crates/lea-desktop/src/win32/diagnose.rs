@@ -2,7 +2,7 @@
 
 use super::keyboard::Layouts;
 use super::windows::Handle;
-use super::{Win32, capture, session};
+use super::{Win32, capture, session, tree};
 use crate::{Desktop, Finding};
 use lea_core::{Message, Rect, Result, msg};
 
@@ -19,7 +19,26 @@ pub fn diagnose() -> Vec<Finding> {
         Finding::of("capture", capture()),
         Finding::of("input", super::input::pointer().map(|_| input)),
         Finding::of("recording", desktop.listen().map(|_| recording)),
+        accessibility(),
     ]
+}
+
+/// Pixels always suffice, so nothing here is a failure.
+fn accessibility() -> Finding {
+    let detail = if !crate::wants_trees() {
+        msg!(
+            "LEA_ACCESSIBILITY is off: windows are read from their pixels.",
+            "LEA_ACCESSIBILITY est à off : les fenêtres sont lues d'après leurs pixels."
+        )
+    } else if tree::has_automation() {
+        msg!("UI Automation answers.", "UI Automation répond.")
+    } else {
+        msg!(
+            "No UI Automation: controls are read through MSAA and window messages.",
+            "Pas d'UI Automation : les contrôles sont lus par MSAA et par des messages de fenêtre."
+        )
+    };
+    Finding { part: "accessibility", ok: true, detail, fix: None }
 }
 
 fn display() -> Message {

@@ -1,24 +1,29 @@
 //! The desktop of a Windows session, described in `docs/windows.md`.
 #![allow(unsafe_code, reason = "the system's interface is in C")]
 
+mod backdoor;
 mod capture;
 mod diagnose;
 mod input;
 mod keyboard;
 mod listen;
+mod posted;
+mod question;
 mod session;
+mod tree;
 mod windows;
 
 pub use diagnose::diagnose;
 
 use self::windows::{Handle, Programs};
-use crate::{Capture, Desktop, GoOn, Input, InputLock, Listening, Pace, Window, WindowId, Windows, locked};
+use crate::{Capture, Desktop, GoOn, Input, InputLock, Listening, Pace, Question, Window, WindowId, Windows, locked};
 use capture::Camera;
 use input::{Hands, Lock, Sender};
 use lea_core::{Button, Chord, Image, Modifiers, Point, Rect, Result};
 use session::Session;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
+use tree::Trees;
 
 pub struct Win32 {
     session: Session,
@@ -26,13 +31,21 @@ pub struct Win32 {
     camera: Camera,
     sender: Sender,
     hands: Arc<Mutex<Hands>>,
+    trees: Trees,
 }
 
 impl Win32 {
     pub fn open() -> Result<Self> {
         let (session, sender) = (Session::open()?, Sender::new());
         let hands = Arc::new(Mutex::new(Hands::new(sender.clone())));
-        Ok(Self { session, programs: Programs::default(), camera: Camera::default(), sender, hands })
+        Ok(Self {
+            session,
+            programs: Programs::default(),
+            camera: Camera::default(),
+            sender,
+            hands,
+            trees: Trees::default(),
+        })
     }
 
     fn is_remote(&self) -> bool {
@@ -141,6 +154,10 @@ impl Input for Win32 {
 }
 
 impl Desktop for Win32 {
+    fn ask_person(&self, question: &Question, go_on: &dyn Fn() -> bool) -> Result<bool> {
+        question::ask(question, go_on)
+    }
+
     fn listen(&self) -> Result<Listening> {
         listen::start(self.sender.tag())
     }

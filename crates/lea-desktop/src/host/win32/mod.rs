@@ -2,9 +2,11 @@
 #![allow(unsafe_code, reason = "the system's interface is in C")]
 
 mod console;
+mod document;
 mod process;
 
 pub use console::{flag_end_requests, flag_hangups, for_people, for_programs};
+pub use document::open_document;
 pub use process::{Process, Screen};
 
 use std::env;

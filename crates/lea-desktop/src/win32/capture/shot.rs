@@ -7,8 +7,6 @@ use lea_core::{Image, Rect};
 use std::sync::mpsc;
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
-use windows::Win32::Graphics::Gdi::{MONITOR_DEFAULTTONEAREST, MonitorFromWindow};
-use windows::Win32::UI::HiDpi::{GetDpiForMonitor, GetDpiForWindow, MDT_EFFECTIVE_DPI};
 
 /// `PrintWindow` waits for a busy program, for ever if need be. Léa waits this long.
 const PATIENCE: Duration = Duration::from_millis(500);
@@ -63,15 +61,9 @@ impl Shot {
     }
 }
 
-/// Windows enlarges a program that ignores its monitor's scale, and the copy would have the small size.
+/// The copy of a program that Windows enlarges would have the small size.
 fn is_stretched(window: Handle) -> bool {
-    let (mut across, mut down) = (0, 0);
-    // SAFETY: both numbers outlive the call.
-    unsafe {
-        let monitor = MonitorFromWindow(window.raw(), MONITOR_DEFAULTTONEAREST);
-        GetDpiForMonitor(monitor, MDT_EFFECTIVE_DPI, &mut across, &mut down).is_ok()
-            && across != GetDpiForWindow(window.raw())
-    }
+    window.stretch() != 1.0
 }
 
 /// Each window in front of `window`, with the part of `area` that it hides.

@@ -8,10 +8,11 @@ use windows::Win32::Graphics::Dwm::{
     DWMWA_CLOAKED, DWMWA_EXTENDED_FRAME_BOUNDS, DWMWINDOWATTRIBUTE, DwmGetWindowAttribute,
 };
 use windows::Win32::Graphics::Gdi::{GetMonitorInfoW, MONITOR_DEFAULTTONEAREST, MONITORINFO, MonitorFromWindow};
+use windows::Win32::UI::HiDpi::{GetDpiForMonitor, GetDpiForWindow, MDT_EFFECTIVE_DPI};
 use windows::Win32::UI::WindowsAndMessaging::{
     EnumWindows, FindWindowExW, GA_ROOT, GUITHREADINFO, GW_OWNER, GWL_EXSTYLE, GWL_STYLE, GetAncestor, GetClassNameW,
     GetForegroundWindow, GetGUIThreadInfo, GetMenu, GetMenuBarInfo, GetWindow, GetWindowInfo, GetWindowLongW,
-    GetWindowPlacement, GetWindowTextW, GetWindowThreadProcessId, MENUBARINFO, OBJID_MENU, SMTO_NORMAL,
+    GetWindowPlacement, GetWindowTextW, GetWindowThreadProcessId, MENUBARINFO, OBJID_MENU, PostMessageW, SMTO_NORMAL,
     SendMessageTimeoutW, WINDOW_EX_STYLE, WINDOW_STYLE, WINDOWINFO, WINDOWPLACEMENT, WM_NULL, WS_CAPTION, WS_MINIMIZE,
     WS_VISIBLE, WindowFromPoint,
 };
@@ -112,6 +113,17 @@ impl Handle {
             && self.whole().encloses(rect(info.rcMonitor))
     }
 
+    /// Screen pixels to one of its own: Windows enlarges a program that ignores its monitor's scale.
+    pub fn stretch(self) -> f32 {
+        let (mut across, mut down) = (0, 0);
+        // SAFETY: both numbers outlive the call.
+        let (found, own) = unsafe {
+            let monitor = MonitorFromWindow(self.raw(), MONITOR_DEFAULTTONEAREST);
+            (GetDpiForMonitor(monitor, MDT_EFFECTIVE_DPI, &mut across, &mut down), GetDpiForWindow(self.raw()))
+        };
+        if found.is_ok() && own != 0 { across as f32 / own as f32 } else { 1.0 }
+    }
+
     /// No message goes to another program for it, so a frozen one cannot hold Léa up.
     pub fn title(self) -> String {
         // SAFETY: the slice carries its length.
@@ -194,6 +206,12 @@ impl Handle {
             != 0
     }
 
+    /// Queues a message that holds no pointer, and does not wait for it.
+    pub fn post(self, message: u32, first: usize, second: isize) -> bool {
+        // SAFETY: the system refuses to post those of its messages that hold a pointer.
+        unsafe { PostMessageW(Some(self.raw()), message, WPARAM(first), LPARAM(second)) }.is_ok()
+    }
+
     /// `T` is the plain type that the system documents for `attribute`.
     fn attribute<T: Default>(self, attribute: DWMWINDOWATTRIBUTE) -> Option<T> {
         let mut value = T::default();
@@ -203,11 +221,11 @@ impl Handle {
     }
 }
 
-fn rect(RECT { left, top, right, bottom }: RECT) -> Rect {
+pub fn rect(RECT { left, top, right, bottom }: RECT) -> Rect {
     Rect::from_edges(left, top, right, bottom)
 }
 
-fn text(fill: impl FnOnce(&mut [u16]) -> i32) -> String {
+pub(super) fn text(fill: impl FnOnce(&mut [u16]) -> i32) -> String {
     let mut buffer = [0; 1024];
     let length = fill(&mut buffer).clamp(0, 1024) as usize;
     String::from_utf16_lossy(&buffer[..length])

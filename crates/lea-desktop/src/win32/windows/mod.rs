@@ -1,12 +1,13 @@
 //! Top-level windows: which there are, what each is, and where.
 
 mod activate;
+mod child;
 mod handle;
 mod programs;
 mod role;
 
 pub use activate::{activate, catch_up};
-pub use handle::Handle;
+pub use handle::{Handle, rect};
 pub use programs::Programs;
 
 use super::session::metric;

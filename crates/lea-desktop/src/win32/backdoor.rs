@@ -1,0 +1,47 @@
+//! Reaching a window without the real pointer and keyboard: through its tree, or by posted messages.
+
+use super::windows::Handle;
+use super::{Win32, posted, question};
+use crate::{Accessibility, Background, Node, NodeId, Posted, Posts, Request, Tree, Window, WindowId, refusal};
+use lea_core::{Rect, Result};
+use windows::Win32::UI::WindowsAndMessaging::{SC_CLOSE, WM_SYSCOMMAND};
+
+impl Accessibility for Win32 {
+    fn tree(&self, window: &Window, _changed: Option<&[Rect]>) -> Option<Tree> {
+        let is_readable = crate::wants_trees() && window.visible && !question::is_one(window.id.into());
+        is_readable.then(|| self.trees.tree(window))?
+    }
+
+    fn node(&self, id: &NodeId) -> Option<Node> {
+        self.trees.node(id)
+    }
+
+    fn items(&self, id: &NodeId) -> Vec<Node> {
+        self.trees.items(id).unwrap_or_default()
+    }
+
+    fn request(&self, id: &NodeId, request: Request) {
+        self.trees.request(id, request);
+    }
+}
+
+impl Background for Win32 {
+    fn posts(&self, window: &Window) -> Posts {
+        if window.is_remote() { Posts::default() } else { posted::posts(window.id.into()) }
+    }
+
+    fn post(&self, window: &Window, input: Posted) -> Result<()> {
+        self.session.check_reach(window)?;
+        posted::post(window.id.into(), input)
+    }
+
+    /// No window is told that it has the focus.
+    fn end_posting(&self) {}
+
+    fn close(&self, window: WindowId) -> Result<()> {
+        let window = Handle::from(window);
+        // Under a modal dialog, the close button does nothing.
+        let is_moot = window.root().is_none() || window.is_disabled();
+        if is_moot || window.post(WM_SYSCOMMAND, SC_CLOSE as usize, 0) { Ok(()) } else { Err(refusal::not_posted()) }
+    }
+}

@@ -1,0 +1,83 @@
+//! The rows of a list box, and the options of a drop-down list.
+
+use super::is_greyed;
+use super::kind::{Kind, has};
+use crate::win32::tree::add;
+use crate::win32::tree::address::{Address, Source};
+use crate::win32::tree::line::Line;
+use crate::win32::windows::Handle;
+use crate::{Abilities, Node, Tree};
+use lea_core::{ElementRole, Rect, States};
+use windows::Win32::UI::Controls::{COMBOBOXINFO, GetComboBoxInfo};
+use windows::Win32::UI::WindowsAndMessaging::{
+    CB_GETCOUNT, CB_GETCURSEL, CB_GETDROPPEDSTATE, CB_GETLBTEXT, CB_GETLBTEXTLEN, LB_GETCOUNT, LB_GETSEL, LB_GETTEXT,
+    LB_GETTEXTLEN, LB_GETTOPINDEX, LBS_NOSEL,
+};
+
+const MOST_ITEMS: i32 = 2000;
+
+/// Only those that show are read, however long the list.
+pub fn gather_rows(line: Line, list: Handle, view: Rect, tree: &mut Tree) -> Option<()> {
+    let (count, top) = (line.ask(list, LB_GETCOUNT, 0, 0)?, line.ask(list, LB_GETTOPINDEX, 0, 0)?);
+    let (inside, mut unread) = (list.client(), usize::try_from(count).ok()?);
+    for row in (top..count).map_while(|index| row(line, list, index).filter(|row| row.bounds.overlaps(inside))) {
+        add(tree, row, view);
+        unread = unread.saturating_sub(1);
+    }
+    tree.out_of_view += unread;
+    Some(())
+}
+
+pub fn row(line: Line, list: Handle, index: i32) -> Option<Node> {
+    let name = line.item_text(list, [LB_GETTEXTLEN, LB_GETTEXT], index)?;
+    let (is_selected, whole) = (line.ask(list, LB_GETSEL, index as isize, 0)? > 0, line.item_box(list, index)?);
+    let bounds = Some(whole.intersection(list.client())).filter(|shown| !shown.is_empty()).unwrap_or(whole);
+    let selected = (!has(list, LBS_NOSEL)).then_some(is_selected);
+    let mut row = item(list, index, ElementRole::Row, &name, selected, bounds);
+    row.states.focused = is_selected && list.has_focus();
+    Some(row)
+}
+
+pub fn items(line: Line, address: &Address) -> Option<Vec<Node>> {
+    let list =
+        Some(address.window).filter(|list| Kind::of(*list) == Some(Kind::Dropdown) && address.path.is_empty())?;
+    let count = line.ask(list, CB_GETCOUNT, 0, 0).filter(|count| *count <= MOST_ITEMS)?;
+    let (chosen, popup) = (line.ask(list, CB_GETCURSEL, 0, 0)?, popup(line, list));
+    (0..count).map(|index| option_among(line, list, index, chosen, popup)).collect()
+}
+
+pub fn option(line: Line, list: Handle, index: i32) -> Option<Node> {
+    option_among(line, list, index, line.ask(list, CB_GETCURSEL, 0, 0)?, popup(line, list))
+}
+
+/// Its box is empty unless it shows.
+fn option_among(line: Line, list: Handle, index: i32, chosen: i32, popup: Option<Handle>) -> Option<Node> {
+    let name = line.item_text(list, [CB_GETLBTEXTLEN, CB_GETLBTEXT], index)?;
+    let bounds = popup.and_then(|popup| Some(line.item_box(popup, index)?.intersection(popup.client())));
+    Some(item(list, index, ElementRole::Menu, &name, Some(index == chosen), bounds.unwrap_or_default()))
+}
+
+/// The list box of a drop-down list that is open.
+fn popup(line: Line, list: Handle) -> Option<Handle> {
+    line.ask(list, CB_GETDROPPEDSTATE, 0, 0).filter(|is_open| *is_open != 0)?;
+    let find = move |_| {
+        let mut info = COMBOBOXINFO { cbSize: size_of::<COMBOBOXINFO>() as u32, ..Default::default() };
+        // SAFETY: `info` states its size.
+        unsafe { GetComboBoxInfo(list.raw(), &mut info) }.ok()?;
+        Handle::new(info.hwndList)
+    };
+    // The call may send a message, with no timeout.
+    crate::win32::tree::com::run(line, find)?
+}
+
+fn item(list: Handle, index: i32, role: ElementRole, name: &str, selected: Option<bool>, bounds: Rect) -> Node {
+    Node {
+        id: Address::new(Source::Classic, list).child(index).id(name),
+        role,
+        name: name.trim().to_owned(),
+        value: None,
+        states: States { selected, disabled: is_greyed(list), ..States::default() },
+        bounds,
+        abilities: Abilities { select: selected.is_some(), ..Abilities::default() },
+    }
+}
