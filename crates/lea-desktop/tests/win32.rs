@@ -1,6 +1,9 @@
 //! The Windows desktop, judged by what the form of `examples/form` received. They share one screen, so they take turns.
 #![cfg(windows)]
 
+#[path = "win32/background.rs"]
+mod background;
+
 use lea_core::{Button, Image, Modifiers, Point, Rect};
 use lea_desktop::{Desktop, Event, Pace, Role, Window, host};
 use serde_json::Value;
@@ -36,11 +39,16 @@ fn wait_for<T>(mut find: impl FnMut() -> Option<T>) -> T {
 impl Form {
     /// `program` is the name that it runs under.
     fn open(desktop: &dyn Desktop, program: &str) -> Self {
+        Self::twisted(desktop, program, "")
+    }
+
+    fn twisted(desktop: &dyn Desktop, program: &str, twist: &str) -> Self {
         let (folder, title) = (tempfile::tempdir().unwrap(), format!("Reçus {}", fastrand::u32(..)));
         let copy = folder.path().join(format!("{program}.exe"));
         fs::copy(env::current_exe().unwrap().parent().unwrap().with_file_name("examples").join("form.exe"), &copy)
             .unwrap();
-        let process = host::Process::start(host::Process::command(copy).arg(folder.path()).arg(&title)).unwrap();
+        let process =
+            host::Process::start(host::Process::command(copy).arg(folder.path()).args([&title, twist])).unwrap();
         wait_for(|| Path::exists(&folder.path().join("layout.json")).then_some(()));
         let find = || wait_for(|| desktop.windows().unwrap().into_iter().find(|window| window.title == title));
         desktop.activate(find().id).unwrap();

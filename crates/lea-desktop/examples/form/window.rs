@@ -1,5 +1,4 @@
-#![allow(unsafe_code, reason = "the system's interface is in C")]
-
+use crate::{drawn, full};
 use serde_json::{Map, json};
 use std::io::Write;
 use std::path::PathBuf;
@@ -12,9 +11,10 @@ use windows::core::{HSTRING, w};
 const CURRENCIES: [&str; 3] = ["Euro", "Dollar", "Livre sterling"];
 const WARDS: [&str; 4] = ["Cardiologie", "Maternité", "Pédiatrie", "Urgences"];
 const ROW_HEIGHT: i32 = 18;
-const FOCUSABLE: u32 = WS_TABSTOP.0;
-/// Each one's name, class, text, style and box. Its number is its place here, from 100.
-const CONTROLS: [(&str, &str, &str, u32, [i32; 4]); 12] = [
+pub const FOCUSABLE: u32 = WS_TABSTOP.0;
+/// Its name, class, text, style and box.
+pub type Control = (&'static str, &'static str, &'static str, u32, [i32; 4]);
+const CONTROLS: [Control; 12] = [
     ("", "STATIC", "Client :", 0, [20, 23, 70, 16]),
     ("client", "EDIT", "", FOCUSABLE | ES_AUTOHSCROLL as u32, [100, 20, 240, 22]),
     ("", "STATIC", "Durée :", 0, [20, 58, 70, 16]),
@@ -28,6 +28,15 @@ const CONTROLS: [(&str, &str, &str, u32, [i32; 4]); 12] = [
     ("status", "STATIC", "", 0, [100, 315, 300, 16]),
     ("blank", "STATIC", "", 0, [300, 280, 90, 20]),
 ];
+
+/// Each one's number is its place here, from 100.
+fn controls() -> impl Iterator<Item = Control> {
+    CONTROLS.into_iter().chain(if has_twist("full") { &full::CONTROLS[..] } else { &[] }.iter().copied())
+}
+
+fn has_twist(name: &str) -> bool {
+    env::args().skip(3).any(|word| word == name)
+}
 
 pub fn run() {
     let title = HSTRING::from(env::args().nth(2).expect("a title"));
@@ -58,8 +67,9 @@ pub fn run() {
             )
             .unwrap()
         };
-        let form = create(WINDOW_EX_STYLE(0), "Form", &title, WS_OVERLAPPEDWINDOW, [120, 100, 430, 390], None, None);
-        for (number, (_, class, text, style, place)) in (100_usize..).zip(CONTROLS) {
+        let (width, menu) = if has_twist("full") { (700, Some(full::menu_bar())) } else { (430, None) };
+        let form = create(WINDOW_EX_STYLE(0), "Form", &title, WS_OVERLAPPEDWINDOW, [120, 100, width, 390], None, menu);
+        for (number, (_, class, text, style, place)) in (100_usize..).zip(controls()) {
             let edge = if ["EDIT", "LISTBOX"].contains(&class) { WS_EX_CLIENTEDGE } else { WINDOW_EX_STYLE(0) };
             let style = WS_CHILD | WS_VISIBLE | WINDOW_STYLE(style);
             let control = create(edge, class, &text.into(), style, place, Some(form), Some(HMENU(number as *mut _)));
@@ -70,6 +80,9 @@ pub fn run() {
         }
         tell(form, "currency", CB_SETCURSEL, 0, 0);
         tell(form, "ward", LB_SETITEMHEIGHT, 0, ROW_HEIGHT as isize);
+        if has_twist("full") {
+            full::fill(form);
+        }
         let _ = ShowWindow(form, SW_SHOW);
         SetTimer(Some(form), 1, 100, None);
         let mut message = MSG::default();
@@ -84,13 +97,23 @@ pub fn run() {
 }
 
 extern "system" fn on_message(form: HWND, message: u32, first: WPARAM, second: LPARAM) -> LRESULT {
-    let clicked = CONTROLS.get(first.0.wrapping_sub(100)).filter(|_| message == WM_COMMAND).map(|control| control.0);
+    let (number, code) = (first.0 & 0xffff, first.0 >> 16);
+    let name = || controls().nth(number.wrapping_sub(100)).map(|control| control.0).or_else(|| full::command(number));
+    let source = (message == WM_COMMAND).then(name).flatten();
+    source.inspect(|name| append("commands.log", &format!("{name} {code}")));
+    let clicked = source.filter(|_| code == BN_CLICKED as usize);
     // SAFETY: the texts are constants, and the message is passed on as it came.
     unsafe {
         match (message, clicked) {
             (WM_TIMER, _) => publish(form),
             (WM_DESTROY, _) => PostQuitMessage(0),
-            (_, Some("express")) if env::args().any(|word| word == "notice") => {
+            (WM_GETOBJECT, _) if second.0 as i32 == OBJID_CLIENT.0 && has_twist("drawn") => {
+                return drawn::answer(form, first);
+            }
+            (_, Some("freeze")) => loop {
+                std::thread::park();
+            },
+            (_, Some("express")) if has_twist("notice") => {
                 MessageBoxW(Some(form), w!("The nightly backup has finished."), w!("Information"), MB_OK);
                 append("dialogs.log", "OK");
             }
@@ -111,13 +134,20 @@ fn save(form: HWND) {
         let length = tell(form, name, WM_GETTEXT, buffer.len(), buffer.as_mut_ptr() as isize);
         String::from_utf16_lossy(&buffer[..length])
     };
-    let record = json!({
+    let mut record = json!({
         "client": text("client"),
         "duration": text("duration"),
         "express": tell(form, "express", BM_GETCHECK, 0, 0) == 1,
         "currency": CURRENCIES.get(tell(form, "currency", CB_GETCURSEL, 0, 0)),
         "ward": WARDS.get(tell(form, "ward", LB_GETCURSEL, 0, 0)),
     });
+    if has_twist("full") {
+        ["pin", "notes", "reference"].into_iter().for_each(|name| record[name] = text(name).into());
+        for name in ["post", "courier", "paper"] {
+            record[name] = (tell(form, name, BM_GETCHECK, 0, 0) == 1).into();
+        }
+        record["bed"] = (tell(form, "bed", LB_GETCURSEL, 0, 0) as i32).into();
+    }
     append("saved.jsonl", &record.to_string());
     let count = fs::read_to_string(file("saved.jsonl")).unwrap().lines().count();
     tell(
@@ -144,7 +174,7 @@ fn note(&MSG { message, wParam: WPARAM(first), lParam: LPARAM(second), pt, .. }:
 /// Tells the test, which plays the person, where each control is on the screen.
 fn publish(form: HWND) {
     let mut layout = Map::new();
-    for (name, ..) in CONTROLS {
+    for (name, ..) in controls() {
         let mut place = RECT::default();
         // SAFETY: `place` outlives the call.
         unsafe { GetWindowRect(control(form, name), &mut place) }.unwrap();
@@ -160,13 +190,12 @@ fn publish(form: HWND) {
         .and_then(|()| fs::rename(file("layout.new"), file("layout.json")));
 }
 
-fn control(form: HWND, name: &str) -> HWND {
+pub fn control(form: HWND, name: &str) -> HWND {
     // SAFETY: it takes plain values.
-    unsafe { GetDlgItem(Some(form), 100 + CONTROLS.iter().position(|control| control.0 == name).unwrap() as i32) }
-        .unwrap()
+    unsafe { GetDlgItem(Some(form), 100 + controls().position(|control| control.0 == name).unwrap() as i32) }.unwrap()
 }
 
-fn tell(form: HWND, name: &str, message: u32, first: usize, second: isize) -> usize {
+pub fn tell(form: HWND, name: &str, message: u32, first: usize, second: isize) -> usize {
     // SAFETY: a pointer in `second` outlives the call.
     unsafe { SendMessageW(control(form, name), message, Some(WPARAM(first)), Some(LPARAM(second))) }.0 as usize
 }
@@ -175,7 +204,7 @@ fn file(name: &str) -> PathBuf {
     PathBuf::from(env::args_os().nth(1).expect("a folder")).join(name)
 }
 
-fn append(name: &str, line: &str) {
+pub fn append(name: &str, line: &str) {
     fs::File::options()
         .create(true)
         .append(true)

@@ -1,0 +1,139 @@
+//! Trees, requests and posted input, on a form that is not in front.
+
+use super::{Form, desktop, wait_for};
+use lea_core::{ElementRole, Point};
+use lea_desktop::{Desktop, Node, Posted, Posts, Question, Request, Role, Window};
+use serde_json::{Value, json};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread::{scope, sleep};
+use std::time::{Duration, Instant};
+
+fn named(desktop: &dyn Desktop, window: &Window, name: &str) -> Node {
+    wait_for(|| desktop.tree(window, None)?.nodes.into_iter().find(|node| node.name == name))
+}
+
+impl Form {
+    fn node(&self, desktop: &dyn Desktop, control: &str) -> Node {
+        let place = self.place(control);
+        wait_for(|| desktop.tree(&self.window, None)?.nodes.into_iter().find(|node| node.bounds == place))
+    }
+
+    fn wait_for_command(&self, line: &str) {
+        wait_for(|| self.lines("commands.log").iter().any(|own| own == line).then_some(()));
+    }
+}
+
+#[test]
+fn a_covered_form_is_read_and_filled_without_the_focus() {
+    let (_turn, desktop) = desktop();
+    let desktop = &*desktop;
+    let form = Form::twisted(desktop, "orders", "full");
+    let (node, by_name) = (|control| form.node(desktop, control), |name| named(desktop, &form.window, name));
+    form.click(desktop, "duration");
+    wait_for(|| node("duration").states.focused.then_some(()));
+    let (viewer, pointer) = (Form::open(desktop, "mstsc"), desktop.pointer().unwrap());
+
+    let tree = wait_for(|| desktop.tree(&form.window, None));
+    assert!(!tree.is_modal && tree.out_of_view > 480 && tree.nodes.len() < 40, "{tree:#?}");
+    let [client, pin, notes, reference, currency] = ["client", "pin", "notes", "reference", "currency"].map(node);
+    assert_eq!((client.role, client.name.as_str(), client.value.as_deref()), (ElementRole::Field, "", Some("")));
+    assert!(pin.states.masked && pin.value.is_none() && notes.states.multiline && node("delete").states.disabled);
+    assert!(reference.states.read_only && !reference.abilities.edit && client.abilities.edit);
+    assert_eq!((currency.role, currency.value.as_deref()), (ElementRole::Dropdown, Some("Euro")));
+    assert_eq!((by_name("PIN :").role, by_name("Post").states.checked), (ElementRole::Text, Some(true)));
+    assert!(by_name("Urgences").bounds.contains(form.place("Urgences").centre()));
+    let options = desktop.items(&currency.id);
+    assert!(options.iter().map(|option| &option.name).eq(["Euro", "Dollar", "Livre sterling"]));
+
+    for (node, request) in [
+        (&client, Request::SetText("wrong")),
+        (&client, Request::SetText("Léa 東京")),
+        (&client, Request::Append(" 😀")),
+        (&pin, Request::Append("5")),
+        (&notes, Request::SetText("one\ntwo")),
+        (&node("duration"), Request::SetText("45")),
+        (&node("duration"), Request::SetText("")),
+        (&reference, Request::SetText("refused")),
+        (&node("delete"), Request::Press),
+        (&node("express"), Request::Press),
+        (&node("courier"), Request::Press),
+        (&options[2], Request::Select),
+        (&by_name("Pédiatrie"), Request::Select),
+    ] {
+        desktop.request(&node.id, request);
+    }
+    assert_eq!(desktop.node(&notes.id).unwrap().value.as_deref(), Some("one\ntwo"));
+    assert_eq!((node("express").states.checked, by_name("Pédiatrie").states.selected), (Some(true), Some(true)));
+
+    assert_eq!(desktop.posts(&viewer.window), Posts::default());
+    assert_eq!(desktop.posts(&form.window), Posts { wheel: true, ..Posts::default() });
+    let at = form.place("bed").centre();
+    desktop.post(&form.window, Posted::Move(at)).unwrap();
+    desktop.post(&form.window, Posted::Scroll { at, notches: Point::new(0, -4) }).unwrap();
+    desktop.request(&by_name("Bed 13").id, Request::Select);
+    // EN_CHANGE, BN_CLICKED, CBN_SELCHANGE and LBN_SELCHANGE.
+    for line in ["notes 768", "express 0", "courier 0", "currency 1", "ward 1", "bed 1"] {
+        form.wait_for_command(line);
+    }
+    assert_eq!((desktop.focused().unwrap(), desktop.pointer().unwrap()), (Some(viewer.window.id), pointer));
+
+    desktop.request(&node("save").id, Request::Press);
+    let question = form.owned(desktop, Role::Dialog);
+    assert_eq!(named(desktop, &question, "Record this order now?").role, ElementRole::Text);
+    assert!(wait_for(|| desktop.tree(&question, None)).is_modal);
+    desktop.request(&client.id, Request::SetText("behind the dialog"));
+    desktop.request(&named(desktop, &question, "Yes").id, Request::Press);
+    let saved: Value = serde_json::from_str(&wait_for(|| form.lines("saved.jsonl").pop())).unwrap();
+    let wanted = json!({
+        "client": "Léa 東京 😀", "duration": "", "express": true, "currency": "Livre sterling", "ward": "Pédiatrie",
+        "pin": "12345", "notes": "one\r\ntwo", "reference": "A-17", "post": false, "courier": true, "paper": true,
+        "bed": 13,
+    });
+    assert_eq!(saved, wanted);
+    assert!(!form.lines("commands.log").contains(&"delete 0".into()));
+
+    desktop.close(viewer.window.id).unwrap();
+    wait_for(|| desktop.windows().unwrap().iter().all(|window| window.id != viewer.window.id).then_some(()));
+
+    desktop.request(&node("freeze").id, Request::Press);
+    form.wait_for_command("freeze 0");
+    let start = Instant::now();
+    for _ in 0..30 {
+        assert!(desktop.tree(&form.window, None).is_none() && desktop.node(&client.id).is_none());
+    }
+    assert!(start.elapsed() < Duration::from_secs(20));
+}
+
+#[test]
+fn controls_without_windows_are_read_through_com() {
+    let (_turn, desktop) = desktop();
+    let form = Form::twisted(&*desktop, "orders", "drawn");
+    let [insured, code] = ["Insured", "Code"].map(|name| named(&*desktop, &form.window, name));
+    assert_eq!((insured.role, insured.states.checked), (ElementRole::Checkbox, Some(true)));
+    assert_eq!((insured.bounds, code.states.masked, code.value), (form.place("blank"), true, None));
+    desktop.request(&insured.id, Request::Press);
+    form.wait_for_command("Insured pressed");
+    assert!(!form.lines("commands.log").contains(&"Code read".into()));
+}
+
+#[test]
+fn a_question_is_answered_by_the_person_or_withdrawn() {
+    let (_turn, desktop) = desktop();
+    let question = Question { title: "Léa asks", text: "Delete the order?", yes: "Allow", no: "Refuse" };
+    let find = || desktop.windows().unwrap().into_iter().find(|window| window.title == question.title);
+    for (keys, wanted) in [(&["Tab", "Enter"][..], true), (&["Enter"], false), (&[], false)] {
+        let is_wanted = AtomicBool::new(true);
+        scope(|scope| {
+            let asking = scope.spawn(|| desktop.ask_person(&question, &|| is_wanted.load(Ordering::Relaxed)));
+            let sheet = wait_for(find);
+            desktop.activate(sheet.id).unwrap();
+            wait_for(|| desktop.tree(&sheet, None).is_none().then_some(()));
+            // An earlier yes does not count.
+            sleep(Duration::from_millis(if wanted { 800 } else { 0 }));
+            keys.iter().for_each(|key| desktop.press(key.parse().unwrap()).unwrap());
+            is_wanted.store(!keys.is_empty(), Ordering::Relaxed);
+            assert_eq!(asking.join().unwrap(), Ok(wanted));
+        });
+        assert_eq!(find(), None);
+    }
+}
