@@ -29,6 +29,10 @@ fn a_covered_form_is_read_and_filled_without_the_focus() {
     let desktop = &*desktop;
     let form = Form::twisted(desktop, "orders", "full");
     let (node, by_name) = (|control| form.node(desktop, control), |name| named(desktop, &form.window, name));
+    form.click(desktop, "currency");
+    let popup = form.owned(desktop, Role::Popup);
+    assert!(popup.bounds.contains(desktop.items(&node("currency").id)[2].bounds.centre()));
+    desktop.press("Escape".parse().unwrap()).unwrap();
     form.click(desktop, "duration");
     wait_for(|| node("duration").states.focused.then_some(()));
     let (viewer, pointer) = (Form::open(desktop, "mstsc"), desktop.pointer().unwrap());

@@ -8,7 +8,6 @@ use crate::win32::tree::line::Line;
 use crate::win32::windows::Handle;
 use crate::{Abilities, Node, Tree};
 use lea_core::{ElementRole, Rect, States};
-use windows::Win32::UI::Controls::{COMBOBOXINFO, GetComboBoxInfo};
 use windows::Win32::UI::WindowsAndMessaging::{
     CB_GETCOUNT, CB_GETCURSEL, CB_GETDROPPEDSTATE, CB_GETLBTEXT, CB_GETLBTEXTLEN, LB_GETCOUNT, LB_GETSEL, LB_GETTEXT,
     LB_GETTEXTLEN, LB_GETTOPINDEX, LBS_NOSEL,
@@ -57,17 +56,11 @@ fn option_among(line: Line, list: Handle, index: i32, chosen: i32, popup: Option
     Some(item(list, index, ElementRole::Menu, &name, Some(index == chosen), bounds.unwrap_or_default()))
 }
 
-/// The list box of a drop-down list that is open.
+/// The list box of a drop-down list that is open. `GetComboBoxInfo` would name it, but has no timeout.
 fn popup(line: Line, list: Handle) -> Option<Handle> {
     line.ask(list, CB_GETDROPPEDSTATE, 0, 0).filter(|is_open| *is_open != 0)?;
-    let find = move |_| {
-        let mut info = COMBOBOXINFO { cbSize: size_of::<COMBOBOXINFO>() as u32, ..Default::default() };
-        // SAFETY: `info` states its size.
-        unsafe { GetComboBoxInfo(list.raw(), &mut info) }.ok()?;
-        Handle::new(info.hwndList)
-    };
-    // The call may send a message, with no timeout.
-    crate::win32::tree::com::run(line, find)?
+    let mut own = Handle::all().into_iter().filter(|window| window.process() == list.process());
+    own.find(|window| window.shows() && window.class() == "ComboLBox")
 }
 
 fn item(list: Handle, index: i32, role: ElementRole, name: &str, selected: Option<bool>, bounds: Rect) -> Node {
