@@ -18,8 +18,10 @@ pub struct Posts {
     pub keys: bool,
     pub wheel: bool,
     pub drags: bool,
-    /// Opening a menu or a list, and choosing in it.
+    /// Opening a menu, and choosing in it.
     pub popups: bool,
+    /// The same for a drop-down list, for which some toolkits take the real focus.
+    pub lists: bool,
 }
 
 /// Points are on the screen.

@@ -1,5 +1,6 @@
 //! Each window's accessibility tree, asked again only where its pixels have changed.
 
+use crate::changes::WIDEST_CARET;
 use crate::replay::pace::is_browser;
 use crate::scene::{Part, Surface};
 use lea_core::Rect;
@@ -11,9 +12,11 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 /// A browser's tree may lag this far behind its picture.
-const LAG: Duration = Duration::from_millis(600);
+pub(crate) const LAG: Duration = Duration::from_millis(750);
 /// A program may come to offer a tree, or thaw, without drawing anything.
 const SECOND_CHANCE: Duration = Duration::from_secs(2);
+/// In square pixels.
+const LARGE: i64 = 150_000;
 const MOST_WINDOWS: usize = 8;
 
 #[derive(Default)]
@@ -40,7 +43,9 @@ impl Trees {
             let areas = changed_areas(&old.surface.image, &surface.image);
             unsettled.extend(areas.into_iter().map(|area| (area.moved(window.bounds.origin()), now)));
         }
-        let changed: Vec<Rect> = unsettled.iter().map(|(area, _)| *area).collect();
+        // A large area is slow to ask about, so it is asked about when it changes and once it has settled.
+        let is_due = |(area, since): &&(Rect, Instant)| *since == now || now - *since >= LAG || area.area() < LARGE;
+        let changed: Vec<Rect> = unsettled.iter().filter(is_due).map(|(area, _)| *area).collect();
         let (tree, asked) = match old {
             Some(Known { tree: None, asked, .. }) if asked.elapsed() < SECOND_CHANCE => (None, asked),
             Some(Known { tree: tree @ Some(_), asked, .. }) if changed.is_empty() => (tree, asked),
@@ -53,6 +58,18 @@ impl Trees {
         }
         all.insert(window.id, Known { surface: surface.clone(), tree: tree.clone(), asked, unsettled });
         tree
+    }
+
+    pub fn last(&self, window: WindowId) -> Option<Arc<Tree>> {
+        self.0.borrow().get(&window)?.tree.clone()
+    }
+
+    /// Whether what the tree says of `area` may be older than its pixels, as just after a scroll.
+    pub fn lags(&self, window: WindowId, area: Rect) -> bool {
+        let covers = |changed: &Rect| {
+            changed.width > WIDEST_CARET && changed.overlaps(area) && !area.grown(8).encloses(*changed)
+        };
+        self.0.borrow().get(&window).is_some_and(|known| known.unsettled.iter().any(|(changed, _)| covers(changed)))
     }
 
     /// The next question is asked whole.

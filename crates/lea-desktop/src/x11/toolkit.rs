@@ -2,15 +2,15 @@
 
 use crate::Posts;
 
-const ALL: Posts = Posts { clicks: true, keys: true, wheel: true, drags: true, popups: true };
-const NONE: Posts = Posts { clicks: false, keys: false, wheel: false, drags: false, popups: false };
+const ALL: Posts = Posts { clicks: true, keys: true, wheel: true, drags: true, popups: true, lists: true };
+const NONE: Posts = Posts { clicks: false, keys: false, wheel: false, drags: false, popups: false, lists: false };
 
 /// Parts of the names of mapped files. The first that fits counts, since many toolkits load GTK for its themes.
 const TOOLKITS: [(&[&str], Posts); 5] = [
     (&["/libxul.so", "/libawt", "/libgtk-4."], NONE),
-    (&["/resources.pak"], ALL),
-    (&["/libQt5Gui.", "/libQt6Gui."], ALL),
-    (&["/libtk8.", "/libtcl9tk9."], ALL),
+    (&["/resources.pak"], Posts { drags: false, ..ALL }),
+    (&["/libQt5Gui.", "/libQt6Gui."], Posts { wheel: false, lists: false, ..ALL }),
+    (&["/libtk8.", "/libtcl9tk9."], Posts { lists: false, ..ALL }),
     (&["/libgtk-3."], ALL),
 ];
 

@@ -18,11 +18,15 @@ pub fn until(patience: Duration, holds: impl FnMut() -> Outcome<bool>) -> Outcom
     crate::timing::until(patience, holds)
 }
 
+pub fn takes_pings(link: &Link, window: Xid) -> Outcome<bool> {
+    Ok(link.property(window, link.atoms.WM_PROTOCOLS)?.numbers()?.contains(&link.atoms._NET_WM_PING))
+}
+
 /// Waits until the program that owns `window` has read every event sent to it so far, by queueing a ping behind them.
 /// False when that is not certain: it takes no pings, it is frozen, or the window has gone.
 pub fn until_caught_up(link: &Link, window: Xid) -> Outcome<bool> {
     let atoms = link.atoms;
-    if !link.property(window, atoms.WM_PROTOCOLS)?.numbers()?.contains(&atoms._NET_WM_PING) {
+    if !takes_pings(link, window)? {
         // Tk, for one.
         until_idle(link, window, PROCESS_PATIENCE)?;
         return Ok(false);

@@ -236,7 +236,9 @@ pub(super) fn describe(plan: &Plan, hazard: &Hazard, elements: &[Element], page:
                 .filter(|value| !value.is_empty())
                 .map(|value| msg!("{name} = « {value} »", "{name} = « {value} »")),
             (_, states) if states.checked == Some(true) => Some(msg!("{name} is ticked", "{name} est coché")),
-            (_, states) if states.selected == Some(true) => Some(msg!("{name} is selected", "{name} est sélectionné")),
+            (_, states) if states.selected == Some(true) && element.role != ElementRole::Tab => {
+                Some(msg!("{name} is selected", "{name} est sélectionné"))
+            }
             _ => (element.role == ElementRole::Text
                 && element.name.contains(|sign: char| sign.is_ascii_digit())
                 && !tells_time(&element.name))
@@ -261,7 +263,12 @@ pub(super) fn describe(plan: &Plan, hazard: &Hazard, elements: &[Element], page:
     };
     // Two readings of the same pixels may differ in their spaces, and a caret may come and go.
     let steady = |element: &Element, text: &str| {
-        if element.node.is_some() { text.to_owned() } else { skeleton(text.trim_matches(['|', ' '])) }
+        match element.node {
+            // A browser's tab tells its memory use.
+            Some(_) if element.role == ElementRole::Tab => String::new(),
+            Some(_) => text.to_owned(),
+            None => skeleton(text.trim_matches(['|', ' '])),
+        }
     };
     let counts = |element: &&Element| {
         !matches!(element.role, ElementRole::Icon | ElementRole::Button | ElementRole::Menu)

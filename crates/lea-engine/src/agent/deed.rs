@@ -13,7 +13,7 @@ use crate::replay::halt::{Attempt, Outcome, WRONG_VALUE, target_missing};
 use crate::replay::rows::backdrop;
 use crate::replay::stage::Stage;
 use crate::scene::{Part, Scene, Surface};
-use lea_core::{Button, Chord, ElementRole, Key, Mark, Modifiers, Point, Step};
+use lea_core::{Button, Chord, ElementRole, Key, Mark, Modifiers, Point, Rect, Step};
 use lea_desktop::Request;
 use lea_vision::colour_distance;
 use std::time::Duration;
@@ -124,7 +124,14 @@ impl<'a> Deed<'a> {
                 (ElementRole::Radio, _) if element.states.checked == Some(true) => true,
                 (ElementRole::Checkbox | ElementRole::Radio, _) => has_flipped(),
                 (_, Some(_)) => told.selected == Some(true) && element.role != ElementRole::Menu,
-                (ElementRole::Row, None) => element.states.selected == Some(true) || is_lit(),
+                // A highlight may be the pointer's, so the click itself must have changed it.
+                _ if element.states.selected.is_some() => {
+                    let is_chosen =
+                        |now: &Element| now.bounds.contains(element.at) && now.states.selected == Some(true);
+                    let stands_out = || stage.elements(Depth::Quick).iter().any(is_chosen);
+                    (element.role == ElementRole::Row && element.states.selected == Some(true))
+                        || (is_lit() && (is_choice || stands_out()))
+                }
                 _ => is_choice && is_lit(),
             }
         };
@@ -208,8 +215,10 @@ impl<'a> Deed<'a> {
 
     fn drag(&mut self, stage: &mut Stage) -> Outcome {
         let (from, to) = (self.hold(stage)?, self.plan.end.ok_or_else(target_missing)?);
-        let window = self.element()?.window;
-        self.judged(stage, |stage| stage.send(window, Input::Drag { from, to }).map(|_| None), has_moved)
+        let (window, way) =
+            (self.element()?.window, Rect::new(from.x, from.y, 1, 1).union(Rect::new(to.x, to.y, 1, 1)).grown(8));
+        let goal = |stage: &Stage, before: &Scene| drawn(stage, before).any(|area| area.overlaps(way));
+        self.judged(stage, |stage| stage.send(window, Input::Drag { from, to }).map(|_| None), goal)
     }
 
     /// Only the real pointer is sure to have arrived.
@@ -221,11 +230,9 @@ impl<'a> Deed<'a> {
     fn scroll(&mut self, stage: &mut Stage, notches: Point) -> Outcome {
         let (window, at) = (self.element()?.window, self.hold(stage)?);
         stage.typed.clear();
-        if stage.turn_wheel(window, at, notches)? {
-            Ok(Mark::Seen)
-        } else {
-            Err(unseen("nothing moved: this may be the end"))
-        }
+        let has_moved = stage.turn_wheel(window, at, notches)?;
+        stage.step_was_sent = true;
+        if has_moved { Ok(Mark::Seen) } else { Err(unseen("nothing moved: this may be the end")) }
     }
 
     /// Brings the pointer to the element, which may be disabled.
@@ -243,7 +250,12 @@ impl<'a> Deed<'a> {
     }
 }
 
-/// Anything but a caret was drawn.
 fn has_moved(stage: &Stage, before: &Scene) -> bool {
-    stage.scene.0.iter().any(|now| before.get(now.id()).is_some_and(|then| !marks(then, now).is_empty()))
+    drawn(stage, before).next().is_some()
+}
+
+/// Where on the screen anything but a caret was drawn.
+fn drawn(stage: &Stage, before: &Scene) -> impl Iterator<Item = Rect> {
+    let pairs = stage.scene.0.iter().filter_map(|now| Some((before.get(now.id())?, now)));
+    pairs.flat_map(|(then, now)| marks(then, now).into_iter().map(|area| now.placed(area)))
 }

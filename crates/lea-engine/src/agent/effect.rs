@@ -2,14 +2,15 @@
 
 use super::expect::{Expect, Unmet};
 use super::wording::{LOOK_AGAIN, described, quoted, refuse, unseen};
-use crate::changes::{Change, Text, between, tells_time};
+use crate::changes::{Change, Text, between, marks, tells_time};
 use crate::compile::is_progress;
 use crate::elements::{Depth, Element, of_tree, survey};
 use crate::replay::halt::Attempt;
+use crate::replay::pace::is_browser;
 use crate::replay::stage::Stage;
 use crate::scene::{Scene, Surface};
 use lea_core::text::{failure_words, speaks_of_error};
-use lea_core::{ElementRole, States};
+use lea_core::{ElementRole, Rect, States};
 use std::time::{Duration, Instant};
 
 /// A tree may change with nothing drawn, so it is asked at this pace.
@@ -84,7 +85,7 @@ impl Stage<'_> {
             let has_trees = stage.scene.0.iter().all(|surface| stage.sight.trees.of(stage.desktop, surface).is_some());
             if seen.is_empty() && (!has_trees || start.elapsed() >= TREE_FIRST) {
                 read = read.take().filter(|(scene, _)| scene.is_same(&stage.scene));
-                let pixels = || (stage.scene.clone(), between(&stage.sight, &before.scene, &stage.scene, &stage.typed));
+                let pixels = || (stage.scene.clone(), stage.pixel_changes(before));
                 seen.changes.clone_from(&read.get_or_insert_with(pixels).1);
             }
             seen.changes.retain(is_telling);
@@ -123,6 +124,34 @@ impl Stage<'_> {
         Ok(unmet)
     }
 
+    /// A highlight may change how a text reads. Where a tree tells of it, or the letters are the same, it did not change.
+    fn pixel_changes(&self, before: &Before) -> Vec<Change> {
+        let mut changes = between(&self.sight, &before.scene, &self.scene, &self.typed);
+        let letters = |is_new: bool| -> String {
+            let texts = changes.iter().filter_map(|change| match change {
+                Change::Appeared(line) if is_new => Some(&line.text),
+                Change::Vanished(line) if !is_new => Some(&line.text),
+                _ => None,
+            });
+            texts.flat_map(|text| text.chars()).filter(|sign| sign.is_alphanumeric()).collect()
+        };
+        let is_reread = letters(true) == letters(false);
+        let is_told = |line: &Text| {
+            let at = self.scene.get(line.window).map(|surface| surface.on_screen(line.bounds.centre()));
+            let is_words =
+                |own: &&Element| !own.name.is_empty() && !matches!(own.role, ElementRole::Icon | ElementRole::Field);
+            before
+                .told
+                .iter()
+                .filter(is_words)
+                .any(|own| own.window == line.window && at.is_some_and(|at| own.bounds.contains(at)))
+        };
+        changes.retain(
+            |change| !matches!(change, Change::Appeared(line) | Change::Vanished(line) if is_reread || is_told(line)),
+        );
+        changes
+    }
+
     fn told(&self) -> Vec<Element> {
         let of = |surface: &Surface| Some(of_tree(surface.id(), &*self.sight.trees.of(self.desktop, surface)?));
         self.scene.0.iter().filter_map(of).flatten().collect()
@@ -140,10 +169,19 @@ impl Stage<'_> {
         } else if before.told.is_empty() != now.is_empty() {
             return seen;
         }
+        // A browser's tree may only now be telling of what was drawn before the input.
+        let drawn: Vec<Rect> = (self.scene.0.iter().filter_map(|now| Some((before.scene.get(now.id())?, now))))
+            .flat_map(|(then, now)| match is_browser(&now.member.window) {
+                true => marks(then, now).into_iter().map(|area| now.placed(area)).collect(),
+                false => vec![now.member.window.bounds],
+            })
+            .collect();
+        let is_drawn = |element: &Element| drawn.iter().any(|area| area.overlaps(element.bounds));
         let only_in = |these: &[Element], those: &[Element]| -> Vec<Text> {
             let count = |all: &[Element], own: &Element| all.iter().filter(|other| other.name == own.name).count();
             let is_new = |own: &&Element| {
                 !own.name.is_empty()
+                    && is_drawn(own)
                     && !those.iter().any(|other| other.name == own.name && other.bounds == own.bounds)
                     && count(these, own) > count(those, own)
             };
@@ -159,7 +197,11 @@ impl Stage<'_> {
         seen.changes.extend(only_in(&now, &before.told).into_iter().map(Change::Appeared));
         seen.changes.extend(only_in(&before.told, &now).into_iter().map(Change::Vanished));
         let id = |element: &Element| element.node.as_ref().map(|node| node.id.clone());
-        for (old, new) in now.iter().filter_map(|new| Some((before.told.iter().find(|old| id(old) == id(new))?, new))) {
+        for (old, new) in now
+            .iter()
+            .filter(|new| is_drawn(new))
+            .filter_map(|new| Some((before.told.iter().find(|old| id(old) == id(new))?, new)))
+        {
             let was_typed_in = self.scene.get(new.window).is_some_and(|surface| {
                 self.typed.iter().any(|(window, field)| *window == new.window && field.contains(surface.inside(new.at)))
             });

@@ -184,7 +184,12 @@ pub fn exactly(elements: &[Element], label: &str) -> Vec<Element> {
 /// Case, accents, a final colon and a menu's dots do not count; nor, in pixels, what looks alike.
 pub fn is_name(element: &Element, name: &str, label: &str) -> bool {
     let (name, label) = (defused(name), defused(label));
-    !name.is_empty() && (same_caption(&name, &label) || (element.node.is_none() && skeleton(&name) == skeleton(&label)))
+    // The arrow or the icon before a caption may be read as a sign.
+    let is_sign = |word: &str| word.chars().count() == 1 && (word == "v" || !word.contains(char::is_alphanumeric));
+    let caption = name.split_once(' ').filter(|(first, rest)| is_sign(first) && rest.starts_with(char::is_alphabetic));
+    let reads =
+        || [&*name].into_iter().chain(caption.map(|(_, rest)| rest)).any(|text| skeleton(text) == skeleton(&label));
+    !name.is_empty() && (same_caption(&name, &label) || (element.node.is_none() && reads()))
 }
 
 pub fn same_caption(name: &str, label: &str) -> bool {

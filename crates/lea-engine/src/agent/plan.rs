@@ -11,10 +11,12 @@ use crate::replay::halt::{Attempt, Halt};
 use crate::replay::refusal;
 use crate::replay::stage::Stage;
 use crate::scene::{Part, Surface};
+use crate::trees::LAG;
+use lea_core::text::skeleton;
 use lea_core::{Button, ElementRole, Point, Rect};
 use lea_desktop::{Node, Role, Window};
 use lea_vision::{disclosure, same_row};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// A target may still be on its way, or about to be enabled, after the step before.
 const ARRIVING: Duration = Duration::from_secs(2);
@@ -54,8 +56,15 @@ impl Plan {
 
 impl Planner<'_> {
     pub fn plan(&mut self, stage: &mut Stage, order: &Order) -> Attempt<Plan> {
-        let mut obstacle = super::wording::hidden();
-        let plan = stage.poll(order.timeout.unwrap_or(ARRIVING), |stage| {
+        let (mut obstacle, start) = (super::wording::hidden(), Instant::now());
+        // A page that never rests is taken as its tree gives it.
+        let is_early = |stage: &Stage, element: &Element| {
+            element.node.is_some()
+                && stage.sight.trees.lags(element.window, element.bounds)
+                && !is_borne_out(stage, element)
+                && start.elapsed() < LAG * 5 / 4
+        };
+        let plan = stage.poll(order.timeout.unwrap_or(ARRIVING).max(LAG * 3 / 2), |stage| {
             // A tree's names are exact, so the pixels are read only for what it lacks.
             let is_by_name = matches!(order.spot, None | Some(Spot::Label(_)));
             let quick = is_by_name.then(|| self.attempt(stage, order, Depth::Quick)).and_then(Result::ok);
@@ -65,6 +74,7 @@ impl Planner<'_> {
                     obstacle = halt;
                     None
                 }
+                Ok(plan) if plan.element().is_some_and(|element| is_early(stage, element)) => None,
                 settled => Some(settled),
             }
         })?;
@@ -122,6 +132,22 @@ impl Planner<'_> {
     }
 }
 
+/// Whether the tree tells of each text that the pixels show on the element's row.
+fn is_borne_out(stage: &Stage, element: &Element) -> bool {
+    let Some(surface) = stage.scene.get(element.window) else { return false };
+    let (view, tree) = (stage.sight.view(surface), stage.sight.trees.last(element.window));
+    let level = tree.iter().flat_map(|tree| &tree.nodes).filter(|node| same_row(node.bounds, element.bounds));
+    let told: String =
+        level.flat_map(|node| [&node.name].into_iter().chain(&node.value)).map(|text| skeleton(text)).collect();
+    let mut shown = view
+        .lines
+        .iter()
+        .filter(|line| !line.is_drawing() && same_row(surface.placed(line.bounds), element.bounds))
+        .peekable();
+    shown.peek().is_some()
+        && shown.flat_map(|line| &line.words).all(|word| word.text.len() < 2 || told.contains(&skeleton(&word.text)))
+}
+
 /// Refuses an action that does not suit its element, where it could press it. Says whether it is already done.
 fn suit(stage: &Stage, surface: &Surface, act: &Act, mut element: Element) -> Attempt<(Element, bool)> {
     use ElementRole::*;
@@ -176,7 +202,7 @@ fn suit(stage: &Stage, surface: &Surface, act: &Act, mut element: Element) -> At
         }
         _ => false,
     };
-    if states.disabled && !holds && !matches!(act, Act::Hover | Act::Scroll(_)) {
+    if states.disabled && !holds && !matches!(act, Act::Hover | Act::Scroll(_) | Act::Drag(_)) {
         return Err(refuse(DISABLED, format!("The {what} is disabled."), "See what the application still needs."));
     }
     Ok((element, holds))

@@ -24,7 +24,12 @@ pub fn route(plan: &Plan, posts: Posts) -> Route {
     let element = plan.element();
     let can = element.and_then(|element| element.node.as_ref()).map_or(Abilities::default(), |node| node.abilities);
     let is_list = element.is_some_and(|element| matches!(element.role, ElementRole::Dropdown | ElementRole::Menu));
-    let clicks = if is_list || plan.surface.member.part == Part::Popup { posts.popups } else { posts.clicks };
+    let clicks = match element.map(|element| element.role) {
+        _ if plan.surface.member.part == Part::Popup => posts.popups,
+        Some(ElementRole::Dropdown) => posts.lists,
+        Some(ElementRole::Menu) => posts.popups,
+        _ => posts.clicks,
+    };
     let keys = posts.keys && (clicks || can.focus || element.is_none());
     let (asks_first, can_post, asks_last) = match plan.act {
         Act::Click { button: Button::Left, count: 1 } | Act::Tick(_) => {
@@ -34,7 +39,8 @@ pub fn route(plan: &Plan, posts: Posts) -> Route {
         Act::Click { .. } => (false, posts.popups, false),
         Act::Write { .. } => (can.edit, keys, false),
         Act::Select(_) if !is_list => (false, clicks, can.select),
-        Act::Select(_) | Act::Menu(_) => (plan.item.is_some(), posts.popups, false),
+        Act::Select(_) => (plan.item.is_some(), clicks, false),
+        Act::Menu(_) => (plan.item.is_some(), posts.popups, false),
         Act::Unfold(_) => (can.open, clicks && (posts.keys || !is_list), false),
         Act::Key(_) => (false, keys, false),
         Act::Scroll(_) => (false, posts.wheel, false),

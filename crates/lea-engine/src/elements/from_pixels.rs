@@ -9,11 +9,16 @@ use lea_vision::{Control, Line, View, colour_distance};
 
 /// More than the stripes of a table differ by.
 const HIGHLIGHT: u8 = 30;
+/// Comparing more with each other would take too long.
+const MOST_LINES: usize = 400;
 
 pub fn of_view(surface: &Surface, view: &View) -> Vec<Element> {
     let text = |role: ElementRole, line: &Line| {
         let disabled = role == ElementRole::Menu && view.looks_greyed(&surface.image, line.bounds);
-        let states = States { disabled, ..States::default() };
+        let may_be_listed = role == ElementRole::Text && !line.text.ends_with(':') && view.lines.len() <= MOST_LINES;
+        let selected =
+            may_be_listed.then(|| is_highlighted(surface, line.bounds, view.lines.iter().map(|line| line.bounds)));
+        let states = States { disabled, selected: selected.flatten(), ..States::default() };
         Element { states, ..Element::new(surface.id(), role, &line.text, surface.placed(line.bounds)) }
     };
     let lines = view.lines.iter().filter(|line| !line.is_drawing());
@@ -54,7 +59,10 @@ fn of_control(surface: &Surface, view: &View, control: &Control, is_open_ground:
     };
     let states = States {
         checked: *checked,
-        selected: (*kind == Kind::Row).then(|| is_highlighted(surface, view, control.bounds)),
+        selected: (*kind == Kind::Row).then(|| {
+            let rows = view.controls.iter().filter(|row| row.kind == Kind::Row).map(|row| row.bounds.grown(-2));
+            is_highlighted(surface, control.bounds.grown(-2), rows) == Some(true)
+        }),
         disabled: *greyed && !matches!(kind, Kind::Field | Kind::Icon),
         masked: *masked,
         multiline: *kind == Kind::Field && !view.is_one_line(control.bounds),
@@ -69,15 +77,13 @@ fn of_control(surface: &Surface, view: &View, control: &Control, is_open_ground:
     Element { value, states, parts, at, ..element }
 }
 
-/// Unlike most other rows of its table.
-fn is_highlighted(surface: &Surface, view: &View, row: Rect) -> bool {
-    let is_peer = |other: &&Control| {
-        other.kind == Kind::Row && other.bounds != row && (other.bounds.x - row.x).abs() <= view.text_height * 2
-    };
-    let mut peers: Vec<Rect> = view.controls.iter().filter(is_peer).map(|peer| peer.bounds).collect();
-    peers.sort_by_key(|peer| (peer.y - row.y).abs());
-    peers.truncate(6);
-    let colour = backdrop(surface, row.grown(-2));
-    let unlike = peers.iter().filter(|peer| colour_distance(backdrop(surface, peer.grown(-2)), colour) > HIGHLIGHT);
-    peers.len() >= 2 && unlike.count() * 3 > peers.len() * 2
+/// Whether `own` is unlike most of the `rows` that line up with it. `None` when too few do for it to be in a list.
+fn is_highlighted(surface: &Surface, own: Rect, rows: impl Iterator<Item = Rect>) -> Option<bool> {
+    let is_peer =
+        |other: &Rect| *other != own && (other.x - own.x).abs() <= 4 && (other.y - own.y).abs() <= own.height * 10;
+    let peers: Vec<Rect> = rows.filter(is_peer).collect();
+    let unlike =
+        peers.iter().filter(|peer| colour_distance(backdrop(surface, **peer), backdrop(surface, own)) > HIGHLIGHT);
+    let is_listed = peers.len() >= 2 && peers.iter().any(|peer| peer.gap(own) <= own.height as f32 * 2.0);
+    is_listed.then(|| unlike.count() * 3 >= peers.len() * 2)
 }

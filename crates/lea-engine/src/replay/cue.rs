@@ -90,7 +90,9 @@ impl Pin {
             return Ok(self.found.clone());
         }
         let learnt = self.learnt.get_or_init(|| self.learn(&stage.sight.view(&self.surface)));
-        let found = locate(&mut stage.sight.eyes(), &surface.image, learnt);
+        // A drawing may pale under the pointer.
+        let found = locate(&mut stage.sight.eyes(), &surface.image, learnt)
+            .map(|found| Found { greyed: found.greyed && learnt.kind != Kind::Icon, ..found });
         // A highlight or typing may leave nothing by which to know what has no caption.
         let has_caption = !self.target.text.is_empty();
         let stays = !has_caption && !is_resized && changes.iter().all(|area| own.grown(size * 2).encloses(*area));

@@ -3,7 +3,7 @@
 
 use super::Hands;
 use crate::background::Posted;
-use crate::timing::{DRAG_STEP_MS, MOST_CLICKS, NOTCH_MS, Press, drag_path};
+use crate::timing::{DRAG_STEP_MS, HOLD_MS, MOST_CLICKS, NOTCH_MS, Press, drag_path};
 use crate::x11::failure::{self, Outcome, unless_gone};
 use crate::x11::keyboard::{self, Keymap, State, Wanted};
 use crate::x11::link::Xid;
@@ -66,7 +66,11 @@ impl Hands {
                     Button::Middle => 2,
                     Button::Right => 3,
                 };
-                (0..count.min(MOST_CLICKS)).try_for_each(|_| self.post_click(spot, button, state))?;
+                for click in 0..count.min(MOST_CLICKS) {
+                    // Chromium takes two presses with one time for the same press.
+                    self.pause(if click > 0 { HOLD_MS } else { 0 })?;
+                    self.post_click(spot, button, state)?;
+                }
                 self.last_press = Some(Press { at, time: Instant::now() });
             }
             Posted::Drag { from, to } => self.post_drag(window, from, to)?,
@@ -98,7 +102,9 @@ impl Hands {
             self.pretence.focus = Some(window);
             self.tell_focus(FOCUS_IN_EVENT, window)?;
             // A window that gets a click before it has taken this in asks for the real focus.
-            wait::until_caught_up(&self.link, window)?;
+            if wait::takes_pings(&self.link, window)? {
+                wait::until_caught_up(&self.link, window)?;
+            }
         }
         Ok(())
     }
