@@ -21,10 +21,10 @@ impl Brake {
         Arc::new(Self { end, hold, is_on: false.into(), was_pulled_here: false.into() })
     }
 
-    /// For the log, if this process heard the stop key.
+    /// For the log, once, if this process heard the stop key.
     pub fn stop_key_entry(&self) -> Option<Entry> {
         let text = || msg!("The stop key was pressed.", "La touche d'arrêt a été pressée.");
-        self.was_pulled_here.load(Relaxed).then(|| Entry::new(Event::Stop, text()))
+        self.was_pulled_here.swap(false, Relaxed).then(|| Entry::new(Event::Stop, text()))
     }
 }
 

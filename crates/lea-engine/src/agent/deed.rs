@@ -8,6 +8,7 @@ use super::route::Route;
 use super::wording::{described, quoted, unseen};
 use crate::changes::marks;
 use crate::elements::{Depth, Element};
+use crate::replay::aim::Aim;
 use crate::replay::door::Input;
 use crate::replay::halt::{Attempt, Outcome, WRONG_VALUE, target_missing};
 use crate::replay::rows::backdrop;
@@ -84,7 +85,14 @@ impl<'a> Deed<'a> {
     fn press(&self, stage: &mut Stage, button: Button, count: u8) -> Attempt<Option<Scene>> {
         let element = self.element()?;
         let Some(node) = element.node.as_ref().filter(|_| self.route == Route::Tree) else {
-            let aim = stage.aim_at_target(self.step)?;
+            // A tree has just said where the element is, and a posted click needs no approach.
+            let told = (self.route == Route::Posted && element.node.is_some())
+                .then(|| stage.find_target(self.step))
+                .transpose()?;
+            let is_ready = |aim: &Aim| {
+                !aim.found.greyed && stage.scene.0.last().is_some_and(|front| front.id() == aim.surface.id())
+            };
+            let aim = told.filter(is_ready).map_or_else(|| stage.aim_at_target(self.step), Ok)?;
             let hovered = stage.scene.clone();
             stage.send(element.window, Input::Click { at: aim.on_screen(), button, count, held: Modifiers::NONE })?;
             return Ok(Some(hovered));

@@ -48,7 +48,12 @@ struct Errand<'a> {
 }
 
 pub fn run(agent: &mut Agent, setup: &Setup, batch: &Batch) -> Report {
-    let report = begin(agent, setup, batch).and_then(|named| play(agent, setup, batch, &named));
+    let report = begin(agent, setup, batch).and_then(|named| {
+        let vigil = agent.vigil(setup)?;
+        let report = play(agent, setup, &vigil, batch, &named);
+        agent.vigil.insert(vigil).go_off_duty();
+        report
+    });
     let report = report
         .unwrap_or_else(|halt| Report { not_run: batch.orders.len() - batch.start, ..Report::refused(halt.error) });
     if let Some(error) = &report.error {
@@ -72,8 +77,8 @@ fn begin(agent: &mut Agent, setup: &Setup, batch: &Batch) -> Attempt<NamedWindow
     Ok(named)
 }
 
-fn play(agent: &mut Agent, setup: &Setup, batch: &Batch, named: &NamedWindow) -> Attempt<Report> {
-    let (window, vigil) = (&named.window, &Vigil::start(setup.desktop, &setup.brake)?);
+fn play(agent: &mut Agent, setup: &Setup, vigil: &Vigil, batch: &Batch, named: &NamedWindow) -> Attempt<Report> {
+    let window = &named.window;
     let backstage = Backstage::new(setup.desktop, window);
     vigil.rule(&backstage, &setup.brake);
     let focus = agent.notes.owed_focus.take().map(WindowId).or(setup.desktop.focused()?);

@@ -30,6 +30,7 @@ pub use wording::quoted;
 use crate::elements::{Depth, survey};
 use crate::replay::Setup;
 use crate::replay::stage::Scenery;
+use crate::replay::vigil::Vigil;
 use crate::scene::Family;
 use crate::sight::Sight;
 use crate::windows::{NamedWindow, find_window};
@@ -47,15 +48,28 @@ pub struct Agent {
     rules: Rules,
     sight: Sight,
     trail: Trail,
+    vigil: Option<Vigil>,
 }
 
 impl Agent {
     pub fn new(notes: Notes) -> Self {
-        Self { notes, rules: Rules::default(), sight: Sight::default(), trail: Trail::default() }
+        Self { notes, rules: Rules::default(), sight: Sight::default(), trail: Trail::default(), vigil: None }
     }
 
     pub fn obey(&mut self, rules: Rules) {
         self.rules = rules;
+    }
+
+    /// Listens for the stop key from now on, as a first batch also does.
+    pub fn listen(&mut self, setup: &Setup) -> Result<()> {
+        let vigil = self.vigil(setup)?;
+        self.vigil.insert(vigil).go_off_duty();
+        Ok(())
+    }
+
+    fn vigil(&mut self, setup: &Setup) -> Result<Vigil> {
+        let known = self.vigil.take().and_then(|vigil| vigil.back_on_duty(&setup.brake));
+        known.map_or_else(|| Vigil::start(setup.desktop, &setup.brake), Ok)
     }
 
     pub fn look(&mut self, setup: &Setup, request: &LookRequest) -> Result<Listing> {

@@ -13,7 +13,7 @@ use crate::replay::stage::Stage;
 use crate::scene::{Part, Surface};
 use crate::trees::LAG;
 use lea_core::text::skeleton;
-use lea_core::{Button, ElementRole, Point, Rect};
+use lea_core::{Button, ElementRole, Point, Rect, Wording};
 use lea_desktop::{Node, Role, Window};
 use lea_vision::{disclosure, same_row};
 use std::time::{Duration, Instant};
@@ -241,10 +241,15 @@ fn check_reachable(stage: &Stage, surface: &Surface, elements: &[Element]) -> At
         ));
     }
     let has_tree = sight.trees.of(stage.desktop, surface).is_some();
-    let is_small = elements.iter().filter(|element| element.window == surface.id()).count() <= LONGEST_PROMPT;
+    let own: Vec<&Element> = elements.iter().filter(|element| element.window == surface.id()).collect();
+    let names = |is_button: bool| {
+        own.iter().filter(move |own| (own.role == ElementRole::Button) == is_button).map(|own| own.name.clone())
+    };
+    let text = [surface.title().to_owned()].into_iter().chain(names(false)).collect::<Vec<_>>().join(" ");
+    let told = || catalogue.classify(&Wording { text, buttons: names(true).collect(), ..Wording::default() });
     if !has_tree && stage.is_unavailable(surface) {
         Err(refusal::screen_unavailable())
-    } else if is_small && read(surface).kind.is_security() {
+    } else if own.len() <= LONGEST_PROMPT && if has_tree { told() } else { read(surface).kind }.is_security() {
         Err(refuse("security_dialog", "This is a security prompt, which only a person may answer.", "Ask the person."))
     } else {
         Ok(())

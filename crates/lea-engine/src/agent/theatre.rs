@@ -26,6 +26,9 @@ use std::time::{Duration, Instant};
 /// The name under which a step's text or option reaches its stage.
 pub const VALUE: &str = "value";
 
+/// A window that stirred this lately may still be moving.
+const UNREST: Duration = Duration::from_millis(100);
+
 pub struct Theatre<'a> {
     setup: &'a Setup<'a>,
     backstage: &'a dyn Desktop,
@@ -36,6 +39,7 @@ pub struct Theatre<'a> {
     entered: Vec<Entered>,
     digested: Option<Instant>,
     keyboard: Keyboard,
+    stirred: Instant,
     /// The current step's, from 1.
     pub number: usize,
     /// The current step has sent some input.
@@ -64,6 +68,7 @@ impl<'a> Theatre<'a> {
             entered,
             digested,
             keyboard: Keyboard::AsTaught,
+            stirred: Instant::now().checked_sub(UNREST).unwrap_or_else(Instant::now),
             number: 1,
             has_sent: false,
         }
@@ -116,12 +121,13 @@ impl<'a> Theatre<'a> {
 
     /// Also gives what the door took for a hazard, if it refused.
     pub fn play<T>(&mut self, role: Role, work: impl FnOnce(&mut Stage) -> Attempt<T>) -> (Attempt<T>, Option<Hazard>) {
-        let (is_real, window) = (role.route == Route::Foreground, &role.plan.surface.member.window);
+        let is_real = role.route == Route::Foreground;
         let value = if let Act::Write { text, .. } | Act::Select(text) = &role.plan.act { text.as_str() } else { "" };
         self.pins.extend(role.plan.pin.clone());
         let cue = Cue { words: role.words, is_judged: role.is_judged, ..Cue::default() };
         self.on_stage(if is_real { self.setup.desktop } else { self.backstage }, role.step, value, cue, |stage| {
-            stage.tempo = if is_real || window.is_remote() { &CAREFUL } else { &BRISK };
+            let is_told = role.plan.element().is_some_and(|element| element.node.is_some());
+            stage.tempo = if is_real || (!is_told && stage.stirred.elapsed() < UNREST) { &CAREFUL } else { &BRISK };
             (stage.approved, stage.may_restart) = (Vec::from_iter(role.is_approved.then_some(1)), true);
             (work(stage), stage.cue.as_ref().and_then(|cue| cue.hazard.take()))
         })
@@ -154,7 +160,9 @@ impl<'a> Theatre<'a> {
         (stage.typed, stage.entered, stage.digested) = (take(&mut self.typed), take(&mut self.entered), self.digested);
         (stage.first_number, stage.has_sent, stage.keyboard) = (self.number, true, self.keyboard.clone());
         stage.cue = Some(Cue { pins: take(&mut self.pins), ..cue });
+        stage.stirred = self.stirred;
         let outcome = work(&mut stage);
+        self.stirred = stage.stirred;
         let Stage { family, scene, sight, typed, entered, digested, keyboard, cue, step_was_sent, .. } = stage;
         (self.scenery, self.typed, self.entered, self.digested) =
             (Scenery { family, scene, sight }, typed, entered, digested);

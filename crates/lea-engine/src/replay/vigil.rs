@@ -31,6 +31,10 @@ struct State {
     /// Where Léa last left the pointer, and where before: a jolt may be heard after she has moved it.
     pointer: [Point; 2],
     watched: Vec<WindowId>,
+    brake: Option<Arc<dyn Brake>>,
+    /// Only the stop key is listened for.
+    is_off_duty: bool,
+    is_deaf: bool,
 }
 
 impl Vigil {
@@ -38,9 +42,10 @@ impl Vigil {
         let listening = desktop.listen()?;
         let touched = Instant::now().checked_sub(desktop.idle()?);
         let (state, (forward, events)) = (Arc::new(Mutex::new(State { touched, ..State::default() })), mpsc::channel());
-        let (heard, own_brake) = (Arc::downgrade(&state), brake.clone());
+        let heard = Arc::downgrade(&state);
+        locked(&state).brake = Some(brake.clone());
         let thread = std::thread::Builder::new().name("vigil".into());
-        thread.spawn(move || keep(listening, &heard, &*own_brake, &forward)).map_err(lea_core::Error::internal)?;
+        thread.spawn(move || keep(listening, &heard, &forward)).map_err(lea_core::Error::internal)?;
         let vigil = Self { state, events };
         vigil.rule(desktop, brake);
         Ok(vigil)
@@ -50,6 +55,22 @@ impl Vigil {
     pub fn rule(&self, desktop: &dyn Desktop, brake: &Arc<dyn Brake>) {
         let (asked, brake) = (self.state.clone(), brake.clone());
         desktop.obey(Box::new(move || !locked(&asked).is_taken_over && brake.check().is_ok()));
+    }
+
+    /// Between an agent's batches, the stop key must still be heard.
+    pub fn go_off_duty(&self) {
+        locked(&self.state).is_off_duty = true;
+        self.watch(Vec::new());
+        self.disarm();
+    }
+
+    /// `None` if it can no longer hear.
+    pub fn back_on_duty(self, brake: &Arc<dyn Brake>) -> Option<Self> {
+        let mut state = locked(&self.state);
+        (state.is_off_duty, state.brake) = (false, Some(brake.clone()));
+        let is_deaf = state.is_deaf;
+        drop(state);
+        (!is_deaf).then_some(self)
     }
 
     /// While she works in the background, only a click or a key in one of her windows takes over.
@@ -100,26 +121,29 @@ impl State {
     }
 }
 
-fn keep(listening: Listening, state: &Weak<Mutex<State>>, brake: &dyn Brake, forward: &Sender<Heard>) {
+fn keep(listening: Listening, state: &Weak<Mutex<State>>, forward: &Sender<Heard>) {
     loop {
         let heard = listening.events.recv_timeout(Duration::from_millis(100));
         let Some(state) = state.upgrade() else { return };
         match heard {
             Ok(heard) => {
-                if matches!(heard.event, Event::Key(chord) if STOP_KEYS.contains(&chord)) {
-                    brake.pull();
-                }
                 let mut state = locked(&state);
+                if matches!(heard.event, Event::Key(chord) if STOP_KEYS.contains(&chord)) {
+                    state.brake.iter().for_each(|brake| brake.pull());
+                }
                 let is_act = matches!(heard.event, Event::Pressed { .. } | Event::Typed(_) | Event::Key(_));
                 state.is_taken_over |= is_act && heard.window.is_some_and(|window| state.watched.contains(&window));
                 state.hear(&heard.event);
-                if !matches!(heard.event, Event::Moved(_)) {
+                if !state.is_off_duty && !matches!(heard.event, Event::Moved(_)) {
                     let _ = forward.send(heard);
                 }
             }
             Err(RecvTimeoutError::Timeout) => {}
             // Deaf to the stop key, she must not go on.
-            Err(RecvTimeoutError::Disconnected) => return locked(&state).is_taken_over = true,
+            Err(RecvTimeoutError::Disconnected) => {
+                let mut state = locked(&state);
+                return (state.is_deaf, state.is_taken_over) = (true, true);
+            }
         }
     }
 }

@@ -17,12 +17,17 @@ use lea_engine::Setup;
 use lea_engine::agent::{Agent, Notes, Rules};
 use lea_store::{IfTaken, PolicyFile, Vault};
 use std::borrow::Cow;
+use std::sync::Arc;
 
 pub struct Workplace {
     pub vault: Vault,
     pub agent: Agent,
+    /// It serves many calls, and hears the stop key between them.
+    is_lasting: bool,
     catalogue: Cow<'static, Catalogue>,
     desktop: Box<dyn Desktop>,
+    /// The one that the stop key pulls between calls.
+    brake: Option<Arc<Brake>>,
 }
 
 impl Workplace {
@@ -33,6 +38,8 @@ impl Workplace {
             agent: Agent::new(Notes::default()),
             catalogue: lea_store::catalogue(&home)?,
             desktop,
+            brake: None,
+            is_lasting: false,
         })
     }
 
@@ -41,12 +48,18 @@ impl Workplace {
         self.agent.obey(rules()?);
         let (brake, warden, recall) = (Brake::new(end), Warden::new(&self.vault, true), &|_: &str| Memory::default());
         let (desktop, catalogue) = (&*self.desktop, &self.catalogue);
-        let outcome = work(
-            &mut self.agent,
-            &Setup { desktop, recall, catalogue, approved: Vec::new(), warden: &warden, brake: brake.clone() },
-        );
+        let setup = Setup { desktop, recall, catalogue, approved: Vec::new(), warden: &warden, brake: brake.clone() };
+        if self.is_lasting {
+            // Where the person cannot be heard, looking still works and a batch says why it does not.
+            let _ = self.agent.listen(&setup);
+        }
+        let outcome = work(&mut self.agent, &setup);
         // What has happened cannot be refused for want of a log.
-        let _ = brake.stop_key_entry().map(|entry| self.vault.log(&entry, None));
+        for entry in
+            self.brake.replace(brake.clone()).into_iter().chain([brake]).filter_map(|brake| brake.stop_key_entry())
+        {
+            let _ = self.vault.log(&entry, None);
+        }
         outcome
     }
 

@@ -81,7 +81,7 @@ impl Session {
 
     fn workplace(&mut self) -> Result<&mut Workplace> {
         let workplace = self.workplace.take().map_or_else(Workplace::open, Ok)?;
-        Ok(self.workplace.insert(workplace))
+        Ok(self.workplace.insert(Workplace { is_lasting: true, ..workplace }))
     }
 
     fn dispatch(&mut self, tool: Tool, arguments: Value, can_ask: bool, end: EndRequest) -> Result<Reply> {
