@@ -56,3 +56,10 @@ need_packages() {
     "${apt[@]}" install -y --no-install-recommends "${available[@]}" >/dev/null ||
         fail "The packages could not be installed." "$by_hand"
 }
+
+# The official Python client, which the tests of `lea mcp` run.
+need_mcp_client() {
+    need_packages python3-venv
+    [[ -x target/mcp-client/bin/pip ]] || python3 -m venv target/mcp-client
+    target/mcp-client/bin/pip install --quiet --disable-pip-version-check mcp==2.4.1
+}

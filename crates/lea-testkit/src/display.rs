@@ -31,6 +31,7 @@ pub struct Display {
     server: Child,
     programs: Mutex<Vec<Child>>,
     home: TempDir,
+    has_bus: bool,
 }
 
 impl Display {
@@ -66,9 +67,28 @@ impl Display {
             .expect("sh should start");
         let mut number = String::new();
         BufReader::new(server.stdout.take().expect("a pipe")).read_line(&mut number).expect("a display number");
-        let display = Self { name: format!(":{}", number.trim()), server, programs: Mutex::default(), home };
+        let display =
+            Self { name: format!(":{}", number.trim()), server, programs: Mutex::default(), home, has_bus: false };
         assert!(!number.is_empty(), "Xvfb did not start: {}", fs::read_to_string(log).unwrap_or_default());
         display
+    }
+
+    /// Starts a session bus, on which the programs started from now on offer their accessibility trees.
+    pub fn offer_trees(&mut self) {
+        self.has_bus = true;
+        let mut bus = self.command("dbus-daemon");
+        bus.args(["--session", &format!("--address={}", self.bus_address())])
+            .stdout(Stdio::null())
+            .stderr(Stdio::null());
+        self.spawn(bus);
+        let question = ["--print-reply", "--dest=org.a11y.Bus", "/org/a11y/bus", "org.a11y.Bus.GetAddress"];
+        crate::wait_until("the accessibility bus", || {
+            self.command("dbus-send").args(question).output().unwrap().status.success()
+        });
+    }
+
+    fn bus_address(&self) -> String {
+        format!("unix:path={}", self.home().join(".run/bus").display())
     }
 
     /// The value of `DISPLAY`, such as `:3`.
@@ -96,6 +116,10 @@ impl Display {
             .env("DBUS_SESSION_BUS_ADDRESS", "disabled:")
             .current_dir(self.home())
             .stdin(Stdio::null());
+        if self.has_bus {
+            command.env_remove("NO_AT_BRIDGE").env("DBUS_SESSION_BUS_ADDRESS", self.bus_address());
+            command.env("QT_LINUX_ACCESSIBILITY_ALWAYS_ON", "1").env("ACCESSIBILITY_ENABLED", "1");
+        }
         command
     }
 

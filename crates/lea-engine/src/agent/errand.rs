@@ -18,12 +18,13 @@ use crate::elements::{Depth, Element};
 use crate::hazard::Hazard;
 use crate::replay::Setup;
 use crate::replay::halt::{Attempt, Halt, Outcome};
+use crate::replay::pace::is_browser;
 use crate::replay::refusal::NEEDS_APPROVAL;
 use crate::replay::vigil::Vigil;
 use crate::scene::Part;
 use crate::windows::NamedWindow;
 use lea_core::audit::{Entry, Event};
-use lea_core::{ElementRole, Mark, Message, msg};
+use lea_core::{Button, ElementRole, Mark, Message, msg};
 use lea_desktop::{Backstage, Window, WindowId};
 use std::time::{Duration, Instant};
 
@@ -177,6 +178,7 @@ impl Errand<'_> {
         }
         match &order.act {
             Act::Wait { time, text, gone } => return self.wait(order, *time, text.as_deref(), *gone),
+            Act::Menu(path) if is_browser(self.window) => return self.click_through(order, path, told),
             Act::Focus if order.spot.is_none() => return self.raise(),
             _ => {}
         }
@@ -204,6 +206,18 @@ impl Errand<'_> {
             |element: &&Element| element.role == ElementRole::Field && !matches!(plan.act, Act::Key(_) | Act::Hover);
         self.last_field = plan.element().filter(is_field).cloned();
         outcome
+    }
+
+    /// A page draws its own menus, so each item is clicked as any other element is.
+    fn click_through(&mut self, order: &Order, path: &[String], told: &mut Told) -> Outcome {
+        let opening = order.spot.clone().map(|spot| (Act::Click { button: Button::Right, count: 1 }, spot));
+        let mut clicks =
+            opening.into_iter().chain(path.iter().map(|item| (Act::CLICK, Spot::Label(item.clone())))).peekable();
+        while let Some((act, spot)) = clicks.next() {
+            let expect = order.expect.clone().filter(|_| clicks.peek().is_none());
+            self.take(&Order { act, spot: Some(spot), expect, ..order.clone() }, told)?;
+        }
+        Ok(Mark::Seen)
     }
 
     fn send(&mut self, order: &Order, plan: &Plan, told: &mut Told) -> Outcome {

@@ -258,7 +258,8 @@ fn check_reachable(stage: &Stage, surface: &Surface, elements: &[Element]) -> At
 
 /// The one item of that name. `None` where the tree lists none, and the pixels must be tried.
 fn item(stage: &Stage, owner: Option<&Node>, name: &str) -> Attempt<Option<Node>> {
-    let items = owner.map(|owner| stage.desktop.items(&owner.id)).unwrap_or_default();
+    let mut items = owner.map(|owner| stage.desktop.items(&owner.id)).unwrap_or_default();
+    items.retain(|item| item.role != ElementRole::Text);
     let fitting: Vec<&Node> = items.iter().filter(|item| same_caption(&item.name, name)).collect();
     let exact: Vec<&Node> = fitting.iter().copied().filter(|item| item.name == name).collect();
     match if exact.len() == 1 { &exact[..] } else { &fitting[..] } {

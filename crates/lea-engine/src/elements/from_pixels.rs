@@ -29,8 +29,20 @@ pub fn of_view(surface: &Surface, view: &View) -> Vec<Element> {
     let is_open_ground = |control: &Control| {
         control.kind == Kind::Field && control.label.is_empty() && !view.is_one_line(control.bounds)
     };
+    // The highlight of a list's row looks like a field or a button.
+    let is_highlight = |control: &Control| {
+        let free =
+            view.lines.iter().map(|line| line.bounds).filter(|line| view.holder_of(*line).is_none_or(is_open_ground));
+        let first = view
+            .lines_in(control.bounds)
+            .next()
+            .filter(|_| view.is_one_line(control.bounds) && !control.label.ends_with(':'));
+        matches!(control.kind, Kind::Field | Kind::Button)
+            && first.is_some_and(|own| is_highlighted(surface, own.bounds, free) == Some(true))
+    };
+    let controls: Vec<&Control> = view.controls.iter().filter(|control| !is_highlight(control)).collect();
     let is_taken = |line: &Line| {
-        view.controls.iter().filter(|control| control.kind != Kind::Icon && !is_open_ground(control)).any(|control| {
+        controls.iter().filter(|control| control.kind != Kind::Icon && !is_open_ground(control)).any(|control| {
             let is_label =
                 matches!(control.kind, Kind::Field | Kind::Dropdown) && same_name(&control.label, &line.text);
             is_label || control.extent().contains(line.bounds.centre())
@@ -39,7 +51,7 @@ pub fn of_view(surface: &Surface, view: &View) -> Vec<Element> {
     let holds_others = |panel: &Control| {
         view.controls.iter().any(|inner| inner.kind != Kind::Icon && panel.bounds.grown(-1).encloses(inner.bounds))
     };
-    let controls = view.controls.iter().filter(|control| !(is_open_ground(control) && holds_others(control)));
+    let controls = controls.iter().filter(|control| !(is_open_ground(control) && holds_others(control)));
     let mut elements: Vec<Element> =
         controls.map(|control| of_control(surface, view, control, is_open_ground(control))).collect();
     elements.extend(lines.filter(|line| !is_taken(line)).map(|line| text(ElementRole::Text, line)));
@@ -84,6 +96,9 @@ fn is_highlighted(surface: &Surface, own: Rect, rows: impl Iterator<Item = Rect>
     let peers: Vec<Rect> = rows.filter(is_peer).collect();
     let unlike =
         peers.iter().filter(|peer| colour_distance(backdrop(surface, **peer), backdrop(surface, own)) > HIGHLIGHT);
-    let is_listed = peers.len() >= 2 && peers.iter().any(|peer| peer.gap(own) <= own.height as f32 * 2.0);
+    // Descenders move a line's bottom, and not its top.
+    let is_at = |offset: i32| peers.iter().any(|peer| (peer.y - own.y - offset).abs() <= 2);
+    let mut pitches = peers.iter().map(|peer| peer.y - own.y).filter(|pitch| pitch.abs() <= own.height * 3);
+    let is_listed = pitches.any(|pitch| is_at(-pitch) || is_at(pitch * 2));
     is_listed.then(|| unlike.count() * 3 >= peers.len() * 2)
 }

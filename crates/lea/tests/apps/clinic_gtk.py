@@ -58,16 +58,18 @@ def on_press(_, event):
 
 
 def tell_state():
+    if not window.get_mapped():
+        return True
+    x, y = level.translate_coordinates(window, 0, 0)
     model, row = beds.get_selection().get_selected()
     tell({
         "name": name.get_text(), "code": code.get_text(), "note": note.get_buffer().props.text,
         "urgent": urgent.get_active(), "ward": ward.get_active_text(), "stay": "Day" if day.get_active() else "Night",
         "bed": model[row][0] if row else "", "scrolled": scrolled.get_vadjustment().get_value() > 0,
         "open": more.get_expanded(), "level": level.get_value(), "focus": name.is_focus(),
+        "handle": [x + 17, y + level.get_allocated_height() // 2],
     })
-    if window.get_mapped():
-        x, y = level.translate_coordinates(window, 0, 0)
-        publish({"level": [x + 17, y + level.get_allocated_height() // 2]})
+    publish({})
     return True
 
 

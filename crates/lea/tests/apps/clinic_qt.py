@@ -57,14 +57,15 @@ def ask():
 
 
 def tell_state():
+    handle = level.mapTo(window, QtCore.QPoint(7, level.height() // 2))
     tell({
         "name": edited["name"], "code": code.text(), "note": note.toPlainText(), "urgent": urgent.isChecked(),
         "ward": ward.currentText(), "stay": "Day" if day.isChecked() else "Night",
         "bed": "".join(item.text(0) for item in beds.selectedItems()), "scrolled": beds.verticalScrollBar().value() > 0,
         "open": history.isExpanded(), "level": level.value(), "focus": window.focusWidget() is name,
+        "handle": [handle.x(), handle.y()],
     })
-    handle = level.mapTo(window, QtCore.QPoint(7, level.height() // 2))
-    publish({"level": [handle.x(), handle.y()]})
+    publish({})
 
 
 fill(fill(window.menuBar().addMenu("File"), "Print").addMenu("Export"), "As a table", "As a letter")

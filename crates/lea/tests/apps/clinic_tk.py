@@ -36,21 +36,22 @@ def button(caption, action=None, **more):
 
 
 def ask():
-    root.update()
-    say(["later", "today"][root.tk.call("tk_dialog", ".ask", "Transfer", "Move the patient today?", "", -1, "Later", "Today")])
+    answer = root.tk.call("tk_dialog", ".ask", "Transfer", "Move the patient today?", "", -1, "Later", "Today")
+    say(["later", "today"][answer])
 
 
 def tell_state():
+    # The menu bar lies above the window's own origin.
+    top = root.winfo_rooty() - bar.winfo_reqheight()
     tell({
         "name": name.get(), "code": code.get(), "note": note.get("1.0", "end-1c"), "urgent": urgent.get(),
         "ward": ward.get(), "stay": stay.get(), "bed": "".join(beds.item(row, "values")[0] for row in beds.selection()),
         "scrolled": beds.yview()[0] > 0, "open": bool(more.item(history, "open")), "level": level.get(),
         "focus": root.focus_lastfor() is name,
+        "handle": [level.winfo_rootx() - root.winfo_rootx() + 16, level.winfo_rooty() - top + 10],
     })
     if root.winfo_viewable():
-        # The menu bar lies above the window's own origin.
-        top = root.winfo_rooty() - root.nametowidget(root["menu"]).winfo_reqheight()
-        publish({"level": [level.winfo_rootx() - root.winfo_rootx() + 16, level.winfo_rooty() - top + 10]})
+        publish({})
     root.after(40, tell_state)
 
 

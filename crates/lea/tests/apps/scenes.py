@@ -277,6 +277,40 @@ def locker():
     root.after(200, cover.lift)
 
 
+def agents():
+    """Twin buttons whose rows can change places, and a field that says no."""
+
+    def swap():
+        append("presses.log", "swap")
+        names.reverse()
+        for label, name in zip(labels, names, strict=True):
+            label.config(text=name)
+        status.config(text=f"{names[0]} is first")
+
+    names, labels = ["Input", "Output"], []
+    for index, name in enumerate(names):
+        frame = row(name)
+        labels.append(frame.winfo_children()[0])
+        tk.Button(frame, text="Browse", command=lambda index=index: log(f"browse {names[index]}")).pack()
+    frame = row("Do not contact")
+    frame.winfo_children()[0].config(width=14)
+    tk.Entry(frame).pack()
+    add("swap", tk.Button(row(""), text="Swap", command=swap))
+
+
+def crowded():
+    """Fills the screen with text, and has a green spot far from the origin."""
+    width, height = root.winfo_screenwidth() - 20, root.winfo_screenheight() - 60
+    root.geometry(f"{width}x{height}+0+0")
+    for column in range(12):
+        text = "\n".join(f"Entry {column * 100 + line}" for line in range(50))
+        tk.Label(root, text=text).place(x=20 + column * 290, y=10)
+    spot = tk.Frame(root, bg="#00c800", width=24, height=24)
+    spot.place(x=width - 300, y=height - 300)
+    spot.bind("<1>", lambda _: log("far"))
+    widgets["spot"] = spot
+
+
 def box(widget):
     return [widget.winfo_rootx(), widget.winfo_rooty(), widget.winfo_width(), widget.winfo_height()]
 
@@ -293,7 +327,7 @@ def tell_layout():
 
 
 SCENES = (twins, busy, dependent, boxed, approvals, sliding, login, gestures, updated, sections, worklist)
-SCENES += (till, wayward, locker)
+SCENES += (till, wayward, locker, agents, crowded)
 {scene.__name__: scene for scene in SCENES}[options.scene]()
 tell_layout()
 root.mainloop()

@@ -1,4 +1,4 @@
-"""A GTK form of 30 controls. Each button writes a message."""
+"""A GTK form of 30 controls. Its twists turn the buttons into icons, or disable them without fading them."""
 
 import gi
 from common import append, options, publish
@@ -13,9 +13,9 @@ grid = Gtk.Grid(row_spacing=6, column_spacing=12, margin=12)
 status = Gtk.Label(xalign=0)
 
 
-def press(button):
-    append("presses.log", button.get_label())
-    status.set_text(f"Done: {button.get_label()}")
+def press(_, name):
+    append("presses.log", name)
+    status.set_text(f"Done: {name}")
 
 
 for index, name in enumerate(FIELDS.split(",")):
@@ -30,8 +30,15 @@ for index, name in enumerate(["Monday", "Tuesday"]):
     grid.attach(choice, 2 + index, 9, 1, 1)
 for index, name in enumerate(["Save", "Print", "Copy", "Check", "Archive", "Close"]):
     button = Gtk.Button(label=name)
-    button.connect("clicked", press)
+    if options.twist == "icons":
+        button = Gtk.Button.new_from_icon_name("document-open", Gtk.IconSize.BUTTON)
+        button.get_accessible().set_name(name)
+    button.set_sensitive(options.twist != "unfaded")
+    button.connect("clicked", press, name)
     grid.attach(button, index % 4, 10 + index // 4, 1, 1)
+style = Gtk.CssProvider()
+style.load_from_data(b"button:disabled label { color: #2e3436 }")
+Gtk.StyleContext.add_provider_for_screen(window.get_screen(), style, Gtk.STYLE_PROVIDER_PRIORITY_USER)
 grid.attach(status, 0, 12, 4, 1)
 window.add(grid)
 window.show_all()

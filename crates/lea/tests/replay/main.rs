@@ -1,6 +1,8 @@
-//! Teaches tasks on real applications and replays them. Each is judged by what the application saved.
+//! Teaches and replays tasks, and lets agents act, on real applications.
+//! Each is judged by what the application saved.
 #![cfg(unix)]
 
+mod agents;
 mod controls;
 mod correction;
 mod desk;

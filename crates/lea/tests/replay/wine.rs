@@ -72,6 +72,15 @@ fn a_form_with_a_list_a_checkbox_and_a_message_box() {
 
 #[test]
 #[ignore = "needs Wine"]
+fn the_official_client_drives_every_action() {
+    let desk = desk();
+    let app = form(&desk, "full");
+    let routes = crate::agents::official_client(&desk, "wine_form.py", &app);
+    assert!(["set", "type", "check", "select"].iter().all(|action| routes[action] == "tree"), "{routes}");
+}
+
+#[test]
+#[ignore = "needs Wine"]
 fn notepad_with_accents_a_shortcut_and_a_menu() {
     let desk = desk();
     desk.display.set_layout("fr");

@@ -1,0 +1,26 @@
+"""The person is asked through the client, in the protocol's older way and its newer one."""
+
+from driver import act, connect, lines, run, step
+from mcp.types import ElicitResult
+
+
+async def main():
+    outcomes = []
+    for mode in ("legacy", "auto"):
+        asked = []
+        answers = [ElicitResult(action="decline"), *(ElicitResult(action="accept", content={"yes": yes}) for yes in (False, True))]
+
+        async def answer(_, question, asked=asked, answers=answers):
+            asked.append(question.message)
+            return answers[len(asked) - 1]
+
+        async with connect(mode=mode, elicitation_callback=answer) as client:
+            for count in range(3):
+                steps = [step("set", "Patient name", text=f"Roy {mode}"), step("click", "Pay", confirm=True), step("click", "Save")]
+                result = await act(client, steps)
+                assert len(asked) == count + 1 and f"Roy {mode}" in asked[-1] and "accord" not in result, (asked, result)
+                outcomes.append([result["status"], len(result["steps"]), lines("presses.log").count("pay")])
+    return outcomes
+
+
+run(main)
