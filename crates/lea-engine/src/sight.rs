@@ -1,7 +1,9 @@
 //! Reads surfaces, each state of one only once.
 
-use crate::scene::Surface;
+use crate::elements::Element;
+use crate::scene::{Member, Surface};
 use crate::trees::Trees;
+use lea_desktop::{Desktop, Tree};
 use lea_vision::{Eyes, View};
 use std::cell::{RefCell, RefMut};
 use std::collections::VecDeque;
@@ -17,6 +19,8 @@ pub(crate) struct Sight {
     ahead: RefCell<Option<JoinHandle<Eyes>>>,
     close_eyes: RefCell<Eyes>,
     views: RefCell<VecDeque<(u64, Arc<View>)>>,
+    /// Those of the last pictures, each at its place on the screen.
+    elements: RefCell<VecDeque<(u64, Member, Vec<Element>)>>,
     pub trees: Trees,
 }
 
@@ -49,6 +53,25 @@ impl Sight {
         views.truncate(REMEMBERED);
         views.push_front((surface.fingerprint, view.clone()));
         view
+    }
+
+    pub fn elements(&self, surface: &Surface, read: impl FnOnce() -> Vec<Element>) -> Vec<Element> {
+        let mut known = self.elements.take();
+        let same = known
+            .iter()
+            .position(|(fingerprint, member, _)| (*fingerprint, member) == (surface.fingerprint, &surface.member));
+        let latest = same
+            .and_then(|index| known.remove(index))
+            .unwrap_or_else(|| (surface.fingerprint, surface.member.clone(), read()));
+        let elements = latest.2.clone();
+        known.truncate(REMEMBERED / 8);
+        known.push_front(latest);
+        self.elements.replace(known);
+        elements
+    }
+
+    pub fn tree(&self, desktop: &dyn Desktop, surface: &Surface) -> Option<Arc<Tree>> {
+        self.trees.of(desktop, surface, &|| self.view(surface))
     }
 
     /// For whole windows.

@@ -3,9 +3,10 @@
 use crate::changes::WIDEST_CARET;
 use crate::replay::pace::is_browser;
 use crate::scene::{Part, Surface};
-use lea_core::Rect;
-use lea_desktop::{Desktop, Tree, WindowId};
-use lea_vision::changed_areas;
+use lea_core::text::skeleton;
+use lea_core::{ElementRole, Rect};
+use lea_desktop::{Desktop, Node, Tree, WindowId};
+use lea_vision::{Line, View, changed_areas};
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -32,7 +33,7 @@ struct Known {
 
 impl Trees {
     /// Menus and remote desktops are read from their pixels.
-    pub fn of(&self, desktop: &dyn Desktop, surface: &Surface) -> Option<Arc<Tree>> {
+    pub fn of(&self, desktop: &dyn Desktop, surface: &Surface, view: &dyn Fn() -> Arc<View>) -> Option<Arc<Tree>> {
         let (mut all, window, now) = (self.0.borrow_mut(), &surface.member.window, Instant::now());
         if surface.member.part == Part::Popup || window.is_remote() {
             return None;
@@ -50,7 +51,7 @@ impl Trees {
             Some(Known { tree: None, asked, .. }) if asked.elapsed() < SECOND_CHANCE => (None, asked),
             Some(Known { tree: tree @ Some(_), asked, .. }) if changed.is_empty() => (tree, asked),
             Some(Known { tree: Some(_), .. }) => (desktop.tree(window, Some(&changed)).map(Arc::new), now),
-            _ => (desktop.tree(window, None).map(Arc::new), now),
+            _ => (desktop.tree(window, None).filter(|tree| !is_misplaced(tree, surface, &view())).map(Arc::new), now),
         };
         unsettled.retain(|(_, since)| is_browser(window) && now - *since < LAG);
         if all.len() >= MOST_WINDOWS {
@@ -74,6 +75,34 @@ impl Trees {
 
     /// The next question is asked whole.
     pub fn forget(&self) {
-        self.0.borrow_mut().clear();
+        let due = Instant::now().checked_sub(LAG).unwrap_or_else(Instant::now);
+        self.0
+            .borrow_mut()
+            .values_mut()
+            .for_each(|known| known.unsettled.push((known.surface.member.window.bounds, due)));
     }
+}
+
+/// Some programs, LibreOffice among them, give boxes that are off by a menu bar or a scale, and a click at one would
+/// land on something else. Their texts then show outside their boxes: several at one distance, or most of them.
+fn is_misplaced(tree: &Tree, surface: &Surface, view: &View) -> bool {
+    use ElementRole::*;
+    let captioned =
+        tree.nodes.iter().filter(|node| matches!(node.role, Text | Button | Menu | Tab | Link | Row | Cell));
+    let mut boxes: HashMap<String, Vec<Rect>> = HashMap::new();
+    captioned.for_each(|node| boxes.entry(skeleton(&node.name)).or_default().push(surface.within(node.bounds)));
+    let shift = |line: &Line| {
+        let boxes = boxes.get(&skeleton(&line.text)).filter(|_| line.text.len() >= 3)?;
+        let is_told = |node: &Node| {
+            node.bounds.contains(surface.on_screen(line.bounds.centre()))
+                && (node.value.is_some() || node.name.contains(&line.text))
+        };
+        let is_placed = boxes.iter().any(|own| own.contains(line.bounds.centre())) || tree.nodes.iter().any(is_told);
+        Some((!is_placed && boxes.len() == 1).then(|| line.bounds.centre().y - boxes[0].centre().y))
+    };
+    let named: Vec<Option<i32>> = view.lines.iter().filter_map(shift).collect();
+    let shifts: Vec<i32> = named.iter().flatten().copied().collect();
+    let is_shared =
+        |shift: &i32| shift.abs() <= 120 && shifts.iter().filter(|other| (*other - shift).abs() <= 3).count() >= 2;
+    shifts.iter().any(is_shared) || (shifts.len() >= 2 && shifts.len() * 2 > named.len())
 }

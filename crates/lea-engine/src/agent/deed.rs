@@ -1,23 +1,26 @@
 //! Carrying out one planned step on a stage, and seeing its effect.
 
 use super::batch::{Act, Order};
-use super::effect::{Seen, missed};
+use super::effect::missed;
 use super::naming::{exactly, same_caption};
-use super::plan::{Plan, sign_of};
+use super::plan::Plan;
 use super::route::Route;
+use super::seen::Seen;
+use super::suiting::sign_of;
 use super::wording::{described, quoted, unseen};
 use crate::changes::marks;
 use crate::elements::{Depth, Element};
 use crate::replay::aim::Aim;
 use crate::replay::door::Input;
 use crate::replay::halt::{Attempt, Outcome, WRONG_VALUE, target_missing};
+use crate::replay::pace::CAREFUL;
 use crate::replay::rows::backdrop;
 use crate::replay::stage::Stage;
 use crate::scene::{Part, Scene, Surface};
 use lea_core::{Button, Chord, ElementRole, Key, Mark, Modifiers, Point, Rect, Step};
 use lea_desktop::Request;
 use lea_vision::colour_distance;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 pub struct Deed<'a> {
     pub order: &'a Order,
@@ -143,7 +146,13 @@ impl<'a> Deed<'a> {
                 _ => is_choice && is_lit(),
             }
         };
-        self.judged(stage, |stage| this.press(stage, button, count), goal)
+        let mark = self.judged(stage, |stage| this.press(stage, button, count), goal)?;
+        if element.role == ElementRole::Row {
+            // A saved task knows a chosen row by its colour, which may be drawn after the tree has told of it.
+            stage.stirred = Instant::now();
+            stage.settle(CAREFUL.quiet)?;
+        }
+        Ok(mark)
     }
 
     fn tick(&mut self, stage: &mut Stage, wanted: bool) -> Outcome {
@@ -188,10 +197,12 @@ impl<'a> Deed<'a> {
 
     fn menu(&mut self, stage: &mut Stage, items: &[String]) -> Outcome {
         let (window, step, leaf) = (self.element()?.window, self.step, self.plan.item.as_ref());
-        let (leaf, button) = (leaf.filter(|_| self.route == Route::Tree), Act::opening_button(self.order));
+        let is_context_menu = self.order.spot.is_some();
+        let (leaf, button) =
+            (leaf.filter(|_| self.route == Route::Tree), if is_context_menu { Button::Right } else { Button::Left });
         let send = |stage: &mut Stage| match leaf {
             Some(leaf) => stage.send(window, Input::Request(&leaf.id, Request::Press)).map(|_| None),
-            None => stage.walk_menu(step, button, items).map(|_| None),
+            None => stage.walk_menu(step, button, items).map(Some),
         };
         let has_flipped = |stage: &Stage, _: &Scene| {
             leaf.is_some_and(|leaf| {

@@ -1,15 +1,14 @@
 //! Judging an input that no demonstration has shown: by what the agent expects, or else by what changed.
 
 use super::expect::{Expect, Unmet};
+use super::seen::Seen;
 use super::wording::{LOOK_AGAIN, described, quoted, refuse, unseen};
 use crate::changes::{Change, Text, between, marks, tells_time};
-use crate::compile::is_progress;
 use crate::elements::{Depth, Element, of_tree, survey};
 use crate::replay::halt::Attempt;
 use crate::replay::pace::is_browser;
 use crate::replay::stage::Stage;
-use crate::scene::{Scene, Surface};
-use lea_core::text::{failure_words, speaks_of_error};
+use crate::scene::{Part, Scene, Surface};
 use lea_core::{ElementRole, Rect, States};
 use std::time::{Duration, Instant};
 
@@ -19,8 +18,6 @@ const POLL: Duration = Duration::from_millis(15);
 const TREE_FIRST: Duration = Duration::from_millis(120);
 /// A change that is no message may be followed by one that says otherwise.
 const AFTERMATH: Duration = Duration::from_millis(150);
-/// More new lines than this are a new page, which may say anything.
-const LONGEST_MESSAGE: usize = 6;
 
 /// The state in which an input left.
 pub struct Before {
@@ -28,14 +25,6 @@ pub struct Before {
     told: Vec<Element>,
     /// How the expectation stood: `None` if it held, or if there is none.
     unmet: Option<Unmet>,
-}
-
-/// What followed an input.
-#[derive(Default)]
-pub struct Seen {
-    pub changes: Vec<Change>,
-    /// Changes of state, which only a tree tells of, in words.
-    pub turns: Vec<String>,
 }
 
 impl Stage<'_> {
@@ -82,7 +71,7 @@ impl Stage<'_> {
         let mut read: Option<(Scene, Vec<Change>)> = None;
         let verdict = self.poll(limit, |stage| {
             *seen = stage.told_changes(before);
-            let has_trees = stage.scene.0.iter().all(|surface| stage.sight.trees.of(stage.desktop, surface).is_some());
+            let has_trees = stage.scene.0.iter().all(|surface| stage.sight.tree(stage.desktop, surface).is_some());
             if seen.is_empty() && (!has_trees || start.elapsed() >= TREE_FIRST) {
                 read = read.take().filter(|(scene, _)| scene.is_same(&stage.scene));
                 let pixels = || (stage.scene.clone(), stage.pixel_changes(before));
@@ -153,7 +142,7 @@ impl Stage<'_> {
     }
 
     fn told(&self) -> Vec<Element> {
-        let of = |surface: &Surface| Some(of_tree(surface.id(), &*self.sight.trees.of(self.desktop, surface)?));
+        let of = |surface: &Surface| Some(of_tree(surface.id(), &*self.sight.tree(self.desktop, surface)?));
         self.scene.0.iter().filter_map(of).flatten().collect()
     }
 
@@ -161,8 +150,12 @@ impl Stage<'_> {
     fn told_changes(&self, before: &Before) -> Seen {
         let (now, mut seen) = (self.told(), Seen::default());
         let windows = |scene: &Scene| {
-            scene.0.iter().map(|surface| (surface.id(), surface.title().to_owned())).collect::<Vec<_>>()
+            let own = scene.0.iter().filter(|surface| surface.member.part != Part::Popup);
+            own.map(|surface| (surface.id(), surface.title().to_owned())).collect::<Vec<_>>()
         };
+        if self.scene.parts(Part::Popup).any(|popup| before.scene.get(popup.id()).is_none()) {
+            seen.changes.push(Change::MenuOpened);
+        }
         if windows(&before.scene) != windows(&self.scene) {
             seen.changes = between(&self.sight, &before.scene, &self.scene, &self.typed);
             return seen;
@@ -246,55 +239,5 @@ fn is_telling(change: &Change) -> bool {
         Change::Retitled { from, to } => to.replace('*', "").trim() != from.trim(),
         Change::MenuClosed => false,
         _ => true,
-    }
-}
-
-impl Seen {
-    fn is_empty(&self) -> bool {
-        self.changes.is_empty() && self.turns.is_empty()
-    }
-
-    fn messages(&self) -> impl Iterator<Item = &str> {
-        self.changes.iter().filter_map(|change| match change {
-            Change::Appeared(line) if !line.is_data => Some(line.text.as_str()),
-            _ => None,
-        })
-    }
-
-    fn has_message(&self) -> bool {
-        self.messages().next().is_some() || self.changes.contains(&Change::MenuOpened)
-    }
-
-    fn is_under_way(&self) -> bool {
-        self.messages().count() == 1 && self.messages().all(is_progress)
-    }
-
-    /// A dialog that asks a question may well hold a "not".
-    fn objection(&self) -> Option<&str> {
-        let is_asking = self.messages().any(|text| text.contains('?'));
-        let count = self.messages().count();
-        let objects =
-            |text: &&str| speaks_of_error(text) || (count <= 2 && !is_asking && !failure_words(text).is_empty());
-        self.messages().find(objects).filter(|_| count <= LONGEST_MESSAGE)
-    }
-
-    pub fn in_words(&self) -> Vec<String> {
-        let words = |change: &Change| match change {
-            Change::Appeared(line) => format!("{} appeared", quoted(&line.text)),
-            Change::Vanished(line) => format!("{} went", quoted(&line.text)),
-            Change::Emptied(label) => format!("{} was emptied", quoted(label)),
-            Change::Filled { label, text } => format!("{} now shows {}", quoted(label), quoted(text)),
-            Change::Opened(title) => format!("the window {} opened", quoted(title)),
-            Change::Closed(title) => format!("the window {} closed", quoted(title)),
-            Change::Retitled { to, .. } => format!("the title became {}", quoted(to)),
-            Change::MenuOpened => "a menu opened".to_owned(),
-            Change::MenuClosed => "a menu closed".to_owned(),
-        };
-        let mut all: Vec<String> = self.changes.iter().map(words).chain(self.turns.iter().cloned()).collect();
-        if all.len() > LONGEST_MESSAGE {
-            let more = all.split_off(LONGEST_MESSAGE).len();
-            all.push(format!("and {more} more changes"));
-        }
-        all
     }
 }

@@ -76,6 +76,8 @@ impl Namer<'_> {
     pub fn by_label(&mut self, label: &str, roles: &[ElementRole]) -> Attempt<Named> {
         let all = self.elements;
         let is_suited = |element: &Element| match roles {
+            // In pixels, a box with no caption of its own is named after a text that may be something else.
+            [] if element.node.is_none() && element.states.checked.is_some() => !element.parts.is_empty(),
             [] => !matches!(element.role, ElementRole::Text | ElementRole::Dialog),
             _ => roles.contains(&element.role),
         };
@@ -193,7 +195,7 @@ pub fn is_name(element: &Element, name: &str, label: &str) -> bool {
 }
 
 pub fn same_caption(name: &str, label: &str) -> bool {
-    let plain = |text: &str| text.trim_end_matches(['.', '…']).to_owned();
+    let plain = |text: &str| text.trim().trim_end_matches(['.', '…']).to_owned();
     same_name(name, label) || (!plain(name).is_empty() && same_name(&plain(name), &plain(label)))
 }
 

@@ -1,29 +1,26 @@
 //! From what an agent asks to what would be done, decided before anything is sent.
 
 use super::batch::{Act, Order, Spot};
-use super::naming::{NOT_FOUND, Named, Namer, exactly, same_caption};
+use super::items::{among_group, choice, leaf};
+use super::naming::{NOT_FOUND, Named, Namer};
 use super::notes::Page;
-use super::wording::{LOOK_AGAIN, described, quoted, refuse};
-use crate::dialogs::Spotter;
+use super::suiting::{check_reachable, suit};
+use super::wording::{LOOK_AGAIN, described, refuse};
 use crate::elements::{Depth, Element};
 use crate::replay::cue::Pin;
-use crate::replay::halt::{Attempt, Halt};
-use crate::replay::refusal;
+use crate::replay::halt::Attempt;
 use crate::replay::stage::Stage;
 use crate::scene::{Part, Surface};
 use crate::trees::LAG;
 use lea_core::text::skeleton;
-use lea_core::{Button, ElementRole, Point, Rect, Wording};
-use lea_desktop::{Node, Role, Window};
-use lea_vision::{disclosure, same_row};
+use lea_core::{ElementRole, Point, Rect};
+use lea_desktop::{Node, Window};
+use lea_vision::same_row;
 use std::time::{Duration, Instant};
 
 /// A target may still be on its way, or about to be enabled, after the step before.
 const ARRIVING: Duration = Duration::from_secs(2);
-const DISABLED: &str = "disabled";
-const MOST_OPTIONS_TOLD: usize = 30;
-/// A window that says more is no system prompt.
-const LONGEST_PROMPT: usize = 25;
+pub const DISABLED: &str = "disabled";
 
 pub struct Plan {
     /// It may be simpler than what was asked: choosing a radio button is ticking it.
@@ -106,6 +103,13 @@ impl Planner<'_> {
             }
             (Act::Menu(path), None) => {
                 let title = namer.by_label(&path[0], &[Menu, Text, Button])?.element;
+                if !matches!(title.role, Menu | Text | Button) {
+                    return Err(refuse(
+                        "wrong_action",
+                        format!("The {} is not a menu.", described(&title)),
+                        LOOK_AGAIN,
+                    ));
+                }
                 item = leaf(stage, &title, &path[1..])?;
                 (act, element) =
                     (if path.len() == 1 { Act::CLICK } else { Act::Menu(path[1..].to_vec()) }, Some(title));
@@ -148,178 +152,6 @@ fn is_borne_out(stage: &Stage, element: &Element) -> bool {
         && shown.flat_map(|line| &line.words).all(|word| word.text.len() < 2 || told.contains(&skeleton(&word.text)))
 }
 
-/// Refuses an action that does not suit its element, where it could press it. Says whether it is already done.
-fn suit(stage: &Stage, surface: &Surface, act: &Act, mut element: Element) -> Attempt<(Element, bool)> {
-    use ElementRole::*;
-    let (states, what) = (element.states, described(&element));
-    let unsuited = |why: &str, next: &str| Err(refuse("wrong_action", format!("The {what} {why}."), next));
-    let is_document = |element: &Element| {
-        let view = stage.sight.view(surface);
-        view.control_at(surface.inside(element.at))
-            .filter(|own| own.kind == lea_core::Kind::Field)
-            .map(|own| surface.placed(own.bounds))
-    };
-    if matches!(act, Act::Write { .. } | Act::Key(_) | Act::Focus)
-        && element.role == Text
-        && element.node.is_none()
-        && let Some(bounds) = is_document(&element)
-    {
-        element = Element::new(element.window, Field, "", bounds);
-        element.states.multiline = !stage.sight.view(surface).is_one_line(bounds);
-    }
-    let holds = match act {
-        Act::Focus if element.node.as_ref().is_some_and(|node| node.abilities.focus) => states.focused,
-        Act::Write { .. } | Act::Key(_) | Act::Focus if element.role != Field => {
-            return unsuited("is not a field", "Name a field; or `click` it, then use `type` or `key` with no target.");
-        }
-        Act::Write { .. } if states.read_only && !states.disabled => return unsuited("is read-only", LOOK_AGAIN),
-        Act::Write { text, .. } if text.contains('\n') && !element.states.multiline => {
-            return unsuited("has one line, where a line break would press Enter", "Use a `key` step for Enter.");
-        }
-        Act::Write { text, appends: true } => text.is_empty(),
-        Act::Write { text, .. } => element.node.is_some() && element.value.as_ref() == Some(text),
-        Act::Tick(_) if states.checked.is_none() => {
-            return unsuited("is not a checkbox or a radio button", "Use `click`.");
-        }
-        Act::Tick(false) if element.role == Radio && states.checked == Some(true) => {
-            return unsuited("cannot be unticked", "`check` another one of its group.");
-        }
-        Act::Tick(wanted) => states.checked == Some(*wanted),
-        Act::Select(option) if element.role == Dropdown => {
-            element.node.is_some() && element.value.iter().any(|now| same_caption(now, option))
-        }
-        Act::Select(_) => states.selected == Some(true),
-        Act::Unfold(wanted) if matches!(element.role, Dropdown | Menu) => {
-            stage.scene.parts(Part::Popup).next().is_some() == *wanted
-        }
-        Act::Unfold(wanted) => {
-            let sign = sign_of(stage, surface, &element);
-            element.at = sign.map_or(element.at, |(at, _)| at);
-            let Some(open) = states.open.or(sign.map(|(_, open)| open)) else {
-                return unsuited("does not show that it unfolds", "Use `click` or `double_click`, with an `expect`.");
-            };
-            open == *wanted
-        }
-        _ => false,
-    };
-    if states.disabled && !holds && !matches!(act, Act::Hover | Act::Scroll(_) | Act::Drag(_)) {
-        return Err(refuse(DISABLED, format!("The {what} is disabled."), "See what the application still needs."));
-    }
-    Ok((element, holds))
-}
-
-/// The arrow before an item that unfolds, on the screen, and whether it says "open".
-pub fn sign_of(stage: &Stage, surface: &Surface, element: &Element) -> Option<(Point, bool)> {
-    let (view, own) = (stage.sight.view(surface), surface.within(element.bounds));
-    let line = view
-        .lines
-        .iter()
-        .filter(|line| line.bounds.overlaps(own) && !line.is_drawing())
-        .min_by_key(|line| line.bounds.x)?;
-    // The arrow may have been read as a character.
-    let word = line.words.iter().find(|word| word.text.chars().filter(|sign| sign.is_alphanumeric()).count() > 1)?;
-    let caption = Rect::from_edges(word.bounds.x, line.bounds.y, line.bounds.right(), line.bounds.bottom());
-    disclosure(&surface.image, caption, view.text_height).map(|(at, open)| (surface.on_screen(at), open))
-}
-
-/// A tree takes requests even behind a dialog, and an agent must not answer the system's own prompts.
-fn check_reachable(stage: &Stage, surface: &Surface, elements: &[Element]) -> Attempt<()> {
-    let (sight, catalogue) = (&stage.sight, stage.setup.catalogue);
-    let read =
-        |surface: &Surface| Spotter { sight, catalogue, before: &stage.scene, familiar: &[], busy: &[] }.whole(surface);
-    let blocks = |dialog: &&Surface| {
-        let is_modal = sight.trees.of(stage.desktop, dialog).map(|tree| tree.is_modal);
-        dialog.member.part == Part::Dialog
-            && dialog.member.window.role == Role::Dialog
-            && is_modal.unwrap_or_else(|| read(dialog).is_message_box())
-    };
-    if let Some(dialog) = stage.scene.0.iter().rev().take_while(|over| over.id() != surface.id()).find(blocks) {
-        return Err(refuse(
-            "dialog_open",
-            format!("The dialog {} is in front.", quoted(dialog.title())),
-            "Call `look`, and answer it first.",
-        ));
-    }
-    let has_tree = sight.trees.of(stage.desktop, surface).is_some();
-    let own: Vec<&Element> = elements.iter().filter(|element| element.window == surface.id()).collect();
-    let names = |is_button: bool| {
-        own.iter().filter(move |own| (own.role == ElementRole::Button) == is_button).map(|own| own.name.clone())
-    };
-    let text = [surface.title().to_owned()].into_iter().chain(names(false)).collect::<Vec<_>>().join(" ");
-    let told = || catalogue.classify(&Wording { text, buttons: names(true).collect(), ..Wording::default() });
-    if !has_tree && stage.is_unavailable(surface) {
-        Err(refusal::screen_unavailable())
-    } else if own.len() <= LONGEST_PROMPT && if has_tree { told() } else { read(surface).kind }.is_security() {
-        Err(refuse("security_dialog", "This is a security prompt, which only a person may answer.", "Ask the person."))
-    } else {
-        Ok(())
-    }
-}
-
-/// The one item of that name. `None` where the tree lists none, and the pixels must be tried.
-fn item(stage: &Stage, owner: Option<&Node>, name: &str) -> Attempt<Option<Node>> {
-    let mut items = owner.map(|owner| stage.desktop.items(&owner.id)).unwrap_or_default();
-    items.retain(|item| item.role != ElementRole::Text);
-    let fitting: Vec<&Node> = items.iter().filter(|item| same_caption(&item.name, name)).collect();
-    let exact: Vec<&Node> = fitting.iter().copied().filter(|item| item.name == name).collect();
-    match if exact.len() == 1 { &exact[..] } else { &fitting[..] } {
-        _ if items.is_empty() => Ok(None),
-        [item] if item.states.disabled => {
-            Err(refuse(DISABLED, format!("{} is disabled.", quoted(name)), "See what the application still needs."))
-        }
-        [item] => Ok(Some((*item).clone())),
-        [] => {
-            let names: Vec<String> = items.iter().take(MOST_OPTIONS_TOLD).map(|item| quoted(&item.name)).collect();
-            let more = if items.len() > names.len() { ", …" } else { "" };
-            Err(refuse(
-                NOT_FOUND,
-                format!("There is no {} among {}{more}.", quoted(name), names.join(", ")),
-                "Use one of those names.",
-            ))
-        }
-        _ => {
-            Err(refuse("ambiguous", format!("{} is there more than once.", quoted(name)), "Open the list, and `look`."))
-        }
-    }
-}
-
-fn choice(stage: &Stage, list: Option<&Node>, option: &str) -> Attempt<Option<Node>> {
-    Ok(item(stage, list, option)?.filter(|option| option.abilities.select))
-}
-
-fn leaf(stage: &Stage, title: &Element, path: &[String]) -> Attempt<Option<Node>> {
-    let mut node = title.node.clone().filter(|node| node.role == ElementRole::Menu && !path.is_empty());
-    for name in path {
-        node = item(stage, node.as_ref(), name)?;
-    }
-    Ok(node.filter(|leaf| leaf.abilities.press))
-}
-
-/// A radio button, row or tab, which `group` tells from others of its name.
-fn among_group(namer: &mut Namer, group: Option<&Element>, option: &str) -> Attempt<Element> {
-    use ElementRole::*;
-    let mut found = exactly(namer.elements, option);
-    let is_its_own = |own: &Element| {
-        group.is_some_and(|group| group.bounds.encloses(own.bounds) || same_row(group.bounds, own.bounds))
-    };
-    if found.iter().any(is_its_own) {
-        found.retain(is_its_own);
-    }
-    let element = if found.len() == 1 { found.remove(0) } else { namer.by_label(option, &[Radio, Row, Tab])?.element };
-    match element.role {
-        Radio | Row | Tab | Text | Menu => Ok(element),
-        _ => Err(not_an_option(&element)),
-    }
-}
-
-fn not_an_option(element: &Element) -> Halt {
-    refuse(
-        "wrong_action",
-        format!("The {} is not an option.", described(element)),
-        "Name a list as `target`, or use `click`.",
-    )
-}
-
 /// The wheel would change the value of a list or a spinner, so the default spot is none of those.
 fn scrolling_spot(stage: &Stage, elements: &[Element]) -> Attempt<Element> {
     let surface = stage.scene.0.last().ok_or_else(super::wording::hidden)?;
@@ -334,11 +166,4 @@ fn scrolling_spot(stage: &Stage, elements: &[Element]) -> Attempt<Element> {
     let mut spots = (0..12).flat_map(|shift| [shift, -shift]).map(|shift| whole.centre() + Point::new(0, shift * 15));
     let at = spots.find(|at| whole.contains(*at) && !takes_wheel(*at)).unwrap_or(whole.origin() + Point::new(4, 4));
     Ok(Element::new(surface.id(), ElementRole::Text, "", Rect::new(at.x, at.y, 1, 1).grown(2)))
-}
-
-impl Act {
-    /// With a target of its own, a menu is that target's context menu.
-    pub fn opening_button(order: &Order) -> Button {
-        if order.spot.is_some() { Button::Right } else { Button::Left }
-    }
 }

@@ -2,6 +2,7 @@
 
 use super::batch::Act;
 use super::plan::Plan;
+use crate::compile::is_progress;
 use crate::scene::Part;
 use lea_core::{Button, ElementRole};
 use lea_desktop::{Abilities, Posts};
@@ -40,7 +41,10 @@ pub fn route(plan: &Plan, posts: Posts) -> Route {
         Act::Write { .. } => (can.edit, keys, false),
         Act::Select(_) if !is_list => (false, clicks, can.select),
         Act::Select(_) => (plan.item.is_some(), clicks, false),
-        Act::Menu(_) => (plan.item.is_some(), posts.popups, false),
+        // GTK's tree is silent for as long as a dialog that a request opened stays open.
+        Act::Menu(_) => {
+            (plan.item.as_ref().is_some_and(|item| !is_progress(item.name.trim())), posts.popups, plan.item.is_some())
+        }
         Act::Unfold(_) => (can.open, clicks && (posts.keys || !is_list), false),
         Act::Key(_) => (false, keys, false),
         Act::Scroll(_) => (false, posts.wheel, false),

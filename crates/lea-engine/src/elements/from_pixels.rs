@@ -3,16 +3,21 @@
 use super::Element;
 use crate::replay::rows::backdrop;
 use crate::scene::{Part, Surface};
+use crate::sight::Sight;
 use lea_core::text::{bare_label, same_name};
 use lea_core::{ElementRole, Kind, Rect, States};
-use lea_vision::{Control, Line, View, colour_distance};
+use lea_vision::{Control, Line, View, colour_distance, paper, same_row};
+use std::collections::BTreeSet;
 
 /// More than the stripes of a table differ by.
 const HIGHLIGHT: u8 = 30;
 /// Comparing more with each other would take too long.
 const MOST_LINES: usize = 400;
+const MOST_CELLS: usize = 5000;
+const INK: u8 = 90;
 
-pub fn of_view(surface: &Surface, view: &View) -> Vec<Element> {
+pub fn of_pixels(surface: &Surface, sight: &Sight) -> Vec<Element> {
+    let view = &*sight.view(surface);
     let text = |role: ElementRole, line: &Line| {
         let disabled = role == ElementRole::Menu && view.looks_greyed(&surface.image, line.bounds);
         let may_be_listed = role == ElementRole::Text && !line.text.ends_with(':') && view.lines.len() <= MOST_LINES;
@@ -40,7 +45,10 @@ pub fn of_view(surface: &Surface, view: &View) -> Vec<Element> {
         matches!(control.kind, Kind::Field | Kind::Button)
             && first.is_some_and(|own| is_highlighted(surface, own.bounds, free) == Some(true))
     };
-    let controls: Vec<&Control> = view.controls.iter().filter(|control| !is_highlight(control)).collect();
+    let is_speck =
+        |icon: &Control| icon.kind == Kind::Icon && icon.bounds.width.max(icon.bounds.height) < view.text_height;
+    let controls = view.controls.iter().filter(|control| !is_highlight(control) && !is_speck(control));
+    let controls: Vec<Control> = controls.map(|control| without_doubtful_label(view, control)).collect();
     let is_taken = |line: &Line| {
         controls.iter().filter(|control| control.kind != Kind::Icon && !is_open_ground(control)).any(|control| {
             let is_label =
@@ -55,7 +63,48 @@ pub fn of_view(surface: &Surface, view: &View) -> Vec<Element> {
     let mut elements: Vec<Element> =
         controls.map(|control| of_control(surface, view, control, is_open_ground(control))).collect();
     elements.extend(lines.filter(|line| !is_taken(line)).map(|line| text(ElementRole::Text, line)));
+    elements.extend(in_tight_cells(surface, sight, view).iter().map(|line| text(ElementRole::Text, line)));
     elements
+}
+
+/// A toolbar's button under a menu's title looks like a field under its label, and must not answer to that name.
+fn without_doubtful_label(view: &View, control: &Control) -> Control {
+    let Control { bounds, label, .. } = control;
+    let is_on_first_line = |line: &Line| line.bounds.y < view.text_height * 3 / 2 && same_name(&line.text, label);
+    let is_menu_title = view.lines.iter().find(|line| is_on_first_line(line)).is_some_and(|title| {
+        view.lines
+            .iter()
+            .filter(|other| same_row(other.bounds, title.bounds) && view.control_at(other.bounds.centre()).is_none())
+            .count()
+            >= 3
+    });
+    let is_square = matches!(control.kind, Kind::Field | Kind::Dropdown)
+        && view.is_one_line(*bounds)
+        && bounds.width < bounds.height * 3 / 2;
+    let is_doubtful = !label.ends_with(':') && (is_menu_title || is_square);
+    Control { label: if is_doubtful { String::new() } else { label.clone() }, ..control.clone() }
+}
+
+/// A text that touches its grid is lost among the lines when the whole window is read.
+fn in_tight_cells(surface: &Surface, sight: &Sight, view: &View) -> Vec<Line> {
+    let columns = view.cells.iter().map(|cell| (cell.x, cell.width)).collect::<BTreeSet<_>>();
+    let rows = view.cells.iter().map(|cell| (cell.y, cell.height)).collect::<BTreeSet<_>>();
+    let crossings =
+        rows.iter().flat_map(|(y, height)| columns.iter().map(|(x, width)| Rect::new(*x, *y, *width, *height)));
+    let is_unread = |cell: &Rect| {
+        let (inside, ground) = (cell.grown(-2), paper(&surface.image, *cell));
+        surface.image.rows(inside).flatten().any(|pixel| colour_distance(*pixel, ground) > INK)
+            && !view.lines.iter().any(|line| line.bounds.overlaps(inside))
+    };
+    let mut lines: Vec<Line> = Vec::new();
+    for cell in crossings.take(MOST_CELLS).filter(is_unread).take(MOST_LINES) {
+        if !lines.iter().any(|line| line.bounds.overlaps(cell)) {
+            lines.extend(
+                sight.close_eyes().read_inside(&surface.image, cell).into_iter().filter(|line| !line.is_drawing()),
+            );
+        }
+    }
+    lines
 }
 
 fn of_control(surface: &Surface, view: &View, control: &Control, is_open_ground: bool) -> Element {

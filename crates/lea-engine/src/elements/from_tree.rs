@@ -8,6 +8,8 @@ use lea_vision::same_row;
 
 /// In pixels, from a label to the control under it.
 const FARTHEST_ABOVE: f32 = 24.0;
+/// In words. A longer text is a message.
+const LONGEST_LABEL: usize = 8;
 
 pub fn of_tree(window: WindowId, tree: &Tree) -> Vec<Element> {
     let of_node = |node: &Node| Element {
@@ -21,7 +23,17 @@ pub fn of_tree(window: WindowId, tree: &Tree) -> Vec<Element> {
             matches!(element.role, ElementRole::Text | ElementRole::Icon | ElementRole::Row | ElementRole::Cell);
         is_content && (element.name.is_empty() || (element.value.as_deref() == Some("") && !element.states.focused))
     };
-    let all = tree.nodes.iter().map(of_node).filter(|element| !is_blank(element));
+    // LibreOffice tells of a second menu bar, where its toolbar is.
+    let is_phantom = |menu: &Node| {
+        menu.role == ElementRole::Menu
+            && tree.nodes.iter().any(|twin| {
+                twin.role == menu.role
+                    && twin.name == menu.name
+                    && twin.bounds.y < menu.bounds.y - 8
+                    && twin.bounds.gap(menu.bounds) < 60.0
+            })
+    };
+    let all = tree.nodes.iter().filter(|node| !is_phantom(node)).map(of_node).filter(|element| !is_blank(element));
     let (mut texts, mut controls): (Vec<Element>, Vec<Element>) =
         all.partition(|element| element.role == ElementRole::Text);
     texts.retain(|text| {
@@ -58,7 +70,8 @@ fn label_of(control: &Element, texts: &[Element], controls: &[Element]) -> Optio
         let is_left = same_row(bounds, own) && bounds.right() <= own.x + 4 && is_clear(bounds);
         let is_above = bounds.bottom() <= own.y + 4 && gap <= FARTHEST_ABOVE && (bounds.x - own.x).abs() <= 12;
         match control.name.is_empty() {
-            true => (is_left || is_above).then_some((!is_left, gap as i32)),
+            true => ((is_left || is_above) && text.name.split(' ').count() <= LONGEST_LABEL)
+                .then_some((!is_left, gap as i32)),
             false => (same_name(&text.name, &control.name) && (same_row(bounds, own) || is_above))
                 .then_some((false, gap as i32)),
         }

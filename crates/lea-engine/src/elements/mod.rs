@@ -74,8 +74,8 @@ fn on_surface(desktop: &dyn Desktop, sight: &Sight, surface: &Surface, depth: De
     if depth == Depth::Whole {
         sight.read_ahead(surface);
     }
-    let seen = || from_pixels::of_view(surface, &sight.view(surface));
-    let Some(tree) = sight.trees.of(desktop, surface) else { return in_reading_order(seen()) };
+    let seen = || sight.elements(surface, || from_pixels::of_pixels(surface, sight));
+    let Some(tree) = sight.tree(desktop, surface) else { return in_reading_order(seen()) };
     let mut elements = of_tree(surface.id(), &tree);
     for extra in if depth == Depth::Whole { seen() } else { Vec::new() } {
         let is_told = |node: &Node| {

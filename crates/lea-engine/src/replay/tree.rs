@@ -8,23 +8,31 @@ use crate::scene::Surface;
 use lea_core::text::skeleton;
 use lea_core::{ElementRole, Hints, Kind, Method, Target};
 use lea_desktop::Pace;
-use lea_vision::{Found, Miss};
+use lea_vision::{Found, Miss, same_row};
 
 impl Stage<'_> {
-    /// The one element of the target's kind and name, among at least half of its neighbours. Hints and twins are
+    /// The one element of the target's kind and name, among at least half of its neighbours. Twins and containers are
     /// matters of place, which a name does not settle.
     pub fn locate_in_tree(&self, surface: &Surface, target: &Target, miss: Miss) -> Result<Found, Miss> {
-        let may_help =
-            matches!(miss, Miss::Absent | Miss::Unreadable) && !target.has_twins && target.hints == Hints::default();
+        let Hints { within_container_text, exclude_near_text, same_row_as_text, .. } = &target.hints;
+        let is_placed = target.has_twins || !within_container_text.is_empty() || !exclude_near_text.is_empty();
+        let may_help = matches!(miss, Miss::Absent | Miss::Unreadable) && !is_placed;
         let name = [&target.name, &target.text, &target.label].into_iter().find(|name| !name.is_empty());
         let name = skeleton(name.filter(|_| may_help).ok_or(miss)?);
-        let tree = self.sight.trees.of(self.desktop, surface).ok_or(miss)?;
+        let tree = self.sight.tree(self.desktop, surface).ok_or(miss)?;
         let elements = of_tree(surface.id(), &tree);
         let is_pressed = |kind: Kind| matches!(kind, Kind::Button | Kind::Icon | Kind::Text);
         let is_it = |element: &&Element| {
             let kind = element.role.kind();
             let is_alike = kind == target.kind || (is_pressed(kind) && is_pressed(target.kind));
-            is_alike && element.role != ElementRole::Text && skeleton(&element.name) == name
+            let is_beside = |text: &String| {
+                let level = tree.nodes.iter().filter(|node| same_row(node.bounds, element.bounds));
+                level.map(|node| skeleton(&node.name)).any(|name| name == skeleton(text))
+            };
+            is_alike
+                && element.role != ElementRole::Text
+                && skeleton(&element.name) == name
+                && same_row_as_text.iter().all(is_beside)
         };
         let says = |text: &str| elements.iter().any(|element| skeleton(&element.name) == skeleton(text));
         let neighbours = target.neighbours.iter().filter(|near| says(&near.text)).count();
@@ -39,7 +47,7 @@ impl Stage<'_> {
     /// Some themes hardly fade what they disable. A remembered control has been seen at work as it looks now.
     pub fn is_disabled_in_tree(&self, aim: &Aim) -> bool {
         let tree = (self.tempo.pace == Pace::Careful && self.cue.is_none())
-            .then(|| self.sight.trees.of(self.desktop, &aim.surface));
+            .then(|| self.sight.tree(self.desktop, &aim.surface));
         let nodes = tree.iter().flatten().flat_map(|tree| &tree.nodes);
         let innermost =
             nodes.filter(|node| node.bounds.contains(aim.on_screen())).min_by_key(|node| node.bounds.area());

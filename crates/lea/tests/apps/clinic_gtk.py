@@ -14,7 +14,9 @@ status = Gtk.Label(xalign=0)
 
 
 def say(event):
-    status.set_text(log(event))
+    message = log(event)
+    if event != "Rename":
+        status.set_text(message)
 
 
 def add(label, *widgets):

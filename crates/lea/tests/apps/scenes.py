@@ -302,9 +302,8 @@ def crowded():
     """Fills the screen with text, and has a green spot far from the origin."""
     width, height = root.winfo_screenwidth() - 20, root.winfo_screenheight() - 60
     root.geometry(f"{width}x{height}+0+0")
-    for column in range(12):
-        text = "\n".join(f"Entry {column * 100 + line}" for line in range(50))
-        tk.Label(root, text=text).place(x=20 + column * 290, y=10)
+    for index in range(360):
+        tk.Label(root, text=f"Entry {index}").place(x=index % 18 * 190 + index * 37 % 90, y=index * 5)
     spot = tk.Frame(root, bg="#00c800", width=24, height=24)
     spot.place(x=width - 300, y=height - 300)
     spot.bind("<1>", lambda _: log("far"))

@@ -74,10 +74,6 @@ impl Client {
     pub fn act(&mut self, steps: Value) -> Acted {
         Acted(self.call("act", json!({"steps": steps}))["structuredContent"].take())
     }
-
-    pub fn act_in_front(&mut self, steps: Value) -> Acted {
-        Acted(self.call("act", json!({"steps": steps, "foreground": true}))["structuredContent"].take())
-    }
 }
 
 impl Drop for Client {

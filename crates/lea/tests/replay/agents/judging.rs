@@ -34,6 +34,11 @@ fn a_dead_button_is_unverified_and_is_not_pressed_again_without_a_look() {
         ])).is("===✓=✓✗", "contradicted");
         assert_eq!(app.presses().len(), 4);
 
+        // That its menu opened and closed says nothing of an item.
+        let rename = json!([{"action": "menu", "target": "Report.odt", "path": "Rename", "timeout": 2}]);
+        client.act(rename).is("~", "effect_not_seen");
+        assert_eq!(app.presses()[4..], ["Rename"]);
+
         let told = client.act(
             json!([{"action": "set", "target": "Code", "text": "hunter22"}, {"action": "click", "target": "Save"}]),
         );

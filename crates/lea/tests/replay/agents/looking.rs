@@ -86,6 +86,10 @@ fn ten_thousand_rows_and_a_spreadsheet_are_answered() {
     let mut client = Client::of(&desk, &desk.display.wait_for_window("sheet.fods").to_string());
     wait_until("the sheet's menus and cells", || {
         let look = client.call("look", json!({}))["content"][0]["text"].to_string();
-        look.contains("menu « File »") && look.contains("Nantes")
+        look.contains("File") && look.contains("Nantes") && look.contains("Sheet 1 of 1")
     });
+    // Its tree puts each control a menu bar too high, and must not be believed.
+    let look = client.call("look", json!({"format": "json", "find": "English"}))["structuredContent"].take();
+    assert_eq!(look["elements"].as_array().unwrap().len(), 1, "{look}");
+    assert!(look["height"].as_i64().unwrap() - look["elements"][0]["y"].as_i64().unwrap() < 20, "{look}");
 }

@@ -37,7 +37,7 @@ fn clinic(toolkit: &str, has_tree: bool) -> (Desk, App) {
 
 fn cover(desk: &Desk) {
     let mut terminal = desk.display.command("xterm");
-    terminal.args(["-T", "Cover", "-geometry", "190x64+0+0", "-e", "cat"]);
+    terminal.args(["-T", "Cover", "-geometry", "190x64+0+0", "-e", "cat"]).stderr(std::process::Stdio::null());
     desk.display.spawn(terminal);
     desk.display.xdotool(&["windowactivate", "--sync", &desk.display.wait_for_window("Cover").to_string()]);
 }

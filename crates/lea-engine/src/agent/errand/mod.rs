@@ -1,36 +1,30 @@
 //! One batch under way: each step is planned, routed, guarded, sent and judged, and the first doubt ends it.
 
-use super::batch::{Act, Batch, Order, Spot};
-use super::consent::{self, Consent, Guarded};
-use super::deed::Deed;
-use super::expect::Expect;
-use super::foreground::Foreground;
-use super::lesson::{self, Footprint};
-use super::listing::Picture;
-use super::naming::Namer;
-use super::plan::{Plan, Planner};
-use super::report::{Report, Told};
-use super::route::{Route, route};
-use super::theatre::{Role, Theatre};
-use super::wording::{LOOK_AGAIN, described, for_agents, quoted, refuse};
-use super::{Agent, allowed_window, typing};
+mod lending;
+mod sending;
+
+use crate::agent::batch::{Act, Batch, Order, Spot};
+use crate::agent::expect::Expect;
+use crate::agent::foreground::Foreground;
+use crate::agent::lesson::Footprint;
+use crate::agent::listing::Picture;
+use crate::agent::naming::Namer;
+use crate::agent::plan::Planner;
+use crate::agent::report::{Report, Told};
+use crate::agent::theatre::Theatre;
+use crate::agent::wording::{LOOK_AGAIN, described, for_agents, quoted, refuse};
+use crate::agent::{Agent, allowed_window};
 use crate::elements::{Depth, Element};
-use crate::hazard::Hazard;
 use crate::replay::Setup;
 use crate::replay::halt::{Attempt, Halt, Outcome};
 use crate::replay::pace::is_browser;
-use crate::replay::refusal::NEEDS_APPROVAL;
 use crate::replay::vigil::Vigil;
-use crate::scene::Part;
 use crate::windows::NamedWindow;
-use lea_core::audit::{Entry, Event};
-use lea_core::{Button, ElementRole, Mark, Message, msg};
+use lea_core::audit::Entry;
+use lea_core::{Button, ElementRole, Mark, Message};
 use lea_desktop::{Backstage, Window, WindowId};
+use sending::ANY_EFFECT;
 use std::time::{Duration, Instant};
-
-/// How long an effect is waited for: longer when the agent has said what it will be.
-const ANY_EFFECT: Duration = Duration::from_secs(3);
-const EXPECTED_EFFECT: Duration = Duration::from_secs(10);
 
 struct Errand<'a> {
     agent: &'a mut Agent,
@@ -220,134 +214,6 @@ impl Errand<'_> {
         Ok(Mark::Seen)
     }
 
-    fn send(&mut self, order: &Order, plan: &Plan, told: &mut Told) -> Outcome {
-        let mut route = route(plan, self.setup.desktop.posts(&plan.surface.member.window));
-        // Once she holds the real keyboard, a posted focus would contradict it.
-        if route == Route::Posted && self.foreground.is_borrowed() {
-            route = Route::Foreground;
-        }
-        let elements = self.theatre.elements(Depth::Quick);
-        let mut hazard = consent::hazard(plan, &elements);
-        if route == Route::Foreground && !self.batch.foreground {
-            return Err(needs_foreground());
-        }
-        told.route = Some(route);
-        let (step, limit) = (
-            lesson::draft(plan),
-            order.timeout.unwrap_or(if order.expect.is_some() { EXPECTED_EFFECT } else { ANY_EFFECT }),
-        );
-        let step = lea_core::Step {
-            timeout: Some(limit.as_secs_f32().ceil() as u32),
-            commits: step.commits || hazard.is_some(),
-            ..step
-        };
-        let mut deed =
-            Deed { order, plan, step: &step, route, limit, seen: Default::default(), shown: None, is_masked: false };
-        let outcome = loop {
-            hazard.iter().try_for_each(|hazard| self.obtain_consent(order, plan, hazard))?;
-            if route == Route::Foreground {
-                self.borrow()?;
-            }
-            let (what, name) = (told.target.clone().unwrap_or_default(), order.name);
-            let words = msg!("an agent's {name} {what}", "{name} {what}, par un agent");
-            let role = Role {
-                step: &step,
-                plan,
-                route,
-                words,
-                is_approved: hazard.is_some(),
-                is_judged: consent::is_judged(plan, &elements),
-            };
-            let (outcome, refused) = self.theatre.play(role, |stage| {
-                if step.commits {
-                    stage.recheck_entries()?;
-                    typing::recheck(stage, &self.written)?;
-                }
-                deed.perform(stage).map_err(|halt| stage.blame(halt))
-            });
-            match outcome {
-                Err(halt) if halt.error.code == NEEDS_APPROVAL && hazard.is_none() && refused.is_some() => {
-                    hazard = refused
-                }
-                outcome => break outcome,
-            }
-        };
-        told.changes = deed.seen.in_words();
-        self.note(&deed, &outcome, hazard.is_some());
-        if !self.foreground.is_borrowed() && !self.has_menu() {
-            self.foreground.return_focus(self.setup, self.vigil, self.theatre.family());
-        }
-        outcome
-    }
-
-    /// Keeps what later steps, an accord, the log and a saved task need to know.
-    fn note(&mut self, deed: &Deed, outcome: &Outcome, is_hazardous: bool) {
-        let (plan, mut words) = (deed.plan, deed.plan.element().map(described).unwrap_or_default());
-        if deed.step.commits || matches!(plan.act, Act::Key(_)) || (plan.pin.is_none() && self.theatre.has_sent) {
-            self.written.clear();
-            self.theatre.forget_entries();
-        }
-        if let (Act::Write { text, appends }, Some(field)) = (&plan.act, plan.element()) {
-            self.agent.notes.page(self.window).note_written(field, text, *appends);
-            self.written.retain(|earlier| earlier.bounds != field.bounds);
-            let is_told = outcome.is_ok() && field.node.is_some() && !deed.is_masked;
-            self.written.extend(is_told.then(|| Element { value: deed.shown.clone(), ..field.clone() }));
-        }
-        if let (Act::Write { text, .. } | Act::Select(text), Ok(_)) = (&plan.act, outcome) {
-            words = format!("{words} ← {}", quoted(text));
-        }
-        if outcome.is_ok() || deed.is_masked {
-            let (changes, shown, is_masked) = (deed.seen.changes.clone(), deed.shown.clone(), deed.is_masked);
-            self.footprints.push(Footprint {
-                changes,
-                shown,
-                is_masked,
-                is_hazardous,
-                ..Footprint::of(deed.order, plan, self.theatre.scene())
-            });
-        }
-        let (sign, name) = (outcome.as_ref().map_or_else(|halt| halt.mark, |mark| *mark).sign(), deed.order.name);
-        let entry =
-            Entry::new(Event::Step, msg!("{sign} An agent's {name} {words}", "{sign} Par un agent : {name} {words}"));
-        let entry = Entry { step: Some(self.theatre.number), window: Some(plan.surface.title().to_owned()), ..entry };
-        let _ = self.setup.warden.log(&entry, None, false);
-    }
-
-    fn obtain_consent(&mut self, order: &Order, plan: &Plan, hazard: &Hazard) -> Attempt<()> {
-        let describe = |errand: &mut Self| {
-            errand.theatre.refresh()?;
-            let elements = errand.theatre.elements(Depth::Quick);
-            Ok::<_, Halt>(consent::describe(plan, hazard, &elements, errand.agent.notes.page(errand.window)))
-        };
-        let asks_person = hazard.third_party && self.agent.rules.desktop_yes;
-        if hazard.third_party {
-            // The last field tidies its text when it is left. That must be before its value is agreed to, and not after.
-            self.give_back();
-        }
-        let (words, state) = describe(self)?;
-        let guarded = Guarded {
-            words,
-            third_party: hazard.third_party,
-            state,
-            confirm: order.confirm,
-            accord: order.accord.as_deref(),
-        };
-        let obtained =
-            Consent { setup: self.setup, rules: self.agent.rules, notes: &mut self.agent.notes }.obtain(&guarded);
-        obtained.map_err(|withheld| {
-            self.offer = withheld.offer;
-            Halt::from(withheld.error)
-        })?;
-        if asks_person && describe(self)?.1 != guarded.state {
-            return Err(refuse(
-                "value_changed",
-                "The window changed while the person was asked, so it was not done.",
-                LOOK_AGAIN,
-            ));
-        }
-        Ok(())
-    }
-
     fn wait(&mut self, order: &Order, time: Duration, text: Option<&str>, gone: bool) -> Outcome {
         match text.map(|text| Expect::of_text(text, !gone)).or(order.expect.clone()) {
             Some(expect) => self.see(&expect, time),
@@ -360,56 +226,6 @@ impl Errand<'_> {
             return Ok(Mark::Seen);
         };
         Err(refuse("not_seen", format!("After {} s, {}.", limit.as_secs_f32(), unmet.why), LOOK_AGAIN))
-    }
-
-    /// Brings the window to the front, to stay.
-    fn raise(&mut self) -> Outcome {
-        let (desktop, window) = (self.setup.desktop, self.window);
-        let has_focus =
-            |errand: &Self| Ok::<_, Halt>(desktop.focused()?.is_some_and(|now| errand.theatre.family().has(now)));
-        if !has_focus(self)? {
-            self.batch.foreground.then_some(()).ok_or_else(needs_foreground)?;
-            self.borrow()?;
-            let entry =
-                Entry::new(Event::Action, msg!("Bring to the front (an agent)", "Mettre au premier plan (un agent)"));
-            self.setup.warden.log(&Entry { window: Some(window.title.clone()), ..entry }, None, false)?;
-            desktop.activate(window.id)?;
-            self.theatre.has_sent = true;
-        }
-        self.foreground.focus = None;
-        match (has_focus(self)?, self.theatre.has_sent) {
-            (true, has_sent) => Ok(if has_sent { Mark::Seen } else { Mark::Already }),
-            _ => Err(super::wording::unseen("the window did not come to the front")),
-        }
-    }
-
-    fn borrow(&mut self) -> Attempt<()> {
-        if !self.foreground.is_borrowed() {
-            let lock = Foreground::lock(self.setup, self.vigil)?;
-            self.vigil.watch(Vec::new());
-            self.theatre.watch(|stage| stage.wait_for_rest())?;
-            self.vigil.arm(self.setup.desktop.pointer()?);
-            self.foreground.borrow(self.setup, lock, self.theatre.family())?;
-        }
-        Ok(())
-    }
-
-    fn has_menu(&self) -> bool {
-        self.theatre.scene().parts(Part::Popup).next().is_some()
-    }
-
-    /// A menu that is left open would close if its window lost the focus, so that waits for a later batch.
-    fn give_back(&mut self) {
-        let _lock = self.foreground.return_pointer(self.setup, self.vigil);
-        if !self.has_menu() {
-            self.setup.desktop.end_posting();
-            if !self.vigil.is_taken_over() {
-                self.foreground.return_focus(self.setup, self.vigil, self.theatre.family());
-            }
-        }
-        if _lock.is_some() {
-            self.vigil.disarm();
-        }
     }
 
     fn finish(mut self, mut report: Report, named: &NamedWindow) -> Report {
@@ -433,13 +249,4 @@ impl Errand<'_> {
         self.agent.sight = self.theatre.into_sight();
         Report { offer: self.offer, ..report }
     }
-}
-
-fn needs_foreground() -> Halt {
-    let cause = "This step needs the real pointer or keyboard in this window, so nothing of it was sent.";
-    refuse(
-        "needs_foreground",
-        cause,
-        "Send it again with `foreground: true`, if the person can spare them for a moment.",
-    )
 }

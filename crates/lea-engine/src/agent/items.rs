@@ -1,0 +1,78 @@
+//! The options of a list, and the items of a menu.
+
+use super::naming::{NOT_FOUND, Namer, exactly, same_caption};
+use super::plan::DISABLED;
+use super::wording::{described, quoted, refuse};
+use crate::elements::Element;
+use crate::replay::halt::{Attempt, Halt};
+use crate::replay::stage::Stage;
+use lea_core::ElementRole;
+use lea_desktop::Node;
+use lea_vision::same_row;
+
+const MOST_OPTIONS_TOLD: usize = 30;
+
+/// The one item of that name. `None` where the tree lists none, and the pixels must be tried.
+fn item(stage: &Stage, owner: Option<&Node>, name: &str) -> Attempt<Option<Node>> {
+    let mut items = owner.map(|owner| stage.desktop.items(&owner.id)).unwrap_or_default();
+    items.retain(|item| item.role != ElementRole::Text);
+    let fitting: Vec<&Node> = items.iter().filter(|item| same_caption(&item.name, name)).collect();
+    let exact: Vec<&Node> = fitting.iter().copied().filter(|item| item.name == name).collect();
+    match if exact.len() == 1 { &exact[..] } else { &fitting[..] } {
+        _ if items.is_empty() => Ok(None),
+        [item] if item.states.disabled => {
+            Err(refuse(DISABLED, format!("{} is disabled.", quoted(name)), "See what the application still needs."))
+        }
+        [item] => Ok(Some((*item).clone())),
+        [] => {
+            let names: Vec<String> =
+                items.iter().take(MOST_OPTIONS_TOLD).map(|item| quoted(item.name.trim())).collect();
+            let more = if items.len() > names.len() { ", …" } else { "" };
+            Err(refuse(
+                NOT_FOUND,
+                format!("There is no {} among {}{more}.", quoted(name), names.join(", ")),
+                "Use one of those names.",
+            ))
+        }
+        _ => {
+            Err(refuse("ambiguous", format!("{} is there more than once.", quoted(name)), "Open the list, and `look`."))
+        }
+    }
+}
+
+pub fn choice(stage: &Stage, list: Option<&Node>, option: &str) -> Attempt<Option<Node>> {
+    Ok(item(stage, list, option)?.filter(|option| option.abilities.select))
+}
+
+pub fn leaf(stage: &Stage, title: &Element, path: &[String]) -> Attempt<Option<Node>> {
+    let mut node = title.node.clone().filter(|node| node.role == ElementRole::Menu && !path.is_empty());
+    for name in path {
+        node = item(stage, node.as_ref(), name)?;
+    }
+    Ok(node.filter(|leaf| leaf.abilities.press))
+}
+
+/// A radio button, row or tab, which `group` tells from others of its name.
+pub fn among_group(namer: &mut Namer, group: Option<&Element>, option: &str) -> Attempt<Element> {
+    use ElementRole::*;
+    let mut found = exactly(namer.elements, option);
+    let is_its_own = |own: &Element| {
+        group.is_some_and(|group| group.bounds.encloses(own.bounds) || same_row(group.bounds, own.bounds))
+    };
+    if found.iter().any(is_its_own) {
+        found.retain(is_its_own);
+    }
+    let element = if found.len() == 1 { found.remove(0) } else { namer.by_label(option, &[Radio, Row, Tab])?.element };
+    match element.role {
+        Radio | Row | Tab | Text | Menu => Ok(element),
+        _ => Err(not_an_option(&element)),
+    }
+}
+
+fn not_an_option(element: &Element) -> Halt {
+    refuse(
+        "wrong_action",
+        format!("The {} is not an option.", described(element)),
+        "Name a list as `target`, or use `click`.",
+    )
+}
