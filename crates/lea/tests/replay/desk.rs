@@ -78,6 +78,14 @@ impl Desk {
         wait_until("the manager to notice", || !String::from_utf8_lossy(&list().stdout).contains(&listed));
     }
 
+    /// Opens a terminal over most of the screen, and gives it the keyboard.
+    pub fn cover(&self) {
+        let mut terminal = self.display.command("xterm");
+        terminal.args(["-T", "Cover", "-geometry", "190x64+0+0", "-e", "cat"]).stderr(Stdio::null());
+        self.display.spawn(terminal);
+        self.display.xdotool(&["windowactivate", "--sync", &self.display.wait_for_window("Cover").to_string()]);
+    }
+
     pub fn lea(&self, arguments: &[&str]) -> Command {
         let mut command = self.display.command(&self.program[0]);
         command.args(&self.program[1..]).env("LEA_HOME", self.display.home().join("vault")).args(arguments);

@@ -86,7 +86,7 @@ fn ten_thousand_rows_and_a_spreadsheet_are_answered() {
     let mut client = Client::of(&desk, &desk.display.wait_for_window("sheet.fods").to_string());
     wait_until("the sheet's menus and cells", || {
         let look = client.call("look", json!({}))["content"][0]["text"].to_string();
-        look.contains("File") && look.contains("Nantes") && look.contains("Sheet 1 of 1")
+        look.contains("File") && look.contains("Nantes") && look.contains("English")
     });
     // Its tree puts each control a menu bar too high, and must not be believed.
     let look = client.call("look", json!({"format": "json", "find": "English"}))["structuredContent"].take();

@@ -31,15 +31,8 @@ fn clinic(toolkit: &str, has_tree: bool) -> (Desk, App) {
     };
     desk.display.xdotool(&["windowmove", &app.window, "60", "60", "mousemove", "1270", "890"]);
     state(&app);
-    cover(&desk);
+    desk.cover();
     (desk, app)
-}
-
-fn cover(desk: &Desk) {
-    let mut terminal = desk.display.command("xterm");
-    terminal.args(["-T", "Cover", "-geometry", "190x64+0+0", "-e", "cat"]).stderr(std::process::Stdio::null());
-    desk.display.spawn(terminal);
-    desk.display.xdotool(&["windowactivate", "--sync", &desk.display.wait_for_window("Cover").to_string()]);
 }
 
 fn state(app: &App) -> Value {
