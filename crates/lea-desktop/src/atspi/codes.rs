@@ -8,6 +8,7 @@ pub const MENU: u32 = 33;
 pub const PASSWORD: u32 = 40;
 pub const POPUP_MENU: u32 = 41;
 pub const SCROLL_BAR: u32 = 48;
+pub const SPIN_BUTTON: u32 = 52;
 pub const CELL: u32 = 56;
 pub const TEXT: u32 = 61;
 pub const TOGGLE_BUTTON: u32 = 62;
@@ -53,7 +54,7 @@ impl StateSet {
 pub fn role(code: u32) -> Option<ElementRole> {
     Some(match code {
         43 | 129 | TOGGLE_BUTTON => ElementRole::Button,
-        PASSWORD | 52 | 12 | 79 | TEXT => ElementRole::Field,
+        PASSWORD | SPIN_BUTTON | 12 | 79 | TEXT => ElementRole::Field,
         7 => ElementRole::Checkbox,
         44 => ElementRole::Radio,
         COMBO_BOX => ElementRole::Dropdown,

@@ -63,7 +63,8 @@ impl Speaker {
             selected: (has(State::Selected) || (is_choice && has(State::Selectable))).then(|| has(State::Selected)),
             open: has(State::Expandable).then(|| has(State::Expanded)),
             disabled: !has(State::Sensitive) && role != ElementRole::Text,
-            read_only: role == ElementRole::Field && (!has(State::Editable) || has(State::ReadOnly)),
+            read_only: role == ElementRole::Field
+                && ((!has(State::Editable) && code != codes::SPIN_BUTTON) || has(State::ReadOnly)),
             focused: has(State::Focused),
             masked: code == codes::PASSWORD,
             multiline: role == ElementRole::Field && has(State::MultiLine),
@@ -74,15 +75,11 @@ impl Speaker {
             value = value.or_else(|| Some(name.clone()));
         }
         if value.as_ref() == Some(&name) && role != ElementRole::Field {
-            match role {
-                ElementRole::Cell => value = None,
-                _ => name.clear(),
-            }
+            name.clear();
         }
         if name.is_empty() {
             name = match role {
-                ElementRole::Cell => value.take().unwrap_or_default(),
-                ElementRole::Text => text(object).await.unwrap_or_default().replace('\u{fffc}', ""),
+                ElementRole::Text | ElementRole::Cell => content(object).await.unwrap_or_default(),
                 ElementRole::Row | ElementRole::Icon | ElementRole::Menu => name,
                 ElementRole::Button => object.property("Accessible.Description").await.unwrap_or_default(),
                 _ => label(object).await.unwrap_or_default(),
@@ -96,7 +93,6 @@ impl Speaker {
         match role {
             _ if is_masked => None,
             ElementRole::Field => text(object).await,
-            ElementRole::Cell if !self.is_chromium => text(object).await,
             ElementRole::Slider => object.property::<f64>("Value.CurrentValue").await.map(|value| value.to_string()),
             ElementRole::Dropdown => {
                 let list = if self.is_chromium { object.children().await.pop()? } else { object.id.clone() };
@@ -146,6 +142,14 @@ async fn text(object: Object<'_>) -> Option<String> {
         return Some(String::new());
     }
     object.call("Text.GetText", &((count - LONGEST_VALUE).max(0), count)).await
+}
+
+/// GTK complains on its program's terminal when it is asked for a text that it does not have.
+async fn content(object: Object<'_>) -> Option<String> {
+    let interfaces: Vec<String> = object.call("Accessible.GetInterfaces", &()).await?;
+    interfaces.iter().find(|name| name.ends_with(".Text"))?;
+    // It stands for a child.
+    Some(text(object).await?.replace('\u{fffc}', ""))
 }
 
 async fn label(object: Object<'_>) -> Option<String> {

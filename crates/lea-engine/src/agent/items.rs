@@ -6,7 +6,7 @@ use super::wording::{described, quoted, refuse};
 use crate::elements::Element;
 use crate::replay::halt::{Attempt, Halt};
 use crate::replay::stage::Stage;
-use lea_core::ElementRole;
+use lea_core::{ElementRole, Point, Rect};
 use lea_desktop::Node;
 use lea_vision::same_row;
 
@@ -74,5 +74,45 @@ fn not_an_option(element: &Element) -> Halt {
         "wrong_action",
         format!("The {} is not an option.", described(element)),
         "Name a list as `target`, or use `click`.",
+    )
+}
+
+/// The field of a list that can be typed in. In pixels, a spinner looks like such a list too.
+pub fn entry_of(list: &Element, elements: &[Element]) -> Element {
+    let is_inside = |field: &&Element| field.role == ElementRole::Field && list.bounds.contains(field.at);
+    match elements.iter().find(is_inside) {
+        Some(field) => Element { name: list.name.clone(), ..field.clone() },
+        None if list.node.is_none() => Element { role: ElementRole::Field, ..list.clone() },
+        None => list.clone(),
+    }
+}
+
+/// A list that can be typed in opens only at its arrow, which may have a box of its own.
+pub fn arrow_of(list: &Element, elements: &[Element]) -> Point {
+    let own = list.bounds;
+    let beyond = Rect { x: own.right(), width: own.height * 3 / 2, ..own };
+    let is_arrow = |icon: &&Element| list.node.is_none() && icon.role == ElementRole::Icon && beyond.contains(icon.at);
+    elements
+        .iter()
+        .find(is_arrow)
+        .map_or(Point::new(own.right() - own.height.min(own.width) / 3, list.at.y), |icon| icon.at)
+}
+
+/// Tk and Motif draw a list as a button that ends in a bar, which reads as dashes.
+pub fn list_beside(label: &Element, elements: &[Element]) -> Option<Element> {
+    let is_after = |own: &&Element| {
+        own.window == label.window && same_row(own.bounds, label.bounds) && own.bounds.x >= label.bounds.right()
+    };
+    let button = elements.iter().filter(is_after).min_by_key(|own| own.bounds.x)?;
+    let (value, bar) = button.name.rsplit_once(' ')?;
+    let is_bar =
+        bar.contains(['-', '—', '_', '=']) && !bar.contains(|sign: char| sign.is_alphanumeric() || "<>".contains(sign));
+    (label.role == ElementRole::Text && button.role == ElementRole::Button && button.node.is_none() && is_bar).then(
+        || Element {
+            role: ElementRole::Dropdown,
+            name: String::new(),
+            value: Some(value.to_owned()),
+            ..button.clone()
+        },
     )
 }

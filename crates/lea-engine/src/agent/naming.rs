@@ -79,7 +79,10 @@ impl Namer<'_> {
             // In pixels, a box with no caption of its own is named after a text that may be something else.
             [] if element.node.is_none() && element.states.checked.is_some() => !element.parts.is_empty(),
             [] => !matches!(element.role, ElementRole::Text | ElementRole::Dialog),
-            _ => roles.contains(&element.role),
+            _ => {
+                roles.contains(&element.role)
+                    || (roles.contains(&ElementRole::Checkbox) && element.states.checked.is_some())
+            }
         };
         let may_be_partial =
             |field: &&Element| field.role == ElementRole::Field && is_suited(field) && is_part_of(label, &field.name);

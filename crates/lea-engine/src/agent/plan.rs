@@ -1,7 +1,7 @@
 //! From what an agent asks to what would be done, decided before anything is sent.
 
 use super::batch::{Act, Order, Spot};
-use super::items::{among_group, choice, leaf};
+use super::items::{among_group, arrow_of, choice, entry_of, leaf, list_beside};
 use super::naming::{NOT_FOUND, Named, Namer};
 use super::notes::Page;
 use super::suiting::{check_reachable, suit};
@@ -92,7 +92,13 @@ impl Planner<'_> {
         let named = order.spot.as_ref().map(|spot| namer.resolve(spot, roles)).transpose()?;
         let (mut element, note) = named.map_or((None, None), |Named { element, note }| (Some(element), note));
         let (mut act, mut item, mut end) = (order.act.clone(), None, None);
+        if let (Act::Select(_), Some(label)) = (&order.act, &element) {
+            element = list_beside(label, &elements).or(element);
+        }
         match (&order.act, &element) {
+            (Act::Write { .. } | Act::Key(_) | Act::Focus, Some(list)) if list.role == Dropdown => {
+                element = Some(entry_of(list, &elements))
+            }
             (Act::Write { .. }, None) => element = self.last_field.cloned(),
             (Act::Select(option), Some(list)) if list.role == Dropdown => {
                 item = choice(stage, list.node.as_ref(), option)?
@@ -117,6 +123,11 @@ impl Planner<'_> {
             (Act::Drag(to), _) => end = Some(namer.resolve(to, &[])?.element.at),
             (Act::Scroll(_), None) => element = Some(scrolling_spot(stage, &elements)?),
             _ => {}
+        }
+        if let Some(list) =
+            element.as_mut().filter(|list| list.role == Dropdown && matches!(act, Act::Select(_) | Act::Unfold(_)))
+        {
+            list.at = arrow_of(list, &elements);
         }
         let element = element.map(|element| stage.refreshed(&element));
         let front = || stage.scene.0.iter().rev().find(|surface| surface.member.part != Part::Popup);

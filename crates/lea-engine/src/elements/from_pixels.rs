@@ -81,7 +81,8 @@ fn without_doubtful_label(view: &View, control: &Control) -> Control {
     let is_square = matches!(control.kind, Kind::Field | Kind::Dropdown)
         && view.is_one_line(*bounds)
         && bounds.width < bounds.height * 3 / 2;
-    let is_doubtful = !label.ends_with(':') && (is_menu_title || is_square);
+    let is_beside = view.lines.iter().any(|line| same_row(line.bounds, *bounds) && same_name(&line.text, label));
+    let is_doubtful = !label.ends_with(':') && (is_menu_title || (is_square && !is_beside));
     Control { label: if is_doubtful { String::new() } else { label.clone() }, ..control.clone() }
 }
 

@@ -55,7 +55,7 @@ pub fn of_tree(window: WindowId, tree: &Tree) -> Vec<Element> {
 /// The text that repeats a control's name beside it or, if it has none, the one that a person would take for it.
 fn label_of(control: &Element, texts: &[Element], controls: &[Element]) -> Option<usize> {
     use ElementRole::*;
-    if !matches!(control.role, Field | Dropdown | Slider | Checkbox | Radio) {
+    if !matches!(control.role, Field | Dropdown | Slider) && control.states.checked.is_none() {
         return None;
     }
     let own = control.bounds;

@@ -63,7 +63,8 @@ impl Pin {
                     .iter()
                     .find(is_toggle)
                     .or(seen.filter(|seen| seen.bounds.likeness(told.bounds) > 0.4));
-                learn_control(image, view, &Control { kind, ..own.unwrap_or(told).clone() }, *at)
+                let target = learn_control(image, view, &Control { kind, ..own.unwrap_or(told).clone() }, *at);
+                if kind == Kind::Dropdown { Target { at: *at, ..target } } else { target }
             }
             _ => learn_at(image, view, *at),
         }
