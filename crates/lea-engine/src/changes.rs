@@ -197,3 +197,8 @@ pub(crate) fn tells_time(text: &str) -> bool {
     let signs: Vec<char> = text.chars().collect();
     signs.windows(4).any(|four| four[1] == ':' && [four[0], four[2], four[3]].iter().all(char::is_ascii_digit))
 }
+
+/// `text` less its times of day, which move by themselves.
+pub(crate) fn without_times(text: &str) -> String {
+    text.split(' ').filter(|word| !tells_time(word)).collect::<Vec<_>>().join(" ")
+}

@@ -37,6 +37,5 @@ pub async fn ask(context: &RequestContext<RoleServer>, request: ElicitRequest) -
 }
 
 pub fn is_yes(answer: &Value) -> bool {
-    answer["action"] == "accept"
-        && answer["content"].as_object().into_iter().flatten().all(|(_, field)| *field != false)
+    answer["action"] == "accept" && answer["content"][YES] == true
 }

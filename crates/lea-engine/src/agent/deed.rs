@@ -6,7 +6,7 @@ use super::naming::{exactly, same_caption};
 use super::plan::Plan;
 use super::route::Route;
 use super::seen::Seen;
-use super::suiting::sign_of;
+use super::suiting::{list_of, sign_of};
 use super::wording::{described, quoted, unseen};
 use crate::changes::marks;
 use crate::elements::{Depth, Element};
@@ -16,7 +16,7 @@ use crate::replay::halt::{Attempt, Outcome, WRONG_VALUE, target_missing};
 use crate::replay::pace::CAREFUL;
 use crate::replay::rows::backdrop;
 use crate::replay::stage::Stage;
-use crate::scene::{Part, Scene, Surface};
+use crate::scene::{Part, Scene};
 use lea_core::{Button, Chord, ElementRole, Key, Mark, Modifiers, Point, Rect, Step};
 use lea_desktop::Request;
 use lea_vision::colour_distance;
@@ -107,8 +107,9 @@ impl<'a> Deed<'a> {
     fn click(&mut self, stage: &mut Stage, button: Button, count: u8) -> Outcome {
         let (element, is_choice) = (self.element()?, matches!(self.plan.act, Act::Select(_)));
         let is_plain = button == Button::Left && count == 1;
-        if element.role == ElementRole::Field && is_plain && self.order.expect.is_none() && !element.name.is_empty() {
-            return self.focus(stage).map(|_| Mark::Seen);
+        let is_unfocused = element.role == ElementRole::Field && !element.states.focused && !element.name.is_empty();
+        if is_unfocused && is_plain && self.order.expect.is_none() {
+            return self.focus(stage);
         }
         let this = Deed { seen: Seen::default(), shown: None, ..*self };
         let goal = |stage: &Stage, before: &Scene| {
@@ -176,10 +177,8 @@ impl<'a> Deed<'a> {
 
     fn unfold(&mut self, stage: &mut Stage, wanted: bool) -> Outcome {
         let element = self.element()?;
-        let (is_list, popup) = (
-            matches!(element.role, ElementRole::Dropdown | ElementRole::Menu),
-            stage.scene.parts(Part::Popup).next().map(Surface::id),
-        );
+        let (is_list, popup) =
+            (matches!(element.role, ElementRole::Dropdown | ElementRole::Menu), list_of(stage, element));
         match (&element.node, popup) {
             (Some(node), _) if self.route == Route::Tree => {
                 stage.send(element.window, Input::Request(&node.id, Request::Open(wanted))).map(drop)?
@@ -188,7 +187,9 @@ impl<'a> Deed<'a> {
             _ => drop(self.press(stage, Button::Left, 1)?),
         }
         let is_open = |stage: &Stage| match element.states.open {
-            _ if is_list => Some(stage.scene.parts(Part::Popup).next().is_some()),
+            _ if is_list => {
+                Some(list_of(stage, element).is_some() || stage.refreshed(element).states.open == Some(true))
+            }
             Some(_) => stage.refreshed(element).states.open,
             None => sign_of(stage, stage.scene.get(element.window)?, element).map(|(_, open)| open),
         };

@@ -9,6 +9,7 @@ use crate::replay::halt::Attempt;
 use crate::replay::pace::is_browser;
 use crate::replay::stage::Stage;
 use crate::scene::{Part, Scene, Surface};
+use lea_core::text::speaks_of_error;
 use lea_core::{ElementRole, Rect, States};
 use std::time::{Duration, Instant};
 
@@ -82,9 +83,12 @@ impl Stage<'_> {
             let waited = has_worked.then(|| since.get_or_insert_with(Instant::now).elapsed());
             unmet = expect.and_then(|expect| expect.check(stage).err());
             let objection = seen.objection().map(|text| format!("The application answered {}.", quoted(text)));
+            let is_belied = |expect: &Expect| {
+                seen.objection().is_some_and(speaks_of_error) && !expect.element.as_deref().is_some_and(speaks_of_error)
+            };
             match (expect, objection) {
                 // What held already proves nothing alone.
-                (Some(_), _) if unmet.is_none() && before.unmet.is_some() => Some(Ok(())),
+                (Some(expect), _) if unmet.is_none() && before.unmet.is_some() && !is_belied(expect) => Some(Ok(())),
                 (_, Some(cause)) => {
                     waited.filter(|waited| *waited >= AFTERMATH).map(|_| Err(refuse("contradicted", cause, LOOK_AGAIN)))
                 }

@@ -59,8 +59,25 @@ pub fn among_group(namer: &mut Namer, group: Option<&Element>, option: &str) -> 
     let is_its_own = |own: &Element| {
         group.is_some_and(|group| group.bounds.encloses(own.bounds) || same_row(group.bounds, own.bounds))
     };
+    // Options may also stand under their label, as far as the next one.
+    let is_under = |own: &Element| {
+        let Some(label) = group.map(|group| group.bounds) else { return true };
+        let is_next_label = |other: &Element| {
+            matches!(other.role, Text | Field | Dropdown)
+                && other.role != own.role
+                && (other.bounds.x - label.x).abs() <= 4
+                && (label.bottom()..=own.at.y).contains(&other.bounds.y)
+        };
+        own.at.y >= label.y && !namer.elements.iter().any(is_next_label)
+    };
     if found.iter().any(is_its_own) {
         found.retain(is_its_own);
+    } else if let Some(group) = group.filter(|_| !found.is_empty()) {
+        found.retain(is_under);
+        if found.is_empty() {
+            let cause = format!("{} is not an option of the {}.", quoted(option), described(group));
+            return Err(refuse("wrong_action", cause, "Name its own group, or leave `target` out."));
+        }
     }
     let element = if found.len() == 1 { found.remove(0) } else { namer.by_label(option, &[Radio, Row, Tab])?.element };
     match element.role {

@@ -1,6 +1,6 @@
 //! What is remembered from one call to the next. Texts are kept only as hashes.
 
-use crate::changes::tells_time;
+use crate::changes::without_times;
 use crate::elements::Element;
 use lea_core::text::skeleton;
 use lea_core::{ElementRole, Rect};
@@ -45,7 +45,7 @@ pub(super) struct Page {
 /// Enough to know an element again.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct Mention {
-    /// Its role and name and, if others share those, the texts on its row.
+    /// Its role and name and, if others share those or it is in a table, the texts on its row.
     pub identity: u64,
     /// In the named window.
     pub bounds: Rect,
@@ -67,13 +67,14 @@ pub(super) fn mentions(window: &Window, elements: &[Element]) -> Vec<Mention> {
     names.iter().for_each(|name| *counts.entry(*name).or_insert(0) += 1);
     let mention = |(element, name): (&Element, &u64)| {
         let is_beside = |other: &&Element| {
-            let is_text = matches!(other.role, ElementRole::Text | ElementRole::Row) && !tells_time(&other.name);
+            let is_text = matches!(other.role, ElementRole::Text | ElementRole::Row);
             let names_row = is_text || (other.role == ElementRole::Field && other.bounds.x < element.bounds.x);
             other.window == element.window && same_row(other.bounds, element.bounds) && names_row
         };
-        let is_twin = counts[name] > 1 || element.name.is_empty();
+        let is_in_row = || elements.iter().any(|row| row.role == ElementRole::Row && row != element && is_beside(&row));
+        let is_twin = counts[name] > 1 || element.name.is_empty() || (element.role != ElementRole::Row && is_in_row());
         let row: String = is_twin
-            .then(|| elements.iter().filter(is_beside).map(|text| skeleton(&text.name)).collect())
+            .then(|| elements.iter().filter(is_beside).map(|text| skeleton(&without_times(&text.name))).collect())
             .unwrap_or_default();
         Mention { identity: name ^ hash(&row), bounds: element.bounds.moved(-window.bounds.origin()) }
     };

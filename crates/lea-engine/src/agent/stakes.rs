@@ -4,12 +4,13 @@ use super::batch::Act;
 use super::notes::Page;
 use super::plan::Plan;
 use super::wording::{cut, quoted};
-use crate::changes::tells_time;
+use crate::changes::without_times;
 use crate::elements::Element;
 use crate::hazard::{Hazard, Reach};
+use crate::replay::pace::is_browser;
 use lea_core::hazards::Setting;
 use lea_core::text::{fold, skeleton};
-use lea_core::{Button, ElementRole, Key, Message, msg};
+use lea_core::{Chord, ElementRole, Key, Message, msg};
 
 const MOST_VALUES_TOLD: usize = 30;
 /// A longer text with no frame is a sentence or somebody's data.
@@ -27,6 +28,14 @@ pub(super) fn hazard(plan: &Plan, elements: &[Element]) -> Option<Hazard> {
     let of = |element: &Element| match element.role {
         Button | Icon => Hazard::of(&element.name, true, &setting),
         Link | Menu => Hazard::of(&element.name, false, &setting),
+        Row | Cell if element.node.is_some() => {
+            let text = element
+                .parts
+                .iter()
+                .find(|(_, cell)| cell.contains(element.at))
+                .map_or(&element.name, |(text, _)| text);
+            Hazard::of(text, false, &setting).filter(|_| text.split(' ').count() <= LONGEST_LINK)
+        }
         Text if element.name.split(' ').count() <= LONGEST_LINK => Hazard::of(&element.name, false, &setting),
         // In pixels, a button may pass for a field or a list that has no label.
         Field | Dropdown if element.node.is_none() && element.name.is_empty() && !element.states.multiline => element
@@ -40,15 +49,15 @@ pub(super) fn hazard(plan: &Plan, elements: &[Element]) -> Option<Hazard> {
         let Some(Reach::Key(chord)) = reach.filter(|reach| reach.may_press() && !stays_put(plan, &own, *reach)) else {
             return None;
         };
-        let focused = own
-            .iter()
-            .find(|own| own.states.focused && matches!(own.role, Button | Link) && chord.modifiers.is_empty());
+        // A target takes the keyboard from whatever has it.
+        let is_plain = chord.modifiers.is_empty() && plan.pin.is_none();
+        let focused = own.iter().find(|own| own.states.focused && matches!(own.role, Button | Link | Menu) && is_plain);
         let is_meant = |button: &&&Element| match chord.key {
             Key::Character(letter) => fold(&button.name).contains(letter),
             _ => chord.key != Key::Delete && focused.is_none_or(|focused| focused == *button),
         };
         own.iter()
-            .filter(|own| matches!(own.role, Button | Link))
+            .filter(|own| matches!(own.role, Button | Link) || (own.role == Menu && own.states.focused))
             .filter(is_meant)
             .filter_map(|button| of(button))
             .max_by_key(|hazard| hazard.third_party)
@@ -56,12 +65,20 @@ pub(super) fn hazard(plan: &Plan, elements: &[Element]) -> Option<Hazard> {
     match &plan.act {
         Act::Hover | Act::Scroll(_) | Act::Wait { .. } | Act::Click { button: lea_core::Button::Right, .. } => None,
         Act::Menu(items) => {
-            items.iter().filter_map(|item| Hazard::of(item, false, &setting)).max_by_key(|hazard| hazard.third_party)
+            let title = plan.element().filter(|title| !title.name.is_empty()).and_then(of);
+            items
+                .iter()
+                .filter_map(|item| Hazard::of(item, false, &setting))
+                .chain(title)
+                .max_by_key(|hazard| hazard.third_party)
+        }
+        Act::Write { text, .. } if text.contains('\n') && may_be_a_chat(plan) => {
+            pressed_by(Some(Reach::Key(Chord::plain(Key::Enter))))
         }
         Act::Key(chord) => pressed_by(Some(Reach::Key(*chord))),
         Act::Write { text, .. } if plan.pin.is_none() => pressed_by(
             Reach::of_text(text)
-                .map(|space| if text.contains('\n') { Reach::Key(lea_core::Chord::plain(Key::Enter)) } else { space }),
+                .map(|space| if text.contains('\n') { Reach::Key(Chord::plain(Key::Enter)) } else { space }),
         ),
         _ => plan.element().and_then(of),
     }
@@ -75,17 +92,33 @@ fn stays_put(plan: &Plan, elements: &[&Element], reach: Reach) -> bool {
     else {
         return false;
     };
-    !chord.modifiers.alt && !chord.modifiers.ctrl && (field.states.multiline || chord.key != Key::Enter)
+    !chord.modifiers.alt
+        && !chord.modifiers.ctrl
+        && (chord.key != Key::Enter || (field.states.multiline && !may_be_a_chat(plan)))
+}
+
+/// On a web page, Enter in a field of several lines may send it.
+fn may_be_a_chat(plan: &Plan) -> bool {
+    is_browser(&plan.surface.member.window)
 }
 
 /// Whether the tree says what the input would press.
 pub(super) fn is_judged(plan: &Plan, elements: &[Element]) -> bool {
-    let is_told = |element: &Element| element.node.is_some() && !element.name.is_empty();
+    use ElementRole::*;
+    let is_told = |element: &Element| {
+        element.node.is_some() && !element.name.is_empty() && !matches!(element.role, Text | Slider | Tab)
+    };
+    let has_menu = elements.iter().any(|element| element.role == Menu && element.node.is_none());
     match plan.act {
-        Act::Click { button: Button::Left, .. } => plan.element().is_some_and(is_told),
+        Act::Click { button: lea_core::Button::Left, .. } => plan.element().is_some_and(is_told),
         Act::Key(chord) if chord.key == Key::Delete => false,
         Act::Key(_) | Act::Write { .. } => {
-            elements.iter().any(|own| own.states.focused && own.window == plan.surface.id())
+            let is_control = |own: &Element| {
+                matches!(own.role, Field | Button | Link | Menu | Checkbox | Radio)
+                    && (is_told(own) || own.role == Field)
+            };
+            !has_menu
+                && elements.iter().any(|own| own.states.focused && own.window == plan.surface.id() && is_control(own))
         }
         _ => false,
     }
@@ -106,8 +139,7 @@ pub(super) fn describe(plan: &Plan, hazard: &Hazard, elements: &[Element], page:
                 Some(msg!("{name} is selected", "{name} est sélectionné"))
             }
             _ => (element.role == ElementRole::Text
-                && element.name.contains(|sign: char| sign.is_ascii_digit())
-                && !tells_time(&element.name))
+                && without_times(&element.name).contains(|sign: char| sign.is_ascii_digit()))
             .then(|| msg!("{name}", "{name}")),
         }
     };
@@ -136,16 +168,14 @@ pub(super) fn describe(plan: &Plan, hazard: &Hazard, elements: &[Element], page:
             None => skeleton(text.trim_matches(['|', ' '])),
         }
     };
-    let counts = |element: &&Element| {
-        !matches!(element.role, ElementRole::Icon | ElementRole::Button | ElementRole::Menu)
-            && (element.value.is_some() || !tells_time(&element.name) || element.role == ElementRole::Row)
-    };
+    let counts =
+        |element: &&Element| !matches!(element.role, ElementRole::Icon | ElementRole::Button | ElementRole::Menu);
     let form: Vec<_> = elements
         .iter()
         .filter(counts)
         .map(|own| {
             (
-                steady(own, &own.name),
+                steady(own, &if own.role == ElementRole::Text { without_times(&own.name) } else { own.name.clone() }),
                 own.value.as_ref().map(|value| steady(own, value)),
                 own.states.checked,
                 own.states.selected,
@@ -158,5 +188,11 @@ pub(super) fn describe(plan: &Plan, hazard: &Hazard, elements: &[Element], page:
             elements.iter().filter(|twin| twin.name == own.name).position(|twin| twin.bounds.overlaps(own.bounds)),
         )
     });
-    (words, format!("{:?}", (plan.surface.id(), plan.surface.title(), &plan.act, which, form, &page.written)))
+    (
+        words,
+        format!(
+            "{:?}",
+            (plan.surface.id(), plan.surface.title(), &plan.act, skeleton(&hazard.caption), which, form, &page.written)
+        ),
+    )
 }

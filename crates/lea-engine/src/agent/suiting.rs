@@ -11,7 +11,7 @@ use crate::replay::refusal;
 use crate::replay::stage::Stage;
 use crate::scene::{Part, Surface};
 use lea_core::{ElementRole, Point, Rect, Wording};
-use lea_desktop::Role;
+use lea_desktop::{Role, WindowId};
 use lea_vision::disclosure;
 
 /// A window that says more is no system prompt.
@@ -59,7 +59,7 @@ pub fn suit(stage: &Stage, surface: &Surface, act: &Act, mut element: Element) -
         }
         Act::Select(_) => states.selected == Some(true),
         Act::Unfold(wanted) if matches!(element.role, Dropdown | Menu) => {
-            stage.scene.parts(Part::Popup).next().is_some() == *wanted
+            (list_of(stage, &element).is_some() || states.open == Some(true)) == *wanted
         }
         Act::Unfold(wanted) => {
             let sign = sign_of(stage, surface, &element);
@@ -75,6 +75,11 @@ pub fn suit(stage: &Stage, surface: &Surface, act: &Act, mut element: Element) -
         return Err(refuse(DISABLED, format!("The {what} is disabled."), "See what the application still needs."));
     }
     Ok((element, holds))
+}
+
+/// The open popup that hangs from `element`.
+pub fn list_of(stage: &Stage, element: &Element) -> Option<WindowId> {
+    stage.scene.parts(Part::Popup).find(|popup| popup.member.window.bounds.gap(element.bounds) <= 12.0).map(Surface::id)
 }
 
 /// The arrow before an item that unfolds, on the screen, and whether it says "open".

@@ -29,12 +29,13 @@ impl Deed<'_> {
                 let content =
                     stage.scene.get(field.window).map(|now| Content::read(&stage.sight, now, now.within(field.bounds)));
                 self.shown = content.as_ref().map(Content::text);
-                (mark, content.is_some_and(|content| content.hides(text)))
+                let saw_bullets = stage.cue.as_ref().is_some_and(|cue| cue.saw_bullets.get());
+                (mark, saw_bullets || field.states.masked || content.is_some_and(|content| content.hides(text)))
             }
         };
         self.is_masked = is_masked;
         match mark {
-            Ok(_) if is_masked && !text.is_empty() => Err(masked()),
+            Ok(_) if is_masked => Err(masked()),
             Err(halt) if is_masked => Err(without_text(halt)),
             Err(halt) if halt.error.code == WRONG_VALUE => {
                 let cause =

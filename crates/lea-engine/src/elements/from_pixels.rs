@@ -1,6 +1,7 @@
 //! The elements that a picture shows.
 
 use super::Element;
+use crate::replay::choice::without_shortcut;
 use crate::replay::rows::backdrop;
 use crate::scene::{Part, Surface};
 use crate::sight::Sight;
@@ -28,7 +29,7 @@ pub fn of_pixels(surface: &Surface, sight: &Sight) -> Vec<Element> {
     };
     let lines = view.lines.iter().filter(|line| !line.is_drawing());
     if surface.member.part == Part::Popup {
-        return lines.map(|line| text(ElementRole::Menu, line)).collect();
+        return lines.map(|line| text(ElementRole::Menu, &without_shortcut(line))).collect();
     }
     // A large box with no label is a panel or a document, whose lines stand on their own.
     let is_open_ground = |control: &Control| {

@@ -11,7 +11,7 @@ use crate::scene::{Part, Scene, Surface};
 use lea_core::text::{one_line, skeleton};
 use lea_core::{Button, Kind, Mark, Message, Method, Modifiers, Place, Point, Rect, Step, msg};
 use lea_desktop::WindowId;
-use lea_vision::{Extent, Found, Line, Miss, pick_exact};
+use lea_vision::{Extent, Found, Line, Miss, Word, pick_exact};
 use std::time::Duration;
 
 /// How long an open list is given to draw its options before it is scrolled.
@@ -163,7 +163,10 @@ impl Stage<'_> {
             let finder: Finder = &|stage, surface| {
                 let view = stage.sight.view(surface);
                 let lines: Vec<&Line> = view.lines.iter().filter(|_| !open.contains(&surface.id())).collect();
-                let found = pick_exact(&surface.image, &view, &lines, item)?;
+                let bare: Vec<Line> = lines.iter().map(|line| without_shortcut(line)).collect();
+                let found = pick_exact(&surface.image, &view, &lines, item).or_else(|miss| {
+                    pick_exact(&surface.image, &view, &bare.iter().collect::<Vec<_>>(), item).or(Err(miss))
+                })?;
                 Ok(Found { greyed: view.looks_greyed(&surface.image, found.bounds), ..found })
             };
             let aim = self
@@ -199,4 +202,13 @@ impl Stage<'_> {
 
 fn popups(scene: &Scene) -> Vec<WindowId> {
     scene.parts(Part::Popup).map(Surface::id).collect()
+}
+
+/// The longest item of a menu may stand so close to its shortcut that they read as one line.
+pub(crate) fn without_shortcut(line: &Line) -> Line {
+    let is_shortcut = |word: &Word| {
+        ["Ctrl+", "Alt+", "Shift+", "Maj+"].iter().any(|key| skeleton(&word.text).starts_with(&skeleton(key)))
+    };
+    let words = line.words.iter().take_while(|word| !is_shortcut(word)).cloned().collect();
+    Line::of(words, line.confidence).unwrap_or_else(|| line.clone())
 }

@@ -20,6 +20,8 @@ pub(crate) struct Cue {
     pub pins: Vec<Pin>,
     /// The tree has told what the step would press, so the door need not read the pixels for it.
     pub is_judged: bool,
+    /// The field showed bullets for what was typed.
+    pub saw_bullets: Cell<bool>,
     /// What the door refused.
     pub hazard: Cell<Option<Hazard>>,
 }

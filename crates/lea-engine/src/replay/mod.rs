@@ -2,7 +2,7 @@
 
 pub(crate) mod aim;
 mod answer;
-mod choice;
+pub(crate) mod choice;
 mod correction;
 pub(crate) mod cue;
 mod deeds;

@@ -54,6 +54,7 @@ impl Stage<'_> {
             let content = Content::read(&self.sight, now, bounds);
             let (count, is_full) = (so_far.chars().count(), content.is_full(typing.text_height));
             if typing.is_secret || (self.cue.is_some() && content.hides(so_far)) {
+                self.cue.iter().for_each(|cue| cue.saw_bullets.set(true));
                 return content
                     .bullets()
                     .is_some_and(|bullets| bullets == count || (bullets < count && bullets > 4 && is_full));

@@ -8,7 +8,7 @@ use crate::agent::expect::Expect;
 use crate::agent::foreground::Foreground;
 use crate::agent::lesson::Footprint;
 use crate::agent::listing::Picture;
-use crate::agent::naming::Namer;
+use crate::agent::naming::{Namer, exactly};
 use crate::agent::plan::Planner;
 use crate::agent::report::{Report, Told};
 use crate::agent::theatre::Theatre;
@@ -20,7 +20,7 @@ use crate::replay::halt::{Attempt, Halt, Outcome};
 use crate::replay::pace::is_browser;
 use crate::replay::vigil::Vigil;
 use crate::windows::NamedWindow;
-use lea_core::audit::Entry;
+use lea_core::audit::{Entry, Event};
 use lea_core::{Button, ElementRole, Mark, Message};
 use lea_desktop::{Backstage, Window, WindowId};
 use sending::ANY_EFFECT;
@@ -66,6 +66,12 @@ fn begin(agent: &mut Agent, setup: &Setup, batch: &Batch) -> Attempt<NamedWindow
     }
     if !named.window.visible && batch.foreground {
         let _lock = setup.desktop.lock_input()?;
+        agent.notes.owed_focus = agent.notes.owed_focus.or(setup.desktop.focused()?.map(|window| window.0));
+        let entry = Entry::new(
+            Event::Action,
+            lea_core::msg!("Restore the window (an agent)", "Restaurer la fenêtre (un agent)"),
+        );
+        setup.warden.log(&Entry { window: Some(named.window.title.clone()), ..entry }, None, false)?;
         setup.desktop.activate(named.window.id)?;
         return Ok(allowed_window(setup, &named.window.id.0.to_string())?);
     }
@@ -205,8 +211,12 @@ impl Errand<'_> {
     /// A page draws its own menus, so each item is clicked as any other element is.
     fn click_through(&mut self, order: &Order, path: &[String], told: &mut Told) -> Outcome {
         let opening = order.spot.clone().map(|spot| (Act::Click { button: Button::Right, count: 1 }, spot));
-        let mut clicks =
-            opening.into_iter().chain(path.iter().map(|item| (Act::CLICK, Spot::Label(item.clone())))).peekable();
+        // A refusal for consent leaves the menu open, and a second click on its title would close it.
+        let elements = self.theatre.elements(Depth::Quick);
+        let is_open = |item: &String| exactly(&elements, item).iter().any(|shown| shown.role == ElementRole::Menu);
+        let open = path.iter().rposition(is_open).filter(|open| *open > 0 && order.confirm);
+        let items = path[open.unwrap_or(0)..].iter().map(|item| (Act::CLICK, Spot::Label(item.clone())));
+        let mut clicks = opening.filter(|_| open.is_none()).into_iter().chain(items).peekable();
         while let Some((act, spot)) = clicks.next() {
             let expect = order.expect.clone().filter(|_| clicks.peek().is_none());
             self.take(&Order { act, spot: Some(spot), expect, ..order.clone() }, told)?;
@@ -215,10 +225,12 @@ impl Errand<'_> {
     }
 
     fn wait(&mut self, order: &Order, time: Duration, text: Option<&str>, gone: bool) -> Outcome {
-        match text.map(|text| Expect::of_text(text, !gone)).or(order.expect.clone()) {
-            Some(expect) => self.see(&expect, time),
-            None => self.theatre.watch(|stage| stage.poll(time, |_| None::<()>)).map(|_| Mark::Seen),
+        let awaited: Vec<Expect> =
+            text.map(|text| Expect::of_text(text, !gone)).into_iter().chain(order.expect.clone()).collect();
+        if awaited.is_empty() {
+            self.theatre.watch(|stage| stage.poll(time, |_| None::<()>))?;
         }
+        awaited.iter().try_fold(Mark::Seen, |_, expect| self.see(expect, time))
     }
 
     fn see(&mut self, expect: &Expect, limit: Duration) -> Outcome {

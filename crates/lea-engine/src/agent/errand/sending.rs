@@ -16,6 +16,7 @@ use crate::elements::{Depth, Element};
 use crate::hazard::Hazard;
 use crate::replay::halt::{Attempt, Halt, Outcome};
 use crate::replay::refusal::NEEDS_APPROVAL;
+use lea_core::Message;
 use lea_core::audit::{Entry, Event};
 use lea_core::msg;
 use std::time::Duration;
@@ -49,9 +50,21 @@ impl Errand<'_> {
         let mut deed =
             Deed { order, plan, step: &step, route, limit, seen: Default::default(), shown: None, is_masked: false };
         let outcome = loop {
-            hazard.iter().try_for_each(|hazard| self.obtain_consent(order, plan, hazard))?;
+            let agreed = hazard.as_ref().map(|hazard| self.obtain_consent(order, plan, hazard)).transpose()?;
             if route == Route::Foreground {
                 self.borrow()?;
+            }
+            // The person's answer, their hands and another Léa have been waited for meanwhile.
+            let has_waited = route == Route::Foreground || self.agent.rules.desktop_yes;
+            if let Some((hazard, agreed)) =
+                hazard.as_ref().zip(agreed).filter(|(hazard, _)| hazard.third_party && has_waited)
+                && self.describe(plan, hazard)?.1 != agreed
+            {
+                return Err(refuse(
+                    "value_changed",
+                    "The window changed after the consent, so it was not done.",
+                    LOOK_AGAIN,
+                ));
             }
             let (what, name) = (told.target.clone().unwrap_or_default(), order.name);
             let words = msg!("an agent's {name} {what}", "{name} {what}, par un agent");
@@ -118,18 +131,19 @@ impl Errand<'_> {
         let _ = self.setup.warden.log(&entry, None, false);
     }
 
-    fn obtain_consent(&mut self, order: &Order, plan: &Plan, hazard: &Hazard) -> Attempt<()> {
-        let describe = |errand: &mut Self| {
-            errand.theatre.refresh()?;
-            let elements = errand.theatre.elements(Depth::Quick);
-            Ok::<_, Halt>(stakes::describe(plan, hazard, &elements, errand.agent.notes.page(errand.window)))
-        };
-        let asks_person = hazard.third_party && self.agent.rules.desktop_yes;
+    fn describe(&mut self, plan: &Plan, hazard: &Hazard) -> Attempt<(Message, String)> {
+        self.theatre.refresh()?;
+        let elements = self.theatre.elements(Depth::Whole);
+        Ok(stakes::describe(plan, hazard, &elements, self.agent.notes.page(self.window)))
+    }
+
+    /// Gives the state that was agreed to.
+    fn obtain_consent(&mut self, order: &Order, plan: &Plan, hazard: &Hazard) -> Attempt<String> {
         if hazard.third_party {
             // The last field tidies its text when it is left. That must be before its value is agreed to, and not after.
             self.give_back();
         }
-        let (words, state) = describe(self)?;
+        let (words, state) = self.describe(plan, hazard)?;
         let guarded = Guarded {
             words,
             third_party: hazard.third_party,
@@ -143,13 +157,6 @@ impl Errand<'_> {
             self.offer = withheld.offer;
             Halt::from(withheld.error)
         })?;
-        if asks_person && describe(self)?.1 != guarded.state {
-            return Err(refuse(
-                "value_changed",
-                "The window changed while the person was asked, so it was not done.",
-                LOOK_AGAIN,
-            ));
-        }
-        Ok(())
+        Ok(guarded.state)
     }
 }

@@ -71,7 +71,11 @@ impl Client {
         self.call("look", json!({}))["content"][0]["text"].as_str().unwrap().to_owned()
     }
 
-    pub fn act(&mut self, steps: Value) -> Acted {
+    /// A busy machine may take longer than an agent is made to wait by default.
+    pub fn act(&mut self, mut steps: Value) -> Acted {
+        for step in steps.as_array_mut().unwrap() {
+            step.as_object_mut().unwrap().entry("timeout").or_insert(20.into());
+        }
         Acted(self.call("act", json!({"steps": steps}))["structuredContent"].take())
     }
 }

@@ -78,3 +78,26 @@ fn the_administrator_has_the_last_word() {
     assert_eq!(client.call("look", json!({}))["isError"], true);
     assert_eq!(app.presses(), ["pay", "save", "pay"]);
 }
+
+#[test]
+fn no_key_cell_or_line_break_gets_round_the_guard_on_a_page() {
+    let desk = super::desk(true);
+    let app = desk.open("form_web", "Shop", &["--scene", "shop"]);
+    let mut client = Client::of(&desk, "Shop");
+    lea_testkit::wait_until("the page's tree", || client.look().contains("row « FAC-1033 | Pay »"));
+    let enter = json!({"action": "key", "target": "Amount", "key": "Enter"});
+    client.act(json!([{"action": "click", "target": "Apply coupon", "timeout": 20}, enter])).is("✓✗", "needs_accord");
+    client.act(json!([{"action": "click", "target": "Pay"}])).is("✗", "needs_accord");
+    client.act(json!([{"action": "set", "target": "Message", "text": "Hi\nBye"}])).is("✗", "needs_accord");
+    client.act(json!([{"action": "select", "target": "Billing", "option": "Express"}])).is("✗", "wrong_action");
+    let expect = json!({"element": "Check", "exists": true});
+    client.act(json!([{"action": "click", "target": "Verify", "expect": expect}])).is("✗", "contradicted");
+
+    let pay = |accord: &Value| json!([{"action": "click", "target": "Pay now", "confirm": true, "accord": accord, "timeout": 20}]);
+    let token = client.act(pay(&Value::Null)).is("✗", "needs_accord")["accord"].take();
+    client.act(json!([{"action": "click", "target": "More", "timeout": 20}])).is("✓", "");
+    let token = client.act(pay(&token)).is("✗", "needs_accord")["accord"].take();
+    assert_eq!(app.presses(), ["coupon"]);
+    client.act(pay(&token)).is("✓", "");
+    assert_eq!(app.presses(), ["coupon", "pay"]);
+}

@@ -83,3 +83,14 @@ fn a_person_works_in_another_window_meanwhile() {
     super::wait_for_state(&app, "name", text);
     assert_eq!(desk.display.xdotool(&["getactivewindow", "getwindowname"]), "Cover");
 }
+
+#[test]
+fn a_minimised_window_needs_the_foreground_and_the_focus_goes_back() {
+    let (desk, app) = super::clinic("gtk", false);
+    desk.display.xdotool(&["windowminimize", "--sync", &app.window]);
+    let (mut client, steps) = (Client::of(&desk, "Clinic"), json!([{"action": "check", "target": "Urgent"}]));
+    client.act(steps.clone()).is("", "window_hidden");
+    Acted(client.call("act", json!({"steps": steps, "foreground": true}))["structuredContent"].take()).is("✓", "");
+    super::wait_for_state(&app, "urgent", true);
+    assert_eq!(desk.display.xdotool(&["getactivewindow", "getwindowname"]), "Cover");
+}

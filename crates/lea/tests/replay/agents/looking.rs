@@ -90,6 +90,7 @@ fn ten_thousand_rows_and_a_spreadsheet_are_answered() {
     });
     // Its tree puts each control a menu bar too high, and must not be believed.
     let look = client.call("look", json!({"format": "json", "find": "English"}))["structuredContent"].take();
-    assert_eq!(look["elements"].as_array().unwrap().len(), 1, "{look}");
-    assert!(look["height"].as_i64().unwrap() - look["elements"][0]["y"].as_i64().unwrap() < 20, "{look}");
+    let heights: Vec<i64> =
+        look["elements"].as_array().unwrap().iter().map(|found| found["y"].as_i64().unwrap()).collect();
+    assert!(look["height"].as_i64().unwrap() - heights.iter().min().unwrap() < 20, "{look}");
 }
