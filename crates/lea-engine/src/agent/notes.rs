@@ -73,9 +73,8 @@ pub(super) fn mentions(window: &Window, elements: &[Element]) -> Vec<Mention> {
         };
         let is_in_row = || elements.iter().any(|row| row.role == ElementRole::Row && row != element && is_beside(&row));
         let is_twin = counts[name] > 1 || element.name.is_empty() || (element.role != ElementRole::Row && is_in_row());
-        let row: String = is_twin
-            .then(|| elements.iter().filter(is_beside).map(|text| skeleton(&without_times(&text.name))).collect())
-            .unwrap_or_default();
+        let beside = elements.iter().filter(|other| is_twin && is_beside(other));
+        let row: String = beside.map(|text| skeleton(&without_times(&text.name))).collect();
         Mention { identity: name ^ hash(&row), bounds: element.bounds.moved(-window.bounds.origin()) }
     };
     elements.iter().zip(&names).map(mention).collect()

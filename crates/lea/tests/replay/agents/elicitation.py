@@ -8,7 +8,8 @@ async def main():
     outcomes = []
     for mode in ("legacy", "auto"):
         asked = []
-        answers = [ElicitResult(action="decline"), *(ElicitResult(action="accept", content={"yes": yes}) for yes in (False, True))]
+        answers = [ElicitResult(action="decline")]
+        answers += [ElicitResult(action="accept", content={"yes": yes}) for yes in (False, True)]
 
         async def answer(_, question, asked=asked, answers=answers):
             asked.append(question.message)
@@ -16,9 +17,10 @@ async def main():
 
         async with connect(mode=mode, elicitation_callback=answer) as client:
             for count in range(3):
-                steps = [step("set", "Patient name", text=f"Roy {mode}"), step("click", "Pay", confirm=True), step("click", "Save")]
-                result = await act(client, steps)
-                assert len(asked) == count + 1 and f"Roy {mode}" in asked[-1] and "accord" not in result, (asked, result)
+                name = step("set", "Patient name", text=f"Roy {mode}")
+                result = await act(client, [name, step("click", "Pay", confirm=True), step("click", "Save")])
+                assert len(asked) == count + 1 and f"Roy {mode}" in asked[-1], (asked, result)
+                assert "accord" not in result
                 outcomes.append([result["status"], len(result["steps"]), lines("presses.log").count("pay")])
     return outcomes
 
