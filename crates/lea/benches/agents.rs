@@ -1,4 +1,4 @@
-//! Times an agent's calls as an MCP client sees them, on a covered GTK form of 30 controls.
+//! Times an agent's calls as an MCP client sees them, on a GTK form of 30 controls.
 #![allow(dead_code, reason = "it uses a part of the tests' harness")]
 
 #[path = "../tests/replay/agents/client.rs"]
@@ -38,13 +38,14 @@ fn main() {
             desk.display.offer_trees();
         }
         let app = desk.open("thirty_gtk", "Patient", &[]);
-        desk.cover();
         let started = |_| {
             let mut client = Client::of(&desk, "Patient");
             client.call_plain("list_windows", json!({}));
             client
         };
         let first = time(started, |client| drop(client.look()));
+        desk.cover();
+        let covered = time(started, |client| drop(client.look()));
         let mut client = started(0);
         let length = client.look().chars().count();
         let again = time(|_| (), |()| drop(client.look()));
@@ -54,6 +55,7 @@ fn main() {
         let click = time(|round| round, click);
         assert!(app.presses().iter().eq(BUTTONS.iter().cycle().take(ROUNDS)));
         println!("| First look, {source} | {first}; {length} characters | |");
+        println!("| The same, covered | {covered} | |");
         println!("| Look with nothing changed, {source} | {again} | |");
         println!("| Verified background click, {source} | {click} | |");
     }

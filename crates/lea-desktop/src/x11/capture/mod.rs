@@ -61,13 +61,19 @@ impl Camera {
 
     /// With automatic redirection the server goes on showing the window itself, so the person sees no difference.
     fn start_copy(&self, link: &Link, window: Xid) -> Outcome<()> {
-        let was_whole = is_wholly_visible(link, window)?;
-        link.composite_redirect_window(window, Redirect::AUTOMATIC)?.ignore_error();
-        if was_whole {
-            return Ok(());
+        let redirect = || -> Outcome<()> {
+            link.composite_redirect_window(window, Redirect::AUTOMATIC)?.ignore_error();
+            Ok(())
+        };
+        if is_wholly_visible(link, window)? {
+            return redirect();
         }
-        // The copy starts with the pixels of whatever covered the window, until its program repaints them.
-        let first = self.read_copy(link, window)?;
+        // The copy starts with the pixels of whatever covered the window, until its program repaints them. The
+        // program is held back meanwhile, or a quick repaint would go unseen and be waited for.
+        link.grab_server()?;
+        let first = redirect().and_then(|()| self.read_copy(link, window));
+        link.ungrab_server()?.check()?;
+        let first = first?;
         wait::until_caught_up(link, window)?;
         let (start, mut last) = (Instant::now(), self.read_copy(link, window)?);
         while last.is_some() && start.elapsed() < REPAINT_PATIENCE {
