@@ -1,0 +1,176 @@
+//! JSON Lines: one flat object a line. The first one's keys are the columns.
+
+use super::encoding::Text;
+use super::records::Lines;
+use crate::header::{plain_name, refuse_doubles};
+use crate::limits::{self, MAX_COLUMNS, MAX_ROW_BYTES};
+use crate::line::{Line, excerpt, trimmed};
+use crate::refusal::{self, cannot_read};
+use crate::table::Table;
+use crate::{Header, Sink, Wanted};
+use lea_core::{Error, Message, Result, msg};
+use serde::de::{Deserializer, MapAccess, Visitor};
+use serde_json::value::RawValue;
+use std::collections::HashMap;
+use std::fmt;
+use std::io::BufRead;
+
+pub fn read(mut text: Text, wanted: &Wanted, remarks: Vec<Message>, sink: Sink) -> Result<Vec<Message>> {
+    let mut objects = Objects { lines: Lines::new(text.reader()?), number: 0 };
+    let first = objects.next()?.ok_or_else(refusal::empty)?;
+    let names: Vec<String> = first.entries.iter().map(|(key, _)| trimmed(key).to_owned()).collect();
+    refuse_doubles(first.number, &names)?;
+    let mut columns = Columns {
+        by_plain_name: names.iter().map(|name| plain_name(name)).zip(0..).collect(),
+        names: names.clone(),
+        first_line: first.number,
+        first_new_key: None,
+    };
+    let mut table = Table::start(Header { line: first.number, names, remarks }, wanted, sink)?;
+    let mut next = Some(first);
+    while let Some(object) = next {
+        let line = columns.arrange(object, &table, wanted)?;
+        table.push(line)?;
+        next = objects.next()?;
+    }
+    Ok(table.finish()?.into_iter().chain(columns.first_new_key).collect())
+}
+
+struct Object {
+    number: u64,
+    /// In the file's order, with each value as it is spelt there.
+    entries: Vec<(String, Box<RawValue>)>,
+}
+
+struct Objects<R> {
+    lines: Lines<R>,
+    number: u64,
+}
+
+impl<R: BufRead> Objects<R> {
+    fn next(&mut self) -> Result<Option<Object>> {
+        let mut bytes = Vec::new();
+        while self.lines.append(&mut bytes).map_err(cannot_read)? {
+            self.number += 1;
+            if bytes.len() > MAX_ROW_BYTES {
+                return Err(limits::row_too_long(self.number));
+            }
+            let text = String::from_utf8_lossy(&bytes);
+            if !trimmed(&text).is_empty() {
+                let mut parser = serde_json::Deserializer::from_str(trimmed(&text));
+                let entries = parser.deserialize_map(Entries).and_then(|entries| parser.end().map(|()| entries));
+                let entries = entries.map_err(|error| not_an_object(self.number, error.column()))?;
+                if entries.len() > MAX_COLUMNS {
+                    return Err(limits::too_many_columns(self.number));
+                }
+                return Ok(Some(Object { number: self.number, entries }));
+            }
+            bytes.clear();
+        }
+        Ok(None)
+    }
+}
+
+struct Entries;
+
+impl<'de> Visitor<'de> for Entries {
+    type Value = Vec<(String, Box<RawValue>)>;
+
+    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> std::result::Result<Self::Value, A::Error> {
+        std::iter::from_fn(|| map.next_entry().transpose()).collect()
+    }
+}
+
+struct Columns {
+    names: Vec<String>,
+    by_plain_name: HashMap<String, usize>,
+    first_line: u64,
+    first_new_key: Option<Message>,
+}
+
+impl Columns {
+    fn arrange(&mut self, Object { number, entries }: Object, table: &Table, wanted: &Wanted) -> Result<Line> {
+        let mut cells: Vec<Option<(usize, String)>> = vec![None; self.names.len()];
+        for (position, (key, value)) in entries.iter().enumerate() {
+            let Some(column) = self.column(position, key) else {
+                self.leave_out(number, key, wanted)?;
+                continue;
+            };
+            let cell = match value.get() {
+                "null" => String::new(),
+                text if text.starts_with('"') => serde_json::from_str(text).unwrap_or_else(|_| "\u{fffd}".into()),
+                text if text.starts_with(['{', '[']) && table.is_used(column) => return Err(nested(number, key)),
+                text => text.to_owned(),
+            };
+            if let Some((earlier, _)) = cells[column].replace((position, cell)) {
+                return Err(refusal::doubled_column(number, earlier, position, key));
+            }
+        }
+        if let Some(column) = (0..cells.len()).find(|column| cells[*column].is_none() && table.is_used(*column)) {
+            return Err(missing_key(number, &self.names[column]));
+        }
+        let cells = cells.into_iter().map(|cell| cell.unwrap_or_default().1).collect();
+        Ok(Line { number, cells, ..Line::default() })
+    }
+
+    fn column(&self, position: usize, key: &str) -> Option<usize> {
+        if self.names.get(position).is_some_and(|name| name == key) {
+            return Some(position);
+        }
+        self.by_plain_name.get(&plain_name(key)).copied()
+    }
+
+    fn leave_out(&mut self, line: u64, key: &str, wanted: &Wanted) -> Result<()> {
+        if (wanted.is_column)(trimmed(key)) {
+            return Err(missing_key(self.first_line, key));
+        }
+        self.first_new_key.get_or_insert_with(|| {
+            let key = excerpt(key);
+            msg!(
+                "Keys that the first line lacks are left out, starting with {key} on line {line}.",
+                "Les clés absentes de la première ligne sont ignorées, à commencer par {key} à la ligne {line}."
+            )
+        });
+        Ok(())
+    }
+}
+
+fn not_an_object(line: u64, character: usize) -> Error {
+    let character = character.max(1);
+    Error::bad_input(
+        "bad_json_line",
+        msg!(
+            "line {line} is not one whole JSON object (see character {character}).",
+            "la ligne {line} n'est pas un objet JSON complet (voir le caractère {character})."
+        ),
+        msg!(
+            "Write one {{\"name\": \"value\"}} object a line, with no list around them and no comma between them.",
+            "Écrivez un objet {{\"nom\": \"valeur\"}} par ligne, sans liste autour ni virgule entre eux."
+        ),
+    )
+}
+
+fn nested(line: u64, key: &str) -> Error {
+    let key = excerpt(key);
+    Error::bad_input(
+        "nested_value",
+        msg!(
+            "on line {line}, {key} holds a list or an object.",
+            "à la ligne {line}, {key} contient une liste ou un objet."
+        ),
+        msg!("Give it a text or a number.", "Donnez-lui un texte ou un nombre."),
+    )
+}
+
+fn missing_key(line: u64, key: &str) -> Error {
+    let key = excerpt(key);
+    Error::bad_input(
+        "missing_key",
+        msg!("line {line} has no key {key}.", "la ligne {line} n'a pas de clé {key}."),
+        msg!("Add it, with \"\" for an empty value.", "Ajoutez-la, avec \"\" pour une valeur vide."),
+    )
+}
