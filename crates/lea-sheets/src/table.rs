@@ -24,8 +24,9 @@ pub struct Table<'a> {
     margin: Option<(u64, usize)>,
     /// The first row, if it has no letter or digit outside brackets.
     units: Option<u64>,
-    /// Whether the last row is headed "Total", and if so whether it has an empty cell.
-    total_has_gap: Option<bool>,
+    totals: Tally,
+    /// Whether the last row is headed "Total" and has an empty cell.
+    ends_with_total: bool,
 }
 
 /// How many rows something happened to, and the first of them.
@@ -56,7 +57,8 @@ impl<'a> Table<'a> {
             repeated_headers: Tally::default(),
             margin: None,
             units: None,
-            total_has_gap: None,
+            totals: Tally::default(),
+            ends_with_total: false,
         })
     }
 
@@ -89,7 +91,11 @@ impl<'a> Table<'a> {
             }
             line.cells.iter_mut().for_each(make_typable);
             self.last_line = Some(line.number);
-            self.total_has_gap = line.filled().next().is_some_and(is_total).then(|| self.has_gap(&line));
+            let may_be_total = line.filled().next().is_some_and(is_total);
+            if may_be_total {
+                self.totals.add(line.number);
+            }
+            self.ends_with_total = may_be_total && self.has_gap(&line);
             (self.sink)(Part::Row(Row { line: line.number, cells: line.cells }))?;
         }
         Ok(())
@@ -127,14 +133,15 @@ impl<'a> Table<'a> {
                 "La ligne {line} fait peut-être partie de l'en-tête ; elle est prise comme une ligne à saisir."
             )
         }));
-        match self.total_has_gap {
-            Some(true) => return Err(refusal::total_row(last)),
-            // Total is also a company's name.
-            Some(false) => remarks.push(msg!(
-                "The last row, {last}, may be a total; it is taken as a row to enter.",
-                "La dernière ligne, {last}, est peut-être un total ; elle est prise comme une ligne à saisir."
-            )),
-            None => {}
+        if self.ends_with_total {
+            return Err(refusal::total_row(last));
+        }
+        // Total is also a company's name.
+        if let Tally { count: count @ 1.., first } = self.totals {
+            remarks.push(msg!(
+                "Rows that may be totals are taken as rows to enter: {count}, starting with row {first}.",
+                "Des lignes qui sont peut-être des totaux sont à saisir comme les autres : {count}, à commencer par la ligne {first}."
+            ));
         }
         if let Tally { count: count @ 1.., first } = self.hidden {
             remarks.push(msg!(

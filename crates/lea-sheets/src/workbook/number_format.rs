@@ -2,7 +2,7 @@
 
 use super::habits::Habit;
 use crate::line::Flaw;
-use ssfmt::ast::FormatPart;
+use ssfmt::ast::{DatePart, FormatPart, FractionDenom};
 use ssfmt::{DateSystem, FormatOptions, Locale};
 
 /// Stand-ins, which tell the marks that depend on the reader from the dots and commas that a format spells out.
@@ -59,6 +59,7 @@ impl NumberFormat {
         let stand_in = format!("\"{GENERAL}\"");
         let code = ["General", "GENERAL", "general"].iter().fold(code, |code, word| code.replace(word, &stand_in));
         match ssfmt::NumberFormat::parse(&code).map(mended) {
+            Ok(format) if is_too_precise(&format) => Self::Unknown,
             Ok(format) if format.is_date_format() => Self::Date { format, is_french },
             Ok(format) => Self::Number(format),
             Err(_) => Self::Unknown,
@@ -101,6 +102,17 @@ fn mended(format: ssfmt::NumberFormat) -> ssfmt::NumberFormat {
     ssfmt::NumberFormat::from_sections(sections)
 }
 
+/// The formatter overflows on these, which no spreadsheet offers.
+fn is_too_precise(format: &ssfmt::NumberFormat) -> bool {
+    format.sections().iter().flat_map(|section| &section.parts).any(|part| {
+        matches!(
+            part,
+            FormatPart::DatePart(DatePart::SubSecond(7..))
+                | FormatPart::Fraction { denominator: FractionDenom::UpToDigits(8..), .. }
+        )
+    })
+}
+
 /// `40c` and `d mmmm` for `[$-40C]d mmmm`.
 fn split_language(code: &str) -> (String, String) {
     match code.split_once("[$-").and_then(|(before, rest)| Some((before, rest.split_once(']')?))) {
@@ -136,15 +148,12 @@ fn general(value: f64, stored: &str) -> Result<String, Flaw> {
         return Ok((value as i64).to_string());
     }
     let whole_digits = value.abs().log10().floor() as i32 + 1;
-    let with_decimals = |decimals: i32| {
-        let text = format!("{value:.0$}", decimals.clamp(1, 20) as usize);
-        text.trim_end_matches('0').trim_end_matches('.').to_owned()
-    };
-    let mut text = with_decimals(15 - whole_digits);
     // What fills nearly all 15 digits comes from a calculation, and a spreadsheet shows ten.
-    if text.trim_start_matches(['-', '0', '.']).replace('.', "").len() > 12 {
-        text = with_decimals((10 - whole_digits.max(1)).max(2));
-    }
+    let is_calculated = !format!("{value:.14e}").contains("000e");
+    let decimals =
+        if is_calculated { (10 - whole_digits.max(1)).max(2).min(15 - whole_digits) } else { 15 - whole_digits };
+    let text = format!("{value:.0$}", decimals.max(1) as usize);
+    let text = text.trim_end_matches('0').trim_end_matches('.');
     Ok(if text == "-0" { "0".into() } else { text.replace('.', DECIMAL.encode_utf8(&mut [0; 4])) })
 }
 
@@ -156,7 +165,7 @@ fn number(format: &ssfmt::NumberFormat, value: f64, stored: &str) -> Result<Stri
     // 1.005 is stored as slightly less, and a spreadsheet still rounds it up. And the formatter cuts, instead of
     // rounding, a whole number shown in thousands.
     let has_thousands = format.sections()[0].parts.contains(&FormatPart::ThousandsSeparator);
-    let nudged = if value.fract() == 0.0 && !(has_thousands && value.abs() < 1e13) {
+    let nudged = if value.abs() >= 1e11 || (value.fract() == 0.0 && !has_thousands) {
         value
     } else {
         value * (1.0 + 2.0 * f64::EPSILON)
