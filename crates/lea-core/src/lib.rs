@@ -16,6 +16,7 @@ mod message;
 mod outcome;
 mod pattern;
 mod phrase;
+mod row;
 mod task;
 pub mod text;
 
@@ -33,7 +34,8 @@ pub use message::{Language, Message};
 pub use outcome::{Healing, Mark, Method, StepReport};
 pub use pattern::Pattern;
 pub use phrase::{Phrase, Words};
+pub use row::{Appended, Headway, Row, RowStatus, Settlement};
 pub use task::{
-    Action, Effect, Hints, Kind, Mode, Neighbour, Parameter, ParameterKind, Place, Png, Step, Target, Task, TaskWindow,
-    Weights,
+    Action, Condition, Effect, Hints, Kind, Mode, Neighbour, Parameter, ParameterKind, Place, Png, Step, Target, Task,
+    TaskWindow, Weights,
 };

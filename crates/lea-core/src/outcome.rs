@@ -1,6 +1,6 @@
 //! What became of a step.
 
-use crate::{Message, Point};
+use crate::{Message, Point, Rect};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -17,6 +17,9 @@ pub enum Mark {
     /// It was refused, or the screen contradicts it.
     #[serde(rename = "✗")]
     Failed,
+    /// Its condition did not hold, so it was left out.
+    #[serde(rename = "-")]
+    Skipped,
 }
 
 impl Mark {
@@ -26,6 +29,7 @@ impl Mark {
             Mark::Already => '=',
             Mark::Unseen => '~',
             Mark::Failed => '✗',
+            Mark::Skipped => '-',
         }
     }
 }
@@ -34,6 +38,8 @@ impl Mark {
 pub struct StepReport {
     /// Counted from 1.
     pub number: usize,
+    /// The task that it belongs to, when another one runs that.
+    pub within: Option<String>,
     pub action: &'static str,
     /// The step in plain words, with this run's values and no secret.
     pub words: Message,
@@ -46,10 +52,12 @@ pub struct StepReport {
     /// How its target was found.
     pub method: Option<Method>,
     pub healed: Option<Healing>,
+    /// Its target's box on the picture of the task's windows.
+    pub found: Option<Rect>,
 }
 
 /// How a target was found, from the cheapest evidence to the widest tolerance.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Method {
     Memory,

@@ -26,12 +26,6 @@ pub(crate) struct Sight {
 
 impl Sight {
     /// Starts reading `surface`, so that only what changes is left to read when a step needs the whole window.
-    pub fn reading_ahead(surface: &Surface) -> Self {
-        let sight = Self::default();
-        sight.read_ahead(surface);
-        sight
-    }
-
     pub fn read_ahead(&self, surface: &Surface) {
         if self.views.borrow().iter().any(|(fingerprint, _)| *fingerprint == surface.fingerprint) {
             return;

@@ -1,41 +1,38 @@
 //! The values that one run gives to a task's parameters.
 
-use lea_core::text::{composed, fold, one_line};
-use lea_core::{Action, Error, Hints, Parameter, ParameterKind, Result, Task, msg};
-
-const MAX_CHARACTERS: usize = 20_000;
+use crate::intake::{Intake, bad_value, check_secret, tick};
+use lea_core::text::{fold, one_line, same_name};
+use lea_core::{Condition, Hints, Parameter, ParameterKind, Result, Task, msg};
+use std::cell::OnceCell;
 
 #[derive(Clone)]
-pub struct Values(Vec<Parameter>);
+pub struct Values {
+    given: Vec<Parameter>,
+    /// Each gets its value during the run, if at all.
+    read: Vec<(String, OnceCell<String>)>,
+}
 
 impl Values {
-    /// The taught values, overridden by `given` as (name, value).
-    pub fn bind(task: &Task, given: &[(String, String)]) -> Result<Values> {
-        let mut values = Values(task.parameters.clone());
-        let mut seen: Vec<&str> = Vec::new();
-        for (name, value) in given {
-            let parameter = task.parameter(name).ok_or_else(|| unknown(task, name))?;
-            let name = one_line(&parameter.name);
-            if seen.contains(&parameter.name.as_str()) {
-                return Err(Error::bad_input(
-                    "doubled_parameter",
-                    msg!("« {name} » is given twice.", "« {name} » est donné deux fois."),
-                    msg!("Keep one of the two values.", "Gardez l'une des deux valeurs."),
-                ));
+    pub(crate) fn taught(task: &Task) -> Values {
+        let (read, given): (Vec<_>, Vec<_>) =
+            task.parameters.iter().cloned().partition(|parameter| parameter.kind == ParameterKind::Read);
+        Values { given, read: read.into_iter().map(|parameter| (parameter.name, OnceCell::new())).collect() }
+    }
+
+    pub(crate) fn give(&mut self, task: &Task, parameter: &Parameter, value: &str) -> Result<()> {
+        Intake::of(task, parameter).take(value).map(|value| self.set(&parameter.name, value))
+    }
+
+    /// Fails if a taught value is missing, or could not be entered.
+    pub(crate) fn check(&self, task: &Task) -> Result<()> {
+        self.given.iter().try_for_each(|parameter| match (&parameter.value, parameter.kind) {
+            (Some(value), _) => Intake::of(task, parameter).take(value).map(drop),
+            (None, ParameterKind::Secret | ParameterKind::Tick) => Ok(()),
+            (None, _) => {
+                let name = one_line(&parameter.name);
+                Err(bad_value(msg!("« {name} » has no value.", "« {name} » n'a pas de valeur.")))
             }
-            seen.push(&parameter.name);
-            let value = match parameter.kind {
-                ParameterKind::Secret => {
-                    values.give_secret(&parameter.name, value.clone())?;
-                    continue;
-                }
-                ParameterKind::Tick => tick(&name, value)?.to_owned(),
-                _ => composed(value).replace("\r\n", "\n"),
-            };
-            values.set(&parameter.name, value);
-        }
-        values.0.iter().try_for_each(|parameter| check(task, parameter))?;
-        Ok(values)
+        })
     }
 
     /// One parameter's value, unchecked, and no other.
@@ -44,39 +41,28 @@ impl Values {
             let kind = if parameter.kind == ParameterKind::Secret { ParameterKind::Text } else { parameter.kind };
             Parameter { name: parameter.name.clone(), kind, value: Some(value.to_owned()) }
         };
-        Values(task.parameter(name).map(open).into_iter().collect())
+        Values { given: task.parameter(name).map(open).into_iter().collect(), read: Vec::new() }
     }
 
     /// The value of an agent's step.
     pub(crate) fn lone(name: &str, value: &str) -> Values {
-        Values(vec![Parameter { name: name.to_owned(), kind: ParameterKind::Text, value: Some(value.to_owned()) }])
+        let parameter = Parameter { name: name.to_owned(), kind: ParameterKind::Text, value: Some(value.to_owned()) };
+        Values { given: vec![parameter], read: Vec::new() }
     }
 
     pub fn missing_secrets(&self) -> Vec<String> {
         let missing =
-            self.0.iter().filter(|parameter| parameter.kind == ParameterKind::Secret && parameter.value.is_none());
+            self.given.iter().filter(|parameter| parameter.kind == ParameterKind::Secret && parameter.value.is_none());
         missing.map(|parameter| parameter.name.clone()).collect()
     }
 
     pub fn give_secret(&mut self, name: &str, secret: String) -> Result<()> {
-        if secret.is_empty() || secret.contains(char::is_control) || secret.chars().count() > MAX_CHARACTERS {
-            let name = one_line(name);
-            return Err(Error::bad_input(
-                "bad_secret",
-                msg!(
-                    "The secret « {name} » is empty, too long, or holds a line break or tab.",
-                    "Le secret « {name} » est vide, trop long, ou contient un saut de ligne ou une tabulation."
-                ),
-                msg!("Give it again, on one line.", "Redonnez-le, sur une ligne."),
-            ));
-        }
-        self.set(name, secret);
-        Ok(())
+        check_secret(name, &secret).map(|()| self.set(name, secret))
     }
 
     /// Each (name, value) that is not a secret.
     pub fn shown(&self) -> Vec<(String, String)> {
-        let shown = self.0.iter().filter(|parameter| parameter.kind != ParameterKind::Secret);
+        let shown = self.given.iter().filter(|parameter| parameter.kind != ParameterKind::Secret);
         shown.filter_map(|parameter| Some((parameter.name.clone(), parameter.value.clone()?))).collect()
     }
 
@@ -87,7 +73,46 @@ impl Values {
             ParameterKind::Tick => "non".to_owned(),
             _ => parameter.value.clone().unwrap_or_default(),
         };
-        self.0.iter().map(|parameter| (parameter.name.clone(), echo(parameter))).collect()
+        self.given.iter().map(|parameter| (parameter.name.clone(), echo(parameter))).chain(self.read()).collect()
+    }
+
+    /// Each (name, value) that has been taken from the screen.
+    pub(crate) fn read(&self) -> Vec<(String, String)> {
+        self.read.iter().filter_map(|(name, value)| Some((name.clone(), value.get()?.clone()))).collect()
+    }
+
+    /// The first value that is read stays.
+    pub(crate) fn give_read(&self, name: &str, value: &str) {
+        self.to_read(name).map(|cell| cell.set(value.to_owned()));
+    }
+
+    pub(crate) fn is_unread(&self, name: &str) -> bool {
+        self.to_read(name).is_some_and(|cell| cell.get().is_none())
+    }
+
+    /// Whether they are as `condition` asks.
+    pub(crate) fn meet(&self, condition: &Condition) -> bool {
+        let holds = |name: &String| {
+            let (value, is_tick) = (self.get(name), self.find(name).is_some_and(|own| own.kind == ParameterKind::Tick));
+            match &condition.equals {
+                wanted if is_tick => (value == Some("yes")) == (wanted.as_deref().and_then(tick) != Some("no")),
+                Some(wanted) => fold(value.unwrap_or_default()) == fold(wanted),
+                None => value.is_some_and(|value| !value.trim().is_empty()),
+            }
+        };
+        condition.if_parameter.iter().all(holds) && !condition.unless_parameter.iter().any(holds)
+    }
+
+    /// `text` with each `{Name}` replaced, unless that is a secret. A value that holds braces stays as it is.
+    pub(crate) fn fill(&self, text: &str) -> String {
+        let mut parts = text.split('{');
+        let filled = |part: &str| match part.split_once('}').filter(|(name, _)| !self.is_secret(name)) {
+            Some((name, rest)) if self.find(name).is_some() || self.to_read(name).is_some() => {
+                format!("{}{rest}", self.get(name).unwrap_or_default())
+            }
+            _ => format!("{{{part}"),
+        };
+        parts.next().map(str::to_owned).into_iter().chain(parts.map(filled)).collect()
     }
 
     /// `task`, with this run's values in the hints that name a parameter.
@@ -105,7 +130,7 @@ impl Values {
     }
 
     pub(crate) fn get(&self, name: &str) -> Option<&str> {
-        self.find(name)?.value.as_deref()
+        self.to_read(name).map_or_else(|| self.find(name)?.value.as_deref(), |cell| cell.get().map(String::as_str))
     }
 
     pub(crate) fn is_secret(&self, name: &str) -> bool {
@@ -113,131 +138,23 @@ impl Values {
     }
 
     pub(crate) fn secrets(&self) -> impl Iterator<Item = &str> {
-        self.0
+        self.given
             .iter()
             .filter(|parameter| parameter.kind == ParameterKind::Secret)
             .filter_map(|secret| secret.value.as_deref())
     }
 
     fn find(&self, name: &str) -> Option<&Parameter> {
-        self.0.iter().find(|parameter| lea_core::text::same_name(&parameter.name, name))
+        self.given.iter().find(|parameter| same_name(&parameter.name, name))
+    }
+
+    fn to_read(&self, name: &str) -> Option<&OnceCell<String>> {
+        self.read.iter().find(|(own, _)| same_name(own, name)).map(|(_, value)| value)
     }
 
     fn set(&mut self, name: &str, value: String) {
-        if let Some(parameter) = self.0.iter_mut().find(|parameter| parameter.name == name) {
+        if let Some(parameter) = self.given.iter_mut().find(|parameter| parameter.name == name) {
             parameter.value = Some(value);
-        }
-    }
-}
-
-fn unknown(task: &Task, name: &str) -> Error {
-    let (name, task_name) = (one_line(name), one_line(&task.name));
-    let names = one_line(
-        &task.parameters.iter().map(|parameter| format!("« {} »", parameter.name)).collect::<Vec<_>>().join(", "),
-    );
-    Error::bad_input(
-        "unknown_parameter",
-        msg!(
-            "The task « {task_name} » has no parameter « {name} ».",
-            "La tâche « {task_name} » n'a pas de paramètre « {name} »."
-        ),
-        if names.is_empty() {
-            msg!("It takes none: run it without --set.", "Elle n'en a aucun : lancez-la sans --set.")
-        } else {
-            msg!("Its parameters are {names}.", "Ses paramètres sont {names}.")
-        },
-    )
-}
-
-fn tick(name: &str, value: &str) -> Result<&'static str> {
-    match fold(value).as_str() {
-        "yes" | "y" | "true" | "on" | "1" | "x" | "checked" | "oui" | "o" | "vrai" => Ok("yes"),
-        "no" | "n" | "false" | "off" | "0" | "unchecked" | "non" | "faux" => Ok("no"),
-        _ => Err(Error::bad_input(
-            "bad_value",
-            msg!("« {name} » is a checkbox.", "« {name} » est une case à cocher."),
-            msg!("Give it `yes` or `no`.", "Donnez-lui `oui` ou `non`."),
-        )),
-    }
-}
-
-/// A line break or a tab in a one-line field would act as Enter or Tab, and could send the form.
-fn check(task: &Task, parameter: &Parameter) -> Result<()> {
-    let name = one_line(&parameter.name);
-    let refuse = |cause| {
-        Err(Error::bad_input(
-            "bad_value",
-            cause,
-            msg!("Give another value with --set.", "Donnez une autre valeur avec --set."),
-        ))
-    };
-    let Some(value) = &parameter.value else {
-        let needs_none = matches!(parameter.kind, ParameterKind::Secret | ParameterKind::Tick);
-        return if needs_none {
-            Ok(())
-        } else {
-            refuse(msg!("« {name} » has no value.", "« {name} » n'a pas de valeur."))
-        };
-    };
-    let mut steps = task.steps.iter().filter(|step| {
-        step.action.parameter().and_then(|used| task.parameter(used)).is_some_and(|used| used.name == parameter.name)
-    });
-    let takes_lines = steps.all(|step| {
-        matches!(step.action, Action::Set { .. } | Action::Type { .. })
-            && step.target.as_ref().is_some_and(|field| field.multiline)
-    });
-    let taught = task.parameter(&parameter.name).and_then(|taught| taught.value.as_deref()).unwrap_or_default();
-    let is_allowed =
-        |sign: char| !sign.is_control() || (takes_lines && (sign == '\n' || (sign == '\t' && taught.contains('\t'))));
-    if value.chars().count() > MAX_CHARACTERS {
-        refuse(msg!(
-            "The value of « {name} » is over {MAX_CHARACTERS} characters.",
-            "La valeur de « {name} » dépasse {MAX_CHARACTERS} caractères."
-        ))
-    } else if !value.chars().all(is_allowed) {
-        refuse(msg!(
-            "The value of « {name} » holds a line break, tab or control character, which would act as a key there.",
-            "La valeur de « {name} » contient un saut de ligne, une tabulation ou un caractère de contrôle, qui y agirait comme une touche."
-        ))
-    } else if value.trim().is_empty() && matches!(parameter.kind, ParameterKind::Option | ParameterKind::Row) {
-        refuse(msg!(
-            "« {name} » is chosen by its text, which cannot be empty.",
-            "« {name} » se choisit par son texte, qui ne peut pas être vide."
-        ))
-    } else {
-        Ok(())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn bind(name: &str, value: &str) -> Result<Values> {
-        let task = Task::from_toml(include_str!("../../lea-core/tests/task-v1.toml")).unwrap();
-        Values::bind(&task, &[(name.into(), value.into())])
-    }
-
-    #[test]
-    fn values_are_taken_as_people_write_them() {
-        assert_eq!(bind(" client :", "Zoe\u{301}").unwrap().get("Client"), Some("Zoé"));
-        assert!(bind("password", "x").unwrap().shown().iter().all(|(name, _)| name != "Password"));
-        assert_eq!(bind("PAID", "Non").unwrap().get("Paid"), Some("no"));
-        assert_eq!(bind("paid", "1").unwrap().get("Currency"), Some("Euro"));
-    }
-
-    #[test]
-    fn what_cannot_be_entered_safely_is_refused() {
-        for (name, value, code) in [
-            ("Customer", "x", "unknown_parameter"),
-            ("Password", "a\nb", "bad_secret"),
-            ("Paid", "perhaps", "bad_value"),
-            ("Client", "a\nb", "bad_value"),
-            ("Client", "a\tb", "bad_value"),
-            ("Reference", " ", "bad_value"),
-            ("Client", &"x".repeat(20_001), "bad_value"),
-        ] {
-            assert_eq!(bind(name, value).err().map(|error| error.code), Some(code), "{name}");
         }
     }
 }

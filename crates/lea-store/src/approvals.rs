@@ -1,5 +1,5 @@
-//! The steps that a person allowed to pay, send or destroy. An approval stays in this vault, and dies with any
-//! change to its step.
+//! The steps that a person allowed to pay, send or destroy, and the commands that they let a task run. An approval
+//! stays in this vault, and dies with any change to its step or command.
 
 use crate::Vault;
 use crate::records::{Address, Id};
@@ -7,6 +7,7 @@ use lea_core::audit::Event;
 use lea_core::{Result, Task, msg};
 
 const KIND: &str = "approval";
+const COMMAND: &str = "command";
 
 impl Vault {
     /// Counted from 1.
@@ -19,7 +20,8 @@ impl Vault {
             let id = self.task_id(&task.name)?;
             for number in steps {
                 let Some(address) = self.approval_address(id, task, *number) else { continue };
-                let words = task.step_in_words(&task.steps[number - 1], None);
+                let words = task.all_steps().nth(number - 1).map(|step| task.step_in_words(step, None));
+                let words = words.unwrap_or_default();
                 let text = match (is_given, self.id(&address)?) {
                     (true, _) => {
                         self.put(&address, &[])?;
@@ -38,6 +40,50 @@ impl Vault {
             }
             Ok(())
         })
+    }
+
+    /// Whether one of [`Task::commands`] may run.
+    pub fn accepts(&self, task: &Task, command: (&str, &str)) -> Result<bool> {
+        let row = self.row(&self.command_address(self.task_id(&task.name)?, command))?;
+        Ok(row.is_some_and(|row| self.unseal(&row).is_ok()))
+    }
+
+    /// Accepts all of the task's commands, or none.
+    pub fn accept_commands(&self, task: &Task, is_given: bool) -> Result<()> {
+        self.database.transaction(|| self.keep_commands(self.task_id(&task.name)?, task, |_| Ok(is_given)))
+    }
+
+    /// Part of a transaction. Leaves accepted those commands of `task` that `is_accepted`, and no other.
+    pub(crate) fn keep_commands(
+        &self,
+        id: Id,
+        task: &Task,
+        is_accepted: impl Fn((&str, &str)) -> Result<bool>,
+    ) -> Result<()> {
+        let mut stale = self.children(COMMAND, id)?;
+        for command @ (key, text) in task.commands() {
+            let address = self.command_address(id, command);
+            let words = match (is_accepted(command)?, self.id(&address)?) {
+                (true, Some(kept)) => {
+                    stale.retain(|other| *other != kept);
+                    continue;
+                }
+                (true, None) => {
+                    self.put(&address, &[])?;
+                    msg!("A command was accepted: {key} = {text}", "Une commande a été acceptée : {key} = {text}")
+                }
+                (false, Some(_)) => {
+                    msg!("A command is off: {key} = {text}", "Une commande est désactivée : {key} = {text}")
+                }
+                (false, None) => continue,
+            };
+            self.note(Event::Approval, &task.name, words)?;
+        }
+        stale.into_iter().try_for_each(|command| self.delete(command))
+    }
+
+    fn command_address(&self, id: Id, (key, text): (&str, &str)) -> Address {
+        self.address(COMMAND, Some(id), &format!("{key}\0{text}"))
     }
 
     /// Erases the approvals of the task `id`, except those that fit a step of `kept`.
@@ -59,7 +105,7 @@ impl Vault {
         if self.children(KIND, id)?.is_empty() {
             return Ok(approvals);
         }
-        for number in 1..=task.steps.len() {
+        for number in 1..=task.all_steps().count() {
             let row = self.approval_address(id, task, number).map(|address| self.row(&address)).transpose()?.flatten();
             approvals.extend(row.filter(|row| self.unseal(row).is_ok()).map(|row| (number, row.id)));
         }

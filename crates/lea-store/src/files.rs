@@ -4,7 +4,7 @@ use lea_core::text::one_line;
 use lea_core::{Error, Message, Result, msg};
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// A path, safe to print.
 pub fn shown(path: &Path) -> String {
@@ -45,23 +45,34 @@ pub fn decode_text(bytes: &[u8]) -> String {
 
 /// Writes a file that only its owner can read. A crash or a full disk leaves what was there before.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    let attempt = || match fs::metadata(path) {
-        // A pipe or a device must be written to, not replaced.
-        Ok(existing) if !existing.is_file() => fs::write(path, bytes),
-        Ok(_) => replace(&path.canonicalize()?, bytes),
-        Err(_) => replace(&std::path::absolute(path)?, bytes),
-    };
-    attempt().map_err(|error| write_error(path, &error))
+    write_with(path, |file| file.write_all(bytes).map_err(|error| write_error(path, &error)))
 }
 
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let folder = path.parent().ok_or(ErrorKind::IsADirectory)?;
-    let mut draft = tempfile::Builder::new().prefix(".lea-").tempfile_in(folder)?;
-    draft.write_all(bytes)?;
-    draft.as_file().sync_all()?;
-    draft.persist(path)?;
-    sync_folder(folder);
+/// The same, for what is too long to hold in memory.
+pub fn write_with(path: &Path, fill: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
+    let failed = |error: io::Error| write_error(path, &error);
+    // A pipe or a device must be written to, not replaced.
+    if fs::metadata(path).is_ok_and(|existing| !existing.is_file()) {
+        return fill(&mut File::create(path).map_err(failed)?);
+    }
+    let (path, mut draft) = draft_for(path).map_err(failed)?;
+    fill(draft.as_file_mut())?;
+    draft.as_file().sync_all().map_err(failed)?;
+    draft.persist(&path).map_err(|error| failed(error.error))?;
+    path.parent().inspect(|folder| sync_folder(folder));
     Ok(())
+}
+
+/// Fails now if [`write`] plainly would later.
+pub fn check_writable(path: &Path) -> Result<()> {
+    let draft = if path.is_dir() { Err(ErrorKind::IsADirectory.into()) } else { draft_for(path) };
+    draft.map(drop).map_err(|error| write_error(path, &error))
+}
+
+fn draft_for(path: &Path) -> io::Result<(PathBuf, tempfile::NamedTempFile)> {
+    let path = if path.exists() { path.canonicalize()? } else { std::path::absolute(path)? };
+    let draft = tempfile::Builder::new().prefix(".lea-").tempfile_in(path.parent().ok_or(ErrorKind::IsADirectory)?)?;
+    Ok((path, draft))
 }
 
 /// Makes a rename survive a power cut. Not every system lets a folder be flushed.

@@ -3,6 +3,7 @@
 
 mod approvals;
 mod backup;
+mod batches;
 mod cipher;
 mod database;
 mod deeds;
@@ -18,6 +19,7 @@ mod memory;
 mod notes;
 mod policy;
 mod records;
+mod roster;
 mod runs;
 mod secrets;
 mod settings;
@@ -25,13 +27,15 @@ mod tasks;
 mod upkeep;
 
 pub use backup::restore;
+pub use batches::{Batch, BatchLock, RowKey};
 pub use export::{read_plain_task, read_task, seal_task};
 pub use hold::Hold;
 pub use home::home;
 pub use key::KeyPlace;
 pub use log::{Fault, Flaw, Logged, Verdict};
 pub use policy::PolicyFile;
-pub use runs::{RunRecord, RunStatus, RunStop, StoredRun};
+pub use roster::{Listed, Roster};
+pub use runs::{RunDetails, RunRecord, RunRow, RunStatus, RunStep, RunStop, StoredRun};
 pub use secrets::SecretEntry;
 pub use settings::{Pictures, Settings, catalogue};
 pub use tasks::{IfTaken, TaskEntry};

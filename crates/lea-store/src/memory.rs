@@ -15,7 +15,7 @@ impl Vault {
     }
 
     pub fn remember(&self, task: &str, memories: &[(String, Memory)]) -> Result<()> {
-        self.database.transaction(|| {
+        self.database.hasty_transaction(|| {
             let task = Some(self.task_id(task)?);
             memories
                 .iter()
@@ -25,7 +25,7 @@ impl Vault {
 
     /// Erases what was remembered of the targets that `task` no longer has.
     pub(crate) fn drop_stale_memory(&self, id: Id, task: &Task) -> Result<()> {
-        let keys = task.steps.iter().filter_map(|step| task.memory_key(step));
+        let keys = task.all_steps().filter_map(|step| task.memory_key(step));
         let in_use = keys.map(|key| self.id(&self.address(KIND, Some(id), &key)));
         let in_use: HashSet<Option<Id>> = in_use.collect::<Result<_>>()?;
         let mut stale = self.children(KIND, id)?.into_iter().filter(|child| !in_use.contains(&Some(*child)));

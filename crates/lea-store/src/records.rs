@@ -12,7 +12,7 @@ pub(crate) type Id = i64;
 /// Where a record lives. Deleting its parent deletes it.
 pub(crate) struct Address {
     kind: &'static str,
-    lookup: [u8; 32],
+    pub(crate) lookup: [u8; 32],
     parent: Option<Id>,
 }
 
@@ -50,6 +50,18 @@ impl Vault {
     pub(crate) fn children(&self, kind: &str, parent: Id) -> Result<Vec<Id>> {
         let query = "SELECT id FROM records WHERE kind = ? AND parent = ?";
         self.database.sql(|sql| sql.prepare(query)?.query_map((kind, parent), |row| row.get(0))?.collect())
+    }
+
+    /// Gives `visit` each of `parent`'s records of one kind, oldest first, without holding them all.
+    pub(crate) fn each_child(&self, kind: &str, parent: Id, mut visit: impl FnMut(&Row) -> Result<()>) -> Result<()> {
+        let mut last = 0;
+        loop {
+            let page =
+                self.select("WHERE +kind = ? AND parent = ? AND id > ? ORDER BY id LIMIT 256", (kind, parent, last))?;
+            let Some(end) = page.last() else { return Ok(()) };
+            last = end.id;
+            page.iter().try_for_each(&mut visit)?;
+        }
     }
 
     fn select(&self, condition: &str, parameters: impl Params) -> Result<Vec<Row>> {

@@ -2,25 +2,75 @@
 
 use crate::Vault;
 use crate::records::Id;
-use lea_core::{Mark, Message, Result};
+use lea_core::{Mark, Message, Method, Rect, Result};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 const RUN: &str = "run";
 const PICTURE: &str = "picture";
+const DETAILS: &str = "run_details";
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// What lists and charts need, kept small since they open thousands.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct RunRecord {
     /// Seconds since 1970, in UTC.
     pub started: i64,
     pub status: RunStatus,
     pub marks: Vec<Mark>,
     pub stop: Option<RunStop>,
+    /// Unknown for the runs of an older Léa.
+    #[serde(default)]
+    pub milliseconds: Option<u64>,
+    /// How many targets a person had to show.
+    #[serde(default)]
+    pub corrections: u32,
+    /// How many had moved, and were learnt again.
+    #[serde(default)]
+    pub healed: u32,
+    #[serde(default)]
+    pub row: Option<RunRow>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// The row of a batch that a run entered.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RunRow {
+    pub batch: String,
+    pub line: u64,
+}
+
+/// A run step by step.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct RunDetails {
+    /// Each (parameter, value), without secrets.
+    pub values: Vec<(String, String)>,
+    pub read: Vec<(String, String)>,
+    pub steps: Vec<RunStep>,
+    /// Dialogs and remarks, each with the number of steps that came before it.
+    pub remarks: Vec<(usize, Message)>,
+    /// After a stop: what may already have changed, and what to do.
+    pub changed: Option<Message>,
+    pub next: Option<Message>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RunStep {
+    pub number: usize,
+    /// The task that it belongs to, when the run's own task runs that. Its picture is then the `run` step's.
+    pub within: Option<String>,
+    pub words: Message,
+    pub mark: Mark,
+    pub milliseconds: u64,
+    pub method: Option<Method>,
+    /// Its target's box on its picture.
+    pub found: Option<Rect>,
+    pub healed: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum RunStatus {
+    #[default]
     Done,
     Stopped,
     Interrupted,
@@ -56,13 +106,20 @@ struct Record {
 
 impl Vault {
     /// Saves a run with its PNG pictures, by step, and drops the oldest runs. Returns its number.
-    pub fn add_run(&self, task: &str, run: &RunRecord, pictures: &BTreeMap<usize, Vec<u8>>) -> Result<u32> {
-        self.database.transaction(|| {
+    pub fn add_run(
+        &self,
+        task: &str,
+        run: &RunRecord,
+        details: &RunDetails,
+        pictures: &BTreeMap<usize, Vec<u8>>,
+    ) -> Result<u32> {
+        self.database.hasty_transaction(|| {
             let task = self.task_id(task)?;
             let count = "UPDATE vault SET last_run = last_run + 1 RETURNING last_run";
             let number: u32 = self.database.sql(|sql| sql.query_row(count, [], |row| row.get(0)))?;
             let record = Record { number, run: run.clone(), pictures: pictures.keys().copied().collect() };
             let id = self.put_json(&self.address(RUN, Some(task), &number.to_string()), &record)?;
+            self.put_json(&self.address(DETAILS, Some(id), ""), details)?;
             for (step, png) in pictures {
                 self.put(&self.address(PICTURE, Some(id), &step.to_string()), png)?;
             }
@@ -99,6 +156,21 @@ impl Vault {
     fn oldest_run_before(&self, time: i64) -> Result<Option<Id>> {
         let is_old = |row: &_| self.unseal_json::<Record>(row).is_ok_and(|record| record.run.started * 1000 < time);
         Ok(self.oldest(RUN)?.filter(is_old).map(|row| row.id))
+    }
+
+    pub fn run(&self, number: u32) -> Result<Option<StoredRun>> {
+        for (id, task) in self.task_names()? {
+            if let Some(row) = self.row(&self.address(RUN, Some(id), &number.to_string()))? {
+                let Record { number, run, pictures } = self.unseal_json(&row)?;
+                return Ok(Some(StoredRun { number, task, record: run, pictures, id: row.id }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// `None` for the run of an older Léa, which kept only its marks.
+    pub fn run_details(&self, run: &StoredRun) -> Result<Option<RunDetails>> {
+        self.row(&self.address(DETAILS, Some(run.id), ""))?.map(|row| self.unseal_json(&row)).transpose()
     }
 
     pub fn picture(&self, run: &StoredRun, step: usize) -> Result<Option<Vec<u8>>> {

@@ -38,7 +38,7 @@ pub enum Pictures {
 
 impl Default for Settings {
     fn default() -> Self {
-        let (keep_runs, days) = const { (NonZeroU32::new(200).unwrap(), NonZeroU32::new(90).unwrap()) };
+        let (keep_runs, days) = const { (NonZeroU32::new(10_000).unwrap(), NonZeroU32::new(90).unwrap()) };
         Self { pictures: Pictures::Stops, keep_runs, keep_days: days, rotate_days: days, keyring: true }
     }
 }

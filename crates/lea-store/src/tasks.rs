@@ -74,6 +74,7 @@ impl Vault {
             let (name, earlier) = (&task.name, self.task(&task.name).ok().map(|(_, mode)| mode));
             let id = self.put_task(task, Mode::default())?;
             self.withdraw_approvals(id, name, None)?;
+            self.keep_commands(id, task, |_| Ok(false))?;
             self.note(
                 Event::Task,
                 name,
@@ -114,11 +115,15 @@ impl Vault {
             self.put_task(new, mode)?;
             self.note(Event::Task, &new.name, changes(old, new))?;
             self.withdraw_approvals(id, &new.name, Some(new))?;
+            // What a person writes here needs no second yes.
+            let is_accepted =
+                |command: (&str, &str)| Ok(!old.commands().contains(&command) || self.accepts(new, command)?);
+            self.keep_commands(id, new, is_accepted)?;
             self.drop_secrets(id, |name| has_secret(new, name))
         })
     }
 
-    /// Erases a task with its secrets, memory, runs and pictures.
+    /// Erases a task with its secrets, memory, runs, pictures and batches.
     pub fn forget_task(&self, name: &str) -> Result<()> {
         self.database.transaction(|| {
             self.delete(self.task_id(name)?)?;
@@ -138,7 +143,8 @@ impl Vault {
 
     fn put_task(&self, task: &Task, mode: Mode) -> Result<Id> {
         task.check()?;
-        let record = Record { entry: TaskEntry { name: task.name.clone(), mode }, toml: task.to_toml()? };
+        let record =
+            Record { entry: TaskEntry { name: task.name.clone(), mode }, toml: task.clone().versioned().to_toml()? };
         let id = self.put_json(&self.task_address(&task.name), &record)?;
         self.drop_stale_memory(id, task).map(|()| id)
     }

@@ -10,6 +10,7 @@ impl Vault {
         let expiry = now - i64::from(self.settings.keep_days.get()) * DAY;
         let retirement = now - i64::from(self.settings.rotate_days.get()) * DAY;
         let is_key_old = || Ok(self.head()?.is_some_and(|head| head.key_born <= retirement));
+        self.expire_batches(expiry)?;
         if !(is_key_old()? || self.has_entries_before(expiry)? || self.has_runs_before(expiry)?) {
             return Ok(());
         }

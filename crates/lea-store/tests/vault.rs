@@ -27,6 +27,7 @@ fn stopped_run() -> RunRecord {
         status: RunStatus::Stopped,
         marks: vec![Mark::Seen, Mark::Already, Mark::Unseen],
         stop: Some(RunStop { step: 3, code: "no_effect".into(), cause }),
+        ..RunRecord::default()
     }
 }
 
@@ -35,7 +36,9 @@ fn fill(vault: &Vault, name: &str) {
     vault.add_task(&sample(name), IfTaken::Refuse).unwrap();
     vault.set_secret(Some(name), "Password", "sésame-ouvre-toi").unwrap();
     vault.set_secret(None, "PIN :", "code-partagé").unwrap();
-    vault.add_run(name, &stopped_run(), &BTreeMap::from([(3, b"pixels of a patient".to_vec())])).unwrap();
+    vault
+        .add_run(name, &stopped_run(), &Default::default(), &BTreeMap::from([(3, b"pixels of a patient".to_vec())]))
+        .unwrap();
 }
 
 #[track_caller]

@@ -10,6 +10,14 @@ pub fn language() -> Language {
     *CHOSEN
 }
 
+/// Such as `fr_FR`: how this user's spreadsheet writes dates and numbers.
+pub fn region() -> String {
+    let set =
+        ["LC_ALL", "LC_TIME", "LANG"].into_iter().find_map(|name| env::var(name).ok().filter(|set| !set.is_empty()));
+    let set = set.and_then(|set| Some(set.split(['.', '@']).next()?.to_owned())).filter(|set| set.contains('_'));
+    set.unwrap_or_else(|| tr("", "fr").to_owned())
+}
+
 /// Fixed text, such as help, in the user's language.
 pub fn tr(english: &'static str, french: &'static str) -> &'static str {
     match language() {

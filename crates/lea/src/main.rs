@@ -1,6 +1,7 @@
 //! The `lea` command: arguments in, the other crates wired together, messages and JSON out.
 
 mod agent;
+mod batch;
 mod brake;
 mod cli;
 mod commands;

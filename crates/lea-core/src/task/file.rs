@@ -43,7 +43,7 @@ impl Task {
             ));
         }
         let task: Task = toml::from_str(source).map_err(unreadable)?;
-        task.check().map(|()| task)
+        task.check().map(|()| task.versioned())
     }
 
     pub fn check_name(name: &str) -> Result<()> {
@@ -67,7 +67,8 @@ impl Task {
             return Err(broken(msg!("`version` starts at 1", "`version` commence à 1")));
         }
         if self.windows.is_empty()
-            || !(1..=MAX_STEPS).contains(&self.steps.len())
+            || self.steps.is_empty()
+            || self.all_steps().count() > MAX_STEPS
             || self.parameters.len() > MAX_PARAMETERS
         {
             return Err(broken(msg!(
@@ -93,12 +94,52 @@ impl Task {
         if let Some(fault) = self.rules.iter().find_map(crate::Rule::fault) {
             return Err(broken(fault));
         }
-        for (number, step) in (1..).zip(&self.steps) {
-            if let Some(fault) = self.fault_in(step) {
+        if let Some((key, _)) = self.commands().iter().find(|(_, text)| text.trim().is_empty() || text.contains('\0')) {
+            return Err(broken(msg!("`{key}` names nothing to run", "`{key}` ne désigne rien à lancer")));
+        }
+        for (number, step) in (1..).zip(self.all_steps()) {
+            let in_order = || self.fault_in_order(number - 1, step);
+            if let Some(fault) = self.fault_in(step).or_else(|| step.condition.fault()).or_else(in_order) {
                 return Err(broken(msg!("step {number} {fault}", "l'étape {number} {fault}")));
             }
         }
         Ok(())
+    }
+
+    /// A value is read once, before it is used. `index` counts from 0.
+    fn fault_in_order(&self, index: usize, step: &Step) -> Option<Message> {
+        let is_read = |name: &&str| self.parameter(name).is_some_and(|used| used.kind == ParameterKind::Read);
+        // Another task may be the one that reads it.
+        let was_read = |name: &str| {
+            self.steps.iter().take(index).any(|earlier| match &earlier.action {
+                Action::Read { parameter, .. } => same_name(parameter, name),
+                action => action.called_task().is_some() && !matches!(step.action, Action::Read { .. }),
+            })
+        };
+        let mut used = step.action.parameter().into_iter().chain(step.condition.parameters()).filter(is_read);
+        let mut hinted =
+            step.target.iter().flat_map(|own| own.hints.texts()).filter_map(|text| Hints::parameter_in(text));
+        let is_secret = |name: &str| self.parameter(name).is_some_and(|used| used.kind == ParameterKind::Secret);
+        if let Action::Read { parameter, .. } = &step.action {
+            was_read(parameter).then(|| msg!("reads a value that was read before", "lit une valeur déjà lue"))
+        } else if let Some(name) = used.find(|name| !was_read(name)).map(one_line) {
+            Some(msg!("uses « {name} » before a step has read it", "utilise « {name} » avant qu'une étape l'ait lu"))
+        } else if hinted.any(|name| is_read(&name)) {
+            Some(msg!("has a hint that names a value to read", "a un indice qui nomme une valeur à lire"))
+        } else if step.condition.parameters().any(is_secret) {
+            Some(msg!("depends on a secret", "dépend d'un secret"))
+        } else if step.condition.optional
+            && step.target.is_none()
+            && step.place.dialog.is_none()
+            && step.action.called_task().is_none()
+        {
+            Some(msg!(
+                "is `optional`, and has no target or dialog that could be absent; use `if_text`",
+                "est `optional`, sans cible ni dialogue qui puisse manquer ; utilisez `if_text`"
+            ))
+        } else {
+            None
+        }
     }
 
     fn fault_in(&self, step: &Step) -> Option<Message> {
@@ -114,7 +155,8 @@ impl Task {
         let targets = || step.target.iter().chain(to).flat_map(Target::looks);
         let hinted = targets().flat_map(|target| target.hints.texts()).filter_map(|text| Hints::parameter_in(text));
         let in_effects = patterns.flat_map(|pattern| pattern.parameters());
-        let mut names = step.action.parameter().into_iter().chain(in_effects).chain(hinted);
+        let mut names =
+            step.action.parameter().into_iter().chain(in_effects).chain(hinted).chain(step.condition.parameters());
         if let Some(name) = names.find(|name| self.parameter(name).is_none()).map(one_line) {
             return Some(msg!(
                 "uses « {name} », which is not a parameter",
@@ -125,13 +167,18 @@ impl Task {
         let (kind_fits, complete) = match &step.action {
             Action::Set { .. } | Action::Type { .. } => {
                 let has_place = step.target.is_some() || matches!(step.action, Action::Type { .. });
-                (matches!(kind, Some(ParameterKind::Text | ParameterKind::Secret)), has_place)
+                (matches!(kind, Some(ParameterKind::Text | ParameterKind::Secret | ParameterKind::Read)), has_place)
             }
             Action::Check { .. } | Action::Uncheck { .. } => (kind == Some(ParameterKind::Tick), step.target.is_some()),
             Action::Select { .. } | Action::ChooseRow { .. } => (
-                matches!(kind, Some(ParameterKind::Option | ParameterKind::Row | ParameterKind::Text)),
+                matches!(
+                    kind,
+                    Some(ParameterKind::Option | ParameterKind::Row | ParameterKind::Text | ParameterKind::Read)
+                ),
                 step.target.is_some(),
             ),
+            Action::Read { .. } => (kind == Some(ParameterKind::Read), step.target.is_some()),
+            Action::Run { .. } => (true, true),
             Action::Menu { items } => (true, !items.is_empty()),
             Action::Key { keys } => (true, !keys.is_empty()),
             _ => (true, step.target.is_some()),
@@ -236,7 +283,7 @@ mod tests {
 
     #[test]
     fn mistakes_are_named() {
-        check_refused("version = 1", "version = 2\nnovelty = true", "newer Léa");
+        check_refused("version = 1", "version = 3\nnovelty = true", "newer Léa");
         check_refused("commits = true", "comits = true", "comits");
         check_refused("parameter = \"Client\"", "parameter = \"Customer\"", "« Customer », which is not a parameter");
         check_refused("kind = \"secret\"", "kind = \"secret\"\nvalue = \"x\"", "keeps no `value`");

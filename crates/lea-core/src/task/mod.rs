@@ -1,11 +1,13 @@
 //! A task: what Léa was taught, as people read and edit it.
 
+mod condition;
 mod file;
 mod hints;
 mod step;
 mod target;
 mod words;
 
+pub use condition::Condition;
 pub use hints::{Hints, Weights};
 pub use step::{Action, Effect, Place, Step};
 pub use target::{Kind, Neighbour, Png, Target};
@@ -19,6 +21,12 @@ use serde::{Deserialize, Serialize};
 pub struct Task {
     pub version: u32,
     pub name: String,
+    /// The shell command that opens its application.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub start: Option<String>,
+    /// The shell command that checks a finished run through another channel.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub verify: Option<String>,
     pub windows: Vec<TaskWindow>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub parameters: Vec<Parameter>,
@@ -27,6 +35,9 @@ pub struct Task {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub taught_dialogs: Vec<TaughtDialog>,
     pub steps: Vec<Step>,
+    /// What brings the form back to its start after a row that did not finish. They are numbered after `steps`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub reset: Vec<Step>,
 }
 
 /// How far a task is trusted to act unasked. It is earned on one desktop, so it is not part of the task.
@@ -67,11 +78,43 @@ pub enum ParameterKind {
     Tick,
     Option,
     Row,
+    /// Taken from the screen by a `read` step. Its `value` is only an example.
+    Read,
 }
 
 impl Task {
-    /// The version of the task format that this build writes.
-    pub const VERSION: u32 = 1;
+    /// The newest task format that this build reads.
+    pub const VERSION: u32 = 2;
+
+    pub fn new(name: &str, windows: Vec<TaskWindow>, parameters: Vec<Parameter>, steps: Vec<Step>) -> Self {
+        let (name, (start, verify, rules, taught_dialogs, reset)) = (name.to_owned(), Default::default());
+        Self { version: 1, name, start, verify, windows, parameters, rules, taught_dialogs, steps, reset }.versioned()
+    }
+
+    /// With the oldest format that holds it, so that colleagues with an older Léa can still import a plain task.
+    pub fn versioned(self) -> Self {
+        let is_new = |step: &Step| {
+            !is_default(&step.condition) || matches!(step.action, Action::Read { .. } | Action::Run { .. })
+        };
+        let needs_2 = self.start.is_some() || self.verify.is_some() || !self.reset.is_empty();
+        Self { version: self.version.max(1 + u32::from(needs_2 || self.steps.iter().any(is_new))), ..self }
+    }
+
+    /// Its steps, then those of its reset: the order in which they are numbered.
+    pub fn all_steps(&self) -> impl Iterator<Item = &Step> + Clone {
+        self.steps.iter().chain(&self.reset)
+    }
+
+    /// What it may launch, each as its key in a task file and its text. None runs until a person has accepted it.
+    pub fn commands(&self) -> Vec<(&'static str, &str)> {
+        let own = [("start", &self.start), ("verify", &self.verify)];
+        let own = own.into_iter().filter_map(|(key, command)| Some((key, command.as_deref()?)));
+        let mut commands: Vec<_> =
+            own.chain(self.all_steps().filter_map(|step| Some(("run", step.action.called_task()?)))).collect();
+        commands.sort_unstable();
+        commands.dedup();
+        commands
+    }
 
     pub fn parameter(&self, name: &str) -> Option<&Parameter> {
         // Most fonts draw l and I alike, so a label may have been read with either.
@@ -89,8 +132,8 @@ impl Task {
 
     /// What an approval of step `index`, from 0, is filed under. Any change to the step or its windows changes it.
     pub fn approval_key(&self, index: usize) -> Option<String> {
-        let step = self.steps.get(index)?;
-        let copies = self.steps[..index].iter().filter(|earlier| *earlier == step).count();
+        let step = self.all_steps().nth(index)?;
+        let copies = self.all_steps().take(index).filter(|earlier| *earlier == step).count();
         let windows = self.windows.iter().map(toml::to_string).collect::<Result<String, _>>().ok()?;
         Some(format!("{copies}\n{windows}\n{}", toml::to_string(step).ok()?))
     }
@@ -109,7 +152,7 @@ impl Task {
             step.needs_approval
                 || caption.is_some_and(|caption| hazard(caption, is_button, &Setting::default()).is_some())
         };
-        (1..).zip(&self.steps).filter(|(_, step)| is_hazardous(step)).map(|(number, _)| number).collect()
+        (1..).zip(self.all_steps()).filter(|(_, step)| is_hazardous(step)).map(|(number, _)| number).collect()
     }
 
     /// The numbers, from 1, of the steps whose result cannot be checked.

@@ -1,14 +1,17 @@
 //! One step: an action, its target, and the effects to expect.
 
-use super::{Target, is_default};
+use super::{Condition, Target, is_default};
 use crate::{Chord, Format, Pattern, Rgb};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Step {
     #[serde(flatten)]
     pub place: Place,
-    /// Flattened after `place`, so that it sees only the keys that are left, and refuses unknown ones.
+    #[serde(flatten)]
+    pub condition: Condition,
+    /// Flattened last, so that it sees only the keys that are left, and refuses unknown ones.
     #[serde(flatten)]
     pub action: Action,
     /// It may save or send something.
@@ -100,6 +103,16 @@ pub enum Action {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         to_place: Option<Place>,
     },
+    /// Takes a value from the screen, and sends nothing.
+    Read {
+        parameter: String,
+    },
+    /// Runs another task. Its parameters are those of this run, except the ones that `set` fixes.
+    Run {
+        task: String,
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        set: BTreeMap<String, String>,
+    },
 }
 
 /// Which of the task's windows a step acts in.
@@ -151,7 +164,8 @@ pub enum Effect {
 
 impl Step {
     pub fn new(action: Action, place: Place, target: Option<Target>) -> Self {
-        Self { action, commits: false, needs_approval: false, timeout: None, place, effects: Vec::new(), target }
+        let (condition, commits, needs_approval, timeout, effects) = Default::default();
+        Self { place, condition, action, commits, needs_approval, timeout, effects, target }
     }
 
     /// The demonstration showed nothing by which to tell that this step worked.
@@ -159,6 +173,7 @@ impl Step {
         match &self.action {
             Action::Set { format, .. } | Action::Type { format, .. } => *format == Format::Unchecked,
             Action::Check { .. } | Action::Uncheck { .. } | Action::Select { .. } => false,
+            Action::Read { .. } | Action::Run { .. } => false,
             Action::ChooseRow { double: false, highlight: Some(_), .. } => false,
             _ => self.effects.is_empty(),
         }
@@ -183,6 +198,8 @@ impl Action {
             Action::Key { .. } => "key",
             Action::Scroll { .. } => "scroll",
             Action::Drag { .. } => "drag",
+            Action::Read { .. } => "read",
+            Action::Run { .. } => "run",
         }
     }
 
@@ -193,9 +210,14 @@ impl Action {
             | Action::Check { parameter }
             | Action::Uncheck { parameter }
             | Action::Select { parameter }
-            | Action::ChooseRow { parameter, .. } => Some(parameter),
+            | Action::ChooseRow { parameter, .. }
+            | Action::Read { parameter, .. } => Some(parameter),
             _ => None,
         }
+    }
+
+    pub fn called_task(&self) -> Option<&str> {
+        if let Action::Run { task, .. } = self { Some(task) } else { None }
     }
 }
 

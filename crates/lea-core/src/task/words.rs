@@ -7,7 +7,7 @@ use crate::{Message, msg};
 /// Longer values are cut when shown.
 const SHOWN_CHARACTERS: usize = 70;
 
-fn quoted(text: impl ToString) -> String {
+pub(super) fn quoted(text: impl ToString) -> String {
     let text = one_line(&text.to_string());
     match text.char_indices().nth(SHOWN_CHARACTERS) {
         Some((cut, _)) => format!("« {}… »", &text[..cut]),
@@ -16,11 +16,14 @@ fn quoted(text: impl ToString) -> String {
 }
 
 impl Task {
-    /// One line a step, with the taught values and what is expected of each.
+    /// One line a step, those of the reset last, with the taught values and what is expected of each.
     pub fn in_words(&self) -> Vec<Message> {
         let line = |(number, step): (usize, &Step)| {
             let taught = step.action.parameter().and_then(|name| self.parameter(name)?.value.as_deref());
-            let words = self.step_in_words(step, taught);
+            let words = match (self.step_in_words(step, taught), step.condition.in_words()) {
+                (words, Some(condition)) => msg!("{words} ({condition})", "{words} ({condition})"),
+                (words, None) => words,
+            };
             match step.effects.first().map(Effect::in_words) {
                 _ if step.is_unchecked() => {
                     msg!("{number:2}. {words} (unchecked)", "{number:2}. {words} (non vérifié)")
@@ -29,13 +32,14 @@ impl Task {
                 None => msg!("{number:2}. {words}", "{number:2}. {words}"),
             }
         };
-        (1..).zip(&self.steps).map(line).collect()
+        (1..).zip(self.all_steps()).map(line).collect()
     }
 
     /// What `step` does when its parameter has `value`. A secret is never shown.
     pub fn step_in_words(&self, step: &Step, value: Option<&str>) -> Message {
         let parameter = step.action.parameter().and_then(|name| self.parameter(name));
         let name = quoted(parameter.map_or("", |parameter| &parameter.name));
+        let is_known = value.is_some();
         let ticked = value.map_or(matches!(step.action, Action::Check { .. }), |value| value == "yes");
         let value = match (parameter.map(|parameter| parameter.kind), quoted(value.unwrap_or_default())) {
             (Some(ParameterKind::Secret), _) => msg!("its secret", "son secret"),
@@ -94,6 +98,12 @@ impl Task {
             Action::Drag { to, .. } => {
                 let to = to.in_words();
                 msg!("Drag {target} to {to}", "Faire glisser {target} vers {to}")
+            }
+            Action::Read { .. } if is_known => msg!("Read {name}: {value}", "Lire {name} : {value}"),
+            Action::Read { .. } => msg!("Read {name}", "Lire {name}"),
+            Action::Run { task, .. } => {
+                let task = quoted(task);
+                return msg!("Run the task {task}", "Lancer la tâche {task}");
             }
         };
         let window = self.windows.get(step.place.window.wrapping_sub(1)).filter(|_| self.windows.len() > 1);

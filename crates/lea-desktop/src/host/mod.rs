@@ -5,12 +5,14 @@
 mod system;
 
 pub use system::{
-    BROWSERS, EDITORS, Process, Screen, editor_command, flag_end_requests, flag_hangups, for_people, for_programs,
-    is_root, language, open_document, prepare_process,
+    BROWSERS, EDITORS, Process, Screen, editor_command, end_shell, flag_end_requests, flag_hangups, for_people,
+    for_programs, is_root, language, open_document, prepare_process, shell_command,
 };
 
 use std::env;
 use std::path::PathBuf;
+use std::process::{Command, ExitStatus, Stdio};
+use std::sync::mpsc::{self, Receiver};
 
 /// In `PATH`, or where the system installs it.
 pub fn find_program(name: &str) -> Option<PathBuf> {
@@ -20,6 +22,22 @@ pub fn find_program(name: &str) -> Option<PathBuf> {
     let folders =
         env::split_paths(&path).filter(|folder| !folder.as_os_str().is_empty()).chain(system::program_folders());
     folders.map(|folder| folder.join(&file)).find(|path| path.is_file())
+}
+
+/// Starts a line of shell that outlives Léa. What is returned tells if it ends.
+pub fn launch(line: &str) -> std::io::Result<Receiver<ExitStatus>> {
+    let mut child = shell_command(line).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+    let (ended, ending) = mpsc::channel();
+    std::thread::spawn(move || child.wait().map(|status| ended.send(status)));
+    Ok(ending)
+}
+
+fn without_secrets(mut command: Command) -> Command {
+    let is_secret = |name: &str| name.starts_with("LEA_SECRET_") || ["LEA_PASSPHRASE", "LEA_QUEUE_KEY"].contains(&name);
+    for (name, _) in env::vars_os().filter(|(name, _)| is_secret(&name.to_string_lossy())) {
+        command.env_remove(name);
+    }
+    command
 }
 
 /// `word` as it must be typed in a shell, for the commands that messages suggest.

@@ -118,17 +118,8 @@ impl Trail {
         };
         let scenes = self.footprints.iter().filter_map(|footprint| footprint.after.get(window.window.id));
         let titles: Vec<&str> = scenes.map(Surface::title).chain([window.window.title.as_str()]).collect();
-        let (windows, name) = (vec![window.describe(&titles, &teacher.parameters.values())], name.to_owned());
-        let (rules, taught_dialogs) = Default::default();
-        let task = Task {
-            version: Task::VERSION,
-            name,
-            windows,
-            parameters: teacher.parameters.for_task(),
-            rules,
-            taught_dialogs,
-            steps,
-        };
+        let windows = vec![window.describe(&titles, &teacher.parameters.values())];
+        let task = Task::new(name, windows, teacher.parameters.for_task(), steps);
         task.check().map(|()| task)
     }
 }

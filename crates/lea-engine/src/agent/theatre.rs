@@ -142,18 +142,9 @@ impl<'a> Theatre<'a> {
         work: impl FnOnce(&mut Stage) -> T,
     ) -> T {
         let window = TaskWindow { program: String::new(), title: Pattern::anything(), taught_title: None };
-        let (name, parameters, rules, taught_dialogs) = Default::default();
-        let task = Task {
-            version: Task::VERSION,
-            name,
-            windows: vec![window],
-            parameters,
-            rules,
-            taught_dialogs,
-            steps: vec![step.clone()],
-        };
-        let (Setup { catalogue, warden, brake, .. }, recall) = (self.setup, &|_: &str| Memory::default());
-        let setup = Setup { desktop, recall, catalogue, approved: Vec::new(), warden: *warden, brake: brake.clone() };
+        let task = Task::new("", vec![window], Vec::new(), vec![step.clone()]);
+        let (Setup { catalogue, warden, brake, .. }, recall) = (self.setup, &|_: &str, _: &str| Memory::default());
+        let setup = Setup { desktop, recall, catalogue, warden: *warden, brake: brake.clone() };
         let (values, memory, mut observer) = (Values::lone(VALUE, value), Recollections::load(&task, recall), Nobody);
         let mut stage = Stage::new(&setup, self.vigil, &task, &values, take(&mut self.scenery), memory, &mut observer);
         stage.lookout.accept(&stage.scene);

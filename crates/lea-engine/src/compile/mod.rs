@@ -120,15 +120,7 @@ impl Compiler<'_> {
                 "« {secret} » est un secret, et n'a pas été conservé. Donnez-le avec `lea secret set`, ou au lancement de la tâche."
             ));
         }
-        let task = Task {
-            version: Task::VERSION,
-            name: name.to_owned(),
-            windows,
-            parameters: self.parameters.for_task(),
-            rules: Vec::new(),
-            taught_dialogs,
-            steps: self.steps,
-        };
+        let task = Task { taught_dialogs, ..Task::new(name, windows, self.parameters.for_task(), self.steps) };
         task.check().map(|()| Lesson { task, warnings: self.warnings })
     }
 }

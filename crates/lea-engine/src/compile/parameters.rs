@@ -26,6 +26,7 @@ impl Parameters {
             ParameterKind::Tick => "Box",
             ParameterKind::Option => "Option",
             ParameterKind::Row => "Row",
+            ParameterKind::Read => "Value",
         };
         let base = labels
             .iter()

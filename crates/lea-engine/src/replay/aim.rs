@@ -137,9 +137,9 @@ impl Stage<'_> {
         let is_attached = |popup: &&Surface| fields.iter().any(|field| popup.member.window.bounds.gap(*field) <= 12.0);
         let attached = self.scene.parts(Part::Popup).find(is_attached).map(Surface::id);
         // Closing them is no part of the step.
-        let progress = (self.step_was_sent, self.may_restart);
+        let progress = (self.step_was_sent, self.may_restart, self.headway.committed);
         let closed = attached.map_or(Ok(()), |popup| self.close_popup(popup));
-        (self.step_was_sent, self.may_restart) = progress;
+        (self.step_was_sent, self.may_restart, self.headway.committed) = progress;
         closed
     }
 

@@ -96,6 +96,7 @@ impl Stage<'_> {
 
     fn click_away(&mut self, dialog: &Dialog, caption: String) -> Attempt<(Response, Option<String>)> {
         let (kind, text, window) = (dialog.reading.kind, self.text_of(dialog), dialog.surface.id());
+        self.lookout.follows_rule = kind != DialogKind::Notice;
         let says = Words::of(&text);
         let returns = self.lookout.answered.iter().filter(|earlier| earlier.shared_with(&says) > 0.9).count();
         if returns >= MOST_RETURNS || self.lookout.answered.len() >= MOST_ANSWERS {

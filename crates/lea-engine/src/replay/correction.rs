@@ -62,6 +62,8 @@ impl Stage<'_> {
         self.corrections.insert(0, (target.clone(), corrected));
         self.note_sighting(&shown.aim.surface, &shown.aim.found);
         (self.step_was_sent, self.has_sent, self.shown) = (true, true, Some(*shown));
+        self.headway.committed |= step.commits;
+        self.observer.headway(&self.headway)?;
         let outcome = self.act(self.step);
         self.shown = None;
         // A click that did not do the step's work was not on the right control.

@@ -49,11 +49,8 @@ impl Stage<'_> {
             let window = self.family.showing.iter().find(|now| now.id == start.id).unwrap_or(start);
             (window.id.0, window.title.clone())
         };
-        let Task { version, name, windows, parameters, rules, taught_dialogs, .. } = self.task;
-        let (name, windows, parameters, rules, taught_dialogs) =
-            (name.clone(), windows.clone(), parameters.clone(), rules.clone(), taught_dialogs.clone());
-        self.has_sent.then(|| Deeds {
-            task: Task { version: *version, name, windows, parameters, rules, taught_dialogs, steps: Vec::new() },
+        (!self.done.is_empty()).then(|| Deeds {
+            task: Task { steps: Vec::new(), reset: Vec::new(), ..self.task.clone() },
             windows: self.family.at_start().iter().map(now).collect(),
             deeds: self.done[barrier..].iter().map(deed).collect(),
         })

@@ -1,4 +1,4 @@
-//! The one function through which every input passes: guarded, logged, then sent.
+//! The one function through which every input passes: guarded, journalled, logged, then sent.
 
 use super::halt::Attempt;
 use super::pace::digestion;
@@ -7,7 +7,7 @@ use super::stage::{Keyboard, Stage};
 use crate::scene::Part;
 use lea_core::audit::Event;
 use lea_core::text::one_line;
-use lea_core::{Action, Button, Chord, Message, Modifiers, Point, msg};
+use lea_core::{Action, Button, Chord, Headway, Message, Modifiers, Point, msg};
 use lea_desktop::{NodeId, Request, WindowId};
 use std::time::{Duration, Instant};
 
@@ -76,7 +76,12 @@ impl Stage<'_> {
         self.clear_the_way(window, input, met)?;
         // Whether a field is masked may show only once an agent has typed in it.
         let is_secret = self.cue.is_some() || step.action.parameter().is_some_and(|name| self.values.is_secret(name));
+        // A rule's answer may save too, unlike the button of a notice.
+        let may_save = if self.lookout.is_busy { self.lookout.follows_rule } else { step.commits };
+        let committed =
+            self.headway.committed || (may_save && !matches!(input, Input::Hover(_) | Input::Scroll { .. }));
         if let Some(words) = input.in_words(is_secret) {
+            self.observer.headway(&Headway { committed, ..self.headway.clone() })?;
             let purpose = if self.lookout.is_busy {
                 msg!("Answer a dialog", "Répondre à un dialogue")
             } else {
@@ -108,6 +113,7 @@ impl Stage<'_> {
                 (self.step_was_sent, self.keyboard) = (true, Keyboard::AsTaught);
             }
         }
+        self.headway.committed = committed;
         let typed = self.pass(window, input).map_err(|halt| self.blame(halt))?;
         self.stirred = Instant::now();
         Ok(typed)

@@ -42,6 +42,9 @@ impl Stage<'_> {
 
         let (appends, is_secret) = (matches!(step.action, Action::Type { .. }), self.values.is_secret(parameter));
         let (one_line, text_height) = (!target_of(step)?.multiline, field.found.text_height);
+        // Sent with the first word, so that a kill cannot leave an empty line behind.
+        let has_own_line = matches!(step.action, Action::Type { new_line: true, .. }) && !one_line && !value.is_empty();
+        let value = &if has_own_line { format!("\n{value}") } else { value.to_owned() };
         let mut typing = Typing { step, value, format, appends, is_secret, field, one_line, text_height };
 
         self.typed.push((typing.field.surface.id(), typing.field.found.bounds));
@@ -187,6 +190,7 @@ impl Stage<'_> {
         let (window, met, mut end) = (typing.field.surface.id(), self.lookout.met, start);
         for word in signs[start..].chunk_by(|_, next| !next.is_whitespace()) {
             let before = self.scene.get(window).cloned();
+            self.will_have_appended(&String::from_iter(&signs[..end + word.len()]));
             let sent = unless_keyboard_left(self.send(window, Input::Text(&String::from_iter(word))))?.unwrap_or(0);
             end += sent;
             if sent < word.len() || end == signs.len() {
@@ -199,7 +203,11 @@ impl Stage<'_> {
                 (has_changed && (!typing.is_literal() || stage.shows_progress(typing, &so_far, sent, before, earlier)))
                     .then_some(())
             };
-            self.wait_for(WORD_ECHO, shows)?;
+            // On a busy machine, a dialog that has swallowed the word may take much longer to show.
+            if self.wait_for(WORD_ECHO, shows)?.is_none() && !word.iter().all(|sign| sign.is_whitespace()) {
+                self.desktop.catch_up(window)?;
+                self.wait_for(CARET_BLINK, |stage| shows(stage).or((stage.lookout.met != met).then_some(())))?;
+            }
             if end == sent && self.tempo.pace == Pace::Careful {
                 self.settle(self.tempo.aftermath)?;
             }
@@ -218,10 +226,11 @@ impl Stage<'_> {
         let (to_end, select) = if typing.one_line { (end, home.shift()) } else { (end.ctrl(), home.ctrl().shift()) };
         self.send(window, Input::Key(to_end))?;
         if typing.appends && has_keyboard {
-            if start == 0 && matches!(typing.step.action, Action::Type { new_line: true, .. }) && !typing.one_line {
-                self.send(window, Input::Key(Chord::plain(Key::Enter)))?;
+            self.settle(self.tempo.quiet)?;
+            if start == 0 && !typing.is_secret {
+                self.begin_appending(self.text_before_caret(&typing.field));
             }
-            return self.settle(self.tempo.quiet);
+            return Ok(());
         }
         self.send(window, Input::Key(select))?;
         let is_selected = |stage: &Stage| {

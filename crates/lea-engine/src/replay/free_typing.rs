@@ -16,6 +16,10 @@ impl Stage<'_> {
         }
         let is_secret = step.action.parameter().is_some_and(|name| self.values.is_secret(name));
         let before = self.take_keyboard(step)?;
+        if !is_secret {
+            self.begin_appending(self.lines_of(&before).join("\n"));
+            self.will_have_appended(value);
+        }
         if self.send(before.id(), Input::Text(value))? < value.chars().count() {
             self.look(Duration::ZERO)?;
             return Err(halt::lost_keyboard());

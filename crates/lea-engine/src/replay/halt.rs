@@ -236,6 +236,21 @@ pub(crate) fn keyboard_unknown() -> Halt {
     )
 }
 
+pub(crate) fn not_read(name: &str) -> Halt {
+    let name = one_line(name);
+    refuse(
+        "not_read",
+        msg!(
+            "This step needs « {name} », which was not read.",
+            "Cette étape a besoin de « {name} », qui n'a pas été lu."
+        ),
+        msg!(
+            "If that may happen, give the step `if_parameter` in `lea edit`.",
+            "Si cela peut arriver, donnez à l'étape un `if_parameter` dans `lea edit`."
+        ),
+    )
+}
+
 pub(crate) fn target_missing() -> Halt {
     Error::internal("a step that needs a target has none").into()
 }

@@ -33,6 +33,8 @@ pub(crate) struct Lookout {
     pub notice: Option<String>,
     /// One is being dealt with now.
     pub is_busy: bool,
+    /// Its answer is one that a rule gives.
+    pub follows_rule: bool,
 }
 
 impl Lookout {
@@ -174,7 +176,7 @@ impl Stage<'_> {
         self.acts_in(title) || self.task.steps.iter().flat_map(|step| &step.effects).any(opens)
     }
 
-    fn acts_in(&self, title: &str) -> bool {
+    pub fn acts_in(&self, title: &str) -> bool {
         self.task.steps.iter().filter_map(|step| step.place.dialog.as_ref()).any(|taught| taught.matches(title))
     }
 

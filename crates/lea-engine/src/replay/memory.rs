@@ -12,8 +12,8 @@ use lea_vision::{Found, Miss, locate, recall, shows_landmarks, trace};
 use std::cell::RefCell;
 use std::collections::HashMap;
 
-/// Gives what is remembered under a [`Task::memory_key`].
-pub type Recall<'a> = &'a dyn Fn(&str) -> Memory;
+/// Gives what is remembered for a task, by its name, under a [`Task::memory_key`].
+pub type Recall<'a> = &'a dyn Fn(&str, &str) -> Memory;
 
 pub(crate) struct Recollections {
     /// For each step.
@@ -33,13 +33,13 @@ type Answer = (u64, Target, Result<Found, Miss>);
 
 impl Recollections {
     pub fn load(task: &Task, recall: Recall) -> Self {
-        let keys: Vec<Option<String>> = task.steps.iter().map(|step| task.memory_key(step)).collect();
-        let memories = keys.iter().flatten().map(|key| (key.clone(), recall(key))).collect();
+        let keys: Vec<Option<String>> = task.all_steps().map(|step| task.memory_key(step)).collect();
+        let memories = keys.iter().flatten().map(|key| (key.clone(), recall(&task.name, key))).collect();
         let (changed, sighting, whole_list, latest) = Default::default();
         Self { keys, memories, changed, sighting, whole_list, latest }
     }
 
-    pub fn into_changed(mut self) -> Vec<(String, Memory)> {
+    pub fn take_changed(&mut self) -> Vec<(String, Memory)> {
         self.changed.iter().filter_map(|key| self.memories.remove_entry(key)).collect()
     }
 

@@ -2,7 +2,7 @@
 
 use super::halt::{Attempt, Halt};
 use super::refusal;
-use super::stage::Stage;
+use super::stage::{Keyboard, Stage};
 use lea_core::msg;
 use lea_desktop::Heard;
 use std::thread::sleep;
@@ -41,6 +41,20 @@ impl Stage<'_> {
         self.vigil.arm(self.desktop.pointer()?);
         self.setup.brake.check()?;
         Ok(self.vigil.events.try_iter().collect())
+    }
+
+    /// Gives the pointer and the keyboard back for as long as the run is on hold.
+    pub fn wait_out_hold(&mut self) -> Attempt<()> {
+        if !self.observer.is_on_hold() {
+            return Ok(());
+        }
+        self.vigil.disarm();
+        while self.observer.is_on_hold() {
+            self.setup.brake.check()?;
+            sleep(POLL);
+        }
+        self.keyboard = Keyboard::Unknown;
+        self.wait_for_rest()
     }
 
     /// Fails if Léa must send nothing more.

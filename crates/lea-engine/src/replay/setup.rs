@@ -2,7 +2,7 @@
 
 use super::Recall;
 use lea_core::audit::Entry;
-use lea_core::{Catalogue, Image, Message, Result, StepReport};
+use lea_core::{Catalogue, Headway, Image, Message, Result, StepReport};
 use lea_desktop::{Desktop, Window};
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,8 +11,6 @@ pub struct Setup<'a> {
     pub desktop: &'a dyn Desktop,
     pub recall: Recall<'a>,
     pub catalogue: &'a Catalogue,
-    /// The steps, counted from 1, that may pay, send or destroy.
-    pub approved: Vec<usize>,
     pub warden: &'a dyn Warden,
     pub brake: Arc<dyn Brake>,
 }
@@ -48,4 +46,12 @@ pub trait Observer {
     fn can_confirm(&self) -> bool;
     /// Whether a person, told of `cause`, lets the step go ahead this once.
     fn confirms(&mut self, step: usize, cause: &Message) -> bool;
+    /// Told before every input, which is not sent after an `Err`.
+    fn headway(&mut self, _headway: &Headway) -> Result<()> {
+        Ok(())
+    }
+    /// Asked between steps. While it says yes, the pointer and the keyboard are the person's.
+    fn is_on_hold(&mut self) -> bool {
+        false
+    }
 }

@@ -15,7 +15,7 @@ use crate::scene::{Family, Scene, Surface};
 use crate::sight::Sight;
 use crate::values::Values;
 use lea_core::text::skeleton;
-use lea_core::{Image, Rect, Result, Step, Target, Task};
+use lea_core::{Headway, Image, Rect, Result, Step, Target, Task};
 use lea_desktop::Desktop;
 use std::time::{Duration, Instant};
 
@@ -55,7 +55,10 @@ pub(crate) struct Stage<'a> {
     pub may_restart: bool,
     /// Any input has left during this run.
     pub has_sent: bool,
-    /// Counted from 1.
+    pub headway: Headway,
+    /// The number of the step that runs this task, in the task that a person started.
+    pub caller: Option<usize>,
+    /// The steps, counted from 1, that may pay, send or destroy.
     pub approved: Vec<usize>,
     pub lookout: Lookout,
     /// The window that had the keyboard at the start: the person's terminal, most often.
@@ -88,10 +91,10 @@ pub(crate) struct Scenery {
 }
 
 impl Scenery {
-    /// Starts reading the window of `task`'s first step.
-    pub fn of(task: &Task, mut family: Family, desktop: &dyn Desktop) -> Result<Self> {
+    /// Starts reading the window of the `first` step.
+    pub fn of(first: &Step, mut family: Family, sight: Sight, desktop: &dyn Desktop) -> Result<Self> {
         let scene = family.capture(desktop)?;
-        let sight = scene.at(&task.steps[0].place).first().copied().map(Sight::reading_ahead).unwrap_or_default();
+        scene.at(&first.place).first().inspect(|surface| sight.read_ahead(surface));
         Ok(Self { family, scene, sight })
     }
 }
@@ -128,7 +131,9 @@ impl<'a> Stage<'a> {
             vigil,
             lookout: Lookout::new(&family.showing),
             terminal: setup.desktop.focused().ok().flatten().filter(|window| !family.has(*window)),
-            approved: setup.approved.clone(),
+            headway: Headway::default(),
+            caller: None,
+            approved: Vec::new(),
             task,
             values,
             family,
@@ -271,6 +276,11 @@ impl<'a> Stage<'a> {
         paint(&self.scene, &self.secret_areas())
     }
 
+    /// Where an area of one window lies on that picture.
+    pub fn on_picture(&self, window: lea_desktop::WindowId, area: Rect) -> Option<Rect> {
+        Some(self.scene.get(window)?.placed(area).moved(-extent(&self.scene)?.origin()))
+    }
+
     fn secret_areas(&self) -> Vec<Typed> {
         let mut areas = self.hidden.clone();
         for surface in self.scene.0.iter().filter(|_| self.values.secrets().next().is_some()) {
@@ -286,8 +296,12 @@ impl<'a> Stage<'a> {
     }
 }
 
+fn extent(scene: &Scene) -> Option<Rect> {
+    scene.0.iter().map(|surface| surface.member.window.bounds).reduce(Rect::union)
+}
+
 fn paint(scene: &Scene, blanks: &[Typed]) -> Option<Image> {
-    let whole = scene.0.iter().map(|surface| surface.member.window.bounds).reduce(Rect::union)?;
+    let whole = extent(scene)?;
     let mut picture = Image::filled(whole.width, whole.height, [96; 3]);
     for surface in &scene.0 {
         let corner = surface.member.window.bounds.origin() - whole.origin();

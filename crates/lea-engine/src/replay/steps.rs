@@ -1,33 +1,42 @@
 //! Going through a task's steps, and handing each to what does it.
 
-use super::halt::{Attempt, Outcome};
+use super::halt::{self, Attempt, Outcome};
 use super::refusal::{DISTURBED, NEEDS_APPROVAL};
 use super::stage::Stage;
 use lea_core::audit::Event;
-use lea_core::{Action, Mark, StepReport, msg};
+use lea_core::{Action, Error, Mark, Step, StepReport, msg};
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 /// How often a step starts again after a dialog or a person came before its decisive input.
 const MOST_RESTARTS: usize = 8;
 
 impl Stage<'_> {
-    pub fn play(&mut self, reports: &mut Vec<StepReport>) -> Attempt<()> {
+    /// `steps` count from 0, and none of them runs another task.
+    pub fn play(&mut self, steps: Range<usize>, reports: &mut Vec<StepReport>) -> Attempt<()> {
         let mut started = self.start();
-        for (index, step) in self.task.steps.iter().enumerate() {
-            let start = Instant::now();
+        for index in steps {
+            started = started.and_then(|()| self.wait_out_hold());
+            let (step, start) = (&self.task.steps[index], Instant::now());
             (self.lingering, self.waited) = (None, Duration::ZERO);
             // A dialog that shows now came of the step before, and is dealt with before this one begins.
             self.may_restart = false;
             let looked = std::mem::replace(&mut started, Ok(())).and_then(|()| self.look(Duration::ZERO));
             self.begin(index);
-            let outcome = looked.and_then(|_| self.take_step(index).or_else(|halt| self.ask_for_target(step, halt)));
+            self.headway.step = self.caller.unwrap_or(index + 1);
+            let outcome = looked.and_then(|_| match self.is_wanted(step)? {
+                true => self.take_step(index).or_else(|halt| self.ask_for_target(step, halt)),
+                false => Ok(Mark::Skipped),
+            });
+            let sighting = self.memory.sighting.borrow().clone();
+            let found = sighting.as_ref().and_then(|aim| self.on_picture(aim.surface.id(), aim.found.bounds));
             if self.step_was_sent {
-                let before = self.memory.sighting.borrow().clone();
-                self.note_deed(before);
+                self.note_deed(sighting);
             }
             let (method, healed) = self.learn_from(step, &outcome);
             let report = StepReport {
                 number: index + 1,
+                within: self.caller.map(|_| self.task.name.clone()),
                 action: step.action.name(),
                 words: self.step_in_words(step),
                 mark: outcome.as_ref().map_or_else(|halt| halt.mark, |mark| *mark),
@@ -36,6 +45,7 @@ impl Stage<'_> {
                 waited_milliseconds: self.waited.as_millis() as u64,
                 method,
                 healed,
+                found,
             };
             self.report(&report);
             reports.push(report);
@@ -47,7 +57,8 @@ impl Stage<'_> {
 
     /// Waits for the person's hands to rest, and deals with any dialog that is there already.
     pub fn start(&mut self) -> Attempt<()> {
-        self.wait_for_rest()?;
+        self.wait_out_hold()?;
+        if self.has_sent { self.give_way() } else { self.wait_for_rest() }?;
         self.scene = self.family.bring_into_sight(self.desktop)?;
         self.capture()?;
         self.check_screen()?;
@@ -109,10 +120,15 @@ impl Stage<'_> {
     pub fn act(&mut self, index: usize) -> Outcome {
         let (step, next) = (&self.task.steps[index], self.task.steps.get(index + 1));
         let value = step.action.parameter().and_then(|name| self.values.get(name));
+        if let Some(name) = step.action.parameter().filter(|name| self.values.is_unread(name))
+            && !matches!(step.action, Action::Read { .. })
+        {
+            return Err(halt::not_read(name));
+        }
         let text = value.unwrap_or_default();
         // Keys with no target of their own count on this step to leave the keyboard where the person left it.
-        let must_take_focus =
-            next.is_some_and(|next| next.target.is_none() && !matches!(next.action, Action::Menu { .. }));
+        let is_keys = |next: &Step| matches!(next.action, Action::Key { .. } | Action::Type { .. });
+        let must_take_focus = next.is_some_and(|next| next.target.is_none() && is_keys(next));
         match &step.action {
             Action::Set { .. } | Action::Type { .. } if step.target.is_some() => {
                 self.enter(step, text, must_take_focus)
@@ -131,6 +147,8 @@ impl Stage<'_> {
             Action::Click { .. } | Action::DoubleClick {} | Action::RightClick {} | Action::MiddleClick {} => {
                 self.click(step)
             }
+            Action::Read { .. } => self.read(step),
+            Action::Run { .. } => Err(Error::internal("a task is run between stages").into()),
         }
     }
 }

@@ -30,7 +30,10 @@ pub fn undo(setup: &Setup, deeds: &mut Deeds, count: usize, observer: &mut dyn O
         let Some(deed) = deeds.deeds.last() else { break };
         let (task, values) = opposite(&deeds.task, deed)?;
         let family = Family::new(setup.desktop, windows(setup, deeds)?)?;
-        let (scenery, memory) = (Scenery::of(&task, family, setup.desktop)?, Recollections::load(&task, setup.recall));
+        let (scenery, memory) = (
+            Scenery::of(&task.steps[0], family, Default::default(), setup.desktop)?,
+            Recollections::load(&task, setup.recall),
+        );
         let mut stage = Stage::new(setup, &vigil, &task, &values, scenery, memory, observer);
         stage.first_number = deed.number;
         let (start, outcome) = (Instant::now(), stage.reverse(deed));
@@ -56,6 +59,8 @@ pub fn undo(setup: &Setup, deeds: &mut Deeds, count: usize, observer: &mut dyn O
             waited_milliseconds: 0,
             method: None,
             healed: None,
+            within: None,
+            found: None,
         });
         outcome.map_err(|halt| halt.error)?;
         deeds.deeds.pop();
@@ -107,7 +112,7 @@ fn opposite(taught: &Task, deed: &Deed) -> Result<(Task, Values)> {
             );
         }
     };
-    let mut step = Step { effects: Vec::new(), ..deed.step.clone() };
+    let mut step = Step { effects: Vec::new(), condition: Default::default(), ..deed.step.clone() };
     if let Action::Set { format, .. } = &mut step.action {
         // What was read had been through the field's formatting already.
         *format = if earlier.is_empty() || *format == Format::Unchecked { Format::AsTyped } else { format.clone() };
@@ -150,7 +155,7 @@ impl Stage<'_> {
             self.scroll_to_target(0)?;
             self.check_untouched(step, deed)?;
         }
-        if deed.reversal == Reversal::Erase { self.erase(step, deed) } else { self.take_step(0) }
+        if deed.reversal == Reversal::Erase { self.erase_deed(step, deed) } else { self.take_step(0) }
     }
 
     /// What the person typed since, or another record's value, is not Léa's to replace.
@@ -180,7 +185,7 @@ impl Stage<'_> {
         if is_hers { Ok(()) } else { Err(changed_since(&target_of(step)?.in_words())) }
     }
 
-    fn erase(&mut self, step: &Step, deed: &Deed) -> Outcome {
+    fn erase_deed(&mut self, step: &Step, deed: &Deed) -> Outcome {
         let added = &deed.value;
         let (field, target) = (self.aim_at_target(step)?, target_of(step)?);
         let (window, bounds, end) = (field.surface.id(), field.found.bounds, Chord::plain(Key::End));

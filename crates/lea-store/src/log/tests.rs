@@ -81,8 +81,8 @@ fn after_ninety_days_entries_pictures_and_keys_go_and_the_rest_verifies() {
     let (_home, vault) = vault_with(4);
     let task = Task::from_toml(include_str!("../../tests/v1/invoice.toml")).unwrap();
     vault.add_task(&task, IfTaken::Refuse).unwrap();
-    let run = RunRecord { started: now() / 1000, status: RunStatus::Done, marks: Vec::new(), stop: None };
-    vault.add_run(&task.name, &run, &[(1, b"png".to_vec())].into()).unwrap();
+    let run = RunRecord { started: now() / 1000, status: RunStatus::Done, ..RunRecord::default() };
+    vault.add_run(&task.name, &run, &Default::default(), &[(1, b"png".to_vec())].into()).unwrap();
     vault.append(&entry(6), Some(b"later"), now() + 30 * DAY).unwrap();
 
     vault.keep_up(now() + 89 * DAY).unwrap();

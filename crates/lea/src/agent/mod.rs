@@ -46,9 +46,10 @@ impl Workplace {
     /// The policy is read for each call, and the stop key holds no longer than it does for any other command.
     pub fn with<T>(&mut self, end: EndRequest, work: impl FnOnce(&mut Agent, &Setup) -> Result<T>) -> Result<T> {
         self.agent.obey(rules()?);
-        let (brake, warden, recall) = (Brake::new(end), Warden::new(&self.vault, true), &|_: &str| Memory::default());
+        let (brake, warden, recall) =
+            (Brake::new(end), Warden::new(&self.vault, true), &|_: &str, _: &str| Memory::default());
         let (desktop, catalogue) = (&*self.desktop, &self.catalogue);
-        let setup = Setup { desktop, recall, catalogue, approved: Vec::new(), warden: &warden, brake: brake.clone() };
+        let setup = Setup { desktop, recall, catalogue, warden: &warden, brake: brake.clone() };
         if self.is_lasting {
             // Where the person cannot be heard, looking still works and a batch says why it does not.
             let _ = self.agent.listen(&setup);

@@ -1,10 +1,9 @@
 //! Taught tasks, as an agent lists and runs them.
 
 use super::Workplace;
-use crate::commands::run_unattended;
+use crate::commands::run;
 use crate::signals::EndRequest;
 use lea_core::{Error, Message, Result, Task, msg};
-use lea_engine::Values;
 use lea_engine::agent::{Fields, Guarded, Withheld, quoted};
 use lea_store::Vault;
 use serde_json::{Value, json};
@@ -64,9 +63,10 @@ impl TaskCall {
 
     /// A person's approval of a step holds for any values, so an agent needs consent for its own.
     pub fn run(&self, workplace: &mut Workplace, end: EndRequest) -> Result<std::result::Result<Value, Box<Withheld>>> {
-        let (task, _) = workplace.vault.task(&self.name)?;
-        let values = Values::bind(&task, &self.values)?.shown();
-        if !workplace.vault.approved_steps(&task)?.is_empty() {
+        let mut script = run::load_script(&workplace.vault, &self.name)?;
+        script.give(&self.values)?;
+        let (task, values) = (&script.task, script.shown());
+        if script.all().iter().any(|script| !script.approved.is_empty()) {
             let told: Vec<String> =
                 values.iter().map(|(name, value)| format!("{} = {}", quoted(name), quoted(value))).collect();
             let (name, told) = (quoted(&task.name), told.join("; "));
@@ -74,7 +74,8 @@ impl TaskCall {
                 "Run the task {name}, which pays, sends or destroys something. Its values: {told}.",
                 "Lancer la tâche {name}, qui paie, envoie ou détruit quelque chose. Ses valeurs : {told}."
             );
-            let state = format!("{:?}", (task.to_toml()?, &self.values, &self.window));
+            let tasks = script.all().into_iter().map(|script| script.task.to_toml());
+            let state = format!("{:?}", (tasks.collect::<Result<Vec<_>>>()?, &self.values, &self.window));
             let guarded =
                 Guarded { words, third_party: true, state, confirm: self.confirm, accord: self.accord.as_deref() };
             if let Err(withheld) =
@@ -83,7 +84,7 @@ impl TaskCall {
                 return Ok(Err(withheld));
             }
         }
-        let run = run_unattended(self.name.clone(), self.values.clone(), self.window.clone(), &workplace.vault, end)?;
+        let run = run::unattended(self.name.clone(), self.values.clone(), self.window.clone(), &workplace.vault, end)?;
         let is_unseen = run["steps"].as_array().into_iter().flatten().any(|step| step["mark"] == "~");
         let is_unknown = run["error"].is_null() || run["error"]["code"] == "effect_not_seen";
         let status = if is_unseen && is_unknown {

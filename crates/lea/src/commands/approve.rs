@@ -4,10 +4,11 @@ use super::open_vault;
 use crate::cli::examples;
 use crate::locale::tr;
 use crate::output::Output;
+use lea_core::text::one_line;
 use lea_core::{Error, Result, Task, msg};
 use lea_desktop::host::shell_word;
 use lea_store::Vault;
-use serde_json::json;
+use serde_json::{Value, json};
 
 #[derive(clap::Args)]
 #[command(about = tr(
@@ -28,6 +29,12 @@ pub struct Approve {
     ))]
     step: Vec<usize>,
 
+    #[arg(long, conflicts_with = "step", help = tr(
+        "Instead, accept the commands and the other tasks that an imported task runs",
+        "Accepter plutôt les commandes et les autres tâches que lance une tâche importée",
+    ))]
+    commands: bool,
+
     #[arg(long, help = tr("Take the approval back", "Retirer l'approbation"))]
     withdraw: bool,
 }
@@ -36,7 +43,15 @@ impl Approve {
     pub fn execute(self, out: &Output) -> Result<()> {
         let vault = open_vault()?;
         let (task, _) = vault.task(&self.name)?;
-        let count = task.steps.len();
+        if self.commands {
+            vault.accept_commands(&task, !self.withdraw)?;
+            if task.commands().is_empty() {
+                out.say(&msg!("This task runs no command.", "Cette tâche ne lance aucune commande."));
+            }
+            out.answer(json!({"name": task.name, "commands": list_commands(&task, &vault, out)}));
+            return Ok(());
+        }
+        let count = task.all_steps().count();
         if let Some(number) = self.step.iter().find(|number| !(1..=count).contains(number)) {
             return Err(Error::bad_input(
                 "unknown_step",
@@ -82,8 +97,34 @@ fn needing_approval(task: &Task, vault: &Vault) -> Result<Vec<usize>> {
     Ok(steps)
 }
 
-/// Names the steps that are approved, and those that still wait for that.
+/// Names what the task launches, and gives the same for scripts.
+fn list_commands(task: &Task, vault: &Vault, out: &Output) -> Value {
+    let (mut listed, name) = (Vec::new(), shell_word(&task.name));
+    for (key, text) in task.commands() {
+        let (is_accepted, shown) = (vault.accepts(task, (key, text)).unwrap_or(false), one_line(text));
+        let what = match key {
+            "start" => msg!("It starts its application with", "Elle lance son application avec"),
+            "verify" => msg!("It verifies each run with", "Elle vérifie chaque exécution avec"),
+            _ => msg!("It runs the task", "Elle lance la tâche"),
+        };
+        out.say(&match is_accepted {
+            true => msg!("{what}: {shown}", "{what} : {shown}"),
+            false => msg!(
+                "{what}: {shown}\n  That is off until `lea approve {name} --commands`.",
+                "{what} : {shown}\n  C'est désactivé jusqu'à `lea approve {name} --commands`."
+            ),
+        });
+        listed.push(json!({"key": key, "command": text, "accepted": is_accepted}));
+    }
+    listed.into()
+}
+
+/// Names the commands, the steps that are approved, and those that still wait for that.
 pub fn remind(task: &Task, vault: &Vault, out: &Output) {
+    if !task.commands().is_empty() {
+        out.print("");
+        list_commands(task, vault, out);
+    }
     let (approved, name) = (vault.approved_steps(task).unwrap_or_default(), shell_word(&task.name));
     let lacking: Vec<usize> = task.hazardous_steps().into_iter().filter(|number| !approved.contains(number)).collect();
     let [approved, lacking] =

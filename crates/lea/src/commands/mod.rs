@@ -21,8 +21,9 @@ mod picture;
 mod read;
 mod record;
 mod rotate;
+mod rows;
 mod rule;
-mod run;
+pub mod run;
 mod runs;
 mod secret;
 mod show;
@@ -31,7 +32,6 @@ mod tasks;
 mod undo;
 mod windows;
 
-pub use run::unattended as run_unattended;
 pub use windows::as_json as window_as_json;
 
 use crate::output::Output;
@@ -48,6 +48,7 @@ pub enum Command {
     Windows(windows::Windows),
     Record(record::Record),
     Run(run::Run),
+    Rows(rows::Rows),
     Stop(stop::Stop),
     Resume(stop::Resume),
     Undo(undo::Undo),
@@ -86,6 +87,7 @@ impl Command {
             Self::Record(command) => command.execute(out),
             // A run that stops has more to report than an error holds.
             Self::Run(command) => return command.execute(out),
+            Self::Rows(command) => command.execute(out),
             Self::Stop(command) => command.execute(out),
             Self::Resume(command) => command.execute(out),
             Self::Undo(command) => command.execute(out),

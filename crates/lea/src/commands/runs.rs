@@ -10,6 +10,8 @@ use lea_core::{Result, msg};
 use lea_store::{RunStatus, StoredRun};
 use serde_json::{Value, json};
 
+const MOST_LISTED: usize = 200;
+
 #[derive(clap::Args)]
 #[command(about = tr(
     "List the latest runs, and why any stopped",
@@ -24,7 +26,14 @@ pub struct Runs {
 impl Runs {
     pub fn execute(self, out: &Output) -> Result<()> {
         let runs = open_vault()?.runs(self.name.as_deref())?;
-        out.table(&runs.iter().map(row).collect::<Vec<_>>());
+        let older = runs.len().saturating_sub(MOST_LISTED);
+        if older > 0 {
+            out.say(&msg!(
+                "Older runs, which --json lists too: {older}.",
+                "Exécutions plus anciennes, que --json liste aussi : {older}."
+            ));
+        }
+        out.table(&runs[older..].iter().map(row).collect::<Vec<_>>());
         if runs.is_empty() {
             out.say(&msg!("No runs yet.", "Aucune exécution."));
         }
@@ -66,6 +75,9 @@ fn as_json(run: &StoredRun) -> Value {
         "status": run.record.status,
         "marks": run.record.marks,
         "stop": stop.map(|stop| json!({"step": stop.step, "code": stop.code, "cause": stop.cause.to_string()})),
+        "ms": run.record.milliseconds,
+        "batch": run.record.row.as_ref().map(|row| &row.batch),
+        "line": run.record.row.as_ref().map(|row| row.line),
         "pictures": run.pictures,
     })
 }

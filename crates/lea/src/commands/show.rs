@@ -57,7 +57,12 @@ pub fn describe(task: &Task, out: &Output) {
         out.say(&msg!("Window: « {title} » ({program})", "Fenêtre : « {title} » ({program})"));
     }
     out.print("");
-    task.in_words().iter().for_each(|step| out.say(step));
+    for (index, step) in task.in_words().iter().enumerate() {
+        if index == task.steps.len() {
+            out.say(&msg!("\nReset, after a row that did not finish:", "\nRemise à zéro, après une ligne inachevée :"));
+        }
+        out.say(step);
+    }
     if !task.parameters.is_empty() {
         out.say(&msg!("\nParameters:", "\nParamètres :"));
         task.parameters.iter().for_each(|parameter| out.say(&parameter_line(parameter)));
@@ -86,6 +91,7 @@ fn parameter_line(parameter: &Parameter) -> Message {
     match parameter.kind {
         ParameterKind::Secret => msg!("  {name}: a secret", "  {name} : un secret"),
         ParameterKind::Tick => msg!("  {name}: yes or no", "  {name} : oui ou non"),
+        ParameterKind::Read => msg!("  {name}: read from the screen", "  {name} : lu à l'écran"),
         _ if parameter.value.is_none() => msg!("  {name}: no taught value", "  {name} : pas de valeur apprise"),
         _ => msg!("  {name} = « {value} »", "  {name} = « {value} »"),
     }
@@ -108,6 +114,9 @@ pub fn summary(task: &Task) -> Value {
         "windows": task.windows,
         "parameters": task.parameters,
         "steps": (1..).zip(&task.steps).map(step).collect::<Vec<_>>(),
+        "reset": (task.steps.len() + 1..).zip(&task.reset).map(step).collect::<Vec<_>>(),
+        "start": task.start,
+        "verify": task.verify,
         "unchecked": task.unchecked_steps(),
         "needs_approval": task.hazardous_steps(),
         "rules": task.rules,

@@ -54,7 +54,12 @@ fn each_crate_keeps_to_its_job() {
         &["lea-core", "lea-desktop", "lea-store", "lea-vision"],
         &["cfg(unix)", "cfg(windows)", "println!"],
     );
+    check("lea-sheets", &["lea-core"], &["Task", "println!"]);
     check("lea-mcp", &[], &["println!"]);
     // All printing goes through `Output`, which survives a closed pipe and keeps JSON clean.
-    check("lea", &["lea-core", "lea-desktop", "lea-engine", "lea-mcp", "lea-store", "lea-vision"], &["println!"]);
+    check(
+        "lea",
+        &["lea-core", "lea-desktop", "lea-engine", "lea-mcp", "lea-sheets", "lea-store", "lea-vision"],
+        &["println!"],
+    );
 }

@@ -10,7 +10,7 @@ use lea_core::{Error, Result};
 use signal_hook::consts;
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Child, Command};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
@@ -65,6 +65,19 @@ pub fn editor_command(editor: &str, file: &Path) -> Command {
     let mut command = Command::new("sh");
     command.arg("-c").arg(format!("{editor} \"$1\"")).arg("sh").arg(file);
     command
+}
+
+/// In a group of its own, which the terminal's Ctrl+C does not reach. It gets none of Léa's secrets.
+pub fn shell_command(line: &str) -> Command {
+    let mut command = Command::new("sh");
+    std::os::unix::process::CommandExt::process_group(command.arg("-c").arg(line), 0);
+    super::without_secrets(command)
+}
+
+/// Ends a [`shell_command`] with all that it started.
+pub fn end_shell(shell: &mut Child) {
+    let _ = rustix::process::kill_process_group(rustix::process::Pid::from_child(shell), rustix::process::Signal::KILL);
+    let _ = shell.wait();
 }
 
 pub fn is_root() -> bool {

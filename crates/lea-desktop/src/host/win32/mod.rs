@@ -12,8 +12,9 @@ pub use process::{Process, Screen};
 use std::env;
 use std::os::windows::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Child, Command};
 use windows::Win32::Globalization::GetUserDefaultUILanguage;
+use windows::Win32::System::Threading::CREATE_NEW_PROCESS_GROUP;
 
 pub const BROWSERS: &[&str] = &["msedge", "chrome", "firefox"];
 pub const EDITORS: &[&str] = &["notepad"];
@@ -38,6 +39,20 @@ pub fn editor_command(editor: &str, file: &Path) -> Command {
     let mut command = Command::new(env::var_os("ComSpec").unwrap_or("cmd.exe".into()));
     command.env("LEA_DRAFT", file).raw_arg(format!(r#"/d /s /c "{editor} "%LEA_DRAFT%"""#));
     command
+}
+
+/// In a group of its own, which the console's Ctrl+C does not reach. It gets none of Léa's secrets.
+pub fn shell_command(line: &str) -> Command {
+    let mut command = Command::new(env::var_os("ComSpec").unwrap_or("cmd.exe".into()));
+    command.raw_arg(format!(r#"/d /s /c "{line}""#)).creation_flags(CREATE_NEW_PROCESS_GROUP.0);
+    super::without_secrets(command)
+}
+
+/// Ends a [`shell_command`] with all that it started.
+pub fn end_shell(shell: &mut Child) {
+    let _ = Command::new("taskkill").args(["/f", "/t", "/pid", &shell.id().to_string()]).output();
+    let _ = shell.kill();
+    let _ = shell.wait();
 }
 
 pub fn is_root() -> bool {

@@ -10,7 +10,7 @@ use crate::output::Output;
 use lea_core::audit::Entry;
 use lea_core::{Catalogue, Error, ErrorKind, Image, Memory, Message, Result, Task, msg};
 use lea_desktop::{Desktop, Window};
-use lea_engine::{Brake as _, Recorder, Setup, Values, Warden};
+use lea_engine::{Brake as _, Recorder, Runner, Script, Setup, Warden};
 use serde_json::json;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
@@ -74,19 +74,13 @@ fn teach(lea: &dyn Desktop, person: &Person, out: &Output) -> Result<Task> {
 
 fn replay(stage: &Stage, lea: &dyn Desktop, task: &Task, out: &Output) -> Result<()> {
     out.say(&msg!("\n3. She enters another invoice by herself.\n", "\n3. Elle saisit seule une autre facture.\n"));
-    let values = Values::bind(task, &Invoice::replayed().settings()).map_err(|error| failed(error.cause))?;
-    run::announce(task, &values, out);
-    let (brake, recall) = (Brake::new(stage.end.clone()), |_: &str| Memory::default());
+    let mut script = Script::new(task.clone());
+    script.give(&Invoice::replayed().settings()).map_err(|error| failed(error.cause))?;
+    run::announce(&script, out);
+    let (brake, recall) = (Brake::new(stage.end.clone()), |_: &str, _: &str| Memory::default());
     let mut progress = run::Progress::new(out, brake.clone(), false);
-    let setup = Setup {
-        desktop: lea,
-        recall: &recall,
-        catalogue: Catalogue::built_in(),
-        approved: Vec::new(),
-        warden: &Practice,
-        brake,
-    };
-    match lea_engine::run(&setup, task, &values, &[], &mut progress)?.stop {
+    let setup = Setup { desktop: lea, recall: &recall, catalogue: Catalogue::built_in(), warden: &Practice, brake };
+    match Runner::new(&setup, Vec::new())?.play(&script, &mut progress)?.stop {
         Some(stop) => Err(run::explained(&stop, Message::default())),
         None => Ok(()),
     }

@@ -1,47 +1,47 @@
 //! `lea run`
 
+mod bar;
 mod ending;
+mod order;
 mod progress;
 mod secrets;
+mod verify;
+mod work;
 
-use super::{open_vault, picture};
-use crate::brake::Brake;
+use super::open_vault;
 use crate::cli::examples;
 use crate::locale::tr;
 use crate::output::Output;
 use crate::prompt;
 use crate::signals::EndRequest;
-use crate::warden::{Warden, log_or_warn, log_stop_key};
-use ending::Ending;
-use lea_core::audit::{Entry, Event};
-use lea_core::{Error, Result, Task, msg};
-use lea_engine::{Brake as _, Setup, Values};
-use lea_store::{Pictures, Vault};
+use lea_core::Result;
+use lea_sheets::Source;
+use lea_store::Vault;
 use serde_json::Value;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::Duration;
 
-pub use ending::explained;
-pub use progress::{Progress, announce};
-
-/// How long a paused run waits for a person: less when it was started by a program, whose user may not see it ask.
-const AT_A_TERMINAL: Duration = Duration::from_secs(300);
-const UNSEEN: Duration = Duration::from_secs(30);
+pub use bar::Bar;
+pub use ending::{Ending, explained};
+pub use order::{Order, Presence, load_script};
+pub use progress::{Progress, announce, as_object};
+pub use work::Work;
 
 #[derive(clap::Args)]
 #[command(about = tr(
-    "Do a task, with the taught values or new ones",
-    "Faire une tâche, avec les valeurs apprises ou d'autres",
+    "Do a task, with new values or once for each row of a file",
+    "Faire une tâche, avec d'autres valeurs ou pour chaque ligne d'un fichier",
 ))]
 #[command(after_help = examples(tr(
     "lea run invoice\nlea run invoice --set Client=Durand --set \"Amount=12,50\" --set Paid=no\n\
+     lea run invoice --data march.xlsx --dry-run\nlea run invoice --data march.xlsx --keep-going --out results.xlsx\n\
      LEA_SECRET_PASSWORD=… lea run login --unattended --json",
     "lea run facture\nlea run facture --set Client=Durand --set \"Montant=12,50\" --set Payée=non\n\
+     lea run facture --data mars.xlsx --dry-run\nlea run facture --data mars.xlsx --keep-going --out bilan.xlsx\n\
      LEA_SECRET_MOT_DE_PASSE=… lea run connexion --unattended --json",
 )) + tr(
-    "\n\nMarks: ✓ effect seen, = already so, ~ effect not seen, ✗ refused or contradicted.",
-    "\n\nMarques : ✓ effet vu, = déjà fait, ~ effet non vu, ✗ refusé ou contredit.",
+    "\n\nMarks: ✓ effect seen, = already so, ~ effect not seen, ✗ refused or contradicted, - left out.",
+    "\n\nMarques : ✓ effet vu, = déjà fait, ~ effet non vu, ✗ refusé ou contredit, - omis.",
 ))]
 pub struct Run {
     #[arg(value_name = tr("NAME", "NOM"), help = tr("The task", "La tâche"))]
@@ -53,6 +53,55 @@ pub struct Run {
         "Donner une autre valeur à un paramètre ; la casse et les accents du LIBELLÉ ne comptent pas",
     ))]
     set: Vec<(String, String)>,
+
+    #[arg(long, value_name = tr("FILE", "FICHIER"), help = tr(
+        "One run a row of this CSV, TSV, xlsx, ods or JSON Lines file; the same command goes on where it stopped",
+        "Une exécution par ligne de ce fichier CSV, TSV, xlsx, ods ou JSON Lines ; la même commande reprend où elle en était",
+    ))]
+    data: Option<PathBuf>,
+
+    #[arg(long, requires = "data", value_name = tr("NAME", "NOM"))]
+    #[arg(help = tr("This sheet of the workbook", "Cette feuille du classeur"))]
+    sheet: Option<String>,
+
+    #[arg(long, requires = "data", value_name = tr("NAME", "NOM"), help = tr(
+        "Remember the rows under this name, instead of the file's",
+        "Retenir les lignes sous ce nom, au lieu de celui du fichier",
+    ))]
+    batch: Option<String>,
+
+    #[arg(long, requires = "data", value_name = tr("COLUMN", "COLONNE"), help = tr(
+        "Know a row by this column, instead of by its values",
+        "Reconnaître une ligne à cette colonne, au lieu de ses valeurs",
+    ))]
+    key: Option<String>,
+
+    #[arg(long, requires = "data", help = tr(
+        "Start afresh, and enter again the rows that are done",
+        "Repartir de zéro, et ressaisir les lignes déjà faites",
+    ))]
+    again: bool,
+
+    #[arg(long, requires = "data", help = tr(
+        "Pass over a row that is refused, instead of stopping",
+        "Passer une ligne refusée, au lieu de s'arrêter",
+    ))]
+    keep_going: bool,
+
+    #[arg(long, requires = "data", value_name = tr("FILE", "FICHIER"), help = tr(
+        "Write each row's status, reason and values to this .xlsx, .csv or .jsonl file",
+        "Écrire l'état, le motif et les valeurs de chaque ligne dans ce fichier .xlsx, .csv ou .jsonl",
+    ))]
+    out: Option<PathBuf>,
+
+    #[arg(long, value_name = tr("COMMAND", "COMMANDE"), help = tr(
+        "Check each run with this command, which gets the values as JSON on standard input",
+        "Vérifier chaque exécution avec cette commande, qui reçoit les valeurs en JSON sur l'entrée standard",
+    ))]
+    verify: Option<String>,
+
+    #[arg(long, help = tr("Check and show what would be entered; send nothing", "Vérifier et montrer ce qui serait saisi, sans rien envoyer"))]
+    dry_run: bool,
 
     #[arg(long, help = tr("Never ask: stop with exit code 3 instead", "Ne rien demander : s'arrêter avec le code 3"))]
     unattended: bool,
@@ -82,60 +131,37 @@ pub fn unattended(
     vault: &Vault,
     end: EndRequest,
 ) -> Result<Value> {
-    let run = Run { name, set, unattended: true, window: Vec::from_iter(window), picture: None };
-    Output::answer_of(|out| run.carry_out(vault, || Ok(end), out))
+    let order = Order { name, set, windows: Vec::from_iter(window), ..Order::default() };
+    Output::answer_of(|out| order.carry_out(vault, || Ok(end), out))
 }
 
 impl Run {
     pub fn execute(self, out: &Output) -> Result<ExitCode> {
-        self.carry_out(&open_vault()?, EndRequest::listen, out)
-    }
-
-    /// `listen` is called once nothing is left to ask, since Ctrl+C must end a question.
-    fn carry_out(self, vault: &Vault, listen: impl FnOnce() -> Result<EndRequest>, out: &Output) -> Result<ExitCode> {
-        let (task, _) = vault.task(&self.name)?;
-        let refused = |error: &Error| log_or_warn(vault, &Entry::refusal(error).about(&task.name), out);
-        Brake::new(EndRequest::default()).check().inspect_err(refused)?;
-        let catalogue = lea_store::catalogue(&lea_store::home()?)?;
-        let mut values = Values::bind(&task, &self.set)?;
-        if let Some(path) = &self.picture {
-            picture::check_file_name(path, "png")?;
-        }
-        announce(&task, &values, out);
-        secrets::warn_of_exposed(&task, &self.set, out);
-        secrets::give_known(&task, &mut values, vault)?;
-        if self.unattended || !prompt::can_ask() {
-            secrets::check_none_missing(&task, &values)?;
-        }
-        let desktop = lea_desktop::open()?;
-        let windows = self.window.iter().map(|title| lea_engine::find_window(&*desktop, title));
-        let windows = windows.collect::<Result<Vec<_>>>()?;
-        secrets::ask_for_missing(&mut values)?;
-
-        let started = chrono::Utc::now().timestamp();
-        let (brake, warden) = (Brake::new(listen()?), Warden::new(vault, true));
-        let mut progress = Progress::new(out, brake.clone(), vault.settings().pictures == Pictures::All);
-        progress.patience = (!self.unattended).then(|| if prompt::can_ask() { AT_A_TERMINAL } else { UNSEEN });
-        let recall = |key: &str| vault.recall(&task.name, key);
-        let approved = vault.approved_steps(&task)?;
-        let setup = Setup {
-            desktop: &*desktop,
-            recall: &recall,
-            catalogue: &catalogue,
-            approved,
-            warden: &warden,
-            brake: brake.clone(),
+        let Self { name, set, sheet, batch, key, again, keep_going, verify, dry_run, picture, .. } = self;
+        let presence = match (self.unattended, prompt::can_ask()) {
+            (true, _) => Presence::Nobody,
+            (false, true) => Presence::Terminal,
+            (false, false) => Presence::Unknown,
         };
-        vault.log_in_haste(&beginning(&task, &values))?;
-        let run = lea_engine::run(&setup, &task, &values, &windows, &mut progress).inspect_err(refused)?;
-        log_stop_key(vault, &brake, out);
-
-        let pictures = progress.into_pictures();
-        Ok(Ending { task: &task, run, started, pictures }.report(vault, self.picture.as_deref(), out))
+        let (data, results, windows, on_hold) =
+            (self.data.map(Source::File), self.out, self.window, Default::default());
+        let order = Order {
+            name,
+            set,
+            windows,
+            data,
+            sheet,
+            batch,
+            key,
+            again,
+            keep_going,
+            results,
+            verify,
+            dry_run,
+            picture,
+            presence,
+            on_hold,
+        };
+        order.carry_out(&open_vault()?, EndRequest::listen, out)
     }
-}
-
-fn beginning(task: &Task, values: &Values) -> Entry {
-    let values: String = values.shown().iter().map(|(name, value)| format!(" {name} = « {value} »")).collect();
-    Entry::new(Event::Run, msg!("A run began.{values}", "Une exécution a commencé.{values}")).about(&task.name)
 }

@@ -1,0 +1,190 @@
+//! What is known of one row of a batch, and what follows from that. Its one rule: a row that may have been saved is
+//! never entered again unless a person says so.
+
+use crate::{Error, Message, msg};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum RowStatus {
+    /// Not started, or cut off before anything could be saved.
+    #[default]
+    Pending,
+    /// Léa is on it. If she is killed it is `Pending` or `Uncertain`, which [`Row::left_alone`] tells.
+    Running,
+    Done,
+    /// Léa stopped at it, or the application said no.
+    Refused,
+    /// It may or may not have been saved.
+    Uncertain,
+    /// A person said to leave it out.
+    Dropped,
+}
+
+/// How far a run has gone, told before each of its inputs.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Headway {
+    /// Counted from 1.
+    pub step: usize,
+    /// An input that may save or send has left, or is about to.
+    pub committed: bool,
+    pub appended: Vec<Appended>,
+}
+
+/// Text that a run added to a field, which must go before the form is used again.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Appended {
+    pub task: String,
+    /// Counted from 1.
+    pub step: usize,
+    /// How the field read before.
+    pub earlier: String,
+    /// All that was sent, with the input that is about to be.
+    pub text: String,
+}
+
+/// A person's word on a row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Settlement {
+    /// It is in the application.
+    Done,
+    /// It is not, and must be entered.
+    Redo,
+    /// It must not be entered.
+    Drop,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Row {
+    /// In the file, as a spreadsheet numbers it. `None` once the file no longer has it.
+    pub line: Option<u64>,
+    /// Each (parameter, value), without secrets.
+    pub values: Vec<(String, String)>,
+    /// What its `read` steps took from the screen.
+    pub read: Vec<(String, String)>,
+    pub status: RowStatus,
+    pub headway: Headway,
+    pub reason: Option<Message>,
+    /// That of the error behind `reason`.
+    pub code: Option<String>,
+    /// The number of its latest run.
+    pub run: Option<u32>,
+    /// Whether the `verify` command passed, if one ran.
+    pub verified: Option<bool>,
+}
+
+impl RowStatus {
+    pub fn in_words(self) -> Message {
+        match self {
+            Self::Pending => msg!("pending", "à faire"),
+            Self::Running => msg!("running", "en cours"),
+            Self::Done => msg!("done", "saisie"),
+            Self::Refused => msg!("refused", "refusée"),
+            Self::Uncertain => msg!("uncertain", "incertaine"),
+            Self::Dropped => msg!("dropped", "écartée"),
+        }
+    }
+}
+
+impl Row {
+    /// What it is once no Léa is working on it.
+    pub fn left_alone(self) -> Self {
+        let step = self.headway.step;
+        let (status, reason) = match self.status {
+            RowStatus::Running if self.headway.committed => (
+                RowStatus::Uncertain,
+                msg!(
+                    "Léa was cut off at step {step}, when it may have been saved.",
+                    "Léa a été coupée à l'étape {step}, alors qu'elle était peut-être enregistrée."
+                ),
+            ),
+            RowStatus::Running => (
+                RowStatus::Pending,
+                msg!(
+                    "Léa was cut off at step {step}, before anything was saved.",
+                    "Léa a été coupée à l'étape {step}, avant tout enregistrement."
+                ),
+            ),
+            _ => return self,
+        };
+        Self { status, reason: Some(reason), code: Some("cut_off".into()), ..self }
+    }
+
+    /// Whether the same command enters it.
+    pub fn is_due(&self) -> bool {
+        matches!(self.status, RowStatus::Pending | RowStatus::Running | RowStatus::Refused) && !self.headway.committed
+    }
+
+    /// Its run stopped. `is_about_row` when the row itself, and not a person or the desktop, was the obstacle.
+    pub fn stop(&mut self, error: &Error, is_about_row: bool, was_declined: bool) {
+        self.status = match (self.headway.committed, is_about_row) {
+            (true, _) if !was_declined => RowStatus::Uncertain,
+            (false, false) => RowStatus::Pending,
+            _ => RowStatus::Refused,
+        };
+        (self.reason, self.code) = (Some(error.cause.clone()), Some(error.code.to_owned()));
+    }
+
+    /// All its steps were done. `doubt` is why that is not enough.
+    pub fn finish(&mut self, doubt: Option<&Error>) {
+        self.status = if doubt.is_some() { RowStatus::Uncertain } else { RowStatus::Done };
+        self.headway = Headway { step: self.headway.step, committed: true, appended: Vec::new() };
+        (self.reason, self.code) = doubt.map(|error| (error.cause.clone(), error.code.to_owned())).unzip();
+    }
+
+    pub fn settle(&mut self, settlement: Settlement) {
+        let (status, reason) = match settlement {
+            Settlement::Done => (
+                RowStatus::Done,
+                msg!("A person found it in the application.", "Une personne l'a trouvée dans l'application."),
+            ),
+            Settlement::Redo => (
+                RowStatus::Pending,
+                msg!("A person asked to enter it again.", "Une personne a demandé de la ressaisir."),
+            ),
+            Settlement::Drop => (RowStatus::Dropped, msg!("A person left it out.", "Une personne l'a écartée.")),
+        };
+        // The text of a saved row is the record's own.
+        if settlement == Settlement::Done {
+            self.headway.appended.clear();
+        }
+        self.headway.committed = settlement != Settlement::Redo;
+        (self.status, self.reason, self.code, self.verified) = (status, Some(reason), None, None);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_row_that_may_be_saved_is_due_again_only_on_a_persons_word() {
+        let (mut random, error) = (fastrand::Rng::with_seed(7), Error::internal("x"));
+        for _ in 0..2000 {
+            let (mut row, mut is_closed) = (Row::default(), false);
+            for _ in 0..6 {
+                assert_eq!(row.is_due(), !is_closed, "{row:?}");
+                assert_ne!(row.status, RowStatus::Running);
+                if is_closed {
+                    let settlement = [Settlement::Done, Settlement::Redo, Settlement::Drop][random.usize(..3)];
+                    row.settle(settlement);
+                    is_closed = settlement != Settlement::Redo;
+                    continue;
+                }
+                (row.status, row.headway.committed) = (RowStatus::Running, random.bool());
+                is_closed = row.headway.committed;
+                match random.u8(..3) {
+                    0 => row = row.left_alone(),
+                    1 => row.stop(&error, random.bool(), random.bool()),
+                    _ => {
+                        row.finish(Some(&error).filter(|_| random.bool()));
+                        is_closed = true;
+                    }
+                }
+                assert!(!(is_closed && row.status == RowStatus::Pending));
+            }
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! When a step is done, and when it is left out.
+
+use super::is_default;
+use super::words::quoted;
+use crate::{Message, msg};
+use serde::{Deserialize, Serialize};
+
+/// All that is given must hold.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Condition {
+    /// Its target, or the first one of the task that it runs, may be absent.
+    #[serde(skip_serializing_if = "is_default")]
+    pub optional: bool,
+    /// Words that the step's window shows. `{Name}` stands for a parameter's value.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub if_text: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unless_text: Option<String>,
+    /// A parameter that is ticked or not empty, or else has the value of `equals`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub if_parameter: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unless_parameter: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub equals: Option<String>,
+}
+
+impl Condition {
+    pub fn texts(&self) -> impl Iterator<Item = &String> {
+        self.if_text.iter().chain(&self.unless_text)
+    }
+
+    pub fn parameters(&self) -> impl Iterator<Item = &str> {
+        let named = self.if_parameter.iter().chain(&self.unless_parameter).map(String::as_str);
+        let holes = self.texts().flat_map(|text| text.split('{').skip(1).filter_map(|rest| rest.split_once('}')));
+        named.chain(holes.map(|(name, _)| name))
+    }
+
+    pub(super) fn fault(&self) -> Option<Message> {
+        if self.equals.is_some() && self.if_parameter.is_some() == self.unless_parameter.is_some() {
+            Some(msg!(
+                "has `equals`, which goes with one of `if_parameter` and `unless_parameter`",
+                "a un `equals`, qui va avec `if_parameter` ou bien `unless_parameter`"
+            ))
+        } else if self.texts().any(|text| !text.contains(char::is_alphanumeric)) {
+            Some(msg!("depends on a text that has no word", "dépend d'un texte qui n'a aucun mot"))
+        } else {
+            None
+        }
+    }
+
+    /// `None` for a step that is always done.
+    pub fn in_words(&self) -> Option<Message> {
+        let has_value = |name: &String| match (quoted(name), self.equals.as_ref().map(quoted)) {
+            (name, Some(value)) => msg!("{name} is {value}", "{name} vaut {value}"),
+            (name, None) => msg!("{name} is given", "{name} est renseigné"),
+        };
+        let shows = |text: &String| {
+            let text = quoted(text);
+            msg!("{text} shows", "{text} est affiché")
+        };
+        let wanted = self.if_parameter.iter().map(has_value).chain(self.if_text.iter().map(shows));
+        let unwanted = self.unless_parameter.iter().map(has_value).chain(self.unless_text.iter().map(shows));
+        let parts: Vec<Message> = (self.optional.then(|| msg!("optional", "facultatif")).into_iter())
+            .chain(wanted.map(|what| msg!("if {what}", "si {what}")))
+            .chain(unwanted.map(|what| msg!("unless {what}", "sauf si {what}")))
+            .collect();
+        (!parts.is_empty()).then(|| Message::join(&parts, ", "))
+    }
+}

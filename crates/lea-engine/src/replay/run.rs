@@ -1,0 +1,129 @@
+//! What one run of a task did.
+
+use super::halt::{self, Halt, LOST};
+use super::stage::Stage;
+use lea_core::{Deeds, Error, Headway, Image, Mark, Memory, Message, StepReport, Task, msg};
+
+/// The codes of the stops that one row's values or record can cause, so that the next row may fare better.
+const ABOUT_ROW: [&str; 9] = [
+    "bad_value",
+    "contradicted",
+    "dialog_returns",
+    "disabled",
+    "effect_not_seen",
+    "not_read",
+    "secret_not_taken",
+    "unexpected_dialog",
+    halt::WRONG_VALUE,
+];
+
+#[derive(Default)]
+pub struct Run {
+    /// Those of a task that it ran come before the step that ran it.
+    pub steps: Vec<StepReport>,
+    pub stop: Option<Stop>,
+    /// Each (parameter, value) that it took from the screen.
+    pub read: Vec<(String, String)>,
+    pub headway: Headway,
+    pub learnt: Vec<Learnt>,
+    /// Its last actions, if it sent any input.
+    pub deeds: Option<Deeds>,
+    /// The numbers of the steps that sent input, each with whether it may have saved.
+    pub(super) sent: Vec<(usize, bool)>,
+    pub(super) picture: Option<Image>,
+}
+
+pub struct Stop {
+    /// Counted from 1.
+    pub step: usize,
+    pub error: Error,
+    /// What the run may already have changed.
+    pub changed: Message,
+    pub picture: Option<Image>,
+}
+
+/// What a run has to keep for one task.
+pub struct Learnt {
+    pub task: String,
+    /// By [`Task::memory_key`].
+    pub memories: Vec<(String, Memory)>,
+    /// Each step, from 0, with an appearance of its target that a person showed.
+    appearances: Vec<(usize, lea_core::Target)>,
+}
+
+impl Stop {
+    pub fn is_about_row(&self) -> bool {
+        LOST.contains(&self.error.code) || ABOUT_ROW.contains(&self.error.code)
+    }
+
+    pub fn was_taken_over(&self) -> bool {
+        self.error.code == super::refusal::TAKEN_OVER
+    }
+
+    /// The application itself said no.
+    pub fn was_declined(&self) -> bool {
+        self.error.code == "contradicted"
+    }
+}
+
+impl Learnt {
+    pub(super) fn on(stage: &mut Stage, halt: Option<&Halt>) -> Self {
+        // A wrong value or an error message may come of a click on the wrong control.
+        let went_wrong = halt.is_some_and(|halt| [halt::WRONG_VALUE, "contradicted"].contains(&halt.error.code));
+        let mut appearances = Vec::new();
+        for (index, step) in stage.task.steps.iter().enumerate().filter(|_| !went_wrong) {
+            let shown = stage.corrections.iter().rev().filter(|(taught, _)| step.target.as_ref() == Some(taught));
+            appearances.extend(shown.map(|(_, now)| (index, now.appearances[0].clone())));
+        }
+        Self { task: stage.task.name.clone(), memories: stage.memory.take_changed(), appearances }
+    }
+
+    /// `task` with the appearances that a person showed, if there are any.
+    pub fn corrected(&self, task: &Task) -> Option<Task> {
+        let mut corrected = (!self.appearances.is_empty()).then(|| task.clone())?;
+        for (index, appearance) in &self.appearances {
+            let step = corrected.steps.iter_mut().chain(&mut corrected.reset).nth(*index)?;
+            step.target.as_mut()?.add_appearance(appearance.clone());
+        }
+        Some(corrected)
+    }
+}
+
+impl Run {
+    pub(super) fn halt(&mut self, Halt { mark, error }: Halt) {
+        // An error may come just after the last step was judged.
+        self.steps
+            .last_mut()
+            .filter(|last| last.number == self.headway.step)
+            .into_iter()
+            .for_each(|last| last.mark = mark);
+        self.stop =
+            Some(Stop { step: self.headway.step, error, changed: self.what_changed(), picture: self.picture.take() });
+    }
+
+    pub(super) fn is_untouched(&self) -> bool {
+        self.steps.iter().all(|step| step.mark == Mark::Skipped)
+    }
+
+    fn what_changed(&self) -> Message {
+        let mut committing: Vec<String> =
+            self.sent.iter().filter(|(_, commits)| *commits).map(|(number, _)| number.to_string()).collect();
+        committing.dedup();
+        let numbers = committing.join(", ");
+        match committing.len() {
+            _ if self.sent.is_empty() => msg!("Nothing was changed.", "Rien n'a été modifié."),
+            0 => msg!(
+                "The window may be partly filled in; no step that saves or sends was reached.",
+                "La fenêtre est peut-être remplie en partie ; aucune étape qui enregistre ou envoie n'a été atteinte."
+            ),
+            1 => msg!(
+                "Step {numbers} was sent, and may have saved or sent something.",
+                "L'étape {numbers} a été exécutée, et a pu enregistrer ou envoyer quelque chose."
+            ),
+            _ => msg!(
+                "Steps {numbers} were sent, and may have saved or sent something.",
+                "Les étapes {numbers} ont été exécutées, et ont pu enregistrer ou envoyer quelque chose."
+            ),
+        }
+    }
+}

@@ -1,0 +1,216 @@
+//! Running tasks one after another, with one hold on the pointer and one ear for the person.
+
+use super::halt::{Attempt, Halt};
+use super::memory::Recollections;
+use super::prepare::{check_values, resolve};
+use super::read_back::Entered;
+use super::run::{Learnt, Run};
+use super::setup::{Observer, Setup};
+use super::stage::{Keyboard, Scenery, Stage, patience};
+use super::vigil::Vigil;
+use crate::scene::Family;
+use crate::script::Script;
+use crate::sight::Sight;
+use crate::windows::NamedWindow;
+use lea_core::audit::Entry;
+use lea_core::{Error, Mark, Result, Task};
+use lea_desktop::{InputLock, Window};
+use std::mem::take;
+use std::ops::Range;
+use std::time::{Duration, Instant};
+
+pub(super) const NO_WINDOW: &str = "no_window";
+
+pub struct Runner<'a> {
+    pub(super) setup: &'a Setup<'a>,
+    vigil: Vigil,
+    _lock: InputLock,
+    /// What has been read is not read again for the next row.
+    sight: Sight,
+    has_sent: bool,
+    /// Those that stand in for the first task's own, in order.
+    named: Vec<NamedWindow>,
+    /// That task's windows. They stay so while they are open, even if another comes to look the same.
+    chosen: Vec<Window>,
+}
+
+/// One run under way.
+pub(super) struct Playing<'p> {
+    pub observer: &'p mut dyn Observer,
+    pub run: Run,
+    /// The number of the step that runs the current task, in the first one.
+    pub caller: Option<usize>,
+    /// An application was started or worked in, so a window may yet open.
+    pub is_under_way: bool,
+}
+
+impl<'a> Runner<'a> {
+    pub fn new(setup: &'a Setup<'a>, named: Vec<NamedWindow>) -> Result<Self> {
+        setup.brake.check()?;
+        let _lock = setup.desktop.lock_input()?;
+        let vigil = Vigil::start(setup.desktop, &setup.brake)?;
+        Ok(Self { setup, vigil, _lock, sight: Sight::default(), has_sent: false, named, chosen: Vec::new() })
+    }
+
+    /// After an `Err`, this run sent nothing.
+    pub fn play(&mut self, script: &Script, observer: &mut dyn Observer) -> Result<Run> {
+        self.setup.brake.check()?;
+        script.all().iter().try_for_each(|script| check_values(self.setup.desktop, &script.task, &script.values))?;
+        let mut playing = Playing::new(observer);
+        let played = self.play_task(&mut playing, script);
+        let mut run = playing.run;
+        run.read.splice(0..0, script.values.read());
+        match played {
+            Err(Trouble::Unready(error)) if run.is_untouched() => return Err(error),
+            Err(trouble) => {
+                let halt = Halt::from(trouble);
+                let entry =
+                    Entry { step: Some(run.headway.step), ..Entry::refusal(&halt.error).about(&script.task.name) };
+                let _ = self.setup.warden.log(&entry, None, false);
+                run.halt(halt);
+            }
+            Ok(()) => {}
+        }
+        Ok(run)
+    }
+
+    pub(super) fn play_task(&mut self, playing: &mut Playing, script: &Script) -> Played<()> {
+        self.open_application(playing, script)?;
+        self.play_steps(playing, script, &script.values.fill_hints(&script.task), 0..script.task.steps.len())
+    }
+
+    /// Each stretch between two `run` steps has a stage of its own, since the windows may be others by then.
+    pub(super) fn play_steps(
+        &mut self,
+        playing: &mut Playing,
+        script: &Script,
+        task: &Task,
+        steps: Range<usize>,
+    ) -> Played<()> {
+        let (mut next, mut entered) = (steps.start, Vec::<Entered>::new());
+        while next < steps.end {
+            playing.run.headway.step = playing.caller.unwrap_or(next + 1);
+            let call = (next..steps.end).find(|index| task.steps[*index].action.called_task().is_some());
+            if call == Some(next) {
+                self.call(playing, script, task, next)?;
+                next += 1;
+                continue;
+            }
+            let (stretch, mut reports) = (next..call.unwrap_or(steps.end), Vec::new());
+            let wait = if playing.is_under_way { patience(&task.steps[next]) } else { Duration::ZERO };
+            let mut last_was_sent = false;
+            let played = self.on_stage(playing, script, task, next, wait, |stage| {
+                stage.entered = take(&mut entered);
+                if next > steps.start {
+                    stage.keyboard = Keyboard::Unknown;
+                }
+                let played = stage.play(stretch.clone(), &mut reports);
+                last_was_sent = stage.step_was_sent;
+                // The task that comes next may be the one that saves.
+                played.and_then(|()| call.map_or(Ok(()), |_| stage.recheck_entries()))?;
+                entered = take(&mut stage.rechecked);
+                Ok(())
+            });
+            for (index, report) in (1..).zip(&reports) {
+                let is_idle = matches!(report.mark, Mark::Already | Mark::Skipped) || report.action == "read";
+                if if index == reports.len() { last_was_sent } else { !is_idle } {
+                    playing
+                        .run
+                        .sent
+                        .push((playing.caller.unwrap_or(report.number), task.steps[report.number - 1].commits));
+                }
+            }
+            playing.run.steps.extend(reports);
+            played?;
+            (next, playing.is_under_way) = (stretch.end, true);
+        }
+        Ok(())
+    }
+
+    /// Does `work` in the windows of `task`, which is `script`'s as it is played, waiting for them for `wait`.
+    pub(super) fn on_stage<T>(
+        &mut self,
+        playing: &mut Playing,
+        script: &Script,
+        task: &Task,
+        first: usize,
+        wait: Duration,
+        work: impl FnOnce(&mut Stage) -> Attempt<T>,
+    ) -> Played<T> {
+        let (desktop, run) = (self.setup.desktop, &mut playing.run);
+        let windows = self.wait(wait, |runner| runner.windows_of(task, playing.caller.is_none(), playing.observer))?;
+        let family = Family::new(desktop, windows)?;
+        family.at_start().iter().try_for_each(|window| self.setup.warden.allows(window))?;
+        let scenery = Scenery::of(&task.steps[first], family, take(&mut self.sight), desktop)?;
+        let memory = Recollections::load(&script.task, self.setup.recall);
+        let mut stage = Stage::new(self.setup, &self.vigil, task, &script.values, scenery, memory, playing.observer);
+        (stage.step, stage.caller, stage.has_sent) = (first, playing.caller, self.has_sent);
+        (stage.approved, stage.headway) = (script.approved.clone(), take(&mut run.headway));
+
+        let outcome = work(&mut stage);
+        run.picture = outcome.is_err().then(|| stage.picture()).flatten();
+        run.learnt.push(Learnt::on(&mut stage, outcome.as_ref().err()));
+        run.deeds = stage.deeds().or(run.deeds.take());
+        (self.sight, self.has_sent, run.headway) = (stage.sight, stage.has_sent, stage.headway);
+        outcome.map_err(Trouble::Halted)
+    }
+
+    pub(super) fn windows_of(
+        &mut self,
+        task: &Task,
+        is_first: bool,
+        observer: &mut dyn Observer,
+    ) -> Result<Vec<Window>> {
+        let desktop = self.setup.desktop;
+        if !is_first {
+            return resolve(desktop, task, &[], observer);
+        }
+        let open = desktop.windows()?;
+        let is_open = |window: &Window| open.iter().any(|now| now.id == window.id && now.client == window.client);
+        if self.chosen.is_empty() || !self.chosen.iter().all(is_open) {
+            self.chosen = resolve(desktop, task, &self.named, observer)?;
+        }
+        Ok(self.chosen.clone())
+    }
+
+    /// Tries again, for `limit`, for as long as a window is missing.
+    pub(super) fn wait<T>(&mut self, limit: Duration, mut attempt: impl FnMut(&mut Self) -> Result<T>) -> Result<T> {
+        let start = Instant::now();
+        loop {
+            match attempt(self) {
+                Err(error) if error.code == NO_WINDOW && start.elapsed() < limit => self.setup.brake.check()?,
+                outcome => return outcome,
+            }
+            std::thread::sleep(Duration::from_millis(50));
+        }
+    }
+}
+
+impl<'p> Playing<'p> {
+    pub fn new(observer: &'p mut dyn Observer) -> Self {
+        Self { observer, run: Run::default(), caller: None, is_under_way: false }
+    }
+}
+
+pub(super) type Played<T> = std::result::Result<T, Trouble>;
+
+pub(super) enum Trouble {
+    /// The stage could not be set.
+    Unready(Error),
+    Halted(Halt),
+}
+
+impl From<Error> for Trouble {
+    fn from(error: Error) -> Self {
+        Self::Unready(error)
+    }
+}
+
+impl From<Trouble> for Halt {
+    fn from(trouble: Trouble) -> Self {
+        match trouble {
+            Trouble::Unready(error) => error.into(),
+            Trouble::Halted(halt) => halt,
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! Checking a whole data file against its task and its journal, before anything is sent.
+
+use super::tally::Tally;
+use crate::commands::run::Order;
+use lea_core::text::{composed, one_line, same_name, single_spaced};
+use lea_core::{Error, Message, Result, RowStatus, Task, msg};
+use lea_desktop::Desktop;
+use lea_desktop::host::shell_word;
+use lea_engine::{Mapping, Script};
+use lea_sheets::{Header, Source, Wanted, column_letters};
+use lea_store::{Batch, Roster, Vault};
+use std::collections::BTreeMap;
+
+pub struct Plan {
+    pub header: Header,
+    pub mapping: Mapping,
+    pub roster: Roster,
+    pub batch: Batch,
+    /// Whether `batch` has a journal yet.
+    pub is_journalled: bool,
+    /// The one that `--again` gives up.
+    pub replaced: Option<Batch>,
+    pub remarks: Vec<Message>,
+    /// The rows that earlier commands have settled, and that this one leaves alone.
+    pub skipped: Tally,
+    /// The columns that tell rows apart.
+    identity: Vec<usize>,
+    /// Each character that a keyboard may lack, with the first line and column that hold it.
+    rare: BTreeMap<char, (u64, usize)>,
+}
+
+impl Plan {
+    pub fn make(order: &Order, source: &Source, name: &str, script: &Script, vault: &Vault) -> Result<Self> {
+        let wanted = Wanted {
+            is_column: &|header| Mapping::example(script, header).is_some(),
+            sheet: order.sheet.as_deref(),
+            locale: &crate::locale::region(),
+            example: &|header| Mapping::example(script, header).filter(|value| !value.is_empty()),
+        };
+        let start = |header: &Header| Self::start(order, header, name, script, vault);
+        let (mut plan, remarks) = lea_sheets::read(source, &wanted, start, |plan, row| plan.add(row.line, row.cells))?;
+        plan.remarks.extend(remarks);
+        (plan.batch.file, plan.batch.total) = (source.name(), plan.roster.count());
+        if let Some([first, second]) = plan.roster.close()?.filter(|_| plan.batch.has_key) {
+            let key = one_line(&plan.batch.columns[0]);
+            return Err(bad_key(msg!(
+                "Lines {first} and {second} have the same « {key} ».",
+                "Les lignes {first} et {second} ont le même « {key} »."
+            )));
+        }
+        if plan.is_journalled {
+            plan.meet_journal(vault, !order.dry_run)?;
+        }
+        Ok(plan)
+    }
+
+    pub fn due(&self) -> u64 {
+        self.roster.count() - self.skipped.total()
+    }
+
+    pub fn check_typable(&self, desktop: &dyn Desktop) -> Result<()> {
+        let check = |(sign, (line, column)): (&char, &(u64, usize))| {
+            desktop.check_typable(&sign.to_string()).map_err(|error| in_cell(*line, *column, error))
+        };
+        self.rare.iter().try_for_each(check)
+    }
+
+    /// Each named column that holds no secret.
+    pub fn open_columns(&self) -> impl Iterator<Item = (usize, &String)> {
+        let is_secret = |column: usize| self.mapping.secret_columns().contains(&column);
+        self.header.names.iter().enumerate().filter(move |(column, name)| !name.is_empty() && !is_secret(*column))
+    }
+
+    fn start(order: &Order, header: &Header, name: &str, script: &Script, vault: &Vault) -> Result<Self> {
+        let given: Vec<&str> = order.set.iter().map(|(name, _)| name.as_str()).collect();
+        let mapping =
+            Mapping::of(script, &given, &header.names, &|column| format!("{}{}", column_letters(column), header.line))?;
+        let mut remarks = header.remarks.clone();
+        let (earlier, replaced) = match vault.batch(&script.task.name, name)? {
+            // The same command goes on where it was, even when that command says to start afresh.
+            Some(batch) if order.again && batch.is_repeating => {
+                let command = rows_command(&batch);
+                remarks.push(msg!(
+                    "An earlier --again was cut short, and goes on. To start afresh once more: {command} --forget",
+                    "Un --again précédent a été coupé, et reprend. Pour repartir encore de zéro : {command} --forget"
+                ));
+                (Some(batch), None)
+            }
+            batch if order.again => (None, batch),
+            batch => (batch, None),
+        };
+        let fed = mapping.columns().filter(|column| !mapping.secret_columns().contains(column));
+        let columns =
+            order.key.clone().map_or_else(|| fed.map(|column| header.names[column].clone()).collect(), |key| vec![key]);
+        let is_journalled = earlier.is_some();
+        let batch = earlier.unwrap_or_else(|| {
+            let mut batch = Batch::new(&script.task.name, name, columns, order.key.is_some());
+            batch.is_repeating = order.again;
+            batch
+        });
+        let identity = identity(&batch, order.key.as_deref(), header, is_journalled)?;
+        let (header, roster, (skipped, rare)) = (header.clone(), Roster::new(vault)?, Default::default());
+        Ok(Self { header, mapping, roster, batch, is_journalled, replaced, remarks, skipped, identity, rare })
+    }
+
+    fn add(&mut self, line: u64, mut cells: Vec<String>) -> Result<()> {
+        self.mapping.take(&mut cells).map_err(|(column, error)| in_cell(line, column, error))?;
+        for column in self.mapping.columns().filter(|column| !self.mapping.secret_columns().contains(column)) {
+            for sign in cells[column].chars().filter(|sign| !sign.is_ascii()) {
+                self.rare.entry(sign).or_insert((line, column));
+            }
+        }
+        let plain = |cell: &String| single_spaced(&if cell.is_ascii() { cell.clone() } else { composed(cell) });
+        let identity: Vec<String> = self.identity.iter().map(|column| plain(&cells[*column])).collect();
+        if self.batch.has_key && identity[0].is_empty() {
+            let error = bad_key(msg!("The row's key is empty.", "La clé de la ligne est vide."));
+            return Err(in_cell(line, self.identity[0], error));
+        }
+        self.roster.add(line, &identity, &cells)
+    }
+
+    fn meet_journal(&mut self, vault: &Vault, keeps: bool) -> Result<()> {
+        let mut gone = 0;
+        self.roster.meet(vault, &self.batch, keeps, |row| match row.line {
+            Some(_) if !row.is_due() => self.skipped.count(row.status),
+            None if !row.is_due() && row.status != RowStatus::Refused => gone += 1,
+            _ => {}
+        })?;
+        if gone > 0 && self.due() > 0 && !self.batch.has_key {
+            self.remarks.push(msg!(
+                "Rows entered earlier that are no longer in the file: {gone}. One whose values were changed counts as new.",
+                "Lignes déjà saisies qui ne sont plus dans le fichier : {gone}. Une ligne dont les valeurs ont changé compte comme nouvelle."
+            ));
+        }
+        Ok(())
+    }
+}
+
+/// The name of the batch that `order` belongs to.
+pub fn batch_name(order: &Order, source: &Source) -> Result<String> {
+    let Some(name) = &order.batch else { return Ok(source.name()) };
+    let cause = msg!(
+        "A batch's name takes 1 to 100 characters, on one line.",
+        "Le nom d'un lot compte 1 à 100 caractères, sur une ligne."
+    );
+    Task::check_name(name).map(|()| name.clone()).map_err(|error| Error { cause, ..error })
+}
+
+pub fn rows_command(batch: &Batch) -> String {
+    format!("lea rows {} --batch {}", shell_word(&batch.task), shell_word(&batch.name))
+}
+
+fn identity(batch: &Batch, key: Option<&str>, header: &Header, is_journalled: bool) -> Result<Vec<usize>> {
+    let known =
+        |columns: &[String]| one_line(&columns.iter().map(|name| format!("« {name} »")).collect::<Vec<_>>().join(", "));
+    let position = |name: &String| header.names.iter().position(|own| !own.is_empty() && same_name(own, name));
+    let is_other_key = key.is_some_and(|key| !batch.has_key || !same_name(key, &batch.columns[0]));
+    match batch.columns.iter().map(position).collect::<Option<Vec<usize>>>().filter(|_| !is_other_key) {
+        Some(columns) => Ok(columns),
+        None if is_journalled => {
+            let (name, columns) = (one_line(&batch.name), known(&batch.columns));
+            Err(Error::bad_input(
+                "other_key",
+                msg!(
+                    "The rows of the batch « {name} » are known by {columns}. With other columns, those that are done would be entered twice.",
+                    "Les lignes du lot « {name} » se reconnaissent à {columns}. Avec d'autres colonnes, celles qui sont faites seraient saisies deux fois."
+                ),
+                msg!(
+                    "Keep those columns and that --key. If these are other rows, name their batch with --batch.",
+                    "Gardez ces colonnes et ce --key. S'il s'agit d'autres lignes, nommez leur lot avec --batch."
+                ),
+            ))
+        }
+        None => {
+            let (key, headers) = (known(&batch.columns), known(&header.names));
+            Err(bad_key(msg!(
+                "The file has no column {key}. Its headers are {headers}.",
+                "Le fichier n'a pas de colonne {key}. Ses en-têtes sont {headers}."
+            )))
+        }
+    }
+}
+
+fn in_cell(line: u64, column: usize, error: Error) -> Error {
+    let (column, cause) = (column_letters(column), &error.cause);
+    Error { cause: msg!("Line {line}, column {column}: {cause}", "Ligne {line}, colonne {column} : {cause}"), ..error }
+}
+
+fn bad_key(cause: Message) -> Error {
+    let next = msg!(
+        "Give --key a column that has a different value in every row, or leave it out.",
+        "Donnez à --key une colonne dont chaque ligne a une valeur différente, ou omettez-le."
+    );
+    Error::bad_input("bad_key", cause, next)
+}

@@ -1,0 +1,98 @@
+//! What became of each row, as a table for a spreadsheet.
+
+use super::plan::Plan;
+use crate::locale::language;
+use lea_core::text::same_name;
+use lea_core::{Error, Language, ParameterKind, Result, Row, msg};
+use lea_engine::Script;
+use lea_sheets::{Form, Source};
+use lea_store::{Batch, Vault, files};
+use std::path::Path;
+
+/// Fails now, rather than after the last row.
+pub fn check_results_file(path: &Path, data: Option<&Source>) -> Result<()> {
+    Form::of(path)?;
+    if matches!(data, Some(Source::File(data)) if data.canonicalize().is_ok_and(|data| path.canonicalize().is_ok_and(|path| path == data)))
+    {
+        return Err(Error::bad_input(
+            "bad_file_name",
+            msg!("The results would overwrite the data file.", "Les résultats écraseraient le fichier de données."),
+            msg!("Give --out another name.", "Donnez un autre nom à --out."),
+        ));
+    }
+    files::check_writable(path)
+}
+
+/// Every row of the file, with all its cells but secrets, and what was read for it.
+pub fn write_results(path: &Path, plan: &Plan, script: &Script, vault: &Vault) -> Result<()> {
+    let parameters = script.parameters().into_iter().map(|(_, parameter)| parameter);
+    let read: Vec<String> =
+        parameters.filter(|own| own.kind == ParameterKind::Read).map(|own| own.name.clone()).collect();
+    let own: Vec<String> = plan.open_columns().map(|(_, name)| name.clone()).collect();
+    let language = language_of(path)?;
+    let rows = plan.roster.rows().map(|listed| {
+        let listed = listed?;
+        let row = Row { line: Some(listed.line), ..super::journalled(plan, listed.key, vault)? };
+        let cells = plan.open_columns().map(|(column, _)| listed.cells[column].clone());
+        Ok(outcome(&row, language).into_iter().chain(cells).chain(picked(&row.read, &read)).collect())
+    });
+    write_table(path, &headers(&own, &read, language), rows)
+}
+
+/// The header and the rows that Léa has started, by line.
+pub fn journal_as_table(vault: &Vault, batch: &Batch, language: Language) -> Result<(Vec<String>, Vec<Vec<String>>)> {
+    let (mut rows, mut own, mut read) = (Vec::new(), Vec::new(), Vec::new());
+    vault.batch_rows(batch, |row| {
+        for (names, values) in [(&mut own, &row.values), (&mut read, &row.read)] {
+            let new: Vec<String> =
+                values.iter().map(|(name, _)| name).filter(|name| !names.contains(*name)).cloned().collect();
+            names.extend(new);
+        }
+        rows.push(row);
+        Ok(())
+    })?;
+    rows.sort_by_key(|row| row.line);
+    let cells = |row: &Row| {
+        outcome(row, language).into_iter().chain(picked(&row.values, &own)).chain(picked(&row.read, &read)).collect()
+    };
+    Ok((headers(&own, &read, language), rows.iter().map(cells).collect()))
+}
+
+pub fn write_journal(path: &Path, vault: &Vault, batch: &Batch) -> Result<()> {
+    let (header, rows) = journal_as_table(vault, batch, language_of(path)?)?;
+    write_table(path, &header, rows.into_iter().map(Ok))
+}
+
+fn write_table(path: &Path, header: &[String], rows: impl Iterator<Item = Result<Vec<String>>>) -> Result<()> {
+    let form = Form::of(path)?;
+    files::write_with(path, |file| lea_sheets::write(form, file, header, rows))
+}
+
+/// JSON is for programs, and always in English.
+fn language_of(path: &Path) -> Result<Language> {
+    Ok(if matches!(Form::of(path)?, Form::JsonLines) { Language::English } else { language() })
+}
+
+/// Léa's columns give way to the file's own, when they have the same name.
+fn headers(own: &[String], read: &[String], language: Language) -> Vec<String> {
+    let apart = |name: &str| {
+        let is_taken = |name: &String| own.iter().any(|other| same_name(other, name));
+        let mut names = std::iter::successors(Some(name.to_owned()), |name| Some(format!("{name} (Léa)")));
+        names.find(|name| !is_taken(name)).unwrap_or_default()
+    };
+    let first = [msg!("line", "ligne"), msg!("status", "statut"), msg!("reason", "motif")];
+    let first = first.iter().map(|name| apart(name.text(language)));
+    first.chain(own.iter().cloned()).chain(read.iter().map(|name| apart(name))).collect()
+}
+
+fn outcome(row: &Row, language: Language) -> [String; 3] {
+    let line = row.line.map(|line| line.to_string()).unwrap_or_default();
+    let [status, reason] = [row.status.in_words(), row.reason.clone().unwrap_or_default()];
+    [line, status.text(language).to_owned(), reason.text(language).to_owned()]
+}
+
+fn picked<'a>(values: &'a [(String, String)], names: &'a [String]) -> impl Iterator<Item = String> + 'a {
+    names
+        .iter()
+        .map(|name| values.iter().find(|(own, _)| own == name).map(|(_, value)| value.clone()).unwrap_or_default())
+}

@@ -1,0 +1,114 @@
+//! Watching one demonstration, and keeping what it teaches.
+
+use super::rescue;
+use super::session::Session;
+use crate::brake::{Brake, stopped};
+use crate::commands::{approve, secret, show, windows};
+use crate::output::Output;
+use crate::signals::EndRequest;
+use crate::warden::log_stop_key;
+use lea_core::text::one_line;
+use lea_core::{Error, Result, Task, msg};
+use lea_desktop::host::shell_word;
+use lea_engine::{Brake as _, Lesson, Recorder};
+use lea_store::{Hold, IfTaken, Vault};
+use serde_json::json;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Instant;
+
+/// Its fields are the options of `lea record`.
+#[derive(Default)]
+pub struct Teaching {
+    pub name: String,
+    pub windows: Vec<String>,
+    pub replace: bool,
+    /// A recording that ends with this set is not kept.
+    pub discard: Arc<AtomicBool>,
+}
+
+impl Teaching {
+    /// `listen` gives the request that finishes the recording.
+    pub fn carry_out(&self, vault: &Vault, listen: impl FnOnce() -> Result<EndRequest>, out: &Output) -> Result<()> {
+        let name = &self.name;
+        if self.replace { Task::check_name(name) } else { vault.check_free(name) }?;
+        let session = Session::begin(&lea_store::home()?)?;
+
+        let brake = Brake::new(EndRequest::default());
+        let (lesson, was_stopped) = self.watch(&session, &brake, listen, out)?;
+        log_stop_key(vault, &brake, out);
+        if self.discard.load(Relaxed) {
+            return Ok(());
+        }
+        let Lesson { task, warnings } = lesson.map_err(|error| if was_stopped { stopped() } else { error })?;
+        let if_taken = if self.replace { IfTaken::Replace } else { IfTaken::Refuse };
+        let dropped = vault.add_task(&task, if_taken).map_err(|error| rescue::keep(&task, error))?;
+        session.mark_saved();
+
+        show::describe(&task, out);
+        approve::remind(&task, vault, out);
+        warnings.iter().for_each(|warning| out.warn(warning));
+        secret::warn_dropped(&task, &dropped, out);
+        say_what_is_next(&task, vault, out);
+        if was_stopped {
+            return Err(stopped());
+        }
+        let mut answer = show::summary(&task);
+        answer["status"] = "saved".into();
+        answer["warnings"] = warnings.iter().map(ToString::to_string).collect();
+        out.answer(answer);
+        Ok(())
+    }
+
+    /// Also says whether the stop key ended it.
+    fn watch(
+        &self,
+        session: &Session,
+        brake: &Brake,
+        listen: impl FnOnce() -> Result<EndRequest>,
+        out: &Output,
+    ) -> Result<(Result<Lesson>, bool)> {
+        let (name, desktop) = (&self.name, lea_desktop::open()?);
+        let named = self.windows.iter().map(|title| lea_engine::find_window(&*desktop, title));
+        let named = named.collect::<std::result::Result<Vec<_>, Error>>()?;
+        let watched: Vec<_> = named.iter().map(|named| named.window.clone()).collect();
+        let end = listen()?;
+
+        let mut recorder = Recorder::start(&*desktop, named)?;
+        out.event(
+            "recording",
+            json!({"name": name, "windows": watched.iter().map(windows::as_json).collect::<Vec<_>>()}),
+        );
+        let titles =
+            watched.iter().map(|window| format!("« {} »", one_line(&window.title))).collect::<Vec<_>>().join(", ");
+        out.note(&msg!(
+            "Recording {titles}. Do the task once, then press Ctrl+Alt+Shift+F, or Ctrl+C here.",
+            "Léa regarde {titles}. Faites la tâche une fois, puis appuyez sur Ctrl+Alt+Maj+F, ou Ctrl+C ici."
+        ));
+        // Looking is allowed while an earlier stop holds.
+        let (start, hold) = (Instant::now(), Hold::of(&lea_store::home()?));
+        let is_stopped = || hold.age().is_some_and(|age| age < start.elapsed());
+        recorder.watch(&|| end.is_made() || session.is_asked_to_finish() || is_stopped());
+        let was_stopped = recorder.heard_stop_key() || is_stopped();
+        if recorder.heard_stop_key() {
+            brake.pull();
+        }
+        out.note(&msg!("\nLearning from what you did…", "\nLéa apprend de ce que vous avez fait…"));
+        Ok((recorder.compile(name), was_stopped))
+    }
+}
+
+fn say_what_is_next(task: &Task, vault: &Vault, out: &Output) {
+    let name = shell_word(&task.name);
+    out.say(&msg!("\nSaved. Run it with `lea run {name}`.", "\nEnregistrée. Lancez-la avec `lea run {name}`."));
+    let is_stored =
+        |parameter| [Some(&*task.name), None].iter().any(|task| matches!(vault.secret(*task, parameter), Ok(Some(_))));
+    for parameter in secret::parameters(task).filter(|parameter| !is_stored(parameter)) {
+        let (command, parameter) = (secret::set_command(task, parameter), one_line(parameter));
+        out.say(&msg!(
+            "« {parameter} » was not recorded. Each run asks for it, unless you store it with `{command}`.",
+            "« {parameter} » n'a pas été enregistré. Il sera demandé à chaque fois, sauf si vous le gardez avec \
+             `{command}`."
+        ));
+    }
+}
