@@ -20,7 +20,10 @@ use std::panic::{self, AssertUnwindSafe};
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    let arguments: Vec<OsString> = std::env::args_os().collect();
+    let mut arguments: Vec<OsString> = std::env::args_os().collect();
+    if arguments.len() == 1 && lea_desktop::host::was_double_clicked() {
+        arguments.push("console".into());
+    }
     let out = cli::output_for(&arguments);
     lea_desktop::host::prepare_process();
     // A panic unwinds first, so that keys are released and the keymap is restored.

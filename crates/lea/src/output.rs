@@ -1,6 +1,7 @@
 //! Everything that is printed. With `--json`, standard output carries JSON and nothing else.
 
 use crate::locale::language;
+use lea_console::{News, Tell};
 use lea_core::{Error, ErrorKind, Message, Result, msg};
 use lea_desktop::host;
 use serde_json::{Value, json};
@@ -16,11 +17,22 @@ pub struct Output {
     lost: RefCell<Option<io::Error>>,
     /// Present when standard output belongs to a protocol. It holds the last JSON object.
     kept: Option<RefCell<Value>>,
+    /// Present when a page follows the command. Nothing is printed then.
+    page: Option<Tell>,
 }
 
 impl Output {
     pub fn new(json: bool, lasting: bool) -> Self {
-        Self { json, lasting, lost: RefCell::default(), kept: None }
+        Self { json, lasting, lost: RefCell::default(), kept: None, page: None }
+    }
+
+    pub fn to_page(tell: Tell) -> Self {
+        Self { kept: Some(RefCell::default()), page: Some(tell), ..Self::new(true, false) }
+    }
+
+    /// For the console, which needs what events leave out: each message in both languages.
+    pub fn tell(&self, news: impl FnOnce() -> News) {
+        self.page.as_ref().inspect(|tell| tell(news()));
     }
 
     /// Runs a lasting command without printing its events, and gives its answer.
@@ -49,11 +61,15 @@ impl Output {
 
     /// A remark beside the answer, on standard error.
     pub fn note(&self, message: &Message) {
-        to_stderr(message.text(language()));
+        if self.page.is_none() {
+            to_stderr(message.text(language()));
+        }
     }
 
     pub fn warn(&self, message: &Message) {
-        self.note(&msg!("Warning: {message}", "Attention : {message}"));
+        let warning = msg!("Warning: {message}", "Attention : {message}");
+        self.note(&warning);
+        self.tell(|| News::Remark(warning));
     }
 
     /// Columns that line up, for people.
@@ -68,6 +84,9 @@ impl Output {
 
     /// `fields` is a JSON object.
     pub fn event(&self, name: &str, mut fields: Value) {
+        if name == "recording" {
+            self.tell(|| News::Recording);
+        }
         fields["event"] = name.into();
         if self.json {
             self.write_json(&fields);
@@ -87,6 +106,7 @@ impl Output {
     pub fn fail(&self, error: &Error, mut fields: Value) -> ExitCode {
         let Error { kind, code, cause, next } = error;
         self.note(&msg!("lea: {cause}\n{next}", "lea : {cause}\n{next}"));
+        self.tell(|| News::Stopped(error.clone()));
         let status = match kind {
             ErrorKind::Internal => "failed",
             ErrorKind::BadInput => "refused",

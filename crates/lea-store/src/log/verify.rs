@@ -2,7 +2,7 @@
 
 use super::{Head, Row};
 use crate::{Vault, key};
-use lea_core::Result;
+use lea_core::{Error, Result, msg};
 use serde::Serialize;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -30,6 +30,32 @@ pub enum Flaw {
     Reordered,
     /// This entry and any after it are gone, or may be.
     Cut,
+}
+
+impl Fault {
+    pub fn as_error(self) -> Error {
+        let Self { entry, flaw } = self;
+        let cause = match flaw {
+            Flaw::Changed => {
+                msg!("Entry {entry} of the log was changed.", "L'entrée {entry} du journal a été modifiée.")
+            }
+            Flaw::Removed => {
+                msg!("Entry {entry} of the log was removed.", "L'entrée {entry} du journal a été retirée.")
+            }
+            Flaw::Reordered => {
+                msg!("Entry {entry} of the log was reordered.", "L'entrée {entry} du journal a été déplacée.")
+            }
+            Flaw::Cut => msg!(
+                "The log's tail was cut, from entry {entry}.",
+                "La fin du journal a été coupée, à partir de l'entrée {entry}."
+            ),
+        };
+        let next = msg!(
+            "The entries before it are sound. Keep a copy of the data folder, and compare with a backup or an export.",
+            "Les entrées précédentes sont saines. Gardez une copie du dossier de données, et comparez avec une sauvegarde ou un export."
+        );
+        Error::stopped("log_broken", cause, next)
+    }
 }
 
 impl Vault {

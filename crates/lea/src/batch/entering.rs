@@ -4,6 +4,7 @@ use super::plan::{Plan, rows_command};
 use super::tally::Tally;
 use super::{journalled, row_as_json};
 use crate::commands::run::{Bar, Ending, Work, explained};
+use lea_console::News;
 use lea_core::{Error, ErrorKind, Headway, Message, Result, Row, RowStatus, msg};
 use lea_engine::{Script, Stop};
 use lea_store::{Batch, BatchLock, Listed, RowKey, RunRow, Vault};
@@ -180,6 +181,7 @@ fn tell(row: &Row, bar: &Bar, Work { out, .. }: &Work) {
         None if !bar.is_shown() => out.say(&msg!("✓ Line {line} ({place})", "✓ Ligne {line} ({place})")),
         None => {}
     }
+    out.tell(|| News::Row { line, status: row.status, reason: row.reason.clone(), seconds_left: bar.seconds_left() });
     let mut event = row_as_json(row);
     (event["position"], event["of"]) = (bar.position().0.into(), bar.position().1.into());
     event["seconds_left"] = bar.seconds_left().into();

@@ -4,6 +4,7 @@ use super::plan::Plan;
 use crate::commands::run::as_object;
 use crate::locale::tr;
 use crate::output::Output;
+use lea_console::{News, Source};
 use lea_core::text::one_line;
 use lea_core::{Message, Result, msg};
 use lea_engine::{Origin, Script};
@@ -20,12 +21,13 @@ pub fn announce(plan: &Plan, script: &Script, out: &Output) -> Value {
         (one_line(&script.task.name), one_line(&plan.batch.name), plan.roster.count(), plan.due());
     out.say(&msg!("« {task} », batch « {name} ». Rows: {total}.", "« {task} », lot « {name} ». Lignes : {total}."));
     let (shown, headers) = (script.shown(), &plan.header.names);
-    let (mut mapping, mut remarks) = (Vec::new(), plan.remarks.clone());
+    let (mut mapping, mut sources, mut remarks) = (Vec::new(), Vec::new(), plan.remarks.clone());
     for (parameter, origin) in &plan.mapping.origins {
         let given = shown.iter().find(|(name, _)| name == parameter).map(|(_, value)| value.as_str());
         let (words, mut fields) = describe(origin, given, headers);
         fields["parameter"] = parameter.as_str().into();
         mapping.push(fields);
+        sources.push((parameter.clone(), source(origin, given, headers)));
         let name = one_line(parameter);
         out.say(&msg!("  {name}: {words}", "  {name} : {words}"));
         if let Some(column) = plan.mapping.lookalike(parameter, headers).filter(|_| matches!(origin, Origin::Taught(_)))
@@ -45,6 +47,8 @@ pub fn announce(plan: &Plan, script: &Script, out: &Output) -> Value {
             "Ignorées, car déjà traitées : {skipped} ({settled}). Reste à saisir : {due}. --again les ressaisirait toutes."
         ));
     }
+    let batch = plan.batch.name.clone();
+    out.tell(|| News::Plan(lea_console::Plan { batch, total, due, mapping: sources, remarks: remarks.clone() }));
     let remarks: Vec<String> = remarks.iter().map(Message::to_string).collect();
     json!({
         "name": script.task.name, "batch": plan.batch.name, "total": total, "skipped": skipped, "due": due,
@@ -72,6 +76,7 @@ pub fn first_rows(plan: &Plan, vault: &Vault, out: &Output) -> Result<Value> {
                 [listed.line.to_string()].into_iter().chain(values.iter().map(|(_, value)| cut(value))).collect(),
             );
             rows.push(json!({"line": listed.line, "values": as_object(&values)}));
+            out.tell(|| News::NextRow { line: listed.line, values });
         }
         if rows.len() == FIRST_ROWS {
             break;
@@ -114,5 +119,14 @@ fn describe(origin: &Origin, given: Option<&str>, headers: &[String]) -> (Messag
             (words, json!({"from": "taught", "value": taught}))
         }
         Origin::Secret => (msg!("its secret", "son secret"), json!({"from": "secret"})),
+    }
+}
+
+fn source(origin: &Origin, given: Option<&str>, headers: &[String]) -> Source {
+    match origin {
+        Origin::Column(column) => Source::Column { letters: column_letters(*column), header: headers[*column].clone() },
+        Origin::Given => Source::Given(given.unwrap_or("•••").to_owned()),
+        Origin::Taught(taught) => Source::Taught(taught.clone()),
+        Origin::Secret => Source::Secret,
     }
 }

@@ -5,6 +5,7 @@ mod allow;
 mod approve;
 mod backup;
 mod completions;
+mod console;
 mod demo;
 mod dialog;
 mod doctor;
@@ -40,11 +41,12 @@ use lea_store::Vault;
 use std::process::ExitCode;
 
 /// The commands that print events as they go.
-pub const LASTING: [&str; 4] = ["demo", "record", "run", "undo"];
+pub const LASTING: [&str; 5] = ["console", "demo", "record", "run", "undo"];
 
 #[derive(clap::Subcommand)]
 pub enum Command {
     Demo(demo::Demo),
+    Console(console::Console),
     Windows(windows::Windows),
     Record(record::Record),
     Run(run::Run),
@@ -83,6 +85,7 @@ impl Command {
     pub fn execute(self, out: &Output) -> Result<ExitCode> {
         match self {
             Self::Demo(command) => command.execute(out),
+            Self::Console(command) => command.execute(out),
             Self::Windows(command) => command.execute(out),
             Self::Record(command) => command.execute(out),
             // A run that stops has more to report than an error holds.

@@ -55,11 +55,12 @@ fn each_crate_keeps_to_its_job() {
         &["cfg(unix)", "cfg(windows)", "println!"],
     );
     check("lea-sheets", &["lea-core"], &["Task", "println!"]);
+    check("lea-console", &["lea-core", "lea-sheets", "lea-store"], &["println!", "std::process", "std::fs"]);
     check("lea-mcp", &[], &["println!"]);
     // All printing goes through `Output`, which survives a closed pipe and keeps JSON clean.
     check(
         "lea",
-        &["lea-core", "lea-desktop", "lea-engine", "lea-mcp", "lea-sheets", "lea-store", "lea-vision"],
+        &["lea-console", "lea-core", "lea-desktop", "lea-engine", "lea-mcp", "lea-sheets", "lea-store", "lea-vision"],
         &["println!"],
     );
 }

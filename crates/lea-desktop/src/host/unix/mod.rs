@@ -90,9 +90,35 @@ pub(super) fn program_folders() -> Vec<PathBuf> {
 
 /// Hands a file or folder, by its absolute path, to the program that the desktop has for it.
 pub fn open_document(path: &std::path::Path) -> std::io::Result<()> {
+    open(path.as_os_str())
+}
+
+/// Shows a web address in the user's browser.
+pub fn open_address(url: &str) -> std::io::Result<()> {
+    open(url.as_ref())
+}
+
+/// A desktop entry names its command.
+pub fn was_double_clicked() -> bool {
+    false
+}
+
+/// Whether the connection between these two local ports is known to come from another user.
+pub fn is_foreign_connection(from: u16, to: u16) -> bool {
+    let (from, to, user) = (format!(":{from:04X}"), format!(":{to:04X}"), rustix::process::geteuid().as_raw());
+    let tables = ["/proc/net/tcp", "/proc/net/tcp6"].map(|table| std::fs::read_to_string(table).unwrap_or_default());
+    tables.iter().flat_map(|table| table.lines()).any(|line| match line.split_whitespace().collect::<Vec<_>>()[..] {
+        [_, local, remote, _, _, _, _, owner, ..] => {
+            local.ends_with(&from) && remote.ends_with(&to) && owner.parse() != Ok(user)
+        }
+        _ => false,
+    })
+}
+
+fn open(what: &std::ffi::OsStr) -> std::io::Result<()> {
     use std::process::{Command, Stdio};
     let mut opener = Command::new("xdg-open");
-    opener.arg(path).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    opener.arg(what).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
     let mut opener = std::os::unix::process::CommandExt::process_group(&mut opener, 0).spawn()?;
     // It may last as long as the program that it starts.
     let (ended, ending) = std::sync::mpsc::channel();

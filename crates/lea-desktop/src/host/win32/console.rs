@@ -3,9 +3,10 @@
 use crate::locked;
 use lea_core::{Error, Result};
 use std::borrow::Cow;
+use std::io::{self, IsTerminal};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
-use windows::Win32::System::Console::{CTRL_BREAK_EVENT, CTRL_C_EVENT, SetConsoleCtrlHandler};
+use windows::Win32::System::Console::{CTRL_BREAK_EVENT, CTRL_C_EVENT, GetConsoleProcessList, SetConsoleCtrlHandler};
 use windows::core::BOOL;
 
 /// Terminals that borrow a missing sign from another font set one of these.
@@ -35,6 +36,12 @@ extern "system" fn on_request(event: u32) -> BOOL {
         std::thread::sleep(std::time::Duration::from_secs(30));
     }
     true.into()
+}
+
+/// Explorer gives a program a console of its own, whereas a shell shares its own.
+pub fn was_double_clicked() -> bool {
+    // SAFETY: it writes no more than the list holds.
+    io::stdout().is_terminal() && unsafe { GetConsoleProcessList(&mut [0; 2]) } == 1
 }
 
 /// The fonts of the old console have no ✓ or ✗.

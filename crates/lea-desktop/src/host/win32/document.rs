@@ -16,7 +16,15 @@ const PATIENCE: Duration = Duration::from_secs(5);
 
 /// Hands a file or folder, by its absolute path, to the program that the desktop has for it.
 pub fn open_document(path: &Path) -> Result<()> {
-    let name = HSTRING::from(for_shell(path)?.as_path());
+    open(HSTRING::from(for_shell(path)?.as_path()))
+}
+
+/// Shows a web address in the user's browser.
+pub fn open_address(url: &str) -> Result<()> {
+    open(url.into())
+}
+
+fn open(name: HSTRING) -> Result<()> {
     let (ended, ending) = mpsc::channel();
     thread::Builder::new().spawn(move || ended.send(execute(&name)))?;
     ending.recv_timeout(PATIENCE).unwrap_or(Ok(()))

@@ -5,8 +5,8 @@ mod console;
 mod document;
 mod process;
 
-pub use console::{flag_end_requests, flag_hangups, for_people, for_programs};
-pub use document::open_document;
+pub use console::{flag_end_requests, flag_hangups, for_people, for_programs, was_double_clicked};
+pub use document::{open_address, open_document};
 pub use process::{Process, Screen};
 
 use std::env;
@@ -56,6 +56,11 @@ pub fn end_shell(shell: &mut Child) {
 }
 
 pub fn is_root() -> bool {
+    false
+}
+
+/// It is not looked up: only administrators can read another user's command line here.
+pub fn is_foreign_connection(_from: u16, _to: u16) -> bool {
     false
 }
 

@@ -111,7 +111,7 @@ fn key(place: &KeyPlace) -> Result<Message> {
 fn log(vault: &Vault) -> Result<Message> {
     let Verdict { entries, fault, .. } = vault.verify_log()?;
     fault.map_or(Ok(msg!("Entries, all intact: {entries}.", "Entrées, toutes intactes : {entries}.")), |fault| {
-        Err(super::log::broken(fault))
+        Err(fault.as_error())
     })
 }
 

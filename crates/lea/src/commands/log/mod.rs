@@ -13,7 +13,7 @@ use filter::Filter;
 use lea_core::audit::{Entry, Event};
 use lea_core::text::one_line;
 use lea_core::{Error, Result, msg};
-use lea_store::{Fault, Flaw, Logged, Vault, files};
+use lea_store::{Logged, Vault, files};
 use serde_json::{Value, json};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -152,7 +152,7 @@ fn verify(vault: &Vault, out: &Output) -> Result<ExitCode> {
     let mut answer = json!(verdict);
     answer["ok"] = verdict.fault.is_none().into();
     if let Some(fault) = verdict.fault {
-        return Ok(out.fail(&broken(fault), answer));
+        return Ok(out.fail(&fault.as_error(), answer));
     }
     let (count, expired, seal) = (verdict.entries, verdict.expired, &verdict.seal);
     out.say(&msg!(
@@ -164,25 +164,6 @@ fn verify(vault: &Vault, out: &Output) -> Result<ExitCode> {
     }
     out.answer(answer);
     Ok(ExitCode::SUCCESS)
-}
-
-pub fn broken(Fault { entry, flaw }: Fault) -> Error {
-    let cause = match flaw {
-        Flaw::Changed => msg!("Entry {entry} of the log was changed.", "L'entrée {entry} du journal a été modifiée."),
-        Flaw::Removed => msg!("Entry {entry} of the log was removed.", "L'entrée {entry} du journal a été retirée."),
-        Flaw::Reordered => {
-            msg!("Entry {entry} of the log was reordered.", "L'entrée {entry} du journal a été déplacée.")
-        }
-        Flaw::Cut => msg!(
-            "The log's tail was cut, from entry {entry}.",
-            "La fin du journal a été coupée, à partir de l'entrée {entry}."
-        ),
-    };
-    let next = msg!(
-        "The entries before it are sound. Keep a copy of the data folder, and compare with a backup or an export.",
-        "Les entrées précédentes sont saines. Gardez une copie du dossier de données, et comparez avec une sauvegarde ou un export."
-    );
-    Error::stopped("log_broken", cause, next)
 }
 
 fn write_picture(vault: &Vault, entry: i64, file: PathBuf, out: &Output) -> Result<()> {

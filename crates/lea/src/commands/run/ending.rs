@@ -6,6 +6,7 @@ use super::verify::verify;
 use super::work::Work;
 use crate::commands::show::unchecked_remark;
 use crate::warden::log_or_warn;
+use lea_console::News;
 use lea_core::audit::{Entry, Event};
 use lea_core::text::same_name;
 use lea_core::{Error, ErrorKind, Message, Method, Result, StepReport, msg};
@@ -83,6 +84,8 @@ impl Ending {
         let numbers = |fits: fn(&StepReport) -> bool| -> Vec<usize> {
             self.own_steps().filter(|step| fits(step)).map(|step| step.number).collect()
         };
+        let left_no_trace = !self.run.headway.committed && self.run.headway.appended.is_empty();
+        out.tell(|| News::Ran { run: self.number, left_no_trace });
         let unchecked = numbers(|step| step.unchecked);
         let mut answer = json!({
             "status": RunStatus::Done,

@@ -5,6 +5,7 @@ use crate::brake::Brake;
 use crate::commands::rule::is_learnable;
 use crate::output::Output;
 use crate::prompt;
+use lea_console::{News, Question};
 use lea_core::audit::Entry;
 use lea_core::text::one_line;
 use lea_core::{Headway, Healing, Image, Mark, Message, Point, Result, StepReport, msg};
@@ -116,6 +117,8 @@ impl Observer for Progress<'_> {
             ));
         }
         self.event("step", step_as_json(report));
+        let number = report.within.is_none().then_some(report.number);
+        self.out.tell(|| News::Step { number, mark: report.mark, words: report.words.clone() });
         if let Some(pictures) = self.pictures.as_mut().filter(|_| report.within.is_none()) {
             pictures.extend(picture.map(|image| (report.number, lea_vision::encode_png(&image))));
         }
@@ -128,6 +131,7 @@ impl Observer for Progress<'_> {
     fn remark(&mut self, remark: &Message) {
         self.remarks.push((self.steps, remark.clone()));
         self.say(remark);
+        self.out.tell(|| News::Remark(remark.clone()));
         self.event("remark", json!({"text": remark.to_string()}));
     }
 
@@ -145,6 +149,7 @@ impl Observer for Progress<'_> {
             "? {step:2}. {cause}\n      {request} She waits {seconds} s.",
             "? {step:2}. {cause}\n      {request} Elle attend {seconds} s."
         ));
+        self.out.tell(|| News::Question(Question { cause: cause.clone(), request: request.clone() }));
         let (cause, request) = (cause.to_string(), request.to_string());
         self.event("paused", json!({"step": step, "cause": cause, "request": request, "seconds": seconds}));
     }
@@ -153,6 +158,7 @@ impl Observer for Progress<'_> {
         let (Some(dialog), text) = (&entry.dialog, &entry.text) else { return };
         self.remarks.push((self.steps, text.clone()));
         self.say(&msg!("      {text}", "      {text}"));
+        self.out.tell(|| News::Remark(text.clone()));
         if is_learnable(dialog) {
             let name = shell_word(entry.task.as_deref().unwrap_or_default());
             self.say(&msg!(

@@ -1,0 +1,110 @@
+//! All that the console asks of the program around it.
+
+use lea_core::{Error, Language, Mark, Message, Parameter, Result, RowStatus};
+use lea_store::{Batch, Vault};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+/// A header, and the rows under it.
+pub type Table = (Vec<String>, Vec<Vec<String>>);
+pub type Tell = Arc<dyn Fn(News) + Send + Sync>;
+
+/// `run` and `record` block until they end, on a thread of their own, and never two at once.
+pub trait Desktop: Send + Sync {
+    fn windows(&self) -> Result<Vec<OpenWindow>>;
+    /// What a run of `task` can be given, each with the task that it belongs to and its default as `value`.
+    fn parameters(&self, vault: &Vault, task: &str) -> Result<Vec<(String, Parameter)>>;
+    /// After an `Err`, nothing was sent. A later stop is told.
+    fn run(&self, vault: &Vault, order: &Order, controls: &Controls, tell: Tell) -> Result<()>;
+    fn record(&self, vault: &Vault, name: &str, windows: &[String], controls: &Controls, tell: Tell) -> Result<()>;
+    fn results(&self, vault: &Vault, batch: &Batch, language: Language) -> Result<Table>;
+    /// Whether the connection between these ports of loopback is known to come from another user.
+    fn is_foreign(&self, from: u16, to: u16) -> bool;
+}
+
+pub struct OpenWindow {
+    pub number: String,
+    pub title: String,
+    pub program: String,
+}
+
+/// One run, or with `data` a batch.
+#[derive(Clone, Default)]
+pub struct Order {
+    pub task: String,
+    pub values: Vec<(String, String)>,
+    pub window: Option<String>,
+    pub data: Option<lea_sheets::Source>,
+    pub sheet: Option<String>,
+    pub batch: Option<String>,
+    pub key: Option<String>,
+    pub again: bool,
+    pub keep_going: bool,
+    pub dry_run: bool,
+}
+
+#[derive(Clone, Default)]
+pub struct Controls {
+    /// Stops a run, and finishes a recording.
+    pub end: Arc<AtomicBool>,
+    pub on_hold: Arc<AtomicBool>,
+    /// A recording that ends with this set is not kept.
+    pub discard: Arc<AtomicBool>,
+}
+
+/// What a batch is about to do.
+#[derive(Clone, Default)]
+pub struct Plan {
+    pub batch: String,
+    pub total: u64,
+    pub due: u64,
+    pub mapping: Vec<(String, Source)>,
+    pub remarks: Vec<Message>,
+}
+
+/// Where a parameter's value comes from.
+#[derive(Clone)]
+pub enum Source {
+    Column { letters: String, header: String },
+    Given(String),
+    Taught(String),
+    Secret,
+}
+
+pub enum News {
+    Recording,
+    Learning,
+    Plan(Plan),
+    /// One of the first rows of a dry run, with each (parameter, value).
+    NextRow {
+        line: u64,
+        values: Vec<(String, String)>,
+    },
+    /// `number` is `None` inside a task that the run's own task runs.
+    Step {
+        number: Option<usize>,
+        mark: Mark,
+        words: Message,
+    },
+    Row {
+        line: u64,
+        status: RowStatus,
+        reason: Option<Message>,
+        seconds_left: Option<u64>,
+    },
+    Question(Question),
+    Remark(Message),
+    /// A single run has ended. With `left_no_trace`, before it could have saved, or added text to a field.
+    Ran {
+        run: Option<u32>,
+        left_no_trace: bool,
+    },
+    Stopped(Error),
+}
+
+/// Léa waits for a person to act in the application.
+#[derive(Clone)]
+pub struct Question {
+    pub cause: Message,
+    pub request: Message,
+}

@@ -1,0 +1,8 @@
+//! Changes to a task that keep its references whole.
+
+mod mentions;
+mod relatives;
+mod steps;
+
+pub use relatives::{callers, rename_parameter, rename_task};
+pub use steps::{remove_step, step_mut, swap_steps};

@@ -1,0 +1,86 @@
+//! Moving and deleting steps, which are counted from 0 through a task's reset.
+
+use super::mentions::{is_mentioned, with_hole_renamed};
+use crate::web::Visit;
+use lea_core::{Effect, Error, Pattern, Result, Step, Task, msg};
+
+pub fn step_mut(task: &mut Task, index: usize) -> Result<&mut Step> {
+    task.steps.iter_mut().chain(&mut task.reset).nth(index).ok_or_else(Visit::stale)
+}
+
+pub fn swap_steps(task: &mut Task, one: usize, other: usize) -> Result<()> {
+    let (steps, first) = list_of(task, one);
+    let places = [one, other].map(|index| index.wrapping_sub(first));
+    let [one, other] = steps.get_disjoint_mut(places).map_err(|_| Visit::stale())?;
+    std::mem::swap(one, other);
+    Ok(())
+}
+
+/// Its parameter goes with it unless another step needs it, or else every file would still need that column.
+pub fn remove_step(task: &mut Task, index: usize) -> Result<()> {
+    if index == 0 && task.steps.len() == 1 {
+        return Err(Error::bad_input(
+            "last_step",
+            msg!("A task keeps at least one step.", "Une tâche garde au moins une étape."),
+            msg!("Delete the whole task instead, in its settings.", "Supprimez plutôt la tâche, dans ses réglages."),
+        ));
+    }
+    let name = step_mut(task, index)?.action.parameter().map(str::to_owned);
+    let (steps, first) = list_of(task, index);
+    steps.remove(index - first);
+    let Some(name) = name.and_then(|name| Some(task.parameter(&name)?.name.clone())) else { return Ok(()) };
+    let mut without = task.clone();
+    without.parameters.retain(|parameter| parameter.name != name);
+    for step in without.steps.iter_mut().chain(&mut without.reset) {
+        step.effects.retain_mut(|effect| stop_expecting(effect, &name));
+    }
+    if !is_mentioned(&without, &name)? {
+        *task = without;
+    }
+    Ok(())
+}
+
+/// The list that holds step `index`, and the index of its first step.
+fn list_of(task: &mut Task, index: usize) -> (&mut Vec<Step>, usize) {
+    match task.steps.len() {
+        count if index < count => (&mut task.steps, 0),
+        count => (&mut task.reset, count),
+    }
+}
+
+/// Lets anything stand where `parameter` was expected. Gives whether the effect still proves something.
+fn stop_expecting(effect: &mut Effect, parameter: &str) -> bool {
+    let (Effect::Appeared { text: pattern }
+    | Effect::Vanished { text: pattern }
+    | Effect::Opened { title: pattern }
+    | Effect::Closed { title: pattern }
+    | Effect::Retitled { title: pattern }) = effect
+    else {
+        return true;
+    };
+    match Pattern::try_from(with_hole_renamed(&pattern.to_string(), parameter, "*")) {
+        Ok(open) if open != *pattern => {
+            *pattern = open;
+            pattern.letters() >= 3 || pattern.parameters().next().is_some()
+        }
+        _ => true,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_parameter_leaves_with_its_step_unless_it_is_still_needed() {
+        let mut task = Task::from_toml(include_str!("../../../lea-core/tests/task-v1.toml")).unwrap();
+        remove_step(&mut task, 0).unwrap();
+        assert!(task.parameter("Client").is_none());
+        assert!(task.to_toml().unwrap().contains("Invoice {#} saved for {*}"));
+        // A hint of the last step names it.
+        remove_step(&mut task, 3).unwrap();
+        assert!(task.parameter("Reference").is_some());
+        task.check().unwrap();
+        assert!(swap_steps(&mut task, 7, 8).is_err() && swap_steps(&mut task, 0, usize::MAX).is_err());
+    }
+}

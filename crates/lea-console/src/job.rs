@@ -1,0 +1,198 @@
+//! The one run or recording in progress, or the last one, and what it has told so far.
+
+use crate::desktop::{Controls, News, Order, Plan, Question, Tell};
+use crate::state::{State, locked, random_word};
+use lea_core::{Error, Mark, Message, Result, RowStatus, msg};
+use lea_store::Vault;
+use std::collections::{BTreeMap, VecDeque};
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex};
+use std::thread::{self, JoinHandle};
+
+const LATEST_ROWS: usize = 8;
+const LATEST_REMARKS: usize = 4;
+
+#[derive(Default)]
+pub struct Jobs {
+    current: Arc<Mutex<Option<Job>>>,
+    thread: Mutex<Option<JoinHandle<()>>>,
+}
+
+#[derive(Clone)]
+pub enum Work {
+    /// With the number of its task's steps.
+    Run(Order, usize),
+    Record {
+        name: String,
+        windows: Vec<String>,
+    },
+}
+
+#[derive(Clone)]
+pub struct Job {
+    /// Its buttons carry this, so that a stale page does not act on the next job.
+    pub id: String,
+    pub work: Work,
+    pub controls: Controls,
+    pub heard: Heard,
+    pub ending: Option<Ending>,
+    pub sent_nothing: bool,
+}
+
+#[derive(Clone)]
+pub struct Ending {
+    pub error: Option<Error>,
+}
+
+#[derive(Clone, Default)]
+pub struct Heard {
+    pub is_recording: bool,
+    pub is_learning: bool,
+    pub plan: Option<Plan>,
+    pub next_rows: Vec<(u64, Vec<(String, String)>)>,
+    /// Those of the run, or of the row in progress.
+    pub steps: Vec<(Mark, Message)>,
+    pub step: usize,
+    /// The latest first.
+    pub rows: VecDeque<(u64, RowStatus, Option<Message>)>,
+    pub counts: BTreeMap<RowStatus, u64>,
+    pub seconds_left: Option<u64>,
+    pub question: Option<Question>,
+    pub has_asked: bool,
+    pub remarks: VecDeque<Message>,
+    /// The number of a single run, once it is kept.
+    pub run: Option<u32>,
+    left_no_trace: bool,
+    stop: Option<Error>,
+}
+
+impl Jobs {
+    pub fn current(&self) -> Option<Job> {
+        locked(&self.current).clone()
+    }
+
+    pub fn is_busy(&self) -> bool {
+        locked(&self.current).as_ref().is_some_and(|job| job.ending.is_none())
+    }
+
+    /// With `after`, only if that job is still the last one.
+    pub fn start(&self, state: &State, work: Work, after: Option<&str>) -> Result<()> {
+        let mut current = locked(&self.current);
+        if current.as_ref().is_some_and(|job| job.ending.is_none() || after.is_some_and(|id| id != job.id)) {
+            return Err(Error::bad_input(
+                "busy",
+                msg!("Léa is already at work.", "Léa est déjà au travail."),
+                msg!("Let her finish, or stop her first.", "Laissez-la finir, ou arrêtez-la d'abord."),
+            ));
+        }
+        let (controls, heard) = Default::default();
+        let job = Job { id: random_word()?, work, controls, heard, ending: None, sent_nothing: false };
+        let (shared, own, home, desktop) =
+            (self.current.clone(), job.clone(), state.home.clone(), state.desktop.clone());
+        let body = move || {
+            let listener = shared.clone();
+            let tell: Tell = Arc::new(move |news| locked(&listener).as_mut().map_or((), |job| job.heard.hear(news)));
+            let work = || match (&own.work, &Vault::open(&home)?) {
+                (Work::Run(order, _), vault) => desktop.run(vault, order, &own.controls, tell),
+                (Work::Record { name, windows }, vault) => desktop.record(vault, name, windows, &own.controls, tell),
+            };
+            let outcome = panic::catch_unwind(AssertUnwindSafe(work));
+            if let Some(job) = locked(&shared).as_mut() {
+                job.sent_nothing = matches!(outcome, Ok(Err(_)));
+                let error = outcome.unwrap_or_else(|_| Err(Error::internal("panic"))).err();
+                job.ending = Some(Ending { error: error.or(job.heard.stop.take()) });
+            }
+        };
+        *locked(&self.thread) = Some(thread::Builder::new().stack_size(8 << 20).spawn(body).map_err(Error::internal)?);
+        *current = Some(job);
+        Ok(())
+    }
+
+    /// Stops a run between two inputs, or saves a recording, and waits for that.
+    pub fn end(&self) {
+        self.current().inspect(|job| job.controls.end.store(true, Relaxed));
+        let thread = locked(&self.thread).take();
+        thread.map(JoinHandle::join);
+    }
+}
+
+impl Job {
+    pub fn task(&self) -> &str {
+        match &self.work {
+            Work::Run(order, _) => &order.task,
+            Work::Record { name, .. } => name,
+        }
+    }
+
+    /// What takes up the work after a stop. A single run that may have saved has none.
+    pub fn sequel(&self) -> Option<Work> {
+        let (Work::Run(order, steps), Some(ending)) = (&self.work, &self.ending) else { return None };
+        // Someone who was asked for help may have saved the form themselves.
+        let is_safe = order.data.is_some() || self.sent_nothing || (self.heard.left_no_trace && !self.heard.has_asked);
+        // Once a batch has begun afresh, `again` would forget the rows that it has just entered.
+        let order = Order { again: order.again && self.sent_nothing, ..order.clone() };
+        (ending.error.is_some() && is_safe).then_some(Work::Run(order, *steps))
+    }
+}
+
+impl Heard {
+    pub fn rows_skipped(&self) -> u64 {
+        self.plan.as_ref().map_or(0, |plan| plan.total - plan.due)
+    }
+
+    pub fn rows_ended(&self) -> u64 {
+        self.counts.iter().filter(|(status, _)| **status > RowStatus::Running).map(|(_, count)| count).sum()
+    }
+
+    pub fn hear(&mut self, news: News) {
+        self.question = None;
+        match news {
+            News::Recording => self.is_recording = true,
+            News::Learning => self.is_learning = true,
+            News::Plan(plan) => self.plan = Some(plan),
+            News::NextRow { line, values } => self.next_rows.push((line, values)),
+            News::Ran { run, left_no_trace } => (self.run, self.left_no_trace) = (run, left_no_trace),
+            News::Stopped(error) => self.stop = Some(error),
+            News::Step { number, mark, words } => {
+                self.step = number.unwrap_or(self.step);
+                self.steps.push((mark, words));
+            }
+            News::Row { line, status, reason, seconds_left } => {
+                *self.counts.entry(status).or_default() += 1;
+                self.rows.truncate(LATEST_ROWS - 1);
+                self.rows.push_front((line, status, reason));
+                (self.steps, self.step, self.seconds_left) = (Vec::new(), 0, seconds_left);
+            }
+            News::Question(question) => (self.question, self.has_asked) = (Some(question), true),
+            News::Remark(remark) => {
+                self.remarks.retain(|other| *other != remark);
+                self.remarks.truncate(LATEST_REMARKS - 1);
+                self.remarks.push_front(remark);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn stopped(order: Order, left_no_trace: bool, has_asked: bool, sent_nothing: bool) -> Option<Order> {
+        let ending = Some(Ending { error: Some(Error::internal("x")) });
+        let (id, controls, heard) =
+            (String::new(), Controls::default(), Heard { has_asked, left_no_trace, ..Heard::default() });
+        let sequel = Job { id, work: Work::Run(order, 1), controls, heard, ending, sent_nothing }.sequel();
+        sequel.and_then(|work| if let Work::Run(order, _) = work { Some(order) } else { None })
+    }
+
+    #[test]
+    fn going_on_never_enters_anything_twice() {
+        assert!(stopped(Order::default(), true, false, false).is_some());
+        assert!(stopped(Order::default(), false, false, false).is_none());
+        assert!(stopped(Order::default(), true, true, false).is_none());
+        let afresh = Order { data: Some(lea_sheets::Source::File("rows.csv".into())), again: true, ..Order::default() };
+        assert!(!stopped(afresh.clone(), false, false, false).unwrap().again);
+        assert!(stopped(afresh, false, false, true).unwrap().again);
+    }
+}

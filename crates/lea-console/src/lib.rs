@@ -1,0 +1,13 @@
+//! The console: pages on loopback, behind a token, over the vault. It reaches the desktop only through [`Desktop`].
+
+mod desktop;
+mod edits;
+mod figures;
+mod job;
+mod pages;
+mod state;
+mod view;
+mod web;
+
+pub use desktop::{Controls, Desktop, News, OpenWindow, Order, Plan, Question, Source, Table, Tell};
+pub use web::Console;

@@ -1,0 +1,194 @@
+//! One batch: which rows went in, which did not and why, and a person's word on those in doubt.
+
+use super::batches::{Counts, completed, status_name};
+use crate::view::{Icon, Page, Section, charts, icon, parts};
+use crate::web::{Reply, Visit};
+use lea_core::text::fold;
+use lea_core::{Result, Row, RowStatus, Settlement, msg};
+use lea_store::Batch;
+use maud::{Markup, html};
+
+const FILTERS: [(&str, RowStatus); 5] = [
+    ("done", RowStatus::Done),
+    ("uncertain", RowStatus::Uncertain),
+    ("refused", RowStatus::Refused),
+    ("dropped", RowStatus::Dropped),
+    ("pending", RowStatus::Pending),
+];
+/// The download has them all.
+const MOST_COLUMNS: usize = 6;
+
+pub fn show(v: &Visit) -> Result<Page> {
+    let (batch, mut counts, mut rows) = (named(v)?, Counts::new(), Vec::new());
+    let (only, words) = (FILTERS.iter().find(|(name, _)| *name == v.query("show")), fold(v.query("q")));
+    v.vault()?.batch_rows(&batch, |row| {
+        *counts.entry(row.status).or_default() += u64::from(row.line.is_some());
+        let has_words =
+            words.is_empty() || row.values.iter().chain(&row.read).any(|(_, value)| fold(value).contains(&words));
+        rows.extend((has_words && only.is_none_or(|(_, status)| *status == row.status)).then_some(row));
+        Ok(())
+    })?;
+    rows.sort_by_key(|row| {
+        (row.status != RowStatus::Uncertain, row.status != RowStatus::Refused, row.line.is_none(), row.line)
+    });
+    let (counts, is_running, (shown, pager)) =
+        (completed(counts, &batch), v.vault()?.is_running(&batch)?, parts::paged(v, &rows));
+    let count = |status| counts.get(&status).copied().unwrap_or(0);
+    let place = [("task", &*batch.task), ("batch", &*batch.name)];
+    let lead = html! { a href=(v.link("/task", &place[..1])) { (batch.task) } span { (v.rows(batch.total)) } (v.ago(batch.updated / 1000)) };
+    let actions = html! {
+        (parts::downloads(v, v.t("Results", "Résultats")))
+        @if !is_running && count(RowStatus::Pending) + count(RowStatus::Refused) > 0 {
+            a.button.primary href=(v.link("/start", &place[..1])) { (icon(Icon::Upload)) (v.t("Go on with the file", "Reprendre avec le fichier")) }
+        }
+    };
+    let body = html! {
+        (parts::heading(Some((v.link("/batches", &[]), v.t("Batches", "Lots"))), &batch.name, lead, actions))
+        section.card.tally {
+            nav aria-label=(v.t("Rows by status", "Lignes par statut")) {
+                @for (name, status) in FILTERS {
+                    @let is_on = name == v.query("show");
+                    a href=(v.here(&[("show", if is_on { "" } else { name }), ("page", "")])) aria-current=[is_on.then_some("true")] {
+                        span.key.(parts::row_tone(status)) { (status_name(v, status)) } span.figure { (v.count(count(status))) }
+                    }
+                }
+            }
+            (charts::shares(&counts, batch.total))
+        }
+        (advice(v, &batch, is_running, count(RowStatus::Uncertain) > 0))
+        section.card {
+            div.toolbar { (parts::filters(v, html! {
+                @for (name, value) in place { (parts::hidden(name, value)) }
+                (parts::hidden("show", v.query("show"))) (parts::search(v, v.t("Search the rows", "Chercher dans les lignes")))
+            })) }
+            @if !rows.is_empty() { (table(v, shown, !is_running)) (pager) }
+            @else if v.query("show") == "pending" && count(RowStatus::Pending) > 0 {
+                (parts::empty(
+                    Icon::Sheet,
+                    v.t("Not started yet", "Pas encore commencées"),
+                    v.t("Léa keeps no copy of your file. Give it to her again, and she goes on with these rows.", "Léa ne garde pas de copie de votre fichier. Redonnez-le-lui, et elle reprend avec ces lignes."),
+                    html! {},
+                ))
+            } @else { (parts::no_match(v, v.link("/batch", &place))) }
+        }
+    };
+    Ok(Page::new(Section::Batches, v.t("Batch", "Lot"), body))
+}
+
+pub fn act(v: &Visit) -> Result<Reply> {
+    let (batch, line) = (named(v)?, v.index("line", usize::MAX)? as u64);
+    // The file may have been sorted and run again since the page was shown.
+    let mut is_same = false;
+    v.vault()?.batch_rows(&batch, |row| {
+        is_same |= row.line == Some(line) && stamp(&row) == v.field("stamp");
+        Ok(())
+    })?;
+    let (settlement, notice) = match v.field("do") {
+        "done" if is_same => {
+            (Settlement::Done, msg!("Line {line} counts as entered.", "La ligne {line} compte comme saisie."))
+        }
+        "redo" if is_same => (
+            Settlement::Redo,
+            msg!(
+                "Line {line} will be entered when you run the file again.",
+                "La ligne {line} sera saisie quand vous relancerez le fichier."
+            ),
+        ),
+        "drop" if is_same => (Settlement::Drop, msg!("Line {line} is left out.", "La ligne {line} est écartée.")),
+        _ => return Err(Visit::stale()),
+    };
+    v.vault()?.settle_rows(&batch, &[(line, settlement)])?;
+    v.done(format!("{}#rows", v.here(&[])), notice)
+}
+
+pub fn export(v: &Visit) -> Result<Reply> {
+    let batch = named(v)?;
+    let name = format!(
+        "{} - {}",
+        batch.name.rsplit_once('.').map_or(&*batch.name, |(stem, _)| stem),
+        v.t("results", "résultats")
+    );
+    Reply::table(&name, v.query("export"), v.state.desktop.results(v.vault()?, &batch, v.language)?)
+}
+
+pub fn value_of<'a>(values: &'a [(String, String)], name: &str) -> &'a str {
+    values.iter().find(|(own, _)| own == name).map_or("", |(_, value)| value)
+}
+
+fn named(v: &Visit) -> Result<Batch> {
+    v.vault()?.batch(v.query("task"), v.query("batch"))?.ok_or_else(Visit::not_found)
+}
+
+fn stamp(row: &Row) -> String {
+    let mut hasher = std::hash::DefaultHasher::new();
+    std::hash::Hash::hash(&(row.status as u8, row.run, &row.values), &mut hasher);
+    std::hash::Hasher::finish(&hasher).to_string()
+}
+
+fn advice(v: &Visit, batch: &Batch, is_running: bool, has_uncertain: bool) -> Markup {
+    let note = |tone, drawing, text: &str| parts::callout(tone, drawing, html! { p { (text) } });
+    html! {
+        @if is_running {
+            (note("calm", Icon::Play, v.t("Léa is entering this file. Rows can be settled once she has stopped.", "Léa saisit ce fichier. Vous pourrez trancher des lignes quand elle aura fini.")))
+        } @else if has_uncertain {
+            (note("warn", Icon::Question, v.t(
+                "An uncertain row may or may not have been saved, so Léa never enters it again unasked. Look for it in the application, then tell her.",
+                "Une ligne incertaine a peut-être été enregistrée : Léa ne la ressaisit jamais d'elle-même. Cherchez-la dans l'application, puis dites-le-lui.",
+            )))
+        }
+        @if batch.is_expired {
+            (note("calm", Icon::Info, v.t("The values of these rows have expired. What became of each is kept.", "Les valeurs de ces lignes ont expiré. Le sort de chacune est conservé.")))
+        }
+    }
+}
+
+fn table(v: &Visit, rows: &[Row], can_settle: bool) -> Markup {
+    let (mut given, mut read) = (Vec::new(), Vec::new());
+    for row in rows {
+        for (names, values) in [(&mut given, &row.values), (&mut read, &row.read)] {
+            let new: Vec<&String> = values.iter().map(|(name, _)| name).filter(|name| !names.contains(name)).collect();
+            names.extend(new);
+        }
+    }
+    read.truncate(MOST_COLUMNS / 2);
+    given.truncate(MOST_COLUMNS - read.len());
+    let columns = given.len() + read.len();
+    html! {
+        div.scroll #rows tabindex="0" { table.rows {
+            thead { tr {
+                th.number.slim { (v.t("Line", "Ligne")) } th.slim { (v.t("Status", "Statut")) }
+                @for name in given.iter().chain(&read) { th { (name) } }
+                th { span.unseen { (v.t("Run", "Exécution")) } }
+            } }
+            @for row in rows { tbody {
+                tr {
+                    th.number.faint scope="row" { @if let Some(line) = row.line { (line) } @else { "–" } }
+                    td { (parts::row_badge(v, row.status)) }
+                    @for name in &given { td.cell { (value_of(&row.values, name)) } }
+                    @for name in &read { td.cell { (value_of(&row.read, name)) } }
+                    td.number { @if let Some(run) = row.run { a href=(v.link("/run", &[("run", &run.to_string())])) { (v.t("Details", "Détail")) } } }
+                }
+                @if let Some(reason) = &row.reason {
+                    tr.reason { td {} td colspan=(columns + 2) { div.between { p { (v.say(reason)) } @if can_settle { (settling(v, row)) } } } }
+                }
+            } }
+        } }
+    }
+}
+
+fn settling(v: &Visit, row: &Row) -> Markup {
+    let Some(line) = row.line else { return html! {} };
+    let choices = [
+        ("done", row.status != RowStatus::Done, v.t("It is in", "Elle y est")),
+        ("redo", !row.is_due(), v.t("Enter it again", "La ressaisir")),
+        ("drop", ![RowStatus::Done, RowStatus::Dropped].contains(&row.status), v.t("Leave it out", "L'écarter")),
+    ];
+    html! {
+        form.actions method="post" action=(v.here(&[])) aria-label={ (v.t("Line ", "Ligne ")) (line) } {
+            (parts::hidden("line", line)) (parts::hidden("stamp", stamp(row)))
+            @for (name, _, label) in choices.iter().filter(|(_, applies, _)| *applies) {
+                button.small #{ (name) "-" (line) } name="do" value=(name) { (label) }
+            }
+        }
+    }
+}

@@ -1,0 +1,196 @@
+//! An uploaded file, before its first row goes in: where each value comes from, and the first rows.
+
+use super::start::{field_name, hands_off, launch, window_choice};
+use super::task::Shown;
+use crate::desktop::{Controls, Order, Plan, Source};
+use crate::job::Heard;
+use crate::state::{Draft, Preview, locked, random_word};
+use crate::view::{Icon, Page, Section, advice, icon, parts};
+use crate::web::{Reply, Visit};
+use lea_core::{ParameterKind, Result, msg};
+use maud::{Markup, html};
+use std::sync::{Arc, Mutex};
+
+/// Answers with the address to go to.
+pub fn upload(v: &Visit) -> Result<Reply> {
+    let shown = Shown::load(v)?;
+    let data = Some(lea_sheets::Source::Memory { name: v.query("file").into(), bytes: v.body[..].into() });
+    keep_draft(v, Order { task: shown.task.name.clone(), data, ..Order::default() })?;
+    Ok(Reply::text(shown.link("/preview")))
+}
+
+pub fn show(v: &Visit) -> Result<Page> {
+    let shown = Shown::load(v)?;
+    let trail = Some((shown.link("/start"), v.t("Choose another file", "Choisir un autre fichier")));
+    let Some(draft) = draft_of(&shown) else {
+        let title = v.t("No file is waiting", "Aucun fichier n'attend");
+        let lead = v.t("It was started, or another took its place.", "Il a été lancé, ou un autre a pris sa place.");
+        return Ok(Page::new(Section::Tasks, title, parts::heading(trail, title, lead, html! {})));
+    };
+    let (file, name) = (draft.order.data.as_ref().map(lea_sheets::Source::name).unwrap_or_default(), &shown.task.name);
+    let lead =
+        v.say(&msg!("For « {name} ». Nothing has been entered yet.", "Pour « {name} ». Rien n'est encore saisi."));
+    let body = html! {
+        (parts::heading(trail, &file, lead, html! {}))
+        @match &draft.preview {
+            Ok(preview) => {
+                @for remark in &preview.plan.remarks { (parts::callout("calm", Icon::Info, html! { p { (v.say(&advice::for_pages(remark))) } })) }
+                (go_ahead(&shown, &draft, &preview.plan))
+                @if !preview.first_rows.is_empty() { (first_rows(v, preview)) }
+                div.columns { (mapping(v, preview)) (options(&shown, &draft)?) }
+            }
+            Err(error) => { (parts::problem(v, error)) div.narrow { (options(&shown, &draft)?) } }
+        }
+    };
+    Ok(Page::new(Section::Tasks, v.t("Preview", "Aperçu"), body))
+}
+
+pub fn act(v: &Visit) -> Result<Reply> {
+    let shown = Shown::unchanged(v)?;
+    let Draft { order, preview, .. } =
+        draft_of(&shown).filter(|draft| draft.id == v.field("draft")).ok_or_else(Visit::stale)?;
+    if v.field("do") == "start" {
+        let reply = preview
+            .and_then(|_| launch(v, Order { keep_going: v.filled("keep_going").is_some(), ..order }, &shown.task))?;
+        *locked(&v.state.draft) = None;
+        return Ok(reply);
+    }
+    let given = |(_, own): (String, lea_core::Parameter)| {
+        let earlier = order.values.iter().find(|(name, _)| *name == own.name && own.kind == ParameterKind::Secret);
+        let posted = v.posted(&field_name(&own.name)).filter(|value| !value.is_empty());
+        posted.map(|value| (own.name.clone(), value.to_owned())).or(earlier.cloned())
+    };
+    let values = v.state.desktop.parameters(v.vault()?, &order.task)?.into_iter().filter_map(given).collect();
+    let [window, sheet, batch, key, again] = ["window", "sheet", "batch", "key", "again"].map(|name| v.filled(name));
+    keep_draft(v, Order { values, window, sheet, batch, key, again: again.is_some(), ..order })?;
+    Ok(Reply::redirect(v.here(&[])))
+}
+
+fn keep_draft(v: &Visit, order: Order) -> Result<()> {
+    let heard = Arc::new(Mutex::new(Heard::default()));
+    let (listener, dry) = (heard.clone(), Order { dry_run: true, ..order.clone() });
+    let tell = Arc::new(move |news| locked(&listener).hear(news));
+    let checked = v.state.desktop.run(v.vault()?, &dry, &Controls::default(), tell);
+    let Heard { plan, next_rows, .. } = locked(&heard).clone();
+    let preview = checked.map(|()| Preview { plan: plan.unwrap_or_default(), first_rows: next_rows });
+    *locked(&v.state.draft) = Some(Draft { id: random_word()?, order, preview });
+    Ok(())
+}
+
+fn draft_of(shown: &Shown) -> Option<Draft> {
+    locked(&shown.v.state.draft).clone().filter(|draft| draft.order.task == shown.task.name)
+}
+
+fn go_ahead(shown: &Shown, draft: &Draft, Plan { batch, total, due, .. }: &Plan) -> Markup {
+    let (v, rows, skipped) = (shown.v, shown.v.rows(*due), shown.v.rows(total.saturating_sub(*due)));
+    html! {
+        form.card.padded.launch method="post" action=(v.here(&[])) {
+            (shown.stamp()) (parts::hidden("draft", &draft.id)) (parts::hidden("do", "start"))
+            div {
+                p.figure { @if *due == 0 { (v.t("Nothing is left to enter", "Il ne reste rien à saisir")) } @else { (rows) (v.t(" to enter", " à saisir")) } }
+                @if total > due {
+                    p {
+                        (v.text(&msg!("Skipped, as dealt with earlier: {skipped}. ", "Déjà traité, donc ignoré : {skipped}. ")))
+                        a href=(v.link("/batch", &[("task", &shown.task.name), ("batch", batch)])) { (v.t("See the batch", "Voir le lot")) }
+                    }
+                }
+                @if draft.order.again { p { (parts::badge("warn", v.t("Rows entered earlier will go in again", "Les lignes déjà saisies le seront de nouveau"))) } }
+                @if *due > 0 { p.faint { (hands_off(v)) } }
+            }
+            @if *due > 0 {
+                div {
+                    (parts::tick(
+                        "keep_going",
+                        false,
+                        v.t("Pass over refused rows", "Passer les lignes refusées"),
+                        v.t("She lists them, instead of waiting for you.", "Elle les note, au lieu de vous attendre."),
+                    ))
+                    button.primary #start { (icon(Icon::Play)) (v.t("Enter ", "Saisir ")) (rows) }
+                }
+            }
+        }
+    }
+}
+
+fn first_rows(v: &Visit, preview: &Preview) -> Markup {
+    let is_shown =
+        |name: &&String| preview.first_rows.iter().any(|(_, values)| values.iter().any(|(own, _)| own == *name));
+    let names: Vec<&String> = preview.plan.mapping.iter().map(|(name, _)| name).filter(is_shown).collect();
+    html! {
+        section.card {
+            div.toolbar { h2 { (v.t("The first rows, as she will type them", "Les premières lignes, telles qu'elle les tapera")) } }
+            div.scroll tabindex="0" { table {
+                thead { tr { th.number.slim { (v.t("Line", "Ligne")) } @for name in &names { th { (name) } } } }
+                tbody { @for (line, values) in &preview.first_rows { tr {
+                    td.number.faint { (line) }
+                    @for name in &names { td.cell { (super::batch::value_of(values, name)) } }
+                } } }
+            } }
+        }
+    }
+}
+
+fn mapping(v: &Visit, preview: &Preview) -> Markup {
+    html! {
+        section.card {
+            div.toolbar { h2 { (v.t("Where each value comes from", "D'où vient chaque valeur")) } }
+            table { tbody { @for (name, source) in &preview.plan.mapping { tr {
+                th scope="row" { (name) }
+                td.cell {
+                    @match source {
+                        Source::Column { letters, header } => { span.chip { (v.t("Column ", "Colonne ")) (letters) } " " (header) }
+                        Source::Given(value) => { (parts::badge("calm", v.t("Every row", "Toutes les lignes"))) " " (value) }
+                        Source::Taught(value) => { (parts::badge("warn", v.t("No column: as taught", "Sans colonne : valeur apprise"))) " " (value) }
+                        Source::Secret => { (parts::badge("plain", v.t("Its secret", "Son secret"))) }
+                    }
+                }
+            } } } }
+        }
+    }
+}
+
+fn options(shown: &Shown, Draft { id, order, preview }: &Draft) -> Result<Markup> {
+    let v = shown.v;
+    let has_column = |name: &str| {
+        preview
+            .iter()
+            .flat_map(|preview| &preview.plan.mapping)
+            .any(|(own, source)| own == name && matches!(source, Source::Column { .. }))
+    };
+    let mut open = v.state.desktop.parameters(v.vault()?, &order.task)?;
+    open.retain(|(_, own)| !has_column(&own.name));
+    let text = |name: &str, label: &str, hint: &str, value: &Option<String>| {
+        html! { label.field { span { (label) } input #(name) name=(name) value=[value] placeholder=(hint) autocomplete="off"; } }
+    };
+    Ok(html! {
+        form.card.padded method="post" action=(v.here(&[])) {
+            (shown.stamp()) (parts::hidden("draft", id))
+            @if !open.is_empty() {
+                h2 { (v.t("The same value for every row", "La même valeur pour toutes les lignes")) }
+                div.pair { @for (_, own) in &open {
+                    @let is_secret = own.kind == ParameterKind::Secret;
+                    label.field {
+                        span { (own.name) }
+                        input type=[is_secret.then_some("password")] name=(field_name(&own.name)) autocomplete=(if is_secret { "new-password" } else { "off" })
+                            placeholder=[(own.kind == ParameterKind::Tick).then(|| v.t("yes or no", "oui ou non"))]
+                            value=[(!is_secret).then(|| super::batch::value_of(&order.values, &own.name))];
+                    }
+                } }
+            }
+            h2 { "Options" }
+            div.pair {
+                (text("key", v.t("Key column", "Colonne clé"), v.t("None: all the values", "Aucune : toutes les valeurs"), &order.key))
+                (text("sheet", v.t("Sheet", "Feuille"), v.t("The one that fits", "Celle qui convient"), &order.sheet))
+                (text("batch", v.t("Batch", "Lot"), v.t("The file's name", "Le nom du fichier"), &order.batch))
+                (window_choice(v, order.window.as_deref().unwrap_or_default()))
+            }
+            (parts::tick(
+                "again",
+                order.again,
+                v.t("Start afresh", "Repartir de zéro"),
+                v.t("Enters again the rows that already went in.", "Ressaisit aussi les lignes déjà saisies."),
+            ))
+            div.actions { button #apply { (v.t("Apply and check again", "Appliquer et revérifier")) } }
+        }
+    })
+}

@@ -1,0 +1,27 @@
+//! Ending the console from its own page, for those who started it without a terminal.
+
+use crate::view::{Icon, Page, Section, parts};
+use crate::web::{Reply, Visit};
+use lea_core::Result;
+use maud::html;
+use std::sync::atomic::Ordering::Relaxed;
+
+pub fn show(v: &Visit) -> Result<Page> {
+    let title = v.t("Quit Léa?", "Quitter Léa ?");
+    let text = match v.state.jobs.is_busy() {
+        true => v.t(
+            "She is at work. A run will stop safely, and a recording will be saved.",
+            "Elle est au travail. Une exécution s'arrêtera proprement, et un enregistrement sera gardé.",
+        ),
+        false => v.t("Your tasks and their history are kept.", "Vos tâches et leur historique sont conservés."),
+    };
+    let action =
+        html! { form method="post" action=(v.here(&[])) { button.primary #quit { (v.t("Quit", "Quitter")) } } };
+    Ok(Page::new(Section::Live, title, html! { section.card { (parts::empty(Icon::Power, title, text, action)) } }))
+}
+
+/// The answer is bare text, since no server will be left to give it a style.
+pub fn act(v: &Visit) -> Result<Reply> {
+    v.state.is_asked_to_quit.store(true, Relaxed);
+    Ok(Reply::text(v.t("Léa is closed. You can close this tab.", "Léa est fermée. Vous pouvez fermer cet onglet.")))
+}

@@ -1,0 +1,132 @@
+//! A task's steps, as pictures.
+
+use super::Shown;
+use crate::edits;
+use crate::view::{Icon, Page, icon, parts, pictures};
+use crate::web::{Reply, Visit};
+use lea_core::{Effect, Message, Result, Step, Task, msg};
+use maud::{Markup, html};
+
+pub fn show(v: &Visit) -> Result<Page> {
+    let shown = Shown::load(v)?;
+    let (task, vault) = (&shown.task, v.vault()?);
+    let (approved, mut guarded) = (vault.approved_steps(task)?, task.hazardous_steps());
+    // A run judges each step afresh, and may have found one more.
+    let stop = vault.runs(Some(&task.name))?.pop().and_then(|run| run.record.stop);
+    guarded.extend(stop.filter(|stop| stop.code == "needs_approval").map(|stop| stop.step));
+    let cards = |first: usize, steps: &[Step]| {
+        html! {
+            ol.storyboard start=(first + 1) {
+                @for (index, step) in (first..).zip(steps) {
+                    @let approval = (approved.contains(&(index + 1)), guarded.contains(&(index + 1)));
+                    (card(&shown, index, step, approval, (index > first, index + 1 < first + steps.len())))
+                }
+            }
+        }
+    };
+    let content = html! {
+        @if guarded.iter().any(|number| !approved.contains(number)) {
+            (parts::callout("warn", Icon::Shield, html! { p { (v.t(
+                "A step of this task pays, sends or destroys. Léa stops before it until you approve it.",
+                "Une étape de cette tâche paie, envoie ou détruit. Léa s'arrête avant, tant que vous ne l'avez pas approuvée.",
+            )) } }))
+        }
+        @if super::settings::has_commands_off(v, task)? {
+            (parts::callout("warn", Icon::Alert, html! { p {
+                (v.t("This task has commands that are off. ", "Cette tâche a des commandes désactivées. "))
+                a href=(shown.link("/task/settings")) { (v.t("Review them", "Les examiner")) }
+            } }))
+        }
+        (cards(0, &task.steps))
+        @if !task.reset.is_empty() {
+            h2.part { (v.t("After a row that did not go in", "Après une ligne qui n'a pas abouti")) }
+            (cards(task.steps.len(), &task.reset))
+        }
+    };
+    Ok(shown.page(content))
+}
+
+pub fn act(v: &Visit) -> Result<Reply> {
+    let shown = Shown::unchanged(v)?;
+    let index = v.index("step", shown.task.all_steps().count())?;
+    let (number, here) = (index + 1, shown.link("/task"));
+    match v.field("do") {
+        way @ ("earlier" | "later") => {
+            let to = if way == "later" { index + 1 } else { index.wrapping_sub(1) };
+            shown.edit(|task| edits::swap_steps(task, index, to))?;
+            let to = to + 1;
+            v.done(
+                format!("{here}#{way}-{to}"),
+                msg!("Step {number} is now step {to}.", "L'étape {number} devient l'étape {to}."),
+            )
+        }
+        way @ ("approve" | "withdraw") => {
+            v.vault()?.approve(&shown.task, &[number], way == "approve")?;
+            let notice = match way {
+                "approve" => msg!(
+                    "Step {number} is approved, until it is edited.",
+                    "L'étape {number} est approuvée, jusqu'à sa modification."
+                ),
+                _ => msg!("Step {number} is no longer approved.", "L'étape {number} n'est plus approuvée."),
+            };
+            v.done(format!("{here}#approval-{number}"), notice)
+        }
+        _ => Err(Visit::stale()),
+    }
+}
+
+pub fn in_words(task: &Task, step: &Step) -> Message {
+    let parameter = step.action.parameter().and_then(|name| task.parameter(name));
+    task.step_in_words(step, parameter.and_then(|parameter| parameter.value.as_deref()))
+}
+
+fn card(
+    shown: &Shown,
+    index: usize,
+    step: &Step,
+    (is_approved, is_guarded): (bool, bool),
+    can_move: (bool, bool),
+) -> Markup {
+    let (Shown { v, task, .. }, number) = (shown, index + 1);
+    let moves = [
+        ("earlier", Icon::Left, can_move.0, msg!("Move step {number} earlier", "Avancer l'étape {number}")),
+        ("later", Icon::Right, can_move.1, msg!("Move step {number} later", "Reculer l'étape {number}")),
+    ];
+    let address = v.link("/task/step", &[("task", &task.name), ("step", &number.to_string())]);
+    html! {
+        li.card.step.guarded[is_guarded && !is_approved] {
+            span.ordinal { (number) }
+            (pictures::step(task, step))
+            div.words {
+                p { (v.say(&in_words(task, step))) }
+                @if let Some(effect) = step.effects.first().map(Effect::in_words) {
+                    small { (v.t("Then ", "Puis ")) (v.say(&effect)) }
+                }
+                p.badges {
+                    @if let Some(condition) = step.condition.in_words() { span.badge.calm.long { span.capital { (v.say(&condition)) } } }
+                    @if step.commits { (parts::badge("plain", v.t("May save", "Peut enregistrer"))) }
+                    @if step.is_unchecked() { (parts::badge("warn", v.t("Unchecked", "Non vérifiée"))) }
+                    @if is_approved { (parts::badge("good", v.t("Approved", "Approuvée"))) }
+                    @else if is_guarded { (parts::badge("warn", v.t("Needs approval", "À approuver"))) }
+                }
+            }
+            form method="post" action=(v.here(&[])) {
+                (shown.stamp()) (parts::hidden("step", index))
+                @for (way, drawing, is_possible, label) in moves {
+                    button.quiet.small #{ (way) "-" (number) } name="do" value=(way) disabled[!is_possible]
+                        title=(v.text(&label)) aria-label=(v.text(&label)) { (icon(drawing)) }
+                }
+                span.gap {}
+                @if is_approved {
+                    button.small #{ "approval-" (number) } name="do" value="withdraw" { (v.t("Withdraw", "Retirer")) }
+                } @else if is_guarded {
+                    button.small.primary #{ "approval-" (number) } name="do" value="approve" { (v.t("Approve", "Approuver")) }
+                }
+                @let label = v.text(&msg!("Edit step {number}", "Modifier l'étape {number}"));
+                a.button.quiet.small #{ "edit-" (number) } href=(address) title=(label) aria-label=(label) {
+                    (icon(Icon::Pencil)) @if !is_approved && !is_guarded { (v.t("Edit", "Modifier")) }
+                }
+            }
+        }
+    }
+}

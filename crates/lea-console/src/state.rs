@@ -1,0 +1,83 @@
+//! What the console remembers between two requests. None of it touches the disk.
+
+use crate::desktop::{Desktop, Order, Plan};
+use crate::job::Jobs;
+use lea_core::{Error, Language, Message, Result, Task};
+use std::hash::{BuildHasher, RandomState};
+use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
+
+pub struct State {
+    pub home: PathBuf,
+    pub desktop: Arc<dyn Desktop>,
+    pub token: String,
+    pub port: u16,
+    /// It buys the token, once.
+    pub ticket: Mutex<Option<(String, Instant)>>,
+    /// `None` follows the browser.
+    pub language: Mutex<Option<Language>>,
+    pub theme: Mutex<&'static str>,
+    /// Shown once, on the next page.
+    pub notice: Mutex<Option<Message>>,
+    pub draft: Mutex<Option<Draft>>,
+    pub jobs: Jobs,
+    pub last_visit: Mutex<Instant>,
+    pub is_asked_to_quit: AtomicBool,
+    hasher: RandomState,
+}
+
+/// An uploaded file that waits for a person to start it.
+#[derive(Clone)]
+pub struct Draft {
+    /// New with each change, so that a page starts only what it showed.
+    pub id: String,
+    pub order: Order,
+    pub preview: Result<Preview>,
+}
+
+#[derive(Clone)]
+pub struct Preview {
+    pub plan: Plan,
+    /// Each line, with its (parameter, value).
+    pub first_rows: Vec<(u64, Vec<(String, String)>)>,
+}
+
+impl State {
+    pub fn new(home: PathBuf, port: u16, language: Option<Language>, desktop: Arc<dyn Desktop>) -> Result<Self> {
+        let (ticket, notice, draft, jobs, is_asked_to_quit, hasher) = Default::default();
+        let (language, theme, last_visit) = (language.into(), "auto".into(), Instant::now().into());
+        let token = random_word()?;
+        Ok(Self {
+            home,
+            desktop,
+            token,
+            port,
+            ticket,
+            language,
+            theme,
+            notice,
+            draft,
+            jobs,
+            last_visit,
+            is_asked_to_quit,
+            hasher,
+        })
+    }
+
+    /// Every form about a task carries this, so that a stale page changes nothing.
+    pub fn stamp(&self, task: &Task) -> Result<String> {
+        Ok(format!("{:016x}", self.hasher.hash_one(task.to_toml()?)))
+    }
+}
+
+pub fn random_word() -> Result<String> {
+    let mut bytes = [0; 16];
+    getrandom::fill(&mut bytes).map_err(Error::internal)?;
+    Ok(format!("{:032x}", u128::from_be_bytes(bytes)))
+}
+
+pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,117 @@
+//! Trends and shares, as SVG. Their colours come from the style sheet.
+
+use super::parts::{row_tone, run_status};
+use crate::figures::{Figures, Period};
+use crate::web::Visit;
+use chrono::NaiveDate;
+use lea_core::RowStatus;
+use lea_store::RunRecord;
+use maud::{Markup, html};
+use std::collections::BTreeMap;
+
+const WIDTH: f64 = 270.0;
+const HEIGHT: f64 = 64.0;
+const LATEST: usize = 16;
+
+type Days<'a> = &'a [(NaiveDate, Figures)];
+
+pub fn periods(v: &Visit, period: &Period) -> Markup {
+    html! {
+        nav.segments aria-label=(v.t("Period", "Période")) {
+            @for days in Period::CHOICES {
+                a href=(v.here(&[("days", &days.to_string())])) aria-current=[(days as usize == period.days()).then_some("true")] {
+                    (days) (v.t(" days", " jours"))
+                }
+            }
+        }
+    }
+}
+
+/// Four figures for the period, each over its chart by day.
+pub fn trends(v: &Visit, period: &Period, runs: &[&RunRecord]) -> Markup {
+    let (days, all) =
+        (period.by_day(runs.iter().copied()), Figures::of(runs.iter().copied().filter(|run| period.holds(run))));
+    let card = |name: &str, chart: Markup, words: &dyn Fn(&Figures) -> String| {
+        let step = WIDTH / days.len() as f64;
+        html! {
+            section.card.trend {
+                h3 { (name) }
+                p.figure { (words(&all)) }
+                svg viewBox={ "0 0 " (WIDTH) " " (HEIGHT) } preserveAspectRatio="none" role="img"
+                    aria-label={ (name) (v.t(", day by day", ", jour par jour")) } {
+                    path.axis d={ "M0 " (HEIGHT) "H" (WIDTH) } {}
+                    (chart)
+                    @for (index, (day, figures)) in days.iter().enumerate() {
+                        rect.day x=(round(index as f64 * step)) width=(round(step)) height=(HEIGHT) { title { (v.day(*day)) " · " (words(figures)) } }
+                    }
+                }
+                p.ends { span { (v.day(days[0].0)) } span { (v.t("Today", "Aujourd'hui")) } }
+            }
+        }
+    };
+    let times = || days.iter().filter_map(|(_, day)| day.milliseconds);
+    let worst = days.iter().filter_map(|(_, day)| day.success()).fold(80.0, f64::min);
+    let slowest = times().max().unwrap_or(0).max(1) as f64 * 1.15;
+    html! {
+        div.trends {
+            (card(v.t("Runs", "Exécutions"), bars(&days, "calm", |day| day.runs), &|day| v.count(day.runs)))
+            (card(v.t("Success rate", "Taux de réussite"), line(&days, "good", (worst - 10.0, 102.0), Figures::success), &|day| v.percent(day.success())))
+            (card(v.t("Median time", "Durée médiane"), line(&days, "calm", (0.0, slowest), |day| day.milliseconds.map(|time| time as f64)), &|day| v.duration(day.milliseconds)))
+            (card("Corrections", bars(&days, "warn", |day| day.corrections), &|day| v.count(day.corrections)))
+        }
+    }
+}
+
+fn bars(days: Days, tone: &str, value: fn(&Figures) -> u64) -> Markup {
+    let (step, most) = (WIDTH / days.len() as f64, days.iter().map(|(_, day)| value(day)).fold(4, u64::max));
+    html! {
+        @for (index, (_, day)) in days.iter().enumerate().filter(|(_, (_, day))| value(day) > 0) {
+            @let height = round((value(day) as f64 / most as f64 * HEIGHT).max(2.0));
+            rect.bar.(tone) x=(round((index as f64 + 0.17) * step)) y=(round(HEIGHT - height)) width=(round(step * 0.66)) height=(height) rx="1" {}
+        }
+    }
+}
+
+fn line(days: Days, tone: &str, (low, high): (f64, f64), value: fn(&Figures) -> Option<f64>) -> Markup {
+    let step = WIDTH / days.len() as f64;
+    let point = |(index, (_, day)): (usize, &(NaiveDate, Figures))| {
+        Some((round((index as f64 + 0.5) * step), round(HEIGHT * (high - value(day)?) / (high - low))))
+    };
+    let points: Vec<(f64, f64)> = days.iter().enumerate().filter_map(point).collect();
+    let (Some((left, _)), Some((right, last))) = (points.first(), points.last()) else { return html! {} };
+    let path: String = points.iter().map(|(x, y)| format!("{x},{y} ")).collect();
+    html! {
+        path.area.(tone) d={ "M" (path) "V" (HEIGHT) "H" (left) "z" } {}
+        path.line.(tone) d={ "M" (path) } {}
+        path.line.dot.(tone) d={ "M" (right) "," (last) "h0" } {}
+    }
+}
+
+/// One stroke for each of the latest runs, the newest on the right.
+pub fn latest(v: &Visit, runs: &[&RunRecord]) -> Markup {
+    let tones = runs.iter().rev().map(|run| run_status(v, run).0).chain(std::iter::repeat("none"));
+    html! {
+        svg.latest viewBox={ "0 0 " (LATEST * 6) " 18" } aria-hidden="true" {
+            @for (place, tone) in (0..LATEST).rev().zip(tones) { rect.bar.(tone) x=(place * 6) width="4" height="18" rx="1.5" {} }
+        }
+    }
+}
+
+/// What is left of `total` stays empty.
+pub fn shares(counts: &BTreeMap<RowStatus, u64>, total: u64) -> Markup {
+    let (total, mut start) = (total.max(counts.values().sum()).max(1) as f64, 0.0);
+    let parts = counts.iter().filter(|(status, _)| **status > RowStatus::Running).map(|(status, count)| {
+        let width = *count as f64 / total * 1000.0;
+        start += width;
+        (row_tone(*status), round(start - width), round(width))
+    });
+    html! {
+        svg.shares viewBox="0 0 1000 1" preserveAspectRatio="none" aria-hidden="true" {
+            @for (tone, x, width) in parts { rect.bar.(tone) x=(x) width=(width + 0.1) height="1" {} }
+        }
+    }
+}
+
+fn round(number: f64) -> f64 {
+    (number * 10.0).round() / 10.0
+}

@@ -1,0 +1,166 @@
+//! Small pieces that several pages share.
+
+use super::{Icon, advice, icon};
+use crate::figures::was_cut_short;
+use crate::web::Visit;
+use lea_core::{Error, Mark, Mode, RowStatus};
+use lea_store::{RunRecord, RunStatus};
+use maud::{Markup, Render, html};
+
+pub const PAGE_SIZE: usize = 50;
+
+/// `trail` leads back to the page above, as (address, name).
+pub fn heading(trail: Option<(String, &str)>, title: impl Render, lead: impl Render, actions: Markup) -> Markup {
+    html! {
+        @if let Some((address, name)) = trail { a.back href=(address) { (icon(Icon::Left)) span { (name) } } }
+        header.heading { div { h1 { (title) } p.lead { (lead) } } div.actions { (actions) } }
+    }
+}
+
+/// `tone` is a class: `good`, `warn`, `bad` or `calm`.
+pub fn callout(tone: &str, drawing: Icon, body: Markup) -> Markup {
+    html! { div.callout.(tone) { (icon(drawing)) div { (body) } } }
+}
+
+pub fn problem(v: &Visit, error: &Error) -> Markup {
+    html! { div role="alert" { (callout("bad", Icon::Alert, explanation(v, error))) } }
+}
+
+pub fn explanation(v: &Visit, error: &Error) -> Markup {
+    html! { p.lines { strong { (v.say(&error.cause)) } } p.lines { (v.say(&advice::next_step(error))) } }
+}
+
+pub fn empty(drawing: Icon, title: &str, text: &str, action: Markup) -> Markup {
+    html! { div.empty { span.medal { (icon(drawing)) } h2 { (title) } p { (text) } (action) } }
+}
+
+pub fn no_match(v: &Visit, everything: String) -> Markup {
+    let action = html! { a.button href=(everything) { (v.t("Show everything", "Tout afficher")) } };
+    let text = v.t("Try other words, or fewer filters.", "Essayez d'autres mots, ou moins de filtres.");
+    empty(Icon::Search, v.t("Nothing matches", "Aucun résultat"), text, action)
+}
+
+pub fn hidden(name: &str, value: impl Render) -> Markup {
+    html! { input type="hidden" name=(name) value=(value); }
+}
+
+/// A drop-down list of (value, words).
+pub fn choice(name: &str, label: &str, chosen: &str, options: &[(&str, &str)]) -> Markup {
+    html! {
+        select #(name) name=(name) aria-label=(label) {
+            @for (value, words) in options { option value=(value) selected[*value == chosen] { (words) } }
+        }
+    }
+}
+
+pub fn search(v: &Visit, label: &str) -> Markup {
+    html! {
+        label.search { (icon(Icon::Search)) input #q type="search" name="q" value=(v.query("q")) placeholder=(label) aria-label=(label); }
+    }
+}
+
+pub fn filters(v: &Visit, controls: Markup) -> Markup {
+    html! {
+        form.filters role="search" action=(v.path) {
+            (hidden("token", &v.state.token)) (controls) button #filter { (v.t("Filter", "Filtrer")) }
+        }
+    }
+}
+
+pub fn downloads(v: &Visit, label: &str) -> Markup {
+    html! {
+        span.joined {
+            a.button #xlsx href=(v.here(&[("export", "xlsx")])) download { (icon(Icon::Download)) (label) }
+            a.button #csv href=(v.here(&[("export", "csv")])) download { "CSV" }
+        }
+    }
+}
+
+/// The part of `all` that the address asks for, and the links to the others.
+pub fn paged<'a, T>(v: &Visit, all: &'a [T]) -> (&'a [T], Markup) {
+    let last = all.len().saturating_sub(1) / PAGE_SIZE + 1;
+    let page = v.query("page").parse().unwrap_or(1).clamp(1, last);
+    let (start, end) = ((page - 1) * PAGE_SIZE, all.len().min(page * PAGE_SIZE));
+    let to = |page: usize| v.here(&[("page", &page.to_string())]);
+    let [first, end_shown, total] = [start + 1, end, all.len()].map(|count| v.count(count as u64));
+    let links = html! {
+        @if last > 1 {
+            nav.pager aria-label="Pages" {
+                span { (first) "–" (end_shown) (v.t(" of ", " sur ")) (total) }
+                @if page > 1 { a.button.small href=(to(page - 1)) rel="prev" { (icon(Icon::Left)) (v.t("Previous", "Précédent")) } }
+                @if page < last { a.button.small href=(to(page + 1)) rel="next" { (v.t("Next", "Suivant")) (icon(Icon::Right)) } }
+            }
+        }
+    };
+    (&all[start..end], links)
+}
+
+pub fn badge(tone: &str, words: impl Render) -> Markup {
+    html! { span.badge.(tone) { (words) } }
+}
+
+pub fn mode_name(v: &Visit, mode: Mode) -> &'static str {
+    match mode {
+        Mode::Shadow => v.t("Shadow", "Observation"),
+        Mode::Assist => v.t("Assist", "Assistance"),
+        Mode::Autopilot => v.t("Autopilot", "Autonome"),
+    }
+}
+
+/// Its tone, and its name.
+pub fn run_status(v: &Visit, run: &RunRecord) -> (&'static str, &'static str) {
+    match run.status {
+        _ if was_cut_short(run) => ("plain", v.t("Interrupted", "Interrompue")),
+        RunStatus::Done => ("good", v.t("Done", "Terminée")),
+        RunStatus::Failed => ("bad", v.t("Failed", "En erreur")),
+        RunStatus::Stopped | RunStatus::Interrupted => ("bad", v.t("Stopped", "Arrêtée")),
+    }
+}
+
+pub fn run_badge(v: &Visit, run: &RunRecord) -> Markup {
+    let (tone, name) = run_status(v, run);
+    badge(tone, name)
+}
+
+pub fn row_tone(status: RowStatus) -> &'static str {
+    match status {
+        RowStatus::Done => "good",
+        RowStatus::Refused => "bad",
+        RowStatus::Uncertain => "warn",
+        RowStatus::Running => "calm",
+        RowStatus::Pending | RowStatus::Dropped => "plain",
+    }
+}
+
+pub fn row_badge(v: &Visit, status: RowStatus) -> Markup {
+    html! { span.badge.(row_tone(status)) { span.capital { (v.text(&status.in_words())) } } }
+}
+
+pub fn mark(v: &Visit, mark: Mark) -> Markup {
+    let (tone, drawing, name) = match mark {
+        Mark::Seen => ("good", Icon::Check, v.t("Its effect was seen", "Son effet a été vu")),
+        Mark::Already => ("good", Icon::Equal, v.t("It was already so", "C'était déjà fait")),
+        Mark::Unseen => ("warn", Icon::Question, v.t("Its effect was not seen", "Son effet n'a pas été vu")),
+        Mark::Failed => ("bad", Icon::Cross, v.t("Refused or contradicted", "Refusée ou contredite")),
+        Mark::Skipped => ("plain", Icon::Dash, v.t("Left out", "Ignorée")),
+    };
+    html! { span.mark.(tone) role="img" aria-label=(name) title=(name) { (icon(drawing)) } }
+}
+
+/// A button that asks before it sends `form`, whose own button is `label` too.
+pub fn confirmed(v: &Visit, id: &str, label: &str, question: Markup, form: Markup) -> Markup {
+    html! {
+        button.danger #(id) type="button" popovertarget={ (id) "-question" } { (icon(Icon::Trash)) (label) }
+        form.question #{ (id) "-question" } popover role="alertdialog" aria-label=(label) method="post" action=(v.here(&[])) {
+            (question) (form)
+            div.actions {
+                button type="button" popovertarget={ (id) "-question" } popovertargetaction="hide" autofocus { (v.t("Cancel", "Annuler")) }
+                button.danger.primary #{ (id) "-yes" } { (label) }
+            }
+        }
+    }
+}
+
+pub fn tick(name: &str, is_on: bool, label: &str, hint: &str) -> Markup {
+    html! { label.tick { input #(name) type="checkbox" name=(name) value="yes" checked[is_on]; span { (label) small { (hint) } } } }
+}

@@ -1,0 +1,53 @@
+//! Who may talk to the console. The token travels in each address, never in a cookie: a browser would hand that to
+//! any other server on 127.0.0.1, whatever its port.
+
+use super::{Reply, Visit};
+use crate::state::locked;
+use axum::http::Method;
+use axum::http::request::Parts;
+use constant_time_eq::constant_time_eq;
+use std::time::Duration;
+
+/// A browser may be slow to start.
+const TICKET_LIFE: Duration = Duration::from_secs(120);
+
+/// The answer to a request that gets no page.
+pub fn turn_away(visit: &Visit, head: &Parts, peer_port: u16) -> Option<Reply> {
+    let header = |name| head.headers.get(name).map(|value| value.to_str().unwrap_or_default());
+    let port = visit.state.port;
+    // Any other name that leads here is someone else's site.
+    let host = header("host")
+        .filter(|host| [format!("127.0.0.1:{port}"), format!("localhost:{port}")].iter().any(|own| own == host));
+    let site = header("sec-fetch-site");
+    let is_opened = head.method == Method::GET && header("sec-fetch-dest") == Some("document");
+    let is_own_origin = match header("origin") {
+        // With no referrer, a browser hides the origin of the console's own forms too.
+        Some("null") => site == Some("same-origin"),
+        Some(origin) => origin.strip_prefix("http://").is_some_and(|origin| Some(origin) == host),
+        None => is_opened || matches!(site, None | Some("none" | "same-origin")),
+    };
+    if host.is_none() || !is_own_origin {
+        let text = visit
+            .t("Only the console's own pages may ask this.", "Seules les pages de la console peuvent demander cela.");
+        Some(Reply::refusal(403, text))
+    } else if constant_time_eq(visit.query("token").as_bytes(), visit.state.token.as_bytes()) {
+        (![Method::GET, Method::HEAD, Method::POST].contains(&head.method)).then(|| Reply::refusal(405, "GET, POST"))
+    } else if redeems_ticket(visit, peer_port) {
+        Some(Reply::redirect(visit.link("/", &[])))
+    } else {
+        let text = visit.t(
+            "This address does not open Léa's console. Start Léa again, or use the whole address that `lea console` printed.",
+            "Cette adresse n'ouvre pas la console de Léa. Relancez Léa, ou utilisez l'adresse entière affichée par `lea console`.",
+        );
+        Some(Reply::refusal(403, text))
+    }
+}
+
+fn redeems_ticket(visit: &Visit, peer_port: u16) -> bool {
+    let is_valid = |(ticket, issued): &mut (String, std::time::Instant)| {
+        constant_time_eq(visit.query("ticket").as_bytes(), ticket.as_bytes())
+            && issued.elapsed() < TICKET_LIFE
+            && !visit.state.desktop.is_foreign(peer_port, visit.state.port)
+    };
+    locked(&visit.state.ticket).take_if(is_valid).is_some()
+}

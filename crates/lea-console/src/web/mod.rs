@@ -1,0 +1,111 @@
+//! The server: one handler, which checks a request and hands it to a page on a thread that may block.
+
+mod guard;
+mod reply;
+mod visit;
+
+pub use reply::Reply;
+pub use visit::Visit;
+
+use crate::desktop::Desktop;
+use crate::pages;
+use crate::state::{State, locked, random_word};
+use axum::extract::{ConnectInfo, Request};
+use axum::response::Response;
+use lea_core::{Error, Language, Result, msg};
+use std::net::{Ipv4Addr, SocketAddr, TcpListener};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+pub const MAX_UPLOAD_BYTES: usize = 100 << 20;
+const MAX_FORM_BYTES: usize = 2 << 20;
+const POLL: Duration = Duration::from_millis(50);
+
+pub struct Console {
+    listener: TcpListener,
+    state: Arc<State>,
+}
+
+impl Console {
+    /// Listens on a free port of loopback. Without a `language`, each browser gets its own.
+    pub fn bind(home: PathBuf, language: Option<Language>, desktop: Arc<dyn Desktop>) -> Result<Self> {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).map_err(Error::internal)?;
+        listener.set_nonblocking(true).map_err(Error::internal)?;
+        let port = listener.local_addr().map_err(Error::internal)?.port();
+        Ok(Self { listener, state: Arc::new(State::new(home, port, language, desktop)?) })
+    }
+
+    pub fn url(&self) -> String {
+        format!("http://127.0.0.1:{}/?token={}", self.state.port, self.state.token)
+    }
+
+    /// An address that works once, and not for long: other users can read a browser's command line.
+    pub fn single_use_url(&self) -> Result<String> {
+        let ticket = random_word()?;
+        let url = format!("http://127.0.0.1:{}/?ticket={ticket}", self.state.port);
+        *locked(&self.state.ticket) = Some((ticket, Instant::now()));
+        Ok(url)
+    }
+
+    /// Serves until a person quits or `should_end` says so, given how long nothing has been asked or done.
+    /// A run in progress is then stopped, and a recording saved.
+    pub fn serve(self, should_end: impl Fn(Duration) -> bool) -> Result<()> {
+        let Self { listener, state } = self;
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(Error::internal)?;
+        let router = axum::Router::new().fallback(answer).with_state(state.clone());
+        let served = runtime.block_on(async {
+            let listener = tokio::net::TcpListener::from_std(listener)?;
+            tokio::spawn(
+                axum::serve(listener, router.into_make_service_with_connect_info::<SocketAddr>()).into_future(),
+            );
+            while !state.is_asked_to_quit.load(Relaxed) && !should_end(idle_time(&state)) {
+                tokio::time::sleep(POLL).await;
+            }
+            state.is_asked_to_quit.store(true, Relaxed);
+            // The farewell page is still on its way.
+            tokio::time::sleep(POLL * 4).await;
+            std::io::Result::Ok(())
+        });
+        runtime.shutdown_timeout(Duration::from_secs(2));
+        state.jobs.end();
+        served.map_err(Error::internal)
+    }
+}
+
+fn idle_time(state: &State) -> Duration {
+    let mut last = locked(&state.last_visit);
+    if state.jobs.is_busy() {
+        *last = Instant::now();
+    }
+    last.elapsed()
+}
+
+async fn answer(
+    axum::extract::State(state): axum::extract::State<Arc<State>>,
+    ConnectInfo(peer): ConnectInfo<SocketAddr>,
+    request: Request,
+) -> Response {
+    let (head, body) = request.into_parts();
+    let mut visit = Visit::new(state, &head);
+    if let Some(refusal) = guard::turn_away(&visit, &head, peer.port()) {
+        return refusal.into_response();
+    }
+    *locked(&visit.state.last_visit) = Instant::now();
+    let limit = if visit.path == "/upload" { MAX_UPLOAD_BYTES } else { MAX_FORM_BYTES };
+    match axum::body::to_bytes(body, limit).await {
+        Ok(body) => visit.receive(body),
+        Err(_) => return Reply::refusal(413, visit.text(&too_large(limit))).into_response(),
+    }
+    let reply = tokio::task::spawn_blocking(move || pages::answer(&visit)).await;
+    reply.unwrap_or_else(|error| Reply::refusal(500, Error::internal(error).to_string())).into_response()
+}
+
+pub fn too_large(limit: usize) -> lea_core::Message {
+    let megabytes = limit >> 20;
+    msg!(
+        "That is over the {megabytes} MB that the console takes. Split it into smaller parts.",
+        "Cela dépasse les {megabytes} Mo que la console accepte. Découpez-le en parties plus petites."
+    )
+}

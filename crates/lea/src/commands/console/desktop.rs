@@ -1,0 +1,72 @@
+//! The console's runs and recordings are those of `lea run` and `lea record`.
+
+use crate::batch::journal_as_table;
+use crate::commands::record::Teaching;
+use crate::commands::run::{Order, Presence, load_script};
+use crate::output::Output;
+use lea_console::{Controls, Desktop, OpenWindow, Table, Tell};
+use lea_core::{Action, Language, Parameter, ParameterKind, Result, Task};
+use lea_desktop::{Role, Window, host};
+use lea_store::{Batch, Vault};
+
+pub struct ThisDesktop;
+
+impl Desktop for ThisDesktop {
+    fn windows(&self) -> Result<Vec<OpenWindow>> {
+        let windows = lea_desktop::open()?.windows()?.into_iter().filter(|window| window.role == Role::Main);
+        let open = |Window { id, title, program, .. }| OpenWindow { number: id.0.to_string(), title, program };
+        Ok(windows.map(open).collect())
+    }
+
+    fn parameters(&self, vault: &Vault, task: &str) -> Result<Vec<(String, Parameter)>> {
+        let script = load_script(vault, task)?;
+        let open = script.parameters().into_iter().filter(|(_, parameter)| parameter.kind != ParameterKind::Read);
+        Ok(open.map(|(task, parameter)| (task.name.clone(), with_default(task, parameter))).collect())
+    }
+
+    fn run(&self, vault: &Vault, order: &lea_console::Order, controls: &Controls, tell: Tell) -> Result<()> {
+        let lea_console::Order { task, values, window, data, sheet, batch, key, again, keep_going, dry_run } =
+            order.clone();
+        let order = Order {
+            name: task,
+            set: values,
+            windows: Vec::from_iter(window),
+            data,
+            sheet,
+            batch,
+            key,
+            again,
+            keep_going,
+            dry_run,
+            presence: Presence::Screen,
+            on_hold: controls.on_hold.clone(),
+            ..Order::default()
+        };
+        order.carry_out(vault, || Ok(controls.end.clone().into()), &Output::to_page(tell)).map(drop)
+    }
+
+    fn record(&self, vault: &Vault, name: &str, windows: &[String], controls: &Controls, tell: Tell) -> Result<()> {
+        let (name, windows, discard) = (name.to_owned(), windows.to_vec(), controls.discard.clone());
+        let teaching = Teaching { name, windows, discard, ..Teaching::default() };
+        teaching.carry_out(vault, || Ok(controls.end.clone().into()), &Output::to_page(tell))
+    }
+
+    fn results(&self, vault: &Vault, batch: &Batch, language: Language) -> Result<Table> {
+        journal_as_table(vault, batch, language)
+    }
+
+    fn is_foreign(&self, from: u16, to: u16) -> bool {
+        host::is_foreign_connection(from, to)
+    }
+}
+
+/// A tick keeps no value: its last step says how it ends up.
+fn with_default(task: &Task, parameter: &Parameter) -> Parameter {
+    let feeds = |action: &&Action| action.parameter().and_then(|name| task.parameter(name)) == Some(parameter);
+    let value = match task.steps.iter().map(|step| &step.action).rfind(feeds) {
+        Some(Action::Check { .. }) => Some("yes".into()),
+        Some(Action::Uncheck { .. }) => Some("no".into()),
+        _ => parameter.value.clone(),
+    };
+    Parameter { value, ..parameter.clone() }
+}
