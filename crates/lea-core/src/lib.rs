@@ -36,6 +36,6 @@ pub use pattern::Pattern;
 pub use phrase::{Phrase, Words};
 pub use row::{Appended, Headway, Row, RowStatus, Settlement};
 pub use task::{
-    Action, Condition, Effect, Hints, Kind, Mode, Neighbour, Parameter, ParameterKind, Place, Png, Step, Target, Task,
-    TaskWindow, Weights,
+    Action, Condition, Effect, Hints, Kind, Mode, Neighbour, Parameter, ParameterKind, Place, Png, Side, Step, Target,
+    Task, TaskWindow, Weights,
 };

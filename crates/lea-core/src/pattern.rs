@@ -1,8 +1,9 @@
 //! Text with holes: `Invoice {#} saved for {Client}`.
 
-use crate::text::{failure_words, fold, skeleton};
+use crate::text::{failure_words, fold, same_name, skeleton, word_edges};
 use serde::{Deserialize, Serialize};
 use std::fmt;
+use std::ops::Range;
 
 /// `{#}` stands for a number, date or time, `{*}` for anything, and `{Name}` for a parameter's value.
 /// A brace that is meant as text is doubled.
@@ -48,6 +49,38 @@ impl Pattern {
         Self(open_holes(open_holes(parts, &Part::Anything, find_code), &Part::Number, find_number))
     }
 
+    /// As `learn`, with a hole for the parameter `name` at `span` of `text`.
+    pub fn learn_around(text: &str, span: Range<usize>, name: &str, values: &[(String, String)]) -> Self {
+        let [before, after] = [&text[..span.start], &text[span.end..]].map(|part| Self::learn(part, values).0);
+        Self([before, vec![Part::Parameter(name.to_owned())], after].concat())
+    }
+
+    /// What fills the hole of `name` in a line read from pixels, if the line fits in just one way.
+    pub fn capture(&self, line: &str, name: &str, values: &[(String, String)]) -> Option<Range<usize>> {
+        let hole = self.0.iter().position(|part| matches!(part, Part::Parameter(own) if same_name(own, name)))?;
+        self.matches_reading(line, values).then_some(())?;
+        let (before, after) = (Self(self.0[..hole].to_vec()), Self(self.0[hole + 1..].to_vec()));
+        let (budget, edges) = (self.budget(), word_edges(line));
+        let starts = edges.iter().filter_map(|at| Some((before.misreadings(&line[..*at], budget)?, *at)));
+        let ends: Vec<_> =
+            edges.iter().filter_map(|at| Some((after.misreadings(&line[*at..], budget)?, *at))).collect();
+        let mut fits: Vec<_> =
+            starts.flat_map(|(first, start)| ends.iter().map(move |(last, end)| (first + last, start, *end))).collect();
+        fits.retain(|(_, start, end)| start < end && line[*start..*end].trim().len() == end - start);
+        fits.sort_unstable();
+        let (cost, start, end) = *fits.first()?;
+        (cost <= budget && fits.get(1).is_none_or(|rival| rival.0 > cost)).then_some(start..end)
+    }
+
+    /// With each of `values` in the place of its hole.
+    pub fn filled(&self, values: &[(String, String)]) -> Self {
+        let fill = |part: &Part| {
+            let value = values.iter().find(|(name, _)| matches!(part, Part::Parameter(own) if same_name(own, name)));
+            value.map_or_else(|| part.clone(), |(_, value)| Part::Text(value.clone()))
+        };
+        Self(self.0.iter().map(fill).collect())
+    }
+
     pub fn parameters(&self) -> impl Iterator<Item = &str> {
         self.0.iter().filter_map(|part| if let Part::Parameter(name) = part { Some(name.as_str()) } else { None })
     }
@@ -71,9 +104,13 @@ impl Pattern {
             .collect();
         let allowed = failure_words(&format!("{} {}", self.fixed_text(), own.join(" ")));
         let shown = skeleton(line);
-        self.misreadings(line, (self.letters() / 8).min(2) as u8).is_some()
+        self.misreadings(line, self.budget()).is_some()
             && failure_words(line).iter().all(|word| allowed.contains(word))
             && (self.letters() >= 3 || own.iter().all(|value| shown.contains(&skeleton(value))))
+    }
+
+    fn budget(&self) -> u8 {
+        (self.letters() / 8).min(2) as u8
     }
 
     fn fixed_text(&self) -> String {
@@ -160,9 +197,7 @@ fn open_holes(parts: Vec<Part>, hole: &Part, find: impl Fn(&str) -> Option<(usiz
 /// The first place where `value` stands in `text` as whole words, allowing for a misread letter in a long one.
 fn find_value(text: &str, value: &str) -> Option<(usize, usize)> {
     let wanted = skeleton(value);
-    let inside_word =
-        |at: usize| text[..at].ends_with(char::is_alphanumeric) && text[at..].starts_with(char::is_alphanumeric);
-    let edges: Vec<usize> = (0..=text.len()).filter(|at| text.is_char_boundary(*at) && !inside_word(*at)).collect();
+    let edges = word_edges(text);
     let spans =
         edges.iter().flat_map(|start| edges.iter().filter(move |end| *end > start).map(move |end| (*start, *end)));
     let spans = spans
@@ -299,6 +334,34 @@ mod tests {
     fn a_hole_or_a_misreading_never_hides_a_failure() {
         check("Dupont saved", "{Client} saved", &["Zoé Roy saved"], &["Zoé Roy not saved"]);
         check("The operation was successful", "The operation was successful", &[], &["The operation was unsuccessful"]);
+    }
+
+    #[test]
+    fn a_hole_gives_what_fills_it() {
+        for (pattern, line, value) in [
+            ("Order {N} saved for {Client}.", "Order 1 304 saved for Zoé Roy.", Some("1 304")),
+            ("Order {N} saved", "Order not saved", None),
+            ("Order {N} saved", "Order saved", None),
+            ("Solde : {N} €", "Solde: -12,50 €", Some("-12,50")),
+            ("Dossier n°{N}.", "Dossier n°A-12.", Some("A-12")),
+            ("Total {#} {N}", "Total 12 500 30", None),
+        ] {
+            let span = Pattern::try_from(pattern.to_owned()).unwrap().capture(line, "n", &client("Zoé Roy"));
+            assert_eq!(span.map(|span| &line[span]), value, "{line}");
+        }
+    }
+
+    #[test]
+    fn any_number_is_taken_whole_from_the_line_that_it_was_learnt_in() {
+        let mut random = fastrand::Rng::with_seed(4);
+        for _ in 0..300 {
+            let [before, after] = [["Total: ", "N°", "Réf. ("], [" €", ").", ""]].map(|all| all[random.usize(..3)]);
+            let pattern = Pattern::learn_around(&format!("{before}7{after}"), before.len()..before.len() + 1, "N", &[]);
+            let groups = (0..random.usize(1..4)).map(|_| random.u32(..1000).to_string());
+            let number = groups.collect::<Vec<_>>().join([" ", ",", "-", "/"][random.usize(..4)]);
+            let line = format!("{before}{number}{after}");
+            assert_eq!(pattern.capture(&line, "N", &[]).map(|span| &line[span]), Some(&*number), "{line}");
+        }
     }
 
     #[test]

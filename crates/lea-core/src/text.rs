@@ -90,6 +90,13 @@ pub fn edits(a: &str, b: &str) -> usize {
     strsim::levenshtein(a, b)
 }
 
+/// Each place in `text`, its ends included, that is not inside a word or a number.
+pub fn word_edges(text: &str) -> Vec<usize> {
+    let inside_word =
+        |at: usize| text[..at].ends_with(char::is_alphanumeric) && text[at..].starts_with(char::is_alphanumeric);
+    (0..=text.len()).filter(|at| text.is_char_boundary(*at) && !inside_word(*at)).collect()
+}
+
 pub fn digits(text: &str) -> String {
     text.chars().filter(char::is_ascii_digit).collect()
 }

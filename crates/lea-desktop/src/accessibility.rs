@@ -57,6 +57,8 @@ pub struct Tree {
     pub out_of_view: usize,
     /// The window is a dialog that keeps input from its owner.
     pub is_modal: bool,
+    /// Time ran out, so some controls may be missing.
+    pub is_partial: bool,
 }
 
 /// Each call returns within about [`DEADLINE`], whatever the program does.

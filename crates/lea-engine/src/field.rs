@@ -21,7 +21,10 @@ impl<'a> Content<'a> {
     pub fn read(sight: &'a Sight, surface: &Surface, bounds: Rect) -> Self {
         let (picture, corner) = inside_of(&surface.image, bounds);
         let mut lines = sight.close_eyes().reader.read_area(&picture, picture.bounds());
-        lines.iter_mut().for_each(|line| line.bounds = line.bounds.moved(corner));
+        for line in &mut lines {
+            line.bounds = line.bounds.moved(corner);
+            line.words.iter_mut().for_each(|word| word.bounds = word.bounds.moved(corner));
+        }
         Self { sight, picture, corner, bounds, lines }
     }
 
@@ -93,6 +96,13 @@ impl<'a> Content<'a> {
 
     pub fn only_line(&self) -> Option<&Line> {
         self.lines.first().filter(|_| self.lines.len() == 1)
+    }
+
+    /// Its one line, if there is room left after it, so that none of it can be out of sight.
+    pub fn whole_line(&self, text_height: i32) -> Option<&Line> {
+        let line = self.only_line().filter(|_| self.bullets().is_none())?;
+        let (left, right) = (line.bounds.x - self.bounds.x, self.bounds.right() - line.bounds.right());
+        ((left - right).abs() > text_height || left.min(right) > text_height * 5 / 2).then_some(line)
     }
 
     pub fn line_texts(&self) -> Vec<String> {

@@ -45,7 +45,7 @@ impl Reach {
             Motion::Click { at, .. } => Some(Self::Point(*at - corner)),
             Motion::Key(chord) => Some(Self::Key(*chord)),
             Motion::Text(text) => Self::of_text(text),
-            Motion::Drag { .. } | Motion::Scroll { .. } => None,
+            Motion::Drag { .. } | Motion::Scroll { .. } | Motion::Read { .. } => None,
         }
     }
 

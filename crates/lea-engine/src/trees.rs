@@ -49,7 +49,11 @@ impl Trees {
         let changed: Vec<Rect> = unsettled.iter().filter(is_due).map(|(area, _)| *area).collect();
         let (tree, asked) = match old {
             Some(Known { tree: None, asked, .. }) if asked.elapsed() < SECOND_CHANCE => (None, asked),
-            Some(Known { tree: tree @ Some(_), asked, .. }) if changed.is_empty() => (tree, asked),
+            Some(Known { tree: Some(tree), asked, .. })
+                if changed.is_empty() && (!tree.is_partial || asked.elapsed() < SECOND_CHANCE) =>
+            {
+                (Some(tree), asked)
+            }
             Some(Known { tree: Some(_), .. }) => (desktop.tree(window, Some(&changed)).map(Arc::new), now),
             _ => (desktop.tree(window, None).filter(|tree| !is_misplaced(tree, surface, &view())).map(Arc::new), now),
         };

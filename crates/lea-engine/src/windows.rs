@@ -29,6 +29,15 @@ pub fn find_window(desktop: &dyn Desktop, name: &str) -> Result<NamedWindow> {
     Ok(NamedWindow { window, fragment: Some(name.trim().to_owned()) })
 }
 
+/// The windows of `task`, in its order. `named` stand in for the first ones.
+pub fn find_windows_of(desktop: &dyn Desktop, task: &Task, mut named: Vec<NamedWindow>) -> Result<Vec<NamedWindow>> {
+    for wanted in task.windows.iter().skip(named.len()) {
+        let taken: Vec<Window> = named.iter().map(|named| named.window.clone()).collect();
+        named.push(NamedWindow { window: find_task_window(desktop, wanted, &taken)?, fragment: None });
+    }
+    Ok(named)
+}
+
 /// The open window that a task's description fits.
 pub(crate) fn find_task_window(desktop: &dyn Desktop, wanted: &TaskWindow, taken: &[Window]) -> Result<Window> {
     let mut windows = application_windows(desktop)?;

@@ -2,7 +2,7 @@
 
 use super::{Action, Effect, Hints, ParameterKind, Step, Target, Task, Weights};
 use crate::text::{one_line, same_name};
-use crate::{Error, Message, Result, msg};
+use crate::{Error, Message, Pattern, Result, msg};
 
 const MAX_STEPS: usize = 5000;
 const MAX_PARAMETERS: usize = 1000;
@@ -116,13 +116,24 @@ impl Task {
                 action => action.called_task().is_some() && !matches!(step.action, Action::Read { .. }),
             })
         };
-        let mut used = step.action.parameter().into_iter().chain(step.condition.parameters()).filter(is_read);
+        let own = if let Action::Read { row, .. } = &step.action { row.as_deref() } else { step.action.parameter() };
+        let mut used = own.into_iter().chain(step.condition.parameters()).filter(is_read);
         let mut hinted =
             step.target.iter().flat_map(|own| own.hints.texts()).filter_map(|text| Hints::parameter_in(text));
         let is_secret = |name: &str| self.parameter(name).is_some_and(|used| used.kind == ParameterKind::Secret);
-        if let Action::Read { parameter, .. } = &step.action {
-            was_read(parameter).then(|| msg!("reads a value that was read before", "lit une valeur déjà lue"))
-        } else if let Some(name) = used.find(|name| !was_read(name)).map(one_line) {
+        if let Action::Read { parameter, pattern, .. } = &step.action {
+            let holes = |pattern: &Pattern| pattern.parameters().filter(|name| same_name(name, parameter)).count();
+            if was_read(parameter) {
+                return Some(msg!("reads a value that was read before", "lit une valeur déjà lue"));
+            } else if pattern.as_ref().is_some_and(|pattern| holes(pattern) != 1) {
+                let name = one_line(parameter);
+                return Some(msg!(
+                    "has a `pattern` that does not hold {{{name}}} exactly once",
+                    "a un `pattern` qui ne contient pas {{{name}}} une fois et une seule"
+                ));
+            }
+        }
+        if let Some(name) = used.find(|name| !was_read(name)).map(one_line) {
             Some(msg!("uses « {name} » before a step has read it", "utilise « {name} » avant qu'une étape l'ait lu"))
         } else if hinted.any(|name| is_read(&name)) {
             Some(msg!("has a hint that names a value to read", "a un indice qui nomme une valeur à lire"))
@@ -131,7 +142,7 @@ impl Task {
         } else if step.condition.optional
             && step.target.is_none()
             && step.place.dialog.is_none()
-            && step.action.called_task().is_none()
+            && !matches!(step.action, Action::Run { .. } | Action::Read { .. })
         {
             Some(msg!(
                 "is `optional`, and has no target or dialog that could be absent; use `if_text`",
@@ -154,7 +165,11 @@ impl Task {
         });
         let targets = || step.target.iter().chain(to).flat_map(Target::looks);
         let hinted = targets().flat_map(|target| target.hints.texts()).filter_map(|text| Hints::parameter_in(text));
-        let in_effects = patterns.flat_map(|pattern| pattern.parameters());
+        let (line, row) = match &step.action {
+            Action::Read { pattern, row, .. } => (pattern.as_ref(), row.as_deref()),
+            _ => (None, None),
+        };
+        let in_effects = patterns.chain(line).flat_map(|pattern| pattern.parameters()).chain(row);
         let mut names =
             step.action.parameter().into_iter().chain(in_effects).chain(hinted).chain(step.condition.parameters());
         if let Some(name) = names.find(|name| self.parameter(name).is_none()).map(one_line) {
@@ -177,7 +192,10 @@ impl Task {
                 ),
                 step.target.is_some(),
             ),
-            Action::Read { .. } => (kind == Some(ParameterKind::Read), step.target.is_some()),
+            Action::Read { pattern, .. } => {
+                let has_words = pattern.as_ref().is_some_and(|pattern| pattern.letters() >= 3);
+                (kind == Some(ParameterKind::Read), step.target.is_some() || has_words)
+            }
             Action::Run { .. } => (true, true),
             Action::Menu { items } => (true, !items.is_empty()),
             Action::Key { keys } => (true, !keys.is_empty()),
@@ -279,6 +297,23 @@ mod tests {
         assert_eq!(written.parse::<toml::Table>().unwrap(), SAMPLE.parse::<toml::Table>().unwrap());
         assert_eq!(Task::from_toml(&format!("\u{feff}{}", written.replace('\n', "\r\n"))).unwrap(), task);
         assert_eq!(task.in_words()[0].to_string(), " 1. Set « Client » to « Dupont »");
+    }
+
+    #[test]
+    fn a_version_2_file_opens_whole_and_its_readings_are_checked() {
+        let sample = include_str!("../../tests/task-v2.toml");
+        let written = Task::from_toml(sample).unwrap().to_toml().unwrap();
+        assert_eq!(written.parse::<toml::Table>().unwrap(), sample.parse::<toml::Table>().unwrap());
+        for (from, to, cause) in [
+            ("Order {Order} saved", "Order {#} saved", "{Order} exactly once"),
+            ("Order {Order} saved for {Client}", "{Order}", "lacks its `target`"),
+            ("row = \"Client\"", "row = \"Town\"", "« Town », which is not a parameter"),
+            ("if_text = \"Order {Order}\"", "if_text = \"{Balance}\"", "before a step has read it"),
+            ("unless_parameter = \"Total\"", "", "`equals`"),
+        ] {
+            let error = Task::from_toml(&sample.replace(from, to)).unwrap_err();
+            assert!(error.cause.to_string().contains(cause), "{error}");
+        }
     }
 
     #[test]

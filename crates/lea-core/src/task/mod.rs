@@ -9,7 +9,7 @@ mod words;
 
 pub use condition::Condition;
 pub use hints::{Hints, Weights};
-pub use step::{Action, Effect, Place, Step};
+pub use step::{Action, Effect, Place, Side, Step};
 pub use target::{Kind, Neighbour, Png, Target};
 
 use crate::hazards::{Setting, hazard};

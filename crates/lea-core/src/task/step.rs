@@ -106,6 +106,18 @@ pub enum Action {
     /// Takes a value from the screen, and sends nothing.
     Read {
         parameter: String,
+        /// The line that holds the value, with the parameter as a hole. It needs no target if its words are enough.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pattern: Option<Pattern>,
+        /// The target is a label, and the value stands on this side of it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        side: Option<Side>,
+        /// How far from the label the value may begin, in text heights.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        reach: Option<u32>,
+        /// The target is a column's header, and the value is on the row that shows this parameter.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        row: Option<String>,
     },
     /// Runs another task. Its parameters are those of this run, except the ones that `set` fixes.
     Run {
@@ -113,6 +125,13 @@ pub enum Action {
         #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
         set: BTreeMap<String, String>,
     },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Side {
+    Right,
+    Below,
 }
 
 /// Which of the task's windows a step acts in.

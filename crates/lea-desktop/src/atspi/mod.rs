@@ -54,12 +54,12 @@ impl Trees {
     pub fn tree(&mut self, window: &Window, process: u32, changed: Option<&[Rect]>) -> Option<Tree> {
         let bus = self.bus.as_ref().filter(|_| !self.is_silent(process))?;
         let (start, known) = (Instant::now(), self.known.remove(&window.id));
+        let deadline = start + DEADLINE * 3 / 5;
         let known = block_on(async {
             let known = match known.filter(|known| known.bounds == window.bounds) {
                 Some(known) => known,
                 None => find_frame(bus, window, process).await?,
             };
-            let deadline = start + DEADLINE * 3 / 5;
             let walk = Walk { bus, speaker: known.speaker, changed: changed.unwrap_or_default(), deadline };
             let old = known.root.as_ref().filter(|_| changed.is_some());
             Some(Known { root: Some(walk.branch(known.frame.clone(), old, window.bounds, 0).await?), ..known })
@@ -68,12 +68,12 @@ impl Trees {
             self.silent.extend((start.elapsed() >= DEADLINE).then(|| (process, Instant::now())));
             return None;
         };
-        let mut tree = Tree { is_modal: known.is_modal, ..Tree::default() };
+        let mut tree = Tree { is_modal: known.is_modal, is_partial: Instant::now() > deadline, ..Tree::default() };
         known.root.iter().for_each(|root| root.gather(&mut tree));
         if self.known.len() >= MOST_WINDOWS {
             self.known.clear();
         }
-        self.known.insert(window.id, known);
+        self.known.insert(window.id, Known { root: known.root.clone().filter(|_| !tree.is_partial), ..known });
         (!tree.nodes.is_empty()).then_some(tree)
     }
 

@@ -27,7 +27,7 @@ fn the_diagnosis_names_each_part_and_how_to_mend_it() {
     display.set_layout("fr");
     let findings = diagnose_display(display.name());
     let parts: Vec<_> = findings.iter().filter(|finding| finding.ok).map(|finding| finding.part).collect();
-    assert_eq!(parts, ["display", "window_manager", "capture", "input", "recording"]);
+    assert_eq!(parts, ["display", "window_manager", "capture", "input", "recording", "accessibility"]);
     for (finding, word) in findings.iter().zip(["1280×900", "Openbox", "through shared memory", "`fr`", "RECORD"]) {
         assert!(finding.detail.to_string().contains(word), "{finding:?}");
     }

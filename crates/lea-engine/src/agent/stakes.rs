@@ -113,12 +113,16 @@ pub(super) fn is_judged(plan: &Plan, elements: &[Element]) -> bool {
         Act::Click { button: lea_core::Button::Left, .. } => plan.element().is_some_and(is_told),
         Act::Key(chord) if chord.key == Key::Delete => false,
         Act::Key(_) | Act::Write { .. } => {
-            let is_control = |own: &Element| {
-                matches!(own.role, Field | Button | Link | Menu | Checkbox | Radio)
-                    && (is_told(own) || own.role == Field)
+            let own: Vec<&Element> = elements.iter().filter(|own| own.window == plan.surface.id()).collect();
+            let chord = if let Act::Key(chord) = plan.act { chord } else { Chord::plain(Key::Space) };
+            // A tree vouches for the control that has the keyboard, but never that a button is absent.
+            let takes_it = |focused: &&Element| match focused.role {
+                Field => stays_put(plan, &own, Reach::Key(chord)),
+                Button | Link | Menu => is_told(focused) && chord.modifiers.is_empty() && plan.pin.is_none(),
+                Checkbox | Radio => is_told(focused) && chord == Chord::plain(Key::Space) && plan.pin.is_none(),
+                _ => false,
             };
-            !has_menu
-                && elements.iter().any(|own| own.states.focused && own.window == plan.surface.id() && is_control(own))
+            !has_menu && own.iter().filter(|own| own.states.focused).any(takes_it)
         }
         _ => false,
     }

@@ -1,5 +1,6 @@
 //! Reaching a field and typing in it, as one step.
 
+use super::copies::pressed_at;
 use super::editing::is_editing;
 use super::evidence::{Landing, Outcome, takes_text};
 use super::keyboard::is_tab;
@@ -9,7 +10,7 @@ use crate::field::Content;
 use crate::record::Motion;
 use crate::scene::Part;
 use lea_core::text::{fold, skeleton};
-use lea_core::{Action, Button, Chord, Format, Key, Kind, ParameterKind, Point, Rect, Step, Target};
+use lea_core::{Action, Chord, Format, Key, Kind, ParameterKind, Point, Rect, Step, Target};
 use std::ops::Range;
 
 /// Labels, folded, whose field holds a secret even when it shows it.
@@ -55,21 +56,16 @@ impl Compiler<'_> {
 
     /// Skips the Tabs, or the clicks and drags within one field, by which the person got there.
     fn reach(&self, start: usize) -> Option<(usize, Option<Point>)> {
-        let point = |motion: &Motion| match *motion {
-            Motion::Click { at, button: Button::Left, .. } | Motion::Drag { from: at, button: Button::Left, .. } => {
-                Some(at)
-            }
-            _ => None,
-        };
-        let Some(first) = point(self.tape.motion(start)?) else { return Some((self.skip(start, is_tab), None)) };
+        let Some(first) = pressed_at(self.tape.motion(start)?) else { return Some((self.skip(start, is_tab), None)) };
         let (_, surface) = self.tape.aimed(start)?;
         let view = self.sight.view(&surface);
         let field = view
             .control_at(surface.inside(first))
             .filter(|control| control.kind == Kind::Field)
             .map(|field| field.bounds);
-        let again =
-            |motion: &Motion| point(motion).zip(field).is_some_and(|(at, field)| field.contains(surface.inside(at)));
+        let again = |motion: &Motion| {
+            pressed_at(motion).zip(field).is_some_and(|(at, field)| field.contains(surface.inside(at)))
+        };
         Some((self.skip(start + 1, again), Some(surface.inside(first))))
     }
 

@@ -1,5 +1,6 @@
 //! From gestures and frames to intent. Each rule looks at the next gestures, and says how many it explains.
 
+mod copies;
 mod editing;
 mod effects;
 mod entry;
@@ -9,6 +10,7 @@ mod keyboard;
 mod menus;
 mod parameters;
 mod pointer;
+mod reading;
 mod review;
 mod rows;
 mod safety;
@@ -25,7 +27,7 @@ use crate::changes::Typed;
 use crate::scene::{Member, Part};
 use crate::sight::Sight;
 use crate::windows::NamedWindow;
-use lea_core::{Chord, Error, Message, Pattern, Place, Result, Step, Target, Task, msg};
+use lea_core::{Chord, Error, Message, Parameter, Pattern, Place, Result, Step, Target, Task, msg};
 use lea_desktop::WindowId;
 
 pub struct Lesson {
@@ -53,12 +55,16 @@ struct Keyboard {
     tabs: Vec<Chord>,
 }
 
-pub(crate) fn compile(name: &str, windows: &[NamedWindow], tape: &Tape) -> Result<Lesson> {
-    let (sight, steps, parameters, warnings, typed, entered) = Default::default();
+/// `earlier` are the parameters of the task that these steps will join.
+pub(crate) fn compile(name: &str, windows: &[NamedWindow], earlier: &[Parameter], mut tape: Tape) -> Result<Lesson> {
+    let (sight, steps, typed, entered) = Default::default();
+    let warnings = copies::trace(&mut tape, &sight);
+    let (tape, parameters) = (&tape, Parameters::after(earlier));
     let mut compiler = Compiler { tape, sight, steps, parameters, warnings, typed, entered, keyboard: None };
     let mut next = 0;
     while next < tape.gestures.len() {
         let rules = [
+            Compiler::reading,
             Compiler::entry,
             Compiler::menu,
             Compiler::drawn_list,
@@ -113,7 +119,7 @@ impl Compiler<'_> {
             named.describe(&titles, &values)
         };
         let windows = windows.iter().map(describe).collect();
-        for secret in self.parameters.secrets() {
+        for secret in self.parameters.secrets().filter(|secret| secret.value.is_some()) {
             let secret = &secret.name;
             self.warnings.push(msg!(
                 "« {secret} » is a secret, and was not kept. Give it with `lea secret set`, or when the task runs.",

@@ -4,14 +4,30 @@ use lea_core::text::{bare_label, same_name};
 use lea_core::{Parameter, ParameterKind};
 
 const MAX_NAME: usize = 60;
+const TELLING: usize = 3;
 
 /// Unlike a task's, these still hold the secrets, so that they can be kept out of everything else.
 #[derive(Default)]
-pub(crate) struct Parameters(Vec<Parameter>);
+pub(crate) struct Parameters {
+    all: Vec<Parameter>,
+    /// The value that was last copied.
+    pub copied: Option<String>,
+}
 
 impl Parameters {
+    pub fn after(earlier: &[Parameter]) -> Self {
+        Self { all: earlier.to_vec(), copied: None }
+    }
+
     /// Adds a parameter named after the first usable of `labels`, and gives its name.
     pub fn add(&mut self, labels: &[&str], kind: ParameterKind, value: &str) -> String {
+        // What was read is typed again, unless it is so short that it may be the same by chance.
+        let is_read = |own: &&Parameter| own.kind == ParameterKind::Read && own.value.as_deref() == Some(value);
+        let may_repeat = matches!(kind, ParameterKind::Text | ParameterKind::Row | ParameterKind::Option)
+            && (value.chars().count() >= TELLING || self.copied.as_deref() == Some(value));
+        if let Some(read) = self.all.iter().rfind(is_read).filter(|_| may_repeat) {
+            return read.name.clone();
+        }
         // These signs have a meaning in `--set` or in a pattern.
         let clean = |label: &str| {
             bare_label(&label.replace(['=', '{', '}', '\u{fffd}'], ""))
@@ -38,31 +54,31 @@ impl Parameters {
         let is_same = |other: &&Parameter| {
             other.kind == kind
                 && other.value.as_deref() == Some(value)
-                && kind != ParameterKind::Tick
+                && !matches!(kind, ParameterKind::Tick | ParameterKind::Read)
                 && (kind == ParameterKind::Secret || (base != usual && same_name(&other.name, base)))
         };
-        if let Some(same) = self.0.iter().find(is_same) {
+        if let Some(same) = self.all.iter().find(is_same) {
             return same.name.clone();
         }
         let mut names = (1..).map(|number| if number == 1 { base.to_owned() } else { format!("{base} {number}") });
-        let name = names.find(|name| !self.0.iter().any(|other| same_name(&other.name, name))).unwrap_or_default();
-        self.0.push(Parameter { name: name.clone(), kind, value: Some(value.to_owned()) });
+        let name = names.find(|name| !self.all.iter().any(|other| same_name(&other.name, name))).unwrap_or_default();
+        self.all.push(Parameter { name: name.clone(), kind, value: Some(value.to_owned()) });
         name
     }
 
     pub fn remove(&mut self, name: &str) {
-        self.0.retain(|parameter| parameter.name != name);
+        self.all.retain(|parameter| parameter.name != name);
     }
 
     /// Each (name, value) that may show up in a message or a title, secrets included.
     pub fn values(&self) -> Vec<(String, String)> {
-        let texts = self.0.iter().filter(|parameter| parameter.kind != ParameterKind::Tick);
+        let texts = self.all.iter().filter(|parameter| parameter.kind != ParameterKind::Tick);
         texts.filter_map(|parameter| Some((parameter.name.clone(), parameter.value.clone()?))).collect()
     }
 
     /// As `values`, with the words by which a confirmation may echo a tick.
     pub fn echoes(&self) -> Vec<(String, String)> {
-        let tick = self.0.iter().find(|parameter| parameter.kind == ParameterKind::Tick);
+        let tick = self.all.iter().find(|parameter| parameter.kind == ParameterKind::Tick);
         let words = tick
             .into_iter()
             .flat_map(|tick| ["yes", "oui", "non", "true", "false"].map(|word| (tick.name.clone(), word.to_owned())));
@@ -70,12 +86,12 @@ impl Parameters {
     }
 
     pub fn secrets(&self) -> impl Iterator<Item = &Parameter> {
-        self.0.iter().filter(|parameter| parameter.kind == ParameterKind::Secret)
+        self.all.iter().filter(|parameter| parameter.kind == ParameterKind::Secret)
     }
 
     pub fn for_task(self) -> Vec<Parameter> {
         let keeps_value = |kind| !matches!(kind, ParameterKind::Secret | ParameterKind::Tick);
-        self.0
+        self.all
             .into_iter()
             .map(|Parameter { name, kind, value }| Parameter { name, kind, value: value.filter(|_| keeps_value(kind)) })
             .collect()

@@ -13,7 +13,7 @@ impl Compiler<'_> {
             Motion::Click { at, button, count, held } => self.click(gesture, at, button, count, held)?,
             Motion::Drag { from, to, button } => self.drag(gesture, from, to, button)?,
             Motion::Scroll { at, notches } => self.scroll(gesture, at, notches)?,
-            Motion::Text(_) | Motion::Key(_) => return None,
+            Motion::Text(_) | Motion::Key(_) | Motion::Read { .. } => return None,
         }
         Some(gesture + 1)
     }

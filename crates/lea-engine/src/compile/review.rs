@@ -3,7 +3,7 @@
 use super::Compiler;
 use crate::field::Content;
 use crate::scene::Surface;
-use lea_core::{Action, Rect};
+use lea_core::{Action, Rect, Step};
 use lea_desktop::WindowId;
 
 /// A value set in a field, to be looked at again once the field is left.
@@ -25,7 +25,10 @@ impl Compiler<'_> {
             return;
         };
         let step = self.entered[index].step;
-        if self.steps[step..].iter().all(|step| step.action.parameter().is_some() && step.effects.is_empty()) {
+        let is_entry = |step: &Step| {
+            step.action.parameter().is_some() && step.effects.is_empty() && !matches!(step.action, Action::Read { .. })
+        };
+        if self.steps[step..].iter().all(is_entry) {
             let removed = self.steps.remove(step);
             self.entered.remove(index);
             self.entered.iter_mut().filter(|later| later.step > step).for_each(|later| later.step -= 1);

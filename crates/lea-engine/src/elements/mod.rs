@@ -30,7 +30,7 @@ pub(crate) struct Element {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Depth {
-    /// Pixels are read only for a window with no tree.
+    /// Pixels are read only for a window with no tree, or part of one.
     Quick,
     Whole,
 }
@@ -77,7 +77,7 @@ fn on_surface(desktop: &dyn Desktop, sight: &Sight, surface: &Surface, depth: De
     let seen = || sight.elements(surface, || from_pixels::of_pixels(surface, sight));
     let Some(tree) = sight.tree(desktop, surface) else { return in_reading_order(seen()) };
     let mut elements = of_tree(surface.id(), &tree);
-    for extra in if depth == Depth::Whole { seen() } else { Vec::new() } {
+    for extra in if depth == Depth::Whole || tree.is_partial { seen() } else { Vec::new() } {
         let is_told = |node: &Node| {
             !(node.name.is_empty() && node.role == ElementRole::Icon) && node.bounds.overlaps(extra.bounds)
         };

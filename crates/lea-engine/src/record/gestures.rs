@@ -11,11 +11,28 @@ const SLIP: f32 = 6.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Motion {
-    Click { at: Point, button: Button, count: u8, held: Modifiers },
-    Drag { from: Point, to: Point, button: Button },
-    Scroll { at: Point, notches: Point },
+    Click {
+        at: Point,
+        button: Button,
+        count: u8,
+        held: Modifiers,
+    },
+    Drag {
+        from: Point,
+        to: Point,
+        button: Button,
+    },
+    Scroll {
+        at: Point,
+        notches: Point,
+    },
     Text(String),
     Key(Chord),
+    /// The person pointed at a value, or copied this one.
+    Read {
+        at: Point,
+        copied: Option<String>,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -29,11 +46,16 @@ pub(crate) struct Gesture {
 /// An event with no window went elsewhere: it makes no gesture, and parts those around it.
 pub(crate) fn gestures(events: &[Heard]) -> Vec<Gesture> {
     let mut gestures: Vec<Gesture> = Vec::new();
-    let mut pressed: Option<Gesture> = None;
+    let (mut pressed, mut pointer) = (None::<Gesture>, Point::default());
     for heard in events {
         let begin = |motion| heard.window.map(|window| Gesture { motion, window, start: heard.time, end: heard.time });
         let gesture = match &heard.event {
-            Event::Moved(_) | Event::Started | Event::Missed => None,
+            Event::Started | Event::Missed => None,
+            Event::Moved(at) => {
+                pointer = *at;
+                None
+            }
+            Event::Key(super::READ_KEY) => begin(Motion::Read { at: pointer, copied: None }),
             Event::Pressed { at, button, held } => {
                 pressed = begin(Motion::Click { at: *at, button: *button, count: 1, held: *held });
                 None

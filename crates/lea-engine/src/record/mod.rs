@@ -10,12 +10,14 @@ use crate::compile::{Lesson, Tape, compile};
 use crate::replay::STOP_KEYS;
 use crate::scene::Family;
 use crate::windows::NamedWindow;
-use lea_core::{Chord, Error, Key, Modifiers, Result, msg};
+use lea_core::{Chord, Error, Key, Modifiers, Parameter, Result, Step, Task, msg};
 use lea_desktop::{Desktop, Event, Heard, Listening};
 use std::time::{Duration, Instant};
 
-const FINISH_KEY: Chord =
-    Chord { modifiers: Modifiers { ctrl: true, alt: true, shift: true, logo: false }, key: Key::Character('f') };
+const HOT: Modifiers = Modifiers { ctrl: true, alt: true, shift: true, logo: false };
+const FINISH_KEY: Chord = Chord { modifiers: HOT, key: Key::Character('f') };
+/// With R, GNOME would film the screen; with V, LibreOffice would paste.
+const READ_KEY: Chord = Chord { modifiers: HOT, key: Key::Character('l') };
 const BETWEEN_FRAMES: Duration = Duration::from_millis(20);
 /// After the last input, how long the windows must be still, and how long that is waited for.
 const LAST_EFFECT_QUIET: Duration = Duration::from_millis(700);
@@ -35,6 +37,7 @@ pub struct Recorder<'a> {
     trouble: Option<Error>,
     heard_stop_key: bool,
     has_gap: bool,
+    pointed_elsewhere: bool,
 }
 
 impl<'a> Recorder<'a> {
@@ -62,6 +65,7 @@ impl<'a> Recorder<'a> {
             trouble: None,
             heard_stop_key: false,
             has_gap: false,
+            pointed_elsewhere: false,
         })
     }
 
@@ -75,9 +79,32 @@ impl<'a> Recorder<'a> {
     }
 
     pub fn compile(self, name: &str) -> Result<Lesson> {
-        let Self { windows, film, events, trouble, listening, has_gap, .. } = self;
+        self.compile_beside(name, &[])
+    }
+
+    /// `task`, with what was shown as its `reset`. Its own windows were watched, in their order.
+    pub fn compile_reset(self, task: &Task) -> Result<Lesson> {
+        let uses = |steps: &[Step], name: &str| steps.iter().any(|step| step.action.parameter() == Some(name));
+        let mut kept = task.parameters.clone();
+        kept.retain(|own| uses(&task.steps, &own.name) || !uses(&task.reset, &own.name));
+        let Lesson { task: Task { parameters, steps: mut reset, .. }, warnings } =
+            self.compile_beside(&task.name, &kept)?;
+        // The next row may be refused without that dialog.
+        reset.iter_mut().for_each(|step| step.condition.optional = step.place.dialog.is_some());
+        let task = Task { parameters, reset, ..task.clone() }.versioned();
+        task.check().map(|()| Lesson { task, warnings })
+    }
+
+    fn compile_beside(self, name: &str, parameters: &[Parameter]) -> Result<Lesson> {
+        let Self { windows, film, events, trouble, listening, has_gap, pointed_elsewhere, .. } = self;
         drop(listening);
-        let mut lesson = compile(name, &windows, &Tape::new(film, gestures::gestures(&events), &events))?;
+        let mut lesson = compile(name, &windows, parameters, Tape::new(film, gestures::gestures(&events), &events))?;
+        if pointed_elsewhere {
+            lesson.warnings.push(msg!(
+                "a value was pointed at outside the watched windows, and is not read. Add its window with --window.",
+                "une valeur a été désignée hors des fenêtres observées, et n'est pas lue. Ajoutez sa fenêtre avec --window."
+            ));
+        }
         if let Some(Error { cause, .. }) = trouble {
             lesson.warnings.push(msg!(
                 "The recording ended early. {cause}",
@@ -138,6 +165,18 @@ impl<'a> Recorder<'a> {
                 Event::Key(chord) if STOP_KEYS.contains(&chord) => {
                     self.heard_stop_key = true;
                     return Ok(true);
+                }
+                // It is meant for the window under the pointer, whichever has the keyboard.
+                Event::Key(READ_KEY) => {
+                    let moved = self.events.iter().rev().find_map(|earlier| match earlier.event {
+                        Event::Moved(at) | Event::Released { at, .. } => Some(at),
+                        _ => None,
+                    });
+                    let at = moved.map_or_else(|| self.desktop.pointer(), Ok)?;
+                    heard.window = self.desktop.window_at(at)?.filter(|window| self.family.has(*window));
+                    self.pointed_elsewhere |= heard.window.is_none();
+                    self.events.push(Heard { event: Event::Moved(at), ..heard });
+                    self.film.note_input();
                 }
                 Event::Started => continue,
                 Event::Missed => self.has_gap = true,

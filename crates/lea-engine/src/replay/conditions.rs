@@ -4,7 +4,7 @@ use super::halt::Attempt;
 use super::pace::CAREFUL;
 use super::stage::Stage;
 use lea_core::text::skeleton;
-use lea_core::{Kind, Step};
+use lea_core::{Action, Kind, Step};
 use lea_vision::{Column, Line, Miss};
 use std::time::Duration;
 
@@ -30,6 +30,9 @@ impl Stage<'_> {
 
     /// What cannot be told from its twins, or cannot be read, is there: the step then stops as any other would.
     pub fn has_target(&self, step: &Step) -> bool {
+        if matches!(step.action, Action::Read { .. }) {
+            return self.has_value(step);
+        }
         self.scene.at(&step.place).into_iter().any(|surface| match &step.target {
             Some(row) if row.kind == Kind::Row => {
                 Column::find(&surface.image, &self.sight.view(surface), row, None).header.is_some()

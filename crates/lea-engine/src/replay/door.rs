@@ -114,8 +114,12 @@ impl Stage<'_> {
             }
         }
         self.headway.committed = committed;
+        let before = self.scene.clone();
         let typed = self.pass(window, input).map_err(|halt| self.blame(halt))?;
         self.stirred = Instant::now();
+        if !matches!(input, Input::Hover(_)) {
+            self.last_input = Some((self.stirred, before));
+        }
         Ok(typed)
     }
 

@@ -71,6 +71,10 @@ pub(crate) struct Stage<'a> {
     pub waited: Duration,
     /// The scene before the input of a step that was judged briskly.
     pub lingering: Option<Scene>,
+    /// The scene as the stage was set.
+    pub opening: Scene,
+    /// When the last input left, and the scene just before.
+    pub last_input: Option<(Instant, Scene)>,
     pub keyboard: Keyboard,
     pub typed: Vec<Typed>,
     pub entered: Vec<Entered>,
@@ -139,6 +143,8 @@ impl<'a> Stage<'a> {
             family,
             observer,
             sight,
+            opening: scene.clone(),
+            last_input: None,
             scene,
             stirred,
             digested: None,

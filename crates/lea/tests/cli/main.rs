@@ -2,6 +2,7 @@
 #![cfg(unix)]
 
 mod backup;
+mod data;
 mod demo;
 mod desktop;
 mod dialog;

@@ -5,7 +5,7 @@ use lea_testkit::{Display, wait_for, wait_until};
 use serde_json::Value;
 use std::io::{BufRead, BufReader, Read};
 use std::path::PathBuf;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, ChildStdout, Command, Stdio};
 use std::{env, fs};
 
 pub struct Desk {
@@ -95,8 +95,12 @@ impl Desk {
 
     /// Returns once the recorder listens.
     pub fn start_recording(&self, name: &str, windows: &[&str]) -> (Child, impl Read + use<>) {
-        let mut command = self.lea(&["record", name, "--json"]);
-        let mut recorder = command.args(windows.iter().flat_map(|title| ["--window", title])).spawn().unwrap();
+        let windows = windows.iter().flat_map(|title| ["--window", title]);
+        self.start_recording_with(&[name].into_iter().chain(windows).collect::<Vec<_>>())
+    }
+
+    pub fn start_recording_with(&self, arguments: &[&str]) -> (Child, BufReader<ChildStdout>) {
+        let mut recorder = self.lea(&["record", "--json"]).args(arguments).spawn().unwrap();
         let (mut output, mut first) = (BufReader::new(recorder.stdout.take().unwrap()), String::new());
         output.read_line(&mut first).unwrap();
         assert!(first.contains("\"recording\""), "{first}");

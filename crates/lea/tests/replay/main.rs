@@ -3,6 +3,7 @@
 #![cfg(unix)]
 
 mod agents;
+mod batches;
 mod controls;
 mod correction;
 mod desk;
@@ -19,6 +20,8 @@ mod person;
 mod pitfalls;
 mod pointer;
 mod programs;
+mod reading;
+mod register;
 mod rows;
 mod stopping;
 mod undo;

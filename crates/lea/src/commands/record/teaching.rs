@@ -23,6 +23,7 @@ pub struct Teaching {
     pub name: String,
     pub windows: Vec<String>,
     pub replace: bool,
+    pub reset: bool,
     /// A recording that ends with this set is not kept.
     pub discard: Arc<AtomicBool>,
 }
@@ -31,18 +32,21 @@ impl Teaching {
     /// `listen` gives the request that finishes the recording.
     pub fn carry_out(&self, vault: &Vault, listen: impl FnOnce() -> Result<EndRequest>, out: &Output) -> Result<()> {
         let name = &self.name;
-        if self.replace { Task::check_name(name) } else { vault.check_free(name) }?;
+        let earlier = self.reset.then(|| vault.task(name)).transpose()?.map(|(task, _)| task);
+        if self.replace || self.reset { Task::check_name(name) } else { vault.check_free(name) }?;
         let session = Session::begin(&lea_store::home()?)?;
 
         let brake = Brake::new(EndRequest::default());
-        let (lesson, was_stopped) = self.watch(&session, &brake, listen, out)?;
+        let (lesson, was_stopped) = self.watch(earlier.as_ref(), &session, &brake, listen, out)?;
         log_stop_key(vault, &brake, out);
         if self.discard.load(Relaxed) {
             return Ok(());
         }
         let Lesson { task, warnings } = lesson.map_err(|error| if was_stopped { stopped() } else { error })?;
         let if_taken = if self.replace { IfTaken::Replace } else { IfTaken::Refuse };
-        let dropped = vault.add_task(&task, if_taken).map_err(|error| rescue::keep(&task, error))?;
+        let kept =
+            earlier.map_or_else(|| vault.add_task(&task, if_taken), |earlier| vault.update_task(&earlier, &task));
+        let dropped = kept.map_err(|error| rescue::keep(&task, error))?;
         session.mark_saved();
 
         show::describe(&task, out);
@@ -63,6 +67,7 @@ impl Teaching {
     /// Also says whether the stop key ended it.
     fn watch(
         &self,
+        earlier: Option<&Task>,
         session: &Session,
         brake: &Brake,
         listen: impl FnOnce() -> Result<EndRequest>,
@@ -70,7 +75,10 @@ impl Teaching {
     ) -> Result<(Result<Lesson>, bool)> {
         let (name, desktop) = (&self.name, lea_desktop::open()?);
         let named = self.windows.iter().map(|title| lea_engine::find_window(&*desktop, title));
-        let named = named.collect::<std::result::Result<Vec<_>, Error>>()?;
+        let mut named = named.collect::<std::result::Result<Vec<_>, Error>>()?;
+        if let Some(task) = earlier {
+            named = lea_engine::find_windows_of(&*desktop, task, named)?;
+        }
         let watched: Vec<_> = named.iter().map(|named| named.window.clone()).collect();
         let end = listen()?;
 
@@ -81,9 +89,15 @@ impl Teaching {
         );
         let titles =
             watched.iter().map(|window| format!("« {} »", one_line(&window.title))).collect::<Vec<_>>().join(", ");
+        let work = match earlier {
+            Some(_) => msg!("Bring the form back to its start", "Remettez le formulaire à son point de départ"),
+            None => msg!("Do the task once", "Faites la tâche une fois"),
+        };
         out.note(&msg!(
-            "Recording {titles}. Do the task once, then press Ctrl+Alt+Shift+F, or Ctrl+C here.",
-            "Léa regarde {titles}. Faites la tâche une fois, puis appuyez sur Ctrl+Alt+Maj+F, ou Ctrl+C ici."
+            "Recording {titles}. {work}, then press Ctrl+Alt+Shift+F, or Ctrl+C here.\n\
+             To have her read a value, point at it and press Ctrl+Alt+Shift+L.",
+            "Léa regarde {titles}. {work}, puis appuyez sur Ctrl+Alt+Maj+F, ou Ctrl+C ici.\n\
+             Pour qu'elle lise une valeur, pointez-la et appuyez sur Ctrl+Alt+Maj+L."
         ));
         // Looking is allowed while an earlier stop holds.
         let (start, hold) = (Instant::now(), Hold::of(&lea_store::home()?));
@@ -94,7 +108,11 @@ impl Teaching {
             brake.pull();
         }
         out.note(&msg!("\nLearning from what you did…", "\nLéa apprend de ce que vous avez fait…"));
-        Ok((recorder.compile(name), was_stopped))
+        let lesson = match earlier {
+            Some(task) => recorder.compile_reset(task),
+            None => recorder.compile(name),
+        };
+        Ok((lesson, was_stopped))
     }
 }
 

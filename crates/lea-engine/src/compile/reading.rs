@@ -1,0 +1,175 @@
+//! A value that the person pointed at or copied, and how to find its like next time.
+
+use super::{Compiler, Keyboard};
+use crate::excerpt::{Excerpt, beside, distance};
+use crate::field::Content;
+use crate::record::Motion;
+use crate::scene::Surface;
+use crate::sight::Sight;
+use lea_core::text::{one_line, skeleton};
+use lea_core::{Action, Kind, ParameterKind, Pattern, Point, Rect, Side, Step, Target, msg};
+use lea_vision::{Control, Line, View, learn_spot, learn_text, same_row};
+
+/// In text heights: how far a label may stand from its value.
+const FARTHEST_LEFT: i32 = 40;
+const FARTHEST_ABOVE: i32 = 3;
+const WORDS_IN_A_NAME: usize = 3;
+
+/// What leads to the value's line.
+#[derive(Default)]
+struct Way {
+    target: Option<Target>,
+    side: Option<Side>,
+    reach: Option<u32>,
+    row: Option<String>,
+}
+
+/// The line at `point`, and the field that it fills.
+pub(super) fn line_at(sight: &Sight, surface: &Surface, point: Point) -> Option<(Line, Option<Control>)> {
+    let view = sight.view(surface);
+    let is_field = |own: &&Control| {
+        matches!(own.kind, Kind::Field | Kind::Dropdown)
+            && !own.label.is_empty()
+            && view.is_one_line(own.bounds)
+            && !view.is_in_grid(own.bounds)
+    };
+    match view.control_at(point).filter(is_field) {
+        Some(field) => {
+            let content = Content::read(sight, surface, field.bounds);
+            Some((content.whole_line(view.text_height)?.clone(), Some(field.clone())))
+        }
+        None => Some((view.line_at(point)?.clone(), None)),
+    }
+}
+
+impl Compiler<'_> {
+    pub(super) fn reading(&mut self, gesture: usize) -> Option<usize> {
+        let Motion::Read { at, copied } = self.tape.motion(gesture)? else { return None };
+        if self.read(gesture, *at, copied.as_deref()).is_none() {
+            let step = self.steps.len();
+            self.warnings.push(msg!(
+                "after step {step}, the pointer was on no value that can be read: one line, whole and not masked.",
+                "après l'étape {step}, le pointeur n'était sur aucune valeur lisible : une ligne, entière et non masquée."
+            ));
+        }
+        Some(gesture + 1)
+    }
+
+    fn read(&mut self, gesture: usize, at: Point, copied: Option<&str>) -> Option<()> {
+        let (_, surface) = self.tape.aimed(gesture)?;
+        let point = surface.inside(at);
+        let (line, field) = line_at(&self.sight, &surface, point)?;
+        let excerpt = match (copied, &field) {
+            (Some(text), _) => nearest(Excerpt::saying(&line, text), point)?,
+            (None, Some(_)) => Excerpt::whole(&line),
+            (None, None) => self.pointed(&surface, &line, point),
+        };
+        let (value, values) = (copied.unwrap_or(excerpt.text()), self.parameters.values());
+        if self.parameters.secrets().any(|secret| secret.value.as_deref().map(skeleton) == Some(skeleton(value))) {
+            return None;
+        }
+        let around = |name: &str| Pattern::learn_around(&line.text, excerpt.span.clone(), name, &values);
+        let way = match &field {
+            Some(field) => {
+                Way { target: Some(self.box_target(&surface, field.bounds, field.kind, point)?), ..Way::default() }
+            }
+            None if around("").letters() >= 3 => Way::default(),
+            None => self.way_to(&surface, &line),
+        };
+        let lead = lead_in(&line.text[..excerpt.span.start]);
+        let labels = way.target.as_ref().map_or([&*lead, ""], |target| [&target.label, &target.text]);
+        let parameter = self.parameters.add(&labels, ParameterKind::Read, value);
+        let pattern = (!excerpt.is_whole()).then(|| around(&parameter));
+        let is_clear = |pattern: &Pattern| pattern.filled(&values).capture(&line.text, &parameter, &values).is_some();
+        if excerpt.certain(&surface.image, value).is_none() || !pattern.iter().all(is_clear) {
+            let name = one_line(&parameter);
+            self.warnings.push(msg!(
+                "« {name} » is hard to read there, so runs may stop at it.",
+                "« {name} » est peu lisible à cet endroit : les exécutions risquent de s'y arrêter."
+            ));
+        }
+        if copied.is_some() {
+            self.parameters.copied = Some(value.to_owned());
+            let field = way.target.clone().filter(|_| field.is_some());
+            self.keyboard = field.map(|field| Keyboard { field, window: surface.id(), tabs: Vec::new() });
+        }
+        let Way { target, side, reach, row } = way;
+        let action = Action::Read { parameter, pattern, side, reach, row };
+        self.steps.push(Step::new(action, self.place(&surface.member), target));
+        Some(())
+    }
+
+    /// A cell, or a line with a label of its own, is one value: « 12 rue Haute » is not the number 12.
+    fn pointed(&self, surface: &Surface, line: &Line, point: Point) -> Excerpt {
+        let (view, part) = (self.sight.view(surface), Excerpt::pointed(line, point));
+        let rest = line.text.replacen(part.text(), "", 1);
+        let is_named = view.header_of(line.bounds).is_some()
+            || label_of(&view, line, Side::Right).is_some_and(|label| label.text.ends_with(':'));
+        if is_named && rest.contains(char::is_alphabetic) && !rest.contains(':') { Excerpt::whole(line) } else { part }
+    }
+
+    fn way_to(&self, surface: &Surface, line: &Line) -> Way {
+        let (view, mut steady) = (self.sight.view(surface), self.steady_view(surface, None));
+        steady.lines.retain(|other| other.bounds != line.bounds);
+        let learn = |label: &Line| Some(learn_text(&surface.image, &steady, label, label.bounds.centre()));
+        if let Some((header, row)) = self.cell_of(&view, line) {
+            return Way { target: learn(header), row: Some(row), ..Way::default() };
+        }
+        let is_steady = |(label, _): &(&Line, Side)| steady.lines.iter().any(|own| own.bounds == label.bounds);
+        let labels =
+            [Side::Right, Side::Below].map(|side| Some((label_of(&view, line, side)?, side)).filter(is_steady));
+        let is_header = |label: &Line| view.header_of(line.bounds) == Some(&label.text);
+        let best =
+            labels.into_iter().flatten().min_by_key(|(label, _)| !label.text.ends_with(':') && !is_header(label));
+        let Some((label, side)) = best else {
+            let spot = learn_spot(&surface.image, &steady, line.bounds, line.bounds.centre());
+            return Way { target: Some(Target { image: None, ..spot }), ..Way::default() };
+        };
+        // A shorter number that is set to the right begins later, but not after this one's end.
+        let far = if side == Side::Right {
+            line.bounds.right() - label.bounds.right()
+        } else {
+            line.bounds.bottom() - label.bounds.bottom()
+        };
+        Way { target: learn(label), side: Some(side), reach: Some((far / view.text_height + 1) as u32), row: None }
+    }
+
+    /// The header above a table's cell, and the parameter whose value names its row.
+    fn cell_of<'v>(&self, view: &'v View, cell: &Line) -> Option<(&'v Line, String)> {
+        let title = view.header_of(cell.bounds)?;
+        let above = view.lines.iter().filter(|line| line.text == title && line.bounds.y < cell.bounds.y);
+        let header = above.min_by_key(|line| line.bounds.gap(cell.bounds) as i32)?;
+        let is_on_row = |(_, value): &(String, String)| {
+            let cells =
+                view.lines.iter().filter(|line| line.bounds != cell.bounds && same_row(line.bounds, cell.bounds));
+            cells
+                .filter(|line| view.header_of(line.bounds).is_some())
+                .any(|line| skeleton(&line.text) == skeleton(value))
+        };
+        Some((header, self.parameters.values().into_iter().find(is_on_row)?.0))
+    }
+}
+
+/// The words that have `value` next on their `side`.
+fn label_of<'v>(view: &'v View, value: &Line, side: Side) -> Option<&'v Line> {
+    let farthest = view.text_height * if side == Side::Right { FARTHEST_LEFT } else { FARTHEST_ABOVE };
+    let gaps = view.lines.iter().filter_map(|line| Some((line, distance(line.bounds, side, value.bounds)?)));
+    let (label, _) = gaps.filter(|(_, gap)| *gap <= farthest).min_by_key(|(_, gap)| *gap)?;
+    let is_data = view
+        .holder_of(label.bounds)
+        .is_some_and(|field| view.is_one_line(field.bounds) && !view.is_in_grid(field.bounds));
+    let leads_there = beside(view, label.bounds, side).is_some_and(|(next, _)| next.bounds == value.bounds);
+    (leads_there && !is_data && Pattern::learn(&label.text, &[]).letters() >= 2).then_some(label)
+}
+
+pub(super) fn nearest(excerpts: Vec<Excerpt>, point: Point) -> Option<Excerpt> {
+    excerpts.into_iter().min_by_key(|own| own.bounds().gap(Rect::new(point.x, point.y, 1, 1)) as i32)
+}
+
+/// The words just before a value, to name it by.
+fn lead_in(before: &str) -> String {
+    let is_break = |sign: char| sign.is_ascii_digit() || ",;:(".contains(sign);
+    let clause = before.trim_end_matches([' ', ':', '#', '(']).rsplit(is_break).next().unwrap_or_default();
+    let words: Vec<&str> = clause.rsplit(". ").next().unwrap_or_default().split_whitespace().collect();
+    words[words.len().saturating_sub(WORDS_IN_A_NAME)..].join(" ")
+}

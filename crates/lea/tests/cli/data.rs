@@ -1,0 +1,63 @@
+//! A data file is checked whole before any input, so none of this needs a display.
+
+use crate::user::{User, check_contains};
+use serde_json::{Value, json};
+
+const CALLS: &str = include_str!("../../../lea-core/tests/task-v2.toml");
+
+fn dry_run(user: &User, content: &[u8], options: &[&str]) -> Value {
+    user.write("rows.csv", content);
+    user.lea(&[&["run", "invoice", "--data", "rows.csv", "--dry-run"], options].concat()).json()
+}
+
+#[test]
+fn a_file_gives_the_same_rows_however_it_was_saved() {
+    let user = User::with_invoice();
+    let utf16: Vec<u8> =
+        "\u{feff}client\tréférence\r\nHélène 12,50 €\t00001234\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for content in [
+        "Client;Reference\nHélène 12,50 €;00001234\n".as_bytes(),
+        "\u{feff}CLIENT,Référence\r\n\"Hélène 12,50 €\",00001234".as_bytes(),
+        b"Factures de mars\r\n\r\nClient :;R\xe9f\xe9rence\r\nH\xe9l\xe8ne 12,50 \x80;00001234\r\n;\r\n",
+        &utf16,
+    ] {
+        let rows = &dry_run(&user, content, &[])["first_rows"];
+        assert_eq!(rows.as_array().unwrap().len(), 1);
+        assert_eq!(rows[0]["values"], json!({"Client": "Hélène 12,50 €", "Reference": "00001234"}));
+    }
+    assert_eq!(user.lea(&["rows"]).json()["batches"], json!([]));
+}
+
+#[test]
+fn a_dry_run_says_where_each_value_comes_from_and_shows_no_secret() {
+    let answer = dry_run(&User::with_invoice(), b"client,password,paid\nRoy,hunter22,\n", &["--set", "reference=A"]);
+    let origins: Vec<&Value> = answer["mapping"].as_array().unwrap().iter().map(|entry| &entry["from"]).collect();
+    assert_eq!(origins, ["column", "column", "column", "taught", "set"]);
+    assert_eq!(answer["first_rows"], json!([{"line": 2, "values": {"Client": "Roy", "Paid": "no"}}]));
+}
+
+#[test]
+fn a_fault_anywhere_in_the_file_is_refused_with_its_place() {
+    let user = User::with_invoice();
+    for (content, options, code, place) in [
+        ("Clint;Reference\nRoy;A\n", &[][..], "missing_column", "« Clint », in A1"),
+        ("Client;Currency\nRoy;Euro\n", &[], "missing_column", "« Reference »"),
+        ("Client;Reference;client\nRoy;A;Petit\n", &[], "doubled_column", "C1"),
+        ("Client;Reference\nRoy;A\nPetit;B;C\n", &[], "ragged_row", "3"),
+        ("Client;Reference;Paid\nRoy;A;oui\nPetit;B;bientôt\n", &[], "bad_value", "Line 3, column C"),
+        ("Client;Reference\nRoy;A\nPetit;A\n", &["--key", "reference"], "bad_key", "Lines 2 and 3"),
+        ("Client;Reference\nRoy;A\n", &["--out", "rows.csv"], "bad_file_name", "overwrite"),
+    ] {
+        user.write("rows.csv", content);
+        check_contains(&user.lea(&[&["run", "invoice", "--data", "rows.csv"], options].concat()).fails(2, code), place);
+    }
+}
+
+#[test]
+fn an_imported_task_launches_nothing_until_a_person_accepts_it() {
+    let user = User::with_invoice();
+    user.import(CALLS);
+    check_contains(&user.lea(&["run", "month", "--dry-run"]).fails(3, "needs_approval"), "--commands");
+    user.lea(&["approve", "month", "--commands"]).json();
+    assert_eq!(user.lea(&["run", "month", "--dry-run"]).json()["status"], "dry_run");
+}
