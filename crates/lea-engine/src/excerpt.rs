@@ -79,6 +79,18 @@ impl Excerpt {
     }
 }
 
+/// Among words, the reader may take `1` or `11` for another font's `l`. Such a word is read again on its own.
+pub(crate) fn with_ones(line: &Line, image: &Image) -> Line {
+    let again = |word: &Word| {
+        let (ones, bare) = (word.text.replace('l', "1"), word.text.trim_matches(['.', ',', ':', '#', '(', ')']));
+        let is_number = !bare.is_empty()
+            && bare.chars().all(|sign| sign == 'l')
+            && Reader::confirms(image, word.bounds.grown(2), &ones);
+        Word { text: if is_number { ones } else { word.text.clone() }, ..*word }
+    };
+    Line::of(line.words.iter().map(again).collect(), line.confidence).unwrap_or_else(|| line.clone())
+}
+
 fn placed_words(line: &Line) -> impl Iterator<Item = (Range<usize>, &Word)> {
     line.words.iter().scan(0, |next, word| {
         let start = std::mem::replace(next, *next + word.text.len() + 1);

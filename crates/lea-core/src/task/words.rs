@@ -1,6 +1,6 @@
 //! A task in plain words.
 
-use super::{Action, Effect, Kind, ParameterKind, Step, Target, Task};
+use super::{Action, Effect, Kind, Parameter, ParameterKind, Step, Target, Task};
 use crate::text::{bare_label, one_line};
 use crate::{Message, msg};
 
@@ -19,7 +19,10 @@ impl Task {
     /// One line a step, those of the reset last, with the taught values and what is expected of each.
     pub fn in_words(&self) -> Vec<Message> {
         let line = |(number, step): (usize, &Step)| {
-            let taught = step.action.parameter().and_then(|name| self.parameter(name)?.value.as_deref());
+            let is_shown =
+                |own: &&Parameter| own.kind != ParameterKind::Read || matches!(step.action, Action::Read { .. });
+            let taught =
+                step.action.parameter().and_then(|name| self.parameter(name).filter(is_shown)?.value.as_deref());
             let words = match (self.step_in_words(step, taught), step.condition.in_words()) {
                 (words, Some(condition)) => msg!("{words} ({condition})", "{words} ({condition})"),
                 (words, None) => words,
@@ -38,11 +41,17 @@ impl Task {
     /// What `step` does when its parameter has `value`. A secret is never shown.
     pub fn step_in_words(&self, step: &Step, value: Option<&str>) -> Message {
         let parameter = step.action.parameter().and_then(|name| self.parameter(name));
-        let name = quoted(parameter.map_or("", |parameter| &parameter.name));
+        let own_name = quoted(parameter.map_or("", |parameter| &parameter.name));
+        let was_read =
+            parameter.is_some_and(|own| own.kind == ParameterKind::Read) && !matches!(step.action, Action::Read { .. });
+        let label =
+            step.target.iter().map(|target| bare_label(&target.label)).find(|label| was_read && !label.is_empty());
+        let name = label.map_or(own_name.clone(), quoted);
         let is_known = value.is_some();
         let ticked = value.map_or(matches!(step.action, Action::Check { .. }), |value| value == "yes");
         let value = match (parameter.map(|parameter| parameter.kind), quoted(value.unwrap_or_default())) {
             (Some(ParameterKind::Secret), _) => msg!("its secret", "son secret"),
+            _ if was_read && !is_known => msg!("what was read as {own_name}", "ce qui a été lu pour {own_name}"),
             (_, value) => msg!("{value}", "{value}"),
         };
         let target = step.target.as_ref().map(Target::in_words).unwrap_or_default();

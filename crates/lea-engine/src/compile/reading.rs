@@ -1,7 +1,7 @@
 //! A value that the person pointed at or copied, and how to find its like next time.
 
 use super::{Compiler, Keyboard};
-use crate::excerpt::{Excerpt, beside, distance};
+use crate::excerpt::{Excerpt, beside, distance, with_ones};
 use crate::field::Content;
 use crate::record::Motion;
 use crate::scene::Surface;
@@ -36,9 +36,9 @@ pub(super) fn line_at(sight: &Sight, surface: &Surface, point: Point) -> Option<
     match view.control_at(point).filter(is_field) {
         Some(field) => {
             let content = Content::read(sight, surface, field.bounds);
-            Some((content.whole_line(view.text_height)?.clone(), Some(field.clone())))
+            Some((with_ones(content.whole_line(view.text_height)?, &surface.image), Some(field.clone())))
         }
-        None => Some((view.line_at(point)?.clone(), None)),
+        None => Some((with_ones(view.line_at(point)?, &surface.image), None)),
     }
 }
 

@@ -3,7 +3,7 @@
 use super::halt::{self, Halt, Outcome};
 use super::pace::CAREFUL;
 use super::stage::{Stage, patience};
-use crate::excerpt::{Excerpt, beside, distance};
+use crate::excerpt::{Excerpt, beside, distance, with_ones};
 use crate::field::Content;
 use crate::scene::{Scene, Surface};
 use lea_core::text::{one_line, skeleton};
@@ -72,6 +72,7 @@ impl Stage<'_> {
             Some(target) => vec![self.line_of(surface, step, target)?],
             None => lines_and_pairs(&self.sight.view(surface)),
         };
+        let lines: Vec<Line> = lines.iter().map(|line| with_ones(line, &surface.image)).collect();
         let Some(pattern) = pattern else { return lines.first().map(Excerpt::whole).ok_or(Miss::Absent) };
         let values = [self.values.shown(), self.values.read()].concat();
         let fitting = |pattern: &lea_core::Pattern| {
@@ -91,7 +92,9 @@ impl Stage<'_> {
         // A log keeps the messages of earlier runs.
         if let Some(opening) = self.opening.get(surface.id()).filter(|_| all.len() > 1) {
             let (old, count) = (self.sight.view(opening), all.len());
-            all.retain(|own| old.find_text(&own.line.text).is_empty());
+            let old: Vec<String> =
+                lines_and_pairs(&old).iter().map(|line| with_ones(line, &opening.image).text).collect();
+            all.retain(|own| !old.contains(&own.line.text));
             all.first().ok_or(Miss::Ambiguous(count))?;
         }
         only(all)

@@ -82,12 +82,14 @@ fn gravity(wanted: Class, chosen: Class) -> f32 {
 fn states(expected: &str, extent: Extent) -> Vec<State> {
     let (blank, spaces) = (vec![BLANK, ICON], vec![SPACE, GAP, ICON]);
     let mut states = vec![State::Among(blank.clone())];
-    for character in format!(" {} ", alphabet::plain(expected)).chars() {
+    let text = format!(" {} ", alphabet::plain(expected));
+    for (at, character) in text.char_indices() {
         let (class, last) = (alphabet::class(character), states.len().saturating_sub(2));
         if character == ' ' {
             states.extend([State::Among(spaces.clone()), State::Among([&spaces[..], &blank].concat())]);
         } else if let Some(class) = class {
-            states.extend([State::Among(vec![class]), State::Among(blank.clone())]);
+            let twin = alphabet::class('l').filter(|_| is_one_among_words(&text, at));
+            states.extend([State::Among([class].into_iter().chain(twin).collect()), State::Among(blank.clone())]);
         } else if let [State::Foreign(run), State::Foreign(after)] = &mut states[last..] {
             for class in alphabet::stand_ins(character).filter(|class| !after.contains(class)).collect::<Vec<_>>() {
                 run.push(class);
@@ -107,6 +109,16 @@ fn states(expected: &str, extent: Extent) -> Vec<State> {
         }
     }
     states
+}
+
+/// Among words, the network may take `1` or `11` for another font's `l`. At either end, an `l` could be the caret.
+fn is_one_among_words(text: &str, at: usize) -> bool {
+    let (before, after) = (text[..at].trim_end_matches('1'), text[at..].trim_start_matches('1'));
+    text[at..].starts_with('1')
+        && (1 < at && at + 2 < text.len())
+        && !before.ends_with(char::is_alphanumeric)
+        && !after.starts_with(char::is_alphanumeric)
+        && text.contains(char::is_alphabetic)
 }
 
 /// The cheapest alignment that ends in some state.
@@ -199,6 +211,15 @@ mod tests {
             assert!(passes(seen, expected, Extent::Whole), "{expected}");
         }
         for (seen, expected) in [("Lea", "Léa"), ("léa", "Léa"), ("Tokyo", "東京"), ("", "東京"), ("�", "a")] {
+            assert!(!passes(seen, expected, Extent::Whole), "{expected}");
+        }
+    }
+
+    #[test]
+    fn a_one_among_words_may_be_read_as_a_letter_except_where_a_caret_could_be() {
+        assert!(passes("le ll mars", "le 11 mars", Extent::Whole));
+        for (seen, expected) in [("le 1l", "le 11"), ("l mai", "1 mai"), ("le l2 mai", "le 12 mai"), ("2 l 3", "2 1 3")]
+        {
             assert!(!passes(seen, expected, Extent::Whole), "{expected}");
         }
     }

@@ -42,7 +42,7 @@ fn a_fault_anywhere_in_the_file_is_refused_with_its_place() {
     for (content, options, code, place) in [
         ("Clint;Reference\nRoy;A\n", &[][..], "missing_column", "« Clint », in A1"),
         ("Client;Currency\nRoy;Euro\n", &[], "missing_column", "« Reference »"),
-        ("Client;Reference;client\nRoy;A;Petit\n", &[], "doubled_column", "C1"),
+        ("Client;Reference;client\nRoy;A;Petit\n", &[], "doubled_column", "columns A and C"),
         ("Client;Reference\nRoy;A\nPetit;B;C\n", &[], "ragged_row", "3"),
         ("Client;Reference;Paid\nRoy;A;oui\nPetit;B;bientôt\n", &[], "bad_value", "Line 3, column C"),
         ("Client;Reference\nRoy;A\nPetit;A\n", &["--key", "reference"], "bad_key", "Lines 2 and 3"),

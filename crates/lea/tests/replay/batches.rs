@@ -56,7 +56,7 @@ fn a_refused_row_is_passed_over_once_the_form_is_reset() {
     assert_eq!(column(&rows(&desk), "status"), ["done", "refused"]);
 
     let (recorder, _output) = desk.start_recording_with(&["order", "--reset"]);
-    crate::person::Person::new(&desk.display).clicks_text("OK").clicks(&app, "clear");
+    crate::person::Person::new(&desk.display).clicks(&app, "clear");
     desk.output(&["record", "--finish"]);
     assert!(recorder.wait_with_output().unwrap().status.success());
 

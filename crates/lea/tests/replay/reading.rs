@@ -11,7 +11,7 @@ const READ_KEY: &str = "ctrl+alt+shift+l";
 /// Where the number is in « Order 1 saved ».
 fn order_number(app: &App) -> Point {
     let status = app.place("status");
-    Point::new(status.x + 46, status.centre().y)
+    Point::new(status.x + 42, status.centre().y)
 }
 
 fn filed(app: &App) -> Vec<Value> {
@@ -99,7 +99,7 @@ fn a_task_starts_its_application_logs_in_and_leaves_steps_out() {
     );
 
     // A colleague's file launches nothing until a person says so.
-    desk.output(&["export", "order", "order.toml"]);
+    desk.output(&["export", "order", "order.toml", "--plain"]);
     desk.output(&["import", "order.toml", "--replace"]);
     desk.run("order", &[]).assert_stopped("needs_approval");
     assert_eq!(app.saved().len(), 3);
