@@ -1,4 +1,4 @@
-// Three comforts over plain forms: sending a file, keeping a page up to date, and keeping the keyboard's place.
+// What plain forms lack: sending a file, following a run, and keeping what was typed and where the keyboard was.
 "use strict";
 
 const byId = (id) => document.getElementById(id);
@@ -50,9 +50,28 @@ async function follow() {
   follow();
 }
 
+// Sending one form reloads the page, and must not empty the others.
+const texts = () => [...document.querySelectorAll("input[id]:not([type]), textarea[id]")];
+const place = (field) => JSON.stringify([location.pathname + location.search, field.id, field.defaultValue]);
+
+function keepUnsent(event) {
+  const typed = texts().filter((field) => field.value !== field.defaultValue);
+  sessionStorage.typed = JSON.stringify(typed.map((field) => [place(field), field.value, field.form === event.target]));
+}
+
+function restoreUnsent() {
+  for (const [where, value, wasSent] of JSON.parse(sessionStorage.typed ?? "[]")) {
+    const field = texts().find((field) => place(field) === where);
+    if (field && (!wasSent || byId("refusal"))) field.value = value;
+  }
+  delete sessionStorage.typed;
+}
+
+addEventListener("submit", keepUnsent);
 byId("file")?.addEventListener("change", (event) => upload(event.target));
 
 // A step that has reached an end of the list has lost the button that moved it.
 const aimed = byId("refusal") ?? byId(location.hash.slice(1));
 (aimed?.disabled ? aimed.form.querySelector("button:enabled, a") : aimed)?.focus();
 follow();
+restoreUnsent();

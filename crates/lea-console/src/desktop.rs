@@ -1,12 +1,14 @@
 //! All that the console asks of the program around it.
 
-use lea_core::{Error, Language, Mark, Message, Parameter, Result, RowStatus};
+use lea_core::{Error, Language, Mark, Message, Parameter, Result, Row, RowStatus};
 use lea_store::{Batch, Vault};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 /// A header, and the rows under it.
 pub type Table = (Vec<String>, Vec<Vec<String>>);
+pub type Counts = BTreeMap<RowStatus, u64>;
 pub type Tell = Arc<dyn Fn(News) + Send + Sync>;
 
 /// `run` and `record` block until they end, on a thread of their own, and never two at once.
@@ -58,6 +60,8 @@ pub struct Plan {
     pub batch: String,
     pub total: u64,
     pub due: u64,
+    /// The rows that were dealt with earlier.
+    pub skipped: Counts,
     pub mapping: Vec<(String, Source)>,
     pub remarks: Vec<Message>,
 }
@@ -87,9 +91,7 @@ pub enum News {
         words: Message,
     },
     Row {
-        line: u64,
-        status: RowStatus,
-        reason: Option<Message>,
+        row: Row,
         seconds_left: Option<u64>,
     },
     Question(Question),

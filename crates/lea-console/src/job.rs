@@ -1,17 +1,14 @@
-//! The one run or recording in progress, or the last one, and what it has told so far.
+//! The one run or recording in progress, or the last one.
 
-use crate::desktop::{Controls, News, Order, Plan, Question, Tell};
+use crate::desktop::{Controls, Order, Tell};
+use crate::heard::Heard;
 use crate::state::{State, locked, random_word};
-use lea_core::{Error, Mark, Message, Result, RowStatus, msg};
+use lea_core::{Error, Result, msg};
 use lea_store::Vault;
-use std::collections::{BTreeMap, VecDeque};
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
-
-const LATEST_ROWS: usize = 8;
-const LATEST_REMARKS: usize = 4;
 
 #[derive(Default)]
 pub struct Jobs {
@@ -43,28 +40,6 @@ pub struct Job {
 #[derive(Clone)]
 pub struct Ending {
     pub error: Option<Error>,
-}
-
-#[derive(Clone, Default)]
-pub struct Heard {
-    pub is_recording: bool,
-    pub is_learning: bool,
-    pub plan: Option<Plan>,
-    pub next_rows: Vec<(u64, Vec<(String, String)>)>,
-    /// Those of the run, or of the row in progress.
-    pub steps: Vec<(Mark, Message)>,
-    pub step: usize,
-    /// The latest first.
-    pub rows: VecDeque<(u64, RowStatus, Option<Message>)>,
-    pub counts: BTreeMap<RowStatus, u64>,
-    pub seconds_left: Option<u64>,
-    pub question: Option<Question>,
-    pub has_asked: bool,
-    pub remarks: VecDeque<Message>,
-    /// The number of a single run, once it is kept.
-    pub run: Option<u32>,
-    left_no_trace: bool,
-    stop: Option<Error>,
 }
 
 impl Jobs {
@@ -109,9 +84,14 @@ impl Jobs {
         Ok(())
     }
 
-    /// Stops a run between two inputs, or saves a recording, and waits for that.
-    pub fn end(&self) {
+    /// Stops a run between two inputs, or saves a recording.
+    pub fn ask_to_end(&self) {
         self.current().inspect(|job| job.controls.end.store(true, Relaxed));
+    }
+
+    /// The same, and waits for it.
+    pub fn end(&self) {
+        self.ask_to_end();
         let thread = locked(&self.thread).take();
         thread.map(JoinHandle::join);
     }
@@ -125,6 +105,16 @@ impl Job {
         }
     }
 
+    /// A person's hand is no failure: it only pauses her.
+    pub fn is_paused(&self) -> bool {
+        match &self.ending {
+            Some(ending) => {
+                ending.error.as_ref().is_some_and(|error| ["taken_over", "person_busy"].contains(&error.code))
+            }
+            None => self.controls.on_hold.load(Relaxed),
+        }
+    }
+
     /// What takes up the work after a stop. A single run that may have saved has none.
     pub fn sequel(&self) -> Option<Work> {
         let (Work::Run(order, steps), Some(ending)) = (&self.work, &self.ending) else { return None };
@@ -133,44 +123,6 @@ impl Job {
         // Once a batch has begun afresh, `again` would forget the rows that it has just entered.
         let order = Order { again: order.again && self.sent_nothing, ..order.clone() };
         (ending.error.is_some() && is_safe).then_some(Work::Run(order, *steps))
-    }
-}
-
-impl Heard {
-    pub fn rows_skipped(&self) -> u64 {
-        self.plan.as_ref().map_or(0, |plan| plan.total - plan.due)
-    }
-
-    pub fn rows_ended(&self) -> u64 {
-        self.counts.iter().filter(|(status, _)| **status > RowStatus::Running).map(|(_, count)| count).sum()
-    }
-
-    pub fn hear(&mut self, news: News) {
-        self.question = None;
-        match news {
-            News::Recording => self.is_recording = true,
-            News::Learning => self.is_learning = true,
-            News::Plan(plan) => self.plan = Some(plan),
-            News::NextRow { line, values } => self.next_rows.push((line, values)),
-            News::Ran { run, left_no_trace } => (self.run, self.left_no_trace) = (run, left_no_trace),
-            News::Stopped(error) => self.stop = Some(error),
-            News::Step { number, mark, words } => {
-                self.step = number.unwrap_or(self.step);
-                self.steps.push((mark, words));
-            }
-            News::Row { line, status, reason, seconds_left } => {
-                *self.counts.entry(status).or_default() += 1;
-                self.rows.truncate(LATEST_ROWS - 1);
-                self.rows.push_front((line, status, reason));
-                (self.steps, self.step, self.seconds_left) = (Vec::new(), 0, seconds_left);
-            }
-            News::Question(question) => (self.question, self.has_asked) = (Some(question), true),
-            News::Remark(remark) => {
-                self.remarks.retain(|other| *other != remark);
-                self.remarks.truncate(LATEST_REMARKS - 1);
-                self.remarks.push_front(remark);
-            }
-        }
     }
 }
 

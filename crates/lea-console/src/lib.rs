@@ -3,11 +3,12 @@
 mod desktop;
 mod edits;
 mod figures;
+mod heard;
 mod job;
 mod pages;
 mod state;
 mod view;
 mod web;
 
-pub use desktop::{Controls, Desktop, News, OpenWindow, Order, Plan, Question, Source, Table, Tell};
+pub use desktop::{Controls, Counts, Desktop, News, OpenWindow, Order, Plan, Question, Source, Table, Tell};
 pub use web::Console;

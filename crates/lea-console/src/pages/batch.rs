@@ -1,6 +1,7 @@
 //! One batch: which rows went in, which did not and why, and a person's word on those in doubt.
 
-use super::batches::{Counts, completed, status_name};
+use super::batches::{completed, status_name};
+use crate::desktop::Counts;
 use crate::view::{Icon, Page, Section, charts, icon, parts};
 use crate::web::{Reply, Visit};
 use lea_core::text::fold;
@@ -15,8 +16,9 @@ const FILTERS: [(&str, RowStatus); 5] = [
     ("dropped", RowStatus::Dropped),
     ("pending", RowStatus::Pending),
 ];
-/// The download has them all.
+/// The download has every column, in full.
 const MOST_COLUMNS: usize = 6;
+const LONGEST_CELL: usize = 120;
 
 pub fn show(v: &Visit) -> Result<Page> {
     let (batch, mut counts, mut rows) = (named(v)?, Counts::new(), Vec::new());
@@ -29,10 +31,16 @@ pub fn show(v: &Visit) -> Result<Page> {
         Ok(())
     })?;
     rows.sort_by_key(|row| {
-        (row.status != RowStatus::Uncertain, row.status != RowStatus::Refused, row.line.is_none(), row.line)
+        (
+            row.status != RowStatus::Uncertain,
+            row.status != RowStatus::Refused,
+            !row.is_due(),
+            row.line.is_none(),
+            row.line,
+        )
     });
     let (counts, is_running, (shown, pager)) =
-        (completed(counts, &batch), v.vault()?.is_running(&batch)?, parts::paged(v, &rows));
+        (completed(counts, batch.total), v.vault()?.is_running(&batch)?, parts::paged(v, &rows));
     let count = |status| counts.get(&status).copied().unwrap_or(0);
     let place = [("task", &*batch.task), ("batch", &*batch.name)];
     let lead = html! { a href=(v.link("/task", &place[..1])) { (batch.task) } span { (v.rows(batch.total)) } (v.ago(batch.updated / 1000)) };
@@ -115,6 +123,10 @@ pub fn value_of<'a>(values: &'a [(String, String)], name: &str) -> &'a str {
     values.iter().find(|(own, _)| own == name).map_or("", |(_, value)| value)
 }
 
+pub fn shortened(cell: &str) -> String {
+    cell.char_indices().nth(LONGEST_CELL).map_or_else(|| cell.to_owned(), |(end, _)| format!("{}…", &cell[..end]))
+}
+
 fn named(v: &Visit) -> Result<Batch> {
     v.vault()?.batch(v.query("task"), v.query("batch"))?.ok_or_else(Visit::not_found)
 }
@@ -142,7 +154,7 @@ fn advice(v: &Visit, batch: &Batch, is_running: bool, has_uncertain: bool) -> Ma
     }
 }
 
-fn table(v: &Visit, rows: &[Row], can_settle: bool) -> Markup {
+pub fn table(v: &Visit, rows: &[Row], can_settle: bool) -> Markup {
     let (mut given, mut read) = (Vec::new(), Vec::new());
     for row in rows {
         for (names, values) in [(&mut given, &row.values), (&mut read, &row.read)] {
@@ -164,8 +176,8 @@ fn table(v: &Visit, rows: &[Row], can_settle: bool) -> Markup {
                 tr {
                     th.number.faint scope="row" { @if let Some(line) = row.line { (line) } @else { "–" } }
                     td { (parts::row_badge(v, row.status)) }
-                    @for name in &given { td.cell { (value_of(&row.values, name)) } }
-                    @for name in &read { td.cell { (value_of(&row.read, name)) } }
+                    @for name in &given { td.cell { (shortened(value_of(&row.values, name))) } }
+                    @for name in &read { td.cell { (shortened(value_of(&row.read, name))) } }
                     td.number { @if let Some(run) = row.run { a href=(v.link("/run", &[("run", &run.to_string())])) { (v.t("Details", "Détail")) } } }
                 }
                 @if let Some(reason) = &row.reason {

@@ -1,13 +1,11 @@
 //! Every file that Léa has entered, or started to.
 
+use crate::desktop::Counts;
 use crate::view::{Icon, Page, Section, charts, parts};
 use crate::web::Visit;
 use lea_core::{Result, RowStatus};
 use lea_store::Batch;
 use maud::{Markup, html};
-use std::collections::BTreeMap;
-
-pub type Counts = BTreeMap<RowStatus, u64>;
 
 pub fn show(v: &Visit) -> Result<Page> {
     let all = v.vault()?.batches(Some(v.query("task")).filter(|task| !task.is_empty()))?;
@@ -42,8 +40,8 @@ pub fn show(v: &Visit) -> Result<Page> {
 }
 
 /// The rows of the file that Léa has not started count as pending.
-pub fn completed(mut counts: Counts, batch: &Batch) -> Counts {
-    *counts.entry(RowStatus::Pending).or_default() += batch.total.saturating_sub(counts.values().sum());
+pub fn completed(mut counts: Counts, total: u64) -> Counts {
+    *counts.entry(RowStatus::Pending).or_default() += total.saturating_sub(counts.values().sum());
     counts
 }
 
@@ -74,7 +72,7 @@ fn line(v: &Visit, batch: &Batch) -> Result<Markup> {
         *counts.entry(row.status).or_default() += u64::from(row.line.is_some());
         Ok(())
     })?;
-    let counts = completed(counts, batch);
+    let counts = completed(counts, batch.total);
     Ok(html! { tr {
         th scope="row" { a.name href=(v.link("/batch", &[("task", &batch.task), ("batch", &batch.name)])) { (batch.name) } small { (batch.task) } }
         td.roomy.whole { (v.ago(batch.updated / 1000)) }

@@ -1,15 +1,15 @@
 //! An uploaded file, before its first row goes in: where each value comes from, and the first rows.
 
+use super::batch::{shortened, value_of};
 use super::start::{field_name, hands_off, launch, window_choice};
 use super::task::Shown;
-use crate::desktop::{Controls, Order, Plan, Source};
-use crate::job::Heard;
+use crate::desktop::{Order, Plan, Source};
+use crate::heard::Heard;
 use crate::state::{Draft, Preview, locked, random_word};
 use crate::view::{Icon, Page, Section, advice, icon, parts};
 use crate::web::{Reply, Visit};
 use lea_core::{ParameterKind, Result, msg};
 use maud::{Markup, html};
-use std::sync::{Arc, Mutex};
 
 /// Answers with the address to go to.
 pub fn upload(v: &Visit) -> Result<Reply> {
@@ -66,13 +66,9 @@ pub fn act(v: &Visit) -> Result<Reply> {
     Ok(Reply::redirect(v.here(&[])))
 }
 
-fn keep_draft(v: &Visit, order: Order) -> Result<()> {
-    let heard = Arc::new(Mutex::new(Heard::default()));
-    let (listener, dry) = (heard.clone(), Order { dry_run: true, ..order.clone() });
-    let tell = Arc::new(move |news| locked(&listener).hear(news));
-    let checked = v.state.desktop.run(v.vault()?, &dry, &Controls::default(), tell);
-    let Heard { plan, next_rows, .. } = locked(&heard).clone();
-    let preview = checked.map(|()| Preview { plan: plan.unwrap_or_default(), first_rows: next_rows });
+pub fn keep_draft(v: &Visit, order: Order) -> Result<()> {
+    let heard = Heard::of_dry_run(&v.state, v.vault()?, &order);
+    let preview = heard.map(|heard| Preview { plan: heard.plan.unwrap_or_default(), first_rows: heard.next_rows });
     *locked(&v.state.draft) = Some(Draft { id: random_word()?, order, preview });
     Ok(())
 }
@@ -101,7 +97,7 @@ fn go_ahead(shown: &Shown, draft: &Draft, Plan { batch, total, due, .. }: &Plan)
                 div {
                     (parts::tick(
                         "keep_going",
-                        false,
+                        draft.order.keep_going,
                         v.t("Pass over refused rows", "Passer les lignes refusées"),
                         v.t("She lists them, instead of waiting for you.", "Elle les note, au lieu de vous attendre."),
                     ))
@@ -123,7 +119,7 @@ fn first_rows(v: &Visit, preview: &Preview) -> Markup {
                 thead { tr { th.number.slim { (v.t("Line", "Ligne")) } @for name in &names { th { (name) } } } }
                 tbody { @for (line, values) in &preview.first_rows { tr {
                     td.number.faint { (line) }
-                    @for name in &names { td.cell { (super::batch::value_of(values, name)) } }
+                    @for name in &names { td.cell { (shortened(value_of(values, name))) } }
                 } } }
             } }
         }
@@ -173,7 +169,7 @@ fn options(shown: &Shown, Draft { id, order, preview }: &Draft) -> Result<Markup
                         span { (own.name) }
                         input type=[is_secret.then_some("password")] name=(field_name(&own.name)) autocomplete=(if is_secret { "new-password" } else { "off" })
                             placeholder=[(own.kind == ParameterKind::Tick).then(|| v.t("yes or no", "oui ou non"))]
-                            value=[(!is_secret).then(|| super::batch::value_of(&order.values, &own.name))];
+                            value=[(!is_secret).then(|| value_of(&order.values, &own.name))];
                     }
                 } }
             }

@@ -1,6 +1,6 @@
 //! Ending the console from its own page, for those who started it without a terminal.
 
-use crate::view::{Icon, Page, Section, parts};
+use crate::view::{Icon, Page, Section, bare, parts};
 use crate::web::{Reply, Visit};
 use lea_core::Result;
 use maud::html;
@@ -20,8 +20,9 @@ pub fn show(v: &Visit) -> Result<Page> {
     Ok(Page::new(Section::Live, title, html! { section.card { (parts::empty(Icon::Power, title, text, action)) } }))
 }
 
-/// The answer is bare text, since no server will be left to give it a style.
 pub fn act(v: &Visit) -> Result<Reply> {
     v.state.is_asked_to_quit.store(true, Relaxed);
-    Ok(Reply::text(v.t("Léa is closed. You can close this tab.", "Léa est fermée. Vous pouvez fermer cet onglet.")))
+    let (title, text) =
+        (v.t("Léa is closed", "Léa est fermée"), v.t("You can close this tab.", "Vous pouvez fermer cet onglet."));
+    Ok(Reply::html(bare(v, title, parts::empty(Icon::Power, title, text, html! {}))))
 }

@@ -2,6 +2,7 @@
 
 use super::task::Shown;
 use crate::desktop::Order;
+use crate::heard::Heard;
 use crate::job::Work;
 use crate::view::{Icon, Page, Section, icon, parts};
 use crate::web::{MAX_UPLOAD_BYTES, Reply, Visit, too_large};
@@ -36,7 +37,10 @@ pub fn act(v: &Visit) -> Result<Reply> {
         (posted != value.unwrap_or_default()).then(|| (name, posted.to_owned()))
     };
     let values = v.state.desktop.parameters(v.vault()?, &task.name)?.into_iter().filter_map(given).collect();
-    launch(v, Order { task: task.name.clone(), values, window: v.filled("window"), ..Order::default() }, &task)
+    let order = Order { task: task.name.clone(), values, window: v.filled("window"), ..Order::default() };
+    // A wrong value is told beside its field, and not on the next page.
+    Heard::of_dry_run(&v.state, v.vault()?, &order)?;
+    launch(v, order, &task)
 }
 
 pub fn launch(v: &Visit, order: Order, task: &Task) -> Result<Reply> {
@@ -76,9 +80,17 @@ pub fn window_choice(v: &Visit, chosen: &str) -> Markup {
     html! { @if !windows.is_empty() { label.field { span { (label) } (parts::choice("window", label, chosen, &options)) } } }
 }
 
+/// The run that stopped, when a person came back from it to change its values.
+fn amended(v: &Visit) -> Option<Order> {
+    let job = v.state.jobs.current().filter(|job| job.id == v.query("job"))?;
+    if let Work::Run(order, _) = job.work { Some(order) } else { None }
+}
+
 fn field(shown: &Shown, index: usize, owner: &str, Parameter { name, kind, value }: &Parameter) -> Result<Markup> {
     let (v, id, field) = (shown.v, format!("value-{index}"), field_name(name));
-    let value = shown.posted(&field).or(value.as_deref()).unwrap_or_default();
+    let earlier =
+        amended(v).and_then(|order| order.values.into_iter().find(|(own, _)| own == name)).map(|(_, value)| value);
+    let value = shown.posted(&field).or(earlier.as_deref()).or(value.as_deref()).unwrap_or_default();
     Ok(html! {
         @match kind {
             ParameterKind::Tick => {

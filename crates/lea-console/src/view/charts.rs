@@ -1,13 +1,13 @@
 //! Trends and shares, as SVG. Their colours come from the style sheet.
 
 use super::parts::{row_tone, run_status};
+use crate::desktop::Counts;
 use crate::figures::{Figures, Period};
 use crate::web::Visit;
 use chrono::NaiveDate;
 use lea_core::RowStatus;
 use lea_store::RunRecord;
 use maud::{Markup, html};
-use std::collections::BTreeMap;
 
 const WIDTH: f64 = 270.0;
 const HEIGHT: f64 = 64.0;
@@ -98,7 +98,7 @@ pub fn latest(v: &Visit, runs: &[&RunRecord]) -> Markup {
 }
 
 /// What is left of `total` stays empty.
-pub fn shares(counts: &BTreeMap<RowStatus, u64>, total: u64) -> Markup {
+pub fn shares(counts: &Counts, total: u64) -> Markup {
     let (total, mut start) = (total.max(counts.values().sum()).max(1) as f64, 0.0);
     let parts = counts.iter().filter(|(status, _)| **status > RowStatus::Running).map(|(status, count)| {
         let width = *count as f64 / total * 1000.0;

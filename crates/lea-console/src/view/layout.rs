@@ -58,6 +58,17 @@ impl Page {
     }
 }
 
+/// With no link to follow.
+pub fn bare(v: &Visit, title: &str, body: Markup) -> Markup {
+    html! {
+        (DOCTYPE)
+        html lang=(v.t("en", "fr")) data-theme=(*locked(&v.state.theme)) {
+            head { (head(title)) link rel="stylesheet" href=(v.link("/console.css", &[])); }
+            body { main { (body) } }
+        }
+    }
+}
+
 /// A page that needs no server: it holds its style, and has no link or token.
 pub fn standalone(v: &Visit, title: &str, body: Markup) -> Markup {
     html! {
@@ -106,6 +117,7 @@ fn sidebar(v: &Visit, current: Section) -> Markup {
 fn activity(v: &Visit) -> Markup {
     let Some(job) = v.state.jobs.current() else { return html! {} };
     let state = match (&job.work, &job.ending) {
+        _ if job.is_paused() => v.t("Paused", "En pause"),
         (_, Some(ending)) if ending.error.is_some() => v.t("Not finished", "Non terminé"),
         (_, Some(_)) => v.t("Finished", "Terminé"),
         (Work::Run(..), None) => v.t("At work", "Au travail"),

@@ -21,6 +21,8 @@ use std::time::{Duration, Instant};
 
 pub const MAX_UPLOAD_BYTES: usize = 100 << 20;
 const MAX_FORM_BYTES: usize = 2 << 20;
+/// The last page still needs its style.
+const FAREWELL: Duration = Duration::from_secs(1);
 const POLL: Duration = Duration::from_millis(50);
 
 pub struct Console {
@@ -63,9 +65,10 @@ impl Console {
             while !state.is_asked_to_quit.load(Relaxed) && !should_end(idle_time(&state)) {
                 tokio::time::sleep(POLL).await;
             }
-            state.is_asked_to_quit.store(true, Relaxed);
-            // The farewell page is still on its way.
-            tokio::time::sleep(POLL * 4).await;
+            state.jobs.ask_to_end();
+            if state.is_asked_to_quit.load(Relaxed) {
+                tokio::time::sleep(FAREWELL).await;
+            }
             std::io::Result::Ok(())
         });
         runtime.shutdown_timeout(Duration::from_secs(2));

@@ -181,7 +181,7 @@ fn tell(row: &Row, bar: &Bar, Work { out, .. }: &Work) {
         None if !bar.is_shown() => out.say(&msg!("✓ Line {line} ({place})", "✓ Ligne {line} ({place})")),
         None => {}
     }
-    out.tell(|| News::Row { line, status: row.status, reason: row.reason.clone(), seconds_left: bar.seconds_left() });
+    out.tell(|| News::Row { row: row.clone(), seconds_left: bar.seconds_left() });
     let mut event = row_as_json(row);
     (event["position"], event["of"]) = (bar.position().0.into(), bar.position().1.into());
     event["seconds_left"] = bar.seconds_left().into();

@@ -47,8 +47,17 @@ pub fn announce(plan: &Plan, script: &Script, out: &Output) -> Value {
             "Ignorées, car déjà traitées : {skipped} ({settled}). Reste à saisir : {due}. --again les ressaisirait toutes."
         ));
     }
-    let batch = plan.batch.name.clone();
-    out.tell(|| News::Plan(lea_console::Plan { batch, total, due, mapping: sources, remarks: remarks.clone() }));
+    let (batch, settled) = (plan.batch.name.clone(), plan.skipped.counts());
+    out.tell(|| {
+        News::Plan(lea_console::Plan {
+            batch,
+            total,
+            due,
+            skipped: settled,
+            mapping: sources,
+            remarks: remarks.clone(),
+        })
+    });
     let remarks: Vec<String> = remarks.iter().map(Message::to_string).collect();
     json!({
         "name": script.task.name, "batch": plan.batch.name, "total": total, "skipped": skipped, "due": due,

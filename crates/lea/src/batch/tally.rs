@@ -20,6 +20,10 @@ impl Tally {
         self.0.get(&status).copied().unwrap_or(0)
     }
 
+    pub fn counts(&self) -> BTreeMap<RowStatus, u64> {
+        self.0.clone()
+    }
+
     pub fn total(&self) -> u64 {
         self.0.values().sum()
     }

@@ -61,6 +61,15 @@ pub fn act(v: &Visit) -> Result<Reply> {
             v.vault()?.log(&Entry::new(Event::Resume, msg!("The stop was lifted.", "L'arrêt a été levé.")), None)?;
         }
         "continue" => v.state.jobs.start(&v.state, job.sequel().ok_or_else(Visit::stale)?, Some(&job.id))?,
+        "amend" => {
+            let Some(Work::Run(order, _)) = job.sequel() else { return Err(Visit::stale()) };
+            let path = if order.data.is_some() { "/preview" } else { "/start" };
+            let address = v.link(path, &[("task", &order.task), ("job", &job.id)]);
+            if order.data.is_some() {
+                super::preview::keep_draft(v, order)?;
+            }
+            return Ok(Reply::redirect(address));
+        }
         _ => return Err(Visit::stale()),
     }
     Ok(Reply::redirect(format!("{}#first", v.here(&[]))))

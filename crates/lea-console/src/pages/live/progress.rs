@@ -1,8 +1,8 @@
 //! How far a job has gone.
 
 use crate::job::{Job, Work};
-use crate::pages::{batches, record};
-use crate::view::{Icon, charts, parts};
+use crate::pages::{batch, batches, record};
+use crate::view::{Icon, advice, charts, parts};
 use crate::web::Visit;
 use lea_core::{RowStatus, msg};
 use maud::{Markup, html};
@@ -11,18 +11,15 @@ pub fn gauge(v: &Visit, job: &Job) -> Markup {
     let (Work::Run(order, steps), heard) = (&job.work, &job.heard) else { return html! {} };
     let (step, left) = (heard.step.min(*steps), heard.seconds_left.filter(|left| *left > 0 && job.ending.is_none()));
     html! {
-        @if let Some(due) = heard.plan.as_ref().map(|plan| plan.due).filter(|due| *due > 0) {
+        @if let Some(total) = heard.plan.as_ref().map(|plan| plan.total) {
             div.between {
-                p { span.figure { (v.count(heard.rows_ended())) } (v.t(" of ", " sur ")) (v.rows(due)) }
+                p { span.figure { (v.count(heard.rows_ended())) } (v.t(" of ", " sur ")) (v.rows(total)) }
                 @if let Some(left) = left.map(|left| v.duration(Some(left.max(10) * 1000))) {
                     p #time-left { (v.text(&msg!("About {left} left", "Encore {left} environ"))) }
                 }
             }
-            (charts::shares(&heard.counts, due))
-            p.badges {
-                (batches::legend(v, &heard.counts))
-                @if heard.rows_skipped() > 0 { span.faint { (v.t("Dealt with earlier: ", "Déjà traité : ")) (v.rows(heard.rows_skipped())) } }
-            }
+            (charts::shares(&heard.counts, total))
+            p.badges { (batches::legend(v, &batches::completed(heard.counts.clone(), total))) }
         } @else if order.data.is_none() && !job.sent_nothing {
             p { (v.t("Step ", "Étape ")) span.figure { (step) } (v.t(" of ", " sur ")) (steps) }
             (charts::shares(&[(RowStatus::Done, step as u64)].into(), *steps as u64))
@@ -33,16 +30,12 @@ pub fn gauge(v: &Visit, job: &Job) -> Markup {
 pub fn details(v: &Visit, job: &Job) -> Markup {
     let heard = &job.heard;
     html! {
-        @for remark in &heard.remarks { (parts::callout("calm", Icon::Info, html! { p { (v.say(remark)) } })) }
+        @for remark in &heard.remarks { (parts::callout("calm", Icon::Info, html! { p { (v.say(&advice::for_pages(remark))) } })) }
         @if matches!(job.work, Work::Record { .. }) && job.ending.is_none() { (record::tips(v)) }
         @if !heard.rows.is_empty() {
             section.card {
                 div.toolbar { h2 { (v.t("Latest rows", "Dernières lignes")) } }
-                table { tbody { @for (line, status, reason) in &heard.rows { tr {
-                    th.slim.whole scope="row" { (v.t("Line ", "Ligne ")) (line) }
-                    td.slim { (parts::row_badge(v, *status)) }
-                    td.faint { @if let Some(reason) = reason { (v.say(reason)) } }
-                } } } }
+                (batch::table(v, &heard.rows, false))
             }
         } @else if !heard.steps.is_empty() {
             ol.card.timeline { @for (mark, words) in &heard.steps { li { (parts::mark(v, *mark)) p { (v.say(words)) } } } }

@@ -120,11 +120,9 @@ impl Standing {
 
     fn stopped(v: &Visit, job: &Job, error: &Error) -> Self {
         let (tone, drawing, title) = match error.code {
-            "taken_over" | "person_busy" => (
-                "calm",
-                Icon::Pause,
-                v.t("You took over, so Léa let go", "Vous avez repris la main, Léa s'est arrêtée"),
-            ),
+            _ if job.is_paused() => {
+                ("calm", Icon::Pause, v.t("Paused: you took over", "En pause : vous avez repris la main"))
+            }
             "interrupted" => ("plain", Icon::Stop, v.t("Stopped, as you asked", "Arrêtée, à votre demande")),
             "rows_left" => {
                 ("warn", Icon::Alert, v.t("Finished, with rows to look at", "Terminé, avec des lignes à revoir"))
@@ -135,7 +133,7 @@ impl Standing {
         if ["warn", "bad"].contains(&tone) {
             return Self { tone, drawing, title, text: parts::explanation(v, error) };
         }
-        let is_uncertain = job.heard.rows.front().is_some_and(|(_, status, _)| *status == RowStatus::Uncertain);
+        let is_uncertain = job.heard.rows.first().is_some_and(|row| row.status == RowStatus::Uncertain);
         let text = match (job.heard.plan.is_some(), job.sequel().is_some()) {
             (true, _) if is_uncertain => v.t(
                 "Her last row may have been saved, so she will not enter it again: check it, and settle it in the batch. Continue, and she goes on with the next.",
@@ -175,13 +173,19 @@ pub fn buttons(v: &Visit, job: &Job) -> Markup {
         };
     };
     let code = ending.error.as_ref().map_or("", |error| error.code);
-    let has_journal = !job.heard.rows.is_empty() || job.heard.rows_skipped() > 0;
+    let has_journal = !job.heard.counts.is_empty();
     html! {
         @if code == "stop_key" && Hold::of(&v.state.home).age().is_some() {
             button.primary #lift name="do" value="lift" { (v.t("Lift the stop", "Lever l'arrêt")) }
         } @else if job.sequel().is_some() && code != "rows_left" {
             button.primary #continue name="do" value="continue" {
                 (icon(Icon::Play)) @if job.sent_nothing { (v.t("Try again", "Réessayer")) } @else { (v.t("Continue", "Continuer")) }
+            }
+        }
+        @if job.sequel().is_some() && code != "rows_left" && !job.is_paused() {
+            button #amend name="do" value="amend" {
+                @if job.heard.plan.is_some() { (v.t("Change the options", "Modifier les options")) }
+                @else { (v.t("Change the values", "Modifier les valeurs")) }
             }
         }
         @if let Some(batch) = job.heard.plan.as_ref().map(|plan| &plan.batch).filter(|_| has_journal) {

@@ -1,7 +1,7 @@
 //! One step: when it is done, and its deletion.
 
 use super::Shown;
-use super::storyboard::in_words;
+use super::storyboard::{effect_in_words, in_words};
 use crate::edits;
 use crate::view::{Page, Section, parts, pictures};
 use crate::web::{Reply, Visit};
@@ -28,7 +28,7 @@ pub fn show(v: &Visit) -> Result<Page> {
                 (pictures::step(task, step))
                 div.padded {
                     h2 { (v.t("How she knows that it worked", "Comment elle sait que cela a marché")) }
-                    @for effect in &step.effects { p.capital { (v.say(&effect.in_words())) } }
+                    @for effect in &step.effects { p.capital { (v.say(&effect_in_words(effect))) } }
                     @if step.is_unchecked() {
                         p.faint { (v.t("She cannot tell: nothing changed on the screen when it was taught.", "Elle ne peut pas le savoir : rien n'a changé à l'écran lors de la démonstration.")) }
                     } @else if step.effects.is_empty() {

@@ -4,7 +4,7 @@ use super::Shown;
 use crate::edits;
 use crate::view::{Icon, Page, icon, parts, pictures};
 use crate::web::{Reply, Visit};
-use lea_core::{Effect, Message, Result, Step, Task, msg};
+use lea_core::{Effect, Language, Message, Result, Step, Task, msg};
 use maud::{Markup, html};
 
 pub fn show(v: &Visit) -> Result<Page> {
@@ -80,6 +80,12 @@ pub fn in_words(task: &Task, step: &Step) -> Message {
     task.step_in_words(step, parameter.and_then(|parameter| parameter.value.as_deref()))
 }
 
+/// With dots where any number or text may stand.
+pub fn effect_in_words(effect: &Effect) -> Message {
+    let plain = |language| effect.in_words().text(language).replace("{#}", "…").replace("{*}", "…").into();
+    [Language::English, Language::French].map(plain).into()
+}
+
 fn card(
     shown: &Shown,
     index: usize,
@@ -95,11 +101,10 @@ fn card(
     let address = v.link("/task/step", &[("task", &task.name), ("step", &number.to_string())]);
     html! {
         li.card.step.guarded[is_guarded && !is_approved] {
-            span.ordinal { (number) }
             (pictures::step(task, step))
             div.words {
-                p { (v.say(&in_words(task, step))) }
-                @if let Some(effect) = step.effects.first().map(Effect::in_words) {
+                p { span.ordinal { (number) } " " (v.say(&in_words(task, step))) }
+                @if let Some(effect) = step.effects.first().map(effect_in_words) {
                     small { (v.t("Then ", "Puis ")) (v.say(&effect)) }
                 }
                 p.badges {

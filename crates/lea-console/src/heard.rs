@@ -1,0 +1,76 @@
+//! What a run or a recording has told so far.
+
+use crate::desktop::{Controls, Counts, News, Order, Plan, Question};
+use crate::state::{State, locked};
+use lea_core::{Error, Mark, Message, Result, Row, RowStatus};
+use lea_store::Vault;
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex};
+
+const LATEST_ROWS: usize = 8;
+const LATEST_REMARKS: usize = 4;
+
+#[derive(Clone, Default)]
+pub struct Heard {
+    pub is_recording: bool,
+    pub is_learning: bool,
+    pub plan: Option<Plan>,
+    pub next_rows: Vec<(u64, Vec<(String, String)>)>,
+    /// Those of the run, or of the row in progress.
+    pub steps: Vec<(Mark, Message)>,
+    pub step: usize,
+    /// The latest first.
+    pub rows: Vec<Row>,
+    /// Of the whole file.
+    pub counts: Counts,
+    pub seconds_left: Option<u64>,
+    pub question: Option<Question>,
+    pub has_asked: bool,
+    pub remarks: VecDeque<Message>,
+    /// The number of a single run, once it is kept.
+    pub run: Option<u32>,
+    pub left_no_trace: bool,
+    pub stop: Option<Error>,
+}
+
+impl Heard {
+    /// Sends nothing.
+    pub fn of_dry_run(state: &State, vault: &Vault, order: &Order) -> Result<Self> {
+        let heard = Arc::new(Mutex::new(Self::default()));
+        let (listener, dry) = (heard.clone(), Order { dry_run: true, ..order.clone() });
+        state.desktop.run(vault, &dry, &Controls::default(), Arc::new(move |news| locked(&listener).hear(news)))?;
+        Ok(locked(&heard).clone())
+    }
+
+    pub fn rows_ended(&self) -> u64 {
+        self.counts.iter().filter(|(status, _)| **status > RowStatus::Running).map(|(_, count)| count).sum()
+    }
+
+    pub fn hear(&mut self, news: News) {
+        self.question = None;
+        match news {
+            News::Recording => self.is_recording = true,
+            News::Learning => self.is_learning = true,
+            News::Plan(plan) => (self.counts, self.plan) = (plan.skipped.clone(), Some(plan)),
+            News::NextRow { line, values } => self.next_rows.push((line, values)),
+            News::Ran { run, left_no_trace } => (self.run, self.left_no_trace) = (run, left_no_trace),
+            News::Stopped(error) => self.stop = Some(error),
+            News::Step { number, mark, words } => {
+                self.step = number.unwrap_or(self.step);
+                self.steps.push((mark, words));
+            }
+            News::Row { row, seconds_left } => {
+                *self.counts.entry(row.status).or_default() += 1;
+                self.rows.truncate(LATEST_ROWS - 1);
+                self.rows.insert(0, row);
+                (self.steps, self.step, self.seconds_left) = (Vec::new(), 0, seconds_left);
+            }
+            News::Question(question) => (self.question, self.has_asked) = (Some(question), true),
+            News::Remark(remark) => {
+                self.remarks.retain(|other| *other != remark);
+                self.remarks.truncate(LATEST_REMARKS - 1);
+                self.remarks.push_front(remark);
+            }
+        }
+    }
+}
