@@ -4,6 +4,7 @@
 
 mod agents;
 mod batches;
+mod console;
 mod controls;
 mod correction;
 mod desk;
