@@ -67,6 +67,11 @@ function restoreUnsent() {
   delete sessionStorage.typed;
 }
 
+// A file starts only as it was checked, so changed options must be applied first.
+byId("options")?.addEventListener("input", () => {
+  byId("apply").classList.add("primary");
+  if (byId("start")) byId("start").disabled = true;
+});
 addEventListener("submit", keepUnsent);
 byId("file")?.addEventListener("change", (event) => upload(event.target));
 

@@ -18,7 +18,7 @@ pub trait Desktop: Send + Sync {
     fn parameters(&self, vault: &Vault, task: &str) -> Result<Vec<(String, Parameter)>>;
     /// After an `Err`, nothing was sent. A later stop is told.
     fn run(&self, vault: &Vault, order: &Order, controls: &Controls, tell: Tell) -> Result<()>;
-    fn record(&self, vault: &Vault, name: &str, windows: &[String], controls: &Controls, tell: Tell) -> Result<()>;
+    fn record(&self, vault: &Vault, lesson: &Lesson, controls: &Controls, tell: Tell) -> Result<()>;
     fn results(&self, vault: &Vault, batch: &Batch, language: Language) -> Result<Table>;
     /// Whether the connection between these ports of loopback is known to come from another user.
     fn is_foreign(&self, from: u16, to: u16) -> bool;
@@ -43,6 +43,14 @@ pub struct Order {
     pub again: bool,
     pub keep_going: bool,
     pub dry_run: bool,
+}
+
+/// A new task, or with `reset` the steps that bring an old one's form back to its start.
+#[derive(Clone)]
+pub struct Lesson {
+    pub task: String,
+    pub windows: Vec<String>,
+    pub reset: bool,
 }
 
 #[derive(Clone, Default)]
@@ -77,7 +85,6 @@ pub enum Source {
 
 pub enum News {
     Recording,
-    Learning,
     Plan(Plan),
     /// One of the first rows of a dry run, with each (parameter, value).
     NextRow {
@@ -96,6 +103,7 @@ pub enum News {
     },
     Question(Question),
     Remark(Message),
+    Warning(Message),
     /// A single run has ended. With `left_no_trace`, before it could have saved, or added text to a field.
     Ran {
         run: Option<u32>,

@@ -4,20 +4,18 @@ use crate::desktop::{Controls, Counts, News, Order, Plan, Question};
 use crate::state::{State, locked};
 use lea_core::{Error, Mark, Message, Result, Row, RowStatus};
 use lea_store::Vault;
-use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 
 const LATEST_ROWS: usize = 8;
-const LATEST_REMARKS: usize = 4;
+const MOST_WARNINGS: usize = 20;
 
 #[derive(Clone, Default)]
 pub struct Heard {
     pub is_recording: bool,
-    pub is_learning: bool,
     pub plan: Option<Plan>,
     pub next_rows: Vec<(u64, Vec<(String, String)>)>,
-    /// Those of the run, or of the row in progress.
-    pub steps: Vec<(Mark, Message)>,
+    /// Those of the run, or of the row in progress. A remark has no mark.
+    pub steps: Vec<(Option<Mark>, Message)>,
     pub step: usize,
     /// The latest first.
     pub rows: Vec<Row>,
@@ -26,7 +24,7 @@ pub struct Heard {
     pub seconds_left: Option<u64>,
     pub question: Option<Question>,
     pub has_asked: bool,
-    pub remarks: VecDeque<Message>,
+    pub warnings: Vec<Message>,
     /// The number of a single run, once it is kept.
     pub run: Option<u32>,
     pub left_no_trace: bool,
@@ -50,14 +48,13 @@ impl Heard {
         self.question = None;
         match news {
             News::Recording => self.is_recording = true,
-            News::Learning => self.is_learning = true,
             News::Plan(plan) => (self.counts, self.plan) = (plan.skipped.clone(), Some(plan)),
             News::NextRow { line, values } => self.next_rows.push((line, values)),
             News::Ran { run, left_no_trace } => (self.run, self.left_no_trace) = (run, left_no_trace),
             News::Stopped(error) => self.stop = Some(error),
             News::Step { number, mark, words } => {
                 self.step = number.unwrap_or(self.step);
-                self.steps.push((mark, words));
+                self.steps.push((Some(mark), words));
             }
             News::Row { row, seconds_left } => {
                 *self.counts.entry(row.status).or_default() += 1;
@@ -66,11 +63,11 @@ impl Heard {
                 (self.steps, self.step, self.seconds_left) = (Vec::new(), 0, seconds_left);
             }
             News::Question(question) => (self.question, self.has_asked) = (Some(question), true),
-            News::Remark(remark) => {
-                self.remarks.retain(|other| *other != remark);
-                self.remarks.truncate(LATEST_REMARKS - 1);
-                self.remarks.push_front(remark);
+            News::Remark(remark) => self.steps.push((None, remark)),
+            News::Warning(warning) if self.warnings.len() < MOST_WARNINGS && !self.warnings.contains(&warning) => {
+                self.warnings.push(warning)
             }
+            News::Warning(_) => {}
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The one run or recording in progress, or the last one.
 
-use crate::desktop::{Controls, Order, Tell};
+use crate::desktop::{Controls, Lesson, Order, Tell};
 use crate::heard::Heard;
 use crate::state::{State, locked, random_word};
 use lea_core::{Error, Result, msg};
@@ -20,10 +20,7 @@ pub struct Jobs {
 pub enum Work {
     /// With the number of its task's steps.
     Run(Order, usize),
-    Record {
-        name: String,
-        windows: Vec<String>,
-    },
+    Record(Lesson),
 }
 
 #[derive(Clone)]
@@ -70,7 +67,7 @@ impl Jobs {
             let tell: Tell = Arc::new(move |news| locked(&listener).as_mut().map_or((), |job| job.heard.hear(news)));
             let work = || match (&own.work, &Vault::open(&home)?) {
                 (Work::Run(order, _), vault) => desktop.run(vault, order, &own.controls, tell),
-                (Work::Record { name, windows }, vault) => desktop.record(vault, name, windows, &own.controls, tell),
+                (Work::Record(lesson), vault) => desktop.record(vault, lesson, &own.controls, tell),
             };
             let outcome = panic::catch_unwind(AssertUnwindSafe(work));
             if let Some(job) = locked(&shared).as_mut() {
@@ -101,8 +98,12 @@ impl Job {
     pub fn task(&self) -> &str {
         match &self.work {
             Work::Run(order, _) => &order.task,
-            Work::Record { name, .. } => name,
+            Work::Record(lesson) => &lesson.task,
         }
+    }
+
+    pub fn teaches_reset(&self) -> bool {
+        matches!(&self.work, Work::Record(lesson) if lesson.reset)
     }
 
     /// A person's hand is no failure: it only pauses her.

@@ -10,5 +10,5 @@ mod state;
 mod view;
 mod web;
 
-pub use desktop::{Controls, Counts, Desktop, News, OpenWindow, Order, Plan, Question, Source, Table, Tell};
+pub use desktop::{Controls, Counts, Desktop, Lesson, News, OpenWindow, Order, Plan, Question, Source, Table, Tell};
 pub use web::Console;

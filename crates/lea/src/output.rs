@@ -69,7 +69,7 @@ impl Output {
     pub fn warn(&self, message: &Message) {
         let warning = msg!("Warning: {message}", "Attention : {message}");
         self.note(&warning);
-        self.tell(|| News::Remark(warning));
+        self.tell(|| News::Warning(warning));
     }
 
     /// Columns that line up, for people.

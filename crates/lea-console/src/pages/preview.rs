@@ -9,6 +9,7 @@ use crate::state::{Draft, Preview, locked, random_word};
 use crate::view::{Icon, Page, Section, advice, icon, parts};
 use crate::web::{Reply, Visit};
 use lea_core::{ParameterKind, Result, msg};
+use lea_store::Batch;
 use maud::{Markup, html};
 
 /// Answers with the address to go to.
@@ -35,6 +36,7 @@ pub fn show(v: &Visit) -> Result<Page> {
         @match &draft.preview {
             Ok(preview) => {
                 @for remark in &preview.plan.remarks { (parts::callout("calm", Icon::Info, html! { p { (v.say(&advice::for_pages(remark))) } })) }
+                (other_batch(&shown, &preview.plan)?)
                 (go_ahead(&shown, &draft, &preview.plan))
                 @if !preview.first_rows.is_empty() { (first_rows(v, preview)) }
                 div.columns { (mapping(v, preview)) (options(&shown, &draft)?) }
@@ -75,6 +77,18 @@ pub fn keep_draft(v: &Visit, order: Order) -> Result<()> {
 
 fn draft_of(shown: &Shown) -> Option<Draft> {
     locked(&shown.v.state.draft).clone().filter(|draft| draft.order.task == shown.task.name)
+}
+
+/// A browser saves a second copy of a file under another name, and its rows would all count as new.
+fn other_batch(Shown { v, task, .. }: &Shown, plan: &Plan) -> Result<Markup> {
+    let is_new = v.vault()?.batch(&task.name, &plan.batch)?.is_none();
+    let latest = v.vault()?.batches(Some(&task.name))?.into_iter().next().filter(|_| is_new);
+    let Some(Batch { name, .. }) = latest else { return Ok(html! {}) };
+    let caution = msg!(
+        "This is a new batch, so every row counts as new. If the file is a copy of an earlier one, such as « {name} », give that name as the batch below.",
+        "C'est un nouveau lot : chaque ligne compte comme nouvelle. Si le fichier est la copie d'un précédent, comme « {name} », donnez ce nom au lot ci-dessous."
+    );
+    Ok(parts::callout("calm", Icon::Info, html! { p { (v.say(&caution)) } }))
 }
 
 fn go_ahead(shown: &Shown, draft: &Draft, Plan { batch, total, due, .. }: &Plan) -> Markup {
@@ -159,7 +173,7 @@ fn options(shown: &Shown, Draft { id, order, preview }: &Draft) -> Result<Markup
         html! { label.field { span { (label) } input #(name) name=(name) value=[value] placeholder=(hint) autocomplete="off"; } }
     };
     Ok(html! {
-        form.card.padded method="post" action=(v.here(&[])) {
+        form.card.padded #options method="post" action=(v.here(&[])) {
             (shown.stamp()) (parts::hidden("draft", id))
             @if !open.is_empty() {
                 h2 { (v.t("The same value for every row", "La même valeur pour toutes les lignes")) }

@@ -1,6 +1,6 @@
 //! Naming a task and picking its windows, before it is shown to Léa.
 
-use crate::desktop::OpenWindow;
+use crate::desktop::{Lesson, OpenWindow};
 use crate::job::Work;
 use crate::view::{Icon, Page, Section, icon, parts};
 use crate::web::{Reply, Visit};
@@ -47,11 +47,11 @@ pub fn act(v: &Visit) -> Result<Reply> {
             msg!("Tick those in which you will work.", "Cochez celles où vous allez travailler."),
         ));
     }
-    v.state.jobs.start(
-        &v.state,
-        Work::Record { name, windows: windows.into_iter().map(str::to_owned).collect() },
-        None,
-    )?;
+    launch(v, Lesson { task: name, windows: windows.into_iter().map(str::to_owned).collect(), reset: false })
+}
+
+pub fn launch(v: &Visit, lesson: Lesson) -> Result<Reply> {
+    v.state.jobs.start(&v.state, Work::Record(lesson), None)?;
     Ok(Reply::redirect(v.link("/live", &[])))
 }
 

@@ -46,7 +46,7 @@ fn content(v: &Visit, run: &StoredRun) -> Result<Markup> {
     let details = v.vault()?.run_details(run)?.unwrap_or_else(|| from_marks(run));
     let is_own = |number: usize| details.steps.iter().any(|step| step.within.is_none() && step.number == number);
     let remarks = |fits: &dyn Fn(usize) -> bool| {
-        html! { @for (_, remark) in details.remarks.iter().filter(|(at, _)| fits(*at)) { li.faint { span.mark.calm { (icon(Icon::Info)) } p { (v.say(remark)) } } } }
+        html! { @for (_, remark) in details.remarks.iter().filter(|(at, _)| fits(*at)) { (parts::remark(v, remark)) } }
     };
     Ok(html! {
         (stop(v, run, &details))

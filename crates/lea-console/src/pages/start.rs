@@ -73,10 +73,10 @@ pub fn text_box(task: &Task, parameter: &str, id: &str, name: &str, value: &str)
 
 pub fn window_choice(v: &Visit, chosen: &str) -> Markup {
     let windows = super::record::open_windows(v).unwrap_or_default();
-    let own = [("", v.t("The one that she was taught in", "Celle de la démonstration"))];
+    let own = [("", v.t("As taught", "Celle de la démonstration"))];
     let options: Vec<_> =
         own.into_iter().chain(windows.iter().map(|window| (&*window.number, &*window.title))).collect();
-    let label = v.t("Window to work in", "Fenêtre où travailler");
+    let label = v.t("Window", "Fenêtre");
     html! { @if !windows.is_empty() { label.field { span { (label) } (parts::choice("window", label, chosen, &options)) } } }
 }
 

@@ -9,7 +9,7 @@ const OPTIONS: [(&str, &str, &str); 7] = [
     ("--sheet NAME", "Sheet", "Feuille"),
     ("--sheet NOM", "Sheet", "Feuille"),
     ("--sheet", "Sheet", "Feuille"),
-    ("--window", "Window to work in", "Fenêtre où travailler"),
+    ("--window", "Window", "Fenêtre"),
 ];
 
 pub fn next_step(Error { code, next, .. }: &Error) -> Message {

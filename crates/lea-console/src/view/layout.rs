@@ -121,7 +121,7 @@ fn activity(v: &Visit) -> Markup {
         (_, Some(ending)) if ending.error.is_some() => v.t("Not finished", "Non terminé"),
         (_, Some(_)) => v.t("Finished", "Terminé"),
         (Work::Run(..), None) => v.t("At work", "Au travail"),
-        (Work::Record { .. }, None) => v.t("Watching", "Léa regarde"),
+        (Work::Record(_), None) => v.t("Watching", "Léa regarde"),
     };
     html! {
         a.activity.busy[job.ending.is_none()] #to-live href=(v.link("/live", &[])) { small { (state) } span { (job.task()) } }

@@ -3,7 +3,7 @@
 use super::{Icon, advice, icon};
 use crate::figures::was_cut_short;
 use crate::web::Visit;
-use lea_core::{Error, Mark, Mode, RowStatus};
+use lea_core::{Error, Mark, Message, Mode, RowStatus};
 use lea_store::{RunRecord, RunStatus};
 use maud::{Markup, Render, html};
 
@@ -145,6 +145,11 @@ pub fn mark(v: &Visit, mark: Mark) -> Markup {
         Mark::Skipped => ("plain", Icon::Dash, v.t("Left out", "Ignorée")),
     };
     html! { span.mark.(tone) role="img" aria-label=(name) title=(name) { (icon(drawing)) } }
+}
+
+/// One line of a timeline.
+pub fn remark(v: &Visit, remark: &Message) -> Markup {
+    html! { li.faint { span.mark.calm { (icon(Icon::Info)) } p { (v.say(remark)) } } }
 }
 
 /// A button that asks before it sends `form`, whose own button is `label` too.

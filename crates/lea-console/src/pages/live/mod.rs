@@ -29,7 +29,8 @@ pub fn show(v: &Visit) -> Result<Page> {
         Work::Run(order, _) => {
             order.data.as_ref().map_or(v.t("One run", "Une exécution").into(), lea_sheets::Source::name)
         }
-        Work::Record { .. } => v.t("A new task", "Une nouvelle tâche").into(),
+        _ if job.teaches_reset() => v.t("After a row that did not go in", "Après une ligne qui n'a pas abouti").into(),
+        Work::Record(_) => v.t("A new task", "Une nouvelle tâche").into(),
     };
     let body = html! {
         (parts::heading(None, job.task(), lead, html! {}))

@@ -2,7 +2,7 @@
 
 use crate::job::{Job, Work};
 use crate::pages::{batch, batches, record};
-use crate::view::{Icon, advice, charts, parts};
+use crate::view::{Icon, charts, parts};
 use crate::web::Visit;
 use lea_core::{RowStatus, msg};
 use maud::{Markup, html};
@@ -30,15 +30,17 @@ pub fn gauge(v: &Visit, job: &Job) -> Markup {
 pub fn details(v: &Visit, job: &Job) -> Markup {
     let heard = &job.heard;
     html! {
-        @for remark in &heard.remarks { (parts::callout("calm", Icon::Info, html! { p { (v.say(&advice::for_pages(remark))) } })) }
-        @if matches!(job.work, Work::Record { .. }) && job.ending.is_none() { (record::tips(v)) }
+        @for warning in &heard.warnings { (parts::callout("warn", Icon::Alert, html! { p { (v.say(warning)) } })) }
+        @if matches!(job.work, Work::Record(_)) && !job.teaches_reset() && job.ending.is_none() { (record::tips(v)) }
         @if !heard.rows.is_empty() {
             section.card {
                 div.toolbar { h2 { (v.t("Latest rows", "Dernières lignes")) } }
                 (batch::table(v, &heard.rows, false))
             }
         } @else if !heard.steps.is_empty() {
-            ol.card.timeline { @for (mark, words) in &heard.steps { li { (parts::mark(v, *mark)) p { (v.say(words)) } } } }
+            ol.card.timeline { @for (mark, words) in &heard.steps {
+                @if let Some(mark) = mark { li { (parts::mark(v, *mark)) p { (v.say(words)) } } } @else { (parts::remark(v, words)) }
+            } }
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Where a job stands, in a few words, and what a person can do about it.
 
-use crate::desktop::Question;
+use crate::desktop::{Lesson, Question};
 use crate::job::{Ending, Job, Work};
 use crate::pages::start::hands_off;
 use crate::view::{Icon, icon, parts};
@@ -20,8 +20,8 @@ pub struct Standing {
 impl Standing {
     pub fn of(v: &Visit, job: &Job) -> Self {
         match (&job.work, &job.ending) {
-            (Work::Record { .. }, None) => Self::recording(v, job),
-            (Work::Record { .. }, Some(ending)) => Self::recorded(v, job, ending),
+            (Work::Record(_), None) => Self::recording(v, job),
+            (Work::Record(_), Some(ending)) => Self::recorded(v, job, ending),
             (Work::Run(..), None) => Self::running(v, job),
             (Work::Run(..), Some(Ending { error: Some(error), .. })) => Self::stopped(v, job, error),
             (Work::Run(..), Some(_)) => {
@@ -42,7 +42,7 @@ impl Standing {
     }
 
     fn recording(v: &Visit, job: &Job) -> Self {
-        if job.heard.is_learning || job.controls.end.load(Relaxed) {
+        if job.controls.end.load(Relaxed) {
             let text = v.t("She is turning what you did into steps.", "Elle transforme vos gestes en étapes.");
             return Self::new("calm", Icon::Pulse, v.t("Léa is learning", "Léa apprend"), text);
         } else if !job.heard.is_recording {
@@ -54,7 +54,9 @@ impl Standing {
             );
         }
         let text = html! { p {
-            (v.t("Do the task once in your application. Then come back here, or press ", "Faites la tâche une fois dans votre application. Puis revenez ici, ou appuyez sur "))
+            @if job.teaches_reset() { (v.t("Bring the form back to its start, without saving. ", "Remettez le formulaire à son point de départ, sans enregistrer. ")) }
+            @else { (v.t("Do the task once in your application. ", "Faites la tâche une fois dans votre application. ")) }
+            (v.t("Then come back here, or press ", "Puis revenez ici, ou appuyez sur "))
             kbd { (v.t("Ctrl+Alt+Shift+F", "Ctrl+Alt+Maj+F")) } "."
         } };
         Self { tone: "bad", drawing: Icon::Record, title: v.t("Léa is watching", "Léa regarde"), text }
@@ -104,7 +106,7 @@ impl Standing {
                 ),
             };
             Self::new("plain", Icon::Pause, v.t("Paused", "En pause"), text)
-        } else if job.heard.steps.is_empty() && job.heard.rows.is_empty() {
+        } else if job.heard.step == 0 && job.heard.rows.is_empty() {
             Self::new(
                 "calm",
                 Icon::Play,
@@ -161,9 +163,9 @@ pub fn buttons(v: &Visit, job: &Job) -> Markup {
     let (task, is_ending) = ([("task", job.task())], job.controls.end.load(Relaxed));
     let Some(ending) = &job.ending else {
         return html! {
-            @if matches!(job.work, Work::Record { .. }) {
+            @if matches!(job.work, Work::Record(_)) {
                 button.primary #first name="do" value="end" disabled[is_ending || !job.heard.is_recording] { (icon(Icon::Check)) (v.t("Finish and save", "Terminer et garder")) }
-                button.quiet #discard name="do" value="discard" disabled[is_ending || job.heard.is_learning] { (v.t("Discard", "Abandonner")) }
+                button.quiet #discard name="do" value="discard" disabled[is_ending] { (v.t("Discard", "Abandonner")) }
             } @else {
                 @if job.controls.on_hold.load(Relaxed) { button.primary #first name="do" value="resume" { (icon(Icon::Play)) (v.t("Continue", "Continuer")) } }
                 @else { button #first name="do" value="pause" { (icon(Icon::Pause)) "Pause" } }
@@ -193,10 +195,10 @@ pub fn buttons(v: &Visit, job: &Job) -> Markup {
         }
         @if let Some(run) = job.heard.run { a.button #report href=(v.link("/run", &[("run", &run.to_string())])) { (v.t("See it step by step", "Voir le détail")) } }
         @match job.work {
-            Work::Record { .. } if ending.error.is_some() || job.controls.discard.load(Relaxed) => {
+            Work::Record(Lesson { reset: false, .. }) if ending.error.is_some() || job.controls.discard.load(Relaxed) => {
                 a.button href=(v.link("/record", &[])) { (v.t("Start again", "Recommencer")) }
             }
-            Work::Record { .. } => { a.button.primary #task href=(v.link("/task", &task)) { (v.t("See its steps", "Voir ses étapes")) } }
+            Work::Record(_) => { a.button.primary #task href=(v.link("/task", &task)) { (v.t("See its steps", "Voir ses étapes")) } }
             Work::Run(..) => { a.button.quiet #task href=(v.link("/task", &task)) { (v.t("Back to the task", "Retour à la tâche")) } }
         }
     }

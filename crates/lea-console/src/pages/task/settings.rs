@@ -1,8 +1,10 @@
 //! A task's name, its commands and its deletion. Commands are shown and accepted here, and never written.
 
 use super::Shown;
+use crate::desktop::Lesson;
 use crate::edits;
-use crate::view::{Page, parts};
+use crate::pages::record;
+use crate::view::{Icon, Page, icon, parts};
 use crate::web::{Reply, Visit};
 use lea_core::{Error, Result, Task, msg};
 use maud::{Markup, html};
@@ -32,6 +34,7 @@ pub fn show(v: &Visit) -> Result<Page> {
                     button #rename { (v.t("Rename", "Renommer")) }
                 }
             }
+            (reset(&shown))
             @if !task.commands().is_empty() { (commands(&shown)?) }
             section.card.padded {
                 h2 { (v.t("Delete this task", "Supprimer cette tâche")) }
@@ -62,6 +65,7 @@ pub fn act(v: &Visit) -> Result<Reply> {
             vault.forget_task(name)?;
             v.done(v.link("/", &[]), msg!("« {name} » was deleted.", "« {name} » a été supprimée."))
         }
+        "reset" => record::launch(v, Lesson { task: task.name.clone(), windows: Vec::new(), reset: true }),
         "accept" => vault
             .accept_commands(task, true)
             .and_then(|()| v.done(here, msg!("The commands may run.", "Les commandes peuvent s'exécuter."))),
@@ -85,6 +89,25 @@ fn check_at_rest(v: &Visit, task: &Task) -> Result<()> {
     let cause = msg!("This task is running.", "Cette tâche est en cours.");
     let next = msg!("Let it finish, or stop it first.", "Laissez-la finir, ou arrêtez-la d'abord.");
     if is_running { Err(Error::bad_input("busy", cause, next)) } else { Ok(()) }
+}
+
+fn reset(shown: &Shown) -> Markup {
+    let v = shown.v;
+    html! {
+        form.card.padded method="post" action=(v.here(&[])) {
+            (shown.stamp()) (parts::hidden("do", "reset"))
+            h2 { (v.t("After a row that did not go in", "Après une ligne qui n'a pas abouti")) }
+            p.faint { (v.t(
+                "To go on with the next row, Léa may need to close an error or empty the form. Leave the form as a refused row does, then show her.",
+                "Pour passer à la ligne suivante, Léa doit parfois fermer une erreur ou vider le formulaire. Laissez-le comme après une ligne refusée, puis montrez-lui.",
+            )) }
+            div { button #reset {
+                (icon(Icon::Record))
+                @if shown.task.reset.is_empty() { (v.t("Show her", "Lui montrer")) }
+                @else { (v.t("Replace what she was shown", "Remplacer ce qu'elle a appris")) }
+            } }
+        }
+    }
 }
 
 fn commands(shown: &Shown) -> Result<Markup> {

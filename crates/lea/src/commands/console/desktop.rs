@@ -4,7 +4,7 @@ use crate::batch::journal_as_table;
 use crate::commands::record::Teaching;
 use crate::commands::run::{Order, Presence, load_script};
 use crate::output::Output;
-use lea_console::{Controls, Desktop, OpenWindow, Table, Tell};
+use lea_console::{Controls, Desktop, Lesson, OpenWindow, Table, Tell};
 use lea_core::{Action, Language, Parameter, ParameterKind, Result, Task};
 use lea_desktop::{Role, Window, host};
 use lea_store::{Batch, Vault};
@@ -45,9 +45,9 @@ impl Desktop for ThisDesktop {
         order.carry_out(vault, || Ok(controls.end.clone().into()), &Output::to_page(tell)).map(drop)
     }
 
-    fn record(&self, vault: &Vault, name: &str, windows: &[String], controls: &Controls, tell: Tell) -> Result<()> {
-        let (name, windows, discard) = (name.to_owned(), windows.to_vec(), controls.discard.clone());
-        let teaching = Teaching { name, windows, discard, ..Teaching::default() };
+    fn record(&self, vault: &Vault, lesson: &Lesson, controls: &Controls, tell: Tell) -> Result<()> {
+        let Lesson { task: name, windows, reset } = lesson.clone();
+        let teaching = Teaching { name, windows, reset, discard: controls.discard.clone(), ..Teaching::default() };
         teaching.carry_out(vault, || Ok(controls.end.clone().into()), &Output::to_page(tell))
     }
 

@@ -53,7 +53,8 @@ fn a_task_is_taught_approved_and_run_from_a_form() {
     assert_eq!(app.saved().len(), 1);
     page.follow("#first").shows("She went through every step.");
     app.assert_saved(2, json!({"client": "Roy"}));
-    page.follow("nav a").shows("50%");
+    page.follow("nav a").shows("50%").follow("a.name").follow("a[href^='/task/settings']").follow("#reset");
+    page.shows("Bring the form back").follow("#discard").shows("Nothing was kept.");
 
     let file = desk.display.home().join("run.html");
     fs::write(&file, saved.body).unwrap();
@@ -85,7 +86,11 @@ fn an_uploaded_file_survives_a_takeover_and_a_stop() {
     app.wait_for_presses(app.presses().len() + 10);
     page.follow("#stop").shows("Arrêtée, à votre demande").follow("#batch").shows("<b class=x>Zoé");
     page.follow("#drop-3").shows("La ligne 3 est écartée.").follow(".heading .primary");
-    page.upload(&file).shows("1 ligne à saisir").follow("#start").shows("Il ne reste aucune ligne");
+    let copy = file.with_file_name("mars (1).csv");
+    fs::copy(&file, &copy).unwrap();
+    page.upload(&copy).shows("C'est un nouveau lot").fill("#batch", "<b class=x>mars.csv");
+    assert_eq!(page.evaluate("document.querySelector('#start').disabled"), true);
+    page.enter().shows("1 ligne à saisir").follow("#start").shows("Il ne reste aucune ligne");
 
     let clients: Vec<_> = app.saved().iter().map(|record| record["client"].clone()).collect();
     assert_eq!(clients, ["Dupont", "<b class=x>Zoé", "=1+2"]);
