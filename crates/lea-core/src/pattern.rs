@@ -42,10 +42,8 @@ impl Pattern {
     pub fn learn(text: &str, values: &[(String, String)]) -> Self {
         let mut values: Vec<_> = values.iter().filter(|(_, value)| value.chars().any(char::is_alphanumeric)).collect();
         values.sort_by_key(|(_, value)| std::cmp::Reverse(value.len()));
-        let mut parts = vec![Part::Text(text.to_owned())];
-        for (name, value) in values {
-            parts = open_holes(parts, &Part::Parameter(name.clone()), |text| find_value(text, value));
-        }
+        let whole = Self(vec![Part::Text(text.to_owned())]);
+        let Self(parts) = values.iter().fold(whole, |pattern, (name, value)| pattern.opened(name, value));
         Self(open_holes(open_holes(parts, &Part::Anything, find_code), &Part::Number, find_number))
     }
 
@@ -70,6 +68,11 @@ impl Pattern {
         fits.sort_unstable();
         let (cost, start, end) = *fits.first()?;
         (cost <= budget && fits.get(1).is_none_or(|rival| rival.0 > cost)).then_some(start..end)
+    }
+
+    /// With a hole for `name` wherever its fixed text shows `value`.
+    pub fn opened(&self, name: &str, value: &str) -> Self {
+        Self(open_holes(self.0.clone(), &Part::Parameter(name.to_owned()), |text| find_value(text, value)))
     }
 
     /// With each of `values` in the place of its hole.

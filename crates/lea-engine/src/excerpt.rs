@@ -1,12 +1,16 @@
 //! A value within a line of the screen, for the compiler and for replay alike.
 
 use lea_core::text::{digits, skeleton, word_edges};
-use lea_core::{Image, Point, Rect, Side};
-use lea_vision::{Line, Reader, View, Word, same_row};
+use lea_core::{Image, Point, Rect, Rgb, Side};
+use lea_vision::{Line, Reader, View, Word, colour_distance, paper, same_row};
 use std::ops::Range;
 
 /// Small letters that differ from their capitals only in size, and the `l` that many fonts draw as an `I`.
 const LIKE_CAPITALS: &str = "cklopsuvwxyz";
+
+/// Distances in colour from the paper.
+const FAINT: u8 = 16;
+const INK: u8 = 90;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Excerpt {
@@ -70,7 +74,25 @@ impl Excerpt {
         let words = self.words().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" ");
         let confirms = |area: Rect, text: &str| Reader::confirms(image, area.grown(2), text);
         let is_plain = confirms(self.bounds(), &words) || confirms(self.line.bounds, &self.line.text);
-        spelt_like(self.text(), example).filter(|_| is_plain)
+        spelt_like(self.text(), example).filter(|_| is_plain && !self.is_fragment(image))
+    }
+
+    /// More ink follows where the line is said to end, as when a selection's frame hid part of it from the reader.
+    fn is_fragment(&self, image: &Image) -> bool {
+        let (line, own) = (self.line.bounds, self.bounds());
+        let ground = paper(image, line.grown(2));
+        let is_ink = |pixel: &Rgb| colour_distance(*pixel, ground) > INK;
+        let column = |x: i32, margin: i32| {
+            Rect::new(x, line.y - margin, 1, line.height + 2 * margin).intersection(image.bounds())
+        };
+        // A frame or a caret is taller than the text, and ends it.
+        let is_rule =
+            |x: &i32| image.rows(column(*x, 1)).flatten().all(|pixel| colour_distance(*pixel, ground) > FAINT);
+        let goes_on = |start: i32, step: i32| {
+            let columns = (0..line.height / 2).map(|far| start + far * step).take_while(|x| !is_rule(x));
+            columns.skip(1).any(|x| image.rows(column(x, 0)).flatten().any(is_ink))
+        };
+        (own.x <= line.x && goes_on(line.x - 1, -1)) || (own.right() >= line.right() && goes_on(line.right(), 1))
     }
 
     fn words(&self) -> impl Iterator<Item = &Word> {
@@ -160,6 +182,18 @@ mod tests {
         }
         let found = Excerpt::saying(&line("Order 12, then 120 and 12."), "12");
         assert_eq!(found.iter().map(|own| own.span.clone()).collect::<Vec<_>>(), [6..8, 23..25]);
+    }
+
+    #[test]
+    fn a_line_that_more_ink_follows_is_a_fragment() {
+        let excerpt = Excerpt::whole(&line("250"));
+        for (ink, is_fragment) in
+            [(Rect::new(33, 2, 4, 8), true), (Rect::new(33, 0, 1, 20), false), (Rect::new(40, 2, 4, 8), false)]
+        {
+            let mut image = Image::filled(60, 20, [255; 3]);
+            image.fill(ink, [0; 3]);
+            assert_eq!(excerpt.is_fragment(&image), is_fragment, "{ink:?}");
+        }
     }
 
     #[test]

@@ -6,7 +6,7 @@ use super::editing::is_editing;
 use super::evidence::takes_text;
 use super::reading::{line_at, nearest};
 use crate::changes::marks;
-use crate::excerpt::Excerpt;
+use crate::excerpt::{Excerpt, with_ones};
 use crate::field::Content;
 use crate::record::{Gesture, Motion};
 use crate::scene::Surface;
@@ -111,7 +111,7 @@ fn appeared(tape: &Tape, sight: &Sight, paste: usize) -> Vec<String> {
                 view.is_one_line(own.bounds)
                     && Content::read(sight, &after, own.bounds).whole_line(view.text_height).is_none()
             });
-            let new = new.text();
+            let new = new.only_line().map_or_else(|| new.text(), |line| with_ones(line, &after.image).text);
             texts.extend((!is_cut && new != old).then(|| new.strip_prefix(&old).unwrap_or(&new).trim().to_owned()));
         }
     }

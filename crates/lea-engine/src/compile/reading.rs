@@ -6,14 +6,15 @@ use crate::field::Content;
 use crate::record::Motion;
 use crate::scene::Surface;
 use crate::sight::Sight;
-use lea_core::text::{one_line, skeleton};
-use lea_core::{Action, Kind, ParameterKind, Pattern, Point, Rect, Side, Step, Target, msg};
+use lea_core::text::{likeness, one_line, skeleton};
+use lea_core::{Action, Effect, Kind, ParameterKind, Pattern, Point, Rect, Side, Step, Target, msg};
 use lea_vision::{Control, Line, View, learn_spot, learn_text, same_row};
 
 /// In text heights: how far a label may stand from its value.
 const FARTHEST_LEFT: i32 = 40;
 const FARTHEST_ABOVE: i32 = 3;
 const WORDS_IN_A_NAME: usize = 3;
+const MISREAD: f32 = 0.75;
 
 /// What leads to the value's line.
 #[derive(Default)]
@@ -93,10 +94,28 @@ impl Compiler<'_> {
             let field = way.target.clone().filter(|_| field.is_some());
             self.keyboard = field.map(|field| Keyboard { field, window: surface.id(), tabs: Vec::new() });
         }
+        self.open_hole(&parameter, value);
         let Way { target, side, reach, row } = way;
         let action = Action::Read { parameter, pattern, side, reach, row };
         self.steps.push(Step::new(action, self.place(&surface.member), target));
         Some(())
+    }
+
+    /// The step that brought the value up must not wait for this very one.
+    fn open_hole(&mut self, parameter: &str, value: &str) {
+        let Some(step) = self.steps.iter_mut().rfind(|step| !step.effects.is_empty()) else { return };
+        for effect in &mut step.effects {
+            let (Effect::Appeared { text } | Effect::Opened { title: text } | Effect::Retitled { title: text }) =
+                effect
+            else {
+                continue;
+            };
+            let opened = text.opened(parameter, value);
+            if opened.letters() >= 3 {
+                *text = opened;
+            }
+        }
+        step.effects.sort_by_key(|effect| matches!(effect, Effect::Appeared { text } if text.to_string() == value));
     }
 
     /// A cell, or a line with a label of its own, is one value: « 12 rue Haute » is not the number 12.
@@ -115,7 +134,10 @@ impl Compiler<'_> {
         if let Some((header, row)) = self.cell_of(&view, line) {
             return Way { target: learn(header), row: Some(row), ..Way::default() };
         }
-        let is_steady = |(label, _): &(&Line, Side)| steady.lines.iter().any(|own| own.bounds == label.bounds);
+        let is_steady = |(label, _): &(&Line, Side)| {
+            steady.lines.iter().any(|own| own.bounds == label.bounds)
+                && self.parameters.values().iter().all(|(_, value)| likeness(&label.text, value) < MISREAD)
+        };
         let labels =
             [Side::Right, Side::Below].map(|side| Some((label_of(&view, line, side)?, side)).filter(is_steady));
         let is_header = |label: &Line| view.header_of(line.bounds) == Some(&label.text);
@@ -135,18 +157,27 @@ impl Compiler<'_> {
     }
 
     /// The header above a table's cell, and the parameter whose value names its row.
-    fn cell_of<'v>(&self, view: &'v View, cell: &Line) -> Option<(&'v Line, String)> {
-        let title = view.header_of(cell.bounds)?;
-        let above = view.lines.iter().filter(|line| line.text == title && line.bounds.y < cell.bounds.y);
-        let header = above.min_by_key(|line| line.bounds.gap(cell.bounds) as i32)?;
+    fn cell_of<'v>(&self, view: &'v View, cell: &'v Line) -> Option<(&'v Line, String)> {
+        let is_cell = |line: &&Line| view.header_of(line.bounds).is_some() || view.is_in_grid(line.bounds);
         let is_on_row = |(_, value): &(String, String)| {
-            let cells =
-                view.lines.iter().filter(|line| line.bounds != cell.bounds && same_row(line.bounds, cell.bounds));
-            cells
-                .filter(|line| view.header_of(line.bounds).is_some())
-                .any(|line| skeleton(&line.text) == skeleton(value))
+            let row = view.lines.iter().filter(|line| line.bounds != cell.bounds && same_row(line.bounds, cell.bounds));
+            // A misread name must not pass for a label that every run would find.
+            row.filter(is_cell).any(|line| likeness(&line.text, value) >= MISREAD)
         };
-        Some((header, self.parameters.values().into_iter().find(is_on_row)?.0))
+        let (row, _) = self.parameters.values().into_iter().find(is_on_row)?;
+        let above = view.lines.iter().filter(|line| line.bounds.bottom() <= cell.bounds.y);
+        let header = match view.header_of(cell.bounds).filter(|_| !view.is_in_grid(cell.bounds)) {
+            Some(title) => {
+                above.filter(|line| line.text == title).min_by_key(|line| line.bounds.gap(cell.bounds) as i32)
+            }
+            // A spreadsheet's own headers are letters.
+            None => above
+                .filter(|line| {
+                    is_cell(line) && line.text.len() > 2 && distance(line.bounds, Side::Below, cell.bounds).is_some()
+                })
+                .min_by_key(|line| line.bounds.y),
+        };
+        Some((header?, row))
     }
 }
 

@@ -10,12 +10,15 @@ use lea_desktop::host::{self, shell_word};
 use std::time::{Duration, Instant};
 
 const STARTING: Duration = Duration::from_secs(60);
+/// An application that was just worked in may be about to show its window again.
+const REOPENING: Duration = Duration::from_secs(1);
 
 impl Runner<'_> {
     /// Runs the task's `start` command if no window shows in which it could begin.
     pub(super) fn open_application(&mut self, playing: &mut Playing, script: &Script) -> Result<()> {
         let (task, Some(command)) = (&script.task, &script.task.start) else { return Ok(()) };
-        let missing = match self.find_opening(playing, script) {
+        let grace = if playing.is_under_way { REOPENING } else { Duration::ZERO };
+        let missing = match self.wait(grace, |runner| runner.find_opening(playing, script)) {
             Err(error) if error.code == NO_WINDOW => error,
             other => return other,
         };
@@ -131,7 +134,9 @@ impl Runner<'_> {
         }
         // Whichever shows first: where that task begins, or where this one goes on.
         let (start, sequel) = (Instant::now(), (index..task.steps.len()).find(|at| task.steps[*at].target.is_some()));
-        let limit = if playing.is_under_way { super::stage::patience(step) } else { Duration::ZERO };
+        let patience =
+            if sequel.is_some() || step.timeout.is_some() { super::stage::patience(step) } else { REOPENING };
+        let limit = if playing.is_under_way { patience } else { Duration::ZERO };
         loop {
             let outer = playing.caller.replace(index + 1);
             let is_needed = self.shows_target(playing, called, &called.values.fill_hints(&called.task), 0);

@@ -7,7 +7,7 @@ use crate::excerpt::{Excerpt, beside, distance, with_ones};
 use crate::field::Content;
 use crate::scene::{Scene, Surface};
 use lea_core::text::{one_line, skeleton};
-use lea_core::{Action, Kind, Mark, Method, Rect, Side, Step, Target, msg};
+use lea_core::{Action, Kind, Mark, Rect, Side, Step, Target, msg};
 use lea_vision::{Found, Line, Miss, View, pick_exact, same_row};
 use std::time::Duration;
 
@@ -30,8 +30,9 @@ impl Stage<'_> {
             last.as_ref().ok().and_then(|(surface, excerpt)| excerpt.certain(&surface.image, example))
         })?;
         let (surface, excerpt) = last.map_err(|miss| not_found(name, miss))?;
-        let found = Found::text(excerpt.bounds(), self.sight.view(&surface).text_height);
-        self.note_sighting(&surface, &Found { method: Method::Text, ..found });
+        if step.target.is_none() {
+            self.note_sighting(&surface, &Found::text(excerpt.bounds(), self.sight.view(&surface).text_height));
+        }
         let shown = self.without_secrets(excerpt.text());
         let value = value.filter(|_| shown == excerpt.text()).ok_or_else(|| doubtful(name, &shown, example))?;
         self.values.give_read(name, &value);
@@ -108,10 +109,11 @@ impl Stage<'_> {
             let key = self.values.get(row).unwrap_or_default();
             let under: Vec<&Line> = view.lines.iter().filter(|line| is_cell_under(&view, found.bounds, line)).collect();
             let key = pick_exact(&surface.image, &view, &under, key)?.bounds;
-            let is_in_column = |line: &&Line| match view.header_of(line.bounds) {
-                Some(header) => skeleton(header) == skeleton(&target.text),
-                None => distance(found.bounds, Side::Below, line.bounds).is_some(),
-            };
+            let is_in_column =
+                |line: &&Line| match view.header_of(line.bounds).filter(|_| !view.is_in_grid(line.bounds)) {
+                    Some(header) => skeleton(header) == skeleton(&target.text),
+                    None => distance(found.bounds, Side::Below, line.bounds).is_some(),
+                };
             only(under.into_iter().filter(|line| same_row(line.bounds, key)).filter(is_in_column).cloned().collect())
         } else if let Some(side) = side {
             let is_near = |(_, gap): &(&Line, i32)| {

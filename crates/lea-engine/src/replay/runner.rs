@@ -56,7 +56,10 @@ impl<'a> Runner<'a> {
     pub fn play(&mut self, script: &Script, observer: &mut dyn Observer) -> Result<Run> {
         self.setup.brake.check()?;
         script.all().iter().try_for_each(|script| check_values(self.setup.desktop, &script.task, &script.values))?;
-        let mut playing = Playing::new(observer);
+        // What this run reads goes into a copy, so that the next run starts with nothing read.
+        let (script, mut playing) = (&script.clone(), Playing::new(observer));
+        // A form may close on one row, and open again for the next.
+        playing.is_under_way = self.has_sent;
         let played = self.play_task(&mut playing, script);
         let mut run = playing.run;
         run.read.splice(0..0, script.values.read());

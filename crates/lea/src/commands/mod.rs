@@ -49,7 +49,7 @@ pub enum Command {
     Console(console::Console),
     Windows(windows::Windows),
     Record(record::Record),
-    Run(run::Run),
+    Run(Box<run::Run>),
     Rows(rows::Rows),
     Stop(stop::Stop),
     Resume(stop::Resume),

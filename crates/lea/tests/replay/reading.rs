@@ -8,12 +8,6 @@ use serde_json::{Value, json};
 
 const READ_KEY: &str = "ctrl+alt+shift+l";
 
-/// Where the number is in « Order 1 saved ».
-fn order_number(app: &App) -> Point {
-    let status = app.place("status");
-    Point::new(status.x + 42, status.centre().y)
-}
-
 fn filed(app: &App) -> Vec<Value> {
     app.lines("filed.jsonl").iter().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
@@ -26,7 +20,9 @@ fn what_is_pointed_at_or_copied_is_read_for_each_row() {
         person.clicks(&app, "client").types("Dupont").presses("Tab").types("45");
         person.points_at(person.finds("90,00 €").origin() + Point::new(8, 5)).presses(READ_KEY).clicks(&app, "save");
         app.wait_for_save(1);
-        person.points_at(order_number(&app)).does(&["click", "--repeat", "2", "--delay", "60", "1"]).presses("ctrl+c");
+        // Across the number in « Order 1 saved ».
+        let [from, to] = [40, 49].map(|x| app.place("status").origin() + Point::new(x, 8));
+        person.points_at(from).does(&["mousedown", "1"]).points_at(to).does(&["mouseup", "1"]).presses("ctrl+c");
         person.clicks(&app, "reference").presses("ctrl+v Tab").types("90,00").clicks(&app, "file");
         wait_until("the archive", || filed(&app).len() == 1);
     });

@@ -31,11 +31,14 @@ pub fn as_object(values: &[(String, String)]) -> Value {
     values.iter().cloned().collect()
 }
 
+type Journal<'a> = &'a dyn Fn(&Headway) -> Result<()>;
+/// PNG files, by step.
+type Pictures = BTreeMap<usize, Vec<u8>>;
+
 pub struct Progress<'a> {
     out: &'a Output,
     brake: Arc<Brake>,
-    /// PNG files, by step.
-    pictures: Option<BTreeMap<usize, Vec<u8>>>,
+    pictures: Option<Pictures>,
     remarks: Vec<(usize, Message)>,
     steps: usize,
     headway: Headway,
@@ -46,7 +49,7 @@ pub struct Progress<'a> {
     /// Present in a batch, whose steps go by too fast to be read.
     pub bar: Option<&'a Bar>,
     pub line: Option<u64>,
-    pub journal: Option<&'a dyn Fn(&Headway) -> Result<()>>,
+    pub journal: Option<Journal<'a>>,
     /// A person has had the application since the last input.
     pub was_paused: bool,
 }
@@ -74,7 +77,7 @@ impl<'a> Progress<'a> {
     }
 
     /// Its pictures, and its remarks with the number of steps before each.
-    pub(super) fn into_keepsakes(self) -> (BTreeMap<usize, Vec<u8>>, Vec<(usize, Message)>) {
+    pub(super) fn into_keepsakes(self) -> (Pictures, Vec<(usize, Message)>) {
         (self.pictures.unwrap_or_default(), self.remarks)
     }
 
