@@ -44,7 +44,7 @@ pub fn enter_through_kills(desk: &Desk, app: &App, count: usize, kills: usize) -
     let record = |number: usize| {
         let name = ["Lefèvre", "Martin", "Nguyen", "Da Silva", "Roy"][number % 5];
         json!({
-            "client": format!("{name} {number}"), "amount": format!("00{number},50"), "urgent": number % 3 == 0,
+            "client": format!("{name} {number}"), "amount": format!("00{number},50"), "urgent": number.is_multiple_of(3),
             "note": format!("{STANDING_NOTE} Reçu le {} mars.", number % 28 + 1),
         })
     };
