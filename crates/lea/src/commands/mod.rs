@@ -18,6 +18,7 @@ mod locate;
 mod log;
 mod look;
 mod mcp;
+mod mine;
 mod picture;
 mod read;
 mod record;
@@ -76,6 +77,7 @@ pub enum Command {
     Read(read::Read),
     Locate(locate::Locate),
     Dialog(dialog::Dialog),
+    Mine(mine::Mine),
     Doctor(doctor::Doctor),
     Completions(completions::Completions),
     Help(help::Help),
@@ -104,6 +106,7 @@ impl Command {
             Self::Restore(command) => command.execute(out),
             Self::Rotate(command) => command.execute(out),
             Self::Dialog(command) => command.execute(out),
+            Self::Mine(command) => command.execute(out),
             Self::Tasks(command) => command.execute(out),
             Self::Log(command) => return command.execute(out),
             Self::Show(command) => command.execute(out),

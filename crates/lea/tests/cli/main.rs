@@ -10,6 +10,7 @@ mod edit;
 mod keyring;
 mod locate;
 mod log;
+mod mine;
 mod mishaps;
 mod read;
 mod secrets;

@@ -56,11 +56,22 @@ fn each_crate_keeps_to_its_job() {
     );
     check("lea-sheets", &["lea-core"], &["Task", "println!"]);
     check("lea-console", &["lea-core", "lea-sheets", "lea-store"], &["println!", "std::process", "std::fs"]);
+    check("lea-learn", &["lea-core"], INPUT_AND_OUTPUT);
     check("lea-mcp", &[], &["println!"]);
     // All printing goes through `Output`, which survives a closed pipe and keeps JSON clean.
     check(
         "lea",
-        &["lea-console", "lea-core", "lea-desktop", "lea-engine", "lea-mcp", "lea-sheets", "lea-store", "lea-vision"],
+        &[
+            "lea-console",
+            "lea-core",
+            "lea-desktop",
+            "lea-engine",
+            "lea-learn",
+            "lea-mcp",
+            "lea-sheets",
+            "lea-store",
+            "lea-vision",
+        ],
         &["println!"],
     );
 }

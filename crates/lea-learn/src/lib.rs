@@ -1,0 +1,13 @@
+//! Finds the routines in a stream of events that has no start or end marked.
+
+mod cut;
+mod group;
+mod log;
+mod mining;
+mod span;
+mod stream;
+#[cfg(test)]
+mod tests;
+
+pub use log::Log;
+pub use mining::{Routine, mine};
