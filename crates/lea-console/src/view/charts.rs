@@ -8,6 +8,7 @@ use chrono::NaiveDate;
 use lea_core::RowStatus;
 use lea_store::RunRecord;
 use maud::{Markup, html};
+use std::collections::BTreeMap;
 
 const WIDTH: f64 = 270.0;
 const HEIGHT: f64 = 64.0;
@@ -64,12 +65,12 @@ pub fn trends(v: &Visit, period: &Period, runs: &[&RunRecord]) -> Markup {
 
 fn bars(days: Days, tone: &str, value: fn(&Figures) -> u64) -> Markup {
     let (step, most) = (WIDTH / days.len() as f64, days.iter().map(|(_, day)| value(day)).fold(4, u64::max));
-    html! {
-        @for (index, (_, day)) in days.iter().enumerate().filter(|(_, (_, day))| value(day) > 0) {
-            @let height = round((value(day) as f64 / most as f64 * HEIGHT).max(2.0));
-            rect.bar.(tone) x=(round((index as f64 + 0.17) * step)) y=(round(HEIGHT - height)) width=(round(step * 0.66)) height=(height) rx="1" {}
-        }
-    }
+    let bar = |(index, (_, day)): (usize, &(NaiveDate, Figures))| {
+        let height = round((value(day) as f64 / most as f64 * HEIGHT).max(2.0));
+        let (left, width) = (round((index as f64 + 0.17) * step), round(step * 0.66));
+        (value(day) > 0).then(|| format!("M{left} {HEIGHT}v-{height}h{width}v{height}z"))
+    };
+    html! { path.bar.(tone) d=(days.iter().enumerate().filter_map(bar).collect::<String>()) {} }
 }
 
 fn line(days: Days, tone: &str, (low, high): (f64, f64), value: fn(&Figures) -> Option<f64>) -> Markup {
@@ -90,9 +91,13 @@ fn line(days: Days, tone: &str, (low, high): (f64, f64), value: fn(&Figures) -> 
 /// One stroke for each of the latest runs, the newest on the right.
 pub fn latest(v: &Visit, runs: &[&RunRecord]) -> Markup {
     let tones = runs.iter().rev().map(|run| run_status(v, run).0).chain(std::iter::repeat("none"));
+    let mut strokes: BTreeMap<&str, String> = BTreeMap::new();
+    for (place, tone) in (0..LATEST).rev().zip(tones) {
+        strokes.entry(tone).or_default().push_str(&format!("M{} 2v14", place * 6 + 2));
+    }
     html! {
         svg.latest viewBox={ "0 0 " (LATEST * 6) " 18" } aria-hidden="true" {
-            @for (place, tone) in (0..LATEST).rev().zip(tones) { rect.bar.(tone) x=(place * 6) width="4" height="18" rx="1.5" {} }
+            @for (tone, path) in strokes { path.(tone) d=(path) {} }
         }
     }
 }

@@ -36,37 +36,36 @@ impl Page {
     pub fn framed(self, v: &Visit, error: Option<&Error>) -> Markup {
         let notice = if v.query("poll").is_empty() { locked(&v.state.notice).take() } else { None };
         html! {
-            (DOCTYPE)
-            html lang=(v.t("en", "fr")) data-theme=(*locked(&v.state.theme)) {
-                head {
-                    (head(&self.title))
-                    link rel="icon" href=(v.link("/lea.svg", &[]));
-                    link rel="stylesheet" href=(v.link("/console.css", &[]));
-                    script src=(v.link("/console.js", &[])) defer {}
+            (PreEscaped(opening(v)))
+            title { (self.title) (Self::TITLE_END) }
+            body.app {
+                a.skip href="#main" { (v.t("Skip to the content", "Aller au contenu")) }
+                (sidebar(v, self.section))
+                main #main tabindex="-1" {
+                    @if let Some(error) = error { div #refusal tabindex="-1" { (parts::problem(v, error)) } }
+                    (self.body)
                 }
-                body.app {
-                    a.skip href="#main" { (v.t("Skip to the content", "Aller au contenu")) }
-                    (sidebar(v, self.section))
-                    main #main tabindex="-1" {
-                        @if let Some(error) = error { div #refusal tabindex="-1" { (parts::problem(v, error)) } }
-                        (self.body)
-                    }
-                    @if let Some(notice) = notice { p.toast role="status" { (icon(Icon::Check)) span { (v.say(&notice)) } } }
-                }
+                @if let Some(notice) = notice { p.toast role="status" { (icon(Icon::Check)) span { (v.say(&notice)) } } }
             }
         }
     }
 }
 
+/// How every page starts. HTML closes the tags that it leaves open.
+pub fn opening(v: &Visit) -> String {
+    let (language, theme) = (v.t("en", "fr"), *locked(&v.state.theme));
+    let head = html! {
+        (basics())
+        link rel="icon" href=(v.link("/lea.svg", &[]));
+        link rel="stylesheet" href=(v.link("/console.css", &[]));
+        script src=(v.link("/console.js", &[])) defer {}
+    };
+    format!(r#"<!DOCTYPE html><html lang="{language}" data-theme="{theme}"><head>{}"#, head.into_string())
+}
+
 /// With no link to follow.
 pub fn bare(v: &Visit, title: &str, body: Markup) -> Markup {
-    html! {
-        (DOCTYPE)
-        html lang=(v.t("en", "fr")) data-theme=(*locked(&v.state.theme)) {
-            head { (head(title)) link rel="stylesheet" href=(v.link("/console.css", &[])); }
-            body { main { (body) } }
-        }
-    }
+    html! { (PreEscaped(opening(v))) title { (title) (Page::TITLE_END) } body { main { (body) } } }
 }
 
 /// A page that needs no server: it holds its style, and has no link or token.
@@ -75,7 +74,7 @@ pub fn standalone(v: &Visit, title: &str, body: Markup) -> Markup {
         (DOCTYPE)
         html lang=(v.t("en", "fr")) {
             head {
-                (head(title))
+                (basics()) title { (title) (Page::TITLE_END) }
                 meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:";
                 style { (PreEscaped(STYLE)) }
             }
@@ -84,11 +83,10 @@ pub fn standalone(v: &Visit, title: &str, body: Markup) -> Markup {
     }
 }
 
-fn head(title: &str) -> Markup {
+fn basics() -> Markup {
     html! {
         meta charset="utf-8";
         meta name="viewport" content="width=device-width, initial-scale=1";
-        title { (title) (Page::TITLE_END) }
     }
 }
 

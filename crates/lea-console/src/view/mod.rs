@@ -9,7 +9,7 @@ pub mod parts;
 pub mod pictures;
 
 pub use icons::{Icon, icon};
-pub use layout::{Page, Section, bare, standalone};
+pub use layout::{Page, Section, bare, opening, standalone};
 
 pub const STYLE: &str = concat!(
     include_str!("../../assets/base.css"),

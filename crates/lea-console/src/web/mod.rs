@@ -10,6 +10,7 @@ pub use visit::Visit;
 use crate::desktop::Desktop;
 use crate::pages;
 use crate::state::{State, locked, random_word};
+use crate::view;
 use axum::extract::{ConnectInfo, Request};
 use axum::response::Response;
 use lea_core::{Error, Language, Result, msg};
@@ -101,8 +102,15 @@ async fn answer(
         Ok(body) => visit.receive(body),
         Err(_) => return Reply::refusal(413, visit.text(&too_large(limit))).into_response(),
     }
-    let reply = tokio::task::spawn_blocking(move || pages::answer(&visit)).await;
-    reply.unwrap_or_else(|error| Reply::refusal(500, Error::internal(error).to_string())).into_response()
+    // The first page reads every run, and meanwhile the browser can get ready.
+    let opening =
+        (visit.path == "/" && !visit.is_post && visit.query("export").is_empty()).then(|| view::opening(&visit));
+    let work = tokio::task::spawn_blocking(move || pages::answer(&visit));
+    let reply = async { work.await.unwrap_or_else(|error| Reply::refusal(500, Error::internal(error).to_string())) };
+    match opening {
+        Some(opening) => Reply::in_two_parts(opening, reply),
+        None => reply.await.into_response(),
+    }
 }
 
 pub fn too_large(limit: usize) -> lea_core::Message {

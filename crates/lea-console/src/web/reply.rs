@@ -3,9 +3,11 @@
 use crate::desktop::Table;
 use axum::body::Body;
 use axum::response::Response;
+use futures_util::{FutureExt, StreamExt, stream};
 use lea_core::Result;
 use lea_sheets::Form;
 use maud::Markup;
+use std::convert::Infallible;
 use std::io::Cursor;
 
 const POLICY: &str = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self' data:; \
@@ -63,6 +65,14 @@ impl Reply {
         let name: String = form_urlencoded::byte_serialize(name.as_bytes()).collect();
         let value = format!("attachment; filename*=UTF-8''{}", name.replace('+', "%20").replace('*', "_"));
         Self { header: Some(("content-disposition", value)), ..self }
+    }
+
+    /// Sends `opening` at once, then what follows it in `page`. The status cannot wait, and is always 200.
+    pub(super) fn in_two_parts(opening: String, page: impl Future<Output = Self> + Send + 'static) -> Response {
+        let first = opening.clone().into_bytes();
+        let rest = page.map(move |Self { body, .. }| body.strip_prefix(opening.as_bytes()).unwrap_or(&body).to_vec());
+        let parts = stream::iter([first]).chain(stream::once(rest)).map(Ok::<_, Infallible>);
+        Self::html(Markup::default()).into_response().map(|_| Body::from_stream(parts))
     }
 
     pub(super) fn into_response(self) -> Response {

@@ -55,8 +55,7 @@ impl Server {
         let own = (!headers.iter().any(|header| header.starts_with("Host:"))).then(|| format!("Host: {}", self.host));
         let headers: String = headers.iter().copied().chain(own.as_deref()).map(|line| format!("{line}\r\n")).collect();
         let (mut stream, mut answer, length) = (TcpStream::connect(&self.host).unwrap(), Vec::new(), body.len());
-        let whole =
-            format!("{request} HTTP/1.1\r\n{headers}Connection: close\r\nContent-Length: {length}\r\n\r\n{body}");
+        let whole = format!("{request} HTTP/1.0\r\n{headers}Content-Length: {length}\r\n\r\n{body}");
         stream.write_all(whole.as_bytes()).unwrap();
         stream.read_to_end(&mut answer).unwrap();
         let body = answer.split_off(answer.windows(4).position(|end| end == b"\r\n\r\n").unwrap() + 4);
