@@ -34,7 +34,7 @@ pub use message::{Language, Message};
 pub use outcome::{Healing, Mark, Method, StepReport};
 pub use pattern::Pattern;
 pub use phrase::{Phrase, Words};
-pub use row::{Appended, Headway, Row, RowStatus, Settlement};
+pub use row::{Appended, Headway, Lookup, Row, RowStatus, Settlement};
 pub use task::{
     Action, Condition, Effect, Hints, Kind, Mode, Neighbour, Parameter, ParameterKind, Place, Png, Side, Step, Target,
     Task, TaskWindow, Weights,

@@ -88,6 +88,24 @@ impl Pattern {
         self.0.iter().filter_map(|part| if let Part::Parameter(name) = part { Some(name.as_str()) } else { None })
     }
 
+    /// Whether `line` holds a counter where the pattern has a hole for one. A date, a time and the 1 of « 1 row
+    /// saved » may be the same twice.
+    pub fn counts_in(&self, line: &str) -> bool {
+        let numbers = |text: &str| -> Vec<String> {
+            let (mut rest, mut all) = (text, Vec::new());
+            while let Some((start, end)) = find_number(rest) {
+                all.push(rest[start..end].to_owned());
+                rest = &rest[end..];
+            }
+            all
+        };
+        let fixed = numbers(&self.fixed_text());
+        let is_counter = |number: &String| {
+            number != "1" && number.bytes().all(|sign| sign.is_ascii_digit()) && !fixed.contains(number)
+        };
+        self.0.contains(&Part::Number) && numbers(line).iter().any(is_counter)
+    }
+
     /// How many letters the pattern fixes. With few, only its parameters can make it distinctive.
     pub fn letters(&self) -> usize {
         self.fixed_text().chars().filter(|letter| letter.is_alphabetic()).count()
@@ -365,6 +383,14 @@ mod tests {
             let line = format!("{before}{number}{after}");
             assert_eq!(pattern.capture(&line, "N", &[]).map(|span| &line[span]), Some(&*number), "{line}");
         }
+    }
+
+    #[test]
+    fn only_a_serial_number_counts() {
+        let pattern = Pattern::try_from("{#} saved for {Client}".to_owned()).unwrap().filled(&client("Roy 7"));
+        let counts = ["F-7005", "2", "1", "25/12/2026", "10:42", "12,50"]
+            .map(|number| pattern.counts_in(&format!("{number} saved for Roy 7")));
+        assert_eq!(counts, [true, true, false, false, false, false]);
     }
 
     #[test]

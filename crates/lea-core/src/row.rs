@@ -30,6 +30,18 @@ pub struct Headway {
     /// An input that may save or send has left, or is about to.
     pub committed: bool,
     pub appended: Vec<Appended>,
+    pub lookups: Vec<Lookup>,
+}
+
+/// What a step that saves nothing last brought up. Asked the same again, the application changes nothing.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Lookup {
+    pub task: String,
+    /// Counted from 1.
+    pub step: usize,
+    /// The values of the steps before it.
+    pub asked: Vec<String>,
+    pub shown: Vec<String>,
 }
 
 /// Text that a run added to a field, which must go before the form is used again.
@@ -130,7 +142,7 @@ impl Row {
     /// All its steps were done. `doubt` is why that is not enough.
     pub fn finish(&mut self, doubt: Option<&Error>) {
         self.status = if doubt.is_some() { RowStatus::Uncertain } else { RowStatus::Done };
-        self.headway = Headway { step: self.headway.step, committed: true, appended: Vec::new() };
+        (self.headway.committed, self.headway.appended) = (true, Vec::new());
         (self.reason, self.code) = doubt.map(|error| (error.cause.clone(), error.code.to_owned())).unzip();
     }
 

@@ -90,6 +90,11 @@ impl Mapping {
         self.feeds.iter().map(|feed| feed.column)
     }
 
+    /// The parameters that those feed, in the same order.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.feeds.iter().map(|feed| feed.name.as_str())
+    }
+
     /// Those named after a secret, even if `--set` overrides them.
     pub fn secret_columns(&self) -> &[usize] {
         &self.secret_columns

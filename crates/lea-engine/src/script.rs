@@ -16,6 +16,8 @@ pub struct Script {
     pub approved: Vec<usize>,
     /// Whether its `start` command may run.
     pub may_start: bool,
+    /// The parameters that differ from row to row.
+    pub varying: Vec<String>,
     /// By the index of the step that runs each.
     pub(crate) calls: BTreeMap<usize, Script>,
 }
@@ -23,7 +25,14 @@ pub struct Script {
 impl Script {
     /// With its taught values, and nothing allowed.
     pub fn new(task: Task) -> Self {
-        Self { values: Values::taught(&task), task, approved: Vec::new(), may_start: false, calls: BTreeMap::new() }
+        Self {
+            values: Values::taught(&task),
+            task,
+            approved: Vec::new(),
+            may_start: false,
+            varying: Vec::new(),
+            calls: BTreeMap::new(),
+        }
     }
 
     /// Adds the tasks that it runs. `load` gives one by its caller and its name.
@@ -123,6 +132,16 @@ impl Script {
         let set = self.set_by(index).map(|(name, value)| (name.clone(), self.values.fill(value)));
         called.give(&read)?;
         called.give(&set.collect::<Vec<_>>()).map(|()| called)
+    }
+
+    /// Whether step `index` runs a login: a task that comes first, gets nothing of the row, and is optional or has a secret.
+    pub(crate) fn is_preamble(&self, index: usize) -> bool {
+        let (Some(called), Some(step)) = (self.calls.get(&index), self.task.steps.get(index)) else { return false };
+        let has_secret = called.takers().iter().any(|(_, parameter)| parameter.kind == ParameterKind::Secret);
+        (0..index).all(|earlier| self.is_preamble(earlier))
+            && (step.condition.optional || has_secret)
+            && self.varying.iter().all(|name| called.parameter(name).is_none())
+            && self.set_by(index).all(|(_, value)| !value.contains('{'))
     }
 
     fn gather_under(

@@ -4,7 +4,7 @@ use crate::records::{Address, Id};
 use crate::{Vault, files, now};
 use lea_core::audit::Event;
 use lea_core::text::{fold, one_line};
-use lea_core::{Error, Result, Row, Settlement, msg};
+use lea_core::{Error, Headway, Result, Row, Settlement, msg};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fs::{File, TryLockError};
@@ -125,6 +125,15 @@ impl Vault {
         if is_grave { self.database.transaction(write) } else { self.database.hasty_transaction(write) }
     }
 
+    /// The row that was known as `from` is now written otherwise in its file.
+    pub fn move_row(&self, batch: &mut Batch, from: RowKey, to: RowKey, row: &Row) -> Result<()> {
+        batch.latest = batch.latest.map(|latest| if latest == from { to } else { latest });
+        self.database.hasty_transaction(|| {
+            self.id(&self.row_address(batch, from))?.into_iter().try_for_each(|id| self.delete(id))?;
+            self.put_row(batch, to, row).and_then(|()| self.rewrite_batch(batch).map(drop))
+        })
+    }
+
     /// Settles rows by their lines in the file, all or none.
     pub fn settle_rows(&self, batch: &Batch, settlements: &[(u64, Settlement)]) -> Result<()> {
         let _held = self.lock_batch(&batch.task, &batch.name)?;
@@ -176,8 +185,8 @@ impl Vault {
         self.database.transaction(|| {
             for batch in self.batches(None)?.into_iter().filter(is_old) {
                 self.each_row(&batch, |key, row| {
-                    let Row { line, status, mut headway, code, verified, .. } = row.left_alone();
-                    headway.appended.clear();
+                    let Row { line, status, headway, code, verified, .. } = row.left_alone();
+                    let headway = Headway { step: headway.step, committed: headway.committed, ..Headway::default() };
                     self.put_row(&batch, key, &Row { line, status, headway, code, verified, ..Row::default() })
                 })?;
                 self.rewrite_batch(&Batch { is_expired: true, ..batch })?;

@@ -71,11 +71,11 @@ impl Roster {
 
     /// Gives `visit` each journalled row of `batch`, with the line that it is on now. With `keeps`, the journal
     /// learns those lines.
-    pub fn meet(&self, vault: &Vault, batch: &Batch, keeps: bool, mut visit: impl FnMut(&Row)) -> Result<()> {
+    pub fn meet(&self, vault: &Vault, batch: &Batch, keeps: bool, mut visit: impl FnMut(RowKey, &Row)) -> Result<()> {
         let mut meet = || {
             vault.each_row(batch, |key, written| {
                 let row = Row { line: self.line_of(key)?, ..written.clone().left_alone() };
-                visit(&row);
+                visit(key, &row);
                 if keeps && row != written { vault.put_row(batch, key, &row) } else { Ok(()) }
             })
         };

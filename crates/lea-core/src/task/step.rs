@@ -118,6 +118,9 @@ pub enum Action {
         /// The target is a column's header, and the value is on the row that shows this parameter.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         row: Option<String>,
+        /// It came up during the demonstration, so what shows when a run starts is left from the one before.
+        #[serde(default, skip_serializing_if = "is_default")]
+        changes: bool,
     },
     /// Runs another task. Its parameters are those of this run, except the ones that `set` fixes.
     Run {

@@ -9,12 +9,16 @@ use crate::sight::Sight;
 use lea_core::text::{likeness, one_line, skeleton};
 use lea_core::{Action, Effect, Kind, ParameterKind, Pattern, Point, Rect, Side, Step, Target, msg};
 use lea_vision::{Control, Line, View, learn_spot, learn_text, same_row};
+use std::time::Duration;
 
 /// In text heights: how far a label may stand from its value.
 const FARTHEST_LEFT: i32 = 40;
 const FARTHEST_ABOVE: i32 = 3;
 const WORDS_IN_A_NAME: usize = 3;
 const MISREAD: f32 = 0.75;
+/// A value that came later than this is waited for longer.
+const PROMPT: Duration = Duration::from_millis(700);
+const MOST_REDRAWS: usize = 8;
 
 /// What leads to the value's line.
 #[derive(Default)]
@@ -96,9 +100,39 @@ impl Compiler<'_> {
         }
         self.open_hole(&parameter, value);
         let Way { target, side, reach, row } = way;
-        let action = Action::Read { parameter, pattern, side, reach, row };
-        self.steps.push(Step::new(action, self.place(&surface.member), target));
+        let lag = self.lag(gesture, &surface, &line);
+        let action = Action::Read { parameter, pattern, side, reach, row, changes: lag.is_some() };
+        let timeout = lag.filter(|lag| *lag > PROMPT).map(|lag| (lag * 3).as_secs().min(900) as u32 + 2);
+        self.steps.push(Step { timeout, ..Step::new(action, self.place(&surface.member), target) });
         Some(())
+    }
+
+    /// How long after an input `line` came up, unless it was there from the start.
+    fn lag(&self, gesture: usize, now: &Surface, line: &Line) -> Option<Duration> {
+        let has_it = |frame: usize| {
+            self.tape.surface(frame, now.id()).is_some_and(|then| {
+                let view = self.sight.view(&then);
+                view.lines
+                    .iter()
+                    .any(|old| old.bounds.overlaps(line.bounds) && with_ones(old, &then.image).text == line.text)
+            })
+        };
+        let is_touched = |frame: &usize| {
+            self.tape.frames()[*frame]
+                .changes
+                .iter()
+                .any(|(window, area)| *window == now.id() && area.overlaps(line.bounds))
+        };
+        let touched: Vec<usize> = (1..=self.tape.before(gesture)).rev().filter(is_touched).take(MOST_REDRAWS).collect();
+        let came =
+            self.tape.frames()[touched.into_iter().find(|frame| !has_it(frame - 1)).filter(|_| !has_it(0))?].time;
+        let inputs = self.tape.gestures.iter().filter(|input| !matches!(input.motion, Motion::Read { .. }));
+        Some(
+            inputs
+                .rev()
+                .find(|input| input.start <= came)
+                .map_or(Duration::ZERO, |input| came.saturating_duration_since(input.end)),
+        )
     }
 
     /// The step that brought the value up must not wait for this very one.

@@ -75,9 +75,11 @@ impl Runner<'_> {
             if !self.wants_call(playing, script, task, index, &called)? {
                 return Ok(Mark::Skipped);
             }
+            let was_preamble = playing.is_preamble;
             playing.caller = outer.or(Some(index + 1));
+            playing.is_preamble |= outer.is_none() && script.is_preamble(index);
             let played = self.play_task(playing, &called);
-            playing.caller = outer;
+            (playing.caller, playing.is_preamble) = (outer, was_preamble);
             for (name, value) in called.values.read() {
                 match script.values.is_unread(&name) {
                     true => script.values.give_read(&name, &value),

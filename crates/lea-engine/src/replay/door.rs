@@ -78,8 +78,8 @@ impl Stage<'_> {
         let is_secret = self.cue.is_some() || step.action.parameter().is_some_and(|name| self.values.is_secret(name));
         // A rule's answer may save too, unlike the button of a notice.
         let may_save = if self.lookout.is_busy { self.lookout.follows_rule } else { step.commits };
-        let committed =
-            self.headway.committed || (may_save && !matches!(input, Input::Hover(_) | Input::Scroll { .. }));
+        let committed = self.headway.committed
+            || (may_save && !self.is_preamble && !matches!(input, Input::Hover(_) | Input::Scroll { .. }));
         if let Some(words) = input.in_words(is_secret) {
             self.observer.headway(&Headway { committed, ..self.headway.clone() })?;
             let purpose = if self.lookout.is_busy {

@@ -178,8 +178,14 @@ pub(crate) fn unseen(expected: &Message) -> Halt {
     Halt { mark: Mark::Unseen, ..refuse("effect_not_seen", cause, check_first()) }
 }
 
-pub(crate) fn effects_unseen(effects: &[Effect]) -> Halt {
-    unseen(&Message::join(&effects.iter().take(2).map(Effect::in_words).collect::<Vec<_>>(), "; "))
+/// `news` is a message that came instead.
+pub(crate) fn effects_unseen(effects: &[Effect], news: Option<&str>) -> Halt {
+    let mut halt = unseen(&Message::join(&effects.iter().take(2).map(Effect::in_words).collect::<Vec<_>>(), "; "));
+    if let Some((cause, news)) = news.map(|news| (&halt.error.cause, one_line(news))) {
+        halt.error.cause =
+            msg!("{cause} The application says « {news} ».", "{cause} L'application affiche « {news} ».");
+    }
+    halt
 }
 
 pub(crate) fn wrong_value(what: &Message, shown: &str, expected: &str) -> Halt {

@@ -21,6 +21,7 @@ pub(crate) mod pace;
 mod person;
 mod pointer;
 mod prepare;
+mod proof;
 pub(crate) mod read_back;
 mod reading;
 pub(crate) mod refusal;

@@ -23,7 +23,7 @@ impl Stage<'_> {
         let name = step.action.parameter().unwrap_or_default();
         let example = self.task.parameter(name).and_then(|own| own.value.as_deref()).unwrap_or_default();
         self.restore(&step.place)?;
-        self.wait_for_news(step)?;
+        self.wait_for_news(step, name, example)?;
         let mut last = Err(Miss::Absent);
         let value = self.wait_for(patience(step), |stage| {
             last = stage.excerpt(&stage.scene, step);
@@ -43,16 +43,28 @@ impl Stage<'_> {
         !matches!(self.excerpt(&self.scene, step), Err(Miss::Absent | Miss::Elsewhere))
     }
 
-    /// A total may follow its figures a moment late.
-    fn wait_for_news(&mut self, step: &Step) -> Result<(), Halt> {
-        if let Some((sent, before)) = self.last_input.clone().filter(|_| self.was_worked_in(step)) {
+    /// A total may follow its figures a moment late, and may then be what it was. The number of a record that has just
+    /// been saved never is.
+    fn wait_for_news(&mut self, step: &Step, name: &str, example: &str) -> Result<(), Halt> {
+        if let Some((sent, before)) = self.last_input.clone() {
             let text =
                 |stage: &Self, scene: &Scene| stage.excerpt(scene, step).ok().map(|(_, own)| own.text().to_owned());
-            let limit = step.timeout.map_or(MAY_CHANGE, |seconds| Duration::from_secs(seconds.into()));
             let old = text(self, &before);
-            self.wait_for(limit.saturating_sub(sent.elapsed()), |stage| {
-                (text(stage, &stage.scene) != old).then_some(())
-            })?;
+            let is_left_over =
+                matches!(step.action, Action::Read { changes: true, .. }) && old == text(self, &self.opening);
+            let was_saved = self.done.iter().any(|(sent, _)| self.task.steps[*sent].commits);
+            let must_change = is_left_over && was_saved && is_serial(example);
+            let limit = match step.timeout {
+                _ if !is_left_over && !self.was_worked_in(step) => Duration::ZERO,
+                None if !must_change => MAY_CHANGE,
+                _ => patience(step),
+            };
+            let is_new = |stage: &Self| (text(stage, &stage.scene) != old).then_some(());
+            if let (None, Some(old), true) =
+                (self.wait_for(limit.saturating_sub(sent.elapsed()), is_new)?, &old, must_change)
+            {
+                return Err(left_over(name, &self.without_secrets(old)));
+            }
         }
         self.settle(CAREFUL.aftermath)
     }
@@ -131,6 +143,11 @@ impl Stage<'_> {
     }
 }
 
+/// A whole number or a code, and no amount, date or time.
+fn is_serial(example: &str) -> bool {
+    example.ends_with(|sign: char| sign.is_ascii_digit()) && !example.contains([',', '.', ':', '/', ' '])
+}
+
 fn is_cell_under(view: &View, header: Rect, line: &Line) -> bool {
     line.bounds.y >= header.bottom() && view.holder_of(line.bounds).is_none_or(|field| !view.is_one_line(field.bounds))
 }
@@ -151,8 +168,30 @@ fn only<T>(mut all: Vec<T>) -> Result<T, Miss> {
 fn not_found(name: &str, miss: Miss) -> Halt {
     let name = one_line(name);
     let Halt { mark, error } = halt::missed(&msg!("the value « {name} »", "la valeur « {name} »"), miss);
+    let cause = match miss {
+        Miss::Unreadable => msg!(
+            "« {name} » is too small to read, or not wholly in sight on one line.",
+            "« {name} » est trop petit pour être lu, ou ne tient pas en entier sur une ligne."
+        ),
+        _ => error.cause,
+    };
     // Under its own code, since no click can show a value.
-    Halt { mark, error: lea_core::Error { code: "not_read", ..error } }
+    Halt { mark, error: lea_core::Error { code: "not_read", cause, ..error } }
+}
+
+fn left_over(name: &str, shown: &str) -> Halt {
+    let (name, shown) = (one_line(name), one_line(shown));
+    halt::refuse(
+        "not_read",
+        msg!(
+            "« {name} » still reads « {shown} », as it did before this run.",
+            "« {name} » vaut toujours « {shown} », comme avant cette exécution."
+        ),
+        msg!(
+            "If it can be the same twice, remove `changes` from the step with `lea edit`.",
+            "Si elle peut être deux fois la même, retirez `changes` de l'étape avec `lea edit`."
+        ),
+    )
 }
 
 fn doubtful(name: &str, shown: &str, example: &str) -> Halt {

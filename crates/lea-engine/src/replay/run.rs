@@ -53,7 +53,11 @@ pub struct Learnt {
 
 impl Stop {
     pub fn is_about_row(&self) -> bool {
-        LOST.contains(&self.error.code) || ABOUT_ROW.contains(&self.error.code)
+        Self::blames_row(self.error.code)
+    }
+
+    pub fn blames_row(code: &str) -> bool {
+        LOST.contains(&code) || ABOUT_ROW.contains(&code)
     }
 
     pub fn was_taken_over(&self) -> bool {

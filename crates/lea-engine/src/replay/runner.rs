@@ -13,7 +13,7 @@ use crate::script::Script;
 use crate::sight::Sight;
 use crate::windows::NamedWindow;
 use lea_core::audit::Entry;
-use lea_core::{Error, Mark, Result, Task};
+use lea_core::{Error, Headway, Lookup, Mark, Result, Task};
 use lea_desktop::{InputLock, Window};
 use std::mem::take;
 use std::ops::Range;
@@ -28,6 +28,8 @@ pub struct Runner<'a> {
     /// What has been read is not read again for the next row.
     sight: Sight,
     has_sent: bool,
+    slowest_answer: Option<Duration>,
+    lookups: Vec<Lookup>,
     /// Those that stand in for the first task's own, in order.
     named: Vec<NamedWindow>,
     /// That task's windows. They stay so while they are open, even if another comes to look the same.
@@ -42,6 +44,7 @@ pub(super) struct Playing<'p> {
     pub caller: Option<usize>,
     /// An application was started or worked in, so a window may yet open.
     pub is_under_way: bool,
+    pub is_preamble: bool,
 }
 
 impl<'a> Runner<'a> {
@@ -49,7 +52,13 @@ impl<'a> Runner<'a> {
         setup.brake.check()?;
         let _lock = setup.desktop.lock_input()?;
         let vigil = Vigil::start(setup.desktop, &setup.brake)?;
-        Ok(Self { setup, vigil, _lock, sight: Sight::default(), has_sent: false, named, chosen: Vec::new() })
+        let (sight, has_sent, slowest_answer, lookups, chosen) = Default::default();
+        Ok(Self { setup, vigil, _lock, sight, has_sent, slowest_answer, lookups, named, chosen })
+    }
+
+    /// The windows are as a run that went as far as `headway` left them.
+    pub fn follow(&mut self, headway: &Headway) {
+        self.lookups = headway.lookups.clone();
     }
 
     /// After an `Err`, this run sent nothing.
@@ -60,8 +69,10 @@ impl<'a> Runner<'a> {
         let (script, mut playing) = (&script.clone(), Playing::new(observer));
         // A form may close on one row, and open again for the next.
         playing.is_under_way = self.has_sent;
+        playing.run.headway.lookups = self.lookups.clone();
         let played = self.play_task(&mut playing, script);
         let mut run = playing.run;
+        self.follow(&run.headway);
         run.read.splice(0..0, script.values.read());
         match played {
             Err(Trouble::Unready(error)) if run.is_untouched() => return Err(error),
@@ -149,8 +160,10 @@ impl<'a> Runner<'a> {
         let mut stage = Stage::new(self.setup, &self.vigil, task, &script.values, scenery, memory, playing.observer);
         (stage.step, stage.caller, stage.has_sent) = (first, playing.caller, self.has_sent);
         (stage.approved, stage.headway) = (script.approved.clone(), take(&mut run.headway));
+        (stage.slowest_answer, stage.is_preamble) = (self.slowest_answer, playing.is_preamble);
 
         let outcome = work(&mut stage);
+        self.slowest_answer = stage.slowest_answer;
         run.picture = outcome.is_err().then(|| stage.picture()).flatten();
         run.learnt.push(Learnt::on(&mut stage, outcome.as_ref().err()));
         run.deeds = stage.deeds().or(run.deeds.take());
@@ -191,7 +204,7 @@ impl<'a> Runner<'a> {
 
 impl<'p> Playing<'p> {
     pub fn new(observer: &'p mut dyn Observer) -> Self {
-        Self { observer, run: Run::default(), caller: None, is_under_way: false }
+        Self { observer, run: Run::default(), caller: None, is_under_way: false, is_preamble: false }
     }
 }
 

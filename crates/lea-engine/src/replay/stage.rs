@@ -71,6 +71,10 @@ pub(crate) struct Stage<'a> {
     pub waited: Duration,
     /// The scene before the input of a step that was judged briskly.
     pub lingering: Option<Scene>,
+    /// The longest that a step which commits has taken to be confirmed, in this run or an earlier row's.
+    pub slowest_answer: Option<Duration>,
+    /// The task is a login that a row begins with, and saves nothing of that row.
+    pub is_preamble: bool,
     /// The scene as the stage was set.
     pub opening: Scene,
     /// When the last input left, and the scene just before.
@@ -145,6 +149,8 @@ impl<'a> Stage<'a> {
             sight,
             opening: scene.clone(),
             last_input: None,
+            slowest_answer: None,
+            is_preamble: false,
             scene,
             stirred,
             digested: None,

@@ -4,12 +4,16 @@ use super::calls::unless_closed;
 use super::halt::Halt;
 use super::runner::{Played, Playing, Runner, Trouble};
 use super::setup::Observer;
+use super::stage::{Stage, patience};
+use super::verify::fulfils;
+use crate::changes::between;
 use crate::script::Script;
-use lea_core::{Action, Error, Headway, Result, Step, Task, msg};
+use lea_core::{Action, Effect, Error, Headway, Pattern, Result, Step, Task, msg};
 use std::time::Duration;
 
 /// Seconds. A form that is already clear shows nothing when it is cleared, so no effect is waited for long.
 const RESET_PATIENCE: u32 = 3;
+const SLOW_SAVE: Duration = Duration::from_secs(4);
 
 impl Runner<'_> {
     /// Closes what that row left open, does the task's `reset` steps, and takes back any text that the row added.
@@ -23,6 +27,30 @@ impl Runner<'_> {
             );
             Error { cause, ..error }
         })
+    }
+
+    /// Waits for the answer to a save that was under way when a row was cut off, or the next row would take it for its own.
+    pub fn await_save(&mut self, script: &Script, headway: &Headway, observer: &mut dyn Observer) -> Result<()> {
+        let (task, index) = (for_tidying(script), headway.step.wrapping_sub(1));
+        let Some(step) = task.steps.get(index).filter(|step| step.commits && headway.committed) else { return Ok(()) };
+        let values = script.values.shown();
+        let messages = step
+            .effects
+            .iter()
+            .filter_map(|effect| if let Effect::Appeared { text } = effect { Some(text) } else { None });
+        let own: Vec<Pattern> =
+            messages.filter(|text| text.parameters().next().is_some()).map(|text| text.filled(&values)).collect();
+        let waited = self.on_stage(&mut Playing::new(observer), script, &task, index, Duration::ZERO, |stage| {
+            stage.start()?;
+            let (before, limit) = (stage.scene.clone(), step.timeout.map_or(SLOW_SAVE, |_| patience(step)));
+            let has_answered = |stage: &Stage| {
+                let changes = between(&stage.sight, &before, &stage.scene, &[]);
+                stage.shows_line(|line| own.iter().any(|text| text.matches_reading(line, &values)))
+                    || changes.iter().any(|change| step.effects.iter().any(|effect| fulfils(change, effect, &values)))
+            };
+            stage.wait_for(limit, |stage| has_answered(stage).then_some(()))
+        });
+        unless_closed(waited).map(drop).map_err(|trouble| Halt::from(trouble).error)
     }
 
     fn clear_away(&mut self, playing: &mut Playing, script: &Script, headway: &Headway) -> Played<()> {

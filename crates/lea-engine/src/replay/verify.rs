@@ -2,9 +2,10 @@
 
 use super::halt::{self, Attempt, Halt, Outcome};
 use super::pace::{BRISK, CAREFUL};
+use super::proof::Proof;
 use super::stage::{Stage, patience};
 use crate::changes::{Change, between, marks, tells_time};
-use crate::scene::{Part, Scene};
+use crate::scene::Scene;
 use lea_core::text::{failure_words, fold, skeleton, speaks_of_error};
 use lea_core::{Effect, Mark, Pattern, Step};
 use lea_desktop::Pace;
@@ -15,15 +16,15 @@ const LASTING: Duration = Duration::from_millis(2000);
 /// With no effect to wait for, the application is given this long to react.
 const BLIND_PAUSE: Duration = Duration::from_millis(250);
 
-type Values = [(String, String)];
+pub(super) type Values = [(String, String)];
 
 impl Stage<'_> {
     /// Judges what followed an input that was sent on `before`.
     pub fn verify(&mut self, step: &Step, before: &Scene) -> Outcome {
-        let values = self.values.echoes();
+        let (values, sent) = (self.values.echoes(), Instant::now());
         let (start, mut previous) = (self.clock(), before.clone());
         let (mut seen, mut objected_since) = (vec![false; step.effects.len()], None);
-        let (mut is_new, mut is_done, mut objection) = (true, false, None);
+        let (mut is_new, mut proof, mut objection) = (true, Proof::None, None);
         let (is_brisk, mut changes, mut reworded) = (self.tempo.pace == Pace::Brisk, Vec::new(), Instant::now());
         loop {
             if is_new {
@@ -42,14 +43,17 @@ impl Stage<'_> {
                         || since_input.iter().any(|change| fulfils(change, effect, &values))
                         || (*effect == Effect::Moved {} && self.has_moved(before));
                 }
-                is_done = step.effects.is_empty() || self.is_convincing(step, &seen, &values);
-                objection = self.objection(step, &since_input, &values, is_done && !step.effects.is_empty());
+                proof = self.proof(step, &seen, &since_input, &values);
+                objection =
+                    self.objection(step, &since_input, &values, proof == Proof::Plain && !step.effects.is_empty());
                 objected_since = objection.as_ref().and(objected_since.or(Some(Instant::now())));
                 previous = self.scene.clone();
                 if changes != since_input {
                     (changes, reworded) = (since_input, captured);
                 }
             }
+            let is_done =
+                proof == Proof::Plain || (proof == Proof::Old && self.clock() - start >= self.answer_limit(step));
             let quiet = if step.effects.is_empty() { BLIND_PAUSE } else { self.tempo.aftermath };
             let is_late = self.clock() - start >= patience(step);
             // On a known screen, a button that is still fading is no reason to wait.
@@ -62,11 +66,19 @@ impl Stage<'_> {
             } else if is_late || (has_settled && objected_since.is_some_and(|since| since.elapsed() >= LASTING)) {
                 match objection {
                     Some(halt) => return Err(halt),
-                    None if !is_done => return Err(halt::effects_unseen(&step.effects)),
+                    None if !is_done => {
+                        return Err(halt::effects_unseen(
+                            &step.effects,
+                            self.news(&changes).or(self.lookout.notice.clone()).as_deref(),
+                        ));
+                    }
                     None => {}
                 }
             }
             if is_done && objection.is_none() && (has_settled || is_late) {
+                if proof == Proof::Plain {
+                    self.note_answer(step, &changes, reworded.saturating_duration_since(sent));
+                }
                 self.lingering = is_brisk.then(|| before.clone());
                 return Ok(if step.effects.is_empty() { Mark::Unseen } else { Mark::Seen });
             }
@@ -89,32 +101,6 @@ impl Stage<'_> {
             self.objection(last, &changes, &self.values.echoes(), true).is_some()
         };
         if !self.scene.is_same(&judged) && objects() { self.verify(last, &before).map(drop) } else { Ok(()) }
-    }
-
-    /// One taught change is enough. But where a confirmation was taught, it must at least be showing: fields
-    /// that empty, or a window that opens or closes, with no word of success prove nothing. After a notice, it must
-    /// be new.
-    fn is_convincing(&self, step: &Step, seen: &[bool], values: &Values) -> bool {
-        let is_text = |effect: &Effect| matches!(effect, Effect::Appeared { .. });
-        let is_decisive = |effect: &Effect| match effect {
-            Effect::Appeared { .. } | Effect::Retitled { .. } | Effect::Filled { .. } | Effect::Moved {} => true,
-            Effect::Opened { .. } => !step.effects.iter().any(is_text),
-            // Effects are listed by weight, so a text that comes first is a message and not just data.
-            Effect::Closed { .. } => !step.effects.first().is_some_and(is_text),
-            _ => false,
-        };
-        let still_shows = |effect: &Effect| {
-            let Effect::Appeared { text } = effect else { return false };
-            let mut surfaces = self.scene.0.iter().filter(|surface| surface.member.part != Part::Popup);
-            surfaces.any(|surface| {
-                self.sight.view(surface).lines.iter().any(|line| text.matches_reading(&line.text, values))
-            })
-        };
-        let effects = || step.effects.iter().zip(seen);
-        effects().any(|(effect, seen)| *seen && is_decisive(effect))
-            || (seen.contains(&true)
-                && (!step.effects.iter().any(is_decisive)
-                    || (self.lookout.notice.is_none() && step.effects.iter().any(still_shows))))
     }
 
     fn has_moved(&self, before: &Scene) -> bool {
@@ -152,7 +138,7 @@ impl Stage<'_> {
     }
 }
 
-fn fulfils(change: &Change, effect: &Effect, values: &Values) -> bool {
+pub(super) fn fulfils(change: &Change, effect: &Effect, values: &Values) -> bool {
     let reads = |pattern: &Pattern, line: &str| {
         let is_bare_number = pattern.letters() < 3 && pattern.parameters().next().is_none();
         pattern.matches_reading(line, values) && !(is_bare_number && tells_time(line))

@@ -3,9 +3,9 @@
 use super::plan::{Plan, rows_command};
 use super::tally::Tally;
 use super::{journalled, row_as_json};
-use crate::commands::run::{Bar, Ending, Work, explained};
+use crate::commands::run::{Bar, Ending, NOT_VERIFIED, Work, explained};
 use lea_console::News;
-use lea_core::{Error, ErrorKind, Headway, Message, Result, Row, RowStatus, msg};
+use lea_core::{Error, ErrorKind, Headway, Mark, Message, Result, Row, RowStatus, msg};
 use lea_engine::{Script, Stop};
 use lea_store::{Batch, BatchLock, Listed, RowKey, RunRow, Vault};
 use std::cell::RefCell;
@@ -62,12 +62,12 @@ impl<'a> Entering<'a> {
                 continue;
             };
             failures += 1;
-            if !(work.order.keep_going && is_passable(stop, &ending) && failures < MOST_IN_A_ROW) {
+            if !(work.order.keep_going && is_passable(stop) && failures < MOST_IN_A_ROW) {
                 return Err(self.stopped_at(&row, stop, ending.picture_hint(), failures));
             }
             tidy(work, script, &mut self.plan.batch, bar)?;
         }
-        self.plan.batch.is_repeating = false;
+        self.plan.batch.is_repeating &= self.tally.needs_a_person() || self.plan.skipped.needs_a_person();
         vault.keep_batch(&mut self.plan.batch)
     }
 
@@ -105,6 +105,12 @@ impl<'a> Entering<'a> {
                 journal(&Headway { committed: true, appended: Vec::new(), ..row.headway.clone() })?;
                 let ending = ending.verified(work, &cells);
                 row.finish(ending.run.stop.as_ref().map(|stop| &stop.error));
+                if row.reason.is_none() && saved_nothing(&ending, script) {
+                    row.reason = Some(msg!(
+                        "Its conditions left out every step that saves.",
+                        "Ses conditions ont écarté toutes les étapes qui enregistrent."
+                    ));
+                }
                 ending
             }
         };
@@ -152,19 +158,29 @@ impl<'a> Entering<'a> {
     }
 }
 
-fn is_passable(stop: &Stop, ending: &Ending) -> bool {
-    stop.error.kind == ErrorKind::Stopped && (stop.is_about_row() || ending.verified == Some(false))
+fn saved_nothing(ending: &Ending, script: &Script) -> bool {
+    let own = ending.run.steps.iter().filter(|report| report.within.is_none());
+    let mut saving = own.filter(|report| script.task.steps[report.number - 1].commits).peekable();
+    saving.peek().is_some() && saving.all(|report| report.mark == Mark::Skipped)
+}
+
+fn is_passable(stop: &Stop) -> bool {
+    stop.error.kind == ErrorKind::Stopped && (stop.is_about_row() || stop.error.code == NOT_VERIFIED)
 }
 
 /// Brings the form back to its start, if the last row that `batch` started did not finish.
 fn tidy(work: &mut Work, script: &Script, batch: &mut Batch, bar: &Bar) -> Result<()> {
     let row = batch.latest.map(|key| work.vault.batch_row(batch, key)).transpose()?.flatten();
+    row.iter().for_each(|row| work.runner.follow(&row.headway));
     let Some(row) = row.filter(|row| row.status != RowStatus::Done && row.verified.is_none()) else { return Ok(()) };
     // The task may have been edited since, and its values serve only to find that row's fields.
     let mut script = script.clone();
     row.values.chunks(1).for_each(|value| drop(script.give(value)));
     let mut progress = work.progress();
     progress.bar = Some(bar);
+    if row.code.as_deref().is_none_or(|code| !Stop::blames_row(code)) {
+        work.runner.await_save(&script, &row.headway, &mut progress)?;
+    }
     work.runner.tidy(&script, &row.headway, &mut progress)?;
     batch.latest = None;
     work.vault.keep_batch(batch)
@@ -175,7 +191,11 @@ fn tell(row: &Row, bar: &Bar, Work { out, .. }: &Work) {
     bar.erase();
     match &row.reason {
         Some(reason) => {
-            let sign = if row.status == RowStatus::Uncertain { '?' } else { '✗' };
+            let sign = match row.status {
+                RowStatus::Uncertain => '?',
+                RowStatus::Done => '-',
+                _ => '✗',
+            };
             out.say(&msg!("{sign} Line {line}, {status}: {reason}", "{sign} Ligne {line}, {status} : {reason}"));
         }
         None if !bar.is_shown() => out.say(&msg!("✓ Line {line} ({place})", "✓ Ligne {line} ({place})")),

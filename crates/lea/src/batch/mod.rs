@@ -1,6 +1,7 @@
 //! `lea run --data`: a file's rows, each entered once.
 
 mod entering;
+mod history;
 mod plan;
 mod preview;
 mod results;
@@ -39,6 +40,7 @@ pub fn enter(
         script.give(&plan.mapping.values(&first?.cells))?;
     }
     script.check()?;
+    script.varying = plan.mapping.names().map(str::to_owned).collect();
     let mut answer = preview::announce(&plan, &script, out);
     let Some(lock) = lock else {
         answer["first_rows"] = preview::first_rows(&plan, vault, out)?;

@@ -3,13 +3,13 @@
 use super::tally::Tally;
 use crate::commands::run::Order;
 use lea_core::text::{composed, one_line, same_name, single_spaced};
-use lea_core::{Error, Message, Result, RowStatus, Task, msg};
+use lea_core::{Error, Message, Result, Task, msg};
 use lea_desktop::Desktop;
 use lea_desktop::host::shell_word;
 use lea_engine::{Mapping, Script};
 use lea_sheets::{Header, Source, Wanted, column_letters};
 use lea_store::{Batch, Roster, Vault};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub struct Plan {
     pub header: Header,
@@ -23,6 +23,8 @@ pub struct Plan {
     pub remarks: Vec<Message>,
     /// The rows that earlier commands have settled, and that this one leaves alone.
     pub skipped: Tally,
+    /// In a dry run, those of them that the journal knows by an older spelling.
+    pub respelt: BTreeSet<u64>,
     /// The columns that tell rows apart.
     identity: Vec<usize>,
     /// Each character that a keyboard may lack, with the first line and column that hold it.
@@ -49,7 +51,7 @@ impl Plan {
             )));
         }
         if plan.is_journalled {
-            plan.meet_journal(vault, !order.dry_run)?;
+            super::history::meet(&mut plan, vault, !order.dry_run)?;
         }
         Ok(plan)
     }
@@ -63,6 +65,12 @@ impl Plan {
             desktop.check_typable(&sign.to_string()).map_err(|error| in_cell(*line, *column, error))
         };
         self.rare.iter().try_for_each(check)
+    }
+
+    /// Each parameter that a column feeds, with that column, secrets aside.
+    pub fn open_feeds(&self) -> impl Iterator<Item = (&str, usize)> {
+        let feeds = self.mapping.names().zip(self.mapping.columns());
+        feeds.filter(|(_, column)| !self.mapping.secret_columns().contains(column))
     }
 
     /// Each named column that holds no secret.
@@ -81,8 +89,8 @@ impl Plan {
             Some(batch) if order.again && batch.is_repeating => {
                 let command = rows_command(&batch);
                 remarks.push(msg!(
-                    "An earlier --again was cut short, and goes on. To start afresh once more: {command} --forget",
-                    "Un --again précédent a été coupé, et reprend. Pour repartir encore de zéro : {command} --forget"
+                    "An earlier --again is not finished, and goes on. To start afresh once more: {command} --forget",
+                    "Un --again précédent n'est pas fini, et reprend. Pour repartir encore de zéro : {command} --forget"
                 ));
                 (Some(batch), None)
             }
@@ -99,8 +107,8 @@ impl Plan {
             batch
         });
         let identity = identity(&batch, order.key.as_deref(), header, is_journalled)?;
-        let (header, roster, (skipped, rare)) = (header.clone(), Roster::new(vault)?, Default::default());
-        Ok(Self { header, mapping, roster, batch, is_journalled, replaced, remarks, skipped, identity, rare })
+        let (header, roster, (skipped, respelt, rare)) = (header.clone(), Roster::new(vault)?, Default::default());
+        Ok(Self { header, mapping, roster, batch, is_journalled, replaced, remarks, skipped, respelt, identity, rare })
     }
 
     fn add(&mut self, line: u64, mut cells: Vec<String>) -> Result<()> {
@@ -117,22 +125,6 @@ impl Plan {
             return Err(in_cell(line, self.identity[0], error));
         }
         self.roster.add(line, &identity, &cells)
-    }
-
-    fn meet_journal(&mut self, vault: &Vault, keeps: bool) -> Result<()> {
-        let mut gone = 0;
-        self.roster.meet(vault, &self.batch, keeps, |row| match row.line {
-            Some(_) if !row.is_due() => self.skipped.count(row.status),
-            None if !row.is_due() && row.status != RowStatus::Refused => gone += 1,
-            _ => {}
-        })?;
-        if gone > 0 && self.due() > 0 && !self.batch.has_key {
-            self.remarks.push(msg!(
-                "Rows entered earlier that are no longer in the file: {gone}. One whose values were changed counts as new.",
-                "Lignes déjà saisies qui ne sont plus dans le fichier : {gone}. Une ligne dont les valeurs ont changé compte comme nouvelle."
-            ));
-        }
-        Ok(())
     }
 }
 

@@ -72,7 +72,7 @@ pub fn first_rows(plan: &Plan, vault: &Vault, out: &Output) -> Result<Value> {
     let (mut rows, mut table) = (Vec::new(), Vec::<Vec<String>>::new());
     for listed in plan.roster.rows().take_while(|_| plan.due() > 0) {
         let listed = listed?;
-        if super::journalled(plan, listed.key, vault)?.is_due() {
+        if super::journalled(plan, listed.key, vault)?.is_due() && !plan.respelt.contains(&listed.line) {
             let values =
                 plan.mapping.values(&listed.cells).into_iter().zip(&columns).filter(|(_, column)| is_open(column));
             let values: Vec<_> = values.map(|(value, _)| value).collect();

@@ -1,9 +1,10 @@
 //! What became of each row, as a table for a spreadsheet.
 
+use super::history;
 use super::plan::Plan;
 use crate::locale::language;
 use lea_core::text::same_name;
-use lea_core::{Error, Language, ParameterKind, Result, Row, msg};
+use lea_core::{Error, Language, Message, ParameterKind, Result, Row, msg};
 use lea_engine::Script;
 use lea_sheets::{Form, Source};
 use lea_store::{Batch, Vault, files};
@@ -31,8 +32,18 @@ pub fn write_results(path: &Path, plan: &Plan, script: &Script, vault: &Vault) -
     let own: Vec<String> = plan.open_columns().map(|(_, name)| name.clone()).collect();
     let language = language_of(path)?;
     let rows = plan.roster.rows().map(|listed| {
-        let listed = listed?;
-        let row = Row { line: Some(listed.line), ..super::journalled(plan, listed.key, vault)? };
+        let mut listed = listed?;
+        let mut row = Row { line: Some(listed.line), ..super::journalled(plan, listed.key, vault)? };
+        if history::has_changed(plan, &listed, &row) {
+            let changed = msg!(
+                "The file has other values now; these are the ones that were entered.",
+                "Le fichier a maintenant d'autres valeurs ; voici celles qui ont été saisies."
+            );
+            row.reason = Some(Message::join(&row.reason.take().into_iter().chain([changed]).collect::<Vec<_>>(), " "));
+        }
+        for (name, column) in plan.open_feeds().filter(|_| !row.is_due()) {
+            history::entered(&row, name).inspect(|value| listed.cells[column] = (*value).to_owned());
+        }
         let cells = plan.open_columns().map(|(column, _)| listed.cells[column].clone());
         Ok(outcome(&row, language).into_iter().chain(cells).chain(picked(&row.read, &read)).collect())
     });

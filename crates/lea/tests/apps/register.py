@@ -1,4 +1,4 @@
-"""A register of orders in GTK 3, to be filled row after row. Its twists are `login`, `archive` and `locks`."""
+"""A register of orders in GTK 3, to be filled row after row. Twists: `login`, `archive`, `locks`, `server`, `lookup`."""
 
 import json
 import re
@@ -63,8 +63,23 @@ def on_save():
         return refuse()
     record = {name: widgets[name].get_text() for name in ("client", "amount")}
     record |= {"urgent": widgets["urgent"].get_active(), "note": note.get_buffer().props.text}
-    widgets["status"].set_text(save(record))
+    if options.twist == "server":
+        GLib.timeout_add(400, answer, record)
+    else:
+        answer(record)
     clear()
+
+
+def answer(record):
+    if record["client"] == "Blocked":
+        widgets["search result"].set_text("Accounting has put this client on hold")
+    else:
+        widgets["status"].set_text(save(record))
+
+
+def on_search():
+    if code := {"Dupont": "C-204", "Roy": "C-377"}.get(widgets["client"].get_text()):
+        widgets["search result"].set_text(f"Account {code} is open")
 
 
 def on_file():
@@ -104,6 +119,8 @@ main = window(
     ("save", "", button("Save", on_save)),
     ("clear", "", button("New form", clear)),
     ("status", "", Gtk.Label(selectable=True)),
+    ("search result", "", Gtk.Label()),
+    *([("search", "", button("Search", on_search))] if options.twist == "lookup" else []),
 )
 widgets["note"].set_size_request(340, 80)
 # As if a server worked it out.

@@ -1,5 +1,6 @@
 //! A file's rows, each entered once.
 
+use crate::desk::Desk;
 use crate::register::{STANDING_NOTE, enter, enter_through_kills, entered, rows, taught, write};
 use serde_json::{Value, json};
 
@@ -43,7 +44,9 @@ fn a_french_file_goes_in_once_whatever_is_done_to_it() {
     write(&desk, "keyed.csv", "Id;Client;Amount;Note\n7;Roy;1; c\n");
     enter(&desk, "keyed.csv", &["--key", "id", "--batch", "April"]).assert_done();
     write(&desk, "renamed.csv", "Id;Client;Amount;Note\n7;Roi;1; c\n");
-    enter(&desk, "renamed.csv", &["--key", "id", "--batch", "April"]).assert_done();
+    enter(&desk, "renamed.csv", &["--key", "id", "--batch", "April", "--out", "april.jsonl"]).assert_done();
+    let results = std::fs::read_to_string(desk.display.home().join("april.jsonl")).unwrap();
+    assert!(results.contains(r#""Client":"Roy""#) && results.contains("other values now"), "{results}");
     enter(&desk, "renamed.csv", &["--key", "id", "--batch", "April", "--again"]).assert_done();
     assert_eq!(column(&entered(&app)[4..], "client"), ["Roy", "Roi"]);
 }
@@ -87,4 +90,37 @@ fn a_row_that_is_not_verified_waits_for_a_person() {
     desk.output(&["rows", "order", "--done", "3", "--redo", "4"]);
     enter(&desk, "a.csv", &[]).assert_done();
     assert_eq!(column(&entered(&app), "client"), ["$(touch x)", "Petit", "Roy", "Roy"]);
+}
+
+#[test]
+fn the_last_rows_confirmation_does_not_pass_for_this_ones() {
+    let (desk, app) = taught("server");
+    desk.hurry("order");
+    write(&desk, "a.csv", format!("{HEADER}Roy;1; a\nRoy;1; a\nBlocked;2; b\nPetit;3,50; c\n"));
+    enter(&desk, "a.csv", &["--keep-going", "--again"]).assert_stopped("rows_left");
+    let listed = rows(&desk);
+    assert_eq!(column(&listed, "status"), ["done", "done", "uncertain", "done"]);
+    assert!(column(&listed, "reason")[2].contains("put this client on hold"), "{listed:?}");
+
+    // As a spreadsheet saves it again. The same command goes on, though it says --again.
+    write(&desk, "a.csv", format!("{HEADER}Roy;1; a\nRoy;1; a\nBlocked;2; b\nPetit;3,5; c\n"));
+    assert_eq!(enter(&desk, "a.csv", &["--keep-going", "--again"]).of_events("result", "skipped"), [4]);
+    assert_eq!(column(&entered(&app), "client"), ["Roy", "Roy", "Petit"]);
+    assert_eq!(rows(&desk).len(), 4);
+}
+
+#[test]
+fn a_search_may_give_the_same_answer_only_to_the_same_question() {
+    let desk = Desk::new();
+    let app = desk.open("register", "Register", &["--twist=lookup"]);
+    desk.teach("order", &["Register"], |person| {
+        person.types("Dupont").clicks(&app, "search").clicks(&app, "amount").types("45").clicks(&app, "save");
+        app.wait_for_save(1);
+    });
+    desk.hurry_search("order");
+    write(&desk, "a.csv", "client;amount\nRoy;1\nRoy;2\n");
+    enter(&desk, "a.csv", &[]).assert_done();
+    write(&desk, "a.csv", "client;amount\nRoy;1\nRoy;2\nRoy;3\nUnknown;4\n");
+    enter(&desk, "a.csv", &[]).assert_stopped("effect_not_seen");
+    assert_eq!(column(&entered(&app), "amount"), ["1", "2", "3"]);
 }

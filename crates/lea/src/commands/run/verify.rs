@@ -16,6 +16,8 @@ const LIMIT: Duration = Duration::from_secs(60);
 /// A program that it left running may hold its output open.
 const LAST_WORDS: Duration = Duration::from_millis(200);
 const LONGEST_LINE: u64 = 500;
+/// The exit codes of `sh` and of `cmd`.
+const NO_SUCH_COMMAND: [i32; 3] = [126, 127, 9009];
 
 /// Passes if `line`, a piece of shell that gets `values` on its standard input, exits with 0.
 pub fn verify(line: &str, values: &Value, brake: &dyn Brake) -> Result<()> {
@@ -44,10 +46,16 @@ pub fn verify(line: &str, values: &Value, brake: &dyn Brake) -> Result<()> {
     if status.success() {
         return Ok(());
     }
-    Err(doubt(match last_words.recv_timeout(LAST_WORDS).ok().filter(|words| !words.is_empty()) {
+    let error = doubt(match last_words.recv_timeout(LAST_WORDS).ok().filter(|words| !words.is_empty()) {
         Some(words) => msg!("« {words} »", "« {words} »"),
         None => msg!("{status}", "{status}"),
-    }))
+    });
+    // No other row would fare better.
+    Err(if status.code().is_some_and(|code| NO_SUCH_COMMAND.contains(&code)) {
+        Error { code: "verify_not_run", ..error }
+    } else {
+        error
+    })
 }
 
 fn last_line(output: impl Read) -> String {

@@ -1,0 +1,105 @@
+//! What earlier commands did with the rows of a file that may have changed since.
+
+use super::plan::Plan;
+use lea_core::{Result, Row, RowStatus, msg};
+use lea_store::{Listed, RowKey, Vault};
+use std::collections::HashMap;
+
+/// With `keeps`, the journal learns where its rows are now.
+pub fn meet(plan: &mut Plan, vault: &Vault, keeps: bool) -> Result<()> {
+    let names: Vec<String> = plan.open_feeds().map(|(name, _)| name.to_owned()).collect();
+    let (mut gone, mut changed) = (HashMap::<Vec<String>, Vec<(RowKey, Row)>>::new(), Vec::new());
+    plan.roster.meet(vault, &plan.batch, keeps, |key, row| match row.line {
+        Some(_) if !row.is_due() => plan.skipped.count(row.status),
+        None if !row.is_due() && row.status != RowStatus::Refused && !plan.batch.has_key => {
+            let values = names.iter().map(|name| bare(entered(row, name).unwrap_or_default()));
+            gone.entry(values.collect()).or_default().push((key, row.clone()));
+        }
+        _ => {}
+    })?;
+    let (mut respelt, mut last) = (0, 0);
+    while let Some(listed) = plan.roster.after(last)?.filter(|_| !gone.is_empty() || plan.batch.has_key) {
+        last = listed.line;
+        let values: Vec<String> = plan.open_feeds().map(|(_, column)| bare(&listed.cells[column])).collect();
+        match vault.batch_row(&plan.batch, listed.key)? {
+            Some(row) if has_changed(plan, &listed, &row) => changed.push(listed.line),
+            None if let Some((key, row)) = gone.get_mut(&values).and_then(Vec::pop) => {
+                respelt += 1;
+                plan.skipped.count(row.status);
+                if keeps {
+                    vault.move_row(&mut plan.batch, key, listed.key, &Row { line: Some(listed.line), ..row })?;
+                } else {
+                    plan.respelt.insert(listed.line);
+                }
+            }
+            _ => {}
+        }
+    }
+    if respelt > 0 {
+        plan.remarks.push(msg!(
+            "Rows entered earlier whose numbers or dates are now written otherwise: {respelt}. They are not entered again.",
+            "Lignes déjà saisies dont les nombres ou les dates sont écrits autrement : {respelt}. Elles ne sont pas ressaisies."
+        ));
+    }
+    if let (Some(first), count) = (changed.first(), changed.len()) {
+        plan.remarks.push(msg!(
+            "Rows that were changed since they were entered: {count}, from line {first}. The changes are not entered.",
+            "Lignes modifiées depuis leur saisie : {count}, à partir de la ligne {first}. Les modifications ne sont pas saisies."
+        ));
+    }
+    let gone: usize = gone.values().map(Vec::len).sum();
+    if gone > 0 && plan.due() > 0 {
+        plan.remarks.push(msg!(
+            "Rows entered earlier that are no longer in the file: {gone}. One whose values were changed counts as new.",
+            "Lignes déjà saisies qui ne sont plus dans le fichier : {gone}. Une ligne dont les valeurs ont changé compte comme nouvelle."
+        ));
+    }
+    Ok(())
+}
+
+/// The value that a row gave to a parameter, unless it has expired.
+pub fn entered<'r>(row: &'r Row, name: &str) -> Option<&'r str> {
+    row.values.iter().find(|(own, _)| own == name).map(|(_, value)| value.as_str())
+}
+
+pub fn has_changed(plan: &Plan, listed: &Listed, row: &Row) -> bool {
+    let differs =
+        |(name, column): (&str, usize)| entered(row, name).is_some_and(|old| bare(old) != bare(&listed.cells[column]));
+    !row.is_due() && plan.open_feeds().any(differs)
+}
+
+/// A spreadsheet that saves a CSV file again drops zeros: `007,50` becomes `7,5`, and `01/02/2026` may become `1/2/26`.
+fn bare(cell: &str) -> String {
+    let tight: String = cell.chars().filter(|sign| !sign.is_whitespace()).collect();
+    let whole = |digits: &str| digits.trim_start_matches('0').to_owned();
+    let are_digits =
+        |parts: &[&str]| parts.iter().all(|part| !part.is_empty() && part.bytes().all(|sign| sign.is_ascii_digit()));
+    let (sign, unsigned) = tight.strip_prefix('-').map_or(("", &*tight), |rest| ("-", rest));
+    match (&unsigned.split([',', '.']).collect::<Vec<_>>()[..], &tight.split('/').collect::<Vec<_>>()[..]) {
+        (parts @ [units, decimals @ ..], _) if parts.len() <= 2 && are_digits(parts) => {
+            format!("{sign}{},{}", whole(units), decimals.concat().trim_end_matches('0'))
+        }
+        (_, parts @ [first, second, year]) if are_digits(parts) => {
+            let year = year.strip_prefix("20").filter(|short| short.len() == 2).unwrap_or(year);
+            [*first, second, year].map(whole).join("/")
+        }
+        _ => cell.trim().to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::bare;
+
+    #[test]
+    fn only_the_spelling_of_a_number_or_a_date_is_overlooked() {
+        for (a, b) in
+            [("007,50", "7.5"), ("8,00", "8"), ("1 250,00", "1250"), ("01/02/2026", "1/2/26"), ("-0,50", "-0,5")]
+        {
+            assert_eq!(bare(a), bare(b));
+        }
+        for (a, b) in [("12,05", "12,5"), ("10", "1"), ("-8", "8"), ("1/2/26", "2/1/26"), ("A01", "A1"), ("0", "")] {
+            assert_ne!(bare(a), bare(b));
+        }
+    }
+}
