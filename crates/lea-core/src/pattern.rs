@@ -154,7 +154,7 @@ impl Pattern {
                 }
                 Part::Number => {
                     absorb(&mut cost, &seen, |sign| // 1 and 0 are the same glyphs as l and O in many fonts.
-                    sign == NUMBER || sign.is_ascii_digit() || ".,:/-+io".contains(sign))
+                    sign == NUMBER || sign.is_ascii_digit() || ".,:/-+io\u{fffd}".contains(sign))
                 }
                 Part::Anything | Part::Parameter(_) => absorb(&mut cost, &seen, |_| true),
             }
@@ -347,7 +347,12 @@ mod tests {
         check("Créé le 3 mars 2026 à 10:42", "Créé le {#} à {#}", &["Créé le 25 décembre 2027 à 09:05"], &["Créé"]);
         check("1 fiche enregistrée", "{#} fiche enregistrée", &["12 fiches enregistrées"], &["12 fiches rejetées"]);
         check("Ticket 7F3A9C filed", "Ticket {*} filed", &["Ticket BB20D1 filed"], &["Ticket BB20D1 not filed"]);
-        check("Order l saved", "Order {#} saved", &["Order 2 saved", "Order I saved"], &["Order not saved"]);
+        check(
+            "Order l saved",
+            "Order {#} saved",
+            &["Order 2 saved", "Order I saved", "Order 3\u{fffd}7 saved"],
+            &["Order not saved"],
+        );
         check("Duponteau {x}", "Duponteau {{x}}", &["Duponteau {x}"], &["Zoé Royeau {x}"]);
     }
 

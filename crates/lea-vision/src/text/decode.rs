@@ -1,10 +1,13 @@
 //! From the network's frames to characters.
 
-use super::alphabet::{self, BLANK, CLASSES, Class, GAP, ICON, SPACE};
+use super::alphabet::{self, BLANK, CLASSES, Class, GAP, ICON, SPACE, UNKNOWN};
 use super::network::Frame;
 
 /// A class that gathers this much probability over three frames is read, even if it wins none of them.
 const LEAST_SHARE: f32 = 0.4;
+
+/// In frames.
+const WIDEST_DIGIT: f32 = 10.5;
 
 /// A character, as far as the frames tell.
 #[derive(Clone, Copy, Debug)]
@@ -53,8 +56,19 @@ pub fn peaks(frames: &[Frame]) -> Vec<Peak> {
             }
             _ => peaks.push(peak),
         }
+        if let [.., before, between, after] = peaks[..]
+            && is_seam(before, between, after)
+        {
+            peaks.remove(peaks.len() - 2);
+        }
     }
     peaks
+}
+
+/// Between the halves of a doubled digit, the network may see a foreign character for which there is no room.
+fn is_seam(before: Peak, between: Peak, after: Peak) -> bool {
+    let is_digit = |peak: Peak| alphabet::character(peak.class).is_ascii_digit();
+    between.class == UNKNOWN && is_digit(before) && before.class == after.class && after.at - before.at <= WIDEST_DIGIT
 }
 
 /// A network that hesitates between `o` and `O` may answer both, in neighbouring frames.
@@ -69,4 +83,20 @@ fn same_ink(a: Peak, b: Peak, frames: &[Frame]) -> bool {
 /// The least room that a character takes on each side of its middle, in frames.
 fn half_width(class: Class) -> f32 {
     if "iìíîïlIÌÍÎÏjJtfr1.,:;'`\"|!¡·()[]/\\-°²³".contains(alphabet::character(class)) { 0.4 } else { 1.1 }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_foreign_character_needs_room_between_two_digits() {
+        let read = |frames: &str| -> String {
+            let class = |sign: char| alphabet::class(sign).unwrap_or(if sign == ' ' { BLANK } else { UNKNOWN });
+            let frame = |sign: char| std::array::from_fn(|each| if each == class(sign) { 12.0 } else { 0.0 });
+            let frames: Vec<Frame> = frames.chars().map(frame).collect();
+            peaks(&frames).iter().map(|peak| alphabet::character(peak.class)).collect()
+        };
+        assert_eq!([read("3  東  3"), read("3      東      3")], ["33", "3\u{fffd}3"]);
+    }
 }
