@@ -209,6 +209,11 @@ impl Task {
         };
         if !kind_fits {
             Some(msg!("uses a parameter of the wrong `kind`", "utilise un paramètre dont le `kind` ne convient pas"))
+        } else if step.title.as_ref().is_some_and(|title| Task::check_name(title).is_err()) {
+            Some(msg!(
+                "has a `title` that is not one line of 1 to {MAX_NAME} characters",
+                "a un `title` qui n'est pas une ligne de 1 à {MAX_NAME} caractères"
+            ))
         } else if !complete {
             Some(msg!("lacks its `target`, `items` or `keys`", "n'a pas de `target`, d'`items` ou de `keys`"))
         } else if [&step.place].into_iter().chain(to_place).any(|place| !(1..=windows).contains(&place.window)) {

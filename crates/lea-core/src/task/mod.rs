@@ -94,7 +94,9 @@ impl Task {
     /// With the oldest format that holds it, so that colleagues with an older Léa can still import a plain task.
     pub fn versioned(self) -> Self {
         let is_new = |step: &Step| {
-            !is_default(&step.condition) || matches!(step.action, Action::Read { .. } | Action::Run { .. })
+            step.title.is_some()
+                || !is_default(&step.condition)
+                || matches!(step.action, Action::Read { .. } | Action::Run { .. })
         };
         let needs_2 = self.start.is_some() || self.verify.is_some() || !self.reset.is_empty();
         Self { version: self.version.max(1 + u32::from(needs_2 || self.steps.iter().any(is_new))), ..self }
@@ -130,10 +132,16 @@ impl Task {
         Some(format!("{title}\n{}\n{}", step.place.popup, toml::to_string(step.target.as_ref()?).ok()?))
     }
 
-    /// What an approval of step `index`, from 0, is filed under. Any change to the step or its windows changes it.
+    /// What an approval of step `index`, from 0, is filed under. Any change to the step or its windows changes it,
+    /// except a new title.
     pub fn approval_key(&self, index: usize) -> Option<String> {
-        let step = self.all_steps().nth(index)?;
-        let copies = self.all_steps().take(index).filter(|earlier| *earlier == step).count();
+        let untitled = |step: &Step| Step { title: None, ..step.clone() };
+        let step = &untitled(self.all_steps().nth(index)?);
+        let copies = self
+            .all_steps()
+            .take(index)
+            .filter(|earlier| earlier.action == step.action && untitled(earlier) == *step)
+            .count();
         let windows = self.windows.iter().map(toml::to_string).collect::<Result<String, _>>().ok()?;
         Some(format!("{copies}\n{windows}\n{}", toml::to_string(step).ok()?))
     }

@@ -7,6 +7,9 @@ use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Step {
+    /// What a person called it. It changes nothing in a run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
     #[serde(flatten)]
     pub place: Place,
     #[serde(flatten)]
@@ -186,8 +189,8 @@ pub enum Effect {
 
 impl Step {
     pub fn new(action: Action, place: Place, target: Option<Target>) -> Self {
-        let (condition, commits, needs_approval, timeout, effects) = Default::default();
-        Self { place, condition, action, commits, needs_approval, timeout, effects, target }
+        let (title, condition, commits, needs_approval, timeout, effects) = Default::default();
+        Self { title, place, condition, action, commits, needs_approval, timeout, effects, target }
     }
 
     /// The demonstration showed nothing by which to tell that this step worked.

@@ -1,4 +1,4 @@
-//! One step: when it is done, and its deletion.
+//! One step: its name, when it is done, and its deletion.
 
 use super::Shown;
 use super::storyboard::{effect_in_words, in_words};
@@ -23,7 +23,7 @@ pub fn show(v: &Visit) -> Result<Page> {
     let body = html! {
         (parts::heading(Some((shown.link("/task"), &task.name)), &title, words, delete))
         div.columns {
-            (condition_form(&shown, &step.condition))
+            (form(&shown, step))
             section.card {
                 (pictures::step(task, step))
                 div.padded {
@@ -57,7 +57,9 @@ pub fn act(v: &Visit) -> Result<Reply> {
         unless_parameter: v.filled("unless_parameter"),
         equals: v.filled("equals"),
     };
-    shown.edit(|task| edits::step_mut(task, index).map(|step| step.condition = condition))?;
+    shown.edit(|task| {
+        edits::step_mut(task, index).map(|step| (step.title, step.condition) = (v.filled("title"), condition))
+    })?;
     v.done(
         format!("{}#edit-{number}", shown.link("/task")),
         msg!("Step {number} was saved.", "L'étape {number} a été enregistrée."),
@@ -69,7 +71,7 @@ fn named_step<'a>(shown: &'a Shown) -> Result<(usize, &'a Step)> {
     Ok((index, shown.task.all_steps().nth(index).ok_or_else(Visit::not_found)?))
 }
 
-fn condition_form(shown: &Shown, condition: &Condition) -> Markup {
+fn form(shown: &Shown, Step { title, condition, .. }: &Step) -> Markup {
     let Shown { v, task, .. } = shown;
     let value =
         |name: &str, stored: &Option<String>| shown.posted(name).or(stored.as_deref()).unwrap_or_default().to_owned();
@@ -86,6 +88,7 @@ fn condition_form(shown: &Shown, condition: &Condition) -> Markup {
     html! {
         form.card.padded method="post" action=(v.here(&[])) {
             (shown.stamp())
+            (text("title", v.t("Name of the step", "Nom de l'étape"), title))
             h2 { (v.t("When to do it", "Quand la faire")) }
             p.faint { (v.t("Always, unless you say otherwise. All that you fill in must hold.", "Toujours, sauf mention contraire. Tout ce que vous indiquez doit être vrai.")) }
             (parts::tick(

@@ -103,7 +103,9 @@ fn card(
         li.card.step.guarded[is_guarded && !is_approved] {
             (pictures::step(task, step))
             div.words {
-                p { span.ordinal { (number) } " " (v.say(&in_words(task, step))) }
+                @let words = v.say(&in_words(task, step));
+                p { span.ordinal { (number) } " " @if let Some(title) = &step.title { strong { (title) } } @else { (words) } }
+                @if step.title.is_some() { p { (words) } }
                 @if let Some(effect) = step.effects.first().map(effect_in_words) {
                     small { (v.t("Then ", "Puis ")) (v.say(&effect)) }
                 }

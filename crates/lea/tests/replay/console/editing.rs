@@ -30,7 +30,7 @@ fn a_task_is_edited_in_french_and_read_in_english() {
 
     // The keyboard stays on a step as it moves.
     page.follow(".tabs a").shows(MARKUP).follow("#later-1").enter().shows("L'étape 2 devient l'étape 3.");
-    page.follow("#edit-4").tab_to("#optional").press(" ").fill("#if_text", MARKUP).enter();
+    page.follow("#edit-4").fill("#title", MARKUP).tab_to("#optional").press(" ").fill("#if_text", MARKUP).enter();
     page.follow("#edit-1").tab_to("#delete").press("Enter").follow("#delete-yes").shows("L'étape 1 a été supprimée.");
 
     let task = Task::from_toml(&desk.output(&["show", MARKUP, "--toml"])).unwrap();
@@ -39,6 +39,7 @@ fn a_task_is_edited_in_french_and_read_in_english() {
     assert_eq!(task.parameter("Nom du client").unwrap().value.as_deref(), Some(MARKUP));
     assert!(task.parameter("Password").is_none() && task.steps[2].condition.optional);
     assert_eq!((task.rules[0].text.as_deref(), &*task.rules[0].answer), (Some("mise à jour"), MARKUP));
+    assert_eq!(task.steps[2].title.as_deref(), Some(MARKUP));
     assert_eq!(task.start.as_deref(), Some("billing </pre><b class=x>"));
 
     let paper = || page.evaluate("getComputedStyle(document.body).backgroundColor");

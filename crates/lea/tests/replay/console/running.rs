@@ -48,7 +48,9 @@ fn a_task_is_taught_approved_and_run_from_a_form() {
     let saved = server.get("/run?run=1&export=html");
     assert!(saved.head.contains("attachment") && !saved.text().contains(&server.token));
 
-    page.follow(".actions a[href^='/task']").follow("#approval-2").shows("Step 2 is approved").follow("#run");
+    page.follow(".actions a[href^='/task']").follow("#approval-2").shows("Step 2 is approved");
+    // A name is no reason to ask again.
+    page.follow("#edit-2").fill("#title", "Settle").enter().shows("Settle").follow("#run");
     with_restless_hands(&desk, || _ = page.fill("#value-0", "Roy").enter().follow("#first").shows("Paused"));
     assert_eq!(app.saved().len(), 1);
     page.follow("#first").shows("She went through every step.");
