@@ -1,6 +1,6 @@
 //! A task's windows at one moment, and nothing else of the desktop.
 
-use lea_core::hazards::is_password_manager;
+use lea_core::hazards::{CONSOLE_TITLE, is_off_limits};
 use lea_core::{Error, Image, Place, Point, Rect, Result, msg};
 use lea_desktop::{Desktop, Role, Window, WindowId};
 use std::collections::HashMap;
@@ -190,10 +190,20 @@ impl Family {
 }
 
 fn is_forbidden(window: &Window) -> bool {
-    is_password_manager(&window.program, &window.title)
+    is_off_limits(&window.program, &window.title)
 }
 
 pub(crate) fn forbidden(window: &Window) -> Error {
+    if window.title.contains(CONSOLE_TITLE) {
+        return Error::stopped(
+            "own_console",
+            msg!(
+                "That window shows Léa's console, which only a person may use.",
+                "Cette fenêtre affiche la console de Léa, réservée aux personnes."
+            ),
+            msg!("Give the application a window of its own.", "Donnez à l'application une fenêtre à part."),
+        );
+    }
     let program = lea_core::text::one_line(&window.program);
     Error::stopped(
         "password_manager",

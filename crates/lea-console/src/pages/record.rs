@@ -58,7 +58,7 @@ pub fn launch(v: &Visit, lesson: Lesson) -> Result<Reply> {
 /// Without the console's own, in which Léa could approve her own steps.
 pub fn open_windows(v: &Visit) -> Result<Vec<OpenWindow>> {
     let mut windows = v.state.desktop.windows()?;
-    windows.retain(|window| !window.title.contains(Page::TITLE_END));
+    windows.retain(|window| !window.title.contains(lea_core::hazards::CONSOLE_TITLE));
     windows.sort_by(|a, b| (&a.title, &a.number).cmp(&(&b.title, &b.number)));
     Ok(windows)
 }

@@ -5,6 +5,7 @@ use crate::job::Work;
 use crate::state::locked;
 use crate::web::Visit;
 use lea_core::Error;
+use lea_core::hazards::CONSOLE_TITLE;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -25,9 +26,6 @@ pub struct Page {
 }
 
 impl Page {
-    /// It ends each title, and so tells the console's window from those that Léa may be shown.
-    pub const TITLE_END: &str = " · Léa";
-
     pub fn new(section: Section, title: impl Into<String>, body: Markup) -> Self {
         Self { title: title.into(), section, body }
     }
@@ -37,7 +35,7 @@ impl Page {
         let notice = if v.query("poll").is_empty() { locked(&v.state.notice).take() } else { None };
         html! {
             (PreEscaped(opening(v)))
-            title { (self.title) (Self::TITLE_END) }
+            title { (self.title) (CONSOLE_TITLE) }
             body.app {
                 a.skip href="#main" { (v.t("Skip to the content", "Aller au contenu")) }
                 (sidebar(v, self.section))
@@ -65,7 +63,7 @@ pub fn opening(v: &Visit) -> String {
 
 /// With no link to follow.
 pub fn bare(v: &Visit, title: &str, body: Markup) -> Markup {
-    html! { (PreEscaped(opening(v))) title { (title) (Page::TITLE_END) } body { main { (body) } } }
+    html! { (PreEscaped(opening(v))) title { (title) (CONSOLE_TITLE) } body { main { (body) } } }
 }
 
 /// A page that needs no server: it holds its style, and has no link or token.
@@ -74,7 +72,7 @@ pub fn standalone(v: &Visit, title: &str, body: Markup) -> Markup {
         (DOCTYPE)
         html lang=(v.t("en", "fr")) {
             head {
-                (basics()) title { (title) (Page::TITLE_END) }
+                (basics()) title { (title) (CONSOLE_TITLE) }
                 meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:";
                 style { (PreEscaped(STYLE)) }
             }

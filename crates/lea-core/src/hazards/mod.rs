@@ -107,6 +107,14 @@ pub fn is_password_manager(program: &str, title: &str) -> bool {
     HAZARDS.password_managers.include(program, title)
 }
 
+/// It ends the title of each page of the console.
+pub const CONSOLE_TITLE: &str = " · Console Léa";
+
+/// In her own console, Léa or an agent could give the approvals that only a person may.
+pub fn is_off_limits(program: &str, title: &str) -> bool {
+    is_password_manager(program, title) || title.contains(CONSOLE_TITLE)
+}
+
 pub fn is_screen_locker(program: &str, title: &str) -> bool {
     HAZARDS.lock_screens.include(program, title)
 }

@@ -184,7 +184,7 @@ impl Session {
     fn windows(&mut self, end: EndRequest) -> Result<Vec<Window>> {
         self.workplace()?.with(end, |_, setup| {
             let is_listed = |window: &Window| {
-                let is_secret = lea_core::hazards::is_password_manager(&window.program, &window.title);
+                let is_secret = lea_core::hazards::is_off_limits(&window.program, &window.title);
                 matches!(window.role, Role::Main | Role::Dialog) && !is_secret && setup.warden.allows(window).is_ok()
             };
             Ok(setup.desktop.windows()?.into_iter().rev().filter(is_listed).collect())

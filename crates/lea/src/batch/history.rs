@@ -1,7 +1,9 @@
 //! What earlier commands did with the rows of a file that may have changed since.
 
 use super::plan::Plan;
+use lea_core::text::one_line;
 use lea_core::{Result, Row, RowStatus, msg};
+use lea_desktop::host::shell_word;
 use lea_store::{Listed, RowKey, Vault};
 use std::collections::HashMap;
 
@@ -53,6 +55,22 @@ pub fn meet(plan: &mut Plan, vault: &Vault, keeps: bool) -> Result<()> {
             "Rows entered earlier that are no longer in the file: {gone}. One whose values were changed counts as new.",
             "Lignes déjà saisies qui ne sont plus dans le fichier : {gone}. Une ligne dont les valeurs ont changé compte comme nouvelle."
         ));
+    }
+    Ok(())
+}
+
+/// A copy of a file under another name is a new batch.
+pub fn warn_of_copy(plan: &mut Plan, vault: &Vault) -> Result<()> {
+    let Some(first) = plan.roster.after(0)? else { return Ok(()) };
+    for other in vault.batches(Some(&plan.batch.task))? {
+        if vault.batch_row(&other, first.key)?.is_some_and(|row| !row.is_due()) {
+            let (line, name, word) = (first.line, one_line(&other.name), shell_word(&other.name));
+            plan.remarks.push(msg!(
+                "Line {line} was already entered in the batch « {name} ». If this file is a copy of that one, add --batch {word}.",
+                "La ligne {line} a déjà été saisie dans le lot « {name} ». Si ce fichier en est une copie, ajoutez --batch {word}."
+            ));
+            break;
+        }
     }
     Ok(())
 }

@@ -52,6 +52,8 @@ impl Plan {
         }
         if plan.is_journalled {
             super::history::meet(&mut plan, vault, !order.dry_run)?;
+        } else if !order.again {
+            super::history::warn_of_copy(&mut plan, vault)?;
         }
         Ok(plan)
     }

@@ -39,7 +39,8 @@ fn a_task_is_taught_approved_and_run_from_a_form() {
     page.follow("#first").shows("Léa has learnt the task").follow("#task").shows(MARKUP).shows("Needs approval");
 
     // The browser now covers the application, as it would for a person.
-    desk.display.xdotool(&["windowactivate", "--sync", &desk.display.wait_for_window("· Léa").to_string()]);
+    desk.display.xdotool(&["windowactivate", "--sync", &desk.display.wait_for_window("Console Léa").to_string()]);
+    desk.call(&["look", "Console Léa"]).assert_stopped("own_console");
     page.follow("#run").fill("#value-0", "<b class=x>Zoé").enter().shows("Léa stopped").shows("approve it");
     assert_eq!(app.saved().len(), 1);
     page.follow("#amend");
