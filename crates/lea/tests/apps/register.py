@@ -1,4 +1,4 @@
-"""A register of orders in GTK 3, to be filled row after row. Twists: `login`, `archive`, `locks`, `server`, `lookup`."""
+"""A register of orders in GTK 3, for batches. Twists: `login`, `archive`, `locks`, `server`, `lookup`."""
 
 import json
 import re
