@@ -1,6 +1,6 @@
 use crate::zipped::{ods, xlsx};
-use crate::{FRENCH, check, check_error, refused, upload};
-use lea_sheets::{MAX_ROWS, Source, Wanted};
+use crate::{check, check_error, refused, upload};
+use lea_sheets::{MAX_ROWS, Wanted};
 
 #[test]
 fn the_last_allowed_row_passes_and_the_next_is_refused() {
@@ -33,7 +33,11 @@ fn text_is_bounded() {
 fn a_huge_file_is_refused_unread() {
     let sparse = tempfile::NamedTempFile::new().unwrap();
     sparse.as_file().set_len(2 << 30).unwrap();
-    check_error(&FRENCH.read_source(&Source::File(sparse.path().into())).unwrap_err(), "file_too_large", "1024 MB");
+    check_error(
+        &crate::FRENCH.read_source(&lea_sheets::Source::File(sparse.path().into())).unwrap_err(),
+        "file_too_large",
+        "1024 MB",
+    );
 }
 
 #[test]
