@@ -13,9 +13,9 @@ use std::io::BufRead;
 /// The first wins a tie, so a file of one column is cut at tabs only, and `12,50` stays whole.
 const SEPARATORS: [u8; 4] = *b"\t;,|";
 
-pub fn read(mut text: Text, wanted: &Wanted, mut remarks: Vec<Message>, sink: Sink) -> Result<Vec<Message>> {
-    let declared = declared_separator(&mut text)?;
-    let (separator, candidate) = find_header(&mut text, declared, wanted)?;
+pub fn read(text: &mut Text, wanted: &Wanted, mut remarks: Vec<Message>, sink: Sink) -> Result<Vec<Message>> {
+    let declared = declared_separator(text)?;
+    let (separator, candidate) = find_header(text, declared, wanted)?;
     let is_one_column = candidate.line.cells.len() == 1 && declared.is_none();
     let is_like_results = text.is_utf16le() && separator == b'\t';
     // `name, town`, or columns lined up by hand.
@@ -32,7 +32,7 @@ pub fn read(mut text: Text, wanted: &Wanted, mut remarks: Vec<Message>, sink: Si
     }
     let mut shape = Shape { named: header.names.len(), header: candidate.line.cells.len(), first_row: None, separator };
     let mut table = Table::start(header, wanted, sink)?;
-    let mut records = records(&mut text, declared.is_some(), separator)?;
+    let mut records = records(text, declared.is_some(), separator)?;
     let mut first_unguarded = None;
     while let Some(mut line) = records.next()? {
         if line.number > candidate.line.number && !line.is_blank() {

@@ -15,7 +15,7 @@ use std::collections::HashMap;
 use std::fmt;
 use std::io::BufRead;
 
-pub fn read(mut text: Text, wanted: &Wanted, remarks: Vec<Message>, sink: Sink) -> Result<Vec<Message>> {
+pub fn read(text: &mut Text, wanted: &Wanted, remarks: Vec<Message>, sink: Sink) -> Result<Vec<Message>> {
     let mut objects = Objects { lines: Lines::new(text.reader()?), number: 0 };
     let first = objects.next()?.ok_or_else(refusal::empty)?;
     let names: Vec<String> = first.entries.iter().map(|(key, _)| trimmed(key).to_owned()).collect();

@@ -7,10 +7,10 @@ mod records;
 
 use crate::refusal::{self, cannot_read};
 use crate::source::Input;
-use crate::{Sink, Wanted};
+use crate::{MAX_ROWS, Sink, Wanted};
 use encoding::Text;
 use lea_core::{Message, Result, msg};
-use std::io::Read;
+use std::io::{self, BufRead, Read};
 
 pub fn read(input: Input, wanted: &Wanted, sink: Sink) -> Result<Vec<Message>> {
     let mut text = Text::new(input)?;
@@ -30,10 +30,22 @@ pub fn read(input: Input, wanted: &Wanted, sink: Sink) -> Result<Vec<Message>> {
     // Many programs export a web page under the name of a workbook.
     if encoding::is_binary(&start) || starts_with(&["<?xml", "<!doctype", "<html", "<table", "<meta", "mime-version:"])
     {
-        Err(refusal::not_a_table())
-    } else if starts_with(&["{\"", "[{", "{}", "{'"]) || has_noted_objects {
-        json_lines::read(text, wanted, remarks, sink)
-    } else {
-        csv::read(text, wanted, remarks, sink)
+        return Err(refusal::not_a_table());
     }
+    let read = if starts_with(&["{\"", "[{", "{}", "{'"]) || has_noted_objects { json_lines::read } else { csv::read };
+    // Too many rows are refused before the caller has worked on a million of them.
+    if count_lines(text.reader()?).map_err(cannot_read)? > MAX_ROWS + 1 {
+        read(&mut text, wanted, Vec::new(), &mut |_| Ok(()))?;
+    }
+    read(&mut text, wanted, remarks, sink)
+}
+
+fn count_lines(mut reader: impl BufRead) -> io::Result<u64> {
+    let mut count = 0;
+    while let block @ [_, ..] = reader.fill_buf()? {
+        let length = block.len();
+        count += block.iter().filter(|byte| **byte == b'\n').count() as u64;
+        reader.consume(length);
+    }
+    Ok(count)
 }

@@ -5,18 +5,18 @@ use lea_sheets::{MAX_ROWS, Wanted};
 #[test]
 fn the_last_allowed_row_passes_and_the_next_is_refused() {
     let wanted = Wanted { is_column: &|name| name == "Nom", sheet: None, locale: "", example: &|_| None };
-    let (source, mut count) = (upload(format!("Nom\n{}", "1\n".repeat(MAX_ROWS as usize + 1))), 0);
-    let outcome = lea_sheets::read(
-        &source,
-        &wanted,
-        |_| Ok(()),
-        |(), _| {
+    let read = |rows: u64| {
+        let (source, mut count) = (upload(format!("Nom\n{}", "1\n".repeat(rows as usize))), 0);
+        let add = |(): &mut (), _| {
             count += 1;
             Ok(())
-        },
-    );
-    check_error(&outcome.unwrap_err(), "too_many_rows", "1048576");
-    assert_eq!(count, MAX_ROWS);
+        };
+        (lea_sheets::read(&source, &wanted, |_| Ok(()), add).err(), count)
+    };
+    assert_eq!(read(MAX_ROWS), (None, MAX_ROWS));
+    let (error, count) = read(MAX_ROWS + 1);
+    check_error(&error.unwrap(), "too_many_rows", "1048576");
+    assert_eq!(count, 0);
 }
 
 #[test]
