@@ -61,3 +61,26 @@ fn an_imported_task_launches_nothing_until_a_person_accepts_it() {
     user.lea(&["approve", "month", "--commands"]).json();
     assert_eq!(user.lea(&["run", "month", "--dry-run"]).json()["status"], "dry_run");
 }
+
+/// Every later Léa must know the rows of this journal, or it would enter them twice.
+#[test]
+fn a_stored_journal_still_knows_its_rows() {
+    let user = User::new();
+    std::fs::create_dir(user.path("data")).unwrap();
+    user.write("data/settings.toml", "keyring = false\nkeep_days = 1000000");
+    for file in ["vault.db", "vault.key", "log.anchor"] {
+        let stored = format!("{}/../lea-store/tests/v2-batch/{file}", env!("CARGO_MANIFEST_DIR"));
+        user.write(&format!("data/{file}"), std::fs::read(stored).unwrap());
+    }
+    let rows = user.lea(&["rows", "order"]).json()["rows"].take();
+    let statuses: Vec<&Value> = rows.as_array().unwrap().iter().map(|row| &row["status"]).collect();
+    assert_eq!(statuses, ["done", "done", "uncertain"]);
+    assert_eq!(rows[1]["read"], json!({"Référence": "CM-4002"}));
+
+    user.write("mars.csv", format!("Client;Ville;Montant\nRoy;Nice;3\n{}", "Hélène;Lyon;1,50\n".repeat(3)));
+    let plan = user.lea(&["run", "order", "--data", "mars.csv", "--dry-run"]).json();
+    assert_eq!(
+        (&plan["skipped"], &plan["first_rows"][0]["line"], &plan["remarks"]),
+        (&json!(3), &json!(5), &json!([]))
+    );
+}
