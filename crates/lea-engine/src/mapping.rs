@@ -85,12 +85,13 @@ impl Mapping {
         likest(name, headers, &(0..headers.len()).filter(is_spare).collect::<Vec<_>>())
     }
 
-    /// Those that feed a parameter.
-    pub fn columns(&self) -> impl Iterator<Item = usize> {
-        self.feeds.iter().map(|feed| feed.column)
+    /// Each parameter that a column feeds, with that column, secrets aside.
+    pub fn open_feeds(&self) -> impl Iterator<Item = (&str, usize)> {
+        let open = self.feeds.iter().filter(|feed| !self.secret_columns.contains(&feed.column));
+        open.map(|feed| (feed.name.as_str(), feed.column))
     }
 
-    /// The parameters that those feed, in the same order.
+    /// The parameters that a column feeds, secrets included.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.feeds.iter().map(|feed| feed.name.as_str())
     }

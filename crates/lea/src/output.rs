@@ -84,9 +84,6 @@ impl Output {
 
     /// `fields` is a JSON object.
     pub fn event(&self, name: &str, mut fields: Value) {
-        if name == "recording" {
-            self.tell(|| News::Recording);
-        }
         fields["event"] = name.into();
         if self.json {
             self.write_json(&fields);

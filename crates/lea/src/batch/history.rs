@@ -9,7 +9,7 @@ use std::collections::HashMap;
 
 /// With `keeps`, the journal learns where its rows are now.
 pub fn meet(plan: &mut Plan, vault: &Vault, keeps: bool) -> Result<()> {
-    let names: Vec<String> = plan.open_feeds().map(|(name, _)| name.to_owned()).collect();
+    let names: Vec<String> = plan.mapping.open_feeds().map(|(name, _)| name.to_owned()).collect();
     let (mut gone, mut changed) = (HashMap::<Vec<String>, Vec<(RowKey, Row)>>::new(), Vec::new());
     plan.roster.meet(vault, &plan.batch, keeps, |key, row| match row.line {
         Some(_) if !row.is_due() => plan.skipped.count(row.status),
@@ -22,7 +22,7 @@ pub fn meet(plan: &mut Plan, vault: &Vault, keeps: bool) -> Result<()> {
     let (mut respelt, mut last) = (0, 0);
     while let Some(listed) = plan.roster.after(last)?.filter(|_| !gone.is_empty() || plan.batch.has_key) {
         last = listed.line;
-        let values: Vec<String> = plan.open_feeds().map(|(_, column)| bare(&listed.cells[column])).collect();
+        let values: Vec<String> = plan.mapping.open_feeds().map(|(_, column)| bare(&listed.cells[column])).collect();
         match vault.batch_row(&plan.batch, listed.key)? {
             Some(row) if has_changed(plan, &listed, &row) => changed.push(listed.line),
             None if let Some((key, row)) = gone.get_mut(&values).and_then(Vec::pop) => {
@@ -83,7 +83,7 @@ pub fn entered<'r>(row: &'r Row, name: &str) -> Option<&'r str> {
 pub fn has_changed(plan: &Plan, listed: &Listed, row: &Row) -> bool {
     let differs =
         |(name, column): (&str, usize)| entered(row, name).is_some_and(|old| bare(old) != bare(&listed.cells[column]));
-    !row.is_due() && plan.open_feeds().any(differs)
+    !row.is_due() && plan.mapping.open_feeds().any(differs)
 }
 
 /// A spreadsheet that saves a CSV file again drops zeros: `007,50` becomes `7,5`, and `01/02/2026` may become `1/2/26`.

@@ -69,12 +69,6 @@ impl Plan {
         self.rare.iter().try_for_each(check)
     }
 
-    /// Each parameter that a column feeds, with that column, secrets aside.
-    pub fn open_feeds(&self) -> impl Iterator<Item = (&str, usize)> {
-        let feeds = self.mapping.names().zip(self.mapping.columns());
-        feeds.filter(|(_, column)| !self.mapping.secret_columns().contains(column))
-    }
-
     /// Each named column that holds no secret.
     pub fn open_columns(&self) -> impl Iterator<Item = (usize, &String)> {
         let is_secret = |column: usize| self.mapping.secret_columns().contains(&column);
@@ -99,9 +93,8 @@ impl Plan {
             batch if order.again => (None, batch),
             batch => (batch, None),
         };
-        let fed = mapping.columns().filter(|column| !mapping.secret_columns().contains(column));
-        let columns =
-            order.key.clone().map_or_else(|| fed.map(|column| header.names[column].clone()).collect(), |key| vec![key]);
+        let fed = || mapping.open_feeds().map(|(_, column)| header.names[column].clone()).collect();
+        let columns = order.key.clone().map_or_else(fed, |key| vec![key]);
         let is_journalled = earlier.is_some();
         let batch = earlier.unwrap_or_else(|| {
             let mut batch = Batch::new(&script.task.name, name, columns, order.key.is_some());
@@ -115,7 +108,7 @@ impl Plan {
 
     fn add(&mut self, line: u64, mut cells: Vec<String>) -> Result<()> {
         self.mapping.take(&mut cells).map_err(|(column, error)| in_cell(line, column, error))?;
-        for column in self.mapping.columns().filter(|column| !self.mapping.secret_columns().contains(column)) {
+        for (_, column) in self.mapping.open_feeds() {
             for sign in cells[column].chars().filter(|sign| !sign.is_ascii()) {
                 self.rare.entry(sign).or_insert((line, column));
             }

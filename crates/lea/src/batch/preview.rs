@@ -67,15 +67,12 @@ pub fn announce(plan: &Plan, script: &Script, out: &Output) -> Value {
 
 /// The first rows that would be entered, as they would be typed.
 pub fn first_rows(plan: &Plan, vault: &Vault, out: &Output) -> Result<Value> {
-    let is_open = |column: &usize| !plan.mapping.secret_columns().contains(column);
-    let columns: Vec<usize> = plan.mapping.columns().collect();
     let (mut rows, mut table) = (Vec::new(), Vec::<Vec<String>>::new());
     for listed in plan.roster.rows().take_while(|_| plan.due() > 0) {
         let listed = listed?;
         if super::journalled(plan, listed.key, vault)?.is_due() && !plan.respelt.contains(&listed.line) {
-            let values =
-                plan.mapping.values(&listed.cells).into_iter().zip(&columns).filter(|(_, column)| is_open(column));
-            let values: Vec<_> = values.map(|(value, _)| value).collect();
+            let feeds = plan.mapping.open_feeds();
+            let values: Vec<_> = feeds.map(|(name, column)| (name.to_owned(), listed.cells[column].clone())).collect();
             if table.is_empty() {
                 table.push(
                     [tr("Line", "Ligne")].into_iter().chain(values.iter().map(|(name, _)| &**name)).map(cut).collect(),

@@ -41,7 +41,7 @@ pub fn write_results(path: &Path, plan: &Plan, script: &Script, vault: &Vault) -
             );
             row.reason = Some(Message::join(&row.reason.take().into_iter().chain([changed]).collect::<Vec<_>>(), " "));
         }
-        for (name, column) in plan.open_feeds().filter(|_| !row.is_due()) {
+        for (name, column) in plan.mapping.open_feeds().filter(|_| !row.is_due()) {
             history::entered(&row, name).inspect(|value| listed.cells[column] = (*value).to_owned());
         }
         let cells = plan.open_columns().map(|(column, _)| listed.cells[column].clone());

@@ -7,6 +7,7 @@ use crate::commands::{approve, secret, show, windows};
 use crate::output::Output;
 use crate::signals::EndRequest;
 use crate::warden::log_stop_key;
+use lea_console::News;
 use lea_core::text::one_line;
 use lea_core::{Error, Result, Task, msg};
 use lea_desktop::host::shell_word;
@@ -83,6 +84,7 @@ impl Teaching {
         let end = listen()?;
 
         let mut recorder = Recorder::start(&*desktop, named)?;
+        out.tell(|| News::Recording);
         out.event(
             "recording",
             json!({"name": name, "windows": watched.iter().map(windows::as_json).collect::<Vec<_>>()}),
