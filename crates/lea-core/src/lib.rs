@@ -13,10 +13,12 @@ mod image;
 mod keys;
 mod memory;
 mod message;
+mod observation;
 mod outcome;
 mod pattern;
 mod phrase;
 mod row;
+mod standing;
 mod task;
 pub mod text;
 
@@ -31,10 +33,12 @@ pub use image::{Image, Rgb};
 pub use keys::{Button, Chord, Key, Modifiers};
 pub use memory::{Landmark, Memory, Trace};
 pub use message::{Language, Message};
+pub use observation::Observation;
 pub use outcome::{Healing, Mark, Method, StepReport};
 pub use pattern::Pattern;
 pub use phrase::{Phrase, Words};
 pub use row::{Appended, Headway, Lookup, Row, RowStatus, Settlement};
+pub use standing::{Correction, Finding, Habit, ModeChange, Share, Standing, Thresholds};
 pub use task::{
     Action, Condition, Effect, Hints, Kind, Mode, Neighbour, Parameter, ParameterKind, Place, Png, Side, Step, Target,
     Task, TaskWindow, Weights,

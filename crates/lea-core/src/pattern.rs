@@ -84,6 +84,15 @@ impl Pattern {
         Self(self.0.iter().map(fill).collect())
     }
 
+    /// A hole that gets no new name stands for anything.
+    pub fn renamed(&self, rename: &dyn Fn(&str) -> Option<String>) -> Self {
+        let renamed = |part: &Part| match part {
+            Part::Parameter(name) => rename(name).map_or(Part::Anything, Part::Parameter),
+            _ => part.clone(),
+        };
+        Self(self.0.iter().map(renamed).collect())
+    }
+
     pub fn parameters(&self) -> impl Iterator<Item = &str> {
         self.0.iter().filter_map(|part| if let Part::Parameter(name) = part { Some(name.as_str()) } else { None })
     }

@@ -1,5 +1,6 @@
-//! Finds the routines in a stream of events that has no start or end marked.
+//! Finds the routines in a stream of events that has no start or end marked, follows them, and judges their modes.
 
+mod career;
 mod cut;
 mod group;
 mod log;
@@ -9,5 +10,6 @@ mod stream;
 #[cfg(test)]
 mod tests;
 
+pub use career::{Career, concordance, confidence};
 pub use log::Log;
 pub use mining::{Routine, mine};

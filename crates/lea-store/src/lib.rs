@@ -17,12 +17,14 @@ mod keys;
 mod log;
 mod memory;
 mod notes;
+mod observations;
 mod policy;
 mod records;
 mod roster;
 mod runs;
 mod secrets;
 mod settings;
+mod standings;
 mod tasks;
 mod upkeep;
 
@@ -84,12 +86,17 @@ impl Vault {
         &self.settings
     }
 
+    /// Differs from the last answer once another process has changed the vault.
+    pub fn edition(&self) -> Result<i64> {
+        self.database.sql(|sql| sql.pragma_query_value(None, "data_version", |row| row.get(0)))
+    }
+
     pub fn key_place(&self) -> KeyPlace {
         self.keys.borrow().place.clone()
     }
 }
 
 /// Milliseconds since 1970.
-fn now() -> i64 {
+pub fn now() -> i64 {
     SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_millis() as i64)
 }

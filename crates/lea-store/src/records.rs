@@ -47,6 +47,16 @@ impl Vault {
         self.select("WHERE kind = ? ORDER BY id", [kind])
     }
 
+    pub(crate) fn row_numbered(&self, kind: &str, id: Id) -> Result<Option<Row>> {
+        Ok(self.select("WHERE +kind = ? AND id = ?", (kind, id))?.pop())
+    }
+
+    /// Oldest first.
+    pub(crate) fn ids(&self, kind: &str) -> Result<Vec<Id>> {
+        let query = "SELECT id FROM records WHERE kind = ? ORDER BY id";
+        self.database.sql(|sql| sql.prepare(query)?.query_map([kind], |row| row.get(0))?.collect())
+    }
+
     pub(crate) fn children(&self, kind: &str, parent: Id) -> Result<Vec<Id>> {
         let query = "SELECT id FROM records WHERE kind = ? AND parent = ?";
         self.database.sql(|sql| sql.prepare(query)?.query_map((kind, parent), |row| row.get(0))?.collect())

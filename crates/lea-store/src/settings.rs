@@ -2,7 +2,7 @@
 
 use crate::files;
 use lea_core::text::one_line;
-use lea_core::{Catalogue, Error, Result, msg};
+use lea_core::{Catalogue, Error, Result, Thresholds, msg};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use std::borrow::Cow;
@@ -25,6 +25,7 @@ pub struct Settings {
     pub rotate_days: NonZeroU32,
     /// Whether a new vault may put its key in the system keyring.
     pub keyring: bool,
+    pub watch: Thresholds,
 }
 
 /// Which pictures a run keeps.
@@ -39,7 +40,8 @@ pub enum Pictures {
 impl Default for Settings {
     fn default() -> Self {
         let (keep_runs, days) = const { (NonZeroU32::new(10_000).unwrap(), NonZeroU32::new(90).unwrap()) };
-        Self { pictures: Pictures::Stops, keep_runs, keep_days: days, rotate_days: days, keyring: true }
+        let watch = Thresholds::default();
+        Self { pictures: Pictures::Stops, keep_runs, keep_days: days, rotate_days: days, keyring: true, watch }
     }
 }
 

@@ -4,7 +4,7 @@ use crate::Vault;
 use crate::records::{Address, Id};
 use lea_core::audit::Event;
 use lea_core::text::{fold, one_line};
-use lea_core::{Error, Message, Mode, ParameterKind, Result, Rule, Task, msg};
+use lea_core::{Error, Message, Mode, ParameterKind, Result, Rule, Standing, Task, msg};
 use serde::{Deserialize, Serialize};
 
 const KIND: &str = "task";
@@ -18,9 +18,9 @@ pub struct TaskEntry {
 
 /// The task is kept as TOML, so that one reader upgrades both stored and imported tasks.
 #[derive(Serialize, Deserialize)]
-struct Record {
+pub(crate) struct Record {
     #[serde(flatten)]
-    entry: TaskEntry,
+    pub entry: TaskEntry,
     toml: String,
 }
 
@@ -43,9 +43,12 @@ impl Vault {
     }
 
     pub fn task(&self, name: &str) -> Result<(Task, Mode)> {
-        let row = self.row(&self.task_address(name))?.ok_or_else(|| self.unknown_task(name))?;
-        let record: Record = self.unseal_json(&row)?;
+        let record = self.task_record(name)?;
         Ok((Task::from_toml(&record.toml)?, record.entry.mode))
+    }
+
+    pub(crate) fn task_record(&self, name: &str) -> Result<Record> {
+        self.unseal_json(&self.row(&self.task_address(name))?.ok_or_else(|| self.unknown_task(name))?)
     }
 
     /// Fails if `name` cannot be given to a new task.
@@ -73,6 +76,7 @@ impl Vault {
             }
             let (name, earlier) = (&task.name, self.task(&task.name).ok().map(|(_, mode)| mode));
             let id = self.put_task(task, Mode::default())?;
+            self.put_standing(id, &Standing::default())?;
             self.withdraw_approvals(id, name, None)?;
             self.keep_commands(id, task, |_| Ok(false))?;
             self.note(
@@ -91,6 +95,16 @@ impl Vault {
                 self.note(Event::Mode, name, text)?;
             }
             self.drop_secrets(id, |name| if_taken == IfTaken::Replace && has_secret(task, name))
+        })
+    }
+
+    /// Saves a routine that Léa found by herself, in Shadow.
+    pub fn add_found_task(&self, task: &Task, standing: &Standing) -> Result<()> {
+        self.database.transaction(|| {
+            self.check_free(&task.name)?;
+            self.put_standing(self.put_task(task, Mode::Shadow)?, standing)?;
+            let text = msg!("The task was found by watching.", "La tâche a été trouvée en observant.");
+            self.note(Event::Task, &task.name, text)
         })
     }
 
@@ -149,7 +163,7 @@ impl Vault {
         self.drop_stale_memory(id, task).map(|()| id)
     }
 
-    fn task_address(&self, name: &str) -> Address {
+    pub(crate) fn task_address(&self, name: &str) -> Address {
         self.address(KIND, None, &fold(name))
     }
 

@@ -3,7 +3,7 @@
 use crate::Vault;
 use lea_core::Result;
 
-const DAY: i64 = 24 * 3600 * 1000;
+pub(crate) const DAY: i64 = 24 * 3600 * 1000;
 
 impl Vault {
     pub(crate) fn keep_up(&self, now: i64) -> Result<()> {
@@ -11,6 +11,7 @@ impl Vault {
         let retirement = now - i64::from(self.settings.rotate_days.get()) * DAY;
         let is_key_old = || Ok(self.head()?.is_some_and(|head| head.key_born <= retirement));
         self.expire_batches(expiry)?;
+        self.expire_observations(now)?;
         if !(is_key_old()? || self.has_entries_before(expiry)? || self.has_runs_before(expiry)?) {
             return Ok(());
         }

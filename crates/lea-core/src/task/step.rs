@@ -241,8 +241,45 @@ impl Action {
         }
     }
 
+    pub fn parameter_mut(&mut self) -> Option<&mut String> {
+        match self {
+            Action::Set { parameter, .. }
+            | Action::Type { parameter, .. }
+            | Action::Check { parameter }
+            | Action::Uncheck { parameter }
+            | Action::Select { parameter }
+            | Action::ChooseRow { parameter, .. }
+            | Action::Read { parameter, .. } => Some(parameter),
+            _ => None,
+        }
+    }
+
+    /// The value that a tick has when it is given none.
+    pub fn tick(&self) -> Option<&'static str> {
+        match self {
+            Action::Check { .. } => Some("yes"),
+            Action::Uncheck { .. } => Some("no"),
+            _ => None,
+        }
+    }
+
+    /// It gives a control a value, which people do in any order.
+    pub fn fills_in(&self) -> bool {
+        self.parameter().is_some() && !matches!(self, Action::ChooseRow { .. } | Action::Read { .. })
+    }
+
     pub fn called_task(&self) -> Option<&str> {
         if let Action::Run { task, .. } = self { Some(task) } else { None }
+    }
+}
+
+impl Effect {
+    pub fn pattern_mut(&mut self) -> Option<&mut Pattern> {
+        match self {
+            Effect::Appeared { text } | Effect::Vanished { text } => Some(text),
+            Effect::Opened { title } | Effect::Closed { title } | Effect::Retitled { title } => Some(title),
+            _ => None,
+        }
     }
 }
 

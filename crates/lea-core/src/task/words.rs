@@ -125,6 +125,13 @@ impl Task {
 }
 
 impl Target {
+    /// What a person would call it. A field's text is its content, unless it has no label.
+    pub fn caption(&self) -> &str {
+        let is_labelled = matches!(self.kind, Kind::Field | Kind::Dropdown | Kind::Radio | Kind::Row);
+        let names = if is_labelled { [&self.label, &self.text] } else { [&self.text, &self.label] };
+        names.into_iter().map(|name| bare_label(name)).find(|name| !name.is_empty()).unwrap_or_default()
+    }
+
     pub fn in_words(&self) -> Message {
         let kind = match self.kind {
             Kind::Field => msg!("the field", "le champ"),
