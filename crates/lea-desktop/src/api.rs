@@ -1,8 +1,8 @@
 //! What every platform provides. All points and boxes are in screen pixels.
 
-use crate::{Accessibility, Background};
+use crate::{Accessibility, Background, Glass, Reply};
 use lea_core::{Button, Chord, Image, Modifiers, Point, Rect, Result};
-use std::sync::mpsc::Receiver;
+use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Duration, Instant};
 
 /// Parts of the program names of remote-desktop and virtual-machine viewers.
@@ -175,4 +175,6 @@ pub trait Desktop: Windows + Capture + Input + Accessibility + Background + Send
     fn ask_person(&self, question: &Question, go_on: &dyn Fn() -> bool) -> Result<bool>;
     /// Starts listening, and returns once no later event can be missed. What applications receive is unchanged.
     fn listen(&self) -> Result<Listening>;
+    /// An empty overlay, whose keys and buttons answer on `replies`.
+    fn glass(&self, replies: Sender<Reply>) -> Result<Box<dyn Glass>>;
 }

@@ -1,10 +1,11 @@
-//! Windows, capture, input and listening, behind traits that hide the platform.
+//! Windows, capture, input, listening and the overlay's panes, behind traits that hide the platform.
 
 mod accessibility;
 mod api;
 #[cfg(unix)]
 mod atspi;
 mod background;
+mod glass;
 pub mod host;
 mod refusal;
 mod timing;
@@ -19,6 +20,7 @@ pub use api::{
     WindowId, Windows,
 };
 pub use background::{Background, Backstage, Posted, Posts};
+pub use glass::{Glass, Monitor, Pane, Reply};
 
 use lea_core::{Message, Result};
 use std::sync::{Mutex, MutexGuard, PoisonError};

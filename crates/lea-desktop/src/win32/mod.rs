@@ -16,12 +16,15 @@ mod windows;
 pub use diagnose::diagnose;
 
 use self::windows::{Handle, Programs};
-use crate::{Capture, Desktop, GoOn, Input, InputLock, Listening, Pace, Question, Window, WindowId, Windows, locked};
+use crate::{
+    Capture, Desktop, Glass, GoOn, Input, InputLock, Listening, Pace, Question, Reply, Window, WindowId, Windows,
+    locked,
+};
 use capture::Camera;
 use input::{Hands, Lock, Sender};
 use lea_core::{Button, Chord, Image, Modifiers, Point, Rect, Result};
 use session::Session;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, mpsc};
 use std::time::Duration;
 use tree::Trees;
 
@@ -156,6 +159,10 @@ impl Input for Win32 {
 impl Desktop for Win32 {
     fn ask_person(&self, question: &Question, go_on: &dyn Fn() -> bool) -> Result<bool> {
         question::ask(question, go_on)
+    }
+
+    fn glass(&self, _replies: mpsc::Sender<Reply>) -> Result<Box<dyn Glass>> {
+        Err(lea_core::Error::internal("no overlay on Windows"))
     }
 
     fn listen(&self) -> Result<Listening> {

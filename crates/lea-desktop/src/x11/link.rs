@@ -31,6 +31,7 @@ x11rb::atom_manager! {
         WM_STATE,
         _LEA_INPUT,
         _LEA_LAST_INPUT,
+        _LEA_OVERLAY,
         _LEA_SPARE_KEYS,
         _NET_ACTIVE_WINDOW,
         _NET_CLIENT_LIST,
@@ -55,7 +56,10 @@ x11rb::atom_manager! {
         _NET_WM_WINDOW_TYPE_DROPDOWN_MENU,
         _NET_WM_WINDOW_TYPE_POPUP_MENU,
         _NET_WM_WINDOW_TYPE_TOOLTIP,
+        _NET_WORKAREA,
         _XKB_RULES_NAMES,
+        _XSETTINGS_S0,
+        _XSETTINGS_SETTINGS,
     }
 }
 

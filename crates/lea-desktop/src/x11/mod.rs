@@ -4,6 +4,7 @@ mod backdoor;
 mod capture;
 mod diagnose;
 mod failure;
+mod glass;
 mod input;
 mod keyboard;
 mod link;
@@ -17,14 +18,17 @@ pub use diagnose::diagnose;
 
 use crate::atspi::Trees;
 use crate::{
-    Capture, Desktop, GoOn, Input, InputLock, Listening, Pace, Posts, Question, Window, WindowId, Windows, locked,
+    Capture, Desktop, Glass, GoOn, Input, InputLock, Listening, Pace, Posts, Question, Reply, Window, WindowId,
+    Windows, locked,
 };
 use capture::{Camera, Changes};
 use failure::{Outcome, unless_gone};
+use glass::X11Glass;
 use input::{Hands, Lock};
 use lea_core::{Button, Chord, Image, Modifiers, Point, Rect, Result};
 use link::{Link, Xid};
 use std::collections::HashMap;
+use std::sync::mpsc::Sender;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 use windows::tree;
@@ -180,6 +184,10 @@ impl Input for X11 {
 impl Desktop for X11 {
     fn ask_person(&self, question: &Question, go_on: &dyn Fn() -> bool) -> Result<bool> {
         Ok(question::ask(self.link.another()?, question, go_on)?)
+    }
+
+    fn glass(&self, replies: Sender<Reply>) -> Result<Box<dyn Glass>> {
+        Ok(Box::new(X11Glass::open(self.link.another()?, replies)?))
     }
 
     fn listen(&self) -> Result<Listening> {

@@ -5,6 +5,7 @@ mod capture;
 mod errors;
 mod killed;
 mod listening;
+mod overlay;
 mod pointer;
 mod support;
 mod typing;

@@ -57,6 +57,7 @@ fn each_crate_keeps_to_its_job() {
     check("lea-sheets", &["lea-core"], &["Task", "println!"]);
     check("lea-console", &["lea-core", "lea-sheets", "lea-store"], &["println!", "std::process", "std::fs"]);
     check("lea-learn", &["lea-core"], INPUT_AND_OUTPUT);
+    check("lea-overlay", &["lea-core", "lea-desktop"], &["Task", "cfg(unix)", "cfg(windows)", "println!"]);
     check("lea-mcp", &[], &["println!"]);
     // All printing goes through `Output`, which survives a closed pipe and keeps JSON clean.
     check(
@@ -68,6 +69,7 @@ fn each_crate_keeps_to_its_job() {
             "lea-engine",
             "lea-learn",
             "lea-mcp",
+            "lea-overlay",
             "lea-sheets",
             "lea-store",
             "lea-vision",

@@ -5,13 +5,13 @@ mod pixels;
 mod shared_memory;
 
 pub use changes::Changes;
+pub use pixels::Format;
 pub use shared_memory::SharedMemory;
 
 use super::failure::{Outcome, unless_gone};
 use super::link::{Link, Xid};
 use super::{locked, wait};
 use lea_core::{Image, Point, Rect};
-use pixels::Format;
 use std::sync::Mutex;
 use std::thread::sleep;
 use std::time::{Duration, Instant};

@@ -1,4 +1,4 @@
-//! The server's pixel formats, turned into RGB.
+//! The server's pixel formats, turned into RGB and back.
 
 use crate::x11::failure::{self, Outcome};
 use lea_core::{Image, Rgb};
@@ -46,6 +46,21 @@ impl Format {
                 }
             }
         }
+    }
+
+    /// Whole rows as the server takes them, without their opacity.
+    pub fn encode(&self, pixels: &[[u8; 4]], width: u16) -> Vec<u8> {
+        let (size, mut bytes) = (self.bytes_per_pixel, Vec::new());
+        let channel = |level: u8, mask: u32| (u64::from(mask) * u64::from(level) / 255) as u32 & mask;
+        for row in pixels.chunks(width.into()) {
+            for pixel in row {
+                let value = pixel.iter().zip(self.masks).fold(0, |value, (level, mask)| value | channel(*level, mask));
+                let (big, little) = (value.to_be_bytes(), value.to_le_bytes());
+                bytes.extend(if self.big_endian { &big[4 - size..] } else { &little[..size] });
+            }
+            bytes.resize(bytes.len().next_multiple_of(self.row_alignment), 0);
+        }
+        bytes
     }
 
     fn colour(&self, bytes: &[u8]) -> Rgb {

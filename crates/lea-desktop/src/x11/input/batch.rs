@@ -1,8 +1,8 @@
 //! Input that leaves the process in one write. Every press has its release in the same batch,
 //! and pauses are taken by the server, so nothing that happens to Léa can come between the two.
 
-use super::Hands;
 use super::keeper::Keeper;
+use super::{Hands, OwnInput};
 use crate::refusal;
 use crate::x11::failure::Outcome;
 use crate::x11::keyboard::State;
@@ -90,6 +90,7 @@ impl Hands {
         if self.go_on.as_ref().is_some_and(|go_on| !go_on()) {
             return Err(refusal::input_held().into());
         }
+        OwnInput::announce(link, true)?;
         for step in &batch.steps {
             match *step {
                 Step::Event { kind, detail, at, pause_ms } => {
@@ -103,6 +104,7 @@ impl Hands {
                 }
             };
         }
+        OwnInput::announce(link, false)?;
         link.sync()?;
         self.last_sent = Some(SystemTime::now());
         link.discard_events()

@@ -5,6 +5,7 @@ mod held;
 mod idle;
 mod keeper;
 mod lock;
+mod own;
 mod pointer;
 mod posted;
 mod spare;
@@ -12,6 +13,7 @@ mod typing;
 
 pub use idle::idle;
 pub use lock::Lock;
+pub use own::OwnInput;
 pub use typing::type_text;
 
 use super::failure::Outcome;

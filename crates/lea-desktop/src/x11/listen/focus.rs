@@ -5,12 +5,16 @@ use crate::x11::failure::Outcome;
 use crate::x11::link::{Link, Xid};
 use crate::x11::windows::tree::{self, Focus};
 use lea_core::Point;
-use x11rb::protocol::xproto::{FocusInEvent, NotifyDetail, NotifyMode};
+use std::collections::HashSet;
+use x11rb::protocol::xproto::{FocusInEvent, Keycode, NotifyDetail, NotifyMode};
 
 pub struct Keyboard {
     focus: Focus,
     /// A menu, a screen locker or a password prompt takes every key without moving the focus.
     grab: Grab,
+    taken: HashSet<Keycode>,
+    /// The last input was a key that an overlay takes. Its grab keeps no other key from the application.
+    is_judged: bool,
 }
 
 enum Grab {
@@ -22,7 +26,21 @@ enum Grab {
 
 impl Keyboard {
     pub fn fetch(link: &Link) -> Outcome<Self> {
-        Ok(Self { focus: tree::focus(link)?, grab: Grab::Free })
+        Ok(Self { focus: tree::focus(link)?, grab: Grab::Free, taken: HashSet::new(), is_judged: false })
+    }
+
+    pub fn taken(&mut self, key: Keycode) {
+        self.taken.insert(key);
+    }
+
+    pub fn freed(&mut self, key: Keycode) {
+        self.taken.retain(|taken| key != 0 && *taken != key);
+        self.is_judged = false;
+    }
+
+    /// `None` for any other input than the press of a key.
+    pub fn pressed(&mut self, key: Option<Keycode>) {
+        self.is_judged = key.is_some_and(|key| self.taken.contains(&key));
     }
 
     /// The focused window, unless another program has taken the keyboard from it.
@@ -43,6 +61,7 @@ impl Keyboard {
         let passes_through = [NotifyDetail::VIRTUAL, NotifyDetail::NONLINEAR_VIRTUAL].contains(&event.detail);
         match event.mode {
             _ if event.detail == NotifyDetail::POINTER => {}
+            NotifyMode::GRAB if self.is_judged && event.event == link.root => self.grab = Grab::Free,
             NotifyMode::GRAB => self.grab = Grab::By(link.creator(event.event)),
             NotifyMode::UNGRAB => self.grab = Grab::Free,
             _ if event.detail == NotifyDetail::NONE => self.focus = Focus::Nowhere,

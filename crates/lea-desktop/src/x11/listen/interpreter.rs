@@ -83,6 +83,8 @@ impl Interpreter {
         match item {
             Item::OwnInput { kind, detail, at } => self.own_input = Some((kind, detail, at)),
             Item::Rebound { key, symbols } => self.layout.rebind(key, &symbols),
+            Item::Taken(key) => self.keyboard.taken(key),
+            Item::Freed(key) => self.keyboard.freed(key),
             Item::LayoutLoaded => self.layout.replaced(),
             Item::Event(XEvent::MappingNotify(change)) if change.request == Mapping::POINTER => {
                 self.button_map = self.link.get_pointer_mapping()?.reply()?.map;
@@ -102,6 +104,7 @@ impl Interpreter {
         let is_own = self.own_input.take().is_some_and(|(kind, detail, at)| {
             kind == input.kind && if kind == MOTION_NOTIFY_EVENT { at == input.at } else { detail == input.detail }
         });
+        self.keyboard.pressed((input.kind == KEY_PRESS_EVENT).then_some(input.detail));
         let has_moved = self.track(input)?;
         let meaning = match input.kind {
             _ if is_own => None,

@@ -1,6 +1,7 @@
 //! The children of the root window as they were at each point of the stream.
 
 use crate::x11::failure::{Outcome, unless_gone};
+use crate::x11::glass::BIRTHPLACE;
 use crate::x11::link::{Link, Xid, rect};
 use crate::x11::windows::tree;
 use lea_core::{Point, Rect};
@@ -46,7 +47,9 @@ impl Stack {
         match event {
             Event::CreateNotify(new) => {
                 self.remove(new.window);
-                self.0.push(Top::new(new.window, inside(new.x, new.y, new.width, new.height, new.border_width)));
+                let mut top = Top::new(new.window, inside(new.x, new.y, new.width, new.height, new.border_width));
+                top.clickable = ((new.x, new.y) == BIRTHPLACE).then(Vec::new);
+                self.0.push(top);
                 link.select(new.window, EventMask::FOCUS_CHANGE)?;
             }
             Event::DestroyNotify(gone) => drop(self.remove(gone.window)),

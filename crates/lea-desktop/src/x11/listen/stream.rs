@@ -37,6 +37,10 @@ pub enum Item {
         symbols: Vec<Keysym>,
     },
     LayoutLoaded,
+    /// An overlay has asked to judge the presses of this key.
+    Taken(Keycode),
+    /// 0 stands for every key.
+    Freed(Keycode),
 }
 
 pub struct Stream {
@@ -61,6 +65,7 @@ impl Stream {
             Range { device_events: span(xproto::KEY_PRESS_EVENT, xproto::MOTION_NOTIFY_EVENT), ..Range::default() },
             events(xproto::FOCUS_IN_EVENT, xproto::FOCUS_OUT_EVENT),
             rebinding,
+            Range { core_requests: span(xproto::GRAB_KEY_REQUEST, xproto::UNGRAB_KEY_REQUEST), ..Range::default() },
             request(xkb.major_opcode, xkb::SET_MAP_REQUEST),
             request(xkb.major_opcode, xkb::GET_KBD_BY_NAME_REQUEST),
         ];
@@ -98,6 +103,8 @@ impl Stream {
         while let Some(request) = rest.take_request() {
             match request.bytes[0] {
                 xproto::CHANGE_KEYBOARD_MAPPING_REQUEST => items.extend(rebound_keys(request).into_iter().flatten()),
+                xproto::GRAB_KEY_REQUEST => items.extend(taken_key(request)),
+                xproto::UNGRAB_KEY_REQUEST => items.push(Item::Freed(request.bytes[1])),
                 opcode if opcode == self.xtest_opcode => items.extend(own_input(request)),
                 opcode if opcode == self.xkb_opcode => items.push(Item::LayoutLoaded),
                 _ => {}
@@ -125,6 +132,10 @@ fn rebound_keys(request: Bytes<'_>) -> Option<Vec<Item>> {
         })
     };
     (0..count).map(rebound).collect()
+}
+
+fn taken_key(request: Bytes<'_>) -> Option<Item> {
+    (request.number(12, 1)? == u32::from(xproto::GrabMode::SYNC)).then(|| Item::Taken(request.bytes[10]))
 }
 
 /// A request with a pause is recorded twice: as sent, then without the pause when it is carried out.

@@ -73,6 +73,7 @@ struct Questions<'a> {
     types: Property<'a>,
     states: Property<'a>,
     process: Property<'a>,
+    overlay: Property<'a>,
 }
 
 impl<'a> Questions<'a> {
@@ -85,6 +86,7 @@ impl<'a> Questions<'a> {
             types: link.property(xid, link.atoms._NET_WM_WINDOW_TYPE)?,
             states: link.property(xid, link.atoms._NET_WM_STATE)?,
             process: link.property(xid, link.atoms._NET_WM_PID)?,
+            overlay: link.property(xid, link.atoms._LEA_OVERLAY)?,
             // Asked last: if these are answered, the window lived through the questions above.
             size: link.get_geometry(xid)?,
             origin: link.translate_coordinates(xid, link.root, 0, 0)?,
@@ -108,7 +110,8 @@ impl<'a> Questions<'a> {
             && !self.states.numbers()?.contains(&atoms._NET_WM_STATE_HIDDEN);
         let is_helper = attributes.class == WindowClass::INPUT_ONLY
             || bounds.width.min(bounds.height) <= HELPER_SIZE
-            || (attributes.override_redirect && !visible);
+            || (attributes.override_redirect && !visible)
+            || self.overlay.exists()?;
         let owner = self.owner.number()?.filter(|owner| *owner != x11rb::NONE);
         let role = role(atoms, &self.types.numbers()?, attributes.override_redirect, owner.is_some());
         let Some(role) = role.filter(|_| !is_helper) else { return Ok(None) };

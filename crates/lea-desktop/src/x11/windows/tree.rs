@@ -18,15 +18,15 @@ pub fn manager(link: &Link) -> Outcome<Option<Xid>> {
 }
 
 /// The application's window in a child of the root: the one it frames, or else itself.
-/// `None` for the manager's own windows, for invisible ones, and once it has gone.
+/// `None` for the manager's own windows, for the overlay's, for invisible ones, and once it has gone.
 pub fn content_of(link: &Link, top: Xid) -> Outcome<Option<Xid>> {
-    let attributes = link.get_window_attributes(top)?;
+    let (overlay, attributes) = (link.property(top, link.atoms._LEA_OVERLAY)?, link.get_window_attributes(top)?);
     if let Some(managed) = managed_inside(link, top)? {
         return Ok(Some(managed));
     }
     let draws = unless_gone(attributes.reply())?.is_some_and(|window| window.class != WindowClass::INPUT_ONLY);
     let is_managers = manager(link)?.is_some_and(|manager| link.creator(manager) == link.creator(top));
-    Ok((draws && !is_managers).then_some(top))
+    Ok((draws && !is_managers && !overlay.exists()?).then_some(top))
 }
 
 fn managed_inside(link: &Link, top: Xid) -> Outcome<Option<Xid>> {

@@ -1,0 +1,54 @@
+//! What a platform gives the overlay: pictures above all windows, a few keys, and the desktop's notifications.
+
+use lea_core::{Chord, Rect, Result};
+use std::sync::Arc;
+use std::time::Duration;
+
+pub const RELEASE_PATIENCE: Duration = Duration::from_secs(2);
+
+/// A picture in a window of its own, which no Léa lists or captures.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Pane {
+    pub bounds: Rect,
+    /// Rows of red, green, blue and opacity, with the colours not multiplied by it.
+    pub pixels: Vec<[u8; 4]>,
+    /// On the screen, each with its id. Without any, every click goes through the pane.
+    pub buttons: Vec<(Rect, &'static str)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reply {
+    /// At the press. A listener hears that press too.
+    Key(Chord),
+    /// The id of a button that a person pressed and released.
+    Button(&'static str),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Monitor {
+    /// Without the desktop's own bars.
+    pub area: Rect,
+    /// 1 at 96 dots an inch.
+    pub scale: f32,
+}
+
+/// Dropping it removes the panes and frees the keys.
+pub trait Glass: Send + Sync {
+    /// Replaces the panes, and returns once they show. Those that show already are left alone, below the new ones.
+    fn show(&self, panes: &[Arc<Pane>]) -> Result<()>;
+    /// Keeps these keys from applications, until one is reported or the person presses another key or a button.
+    fn take_keys(&self, keys: &[Chord]) -> Result<()>;
+    /// Waits until the key that was last reported and the modifiers are up, for two seconds at most.
+    fn wait_for_release(&self);
+    /// At least one, the main one first.
+    fn monitors(&self) -> Result<Vec<Monitor>>;
+    fn prefers_dark(&self) -> bool;
+    /// False if the desktop shows no notifications. It may take a second.
+    fn notify(&self, title: &str, text: &str) -> bool;
+}
+
+impl Pane {
+    pub(crate) fn button_at(&self, point: lea_core::Point) -> Option<&'static str> {
+        self.buttons.iter().find(|(area, _)| area.contains(point)).map(|(_, id)| *id)
+    }
+}

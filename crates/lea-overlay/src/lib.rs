@@ -1,0 +1,91 @@
+//! What Léa shows above all windows, described in `docs/overlay.md`. It is painted here, and shown by the platform.
+
+mod badge;
+mod canvas;
+mod card;
+mod font;
+mod notices;
+mod pen;
+mod place;
+mod ring;
+mod scene;
+mod theme;
+
+pub use badge::Badge;
+pub use card::Card;
+pub use lea_desktop::Reply;
+pub use theme::Tone;
+
+use lea_core::{Chord, Language, Message, Result};
+use lea_desktop::Desktop;
+use notices::Notices;
+use scene::Scene;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Button {
+    pub id: &'static str,
+    pub caption: Message,
+}
+
+/// Dropping it removes all that it shows, and frees the keys.
+pub struct Overlay {
+    scene: Arc<Scene>,
+    notices: Notices,
+    replies: Mutex<Receiver<Reply>>,
+}
+
+impl Overlay {
+    pub fn open(desktop: &dyn Desktop, language: Language) -> Result<Self> {
+        let (sender, replies) = channel();
+        let scene = Arc::new(Scene::new(desktop.glass(sender)?, language));
+        Ok(Self { notices: Notices::start(Arc::clone(&scene))?, scene, replies: Mutex::new(replies) })
+    }
+
+    /// Replaces the card, and returns once it is on the screen.
+    pub fn show(&self, card: Option<&Card>) -> Result<()> {
+        self.scene.set_card(card)
+    }
+
+    pub fn badge(&self, badge: Option<&Badge>) -> Result<()> {
+        self.scene.set_badge(badge)
+    }
+
+    /// Tells the desktop, or else shows a toast. It does not wait for either.
+    pub fn notify(&self, title: &Message, text: &Message) {
+        self.notices.send(title, text);
+    }
+
+    /// Replaces the keys that are kept from applications, and returns once that holds. They are freed when one is
+    /// reported, and when the person presses any other key or a button of the pointer.
+    pub fn take_keys(&self, keys: &[Chord]) -> Result<()> {
+        self.scene.glass.take_keys(keys)
+    }
+
+    /// The oldest reply not yet read, even if its card has gone since.
+    pub fn reply(&self, wait: Duration) -> Option<Reply> {
+        let reply = locked(&self.replies).recv_timeout(wait);
+        if reply == Err(RecvTimeoutError::Disconnected) {
+            // The display has gone, and a caller's loop must not spin.
+            std::thread::sleep(wait);
+        }
+        reply.ok()
+    }
+
+    /// Waits until the key that was last reported and the modifiers are up, for two seconds at most.
+    pub fn wait_for_release(&self) {
+        self.scene.glass.wait_for_release();
+    }
+}
+
+impl Drop for Overlay {
+    fn drop(&mut self) {
+        let _ = (self.take_keys(&[]), self.scene.close());
+    }
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,102 @@
+//! All that shows: the badge, the toast under it, and the card.
+
+use crate::pen::Pen;
+use crate::theme::Theme;
+use crate::{Badge, Card, locked, place};
+use lea_core::{Language, Rect, Result};
+use lea_desktop::{Glass, Pane};
+use std::sync::{Arc, Mutex};
+
+pub struct Scene {
+    pub glass: Box<dyn Glass>,
+    pub language: Language,
+    /// `None` once it is closed.
+    layers: Mutex<Option<Layers>>,
+}
+
+#[derive(Default)]
+struct Layers {
+    badge: Layer<Badge>,
+    toast: Layer<Card>,
+    card: Layer<Card>,
+}
+
+type Layer<T> = Option<(T, Vec<Arc<Pane>>)>;
+
+impl Scene {
+    pub fn new(glass: Box<dyn Glass>, language: Language) -> Self {
+        Self { glass, language, layers: Mutex::new(Some(Layers::default())) }
+    }
+
+    pub fn set_card(&self, card: Option<&Card>) -> Result<()> {
+        self.set(card, |layers| &mut layers.card, |card, badge| Ok(card.paint(&self.pen(card.subject())?, badge)))
+    }
+
+    pub fn set_badge(&self, badge: Option<&Badge>) -> Result<()> {
+        self.set(badge, |layers| &mut layers.badge, |badge, _| Ok(vec![badge.paint(&self.pen(None)?)]))
+    }
+
+    pub fn set_toast(&self, toast: Option<&Card>) -> Result<()> {
+        self.set(
+            toast,
+            |layers| &mut layers.toast,
+            |toast, badge| Ok(vec![toast.paint_toast(&self.pen(badge)?, badge)]),
+        )
+    }
+
+    pub fn close(&self) -> Result<()> {
+        locked(&self.layers).take();
+        self.glass.show(&[])
+    }
+
+    /// `paint` is told where the badge is.
+    fn set<T: Clone + PartialEq>(
+        &self,
+        wanted: Option<&T>,
+        layer: fn(&mut Layers) -> &mut Layer<T>,
+        paint: impl FnOnce(&T, Option<Rect>) -> Result<Vec<Pane>>,
+    ) -> Result<()> {
+        let mut layers = locked(&self.layers);
+        let Some(layers) = layers.as_mut() else { return Ok(()) };
+        if layer(layers).as_ref().map(|(shown, _)| shown) == wanted {
+            return Ok(());
+        }
+        let badge = panes(&layers.badge).first().map(|pane| pane.bounds);
+        let painted = wanted.map(|wanted| paint(wanted, badge)).transpose()?;
+        *layer(layers) = wanted.cloned().zip(painted.map(|panes| panes.into_iter().map(Arc::new).collect()));
+        let all = [panes(&layers.badge), panes(&layers.toast), panes(&layers.card)].concat();
+        // What could not be shown is not passed off as unchanged the next time.
+        self.glass.show(&all).inspect_err(|_| *layer(layers) = None)
+    }
+
+    /// For the monitor that holds `subject`, or else the main one.
+    fn pen(&self, subject: Option<Rect>) -> Result<Pen> {
+        let monitor = place::monitor_of(&self.glass.monitors()?, subject);
+        let chosen = std::env::var("LEA_SCALE").ok().and_then(|scale| parse_scale(&scale));
+        let is_dark = match std::env::var("LEA_THEME").as_deref() {
+            Ok("dark") => true,
+            Ok("light") => false,
+            _ => self.glass.prefers_dark(),
+        };
+        Ok(Pen::new(monitor.area, chosen.unwrap_or(monitor.scale), Theme::of(is_dark), self.language))
+    }
+}
+
+fn panes<T>(layer: &Layer<T>) -> &[Arc<Pane>] {
+    layer.as_ref().map_or(&[], |(_, panes)| panes)
+}
+
+/// `1.5`, `1,5`, `150` and `150 %` are the same.
+fn parse_scale(text: &str) -> Option<f32> {
+    let number: f32 = text.trim_end_matches('%').trim().replace(',', ".").parse().ok()?;
+    Some(if number >= 50.0 { number / 100.0 } else { number })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_scale_is_a_factor_or_a_percentage() {
+        assert_eq!(["1.5", "1,5", "150", "150 %"].map(super::parse_scale), [Some(1.5); 4]);
+        assert_eq!(super::parse_scale("large"), None);
+    }
+}
