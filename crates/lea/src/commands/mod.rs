@@ -19,6 +19,7 @@ mod log;
 mod look;
 mod mcp;
 mod mine;
+mod mode;
 mod picture;
 mod read;
 mod record;
@@ -61,6 +62,7 @@ pub enum Command {
     Tasks(tasks::Tasks),
     Show(show::Show),
     Edit(edit::Edit),
+    Mode(mode::TaskMode),
     Approve(approve::Approve),
     Rule(rule::Rule),
     Export(export::Export),
@@ -111,6 +113,7 @@ impl Command {
             Self::Log(command) => return command.execute(out),
             Self::Show(command) => command.execute(out),
             Self::Edit(command) => command.execute(out),
+            Self::Mode(command) => command.execute(out),
             Self::Export(command) => command.execute(out),
             Self::Import(command) => command.execute(out),
             Self::Forget(command) => command.execute(out),

@@ -2,7 +2,7 @@
 
 use super::open_vault;
 use crate::cli::examples;
-use crate::locale::tr;
+use crate::locale::{language, tr};
 use crate::output::Output;
 use lea_core::text::one_line;
 use lea_core::{Mode, Result, msg};
@@ -18,7 +18,7 @@ impl Tasks {
         let entries = open_vault()?.tasks()?;
         let tasks: Vec<_> = entries.iter().flatten().collect();
         let damaged = entries.len() - tasks.len();
-        out.table(&tasks.iter().map(|task| [one_line(&task.name), mode_name(task.mode).into()]).collect::<Vec<_>>());
+        out.table(&tasks.iter().map(|task| [one_line(&task.name), mode_name(task.mode)]).collect::<Vec<_>>());
         if damaged > 0 {
             out.warn(&msg!(
                 "damaged tasks, not listed: {damaged}. Restore the vault from a backup, or teach them again with \
@@ -37,10 +37,6 @@ impl Tasks {
     }
 }
 
-fn mode_name(mode: Mode) -> &'static str {
-    match mode {
-        Mode::Shadow => tr("shadow", "observation"),
-        Mode::Assist => tr("assist", "assistance"),
-        Mode::Autopilot => tr("autopilot", "autonome"),
-    }
+fn mode_name(mode: Mode) -> String {
+    mode.in_words().text(language()).to_lowercase()
 }

@@ -12,6 +12,7 @@ mod locate;
 mod log;
 mod mine;
 mod mishaps;
+mod mode;
 mod read;
 mod secrets;
 mod tidy;
