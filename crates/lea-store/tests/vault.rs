@@ -1,5 +1,8 @@
 //! The vault through its public interface.
 
+#[path = "vault/watching.rs"]
+mod watching;
+
 use lea_core::{Mark, Memory, Mode, Task, Trace, msg};
 use lea_store::{IfTaken, KeyPlace, RunRecord, RunStatus, RunStop, SecretEntry, Vault};
 use std::collections::BTreeMap;
