@@ -76,12 +76,18 @@ fn observations_expire_or_are_erased_and_leave_nothing_in_the_file() {
 
 #[test]
 fn only_the_newest_observations_are_kept() {
-    let (home, first) = (home(""), observation(now()));
+    let (home, steps) = (home(""), [4, 3, 2, 1, 0].map(|age| observation(now() - age * DAY)));
     let vault = Vault::open(home.path()).unwrap();
-    let steps: Vec<_> = (0..5002).map(|later| Observation { time: first.time + later, ..first.clone() }).collect();
-    vault.add_observations(&steps).unwrap();
+    vault.add_observations(&steps[..3]).unwrap();
+    // Sealing thousands is slow in a debug build.
+    let fill = "WITH RECURSIVE numbers(n) AS (SELECT 1 UNION SELECT n + 1 FROM numbers WHERE n < 4997)
+        INSERT INTO records (kind, lookup, key, sealed)
+        SELECT 'observation', randomblob(32), (SELECT max(key) FROM records), x'00' FROM numbers";
+    raw(&home).execute(fill, []).unwrap();
+    vault.add_observations(&steps[3..]).unwrap();
     let numbers = vault.observation_numbers().unwrap();
-    assert_eq!((numbers.len(), vault.observation(numbers[0])), (5000, Some(steps[2].clone())));
+    let ends = [numbers[0], numbers[4999]].map(|number| vault.observation(number).unwrap());
+    assert_eq!((numbers.len(), ends), (5000, [steps[2].clone(), steps[4].clone()]));
 }
 
 #[test]
