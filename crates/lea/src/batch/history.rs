@@ -92,8 +92,11 @@ fn bare(cell: &str) -> String {
     let whole = |digits: &str| digits.trim_start_matches('0').to_owned();
     let are_digits =
         |parts: &[&str]| parts.iter().all(|part| !part.is_empty() && part.bytes().all(|sign| sign.is_ascii_digit()));
+    let starts_a_thousand = |units: &str| are_digits(&[units]) && units.len() <= 3 && !units.starts_with('0');
     let (sign, unsigned) = tight.strip_prefix('-').map_or(("", &*tight), |rest| ("-", rest));
     match (&unsigned.split([',', '.']).collect::<Vec<_>>()[..], &tight.split('/').collect::<Vec<_>>()[..]) {
+        // In English that is a thousand, and 1 is another amount.
+        ([units, "000"], _) if unsigned.contains(',') && starts_a_thousand(units) => format!("{sign}{units}000,"),
         (parts @ [units, decimals @ ..], _) if parts.len() <= 2 && are_digits(parts) => {
             format!("{sign}{},{}", whole(units), decimals.concat().trim_end_matches('0'))
         }
@@ -118,6 +121,16 @@ mod tests {
         }
         for (a, b) in [("12,05", "12,5"), ("10", "1"), ("-8", "8"), ("1/2/26", "2/1/26"), ("A01", "A1"), ("0", "")] {
             assert_ne!(bare(a), bare(b));
+        }
+    }
+
+    #[test]
+    fn a_thousand_is_not_one() {
+        for (a, b) in [("1,000", "1"), ("-250,000", "-250")] {
+            assert_ne!(bare(a), bare(b));
+        }
+        for (a, b) in [("1,000", "1000"), ("1.000", "1"), ("0,000", "0"), ("1250,000", "1250"), ("1,500", "1,5")] {
+            assert_eq!(bare(a), bare(b));
         }
     }
 }
