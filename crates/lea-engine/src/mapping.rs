@@ -3,7 +3,7 @@
 use crate::intake::Intake;
 use crate::script::Script;
 use lea_core::text::{likeness, one_line};
-use lea_core::{Action, Error, Parameter, ParameterKind, Result, Task, msg};
+use lea_core::{Error, Parameter, ParameterKind, Result, Step, Task, msg};
 
 /// A header this much like a parameter's name is taken for a slip of the pen.
 const MISSPELT: f32 = 0.6;
@@ -60,7 +60,7 @@ impl Mapping {
                     missing.push(name.as_str());
                     continue;
                 }
-                [] => Origin::Taught(taught(task, parameter)),
+                [] => Origin::Taught(Self::default_value(task, parameter).unwrap_or_default()),
             };
             origins.push((name.clone(), origin));
         }
@@ -77,6 +77,13 @@ impl Mapping {
     /// Whether `header` names a parameter that a column may feed, and if so its taught value.
     pub fn example(script: &Script, header: &str) -> Option<String> {
         open(script, header).map(|parameter| parameter.value.clone().unwrap_or_default())
+    }
+
+    /// What `parameter` ends up as when it is given nothing. A tick keeps no value: its last step says.
+    pub fn default_value(task: &Task, parameter: &Parameter) -> Option<String> {
+        let feeds = |step: &&Step| step.action.parameter().and_then(|name| task.parameter(name)) == Some(parameter);
+        let last = task.steps.iter().rfind(feeds).or_else(|| task.reset.iter().rfind(feeds));
+        parameter.value.as_deref().or_else(|| last?.action.tick()).map(str::to_owned)
     }
 
     /// The column among `headers`, feeding nothing, whose name is most like `name`.
@@ -127,14 +134,9 @@ fn open<'s>(script: &'s Script, name: &str) -> Option<&'s Parameter> {
 /// A typed field or a chosen row: with its taught value, every row would go to the demonstration's record.
 fn names_a_record(task: &Task, parameter: &Parameter) -> bool {
     let is_it = |name: &str| task.parameter(name) == Some(parameter);
-    let uses = |step: &lea_core::Step| step.action.parameter().is_some_and(is_it);
+    let uses = |step: &Step| step.action.parameter().is_some_and(is_it);
     let is_only_in_reset = task.reset.iter().any(uses) && !task.steps.iter().any(uses);
     matches!(parameter.kind, ParameterKind::Text | ParameterKind::Row) && !is_only_in_reset
-}
-
-fn taught(task: &Task, parameter: &Parameter) -> String {
-    let ticks = |step: &lea_core::Step| matches!(&step.action, Action::Check { parameter: name } if task.parameter(name) == Some(parameter));
-    parameter.value.clone().unwrap_or_else(|| if task.steps.iter().any(ticks) { "yes" } else { "no" }.to_owned())
 }
 
 fn likest(name: &str, headers: &[String], among: &[usize]) -> Option<usize> {
@@ -183,4 +185,25 @@ fn unmapped(missing: &[&str], headers: &[String], spare: &[usize], place: &dyn F
         ),
     };
     Error::bad_input("missing_column", cause, next)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use lea_core::Action;
+
+    #[test]
+    fn a_tick_without_a_column_ends_as_its_last_step_leaves_it() {
+        let mut task = Task::from_toml(include_str!("../../lea-core/tests/task-v1.toml")).unwrap();
+        let check = |task: &Task, expected: &str| {
+            let headers = ["Client".into(), "Reference".into()];
+            let mapping = Mapping::of(&Script::new(task.clone()), &[], &headers, &|_| String::new()).unwrap();
+            assert!(mapping.origins.contains(&("Paid".into(), Origin::Taught(expected.into()))));
+        };
+        let untick = Step { action: Action::Uncheck { parameter: "Paid".into() }, ..task.steps[2].clone() };
+        task.reset.push(untick.clone());
+        check(&task, "yes");
+        task.steps.push(untick);
+        check(&task, "no");
+    }
 }

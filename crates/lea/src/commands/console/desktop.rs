@@ -5,8 +5,9 @@ use crate::commands::record::Teaching;
 use crate::commands::run::{Order, Presence, load_script};
 use crate::output::Output;
 use lea_console::{Controls, Desktop, Lesson, OpenWindow, Table, Tell};
-use lea_core::{Action, Language, Parameter, ParameterKind, Result, Task};
+use lea_core::{Language, Parameter, ParameterKind, Result, Task};
 use lea_desktop::{Role, Window, host};
+use lea_engine::Mapping;
 use lea_store::{Batch, Vault};
 
 pub struct ThisDesktop;
@@ -60,13 +61,6 @@ impl Desktop for ThisDesktop {
     }
 }
 
-/// A tick keeps no value: its last step says how it ends up.
 fn with_default(task: &Task, parameter: &Parameter) -> Parameter {
-    let feeds = |action: &&Action| action.parameter().and_then(|name| task.parameter(name)) == Some(parameter);
-    let value = match task.steps.iter().map(|step| &step.action).rfind(feeds) {
-        Some(Action::Check { .. }) => Some("yes".into()),
-        Some(Action::Uncheck { .. }) => Some("no".into()),
-        _ => parameter.value.clone(),
-    };
-    Parameter { value, ..parameter.clone() }
+    Parameter { value: Mapping::default_value(task, parameter), ..parameter.clone() }
 }
