@@ -11,7 +11,7 @@ pub type Table = (Vec<String>, Vec<Vec<String>>);
 pub type Counts = BTreeMap<RowStatus, u64>;
 pub type Tell = Arc<dyn Fn(News) + Send + Sync>;
 
-/// `run` and `record` block until they end, on a thread of their own, and never two at once.
+/// `run` and `record` block until they end, on a thread of their own, and never two at once. So does `watch`, beside them.
 pub trait Desktop: Send + Sync {
     fn windows(&self) -> Result<Vec<OpenWindow>>;
     /// What a run of `task` can be given, each with the task that it belongs to and its default as `value`.
@@ -19,6 +19,11 @@ pub trait Desktop: Send + Sync {
     /// After an `Err`, nothing was sent. A later stop is told.
     fn run(&self, vault: &Vault, order: &Order, controls: &Controls, tell: Tell) -> Result<()>;
     fn record(&self, vault: &Vault, lesson: &Lesson, controls: &Controls, tell: Tell) -> Result<()>;
+    fn watch(&self, vault: &Vault, windows: &[String], controls: &Controls, tell: Tell) -> Result<()>;
+    /// In any process that shares the data folder.
+    fn is_watching(&self) -> bool;
+    /// Ends it in whichever process, and waits.
+    fn end_watching(&self) -> Result<()>;
     fn results(&self, vault: &Vault, batch: &Batch, language: Language) -> Result<Table>;
     /// Whether the connection between these ports of loopback is known to come from another user.
     fn is_foreign(&self, from: u16, to: u16) -> bool;
@@ -55,7 +60,7 @@ pub struct Lesson {
 
 #[derive(Clone, Default)]
 pub struct Controls {
-    /// Stops a run, and finishes a recording.
+    /// Stops a run, and finishes a recording or a watch.
     pub end: Arc<AtomicBool>,
     pub on_hold: Arc<AtomicBool>,
     /// A recording that ends with this set is not kept.

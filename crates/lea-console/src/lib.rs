@@ -8,6 +8,7 @@ mod job;
 mod pages;
 mod state;
 mod view;
+mod watcher;
 mod web;
 
 pub use desktop::{Controls, Counts, Desktop, Lesson, News, OpenWindow, Order, Plan, Question, Source, Table, Tell};

@@ -2,6 +2,7 @@
 
 use crate::desktop::{Desktop, Order, Plan};
 use crate::job::Jobs;
+use crate::watcher::Watcher;
 use lea_core::{Error, Language, Message, Result, Task};
 use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
@@ -23,6 +24,7 @@ pub struct State {
     pub notice: Mutex<Option<Message>>,
     pub draft: Mutex<Option<Draft>>,
     pub jobs: Jobs,
+    pub watcher: Watcher,
     pub last_visit: Mutex<Instant>,
     pub is_asked_to_quit: AtomicBool,
     hasher: RandomState,
@@ -46,7 +48,7 @@ pub struct Preview {
 
 impl State {
     pub fn new(home: PathBuf, port: u16, language: Option<Language>, desktop: Arc<dyn Desktop>) -> Result<Self> {
-        let (ticket, notice, draft, jobs, is_asked_to_quit, hasher) = Default::default();
+        let (ticket, notice, draft, jobs, watcher, is_asked_to_quit, hasher) = Default::default();
         let (language, theme, last_visit) = (language.into(), "auto".into(), Instant::now().into());
         let token = random_word()?;
         Ok(Self {
@@ -60,6 +62,7 @@ impl State {
             notice,
             draft,
             jobs,
+            watcher,
             last_visit,
             is_asked_to_quit,
             hasher,

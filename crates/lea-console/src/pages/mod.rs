@@ -12,6 +12,7 @@ mod runs;
 mod start;
 mod task;
 mod tasks;
+mod watch;
 
 use crate::state::locked;
 use crate::view::{ICON, Page, SCRIPT, STYLE, Section, parts};
@@ -36,11 +37,13 @@ pub fn answer(v: &Visit) -> Reply {
         "/task/step" => (task::step::show, Some(task::step::act)),
         "/task/parameters" => (task::parameters::show, Some(task::parameters::act)),
         "/task/rules" => (task::rules::show, Some(task::rules::act)),
+        task::autonomy::PATH => (task::autonomy::show, Some(task::autonomy::act)),
         "/task/activity" => (task::activity::show, None),
         "/task/settings" => (task::settings::show, Some(task::settings::act)),
         "/start" => (start::show, Some(start::act)),
         "/preview" => (preview::show, Some(preview::act)),
         "/record" => (record::show, Some(record::act)),
+        "/watch" => (watch::show, Some(watch::act)),
         "/live" => (live::show, Some(live::act)),
         "/batches" => (batches::show, None),
         "/batch" => (batch::show, Some(batch::act)),

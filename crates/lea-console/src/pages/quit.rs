@@ -13,6 +13,10 @@ pub fn show(v: &Visit) -> Result<Page> {
             "She is at work. A run will stop safely, and a recording will be saved.",
             "Elle est au travail. Une exécution s'arrêtera proprement, et un enregistrement sera gardé.",
         ),
+        false if v.state.watcher.is_busy() => v.t(
+            "She will stop watching, and keep what she has learnt.",
+            "Elle cessera d'observer, et gardera ce qu'elle a appris.",
+        ),
         false => v.t("Your tasks and their history are kept.", "Vos tâches et leur historique sont conservés."),
     };
     let action =

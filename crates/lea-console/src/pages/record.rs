@@ -21,14 +21,7 @@ pub fn show(v: &Visit) -> Result<Page> {
                     span { (v.t("Name of the task", "Nom de la tâche")) }
                     input #name name="name" value=(v.field("name")) placeholder=(v.t("Enter an invoice", "Saisir une facture")) maxlength="100" required autocomplete="off";
                 }
-                fieldset {
-                    legend { (v.t("Windows to watch", "Fenêtres à regarder")) }
-                    div #windows data-part data-live="2000" { (windows(v)) }
-                    small { (v.t(
-                        "Yours is not here? Open it, and it will appear. A web application needs a browser window of its own.",
-                        "La vôtre n'y est pas ? Ouvrez-la, elle apparaîtra. Une application web doit avoir sa propre fenêtre de navigateur.",
-                    )) }
-                }
+                (window_picker(v, html! { div #windows data-part data-live="2000" { (windows(v)) } }))
                 div.actions { button.primary #start { (icon(Icon::Record)) (v.t("Start recording", "Commencer l'enregistrement")) } }
             }
             (tips(v))
@@ -38,8 +31,13 @@ pub fn show(v: &Visit) -> Result<Page> {
 }
 
 pub fn act(v: &Visit) -> Result<Reply> {
-    let (name, windows) = (v.field("name").trim().to_owned(), v.fields("window"));
-    v.vault()?.check_free(&name)?;
+    let task = v.field("name").trim().to_owned();
+    v.vault()?.check_free(&task)?;
+    launch(v, Lesson { task, windows: ticked_windows(v)?, reset: false })
+}
+
+pub fn ticked_windows(v: &Visit) -> Result<Vec<String>> {
+    let windows = v.fields("window");
     if windows.is_empty() {
         return Err(Error::bad_input(
             "no_window",
@@ -47,7 +45,7 @@ pub fn act(v: &Visit) -> Result<Reply> {
             msg!("Tick those in which you will work.", "Cochez celles où vous allez travailler."),
         ));
     }
-    launch(v, Lesson { task: name, windows: windows.into_iter().map(str::to_owned).collect(), reset: false })
+    Ok(windows.into_iter().map(str::to_owned).collect())
 }
 
 pub fn launch(v: &Visit, lesson: Lesson) -> Result<Reply> {
@@ -89,7 +87,20 @@ pub fn tips(v: &Visit) -> Markup {
     html! { aside.card.padded { h2 { (v.t("For a good lesson", "Pour une bonne leçon")) } ol.tips { @for tip in tips { li { (tip) } } } } }
 }
 
-fn windows(v: &Visit) -> Markup {
+pub fn window_picker(v: &Visit, windows: Markup) -> Markup {
+    html! {
+        fieldset {
+            legend { (v.t("Windows to watch", "Fenêtres à regarder")) }
+            (windows)
+            small { (v.t(
+                "Yours is not here? Open it, and it will appear. A web application needs a browser window of its own.",
+                "La vôtre n'y est pas ? Ouvrez-la, elle apparaîtra. Une application web doit avoir sa propre fenêtre de navigateur.",
+            )) }
+        }
+    }
+}
+
+pub fn windows(v: &Visit) -> Markup {
     html! {
         @match open_windows(v) {
             Err(error) => { (parts::problem(v, &error)) }

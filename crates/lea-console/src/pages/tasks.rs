@@ -1,11 +1,13 @@
 //! The first page: every task, with its figures.
 
+use super::task::autonomy;
 use crate::desktop::Table;
 use crate::figures::{Figures, Period, has_failed};
-use crate::view::{Icon, Page, Section, charts, icon, parts};
+use crate::view::{Icon, Page, Section, charts, icon, modes, parts};
 use crate::web::{Reply, Visit};
-use lea_core::Result;
 use lea_core::text::fold;
+use lea_core::{Result, Standing, Thresholds};
+use lea_learn::concordance;
 use lea_store::{RunRecord, StoredRun, TaskEntry};
 use maud::{Markup, html};
 use std::cmp::Reverse;
@@ -16,6 +18,7 @@ struct Line<'a> {
     /// Oldest first.
     runs: Vec<&'a RunRecord>,
     figures: Figures,
+    standing: Standing,
 }
 
 pub fn show(v: &Visit) -> Result<Page> {
@@ -29,10 +32,11 @@ pub fn show(v: &Visit) -> Result<Page> {
     let body = html! {
         (parts::heading(None, title, lead, html! { (charts::periods(v, &period)) (teach_button(v)) }))
         @for damaged in entries.iter().filter_map(|entry| entry.as_ref().err()) { (parts::problem(v, damaged)) }
+        (proposals(v, &lines))
         (charts::trends(v, &period, &shown_runs))
         section.card {
             div.toolbar { (filters(v)) (parts::downloads(v, v.t("Export", "Exporter"))) }
-            @if lines.is_empty() { (parts::no_match(v, v.link("/", &[]))) } @else { (table(v, &lines)) }
+            @if lines.is_empty() { (parts::no_match(v, v.link("/", &[]))) } @else { (table(v, &lines, &v.vault()?.settings().watch)) }
         }
     };
     Ok(Page::new(Section::Tasks, title, body))
@@ -44,12 +48,12 @@ pub fn export(v: &Visit) -> Result<Reply> {
         "task,mode,last run,days,runs,done,stopped,success rate,median ms,corrections",
         "tâche,mode,dernière exécution,jours,exécutions,terminées,arrêtées,taux de réussite,médiane en ms,corrections",
     );
-    let cells = |Line { task, runs, figures }: &Line| {
+    let cells = |Line { task, runs, figures, .. }: &Line| {
         let last = runs.last().map(|run| super::runs::sortable_time(run.started)).unwrap_or_default();
         let counts = [period.days() as u64, figures.runs, figures.done, figures.stopped].map(|count| count.to_string());
         let median = figures.milliseconds.map(|time| time.to_string()).unwrap_or_default();
         let rest = [v.percent(figures.success()), median, figures.corrections.to_string()];
-        [&[task.name.clone(), parts::mode_name(v, task.mode).into(), last][..], &counts, &rest].concat()
+        [&[task.name.clone(), v.text(&task.mode.in_words()), last][..], &counts, &rest].concat()
     };
     let table: Table = (
         header.split(',').map(str::to_owned).collect(),
@@ -66,7 +70,8 @@ fn wanted<'a>(v: &Visit, entries: &'a [Result<TaskEntry>], runs: &'a [StoredRun]
     let mut lines: Vec<Line> = named
         .map(|task| {
             let runs = by_task.remove(task.name.as_str()).unwrap_or_default();
-            Line { task, figures: Figures::of(runs.iter().copied().filter(|run| period.holds(run))), runs }
+            let standing = v.vault().and_then(|vault| vault.standing(&task.name)).unwrap_or_default();
+            Line { task, figures: Figures::of(runs.iter().copied().filter(|run| period.holds(run))), runs, standing }
         })
         .collect();
     lines.retain(|line| match v.query("show") {
@@ -83,6 +88,24 @@ fn wanted<'a>(v: &Visit, entries: &'a [Result<TaskEntry>], runs: &'a [StoredRun]
         _ => {}
     }
     lines
+}
+
+fn proposals(v: &Visit, lines: &[Line]) -> Markup {
+    let names: Vec<&str> = lines.iter().filter(|line| line.standing.is_proposed).map(|line| &*line.task.name).collect();
+    let Some(first) = names.first() else { return html! {} };
+    let address = |name| v.link(autonomy::PATH, &[("task", name)]);
+    let text = html! {
+        p {
+            (v.t("She has earned it for ", "Elle l'a gagné pour "))
+            @for (index, name) in names.iter().enumerate() { @if index > 0 { ", " } a href=(address(name)) { (name) } }
+            "."
+        }
+    };
+    modes::proposal(
+        v,
+        text,
+        html! { a.button.primary #proposal href=(address(first)) { (v.t("See and accept", "Voir et accepter")) } },
+    )
 }
 
 fn filters(v: &Visit) -> Markup {
@@ -110,7 +133,7 @@ fn filters(v: &Visit) -> Markup {
     )
 }
 
-fn table(v: &Visit, lines: &[Line]) -> Markup {
+fn table(v: &Visit, lines: &[Line], thresholds: &Thresholds) -> Markup {
     html! {
         div.scroll { table {
             thead { tr {
@@ -123,8 +146,11 @@ fn table(v: &Visit, lines: &[Line]) -> Markup {
                 th.number.wide { "Corrections" }
                 th { span.unseen { "Actions" } }
             } }
-            tbody { @for Line { task, runs, figures } in lines { tr {
-                th scope="row" { a.name href=(v.link("/task", &[("task", &task.name)])) { (task.name) } small { (parts::mode_name(v, task.mode)) } }
+            tbody { @for Line { task, runs, figures, standing } in lines { tr {
+                th scope="row" {
+                    a.name href=(v.link("/task", &[("task", &task.name)])) { (task.name) }
+                    (trust(v, task, standing, thresholds))
+                }
                 td {
                     @if let Some(last) = runs.last() { (parts::run_badge(v, last)) small.whole { (v.ago(last.started)) } }
                     @else { span.faint { (v.t("Never run", "Jamais lancée")) } }
@@ -139,6 +165,21 @@ fn table(v: &Visit, lines: &[Line]) -> Markup {
                 }
             } } }
         } }
+    }
+}
+
+/// The mode, and those of its figures that are known.
+fn trust(v: &Visit, task: &TaskEntry, standing: &Standing, thresholds: &Thresholds) -> Markup {
+    html! {
+        small.trust {
+            span { (v.text(&task.mode.in_words())) }
+            @if standing.observations > 0 { span { (modes::observations(v, standing)) } }
+            @if let share @ Some(_) = concordance(standing, thresholds) { span { (v.share(share)) (v.t(" concordance", " de concordance")) } }
+            @if let share @ Some(_) = modes::confidence(standing) {
+                span { (v.share(share)) (v.t(" confidence", " de confiance")) (charts::confidence(v, standing, thresholds)) }
+            }
+            (modes::flags(v, standing))
+        }
     }
 }
 
@@ -181,6 +222,7 @@ fn welcome(v: &Visit) -> Markup {
                 "Elle apprend en vous regardant, dans les logiciels que vous utilisez déjà. Tout ce qu'elle garde reste sur cet ordinateur, chiffré.",
             )) }
             (teach_button(v))
+            a href=(v.link("/watch", &[])) { (v.t("Or let her watch you work, and find tasks by herself", "Ou laissez-la vous observer, et trouver des tâches par elle-même")) }
             ol { @for (drawing, title, text) in stages { li.card { span.medal { (icon(drawing)) } h2 { (title) } p { (text) } } } }
         }
     }

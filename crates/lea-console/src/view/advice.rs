@@ -33,6 +33,10 @@ pub fn next_step(Error { code, next, .. }: &Error) -> Message {
         "rows_left" => {
             msg!("Open the batch to see why, and to settle them.", "Ouvrez le lot pour voir pourquoi, et les trancher.")
         }
+        "not_earned" => msg!(
+            "Go on doing it while she watches: she will propose it.",
+            "Continuez à la faire pendant qu'elle observe : elle le proposera."
+        ),
         "stop_key" => msg!(
             "She sends nothing for two minutes, unless you lift the stop.",
             "Elle n'envoie rien pendant deux minutes, sauf si vous levez l'arrêt."

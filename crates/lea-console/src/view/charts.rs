@@ -5,7 +5,7 @@ use crate::desktop::Counts;
 use crate::figures::{Figures, Period};
 use crate::web::Visit;
 use chrono::NaiveDate;
-use lea_core::RowStatus;
+use lea_core::{RowStatus, Standing, Thresholds, msg};
 use lea_store::RunRecord;
 use maud::{Markup, html};
 use std::collections::BTreeMap;
@@ -13,6 +13,7 @@ use std::collections::BTreeMap;
 const WIDTH: f64 = 270.0;
 const HEIGHT: f64 = 64.0;
 const LATEST: usize = 16;
+const MOST_OUTCOMES: u32 = 50;
 
 type Days<'a> = &'a [(NaiveDate, Figures)];
 
@@ -78,13 +79,53 @@ fn line(days: Days, tone: &str, (low, high): (f64, f64), value: fn(&Figures) -> 
     let point = |(index, (_, day)): (usize, &(NaiveDate, Figures))| {
         Some((round((index as f64 + 0.5) * step), round(HEIGHT * (high - value(day)?) / (high - low))))
     };
-    let points: Vec<(f64, f64)> = days.iter().enumerate().filter_map(point).collect();
+    curve(&days.iter().enumerate().filter_map(point).collect::<Vec<_>>(), tone)
+}
+
+fn curve(points: &[(f64, f64)], tone: &str) -> Markup {
     let (Some((left, _)), Some((right, last))) = (points.first(), points.last()) else { return html! {} };
     let path: String = points.iter().map(|(x, y)| format!("{x},{y} ")).collect();
     html! {
         path.area.(tone) d={ "M" (path) "V" (HEIGHT) "H" (left) "z" } {}
         path.line.(tone) d={ "M" (path) } {}
         path.line.dot.(tone) d={ "M" (right) "," (last) "h0" } {}
+    }
+}
+
+/// Run after run, over a dotted line at the least that Autopilot needs.
+pub fn confidence(v: &Visit, Standing { confidences, .. }: &Standing, thresholds: &Thresholds) -> Markup {
+    let (Some((_, first)), Some((_, last))) = (confidences.first(), confidences.last()) else { return html! {} };
+    let least = thresholds.least_confidence.0;
+    let low = confidences.iter().map(|(_, own)| *own).fold(least, f64::min) - 0.05;
+    let (step, y) = (WIDTH / confidences.len() as f64, |share: f64| round(HEIGHT * (1.0 - share) / (1.0 - low)));
+    let points: Vec<_> =
+        (0..).zip(confidences).map(|(at, (_, own))| (round((f64::from(at) + 0.5) * step), y(*own))).collect();
+    let [first_shown, last_shown] = [first, last].map(|share| v.share(Some(*share)));
+    let label = msg!("Confidence, from {first_shown} to {last_shown}", "Confiance, de {first_shown} à {last_shown}");
+    html! {
+        svg.confidence viewBox={ "0 0 " (WIDTH) " " (HEIGHT) } preserveAspectRatio="none" role="img" aria-label=(v.text(&label)) {
+            path.axis.threshold d={ "M0 " (y(least)) "H" (WIDTH) } {}
+            (curve(&points, if *last < least { "warn" } else { "calm" }))
+        }
+    }
+}
+
+/// `places` bars, the newest on the right. `tones` are those of false and true.
+pub fn outcomes(outcomes: &[bool], places: u32, tones: [&str; 2]) -> Markup {
+    let places = places.min(MOST_OUTCOMES);
+    let tones = outcomes.iter().rev().map(|outcome| tones[usize::from(*outcome)]).chain(std::iter::repeat("none"));
+    html! {
+        svg.outcomes viewBox={ "0 0 " (places * 4 - 1) " 1" } preserveAspectRatio="none" aria-hidden="true" {
+            @for (place, tone) in (0..places).rev().zip(tones) { rect.bar.(tone) x=(place * 4) width="3" height="1" {} }
+        }
+    }
+}
+
+pub fn progress(count: u32, goal: u32) -> Markup {
+    html! {
+        svg.shares viewBox={ "0 0 " (goal) " 1" } preserveAspectRatio="none" aria-hidden="true" {
+            rect.bar.(if count < goal { "calm" } else { "good" }) width=(count.min(goal)) height="1" {}
+        }
     }
 }
 

@@ -30,6 +30,11 @@ impl Visit {
         share.map_or(NOTHING.into(), written)
     }
 
+    /// `share` runs from 0 to 1. It is rounded down, so that it never reads as a threshold that it misses.
+    pub fn share(&self, share: Option<f64>) -> String {
+        self.percent(share.map(|share| (share * 100.0 + 1e-9).floor()))
+    }
+
     pub fn duration(&self, milliseconds: Option<u64>) -> String {
         let text = match milliseconds {
             None => NOTHING.into(),
@@ -51,9 +56,13 @@ impl Visit {
     }
 
     /// `seconds` count from 1970.
+    pub fn date(&self, seconds: i64) -> String {
+        let day = local(seconds).date_naive();
+        format!("{} {}", self.day(day), day.year())
+    }
+
     pub fn time(&self, seconds: i64) -> String {
-        let time = local(seconds);
-        format!("{} {}, {}", self.day(time.date_naive()), time.year(), time.format("%H:%M:%S"))
+        format!("{}, {}", self.date(seconds), local(seconds).format("%H:%M:%S"))
     }
 
     pub fn ago(&self, seconds: i64) -> Markup {

@@ -15,6 +15,7 @@ pub enum Section {
     Runs,
     Log,
     Record,
+    Watch,
     Live,
 }
 
@@ -95,6 +96,7 @@ fn sidebar(v: &Visit, current: Section) -> Markup {
         (Section::Runs, "/runs", Icon::Pulse, v.t("Runs", "Exécutions")),
         (Section::Log, "/log", Icon::Shield, v.t("Audit log", "Journal d'audit")),
         (Section::Record, "/record", Icon::Record, v.t("Teach a task", "Montrer une tâche")),
+        (Section::Watch, "/watch", Icon::Eye, v.t("Watch", "Observer")),
     ];
     html! {
         header.sidebar {
@@ -104,8 +106,16 @@ fn sidebar(v: &Visit, current: Section) -> Markup {
                     a href=(v.link(path, &[])) aria-current=[(section == current).then_some("page")] { (icon(drawing)) (name) }
                 }
             }
-            div #activity data-part { (activity(v)) }
+            div #activity data-part { (watching(v)) (activity(v)) }
             (preferences(v))
+        }
+    }
+}
+
+fn watching(v: &Visit) -> Markup {
+    html! {
+        @if v.state.watcher.current(&v.state).phase.is_on() {
+            a.activity.busy.where #to-watch href=(v.link("/watch", &[])) { (icon(Icon::Eye)) (v.t("Léa is watching", "Léa observe")) }
         }
     }
 }
@@ -117,7 +127,7 @@ fn activity(v: &Visit) -> Markup {
         (_, Some(ending)) if ending.error.is_some() => v.t("Not finished", "Non terminé"),
         (_, Some(_)) => v.t("Finished", "Terminé"),
         (Work::Run(..), None) => v.t("At work", "Au travail"),
-        (Work::Record(_), None) => v.t("Watching", "Léa regarde"),
+        (Work::Record(_), None) => v.t("Recording", "Enregistrement"),
     };
     html! {
         a.activity.busy[job.ending.is_none()] #to-live href=(v.link("/live", &[])) { small { (state) } span { (job.task()) } }

@@ -5,6 +5,7 @@ pub mod charts;
 mod format;
 mod icons;
 mod layout;
+pub mod modes;
 pub mod parts;
 pub mod pictures;
 

@@ -3,7 +3,7 @@
 use super::{Icon, advice, icon};
 use crate::figures::was_cut_short;
 use crate::web::Visit;
-use lea_core::{Error, Mark, Message, Mode, RowStatus};
+use lea_core::{Error, Mark, Message, RowStatus};
 use lea_store::{RunRecord, RunStatus};
 use maud::{Markup, Render, html};
 
@@ -24,6 +24,12 @@ pub fn callout(tone: &str, drawing: Icon, body: Markup) -> Markup {
 
 pub fn problem(v: &Visit, error: &Error) -> Markup {
     html! { div role="alert" { (callout("bad", Icon::Alert, explanation(v, error))) } }
+}
+
+/// For a page that follows something. The script shows it when it gets no answer.
+pub fn lost(v: &Visit) -> Markup {
+    let text = v.t("The console no longer answers. Start Léa again.", "La console ne répond plus. Relancez Léa.");
+    html! { p #lost.callout.bad role="alert" hidden { (text) } }
 }
 
 pub fn explanation(v: &Visit, error: &Error) -> Markup {
@@ -97,14 +103,6 @@ pub fn paged<'a, T>(v: &Visit, all: &'a [T]) -> (&'a [T], Markup) {
 
 pub fn badge(tone: &str, words: impl Render) -> Markup {
     html! { span.badge.(tone) { (words) } }
-}
-
-pub fn mode_name(v: &Visit, mode: Mode) -> &'static str {
-    match mode {
-        Mode::Shadow => v.t("Shadow", "Observation"),
-        Mode::Assist => v.t("Assist", "Assistance"),
-        Mode::Autopilot => v.t("Autopilot", "Autonome"),
-    }
 }
 
 /// Its tone, and its name.

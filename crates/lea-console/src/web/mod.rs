@@ -53,7 +53,7 @@ impl Console {
     }
 
     /// Serves until a person quits or `should_end` says so, given how long nothing has been asked or done.
-    /// A run in progress is then stopped, and a recording saved.
+    /// A run in progress is then stopped, a recording saved, and its own watching ended.
     pub fn serve(self, should_end: impl Fn(Duration) -> bool) -> Result<()> {
         let Self { listener, state } = self;
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(Error::internal)?;
@@ -67,6 +67,7 @@ impl Console {
                 tokio::time::sleep(POLL).await;
             }
             state.jobs.ask_to_end();
+            state.watcher.ask_to_end();
             if state.is_asked_to_quit.load(Relaxed) {
                 tokio::time::sleep(FAREWELL).await;
             }
@@ -74,13 +75,14 @@ impl Console {
         });
         runtime.shutdown_timeout(Duration::from_secs(2));
         state.jobs.end();
+        state.watcher.end();
         served.map_err(Error::internal)
     }
 }
 
 fn idle_time(state: &State) -> Duration {
     let mut last = locked(&state.last_visit);
-    if state.jobs.is_busy() {
+    if state.jobs.is_busy() || state.watcher.is_busy() {
         *last = Instant::now();
     }
     last.elapsed()

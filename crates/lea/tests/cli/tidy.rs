@@ -55,7 +55,11 @@ fn each_crate_keeps_to_its_job() {
         &["cfg(unix)", "cfg(windows)", "println!"],
     );
     check("lea-sheets", &["lea-core"], &["Task", "println!"]);
-    check("lea-console", &["lea-core", "lea-sheets", "lea-store"], &["println!", "std::process", "std::fs"]);
+    check(
+        "lea-console",
+        &["lea-core", "lea-learn", "lea-sheets", "lea-store"],
+        &["println!", "std::process", "std::fs"],
+    );
     check("lea-learn", &["lea-core"], INPUT_AND_OUTPUT);
     check("lea-overlay", &["lea-core", "lea-desktop"], &["Task", "cfg(unix)", "cfg(windows)", "println!"]);
     check("lea-mcp", &[], &["println!"]);

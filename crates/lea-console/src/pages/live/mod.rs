@@ -34,7 +34,7 @@ pub fn show(v: &Visit) -> Result<Page> {
     };
     let body = html! {
         (parts::heading(None, job.task(), lead, html! {}))
-        p #lost.callout.bad role="alert" hidden { (v.t("The console no longer answers. Start Léa again.", "La console ne répond plus. Relancez Léa.")) }
+        (parts::lost(v))
         section.card.live {
             div.status role="status" {
                 div #standing data-part data-live=[job.ending.is_none().then_some(400)] {

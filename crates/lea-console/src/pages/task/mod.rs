@@ -1,15 +1,16 @@
 //! The pages of one task, and the heading and tabs that they share.
 
 pub mod activity;
+pub mod autonomy;
 pub mod parameters;
 pub mod rules;
 pub mod settings;
 pub mod step;
 pub mod storyboard;
 
-use crate::view::{Icon, Page, Section, icon, parts};
+use crate::view::{Icon, Page, Section, icon, modes, parts};
 use crate::web::Visit;
-use lea_core::{Mode, Result, Task};
+use lea_core::{Mode, Result, Standing, Task, Thresholds};
 use maud::{Markup, html};
 
 /// The task that the address names.
@@ -17,13 +18,17 @@ pub struct Shown<'a> {
     pub v: &'a Visit,
     pub task: Task,
     mode: Mode,
+    standing: Standing,
+    thresholds: &'a Thresholds,
     stamp: String,
 }
 
 impl<'a> Shown<'a> {
     pub fn load(v: &'a Visit) -> Result<Self> {
-        let (task, mode) = v.vault()?.task(v.query("task"))?;
-        Ok(Self { v, stamp: v.state.stamp(&task)?, task, mode })
+        let vault = v.vault()?;
+        let (task, mode) = vault.task(v.query("task"))?;
+        let (standing, thresholds) = (vault.standing(&task.name)?, &vault.settings().watch);
+        Ok(Self { v, stamp: v.state.stamp(&task)?, task, mode, standing, thresholds })
     }
 
     /// Fails unless the form came from a page that showed the task as it is now.
@@ -63,11 +68,12 @@ impl<'a> Shown<'a> {
             ("/task", v.t("Steps", "Étapes"), task.all_steps().count()),
             ("/task/parameters", v.t("Parameters", "Paramètres"), task.parameters.len()),
             ("/task/rules", v.t("Dialog rules", "Règles de dialogue"), task.rules.len()),
+            (autonomy::PATH, v.t("Autonomy", "Autonomie"), 0),
             ("/task/activity", v.t("Activity", "Activité"), 0),
             ("/task/settings", v.t("Settings", "Réglages"), 0),
         ];
         let lead = html! {
-            (parts::badge("calm", parts::mode_name(v, self.mode)))
+            (modes::badge(v, self.mode))
             @for window in &task.windows {
                 span.where { (icon(Icon::Window)) (window.taught_title.as_ref().unwrap_or(&window.title).to_string()) }
             }
@@ -76,6 +82,7 @@ impl<'a> Shown<'a> {
             html! { a.button.primary #run href=(self.link("/start")) { (icon(Icon::Play)) (v.t("Run", "Lancer")) } };
         let body = html! {
             (parts::heading(Some((v.link("/", &[]), v.t("Tasks", "Tâches"))), &task.name, lead, run))
+            (autonomy::notices(self))
             nav.tabs aria-label=(v.t("Task", "Tâche")) {
                 @for (path, name, count) in tabs {
                     a href=(self.link(path)) aria-current=[(path == v.path).then_some("page")] { (name) @if count > 0 { small { (count) } } }

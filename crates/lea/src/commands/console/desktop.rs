@@ -1,5 +1,6 @@
-//! The console's runs and recordings are those of `lea run` and `lea record`.
+//! The console's runs, recordings and watching are those of `lea run`, `lea record` and `lea watch`.
 
+use crate::apprentice::{self, Watching};
 use crate::batch::journal_as_table;
 use crate::commands::record::Teaching;
 use crate::commands::run::{Order, Presence, load_script};
@@ -50,6 +51,19 @@ impl Desktop for ThisDesktop {
         let Lesson { task: name, windows, reset } = lesson.clone();
         let teaching = Teaching { name, windows, reset, discard: controls.discard.clone(), ..Teaching::default() };
         teaching.carry_out(vault, || Ok(controls.end.clone().into()), &Output::to_page(tell))
+    }
+
+    fn watch(&self, vault: &Vault, windows: &[String], controls: &Controls, tell: Tell) -> Result<()> {
+        let watching = Watching { windows: windows.to_vec() };
+        watching.carry_out(vault, || Ok(controls.end.clone().into()), &Output::to_page(tell))
+    }
+
+    fn is_watching(&self) -> bool {
+        apprentice::is_on()
+    }
+
+    fn end_watching(&self) -> Result<()> {
+        apprentice::end()
     }
 
     fn results(&self, vault: &Vault, batch: &Batch, language: Language) -> Result<Table> {

@@ -5,6 +5,7 @@ mod editing;
 mod guards;
 mod running;
 mod server;
+mod watching;
 
 const INVOICE: &str = include_str!("../../../../lea-core/tests/task-v1.toml");
 /// The browser fails any page that holds an element of this class.

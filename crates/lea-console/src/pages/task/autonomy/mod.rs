@@ -1,0 +1,154 @@
+//! How far one task is trusted, how it got there, and a person's choice of its mode.
+
+mod figures;
+
+use super::Shown;
+use crate::view::{Icon, Page, icon, modes, parts};
+use crate::web::{Reply, Visit};
+use lea_core::{Message, Mode, Result, Standing, Thresholds, msg};
+use lea_learn::{Career, concordance};
+use maud::{Markup, html};
+
+pub const PATH: &str = "/task/autonomy";
+const MODES: [(&str, Mode); 3] = [("shadow", Mode::Shadow), ("assist", Mode::Assist), ("autopilot", Mode::Autopilot)];
+
+pub fn show(v: &Visit) -> Result<Page> {
+    let shown = Shown::load(v)?;
+    let (standing, thresholds) = (&shown.standing, shown.thresholds);
+    let is_unseen = standing.observations == 0 && standing.verdicts.is_empty() && standing.runs.is_empty();
+    let content = html! {
+        @if is_unseen { (unseen(v)) } @else { (figures::cards(v, shown.mode, standing, thresholds)) }
+        form.modes method="post" action=(v.here(&[])) {
+            (shown.stamp())
+            @for (word, mode) in MODES { (choice(&shown, word, mode)) }
+        }
+        div.columns { (changes(v, standing)) (corrections(v, standing)) }
+    };
+    Ok(shown.page(content))
+}
+
+pub fn act(v: &Visit) -> Result<Reply> {
+    let Shown { task, thresholds, .. } = Shown::unchanged(v)?;
+    let (word, chosen) = MODES.into_iter().find(|(word, _)| *word == v.field("mode")).ok_or_else(Visit::stale)?;
+    v.vault()?.change_standing(&task.name, |standing, mode| {
+        Career { standing, mode, thresholds, now: lea_store::now() }.choose(chosen)
+    })?;
+    let mode = chosen.in_words();
+    v.done(format!("{}#in-{word}", v.here(&[])), msg!("The task is in {mode}.", "La tâche est en mode {mode}."))
+}
+
+/// They head every tab of the task.
+pub fn notices(shown: &Shown) -> Markup {
+    let Shown { v, standing, thresholds, .. } = shown;
+    let (seen, agreed) = (modes::observations(v, standing), v.share(concordance(standing, thresholds)));
+    let text = msg!(
+        "After {seen}, with {agreed} concordance, she can finish this task when you begin it. You can go back at any time.",
+        "Après {seen}, avec {agreed} de concordance, elle peut finir cette tâche quand vous la commencez. Vous pourrez toujours revenir en arrière."
+    );
+    let accept = html! {
+        form method="post" action=(shown.link(PATH)) {
+            (shown.stamp())
+            button.primary #accept name="mode" value="autopilot" { (icon(Icon::Check)) (v.t("Accept", "Accepter")) }
+        }
+    };
+    let (corrected, runs) = figures::corrected_runs(standing, thresholds);
+    let alert = msg!(
+        "This task is corrected too often: {corrected} of its last {runs} runs. Check its steps, or teach it again.",
+        "Cette tâche est trop souvent corrigée : {corrected} de ses {runs} dernières exécutions. Vérifiez ses étapes, ou montrez-la de nouveau."
+    );
+    html! {
+        @if standing.is_proposed { (modes::proposal(v, html! { p { (v.text(&text)) } }, accept)) }
+        @if standing.has_alert { (parts::callout("warn", Icon::Alert, html! { p { (v.text(&alert)) } })) }
+    }
+}
+
+fn unseen(v: &Visit) -> Markup {
+    let text = v.t(
+        "A task earns trust while Léa watches you do it. Her confidence and your concordance will show here.",
+        "Une tâche gagne sa confiance pendant que Léa vous observe. Sa confiance et la concordance s'afficheront ici.",
+    );
+    let action = html! { a.button href=(v.link("/watch", &[])) { (icon(Icon::Eye)) (v.t("Let her watch", "La laisser observer")) } };
+    html! { section.card { (parts::empty(Icon::Eye, v.t("Not observed yet", "Pas encore observée"), text, action)) } }
+}
+
+fn choice(shown: &Shown, word: &str, mode: Mode) -> Markup {
+    let (v, is_current, name) = (shown.v, shown.mode == mode, mode.in_words());
+    let label = match (shown.mode, mode) {
+        (_, Mode::Autopilot) => msg!("Accept {name}", "Accepter le mode {name}"),
+        (Mode::Shadow, _) => msg!("Move to {name}", "Passer en {name}"),
+        _ => msg!("Go back to {name}", "Revenir en {name}"),
+    };
+    html! {
+        section.card.padded.current[is_current] #{ "in-" (word) } tabindex="-1" {
+            h2.between { (v.text(&name)) @if is_current { (parts::badge("calm", v.t("Current mode", "Mode actuel"))) } }
+            p.faint { (v.text(&meaning(v, mode, shown.thresholds))) }
+            @if is_current {
+                @if shown.standing.is_silenced { small { (v.t("It stays here until you move it.", "Elle y reste tant que vous ne la changez pas de mode.")) } }
+            } @else if mode == Mode::Autopilot && !shown.standing.is_proposed {
+                small { (v.text(&conditions(v, &shown.standing, shown.thresholds))) }
+            } @else { div { button #(word) name="mode" value=(word) { (v.text(&label)) } } }
+        }
+    }
+}
+
+fn meaning(v: &Visit, mode: Mode, thresholds: &Thresholds) -> Message {
+    let [confidence, agreed] =
+        [thresholds.least_confidence, thresholds.least_concordance].map(|own| v.share(Some(own.0)));
+    match mode {
+        Mode::Shadow => msg!(
+            "She watches and learns. She offers nothing, and sends nothing.",
+            "Elle observe et apprend. Elle ne propose rien, et n'envoie rien."
+        ),
+        Mode::Assist => msg!(
+            "When you begin the task, she offers each next step. You accept, reject or correct it.",
+            "Quand vous commencez la tâche, elle propose chaque étape. Vous l'acceptez, la refusez ou la corrigez."
+        ),
+        Mode::Autopilot => msg!(
+            "She finishes what you begin, after a countdown. She falls back to Assist under {confidence} confidence or {agreed} concordance.",
+            "Elle finit ce que vous commencez, après un compte à rebours. Elle revient en Assistance sous {confidence} de confiance ou {agreed} de concordance."
+        ),
+    }
+}
+
+fn conditions(v: &Visit, standing: &Standing, thresholds: &Thresholds) -> Message {
+    let (seen, last) = (thresholds.autopilot_observations, thresholds.suggestions);
+    let agreed = v.share(Some(thresholds.autopilot_concordance.0));
+    match standing.probation {
+        0 => msg!(
+            "She proposes it in Assist, at {seen} observations and {agreed} concordance over {last} suggestions.",
+            "Elle le propose en Assistance, à {seen} observations et {agreed} de concordance sur {last} suggestions."
+        ),
+        left => msg!(
+            "She proposes it again at {agreed} concordance. Suggestions to judge first: {left}.",
+            "Elle le proposera de nouveau à {agreed} de concordance. Suggestions à juger d'abord : {left}."
+        ),
+    }
+}
+
+fn changes(v: &Visit, standing: &Standing) -> Markup {
+    let lines = standing.changes.iter().map(|change| (change.time, modes::badge(v, change.mode), &change.text));
+    let none = v.t("Its mode has never changed.", "Son mode n'a jamais changé.");
+    history(v, v.t("Changes of mode", "Changements de mode"), none, lines.collect())
+}
+
+fn corrections(v: &Visit, standing: &Standing) -> Markup {
+    let step = |number| parts::badge("warn", v.text(&msg!("Step {number}", "Étape {number}")));
+    let lines = standing.corrections.iter().map(|own| (own.time, step(own.step), &own.text));
+    let none = v.t("Nobody has had to correct her.", "Personne n'a eu à la corriger.");
+    history(v, "Corrections", none, lines.collect())
+}
+
+/// `lines` are (time, badge, text), oldest first.
+fn history(v: &Visit, title: &str, none: &str, lines: Vec<(i64, Markup, &Message)>) -> Markup {
+    html! {
+        section.card {
+            div.toolbar { h2 { (title) } }
+            ol.history {
+                @if lines.is_empty() { li.faint { (none) } }
+                @for (time, badge, text) in lines.iter().rev() {
+                    li { div.between { (badge) small { (v.ago(time / 1000)) } } p { (v.say(text)) } }
+                }
+            }
+        }
+    }
+}

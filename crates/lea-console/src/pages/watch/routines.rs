@@ -1,0 +1,134 @@
+//! The tasks that Léa found by herself, and what each is worth.
+
+use crate::pages::task::storyboard::in_words;
+use crate::view::{Icon, charts, modes, parts};
+use crate::web::Visit;
+use lea_core::{Mode, Result, Standing, Task, Thresholds, msg};
+use maud::{Markup, html};
+use std::cmp::Reverse;
+
+const BRIEF_STEPS: usize = 4;
+const WEEK: i64 = 7 * 24 * 3600 * 1000;
+
+struct Routine {
+    task: Task,
+    mode: Mode,
+    standing: Standing,
+    saving: Option<Saving>,
+}
+
+/// The time that people spend on a routine, in milliseconds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Saving {
+    each: u64,
+    so_far: u64,
+    /// Only once it has been known for a week: one busy morning says nothing of the next.
+    weekly: Option<u64>,
+}
+
+impl Saving {
+    fn of(standing: &Standing, now: i64) -> Option<Self> {
+        let each = standing.seconds_by_hand? * 1000.0;
+        let so_far = each * f64::from(standing.observations);
+        let age = standing.first_seen.map(|first| now - first).filter(|age| *age >= WEEK);
+        let weekly = age.map(|age| (so_far * WEEK as f64 / age as f64) as u64);
+        (so_far > 0.0).then_some(Self { each: each as u64, so_far: so_far as u64, weekly })
+    }
+}
+
+pub fn list(v: &Visit, is_watching: bool) -> Result<Markup> {
+    let (routines, thresholds) = (found(v)?, &v.vault()?.settings().watch);
+    if routines.is_empty() {
+        let text = match is_watching {
+            true => v.t(
+                "Go on with your work. What you do several times will appear here.",
+                "Continuez votre travail. Ce que vous faites plusieurs fois apparaîtra ici.",
+            ),
+            false => v.t(
+                "Let her watch while you work. What you do several times will appear here, with the time that it takes you.",
+                "Laissez-la observer pendant que vous travaillez. Ce que vous faites plusieurs fois apparaîtra ici, avec le temps que vous y passez.",
+            ),
+        };
+        return Ok(parts::empty(Icon::Search, v.t("No routine found yet", "Aucune routine trouvée"), text, html! {}));
+    }
+    Ok(html! {
+        div.toolbar { h2 { (v.t("Routines found", "Routines trouvées")) } }
+        ol { @for routine in &routines { (line(v, routine, thresholds)) } }
+        small.method { (v.t(
+            "The time saved is the time that a routine takes by hand, multiplied by how often it was seen. After a week, it is averaged over the weeks since it was first seen. Léa's own time is not deducted.",
+            "Le temps gagné est la durée d'une routine à la main, multipliée par le nombre de fois où elle a été vue. Passé une semaine, c'est la moyenne par semaine depuis la première fois. Le temps de Léa n'est pas déduit.",
+        )) }
+    })
+}
+
+/// The most rewarding first.
+fn found(v: &Visit) -> Result<Vec<Routine>> {
+    let vault = v.vault()?;
+    let routine = |name: &str| {
+        let standing = vault.standing(name).ok().filter(|standing| standing.found.is_some())?;
+        let (task, mode) = vault.task(name).ok()?;
+        Some(Routine { task, mode, saving: Saving::of(&standing, lea_store::now()), standing })
+    };
+    let mut routines: Vec<_> = vault.tasks()?.iter().flatten().filter_map(|entry| routine(&entry.name)).collect();
+    routines.sort_by_key(|routine| Reverse(routine.saving.map(|saving| saving.weekly.unwrap_or(saving.so_far))));
+    Ok(routines)
+}
+
+fn line(v: &Visit, routine: &Routine, thresholds: &Thresholds) -> Markup {
+    let Routine { task, mode, standing, saving } = routine;
+    let (more, address) = (task.steps.len().saturating_sub(BRIEF_STEPS), v.link("/task", &[("task", &task.name)]));
+    // An id keeps the keyboard on its link when the list changes.
+    let id = v.state.stamp(task).ok().map(|stamp| format!("routine-{stamp}"));
+    html! {
+        li.routine {
+            div {
+                h3.badges { a.name id=[id] href=(address) { (task.name) } (modes::badge(v, *mode)) (modes::flags(v, standing)) }
+                ol.brief { @for step in task.steps.iter().take(BRIEF_STEPS) { li { (v.say(&in_words(task, step))) } } }
+                @if more > 0 { small { (v.t("and ", "et ")) (v.counted(more as u64, ["more step", "autre étape"], ["more steps", "autres étapes"])) } }
+            }
+            div {
+                small { (v.t("Seen", "Vue")) }
+                p.amount { (v.counted(standing.observations.into(), ["time", "fois"], ["times", "fois"])) }
+                (progress(v, routine, thresholds))
+            }
+            div { small { (v.t("Would save", "Ferait gagner")) } (worth(v, *saving)) }
+        }
+    }
+}
+
+fn progress(v: &Visit, Routine { mode, standing, .. }: &Routine, thresholds: &Thresholds) -> Markup {
+    let (seen, needed) = (standing.observations, thresholds.assist_observations.get());
+    let left = needed.saturating_sub(seen).max(1);
+    html! {
+        @if standing.is_silenced { small { (v.t("You chose Shadow for it", "Vous l'avez mise en Observation")) } }
+        @else if *mode == Mode::Shadow {
+            (charts::progress(seen, needed))
+            small { (v.text(&msg!("{left} more to reach Assist", "Encore {left} avant l'Assistance"))) }
+        } @else if let Some(first) = standing.first_seen { small { (v.t("since ", "depuis le ")) (v.date(first / 1000)) } }
+    }
+}
+
+fn worth(v: &Visit, saving: Option<Saving>) -> Markup {
+    let Some(Saving { each, so_far, weekly }) = saving else {
+        return html! { p.amount { (v.duration(None)) } small { (v.t("Not timed yet", "Pas encore chronométrée")) } };
+    };
+    let span = if weekly.is_some() { v.t(" a week", " par semaine") } else { v.t(" so far", " jusqu'ici") };
+    html! {
+        p.amount { (v.duration(weekly.or(Some(so_far)))) (span) }
+        small { (v.duration(Some(each))) (v.t(" each time, by hand", " chaque fois, à la main")) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_figure_is_made_up() {
+        let timed =
+            Standing { observations: 6, seconds_by_hand: Some(40.0), first_seen: Some(0), ..Standing::default() };
+        assert_eq!(Saving::of(&timed, WEEK - 1), Some(Saving { each: 40_000, so_far: 240_000, weekly: None }));
+        assert_eq!(Saving::of(&timed, 3 * WEEK).unwrap().weekly, Some(80_000));
+        assert_eq!(Saving::of(&Standing { seconds_by_hand: None, ..timed }, WEEK), None);
+    }
+}
