@@ -1,8 +1,8 @@
 //! What every platform provides. All points and boxes are in screen pixels.
 
-use crate::{Accessibility, Background, Glass, Reply};
+use crate::{Accessibility, Background, Glass, Replies};
 use lea_core::{Button, Chord, Image, Modifiers, Point, Rect, Result};
-use std::sync::mpsc::{Receiver, Sender};
+use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
 /// Parts of the program names of remote-desktop and virtual-machine viewers.
@@ -163,18 +163,9 @@ pub struct Listening {
     pub(crate) stop: Box<dyn Send>,
 }
 
-pub struct Question<'a> {
-    pub title: &'a str,
-    pub text: &'a str,
-    pub yes: &'a str,
-    pub no: &'a str,
-}
-
 pub trait Desktop: Windows + Capture + Input + Accessibility + Background + Send + Sync {
-    /// Shows the question above all windows until the person answers, or `go_on` says no, which is a no.
-    fn ask_person(&self, question: &Question, go_on: &dyn Fn() -> bool) -> Result<bool>;
     /// Starts listening, and returns once no later event can be missed. What applications receive is unchanged.
     fn listen(&self) -> Result<Listening>;
-    /// An empty overlay, whose keys and buttons answer on `replies`.
-    fn glass(&self, replies: Sender<Reply>) -> Result<Box<dyn Glass>>;
+    /// An overlay that shows nothing yet.
+    fn glass(&self, replies: Replies) -> Result<Box<dyn Glass>>;
 }

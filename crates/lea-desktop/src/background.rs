@@ -1,12 +1,11 @@
 //! Input that is posted straight to a window, while the real pointer and keyboard stay with the person.
 
 use crate::{
-    Accessibility, Capture, Desktop, Glass, GoOn, Input, InputLock, Listening, Node, NodeId, Pace, Reply, Request,
+    Accessibility, Capture, Desktop, Glass, GoOn, Input, InputLock, Listening, Node, NodeId, Pace, Replies, Request,
     Role, Tree, Window, WindowId, Windows, locked, refusal,
 };
 use lea_core::{Button, Chord, Image, Modifiers, Point, Rect, Result};
 use std::sync::Mutex;
-use std::sync::mpsc::Sender;
 use std::time::Duration;
 
 /// What a window's toolkit is known to take when it is posted. Nothing is tried on the off chance, since an input
@@ -238,15 +237,11 @@ impl Background for Backstage<'_> {
 }
 
 impl Desktop for Backstage<'_> {
-    fn glass(&self, replies: Sender<Reply>) -> Result<Box<dyn Glass>> {
+    fn glass(&self, replies: Replies) -> Result<Box<dyn Glass>> {
         self.desktop.glass(replies)
     }
 
     fn listen(&self) -> Result<Listening> {
         self.desktop.listen()
-    }
-
-    fn ask_person(&self, question: &crate::Question, go_on: &dyn Fn() -> bool) -> Result<bool> {
-        self.desktop.ask_person(question, go_on)
     }
 }

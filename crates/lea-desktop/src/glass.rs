@@ -1,10 +1,12 @@
 //! What a platform gives the overlay: pictures above all windows, a few keys, and the desktop's notifications.
 
-use lea_core::{Chord, Rect, Result};
+use lea_core::{Chord, Point, Rect, Result};
 use std::sync::Arc;
 use std::time::Duration;
 
 pub const RELEASE_PATIENCE: Duration = Duration::from_secs(2);
+/// No compositor is assumed, so a pixel either shows or does not.
+const HALF_OPAQUE: u8 = 128;
 
 /// A picture in a window of its own, which no Léa lists or captures.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,6 +25,9 @@ pub enum Reply {
     /// The id of a button that a person pressed and released.
     Button(&'static str),
 }
+
+/// It is called on the platform's own thread, for which input may be waiting.
+pub type Replies = Box<dyn Fn(Reply) + Send>;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Monitor {
@@ -43,12 +48,30 @@ pub trait Glass: Send + Sync {
     /// At least one, the main one first.
     fn monitors(&self) -> Result<Vec<Monitor>>;
     fn prefers_dark(&self) -> bool;
-    /// False if the desktop shows no notifications. It may take a second.
+    /// False if the desktop shows no notifications. It may take seconds.
     fn notify(&self, title: &str, text: &str) -> bool;
 }
 
 impl Pane {
-    pub(crate) fn button_at(&self, point: lea_core::Point) -> Option<&'static str> {
+    /// Its shape, from its own corner.
+    pub(crate) fn opaque_parts(&self) -> Vec<Rect> {
+        let (mut parts, shows) = (Vec::<Rect>::new(), |pixel: &[u8; 4]| pixel[3] >= HALF_OPAQUE);
+        for (y, row) in (0..).zip(self.pixels.chunks(self.bounds.width as usize)) {
+            let mut x = 0;
+            for run in row.chunk_by(|left, right| shows(left) == shows(right)) {
+                let width = run.len() as i32;
+                match parts.last_mut().filter(|last| (last.x, last.bottom(), last.width) == (x, y, width)) {
+                    _ if !shows(&run[0]) => {}
+                    Some(above) => above.height += 1,
+                    None => parts.push(Rect::new(x, y, width, 1)),
+                }
+                x += width;
+            }
+        }
+        parts
+    }
+
+    pub(crate) fn button_at(&self, point: Point) -> Option<&'static str> {
         self.buttons.iter().find(|(area, _)| area.contains(point)).map(|(_, id)| *id)
     }
 }

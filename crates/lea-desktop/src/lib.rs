@@ -16,11 +16,11 @@ mod x11;
 
 pub use accessibility::{Abilities, Accessibility, Node, NodeId, Request, Tree};
 pub use api::{
-    Capture, Desktop, Event, GoOn, Heard, Input, InputLock, Listening, Pace, Question, Role, SECURE_DESKTOP, Window,
-    WindowId, Windows,
+    Capture, Desktop, Event, GoOn, Heard, Input, InputLock, Listening, Pace, Role, SECURE_DESKTOP, Window, WindowId,
+    Windows,
 };
 pub use background::{Background, Backstage, Posted, Posts};
-pub use glass::{Glass, Monitor, Pane, Reply};
+pub use glass::{Glass, Monitor, Pane, Replies, Reply};
 
 use lea_core::{Message, Result};
 use std::sync::{Mutex, MutexGuard, PoisonError};

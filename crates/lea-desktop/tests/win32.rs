@@ -3,6 +3,8 @@
 
 #[path = "win32/background.rs"]
 mod background;
+#[path = "win32/overlay.rs"]
+mod overlay;
 
 use lea_core::{Button, Image, Modifiers, Point, Rect};
 use lea_desktop::{Desktop, Event, Pace, Role, Window, host};

@@ -19,7 +19,15 @@ impl Canvas {
     }
 
     pub fn fill(&mut self, area: Rect, radius: i32, colour: Rgb) {
-        self.shade(area, colour, |at| coverage(area, radius, at));
+        let (bounds, cap) = (self.0.bounds, radius.clamp(0, area.height / 2));
+        let middle = Rect { y: area.y + cap, height: area.height - cap * 2, ..area }.intersection(bounds);
+        for y in (middle.y..middle.bottom()).filter(|_| !middle.is_empty()) {
+            let start = ((y - bounds.y) * bounds.width + middle.x - bounds.x) as usize;
+            self.0.pixels[start..][..middle.width as usize].fill(over(colour, 1.0, [0; 4]));
+        }
+        for y in [area.y, area.bottom() - cap] {
+            self.shade(Rect { y, height: cap, ..area }, colour, |at| coverage(area, radius, at));
+        }
     }
 
     /// A line along the inside of `area`.

@@ -38,6 +38,10 @@ impl Face {
     fn of(file: &'static [u8]) -> Self {
         Self { outlines: FontRef::try_from_slice(file).expect("the embedded font"), stamps: Mutex::default() }
     }
+
+    fn glyph(&self, sign: char) -> GlyphId {
+        Some(self.outlines.glyph_id(sign)).filter(|glyph| glyph.0 != 0).unwrap_or_else(|| self.outlines.glyph_id('□'))
+    }
 }
 
 impl Font {
@@ -77,7 +81,7 @@ impl Font {
         let (mut stamps, mut pen) = (locked(&self.face.stamps), 0.0_f32);
         let baseline = start.y + (self.size as f32 * CAPITAL / 2.0).round() as i32;
         for sign in text.chars() {
-            let (glyph, phase) = (self.face.outlines.glyph_id(sign), (pen.fract() * PHASES) as u8);
+            let (glyph, phase) = (self.face.glyph(sign), (pen.fract() * PHASES) as u8);
             let (area, cover) = stamps.entry((glyph, self.size, phase)).or_insert_with(|| self.stamp(glyph, phase));
             let area = area.moved(Point::new(start.x + pen as i32, baseline));
             canvas.shade(area, colour, |at| cover[((at.y - area.y) * area.width + at.x - area.x) as usize]);
@@ -103,7 +107,7 @@ impl Font {
     }
 
     fn advance(self, sign: char) -> f32 {
-        self.face.outlines.h_advance_unscaled(self.face.outlines.glyph_id(sign)) * self.per_unit()
+        self.face.outlines.h_advance_unscaled(self.face.glyph(sign)) * self.per_unit()
     }
 
     /// The length of the longest start of `text` that fits.
@@ -142,7 +146,7 @@ mod tests {
     #[test]
     fn the_font_has_what_french_needs() {
         for face in [&REGULAR, &BOLD] {
-            for sign in "àâçéèêëîïôœùûüÿÀÇÉÈŒ«»“”’€…✓✗→·–—\u{a0}\u{202f}".chars()
+            for sign in "àâçéèêëîïôœùûüÿÀÇÉÈŒ«»“”’€…✓✗□→·–—\u{a0}\u{202f}".chars()
             {
                 assert_ne!(face.outlines.glyph_id(sign), GlyphId(0), "{sign}");
             }

@@ -7,6 +7,7 @@ mod font;
 mod notices;
 mod pen;
 mod place;
+mod question;
 mod ring;
 mod scene;
 mod theme;
@@ -14,11 +15,13 @@ mod theme;
 pub use badge::Badge;
 pub use card::Card;
 pub use lea_desktop::Reply;
+pub use question::Asking;
 pub use theme::Tone;
 
-use lea_core::{Chord, Language, Message, Result};
+use lea_core::{Chord, Language, Message, Rect, Result};
 use lea_desktop::Desktop;
 use notices::Notices;
+use question::Switchboard;
 use scene::Scene;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -34,19 +37,35 @@ pub struct Button {
 pub struct Overlay {
     scene: Arc<Scene>,
     notices: Notices,
+    switchboard: Switchboard,
     replies: Mutex<Receiver<Reply>>,
 }
 
 impl Overlay {
     pub fn open(desktop: &dyn Desktop, language: Language) -> Result<Self> {
-        let (sender, replies) = channel();
-        let scene = Arc::new(Scene::new(desktop.glass(sender)?, language));
-        Ok(Self { notices: Notices::start(Arc::clone(&scene))?, scene, replies: Mutex::new(replies) })
+        let ((sender, replies), switchboard) = (channel(), Switchboard::default());
+        let first_served = switchboard.clone();
+        let glass =
+            desktop.glass(Box::new(move |reply| _ = first_served.pass(reply).map(|reply| sender.send(reply))))?;
+        let scene = Arc::new(Scene::new(glass, language));
+        Ok(Self { notices: Notices::start(Arc::clone(&scene))?, scene, switchboard, replies: Mutex::new(replies) })
     }
 
     /// Replaces the card, and returns once it is on the screen.
     pub fn show(&self, card: Option<&Card>) -> Result<()> {
         self.scene.set_card(card)
+    }
+
+    /// Shows `card` in place of any other, off `windows` if there is room, and above all off the last of them. Its
+    /// text is never cut: it is refused if the screen is too small. `on_answer` gets its buttons' ids, which must
+    /// differ from the badge's, and must return at once. There is one question at a time.
+    pub fn ask(
+        &self,
+        card: &Card,
+        windows: &[Rect],
+        on_answer: impl Fn(&'static str) + Send + 'static,
+    ) -> Result<Asking> {
+        self.switchboard.ask(&self.scene, card, windows, Box::new(on_answer))
     }
 
     pub fn badge(&self, badge: Option<&Badge>) -> Result<()> {

@@ -11,6 +11,15 @@ pub fn monitor_of(monitors: &[Monitor], subject: Option<Rect>) -> Monitor {
 
 /// Next to `subject`, hiding as little as it can of it, and then of `others`.
 pub fn beside(size: Point, subject: Rect, others: &[Rect], screen: Rect) -> Rect {
+    let wider = others.iter().scan(subject, |all, other| {
+        *all = all.union(*other);
+        Some(*all)
+    });
+    let places = [subject].into_iter().chain(wider).flat_map(|area| around(size, area, screen));
+    places.min_by_key(|place| (hidden(*place, &[subject]), hidden(*place, others))).unwrap_or_default()
+}
+
+fn around(size: Point, subject: Rect, screen: Rect) -> [Rect; 8] {
     let (left, above) = (subject.x - size.x, subject.y - size.y);
     let (flush_right, flush_bottom) = (subject.right() - size.x, subject.bottom() - size.y);
     // The right comes first, since a form goes on below and has its labels on the left.
@@ -24,8 +33,7 @@ pub fn beside(size: Point, subject: Rect, others: &[Rect], screen: Rect) -> Rect
         (flush_right, above),
         (left, flush_bottom),
     ];
-    let places = corners.map(|(x, y)| kept_in(Rect::new(x, y, size.x, size.y), screen));
-    places.into_iter().min_by_key(|place| (hidden(*place, &[subject]), hidden(*place, others))).unwrap_or_default()
+    corners.map(|(x, y)| kept_in(Rect::new(x, y, size.x, size.y), screen))
 }
 
 /// At the top, as near the middle as `avoid` allows. With `may_sink`, at the bottom if only that is clear.
@@ -80,7 +88,9 @@ mod tests {
                 || (control.y - screen.y).max(screen.bottom() - control.bottom()) >= size.y;
             assert!(screen.encloses(place) && (place.width, place.height) == (size.x, size.y));
             assert!(!has_room || !place.overlaps(control), "{place:?} covers {control:?} on {screen:?}");
-            assert!(!screen.overlaps(control) || place.gap(control) == 0.0);
+            assert!(!screen.overlaps(control) || beside(size, control, &[], screen).gap(control) == 0.0);
+            let both = control.union(other);
+            assert!(screen.bottom() - both.bottom() < size.y || !place.overlaps(other));
         }
     }
 

@@ -1,4 +1,4 @@
-//! All that shows: the badge, the toast under it, and the card.
+//! All that shows: the badge, the toast under it, and the card or the question.
 
 use crate::pen::Pen;
 use crate::theme::Theme;
@@ -19,6 +19,7 @@ struct Layers {
     badge: Layer<Badge>,
     toast: Layer<Card>,
     card: Layer<Card>,
+    question: Layer<Card>,
 }
 
 type Layer<T> = Option<(T, Vec<Arc<Pane>>)>;
@@ -30,6 +31,12 @@ impl Scene {
 
     pub fn set_card(&self, card: Option<&Card>) -> Result<()> {
         self.set(card, |layers| &mut layers.card, |card, badge| Ok(card.paint(&self.pen(card.subject())?, badge)))
+    }
+
+    pub fn set_question(&self, question: Option<&Card>, windows: &[Rect]) -> Result<()> {
+        let paint =
+            |card: &Card, badge| Ok(vec![card.paint_question(&self.pen(windows.last().copied())?, windows, badge)?]);
+        self.set(question, |layers| &mut layers.question, paint)
     }
 
     pub fn set_badge(&self, badge: Option<&Badge>) -> Result<()> {
@@ -64,7 +71,8 @@ impl Scene {
         let badge = panes(&layers.badge).first().map(|pane| pane.bounds);
         let painted = wanted.map(|wanted| paint(wanted, badge)).transpose()?;
         *layer(layers) = wanted.cloned().zip(painted.map(|panes| panes.into_iter().map(Arc::new).collect()));
-        let all = [panes(&layers.badge), panes(&layers.toast), panes(&layers.card)].concat();
+        let front = if layers.question.is_some() { &layers.question } else { &layers.card };
+        let all = [panes(&layers.badge), panes(&layers.toast), panes(front)].concat();
         // What could not be shown is not passed off as unchanged the next time.
         self.glass.show(&all).inspect_err(|_| *layer(layers) = None)
     }

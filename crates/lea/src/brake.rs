@@ -21,6 +21,11 @@ impl Brake {
         Arc::new(Self { end, hold, is_on: false.into(), was_pulled_here: false.into() })
     }
 
+    /// Ends this run alone, as Ctrl+C does.
+    pub fn interrupt(&self) {
+        self.end.make();
+    }
+
     /// For the log, once, if this process heard the stop key.
     pub fn stop_key_entry(&self) -> Option<Entry> {
         let text = || msg!("The stop key was pressed.", "La touche d'arrêt a été pressée.");

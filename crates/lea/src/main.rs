@@ -3,6 +3,7 @@
 mod agent;
 mod batch;
 mod brake;
+mod cards;
 mod cli;
 mod commands;
 mod locale;

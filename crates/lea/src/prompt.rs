@@ -5,9 +5,9 @@ use lea_core::{Error, Message, Result, msg};
 use lea_store::files;
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
-use std::sync::mpsc;
+use std::sync::Mutex;
+use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::thread;
-use std::time::Duration;
 
 pub const MAX_SECRET_BYTES: u64 = 1 << 20;
 
@@ -25,18 +25,35 @@ pub fn ask_hidden(question: &Message) -> Result<String> {
     })
 }
 
-/// Whether a person at the terminal says yes while `is_patient`.
-pub fn ask_yes(is_patient: impl Fn() -> bool) -> bool {
-    let (reply, answer) = mpsc::channel();
-    thread::spawn(move || reply.send(io::stdin().lines().next()));
-    while is_patient() {
-        if let Ok(line) = answer.recv_timeout(Duration::from_millis(20)) {
-            return line
-                .and_then(|line| line.ok())
-                .is_some_and(|line| ["y", "yes", "o", "oui"].contains(&&*line.trim().to_lowercase()));
+/// A read of the terminal cannot be called off, so one that an earlier question left waiting serves the next.
+static UNANSWERED: Mutex<Option<Receiver<bool>>> = Mutex::new(None);
+
+/// A yes or a no, to be typed at the terminal.
+pub struct TypedAnswer(Option<Receiver<bool>>);
+
+impl TypedAnswer {
+    /// A line that was typed for an earlier question does not count.
+    pub fn expect() -> Self {
+        let earlier = UNANSWERED.lock().ok().and_then(|mut waiting| waiting.take());
+        Self(earlier.filter(|earlier| earlier.try_recv() == Err(TryRecvError::Empty)).or_else(|| {
+            let (reply, answer) = mpsc::channel();
+            let is_yes = |line: String| ["y", "yes", "o", "oui"].contains(&&*line.trim().to_lowercase());
+            thread::spawn(move || reply.send(io::stdin().lines().next().is_some_and(|line| line.is_ok_and(is_yes))));
+            Some(answer)
+        }))
+    }
+
+    pub fn take(&mut self) -> Option<bool> {
+        self.0.as_ref()?.try_recv().ok().inspect(|_| self.0 = None)
+    }
+}
+
+impl Drop for TypedAnswer {
+    fn drop(&mut self) {
+        if let Ok(mut waiting) = UNANSWERED.lock() {
+            *waiting = self.0.take();
         }
     }
-    false
 }
 
 /// Asks twice, since a slip cannot be seen.

@@ -25,6 +25,10 @@ impl EndRequest {
         host::flag_hangups(&self.0)
     }
 
+    pub fn make(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
     pub fn is_made(&self) -> bool {
         self.0.load(Ordering::Relaxed)
     }

@@ -1,12 +1,16 @@
 //! Ties the engine's door to the administrator's policy and the vault's audit log.
 
 use crate::brake::Brake;
+use crate::cards::Confirmation;
+use crate::locale::language;
 use crate::output::Output;
 use lea_core::audit::{Entry, Event};
-use lea_core::{Error, Image, Result, msg};
-use lea_desktop::Window;
+use lea_core::{Error, Image, Message, Result, msg};
+use lea_desktop::{Desktop, Window};
+use lea_overlay::Overlay;
 use lea_store::{Pictures, PolicyFile, Vault};
 use std::cell::Cell;
+use std::time::Duration;
 
 pub struct Warden<'a> {
     vault: &'a Vault,
@@ -32,6 +36,14 @@ impl lea_engine::Warden for Warden<'_> {
         }
         let png = picture.filter(|_| self.vault.settings().pictures != Pictures::None).map(lea_vision::encode_png);
         if is_grave || png.is_some() { self.vault.log(entry, png.as_deref()) } else { self.vault.log_in_haste(entry) }
+    }
+
+    fn person_consents(&self, desktop: &dyn Desktop, words: &Message, go_on: &dyn Fn() -> bool) -> Result<bool> {
+        let heading = msg!("An AI agent asks for your consent", "Un agent IA demande votre accord");
+        let overlay = Overlay::open(desktop, language())?;
+        let card = Confirmation::ask(&overlay, heading, words.clone(), &[])?;
+        let mut answers = std::iter::from_fn(|| go_on().then(|| card.answer(Duration::from_millis(20))));
+        Ok(answers.find_map(|answer| answer).unwrap_or(false))
     }
 }
 

@@ -1,14 +1,14 @@
 //! Reaching a window without the real pointer and keyboard: through its tree, or by posted messages.
 
 use super::windows::Handle;
-use super::{Win32, posted, question};
+use super::{Win32, posted};
 use crate::{Accessibility, Background, Node, NodeId, Posted, Posts, Request, Tree, Window, WindowId, refusal};
 use lea_core::{Rect, Result};
 use windows::Win32::UI::WindowsAndMessaging::{SC_CLOSE, WM_SYSCOMMAND};
 
 impl Accessibility for Win32 {
     fn tree(&self, window: &Window, _changed: Option<&[Rect]>) -> Option<Tree> {
-        let is_readable = crate::wants_trees() && window.visible && !question::is_one(window.id.into());
+        let is_readable = crate::wants_trees() && window.visible;
         is_readable.then(|| self.trees.tree(window))?
     }
 

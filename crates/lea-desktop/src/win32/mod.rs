@@ -4,11 +4,11 @@
 mod backdoor;
 mod capture;
 mod diagnose;
+mod glass;
 mod input;
 mod keyboard;
 mod listen;
 mod posted;
-mod question;
 mod session;
 mod tree;
 mod windows;
@@ -17,14 +17,14 @@ pub use diagnose::diagnose;
 
 use self::windows::{Handle, Programs};
 use crate::{
-    Capture, Desktop, Glass, GoOn, Input, InputLock, Listening, Pace, Question, Reply, Window, WindowId, Windows,
-    locked,
+    Capture, Desktop, Glass, GoOn, Input, InputLock, Listening, Pace, Replies, Window, WindowId, Windows, locked,
 };
 use capture::Camera;
+use glass::Win32Glass;
 use input::{Hands, Lock, Sender};
 use lea_core::{Button, Chord, Image, Modifiers, Point, Rect, Result};
 use session::Session;
-use std::sync::{Arc, Mutex, mpsc};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 use tree::Trees;
 
@@ -66,7 +66,7 @@ impl Windows for Win32 {
     }
 
     fn window_at(&self, point: Point) -> Result<Option<WindowId>> {
-        Ok(Handle::at(point).filter(|window| windows::content(*window).contains(point)).map(Handle::id))
+        Ok(Handle::at(point).filter(|window| windows::is_in_content(*window, point)).map(Handle::id))
     }
 
     fn activate(&self, window: WindowId) -> Result<()> {
@@ -157,12 +157,8 @@ impl Input for Win32 {
 }
 
 impl Desktop for Win32 {
-    fn ask_person(&self, question: &Question, go_on: &dyn Fn() -> bool) -> Result<bool> {
-        question::ask(question, go_on)
-    }
-
-    fn glass(&self, _replies: mpsc::Sender<Reply>) -> Result<Box<dyn Glass>> {
-        Err(lea_core::Error::internal("no overlay on Windows"))
+    fn glass(&self, replies: Replies) -> Result<Box<dyn Glass>> {
+        Ok(Box::new(Win32Glass::open(replies, self.sender.clone())?))
     }
 
     fn listen(&self) -> Result<Listening> {

@@ -9,7 +9,6 @@ mod input;
 mod keyboard;
 mod link;
 mod listen;
-mod question;
 mod toolkit;
 mod wait;
 mod windows;
@@ -18,8 +17,7 @@ pub use diagnose::diagnose;
 
 use crate::atspi::Trees;
 use crate::{
-    Capture, Desktop, Glass, GoOn, Input, InputLock, Listening, Pace, Posts, Question, Reply, Window, WindowId,
-    Windows, locked,
+    Capture, Desktop, Glass, GoOn, Input, InputLock, Listening, Pace, Posts, Replies, Window, WindowId, Windows, locked,
 };
 use capture::{Camera, Changes};
 use failure::{Outcome, unless_gone};
@@ -28,7 +26,6 @@ use input::{Hands, Lock};
 use lea_core::{Button, Chord, Image, Modifiers, Point, Rect, Result};
 use link::{Link, Xid};
 use std::collections::HashMap;
-use std::sync::mpsc::Sender;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 use windows::tree;
@@ -182,11 +179,7 @@ impl Input for X11 {
 }
 
 impl Desktop for X11 {
-    fn ask_person(&self, question: &Question, go_on: &dyn Fn() -> bool) -> Result<bool> {
-        Ok(question::ask(self.link.another()?, question, go_on)?)
-    }
-
-    fn glass(&self, replies: Sender<Reply>) -> Result<Box<dyn Glass>> {
+    fn glass(&self, replies: Replies) -> Result<Box<dyn Glass>> {
         Ok(Box::new(X11Glass::open(self.link.another()?, replies)?))
     }
 

@@ -2,10 +2,8 @@
 
 use super::{Form, desktop, wait_for};
 use lea_core::{ElementRole, Point};
-use lea_desktop::{Desktop, Node, Posted, Posts, Question, Request, Role, Window};
+use lea_desktop::{Desktop, Node, Posted, Posts, Request, Role, Window};
 use serde_json::{Value, json};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::thread::{scope, sleep};
 use std::time::{Duration, Instant};
 
 fn named(desktop: &dyn Desktop, window: &Window, name: &str) -> Node {
@@ -118,26 +116,4 @@ fn controls_without_windows_are_read_through_com() {
     desktop.request(&insured.id, Request::Press);
     form.wait_for_command("Insured pressed");
     assert!(!form.lines("commands.log").contains(&"Code read".into()));
-}
-
-#[test]
-fn a_question_is_answered_by_the_person_or_withdrawn() {
-    let (_turn, desktop) = desktop();
-    let question = Question { title: "Léa asks", text: "Delete the order?", yes: "Allow", no: "Refuse" };
-    let find = || desktop.windows().unwrap().into_iter().find(|window| window.title == question.title);
-    for (keys, wanted) in [(&["Tab", "Enter"][..], true), (&["Enter"], false), (&[], false)] {
-        let is_wanted = AtomicBool::new(true);
-        scope(|scope| {
-            let asking = scope.spawn(|| desktop.ask_person(&question, &|| is_wanted.load(Ordering::Relaxed)));
-            let sheet = wait_for(find);
-            desktop.activate(sheet.id).unwrap();
-            wait_for(|| desktop.tree(&sheet, None).is_none().then_some(()));
-            // An earlier yes does not count.
-            sleep(Duration::from_millis(if wanted { 800 } else { 0 }));
-            keys.iter().for_each(|key| desktop.press(key.parse().unwrap()).unwrap());
-            is_wanted.store(!keys.is_empty(), Ordering::Relaxed);
-            assert_eq!(asking.join().unwrap(), Ok(wanted));
-        });
-        assert_eq!(find(), None);
-    }
 }

@@ -5,8 +5,7 @@ use super::wording::refuse;
 use crate::replay::Setup;
 use crate::replay::halt::Halt;
 use lea_core::audit::{Entry, Event};
-use lea_core::{Error, Language, Message, msg};
-use lea_desktop::Question;
+use lea_core::{Error, Message, msg};
 use serde::{Deserialize, Serialize};
 use std::hash::{BuildHasher, RandomState};
 use std::time::{Duration, Instant, SystemTime};
@@ -20,13 +19,11 @@ pub struct Rules {
     /// False under `LEA_CONFIRM=off`.
     pub confirms: bool,
     pub desktop_yes: bool,
-    /// That of the questions to the person.
-    pub language: Language,
 }
 
 impl Default for Rules {
     fn default() -> Self {
-        Self { confirms: true, desktop_yes: false, language: Language::English }
+        Self { confirms: true, desktop_yes: false }
     }
 }
 
@@ -118,17 +115,10 @@ impl Consent<'_> {
 
     /// The lock keeps any other Léa from clicking the answer.
     fn ask_person(&self, words: &Message) -> Result<(), Halt> {
-        let (Setup { desktop, brake, .. }, language, start) = (self.setup, self.rules.language, Instant::now());
+        let (Setup { desktop, brake, warden, .. }, start) = (self.setup, Instant::now());
         let _lock = desktop.lock_input()?;
-        let (title, yes, no) = (
-            msg!("Léa: an AI agent asks for your consent", "Léa : un agent IA demande votre accord"),
-            msg!("Yes, do it", "Oui, le faire"),
-            msg!("No", "Non"),
-        );
-        let [title, text, yes, no] = [&title, words, &yes, &no].map(|message| message.text(language));
-        let is_yes = desktop.ask_person(&Question { title, text, yes, no }, &|| {
-            start.elapsed() < PERSON_PATIENCE && brake.check().is_ok()
-        })?;
+        let go_on = || start.elapsed() < PERSON_PATIENCE && brake.check().is_ok();
+        let is_yes = warden.person_consents(*desktop, words, &go_on)?;
         brake.check()?;
         if is_yes { Ok(()) } else { Err(declined().into()) }
     }

@@ -59,15 +59,16 @@ impl Stage<'_> {
         let (Some(error), start) = (secure(self), Instant::now()) else { return Ok(()) };
         self.setup.warden.log(&self.entry(Event::Security, error.cause.clone(), None), None, true)?;
         let Some(limit) = self.observer.patience() else { return Err(error.into()) };
-        self.vigil.disarm();
-        self.observer.paused(self.step + 1, &error.cause, &answer_it());
-        while let Some(error) = secure(self) {
-            self.setup.brake.check()?;
-            if start.elapsed() > limit {
-                return Err(error.into());
+        self.pause(&error.cause, &answer_it(), None, |stage| {
+            while let Some(error) = secure(stage) {
+                stage.setup.brake.check()?;
+                if start.elapsed() > limit {
+                    return Err(error);
+                }
+                std::thread::sleep(CAREFUL.quiet);
             }
-            std::thread::sleep(CAREFUL.quiet);
-        }
+            Ok(())
+        })?;
         self.hear_until_rest()?;
         (self.paused, self.keyboard) = (self.paused + start.elapsed(), Keyboard::Unknown);
         Ok(())
@@ -154,9 +155,7 @@ impl Stage<'_> {
             return Ok((Response::Vanished, None));
         }
         let Some(limit) = self.observer.patience() else { return Err(halt) };
-        self.vigil.disarm();
-        self.observer.paused(self.step + 1, &halt.error.cause, &answer_it());
-        if !self.has_gone(dialog, limit)? {
+        if !self.pause(&halt.error.cause, &answer_it(), Some(&dialog.surface), |stage| stage.has_gone(dialog, limit))? {
             return Err(halt);
         }
         let press = |heard: lea_desktop::Heard| {
@@ -252,8 +251,8 @@ impl Stage<'_> {
 
 fn answer_it() -> lea_core::Message {
     msg!(
-        "Answer it in the application: Léa will then go on. Ctrl+C stops.",
-        "Répondez-y dans l'application : Léa continuera ensuite. Ctrl+C arrête."
+        "Answer it in the application: Léa will then go on.",
+        "Répondez-y dans l'application : Léa continuera ensuite."
     )
 }
 

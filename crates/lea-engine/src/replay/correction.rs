@@ -42,10 +42,9 @@ impl Stage<'_> {
         };
         let Some(target) = step.target.as_ref().filter(is_lost) else { return Err(halt) };
         let Some(patience) = self.observer.patience() else { return Err(halt) };
-        self.vigil.disarm();
         self.may_restart = false;
-        self.observer.paused(self.step + 1, &halt.error.cause, &request(step));
-        let answer = self.wait_for_person(step, target, patience)?.ok_or(halt)?;
+        let wait = |stage: &mut Self| stage.wait_for_person(step, target, patience);
+        let answer = self.pause(&halt.error.cause, &request(step), None, wait)?.ok_or(halt)?;
         self.hear_until_rest()?;
         let Answer::Clicked(shown) = answer else {
             self.may_restart = true;
@@ -198,7 +197,7 @@ fn request(step: &Step) -> Message {
         _ => msg!("Click", "Cliquez sur"),
     };
     msg!(
-        "{gesture} the right control in the application: Léa will go on, and know it next time. Ctrl+C stops.",
-        "{gesture} le bon contrôle dans l'application : Léa continuera, et le reconnaîtra la prochaine fois. Ctrl+C arrête."
+        "{gesture} the right control in the application: Léa will go on, and know it next time.",
+        "{gesture} le bon contrôle dans l'application : Léa continuera, et le reconnaîtra la prochaine fois."
     )
 }

@@ -18,6 +18,7 @@ mod leftovers;
 mod lookout;
 pub(crate) mod memory;
 pub(crate) mod pace;
+mod pause;
 mod person;
 mod pointer;
 mod prepare;

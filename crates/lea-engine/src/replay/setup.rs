@@ -2,7 +2,7 @@
 
 use super::Recall;
 use lea_core::audit::Entry;
-use lea_core::{Catalogue, Headway, Image, Message, Result, StepReport};
+use lea_core::{Catalogue, Headway, Image, Message, Rect, Result, StepReport};
 use lea_desktop::{Desktop, Window};
 use std::sync::Arc;
 use std::time::Duration;
@@ -20,6 +20,10 @@ pub trait Warden {
     fn allows(&self, window: &Window) -> Result<()>;
     /// An entry that `is_grave` must be on the disk when this returns.
     fn log(&self, entry: &Entry, picture: Option<&Image>, is_grave: bool) -> Result<()>;
+    /// Whether a person at this desktop says yes to an agent's action, for as long as `go_on` lets them.
+    fn person_consents(&self, _desktop: &dyn Desktop, _words: &Message, _go_on: &dyn Fn() -> bool) -> Result<bool> {
+        Ok(false)
+    }
 }
 
 /// What halts every Léa at once.
@@ -40,9 +44,13 @@ pub trait Observer {
     fn dialog(&mut self, entry: &Entry);
     /// How long a person is waited for. `None` when there is nobody to ask.
     fn patience(&self) -> Option<Duration>;
+    /// Told before a pause or a confirmation: where the task's windows are, with the one that matters most last.
+    fn works_in(&mut self, _windows: &[Rect]) {}
     /// The run waits at `step`, counted from 1, for the person to do as `request` says.
     fn paused(&mut self, step: usize, cause: &Message, request: &Message);
-    /// Whether a person can be asked for a confirmation.
+    /// The pause is over, however it ended.
+    fn resumed(&mut self) {}
+    /// Whether a person can type a confirmation in the terminal, which is then brought forward.
     fn can_confirm(&self) -> bool;
     /// Whether a person, told of `cause`, lets the step go ahead this once.
     fn confirms(&mut self, step: usize, cause: &Message) -> bool;

@@ -91,7 +91,7 @@ impl Stage<'_> {
     }
 
     fn is_confirmed(&mut self, cause: &lea_core::Message) -> Attempt<bool> {
-        self.vigil.disarm();
+        self.step_back(None);
         if let Some(terminal) = self.terminal.filter(|_| self.observer.can_confirm()) {
             self.desktop.activate(terminal)?;
         }

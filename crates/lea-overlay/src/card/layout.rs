@@ -29,10 +29,21 @@ pub struct Layout<'a> {
 
 impl<'a> Layout<'a> {
     pub fn of(card: &'a Card, pen: &'a Pen) -> Self {
+        Self::within(card, pen, WIDEST, MOST_LINES)
+    }
+
+    /// With all of its text, and as much wider as `height` requires.
+    pub fn whole(card: &'a Card, pen: &'a Pen, height: i32) -> Option<Self> {
+        let most_lines = (height / pen.px(LINE_HEIGHT)).max(1) as usize;
+        // One that is cut has too many lines to fit.
+        (2..8).map(|halves| Self::within(card, pen, WIDEST * halves / 2, most_lines)).find(|it| it.size.y <= height)
+    }
+
+    fn within(card: &'a Card, pen: &'a Pen, widest: i32, most_lines: usize) -> Self {
         let (padding, indent) = (pen.px(PADDING), pen.px(HEADING_INDENT));
-        let widest = pen.px(WIDEST).min(pen.screen.width - padding * 4);
+        let widest = pen.px(widest).min(pen.screen.width - padding * 4);
         let heading = pen.bold(12).cut(pen.say(&card.heading), widest - indent);
-        let lines = pen.regular(14).wrap(pen.say(&card.text), widest, MOST_LINES);
+        let lines = pen.regular(14).wrap(pen.say(&card.text), widest, most_lines);
         let mut bottom = pen.px(HEADING_HEIGHT) + lines.len() as i32 * pen.px(LINE_HEIGHT);
 
         let key_width =

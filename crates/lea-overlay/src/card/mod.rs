@@ -5,7 +5,7 @@ mod layout;
 use crate::pen::Pen;
 use crate::{Button, Tone, place, ring};
 use layout::Layout;
-use lea_core::{Message, Rect};
+use lea_core::{Error, Message, Point, Rect, Result, msg};
 use lea_desktop::Pane;
 
 /// Between a card and its ring, its window or the edge of the screen.
@@ -51,7 +51,7 @@ impl Card {
                 let margin = pen.px(if is_window { TITLE_BAR } else { ring::REACH + GAP });
                 place::beside(layout.size, subject.grown(margin), &others, screen)
             }
-            None => place::under(layout.size, Rect { height: (screen.height - layout.size.y) / 3, ..screen }, screen),
+            None => aloft(layout.size, screen),
         };
         let ringed = self.outline.iter().chain(&self.candidates);
         let rings = ringed.flat_map(|control| ring::paint(pen, *control, self.tone));
@@ -59,9 +59,60 @@ impl Card {
         rings.chain(numbers).chain([layout.paint(area)]).collect()
     }
 
+    pub(crate) fn paint_question(&self, pen: &Pen, windows: &[Rect], badge: Option<Rect>) -> Result<Pane> {
+        let screen = pen.screen.grown(-pen.px(GAP));
+        let layout = Layout::whole(self, pen, screen.height).ok_or_else(too_long)?;
+        let framed: Vec<Rect> =
+            badge.into_iter().chain(windows.iter().map(|area| area.grown(pen.px(TITLE_BAR)))).collect();
+        Ok(layout.paint(match framed.split_last() {
+            Some((front, others)) => place::beside(layout.size, *front, others, screen),
+            None => aloft(layout.size, screen),
+        }))
+    }
+
     pub(crate) fn paint_toast(&self, pen: &Pen, badge: Option<Rect>) -> Pane {
         let (layout, screen) = (Layout::of(self, pen), pen.screen.grown(-pen.px(GAP)));
         let above = badge.map_or(Rect { height: 0, ..screen }, |badge| badge.grown(pen.px(GAP)));
         layout.paint(place::under(layout.size, above, screen))
+    }
+}
+
+/// A little above the middle of the screen.
+fn aloft(size: Point, screen: Rect) -> Rect {
+    place::under(size, Rect { height: (screen.height - size.y) / 3, ..screen }, screen)
+}
+
+fn too_long() -> Error {
+    Error::stopped(
+        "question_too_long",
+        msg!(
+            "The question is too long to be shown whole on this screen.",
+            "La question est trop longue pour cet écran."
+        ),
+        msg!("Do this step by hand.", "Faites cette étape à la main."),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::theme::Theme;
+    use lea_core::Language;
+
+    #[test]
+    fn a_question_is_shown_whole_or_not_at_all_and_any_other_card_is_cut() {
+        let screen = Rect::new(-1280, 0, 1280, 900);
+        let card = |words| Card {
+            buttons: vec![Button { id: "yes", caption: msg!("Yes", "Oui") }],
+            ..Card::new(Tone::Warning, Message::default(), Message::untranslated("payer ".repeat(words)))
+        };
+        for scale in [1.0, 1.25, 2.0] {
+            let pen = Pen::new(screen, scale, Theme::of(true), Language::French);
+            let [short, long] = [99, 200].map(|words| card(words).paint_question(&pen, &[screen], None).unwrap());
+            assert!(long.bounds.area() > short.bounds.area() && screen.encloses(long.bounds));
+            assert!(long.bounds.encloses(long.buttons[0].0));
+            assert_eq!(card(9999).paint_question(&pen, &[], None).err(), Some(too_long()));
+            assert!(card(9999).paint(&pen, None) == card(200).paint(&pen, None));
+        }
     }
 }

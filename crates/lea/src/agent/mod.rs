@@ -7,7 +7,6 @@ mod tasks;
 pub use session::Session;
 
 use crate::brake::Brake;
-use crate::locale::language;
 use crate::signals::EndRequest;
 use crate::warden::Warden;
 use lea_core::audit::{Entry, Event};
@@ -79,6 +78,5 @@ fn rules() -> Result<Rules> {
     Ok(Rules {
         confirms: !is_off || policies().any(|policy| policy.always_confirm),
         desktop_yes: policies().any(|policy| policy.desktop_yes),
-        language: language(),
     })
 }

@@ -2,7 +2,7 @@
 
 use crate::desk::{App, Desk};
 use crate::memory::taught_form;
-use crate::person::Person;
+use crate::person::{LAST_BUTTON, Person};
 use serde_json::{Value, json};
 use std::io::{BufRead, BufReader};
 
@@ -13,8 +13,16 @@ fn run_with_help(desk: &Desk, app: &App, controls: &[&str]) -> (i32, String) {
     for line in BufReader::new(run.stdout.take().unwrap()).lines() {
         let event: Value = serde_json::from_str(&line.unwrap()).unwrap();
         if event["event"] == "paused" {
+            let person = Person::new(&desk.display);
+            let card = person.sees_overlay().unwrap();
+            desk.keep("pause.png", |path| desk.display.screenshot(path));
             for control in controls.next().unwrap().split(' ') {
-                Person::new(&desk.display).clicks(app, control).pause();
+                if control == "Stop" {
+                    person.answers(LAST_BUTTON);
+                } else {
+                    assert!(!card.overlaps(app.place(control)));
+                    person.clicks(app, control).pause();
+                }
             }
         } else if event["event"] == "step" {
             marks += event["mark"].as_str().unwrap();
@@ -44,6 +52,7 @@ fn a_click_that_does_not_do_the_step_is_not_learnt() {
     desk.hurry_search("save");
     let app = desk.reopen(app, "updated", "renamed");
     assert_eq!(run_with_help(&desk, &app, &["client", "help"]), (3, "✓~".into()));
+    assert_eq!(run_with_help(&desk, &app, &["Stop"]).0, 130);
     assert_eq!(desk.run("save", &[]).assert_stopped("not_found").marks(), "✓✗");
     assert_eq!(app.presses(), ["help"]);
 }

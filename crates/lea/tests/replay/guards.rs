@@ -1,7 +1,11 @@
 //! What the door refuses.
 
 use crate::desk::{App, Desk, Ran};
+use crate::person::{LAST_BUTTON, Person};
+use lea_testkit::{wait_for, wait_until};
 use serde_json::json;
+use std::io::Write;
+use std::process::Stdio;
 
 fn till(desk: &Desk, title: &str, caption: &str) -> App {
     desk.open("scenes", title, &["--scene", "till", "--twist", caption])
@@ -18,12 +22,14 @@ fn teach_wayward(desk: &Desk) -> App {
 
 #[test]
 fn paying_waits_for_an_approval_which_an_edit_or_an_import_withdraws() {
-    let desk = Desk::new();
+    let mut desk = Desk::new();
     let app = till(&desk, "Till", "Payer");
-    desk.teach("pay", &["Till"], |person| {
-        person.clicks(&app, "client").types("Dupont").clicks(&app, "save");
-        app.wait_for_save(1);
-    });
+    let (person, (recorder, _output)) = (Person::new(&desk.display), desk.start_recording("pay", &["Till"]));
+    person.clicks(&app, "client").types("Dupont").clicks(&app, "save");
+    app.wait_for_save(1);
+    desk.keep("recording.png", |path| desk.display.screenshot(path));
+    person.answers(LAST_BUTTON);
+    assert!(recorder.wait_with_output().unwrap().status.success());
     assert_eq!(desk.run("pay", &["client=Roy"]).assert_stopped("needs_approval").marks(), "✓✗");
     // The screen decides, whatever the task says.
     desk.edit("pay", "/^needs_approval/d; /^commits/d");
@@ -43,6 +49,21 @@ fn paying_waits_for_an_approval_which_an_edit_or_an_import_withdraws() {
     desk.output(&["import", "pay.toml", "--replace"]);
     desk.run("pay", &[]).assert_stopped("needs_approval");
     assert_eq!(app.saved().len(), 2);
+
+    // In a terminal she asks: the first row is answered on the card, and the second by typing.
+    std::fs::write(desk.display.home().join("rows.csv"), "Client\nRoy\nMartin\n").unwrap();
+    let terminal = ["/usr/bin/python3", "-c", "import pty, sys; pty.spawn(sys.argv[1:])"];
+    desk.program.splice(..0, terminal.map(Into::into));
+    let mut run = desk.lea(&["run", "pay", "--data", "rows.csv"]).stdin(Stdio::piped()).spawn().unwrap();
+    let (person, mut keyboard) = (Person::new(&desk.display), run.stdin.take().unwrap());
+    let card = wait_for("the question", || person.sees_overlay());
+    desk.keep("question.png", |path| desk.display.screenshot(path));
+    person.answers(LAST_BUTTON);
+    wait_until("the second question", || app.saved().len() == 3 && person.sees_overlay() == Some(card));
+    person.pause();
+    keyboard.write_all(b"yes\n").unwrap();
+    app.assert_saved(4, json!({"client": "Martin"}));
+    run.wait().unwrap();
 }
 
 #[test]

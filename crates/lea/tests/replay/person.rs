@@ -3,13 +3,16 @@
 use crate::desk::App;
 use lea_core::{Point, Rect};
 use lea_desktop::{Desktop, Role};
-use lea_testkit::{Display, wait_for};
+use lea_testkit::{Display, wait_for, wait_until};
 use lea_vision::Eyes;
 use std::time::{Duration, Instant};
 
 /// Shorter than a caret's blink.
 const QUIET: Duration = Duration::from_millis(300);
 const LONGEST_PAUSE: Duration = Duration::from_secs(2);
+/// For [`Person::answers`]: Yes, Stop or Finish, and No.
+pub const LAST_BUTTON: i32 = 40;
+pub const NO_BUTTON: i32 = 135;
 
 pub struct Person<'a> {
     display: &'a Display,
@@ -48,6 +51,25 @@ impl<'a> Person<'a> {
 
     pub fn clicks(&self, app: &App, control: &str) -> &Self {
         self.clicks_at(app.place(control).centre())
+    }
+
+    /// The newest of the overlay's windows.
+    pub fn sees_overlay(&self) -> Option<Rect> {
+        let mut search = self.display.command("xdotool");
+        search.args(["search", "--name", "^lea-overlay$", "getwindowgeometry", "--shell", "%-1"]);
+        let found = String::from_utf8(search.output().unwrap().stdout).unwrap();
+        let number = |name| found.lines().find_map(|line| line.strip_prefix(name)?.parse().ok());
+        Some(Rect::new(number("X=")?, number("Y=")?, number("WIDTH=")?, number("HEIGHT=")?))
+    }
+
+    /// Clicks the overlay's button that lies `inset` from its right edge, until the overlay goes.
+    pub fn answers(&self, inset: i32) {
+        let area = wait_for("the overlay", || self.sees_overlay());
+        let [x, y] = [area.right() - inset, area.bottom() - 18].map(|length| length.to_string());
+        wait_until("the answer to be taken", || {
+            self.display.xdotool(&["mousemove", &x, &y, "click", "1", "sleep", "0.4"]);
+            self.sees_overlay().is_none()
+        });
     }
 
     pub fn types(&self, text: &str) -> &Self {

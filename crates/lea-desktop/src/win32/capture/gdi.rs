@@ -31,11 +31,8 @@ pub fn print(window: Handle, area: Rect) -> Option<Image> {
     })
 }
 
-/// Lets `paint` fill a bitmap that stands for `whole`, and gives its part `wanted`.
-fn draw(whole: Rect, wanted: Rect, paint: impl FnOnce(HDC) -> bool) -> Option<Image> {
-    if wanted.is_empty() || !whole.encloses(wanted) || whole.area() > MOST_PIXELS {
-        return None;
-    }
+/// Blue, green, red and a spare byte for each pixel.
+pub fn bitmap_info(whole: Rect) -> BITMAPINFO {
     let header = BITMAPINFOHEADER {
         biSize: size_of::<BITMAPINFOHEADER>() as u32,
         biWidth: whole.width,
@@ -46,7 +43,15 @@ fn draw(whole: Rect, wanted: Rect, paint: impl FnOnce(HDC) -> bool) -> Option<Im
         biCompression: BI_RGB.0,
         ..Default::default()
     };
-    let (info, mut bits) = (BITMAPINFO { bmiHeader: header, ..Default::default() }, std::ptr::null_mut());
+    BITMAPINFO { bmiHeader: header, ..Default::default() }
+}
+
+/// Lets `paint` fill a bitmap that stands for `whole`, and gives its part `wanted`.
+fn draw(whole: Rect, wanted: Rect, paint: impl FnOnce(HDC) -> bool) -> Option<Image> {
+    if wanted.is_empty() || !whole.encloses(wanted) || whole.area() > MOST_PIXELS {
+        return None;
+    }
+    let (info, mut bits) = (bitmap_info(whole), std::ptr::null_mut());
     // SAFETY: `bits` holds four bytes a pixel until the bitmap is deleted, and is read once GDI has finished with it.
     unsafe {
         let bitmap = CreateDIBSection(None, &info, DIB_RGB_COLORS, &mut bits, None, 0).ok()?;

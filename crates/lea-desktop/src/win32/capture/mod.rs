@@ -3,7 +3,7 @@
 mod gdi;
 mod shot;
 
-pub use gdi::screen;
+pub use gdi::{bitmap_info, screen};
 
 use super::windows::content;
 use crate::{Window, WindowId, locked};

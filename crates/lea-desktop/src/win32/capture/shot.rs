@@ -2,6 +2,7 @@
 
 use super::gdi;
 use crate::Role;
+use crate::win32::glass::{is_kept_from_captures, is_pane};
 use crate::win32::windows::{Handle, role};
 use lea_core::{Image, Rect};
 use std::sync::mpsc;
@@ -71,7 +72,10 @@ fn covers(window: Handle, area: Rect) -> Vec<(Handle, Rect)> {
     let hides = |other: Handle| {
         let margin = if other.has_caption() { FRAME } else { SHADOW };
         let whole = Some(other.whole()).filter(|whole| !whole.is_empty())?;
-        // Overlays fill the screen, and let clicks and light through.
+        if is_pane(other) {
+            return (whole.overlaps(area) && !is_kept_from_captures(other)).then(|| (other, whole.intersection(area)));
+        }
+        // Other programs' overlays fill the screen, and let clicks and light through.
         let shared = whole.intersection(area);
         let is_glass = shared.area() * 2 > area.area()
             && Handle::at(shared.centre()) != Some(other)

@@ -5,14 +5,13 @@ mod sender;
 mod typing;
 
 pub use pointer::pointer;
-pub use sender::{Sender, last_input, now};
+pub use sender::{Sender, Signal, is_leas, last_input, now};
 pub use typing::{check_typable, type_text};
 
 use super::keyboard::{Layouts, MODIFIER_KEYS, PhysicalKey, is_down};
 use crate::timing::{PERSON_PATIENCE, Press, until};
 use crate::{GoOn, locked, refusal};
 use lea_core::{Error, Result};
-use sender::Signal;
 use std::os::windows::io::{FromRawHandle, OwnedHandle};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;

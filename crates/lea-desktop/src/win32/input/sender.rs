@@ -106,6 +106,11 @@ impl Sender {
     }
 }
 
+/// Whether an input with this tag was sent by some Léa.
+pub fn is_leas(tag: usize) -> bool {
+    tag & !0xffff == SIGNATURE
+}
+
 /// Milliseconds on the system's clock, which wraps round.
 pub fn now() -> u32 {
     // SAFETY: it takes nothing.

@@ -90,6 +90,16 @@ impl Decoder {
     }
 }
 
+/// A digit is the same from the keypad, and from AZERTY's top row with Shift or without.
+pub fn chord_of(layout: &Layout, code: VIRTUAL_KEY, modifiers: Modifiers) -> Option<Chord> {
+    if let Some(digit) = code.0.checked_sub(VK_NUMPAD0.0).and_then(|digit| char::from_digit(digit.into(), 10)) {
+        return Some(Chord { modifiers, key: Key::Character(digit) });
+    }
+    let shifted = layout.sign(code, Level { shift: true, ..Level::default() });
+    let shift = modifiers.shift && !matches!(shifted, Some(Sign::Plain('0'..='9')));
+    shortcut(layout, code, Modifiers { shift, ..modifiers })
+}
+
 fn shortcut(layout: &Layout, code: VIRTUAL_KEY, modifiers: Modifiers) -> Option<Chord> {
     let key = match code.0.checked_sub(VK_F1.0).filter(|index| *index < FUNCTION_KEYS) {
         Some(index) => Key::Function(index as u8 + 1),

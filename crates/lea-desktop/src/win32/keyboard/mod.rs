@@ -6,8 +6,8 @@ mod plan;
 #[cfg(test)]
 mod tests;
 
-pub use decode::{Decoder, Held};
-pub use layout::Layouts;
+pub use decode::{Decoder, Held, chord_of};
+pub use layout::{Layout, Layouts};
 pub use plan::Stroke;
 
 use lea_core::{Key, Modifiers};

@@ -101,3 +101,11 @@ fn an_accent_that_does_not_fit_a_keypad_code_and_sent_text_are_heard_as_windows_
     assert_eq!((text(decoder.release(ALT.code)), decoder.release(ALT.code)), ("É".into(), None));
     assert_eq!(text("é😀".encode_utf16().filter_map(|unit| decoder.unit(unit))), "é😀");
 }
+
+#[test]
+fn a_digit_is_taken_from_the_top_row_with_or_without_shift_and_from_the_keypad() {
+    for (code, shift, chord) in [(b'1', false, "1"), (b'1', true, "1"), (0x62, false, "2"), (b'A', true, "Shift+A")] {
+        let modifiers = Modifiers { shift, ..Modifiers::NONE };
+        assert_eq!(chord_of(&french(), VIRTUAL_KEY(code.into()), modifiers), chord.parse().ok());
+    }
+}

@@ -2,7 +2,7 @@
 
 use super::hooks::{Raw, Report};
 use crate::win32::keyboard::{Decoder, Held, Layouts};
-use crate::win32::windows::{Handle, content};
+use crate::win32::windows::{Handle, is_in_content};
 use crate::{Event, Heard};
 use lea_core::{Button, Point};
 use std::collections::VecDeque;
@@ -40,8 +40,8 @@ impl Interpreter {
             Raw::Key(key, is_press) => self.key(&key, is_press, held, window),
             Raw::Mouse(kind, mouse) => {
                 let at = Point::new(mouse.pt.x, mouse.pt.y);
-                // A title bar is the system's. A window that has gone since was closed by this very click.
-                window = window.filter(|window| !window.shows() || content(*window).contains(at));
+                // A window that has gone since was closed by this very click.
+                window = window.filter(|window| !window.shows() || is_in_content(*window, at));
                 self.mouse(kind, &mouse, at, held).into_iter().collect()
             }
         };

@@ -10,9 +10,10 @@ pub use activate::{activate, catch_up};
 pub use handle::{Handle, rect};
 pub use programs::Programs;
 
+use super::glass::is_pane;
 use super::session::metric;
 use crate::{Role, Window};
-use lea_core::Rect;
+use lea_core::{Point, Rect};
 use role::Look;
 use windows::Win32::UI::WindowsAndMessaging::SM_CYCAPTION;
 
@@ -43,6 +44,11 @@ fn describe(handle: Handle, programs: &Programs) -> Option<Window> {
         bounds,
         visible: handle.shows(),
     })
+}
+
+/// A title bar is the system's, and the overlay Léa's.
+pub fn is_in_content(handle: Handle, point: Point) -> bool {
+    content(handle).contains(point) && !is_pane(handle)
 }
 
 /// Its client area with its menu bar and scroll bars, which Windows counts as frame. Empty once it has gone.

@@ -2,6 +2,7 @@
 
 use super::Handle;
 use crate::Role;
+use crate::win32::glass::is_pane;
 use windows::Win32::UI::WindowsAndMessaging::{
     WINDOW_EX_STYLE, WINDOW_STYLE, WS_CAPTION, WS_EX_NOACTIVATE, WS_EX_TOOLWINDOW, WS_EX_TRANSPARENT, WS_VISIBLE,
 };
@@ -24,7 +25,7 @@ pub struct Look {
 
 impl Look {
     pub fn of(handle: Handle) -> Option<Self> {
-        let style = Some(handle.style()).filter(|style| style.contains(WS_VISIBLE))?;
+        let style = Some(handle.style()).filter(|style| style.contains(WS_VISIBLE) && !is_pane(handle))?;
         let class = Some(handle.class()).filter(|class| !(STORE_WINDOWS.contains(&&**class) && handle.is_cloaked()))?;
         // Delphi and Visual Basic give all of a program's windows an owner that has no size.
         let owner = handle.owner().filter(|owner| owner.style().contains(WS_VISIBLE) && !owner.whole().is_empty());

@@ -33,10 +33,9 @@ impl Format {
 
     /// Writes whole rows into `image`, from `first_row` down. Alpha is dropped, which shows a window as if over black.
     pub fn convert(&self, rows: &[u8], image: &mut Image, first_row: i32) {
-        let is_usual = self.bytes_per_pixel == 4 && !self.big_endian && self.masks == [0xff_0000, 0xff00, 0xff];
         for (y, source) in (first_row..image.height()).zip(rows.chunks_exact(self.stride(image.width() as u16))) {
             let row = image.row_mut(y);
-            if is_usual {
+            if self.is_usual() {
                 for (pixel, [blue, green, red, _]) in row.iter_mut().zip(source.as_chunks().0) {
                     *pixel = [*red, *green, *blue];
                 }
@@ -50,6 +49,9 @@ impl Format {
 
     /// Whole rows as the server takes them, without their opacity.
     pub fn encode(&self, pixels: &[[u8; 4]], width: u16) -> Vec<u8> {
+        if self.is_usual() {
+            return pixels.iter().flat_map(|[red, green, blue, _]| [*blue, *green, *red, 0]).collect();
+        }
         let (size, mut bytes) = (self.bytes_per_pixel, Vec::new());
         let channel = |level: u8, mask: u32| (u64::from(mask) * u64::from(level) / 255) as u32 & mask;
         for row in pixels.chunks(width.into()) {
@@ -61,6 +63,10 @@ impl Format {
             bytes.resize(bytes.len().next_multiple_of(self.row_alignment), 0);
         }
         bytes
+    }
+
+    fn is_usual(&self) -> bool {
+        self.bytes_per_pixel == 4 && !self.big_endian && self.masks == [0xff_0000, 0xff00, 0xff]
     }
 
     fn colour(&self, bytes: &[u8]) -> Rgb {

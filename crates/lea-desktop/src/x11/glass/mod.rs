@@ -12,7 +12,7 @@ use super::input::OwnInput;
 use super::link::{Link, Xid};
 use super::{keyboard, wait};
 use crate::glass::RELEASE_PATIENCE;
-use crate::{Glass, Monitor, Pane, Reply, locked};
+use crate::{Glass, Monitor, Pane, Replies, Reply, locked};
 use keys::Keys;
 use lea_core::{Chord, Point, Result};
 use panes::Panes;
@@ -44,7 +44,7 @@ struct Shared {
 }
 
 impl X11Glass {
-    pub fn open(link: Link, replies: Sender<Reply>) -> Outcome<Self> {
+    pub fn open(link: Link, replies: Replies) -> Outcome<Self> {
         keyboard::use_xkb(&link)?;
         link.select(link.root, EventMask::SUBSTRUCTURE_NOTIFY | OwnInput::AUDIENCE)?;
         let (bell, session) = (link.create_hidden_window()?, Session::of(&link));
@@ -70,7 +70,7 @@ impl X11Glass {
 }
 
 impl Shared {
-    fn follow(&self, bell: Xid, orders: &Receiver<Order>, replies: &Sender<Reply>) -> Outcome<()> {
+    fn follow(&self, bell: Xid, orders: &Receiver<Order>, replies: &Replies) -> Outcome<()> {
         let (link, mut own_input, mut pressed) = (&self.link, OwnInput::default(), None);
         loop {
             link.flush()?;
@@ -98,7 +98,7 @@ impl Shared {
                 _ => locked(&self.keys).follow(link, &event, is_own)?.map(Reply::Key),
             };
             if let Some(reply) = reply {
-                let _ = replies.send(reply);
+                replies(reply);
             }
         }
     }

@@ -5,7 +5,7 @@ use crate::x11::capture::Format;
 use crate::x11::failure::{Outcome, unless_gone};
 use crate::x11::link::{Link, Xid};
 use crate::x11::windows::tree;
-use lea_core::Point;
+use lea_core::{Point, Rect};
 use std::sync::Arc;
 use x11rb::connection::{Connection, RequestConnection};
 use x11rb::protocol::shape::{self, ConnectionExt as _, SK, SO};
@@ -17,8 +17,6 @@ use x11rb::wrapper::ConnectionExt as _;
 
 /// Where a pane that lets clicks through is created. A listener knows it by that, even if it has gone since.
 pub const BIRTHPLACE: (i16, i16) = (-31_415, -27_182);
-/// Without a compositor a pixel either shows or does not.
-const HALF_OPAQUE: u8 = 128;
 const REQUEST_HEADER: usize = 32;
 
 pub struct Panes {
@@ -99,10 +97,12 @@ impl Panes {
         link.create_window(0, window, link.root, x, y, width, height, 0, WindowClass::INPUT_OUTPUT, 0, &looks)?;
         link.free_pixmap(picture)?;
         link.change_property8(PropMode::REPLACE, window, atoms._LEA_OVERLAY, AtomEnum::CARDINAL, &[1])?;
+        link.change_property8(PropMode::REPLACE, window, AtomEnum::WM_NAME, AtomEnum::STRING, b"lea-overlay")?;
         // Compositors give this type no shadow and no animation.
         let kind = [atoms._NET_WM_WINDOW_TYPE_DND];
         link.change_property32(PropMode::REPLACE, window, atoms._NET_WM_WINDOW_TYPE, AtomEnum::ATOM, &kind)?;
-        link.shape_rectangles(SO::SET, SK::BOUNDING, ClipOrdering::UNSORTED, window, 0, 0, &opaque_parts(pane))?;
+        let shape: Vec<Rectangle> = pane.opaque_parts().into_iter().map(rectangle).collect();
+        link.shape_rectangles(SO::SET, SK::BOUNDING, ClipOrdering::UNSORTED, window, 0, 0, &shape)?;
         if pane.buttons.is_empty() {
             link.shape_rectangles(SO::SET, SK::INPUT, ClipOrdering::UNSORTED, window, 0, 0, &[])?;
         }
@@ -119,14 +119,6 @@ fn is_application(link: &Link, top: Xid) -> Outcome<bool> {
         && (!attributes.override_redirect || tree::content_of(link, top)?.is_some_and(|content| content != top)))
 }
 
-fn opaque_parts(pane: &Pane) -> Vec<Rectangle> {
-    let (mut parts, shows) = (Vec::new(), |pixel: &[u8; 4]| pixel[3] >= HALF_OPAQUE);
-    for (y, row) in (0..).zip(pane.pixels.chunks(pane.bounds.width as usize)) {
-        let mut x = 0;
-        for run in row.chunk_by(|left, right| shows(left) == shows(right)) {
-            parts.extend(shows(&run[0]).then_some(Rectangle { x, y, width: run.len() as u16, height: 1 }));
-            x += run.len() as i16;
-        }
-    }
-    parts
+fn rectangle(Rect { x, y, width, height }: Rect) -> Rectangle {
+    Rectangle { x: x as i16, y: y as i16, width: width as u16, height: height as u16 }
 }

@@ -5,6 +5,7 @@ use super::person::Person;
 use super::script::{self, Act, Invoice};
 use super::stage::Stage;
 use crate::brake::Brake;
+use crate::cards::RecordingBadge;
 use crate::commands::{run, show};
 use crate::output::Output;
 use lea_core::audit::Entry;
@@ -49,7 +50,9 @@ pub fn play(stage: &Stage, film: &mut Film, out: &Output) -> Result<Vec<Invoice>
 }
 
 fn teach(lea: &dyn Desktop, person: &Person, out: &Output) -> Result<Task> {
-    let mut recorder = Recorder::start(lea, vec![lea_engine::find_window(lea, script::title())?])?;
+    let page = lea_engine::find_window(lea, script::title())?;
+    let (bounds, mut recorder) = (page.window.bounds, Recorder::start(lea, vec![page])?);
+    let badge = RecordingBadge::show(lea, "demo", vec![bounds], false);
     out.say(&msg!(
         "\n1. A scripted person enters one invoice. Léa watches the pixels, the pointer and the keys.",
         "\n1. Une personne simulée saisit une facture. Léa regarde les pixels, le pointeur et les touches."
@@ -63,6 +66,7 @@ fn teach(lea: &dyn Desktop, person: &Person, out: &Output) -> Result<Task> {
         }
         entering.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })?;
+    drop(badge);
     let lesson = recorder.compile("demo")?;
     out.say(&msg!("\n2. This is what she learnt.\n", "\n2. Voici ce qu'elle a appris.\n"));
     show::describe(&lesson.task, out);

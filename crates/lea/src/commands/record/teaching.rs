@@ -3,6 +3,7 @@
 use super::rescue;
 use super::session::Session;
 use crate::brake::{Brake, stopped};
+use crate::cards::RecordingBadge;
 use crate::commands::{approve, secret, show, windows};
 use crate::output::Output;
 use crate::signals::EndRequest;
@@ -84,6 +85,7 @@ impl Teaching {
         let end = listen()?;
 
         let mut recorder = Recorder::start(&*desktop, named)?;
+        let badge = RecordingBadge::show(&*desktop, name, watched.iter().map(|window| window.bounds).collect(), true);
         out.tell(|| News::Recording);
         out.event(
             "recording",
@@ -96,15 +98,16 @@ impl Teaching {
             None => msg!("Do the task once", "Faites la tâche une fois"),
         };
         out.note(&msg!(
-            "Recording {titles}. {work}, then press Ctrl+Alt+Shift+F, or Ctrl+C here.\n\
+            "Recording {titles}. {work}, then click Finish, or press Ctrl+Alt+Shift+F, or Ctrl+C here.\n\
              To have her read a value, point at it and press Ctrl+Alt+Shift+L.",
-            "Léa regarde {titles}. {work}, puis appuyez sur Ctrl+Alt+Maj+F, ou Ctrl+C ici.\n\
+            "Léa regarde {titles}. {work}, puis cliquez sur Terminer, ou appuyez sur Ctrl+Alt+Maj+F, ou Ctrl+C ici.\n\
              Pour qu'elle lise une valeur, pointez-la et appuyez sur Ctrl+Alt+Maj+L."
         ));
         // Looking is allowed while an earlier stop holds.
         let (start, hold) = (Instant::now(), Hold::of(&lea_store::home()?));
         let is_stopped = || hold.age().is_some_and(|age| age < start.elapsed());
-        recorder.watch(&|| end.is_made() || session.is_asked_to_finish() || is_stopped());
+        recorder.watch(&|| end.is_made() || session.is_asked_to_finish() || badge.was_clicked() || is_stopped());
+        drop(badge);
         let was_stopped = recorder.heard_stop_key() || is_stopped();
         if recorder.heard_stop_key() {
             brake.pull();

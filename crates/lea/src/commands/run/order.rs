@@ -48,7 +48,7 @@ pub enum Presence {
     Nobody,
     /// A program started the run, and its user may not see it ask.
     Unknown,
-    /// A person follows the run on a page. They can act in the application, and type no answer.
+    /// A person follows the run on a page. They can act in the application, and answer on the overlay.
     Screen,
     Terminal,
 }

@@ -2,15 +2,19 @@
 
 use super::bar::Bar;
 use crate::brake::Brake;
+use crate::cards::{Confirmation, show_pause};
 use crate::commands::rule::is_learnable;
+use crate::locale::language;
 use crate::output::Output;
-use crate::prompt;
+use crate::prompt::TypedAnswer;
 use lea_console::{News, Question};
 use lea_core::audit::Entry;
 use lea_core::text::one_line;
-use lea_core::{Headway, Healing, Image, Mark, Message, Point, Result, StepReport, msg};
+use lea_core::{Headway, Healing, Image, Mark, Message, Point, Rect, Result, StepReport, msg};
+use lea_desktop::Desktop;
 use lea_desktop::host::shell_word;
 use lea_engine::{Brake as _, Observer, Script};
+use lea_overlay::{Asking, Overlay};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -42,6 +46,16 @@ pub struct Progress<'a> {
     remarks: Vec<(usize, Message)>,
     steps: usize,
     headway: Headway,
+    windows: Vec<Rect>,
+    /// A dialog may come up during a pause, and be the cause of another.
+    pauses: Vec<Message>,
+    pause_card: Option<Asking>,
+    own_overlay: Option<Overlay>,
+    /// Where an overlay is opened at the first pause, if none is given.
+    pub(super) desktop: Option<&'a dyn Desktop>,
+    /// A person sits at the screen, and can answer a question there. That is also so if an overlay is given.
+    pub(super) has_screen: bool,
+    pub overlay: Option<&'a Overlay>,
     /// How long a person is waited for, if one may be asked.
     pub patience: Option<Duration>,
     pub has_terminal: bool,
@@ -58,6 +72,7 @@ impl<'a> Progress<'a> {
     pub fn new(out: &'a Output, brake: Arc<Brake>, picture_each_step: bool) -> Self {
         let (remarks, steps, headway, patience, has_terminal, on_hold, bar, line, journal, was_paused) =
             Default::default();
+        let (windows, pauses, pause_card, own_overlay, desktop, has_screen, overlay) = Default::default();
         let pictures = picture_each_step.then(BTreeMap::new);
         Self {
             out,
@@ -66,6 +81,13 @@ impl<'a> Progress<'a> {
             remarks,
             steps,
             headway,
+            windows,
+            pauses,
+            pause_card,
+            own_overlay,
+            desktop,
+            has_screen,
+            overlay,
             patience,
             has_terminal,
             on_hold,
@@ -91,6 +113,36 @@ impl<'a> Progress<'a> {
             fields["line"] = line.into();
         }
         self.out.event(name, fields);
+    }
+
+    /// A run goes on without what cannot be shown.
+    fn on_overlay<T>(&mut self, show: impl FnOnce(&Overlay, &[Rect]) -> Result<T>) -> Option<T> {
+        if self.overlay.is_none() && self.own_overlay.is_none() {
+            self.own_overlay = Overlay::open(self.desktop?, language()).ok();
+        }
+        show(self.overlay.or(self.own_overlay.as_ref())?, &self.windows).ok()
+    }
+
+    fn show_last_pause(&mut self) {
+        self.pause_card = None;
+        let (Some(text), brake) = (self.pauses.last().cloned(), self.brake.clone()) else { return };
+        self.pause_card =
+            self.on_overlay(|overlay, windows| show_pause(overlay, text, windows, move || brake.interrupt()));
+    }
+
+    fn tell_of_pause(&mut self, step: usize, cause: &Message, request: &Message) {
+        // The person may save the form themselves.
+        self.was_paused = true;
+        self.headway.committed = true;
+        self.journal.map(|journal| journal(&Headway { step: self.headway.step.max(1), ..self.headway.clone() }));
+        let seconds = self.patience.unwrap_or_default().as_secs();
+        self.say(&msg!(
+            "? {step:2}. {cause}\n      {request} She waits {seconds} s. Ctrl+C stops.",
+            "? {step:2}. {cause}\n      {request} Elle attend {seconds} s. Ctrl+C arrête."
+        ));
+        self.out.tell(|| News::Question(Question { cause: cause.clone(), request: request.clone() }));
+        let (cause, request) = (cause.to_string(), request.to_string());
+        self.event("paused", json!({"step": step, "cause": cause, "request": request, "seconds": seconds}));
     }
 
     fn say_step(&self, report: &StepReport) {
@@ -142,19 +194,19 @@ impl Observer for Progress<'_> {
         self.patience
     }
 
+    fn works_in(&mut self, windows: &[Rect]) {
+        self.windows = windows.to_vec();
+    }
+
     fn paused(&mut self, step: usize, cause: &Message, request: &Message) {
-        // The person may save the form themselves.
-        self.was_paused = true;
-        self.headway.committed = true;
-        self.journal.map(|journal| journal(&Headway { step: self.headway.step.max(1), ..self.headway.clone() }));
-        let seconds = self.patience.unwrap_or_default().as_secs();
-        self.say(&msg!(
-            "? {step:2}. {cause}\n      {request} She waits {seconds} s.",
-            "? {step:2}. {cause}\n      {request} Elle attend {seconds} s."
-        ));
-        self.out.tell(|| News::Question(Question { cause: cause.clone(), request: request.clone() }));
-        let (cause, request) = (cause.to_string(), request.to_string());
-        self.event("paused", json!({"step": step, "cause": cause, "request": request, "seconds": seconds}));
+        self.pauses.push(msg!("{cause}\n{request}", "{cause}\n{request}"));
+        self.show_last_pause();
+        self.tell_of_pause(step, cause, request);
+    }
+
+    fn resumed(&mut self) {
+        self.pauses.pop();
+        self.show_last_pause();
     }
 
     fn dialog(&mut self, entry: &Entry) {
@@ -179,11 +231,33 @@ impl Observer for Progress<'_> {
     }
 
     fn confirms(&mut self, step: usize, cause: &Message) -> bool {
-        let Some(patience) = self.patience.filter(|_| self.can_confirm()) else { return false };
-        let request = msg!("Type yes here to go ahead, this once.", "Tapez oui ici pour continuer, cette fois.");
-        self.paused(step, cause, &request);
+        let is_attended = self.has_terminal || self.has_screen || self.overlay.is_some();
+        let Some(patience) = self.patience.filter(|_| is_attended) else { return false };
+        let heading = msg!("May Léa go ahead, this once?", "Léa peut-elle continuer, cette fois ?");
+        let card = self.on_overlay(|overlay, windows| Confirmation::ask(overlay, heading, cause.clone(), windows));
+        let mut typed = self.has_terminal.then(TypedAnswer::expect);
+        let request = match (&card, &typed) {
+            (None, None) => return false,
+            (None, _) => msg!("Type yes here to go ahead, this once.", "Tapez oui ici pour continuer, cette fois."),
+            (_, None) => msg!(
+                "Answer on Léa's card, beside the application.",
+                "Répondez sur la carte de Léa, à côté de l'application."
+            ),
+            _ => msg!(
+                "To go ahead this once, type yes here, or answer on Léa's card.",
+                "Pour continuer cette fois, tapez oui ici, ou répondez sur la carte de Léa."
+            ),
+        };
+        self.tell_of_pause(step, cause, &request);
         let start = Instant::now();
-        prompt::ask_yes(|| start.elapsed() < patience && self.brake.check().is_ok())
+        while start.elapsed() < patience && self.brake.check().is_ok() {
+            let clicked = card.as_ref().and_then(|card| card.answer(Duration::ZERO));
+            match clicked.or_else(|| typed.as_mut()?.take()) {
+                Some(is_yes) => return is_yes,
+                None => std::thread::sleep(Duration::from_millis(20)),
+            }
+        }
+        false
     }
 
     fn headway(&mut self, headway: &Headway) -> Result<()> {

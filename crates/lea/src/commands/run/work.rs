@@ -66,6 +66,7 @@ impl<'a> Work<'a> {
         // Nobody stays beside a batch that was told to pass over what it cannot do.
         progress.patience = self.order.presence.patience().filter(|_| !self.order.keep_going);
         progress.has_terminal = self.order.presence == Presence::Terminal;
+        (progress.desktop, progress.has_screen) = (Some(self.desktop), self.order.presence == Presence::Screen);
         progress.on_hold = self.order.on_hold.clone();
         progress
     }

@@ -2,6 +2,7 @@
 
 use super::client::Client;
 use super::{clinic, official_client};
+use crate::person::{LAST_BUTTON, NO_BUTTON, Person};
 use lea_testkit::wait_for;
 use serde_json::{Value, json};
 use std::fs;
@@ -56,21 +57,15 @@ fn the_administrator_has_the_last_word() {
     client.act(json!([{"action": "click", "target": "Save"}])).is("✓", "");
 
     fs::write(&policy, "[agents]\ndesktop_yes = true").unwrap();
-    let desktop = lea_desktop::open_display(desk.display.name()).unwrap();
-    for (is_yes, status) in [(false, "failed"), (true, "success")] {
+    let person = Person::new(&desk.display);
+    for (button, status) in [(NO_BUTTON, "failed"), (LAST_BUTTON, "success")] {
         let call = client.send(
             "tools/call",
             json!({"name": "act", "arguments": {"hwnd": "Clinic", "steps": pay(true, &Value::Null)}}),
         );
-        let question = || desktop.windows().unwrap().into_iter().find(|window| window.title.starts_with("Léa"));
-        let bounds = wait_for("the question", question).bounds;
+        wait_for("the question", || person.sees_overlay());
         desk.keep("question.png", |path| desk.display.screenshot(path));
-        let [x, y] = [if is_yes { bounds.right() - 60 } else { bounds.x + 60 }, bounds.bottom() - 36]
-            .map(|length| length.to_string());
-        lea_testkit::wait_until("the answer to be taken", || {
-            desk.display.xdotool(&["mousemove", &x, &y, "sleep", "0.8", "click", "1", "sleep", "0.3"]);
-            question().is_none()
-        });
+        person.answers(button);
         assert_eq!(client.receive(call)["result"]["structuredContent"]["status"], status);
     }
     fs::write(&policy, "allow = [{ title = \"Billing\" }]").unwrap();

@@ -4,7 +4,7 @@ use super::MARKUP;
 use super::browser::Browser;
 use super::server::Server;
 use crate::desk::Desk;
-use crate::person::Person;
+use crate::person::{NO_BUTTON, Person};
 use serde_json::json;
 use std::fs;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -41,7 +41,9 @@ fn a_task_is_taught_approved_and_run_from_a_form() {
     // The browser now covers the application, as it would for a person.
     desk.display.xdotool(&["windowactivate", "--sync", &desk.display.wait_for_window("Console Léa").to_string()]);
     desk.call(&["look", "Console Léa"]).assert_stopped("own_console");
-    page.follow("#run").fill("#value-0", "<b class=x>Zoé").enter().shows("Léa stopped").shows("approve it");
+    page.follow("#run").fill("#value-0", "<b class=x>Zoé").enter().shows("Léa needs you");
+    Person::new(&desk.display).answers(NO_BUTTON);
+    page.shows("Léa stopped").shows("approve it");
     assert_eq!(app.saved().len(), 1);
     page.follow("#amend");
     assert_eq!(page.evaluate("document.querySelector('#value-0').value"), "<b class=x>Zoé");
