@@ -45,6 +45,8 @@ pub enum Event {
     Resume,
     /// A rotation, an expiry, a backup or a restore.
     Vault,
+    /// Watching began or ended.
+    Watch,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -23,6 +23,12 @@ pub struct Observation {
 }
 
 impl Observation {
+    /// A person's step, of which nothing more is known.
+    pub fn of(time: i64, windows: Vec<TaskWindow>, step: Step) -> Self {
+        let (parameters, sources, dialogs, was_in_reach, by_lea) = Default::default();
+        Self { time, windows, step, parameters, sources, dialogs, was_in_reach, by_lea }
+    }
+
     pub fn parameter(&self) -> Option<&Parameter> {
         self.parameters.iter().find(|own| Some(own.name.as_str()) == self.step.action.parameter())
     }

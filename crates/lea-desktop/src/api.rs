@@ -99,6 +99,10 @@ pub type GoOn = Box<dyn Fn() -> bool + Send>;
 pub trait Input {
     /// Takes this display's real pointer and keyboard, or fails if another Léa has them.
     fn lock_input(&self) -> Result<InputLock>;
+    /// Whether another Léa has them.
+    fn is_driven(&self) -> Result<bool> {
+        Ok(false)
+    }
     /// Until the lock is dropped, `go_on` is asked at the last instant before each input, which fails if it says no.
     fn obey(&self, go_on: GoOn);
     /// How long ago anyone but Léa last touched the pointer or the keyboard, as far as the platform can tell.

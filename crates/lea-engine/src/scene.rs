@@ -107,6 +107,8 @@ pub(crate) struct Family {
     /// At the last capture: every window that showed, and those of the family that were left out as password managers.
     pub showing: Vec<Window>,
     pub forbidden: Vec<WindowId>,
+    /// A new main window that names no owner is another document, and no dialog.
+    pub is_closed: bool,
 }
 
 impl Family {
@@ -119,7 +121,7 @@ impl Family {
         let strangers =
             desktop.windows()?.into_iter().filter(|window| window.role == Role::Main).map(|window| window.id).collect();
         let known = (1..).zip(&named).map(|(number, window)| (window.id, number)).collect();
-        Ok(Self { named, strangers, known, showing: Vec::new(), forbidden: Vec::new() })
+        Ok(Self { named, strangers, known, showing: Vec::new(), forbidden: Vec::new(), is_closed: false })
     }
 
     pub fn has(&self, window: WindowId) -> bool {
@@ -140,6 +142,15 @@ impl Family {
         let focused = desktop.focused()?;
         let mut surfaces = Vec::new();
         self.forbidden.clear();
+        let is_stranger =
+            |own: &&Window| own.role == Role::Main && own.owner.is_none() && !self.known.contains_key(&own.id);
+        let new: Vec<WindowId> = windows
+            .iter()
+            .filter(is_stranger)
+            .map(|own| own.id)
+            .filter(|id| self.is_closed && !self.strangers.contains(id))
+            .collect();
+        self.strangers.extend(new);
         for window in windows.iter().filter(|window| window.visible && window.role != Role::Tooltip) {
             let Some(number) = self.number_of(window, &windows, focused) else { continue };
             self.known.insert(window.id, number);
@@ -158,6 +169,22 @@ impl Family {
         }
         self.showing = windows.into_iter().filter(|window| window.visible).collect();
         Ok(Scene(surfaces))
+    }
+
+    /// Forgets the windows that are not among `open`, whose numbers the system may give to others. `heir` says which
+    /// window, if any, stands in for a named one that has closed.
+    pub fn renew(&mut self, open: &[Window], heir: &dyn Fn(usize, &[Window]) -> Option<Window>) {
+        let is_open = |id: &WindowId| open.iter().any(|window| window.id == *id);
+        self.known.retain(|id, _| is_open(id));
+        self.strangers.retain(is_open);
+        for index in 0..self.named.len() {
+            if !self.known.contains_key(&self.named[index].id)
+                && let Some(window) = heir(index, &self.named)
+            {
+                self.known.insert(window.id, index + 1);
+                self.named[index] = window;
+            }
+        }
     }
 
     /// Where the system cannot picture a covered window, each is raised once, and seen whole. The first ends in front.

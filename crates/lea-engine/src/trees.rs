@@ -54,7 +54,13 @@ impl Trees {
             {
                 (Some(tree), asked)
             }
-            Some(Known { tree: Some(_), .. }) => (desktop.tree(window, Some(&changed)).map(Arc::new), now),
+            Some(Known { tree: Some(_), .. }) => {
+                // It may have been blank when it was first checked.
+                let is_redrawn =
+                    !is_browser(window) && changed.iter().any(|area| area.area() * 4 > window.bounds.area());
+                let tree = desktop.tree(window, Some(&changed));
+                (tree.filter(|tree| !(is_redrawn && is_misplaced(tree, surface, &view()))).map(Arc::new), now)
+            }
             _ => (desktop.tree(window, None).filter(|tree| !is_misplaced(tree, surface, &view())).map(Arc::new), now),
         };
         unsettled.retain(|(_, since)| is_browser(window) && now - *since < LAG);
@@ -63,6 +69,14 @@ impl Trees {
         }
         all.insert(window.id, Known { surface: surface.clone(), tree: tree.clone(), asked, unsettled });
         tree
+    }
+
+    /// Drops the tree if `view`, which was read anyway, shows it to be misplaced. Says whether it stays.
+    pub fn stands(&self, surface: &Surface, view: &View) -> bool {
+        let mut all = self.0.borrow_mut();
+        let Some(known) = all.get_mut(&surface.id()) else { return false };
+        known.tree.take_if(|tree| known.unsettled.is_empty() && is_misplaced(tree, surface, view));
+        known.tree.is_some()
     }
 
     pub fn last(&self, window: WindowId) -> Option<Arc<Tree>> {

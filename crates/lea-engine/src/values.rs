@@ -50,6 +50,17 @@ impl Values {
         Values { given: vec![parameter], read: Vec::new() }
     }
 
+    /// Takes as they are the values that a person was seen to enter, or was shown.
+    pub(crate) fn assume(&mut self, values: &[(String, String)]) {
+        for (name, value) in values {
+            self.read.retain(|(own, _)| own != name);
+            match self.given.iter_mut().find(|own| own.name == *name) {
+                Some(own) => own.value = Some(value.clone()),
+                None => self.read.push((name.clone(), value.clone().into())),
+            }
+        }
+    }
+
     pub fn missing_secrets(&self) -> Vec<String> {
         let missing =
             self.given.iter().filter(|parameter| parameter.kind == ParameterKind::Secret && parameter.value.is_none());

@@ -10,7 +10,7 @@ use lea_vision::{Column, Eyes, locate};
 pub struct NamedWindow {
     pub window: Window,
     /// The part of its title by which it was named, unless that was its number.
-    fragment: Option<String>,
+    pub(crate) fragment: Option<String>,
 }
 
 /// The one window that has `name` as its number or in its title.
@@ -83,6 +83,10 @@ fn title_parts(title: &str) -> Vec<&str> {
 }
 
 impl NamedWindow {
+    pub(crate) fn of(window: Window) -> Self {
+        Self { window, fragment: None }
+    }
+
     /// How to know this window again, given every title that it showed while being watched.
     pub(crate) fn describe(&self, titles: &[&str], values: &[(String, String)]) -> TaskWindow {
         let first = self.window.title.as_str();

@@ -11,7 +11,9 @@ const OTHER_WORK: f32 = 1.5;
 pub fn last_step(stream: &Stream, group: &Group) -> Option<Symbol> {
     let once = || group.iter().filter(|(_, times)| **times == 1).map(|(symbol, _)| *symbol);
     let ends_first = once().max_by_key(|symbol| stream.places(*symbol).first());
-    let ends_last = once().max_by_key(|symbol| stream.places(*symbol).last());
+    // Watching is most often started between two pieces of work.
+    let ends_last =
+        if stream.is_unfinished { ends_first } else { once().max_by_key(|symbol| stream.places(*symbol).last()) };
     let before_other_work =
         once().map(|symbol| (other_work_after(stream, group, symbol), symbol)).max().filter(|(work, _)| *work > 0);
     let score = |symbol: Symbol| {

@@ -18,9 +18,15 @@ pub struct Log {
     kinds: Vec<([String; 3], usize)>,
     numbers: HashMap<[String; 3], u32>,
     events: Vec<u32>,
+    is_unfinished: bool,
 }
 
 impl Log {
+    /// One that is still being written, so that its end says nothing of where a routine ends.
+    pub(crate) fn unfinished() -> Self {
+        Self { is_unfinished: true, ..Self::default() }
+    }
+
     pub fn push(&mut self, application: String, action: String, target: String) {
         let number = *self.numbers.entry([application, action, target]).or_insert_with_key(|kind| {
             self.kinds.push((kind.clone(), 0));
@@ -63,7 +69,7 @@ impl Log {
             })
         };
         let of_kind: Vec<Symbol> = self.kinds.iter().map(|(kind, _)| symbol(kind)).collect();
-        Stream::new(self.events.iter().map(|kind| of_kind[*kind as usize]).collect(), closes)
+        Stream::new(self.events.iter().map(|kind| of_kind[*kind as usize]).collect(), closes, self.is_unfinished)
     }
 }
 

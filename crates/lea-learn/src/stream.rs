@@ -13,14 +13,15 @@ pub struct Stream {
     pub symbols: Vec<Symbol>,
     /// By symbol: its name says that it saves or sends.
     pub closes: Vec<bool>,
+    pub is_unfinished: bool,
     places: Vec<Vec<usize>>,
 }
 
 impl Stream {
-    pub fn new(symbols: Vec<Symbol>, closes: Vec<bool>) -> Self {
+    pub fn new(symbols: Vec<Symbol>, closes: Vec<bool>, is_unfinished: bool) -> Self {
         let mut places = vec![Vec::new(); closes.len()];
         symbols.iter().enumerate().for_each(|(at, symbol)| places[*symbol as usize].push(at));
-        Self { symbols, closes, places }
+        Self { symbols, closes, is_unfinished, places }
     }
 
     pub fn places(&self, symbol: Symbol) -> &[usize] {

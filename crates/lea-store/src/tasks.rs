@@ -76,7 +76,9 @@ impl Vault {
             }
             let (name, earlier) = (&task.name, self.task(&task.name).ok().map(|(_, mode)| mode));
             let id = self.put_task(task, Mode::default())?;
-            self.put_standing(id, &Standing::default())?;
+            if earlier.is_some() {
+                self.put_standing(id, &Standing::default())?;
+            }
             self.withdraw_approvals(id, name, None)?;
             self.keep_commands(id, task, |_| Ok(false))?;
             self.note(

@@ -1,6 +1,7 @@
 //! The `lea` command: arguments in, the other crates wired together, messages and JSON out.
 
 mod agent;
+mod apprentice;
 mod batch;
 mod brake;
 mod cards;
@@ -9,6 +10,7 @@ mod commands;
 mod locale;
 mod output;
 mod prompt;
+mod session;
 mod signals;
 mod warden;
 

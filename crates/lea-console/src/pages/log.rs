@@ -97,6 +97,7 @@ fn kind(v: &Visit, event: Event) -> (&'static str, &'static str, &'static str) {
         Event::Approval => ("approval", "good", v.t("Approval", "Approbation")),
         Event::Task | Event::Mode => ("task", "calm", v.t("Task", "Tâche")),
         Event::Stop | Event::Resume => ("stop", "warn", v.t("Stop key", "Touche d'arrêt")),
+        Event::Watch => ("watch", "calm", v.t("Watching", "Observation")),
         Event::Vault => ("vault", "plain", v.t("Vault", "Coffre")),
     }
 }

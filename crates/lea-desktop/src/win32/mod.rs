@@ -114,6 +114,10 @@ impl Input for Win32 {
         Ok(InputLock(Box::new(Lock::take(&self.hands)?)))
     }
 
+    fn is_driven(&self) -> Result<bool> {
+        Ok(locked(&self.hands).go_on.is_none() && Lock::is_held())
+    }
+
     fn obey(&self, go_on: GoOn) {
         locked(&self.hands).go_on = Some(go_on);
     }

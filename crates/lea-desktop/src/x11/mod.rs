@@ -137,6 +137,10 @@ impl Input for X11 {
         Ok(InputLock(Box::new(Lock::take(self.link.another()?, &self.hands)?)))
     }
 
+    fn is_driven(&self) -> Result<bool> {
+        Ok(Lock::is_held(&self.link)? && !locked(&self.hands).is_locked)
+    }
+
     fn obey(&self, go_on: GoOn) {
         locked(&self.hands).go_on = Some(go_on);
     }

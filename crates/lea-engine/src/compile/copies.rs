@@ -40,7 +40,18 @@ pub(super) fn trace(tape: &mut Tape, sight: &Sight) -> Vec<Message> {
     warnings
 }
 
-fn is_shortcut(gesture: &Gesture, letters: &[char]) -> bool {
+/// What was pasted from a window that is not watched is a value like any other.
+pub(super) fn type_pastes(tape: &mut Tape, sight: &Sight) {
+    for paste in 0..tape.gestures.len() {
+        if is_shortcut(&tape.gestures[paste], &['v'])
+            && let Some(text) = appeared(tape, sight, paste).into_iter().next()
+        {
+            tape.gestures[paste].motion = Motion::Text(text);
+        }
+    }
+}
+
+pub(super) fn is_shortcut(gesture: &Gesture, letters: &[char]) -> bool {
     let Motion::Key(Chord { modifiers, key }) = gesture.motion else { return false };
     let letter = match key {
         Key::Character(letter) if modifiers.ctrl => letter,

@@ -37,6 +37,9 @@ const NAVIGATION: [&str; 16] = [
 
 impl Compiler<'_> {
     pub(super) fn push_with_effects(&mut self, mut step: Step, gestures: Range<usize>) {
+        if self.is_hasty {
+            return self.draft.steps.push(step);
+        }
         let effects = self.effects(gestures.clone());
         let last = &self.tape.gestures[gestures.end - 1];
         let (early, after) = (self.tape.showing_at(last.end + SLOW), self.tape.after(gestures.end - 1));
@@ -50,7 +53,7 @@ impl Compiler<'_> {
         if step.commits {
             self.review_entries(gestures.start);
         }
-        self.steps.push(step);
+        self.draft.steps.push(step);
     }
 
     pub(super) fn effects(&self, gestures: Range<usize>) -> Vec<Effect> {
@@ -75,17 +78,17 @@ impl Compiler<'_> {
     fn effects_until(&self, gestures: &Range<usize>, frame: usize) -> Vec<Effect> {
         let frames = self.tape.frames();
         let mut changes = between(
-            &self.sight,
+            self.sight,
             &frames[self.tape.before(gestures.start)].scene(),
             &frames[frame].scene(),
-            &self.typed,
+            &self.draft.typed,
         );
         self.keep_main_message(&mut changes, gestures.start);
         let by_key = matches!(self.tape.motion(gestures.start), Some(Motion::Key(chord)) if chord.key == Key::Escape);
         changes.retain(
             |change| !matches!(change, Change::Appeared(text) | Change::Vanished(text) if self.is_restless(text)),
         );
-        effects_of(changes, &self.parameters.echoes(), by_key)
+        effects_of(changes, &self.draft.parameters.echoes(), by_key)
     }
 
     /// Any one taught text will pass the step, so they must all come from its answer, and none from something
@@ -97,9 +100,9 @@ impl Compiler<'_> {
             Motion::Click { at, .. } | Motion::Drag { to: at, .. } => {
                 Some(Rect::new(0, 0, 1, 1).moved(surface.inside(at)))
             }
-            _ => self.typed.last().map(|(_, field)| *field),
+            _ => self.draft.typed.last().map(|(_, field)| *field),
         };
-        let values = self.parameters.values();
+        let values = self.draft.parameters.values();
         let lines: Vec<&Text> = changes
             .iter()
             .filter_map(|change| if let Change::Appeared(line) = change { Some(line) } else { None })

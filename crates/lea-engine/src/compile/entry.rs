@@ -170,26 +170,32 @@ impl Compiler<'_> {
         let is_same_field = |step: &Step| {
             step.target.as_ref().is_some_and(|field| field.label == target.label && field.bounds.likeness(bounds) > 0.6)
         };
-        let mut uncommitted = self.steps.iter().rev().take_while(|step| !step.commits && step.effects.is_empty());
+        let mut uncommitted = self.draft.steps.iter().rev().take_while(|step| !step.commits && step.effects.is_empty());
         if is_secret && uncommitted.any(|step| matches!(step.action, Action::Set { .. }) && is_same_field(step)) {
-            self.keyboard = Some(Keyboard { field: target, window, tabs: Vec::new() });
+            self.draft.keyboard = Some(Keyboard { field: target, window, tabs: Vec::new() });
             return Some(());
         } else if !kept && !new_line {
             self.forget_earlier_value(window, bounds);
         }
         let kind = if is_secret { ParameterKind::Secret } else { ParameterKind::Text };
-        let parameter = self.parameters.add(&[&target.label, &target.text], kind, &value);
+        let parameter = self.draft.parameters.add(&[&target.label, &target.text], kind, &value);
         let action = if kept || new_line {
             Action::Type { parameter, format, new_line }
         } else {
             if !is_secret {
-                self.entered.push(Entered { step: self.steps.len(), window, bounds, value, next: keys.end });
+                self.draft.entered.push(Entered {
+                    step: self.draft.steps.len(),
+                    window,
+                    bounds,
+                    value,
+                    next: keys.end,
+                });
             }
             Action::Set { parameter, format, stays: false }
         };
-        self.steps.push(Step::new(action, self.place(&landing.surface.member), Some(target.clone())));
-        self.typed.push((window, bounds));
-        self.keyboard = Some(Keyboard { field: target, window, tabs: Vec::new() });
+        self.draft.steps.push(Step::new(action, self.place(&landing.surface.member), Some(target.clone())));
+        self.draft.typed.push((window, bounds));
+        self.draft.keyboard = Some(Keyboard { field: target, window, tabs: Vec::new() });
         Some(())
     }
 
@@ -197,7 +203,7 @@ impl Compiler<'_> {
     fn is_one_line(&self, keys: &Range<usize>, landing: &Landing) -> bool {
         let (bounds, view) = (landing.bounds, self.sight.view(&landing.surface));
         let typed = self.tape.surface(self.tape.after(keys.end - 1), landing.surface.id());
-        let ink = typed.and_then(|typed| Content::read(&self.sight, &typed, bounds).ink());
+        let ink = typed.and_then(|typed| Content::read(self.sight, &typed, bounds).ink());
         match ink.filter(|ink| ink.height < view.text_height * 2 && bounds.height <= view.text_height * 7) {
             Some(ink) => (bounds.bottom() - ink.bottom()) - (ink.y - bounds.y) < view.text_height,
             None => view.is_one_line(bounds),
@@ -211,12 +217,12 @@ impl Compiler<'_> {
                 .controls
                 .iter()
                 .any(|control| takes_text(control) && control.greyed && control.bounds.likeness(bounds) > 0.6);
-            !is_hint && !Content::read(&self.sight, &before, bounds).is_empty()
+            !is_hint && !Content::read(self.sight, &before, bounds).is_empty()
         })
     }
 
     fn is_roomy(&self, landing: &Landing) -> bool {
-        !Content::read(&self.sight, &landing.surface, landing.bounds)
+        !Content::read(self.sight, &landing.surface, landing.bounds)
             .is_full(self.sight.view(&landing.surface).text_height)
     }
 }

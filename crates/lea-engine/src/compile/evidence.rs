@@ -77,8 +77,8 @@ impl Compiler<'_> {
             {
                 let is_clicked = clicked.is_some_and(|at| control.bounds.grown(3).contains(at));
                 let (old, new) = (
-                    Content::read(&self.sight, &before, control.bounds),
-                    Content::read(&self.sight, &surface, control.bounds),
+                    Content::read(self.sight, &before, control.bounds),
+                    Content::read(self.sight, &surface, control.bounds),
                 );
                 let (shown, earlier) = (new.text(), old.text());
                 let added = shown.strip_prefix(&earlier).unwrap_or(&shown).trim();
@@ -107,7 +107,7 @@ impl Compiler<'_> {
     pub(super) fn kept_earlier_text(&self, keys: &Range<usize>, bounds: Rect) -> bool {
         let window = self.tape.gestures[keys.start].window;
         let text_in = |frame: usize| {
-            Some(skeleton(&Content::read(&self.sight, &self.tape.surface(frame, window)?, bounds).text()))
+            Some(skeleton(&Content::read(self.sight, &self.tape.surface(frame, window)?, bounds).text()))
         };
         let Some(old) = text_in(self.tape.before(keys.start)).filter(|old| !old.is_empty()) else { return false };
         let frames = (self.tape.before(keys.start) + 1..=self.tape.after(keys.end - 1)).take(12);

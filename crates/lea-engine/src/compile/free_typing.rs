@@ -23,13 +23,13 @@ impl Compiler<'_> {
             None => (ParameterKind::Secret, Format::Unchecked),
         };
         let label = self.prompt(&keys, &surface, &value).unwrap_or_default();
-        let parameter = self.parameters.add(&[&label], kind, &value);
-        self.steps.push(Step::new(
+        let parameter = self.draft.parameters.add(&[&label], kind, &value);
+        self.draft.steps.push(Step::new(
             Action::Type { parameter, format, new_line: false },
             self.place(&surface.member),
             None::<Target>,
         ));
-        self.keyboard = None;
+        self.draft.keyboard = None;
         Some(keys.end)
     }
 
@@ -51,6 +51,6 @@ impl Compiler<'_> {
             None => prompts.max_by_key(|line| line.bounds.y).filter(|last| last.text.ends_with(':')),
         }
         .map(|line| line.text.clone())
-        .filter(|text| self.parameters.values().iter().all(|(_, value)| likeness(value, text) < 0.8))
+        .filter(|text| self.draft.parameters.values().iter().all(|(_, value)| likeness(value, text) < 0.8))
     }
 }

@@ -10,7 +10,7 @@ use lea_core::{Action, Chord, Key, Kind, Step};
 use lea_vision::{Control, learn_control};
 use std::ops::Range;
 
-pub(super) fn is_tab(motion: &Motion) -> bool {
+pub(crate) fn is_tab(motion: &Motion) -> bool {
     matches!(motion, Motion::Key(Chord { key: Key::Tab, modifiers }) if !modifiers.ctrl && !modifiers.alt && !modifiers.logo)
 }
 
@@ -39,12 +39,12 @@ impl Compiler<'_> {
         let key = self.skip(start, is_tab);
         let tabs: Vec<Chord> = self.tape.gestures[start..key].iter().flat_map(|tab| chords(&tab.motion)).collect();
         let window = self.tape.gestures[start].window;
-        self.keyboard.take_if(|keyboard| keyboard.window != window);
+        self.draft.keyboard.take_if(|keyboard| keyboard.window != window);
         let is_key =
             self.tape.gestures.get(key).is_some_and(|next| next.window == window && !chords(&next.motion).is_empty());
         if is_key && let Some(end) = self.ticked_by_key(key).or_else(|| self.chosen_by_key(key)) {
             // These steps are replayed with the pointer, so later keys must count their Tabs from the last field.
-            if let Some(keyboard) = &mut self.keyboard {
+            if let Some(keyboard) = &mut self.draft.keyboard {
                 keyboard.tabs.extend(tabs);
             }
             return Some(end);
@@ -72,16 +72,17 @@ impl Compiler<'_> {
         let (frame, mut surface) = self.tape.aimed(keys.start)?;
         let scene = self.tape.frames()[frame].scene();
         // Keys go to an open menu, whichever window has the focus.
-        let popup = scene.parts(Part::Popup).next().filter(|_| self.keyboard.is_none());
+        let popup = scene.parts(Part::Popup).next().filter(|_| self.draft.keyboard.is_none());
         surface = popup.cloned().unwrap_or(surface);
         let mut pressed: Vec<Chord> =
             self.tape.gestures[keys.clone()].iter().flat_map(|key| chords(&key.motion)).collect();
         let is_shortcut =
             pressed[0].modifiers.ctrl || pressed[0].modifiers.alt || matches!(pressed[0].key, Key::Function(_));
-        let target = self.keyboard.take().filter(|keyboard| keyboard.tabs.is_empty() || !is_shortcut).map(|keyboard| {
-            pressed.splice(0..0, keyboard.tabs);
-            keyboard.field
-        });
+        let target =
+            self.draft.keyboard.take().filter(|keyboard| keyboard.tabs.is_empty() || !is_shortcut).map(|keyboard| {
+                pressed.splice(0..0, keyboard.tabs);
+                keyboard.field
+            });
         let step = Step::new(Action::Key { keys: pressed }, self.place(&surface.member), target);
         self.push_with_effects(step, keys.end - 1..keys.end);
         Some(())
@@ -105,7 +106,7 @@ impl Compiler<'_> {
         let target = self
             .box_target(&surface, list.bounds, Kind::Dropdown, surface.inside(at))
             .filter(|_| reach.grown(3).contains(surface.inside(at)))?;
-        self.keyboard = None;
+        self.draft.keyboard = None;
         self.select(&surface, target, &option);
         Some(end)
     }
@@ -189,7 +190,7 @@ impl Compiler<'_> {
         }
         let target = learn_control(&first.image, &view, button, button.bounds.centre());
         let step = Step::new(Action::Click { ctrl: false, shift: false }, self.place(&first.member), Some(target));
-        self.keyboard = None;
+        self.draft.keyboard = None;
         self.push_with_effects(step, key..key + 1);
         Some(key + 1)
     }

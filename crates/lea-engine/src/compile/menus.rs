@@ -50,7 +50,7 @@ impl Compiler<'_> {
             if button != Button::Left {
                 let step =
                     Step::new(Action::RightClick {}, self.place(&surface.member), Some(self.target_at(&surface, at)));
-                self.steps.push(Step { effects: vec![lea_core::Effect::MenuOpened {}], ..step });
+                self.draft.steps.push(Step { effects: vec![lea_core::Effect::MenuOpened {}], ..step });
                 (self.place(&first.member), None)
             } else if let [option] = &items[..]
                 && let Some(list) = self.list_showing(&surface, at, pick.gesture, option)
@@ -66,7 +66,7 @@ impl Compiler<'_> {
                 (self.place(&surface.member), Some(self.target_at(&surface, title)))
             }
         };
-        self.keyboard = None;
+        self.draft.keyboard = None;
         self.push_with_effects(Step::new(Action::Menu { items }, place, target), start..pick.gesture + 1);
         Some(pick.gesture + 1)
     }
@@ -140,7 +140,7 @@ impl Compiler<'_> {
             // Some lists take the width of their text.
             let now =
                 self.box_at(&after, surface.on_screen(Point::new(bounds.x + 4, bounds.centre().y))).unwrap_or(bounds);
-            let shown = option_shown(&self.sight, &after, now);
+            let shown = option_shown(self.sight, &after, now);
             likeness(&shown, option) >= 0.75 || (shown.len() > 5 && skeleton(option).starts_with(&skeleton(&shown)))
         };
         self.tape
@@ -153,8 +153,8 @@ impl Compiler<'_> {
     }
 
     pub(super) fn select(&mut self, surface: &Surface, list: Target, option: &str) {
-        let parameter = self.parameters.add(&[&list.label], ParameterKind::Option, option);
-        self.typed.push((surface.id(), list.bounds));
-        self.steps.push(Step::new(Action::Select { parameter }, self.place(&surface.member), Some(list)));
+        let parameter = self.draft.parameters.add(&[&list.label], ParameterKind::Option, option);
+        self.draft.typed.push((surface.id(), list.bounds));
+        self.draft.steps.push(Step::new(Action::Select { parameter }, self.place(&surface.member), Some(list)));
     }
 }

@@ -4,6 +4,7 @@ mod copies;
 mod editing;
 mod effects;
 mod entry;
+mod episode;
 mod evidence;
 mod free_typing;
 mod keyboard;
@@ -14,12 +15,15 @@ mod reading;
 mod review;
 mod rows;
 mod safety;
+mod sources;
 mod tape;
 mod targets;
 mod toggles;
 mod unheard;
 
 pub(crate) use effects::{effects_of, is_progress, may_commit};
+pub(crate) use episode::{Episode, Setting};
+pub(crate) use keyboard::is_tab;
 pub(crate) use parameters::Parameters;
 pub(crate) use tape::Tape;
 
@@ -37,7 +41,14 @@ pub struct Lesson {
 
 struct Compiler<'a> {
     tape: &'a Tape,
-    sight: Sight,
+    sight: &'a Sight,
+    /// Only what each step is matters, and not yet what it did.
+    is_hasty: bool,
+    draft: Draft,
+}
+
+#[derive(Clone, Default)]
+struct Draft {
     steps: Vec<Step>,
     parameters: Parameters,
     warnings: Vec<Message>,
@@ -45,6 +56,8 @@ struct Compiler<'a> {
     /// The values entered since the last step that commits.
     entered: Vec<review::Entered>,
     keyboard: Option<Keyboard>,
+    /// While watching, one for each step.
+    circumstances: Vec<episode::Circumstances>,
 }
 
 /// How to put the keyboard where the person had it: go to this field, then press these Tabs.
@@ -57,12 +70,20 @@ struct Keyboard {
 
 /// `earlier` are the parameters of the task that these steps will join.
 pub(crate) fn compile(name: &str, windows: &[NamedWindow], earlier: &[Parameter], mut tape: Tape) -> Result<Lesson> {
-    let (sight, steps, typed, entered) = Default::default();
-    let warnings = copies::trace(&mut tape, &sight);
-    let (tape, parameters) = (&tape, Parameters::after(earlier));
-    let mut compiler = Compiler { tape, sight, steps, parameters, warnings, typed, entered, keyboard: None };
-    let mut next = 0;
+    let sight = &Sight::default();
+    let warnings = copies::trace(&mut tape, sight);
+    let draft = Draft { parameters: Parameters::after(earlier), warnings, ..Draft::default() };
+    let (mut compiler, mut next) = (Compiler { tape: &tape, sight, is_hasty: false, draft }, 0);
     while next < tape.gestures.len() {
+        next = compiler.explain(next);
+    }
+    compiler.review_entries(tape.gestures.len());
+    compiler.finish(name, windows)
+}
+
+impl Compiler<'_> {
+    /// Applies the first rule that fits `gesture`, and gives the next gesture that is left.
+    fn explain(&mut self, gesture: usize) -> usize {
         let rules = [
             Compiler::reading,
             Compiler::entry,
@@ -72,22 +93,18 @@ pub(crate) fn compile(name: &str, windows: &[NamedWindow], earlier: &[Parameter]
             Compiler::keyboard,
             Compiler::pointer,
         ];
-        next = rules.iter().find_map(|rule| rule(&mut compiler, next)).unwrap_or_else(|| compiler.lose(next));
+        rules.iter().find_map(|rule| rule(self, gesture)).unwrap_or_else(|| self.lose(gesture))
     }
-    compiler.review_entries(tape.gestures.len());
-    compiler.finish(name, windows)
-}
 
-impl Compiler<'_> {
     fn place(&self, member: &Member) -> Place {
-        let dialog =
-            (member.part == Part::Dialog).then(|| Pattern::learn(&member.window.title, &self.parameters.values()));
+        let dialog = (member.part == Part::Dialog)
+            .then(|| Pattern::learn(&member.window.title, &self.draft.parameters.values()));
         Place { window: member.number, dialog, popup: member.part == Part::Popup }
     }
 
     fn lose(&mut self, gesture: usize) -> usize {
-        let step = self.steps.len();
-        self.warnings.push(msg!(
+        let step = self.draft.steps.len();
+        self.draft.warnings.push(msg!(
             "After step {step}, an input went to a window that closed before it could be seen. Check the task, or teach it more slowly.",
             "Après l'étape {step}, une action a visé une fenêtre fermée avant d'avoir pu être vue. Vérifiez la tâche, ou enseignez-la plus lentement."
         ));
@@ -95,7 +112,7 @@ impl Compiler<'_> {
     }
 
     fn finish(mut self, name: &str, windows: &[NamedWindow]) -> Result<Lesson> {
-        if self.steps.is_empty() {
+        if self.draft.steps.is_empty() {
             return Err(Error::bad_input(
                 "nothing_recorded",
                 msg!(
@@ -108,7 +125,7 @@ impl Compiler<'_> {
                 ),
             ));
         }
-        let (values, taught_dialogs) = (self.parameters.values(), self.dialogs_shown());
+        let (values, taught_dialogs) = (self.draft.parameters.values(), self.dialogs_shown(self.tape.gestures.len()));
         let describe = |named: &NamedWindow| {
             let members = self.tape.frames().iter().flat_map(|frame| frame.members());
             let mut titles: Vec<&str> = members
@@ -119,14 +136,15 @@ impl Compiler<'_> {
             named.describe(&titles, &values)
         };
         let windows = windows.iter().map(describe).collect();
-        for secret in self.parameters.secrets().filter(|secret| secret.value.is_some()) {
+        for secret in self.draft.parameters.secrets().filter(|secret| secret.value.is_some()) {
             let secret = &secret.name;
-            self.warnings.push(msg!(
+            self.draft.warnings.push(msg!(
                 "« {secret} » is a secret, and was not kept. Give it with `lea secret set`, or when the task runs.",
                 "« {secret} » est un secret, et n'a pas été conservé. Donnez-le avec `lea secret set`, ou au lancement de la tâche."
             ));
         }
-        let task = Task { taught_dialogs, ..Task::new(name, windows, self.parameters.for_task(), self.steps) };
-        task.check().map(|()| Lesson { task, warnings: self.warnings })
+        let task =
+            Task { taught_dialogs, ..Task::new(name, windows, self.draft.parameters.for_task(), self.draft.steps) };
+        task.check().map(|()| Lesson { task, warnings: self.draft.warnings })
     }
 }

@@ -7,7 +7,7 @@ const MAX_NAME: usize = 60;
 const TELLING: usize = 3;
 
 /// Unlike a task's, these still hold the secrets, so that they can be kept out of everything else.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Parameters {
     all: Vec<Parameter>,
     /// The value that was last copied.
@@ -64,6 +64,10 @@ impl Parameters {
         let name = names.find(|name| !self.all.iter().any(|other| same_name(&other.name, name))).unwrap_or_default();
         self.all.push(Parameter { name: name.clone(), kind, value: Some(value.to_owned()) });
         name
+    }
+
+    pub fn all(&self) -> &[Parameter] {
+        &self.all
     }
 
     pub fn remove(&mut self, name: &str) {

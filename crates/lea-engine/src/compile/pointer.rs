@@ -37,11 +37,11 @@ impl Compiler<'_> {
             if let Some(toggle) = self.flipped(gesture, &surface, is_under).or_else(chosen_again) {
                 self.toggle(&surface, &toggle);
                 // Enter still submits from the last field, but Tabs would start from here.
-                self.keyboard.take_if(|_| self.tape.motion(gesture + 1).is_some_and(super::keyboard::is_tab));
+                self.draft.keyboard.take_if(|_| self.tape.motion(gesture + 1).is_some_and(super::keyboard::is_tab));
                 return Some(());
             }
         }
-        self.keyboard = None;
+        self.draft.keyboard = None;
         let keys_follow =
             self.tape.gestures.get(gesture + 1).is_some_and(|next| {
                 next.window == surface.id() && matches!(next.motion, Motion::Text(_) | Motion::Key(_))
@@ -60,7 +60,7 @@ impl Compiler<'_> {
             (Button::Left, 1) => Action::Click { ctrl: held.ctrl, shift: held.shift },
             (Button::Left, _) => Action::DoubleClick {},
         };
-        let is_idle = is_plain && count == 1 && !is_cell && self.effects(gesture..gesture + 1).is_empty();
+        let is_idle = || is_plain && count == 1 && !is_cell && self.effects(gesture..gesture + 1).is_empty();
         // A click that only puts the keyboard in a field, or in the window, is no step of its own. But a box with
         // a text and no label may be a flat button.
         let is_field = |control: &&Control| {
@@ -73,20 +73,20 @@ impl Compiler<'_> {
         let text_follows = matches!(self.tape.motion(gesture + 1), Some(Motion::Text(_)));
         let only_focuses = match view.control_at(point).filter(is_field) {
             Some(field)
-                if is_idle
-                    && !text_follows
+                if !text_follows
+                    && is_idle()
                     && (keys_follow
                         || view.is_one_line(field.bounds)
                         || !self.changed_near(gesture, &surface, point, 0.0)) =>
             {
                 let field = self.box_target(&surface, field.bounds, Kind::Field, point);
-                self.keyboard = field.map(|field| Keyboard { field, window: surface.id(), tabs: Vec::new() });
+                self.draft.keyboard = field.map(|field| Keyboard { field, window: surface.id(), tabs: Vec::new() });
                 true
             }
             _ => {
-                is_idle
-                    && !keys_follow
+                !keys_follow
                     && target.kind == Kind::Area
+                    && is_idle()
                     && !self.changed_near(gesture, &surface, point, 40.0)
             }
         };
@@ -146,7 +146,7 @@ impl Compiler<'_> {
         };
         let mut step = Step::new(action, self.place(&surface.member), Some(exactly(&surface, from)));
         step.effects.extend(self.changed_near(gesture, &surface, surface.inside(to), 20.0).then_some(Effect::Moved {}));
-        self.keyboard = None;
+        self.draft.keyboard = None;
         self.push_with_effects(step, gesture..gesture + 1);
         Some(())
     }
@@ -156,10 +156,10 @@ impl Compiler<'_> {
         if notches != Point::default() && self.changed_near(gesture, &surface, surface.inside(at), 400.0) {
             let action = Action::Scroll { up: notches.y.clamp(-1000, 1000), right: notches.x.clamp(-1000, 1000) };
             let step = Step::new(action, self.place(&surface.member), Some(self.spot(&surface, surface.inside(at))));
-            self.steps.push(Step { effects: vec![Effect::Moved {}], ..step });
+            self.draft.steps.push(Step { effects: vec![Effect::Moved {}], ..step });
             // The fields entered so far are no longer where they were.
             self.review_entries(gesture);
-            self.typed.clear();
+            self.draft.typed.clear();
         }
         Some(())
     }

@@ -50,9 +50,10 @@ pub(super) fn line_at(sight: &Sight, surface: &Surface, point: Point) -> Option<
 impl Compiler<'_> {
     pub(super) fn reading(&mut self, gesture: usize) -> Option<usize> {
         let Motion::Read { at, copied } = self.tape.motion(gesture)? else { return None };
-        if self.read(gesture, *at, copied.as_deref()).is_none() {
-            let step = self.steps.len();
-            self.warnings.push(msg!(
+        let aimed = self.tape.aimed(gesture);
+        if aimed.and_then(|(_, on)| self.read(gesture, &on, on.inside(*at), copied.as_deref())).is_none() {
+            let step = self.draft.steps.len();
+            self.draft.warnings.push(msg!(
                 "after step {step}, the pointer was on no value that can be read: one line, whole and not masked.",
                 "après l'étape {step}, le pointeur n'était sur aucune valeur lisible : une ligne, entière et non masquée."
             ));
@@ -60,50 +61,49 @@ impl Compiler<'_> {
         Some(gesture + 1)
     }
 
-    fn read(&mut self, gesture: usize, at: Point, copied: Option<&str>) -> Option<()> {
-        let (_, surface) = self.tape.aimed(gesture)?;
-        let point = surface.inside(at);
-        let (line, field) = line_at(&self.sight, &surface, point)?;
+    pub(super) fn read(&mut self, gesture: usize, surface: &Surface, point: Point, copied: Option<&str>) -> Option<()> {
+        let (line, field) = line_at(self.sight, surface, point)?;
         let excerpt = match (copied, &field) {
             (Some(text), _) => nearest(Excerpt::saying(&line, text), point)?,
             (None, Some(_)) => Excerpt::whole(&line),
-            (None, None) => self.pointed(&surface, &line, point),
+            (None, None) => self.pointed(surface, &line, point),
         };
-        let (value, values) = (copied.unwrap_or(excerpt.text()), self.parameters.values());
-        if self.parameters.secrets().any(|secret| secret.value.as_deref().map(skeleton) == Some(skeleton(value))) {
+        let (value, values) = (copied.unwrap_or(excerpt.text()), self.draft.parameters.values());
+        if self.draft.parameters.secrets().any(|secret| secret.value.as_deref().map(skeleton) == Some(skeleton(value)))
+        {
             return None;
         }
         let around = |name: &str| Pattern::learn_around(&line.text, excerpt.span.clone(), name, &values);
         let way = match &field {
             Some(field) => {
-                Way { target: Some(self.box_target(&surface, field.bounds, field.kind, point)?), ..Way::default() }
+                Way { target: Some(self.box_target(surface, field.bounds, field.kind, point)?), ..Way::default() }
             }
             None if around("").letters() >= 3 => Way::default(),
-            None => self.way_to(&surface, &line),
+            None => self.way_to(surface, &line),
         };
         let lead = lead_in(&line.text[..excerpt.span.start]);
         let labels = way.target.as_ref().map_or([&*lead, ""], |target| [&target.label, &target.text]);
-        let parameter = self.parameters.add(&labels, ParameterKind::Read, value);
+        let parameter = self.draft.parameters.add(&labels, ParameterKind::Read, value);
         let pattern = (!excerpt.is_whole()).then(|| around(&parameter));
         let is_clear = |pattern: &Pattern| pattern.filled(&values).capture(&line.text, &parameter, &values).is_some();
         if excerpt.certain(&surface.image, value).is_none() || !pattern.iter().all(is_clear) {
             let name = one_line(&parameter);
-            self.warnings.push(msg!(
+            self.draft.warnings.push(msg!(
                 "« {name} » is hard to read there, so runs may stop at it.",
                 "« {name} » est peu lisible à cet endroit : les exécutions risquent de s'y arrêter."
             ));
         }
         if copied.is_some() {
-            self.parameters.copied = Some(value.to_owned());
+            self.draft.parameters.copied = Some(value.to_owned());
             let field = way.target.clone().filter(|_| field.is_some());
-            self.keyboard = field.map(|field| Keyboard { field, window: surface.id(), tabs: Vec::new() });
+            self.draft.keyboard = field.map(|field| Keyboard { field, window: surface.id(), tabs: Vec::new() });
         }
         self.open_hole(&parameter, value);
         let Way { target, side, reach, row } = way;
-        let lag = self.lag(gesture, &surface, &line);
+        let lag = self.lag(gesture, surface, &line);
         let action = Action::Read { parameter, pattern, side, reach, row, changes: lag.is_some() };
         let timeout = lag.filter(|lag| *lag > PROMPT).map(|lag| (lag * 3).as_secs().min(900) as u32 + 2);
-        self.steps.push(Step { timeout, ..Step::new(action, self.place(&surface.member), target) });
+        self.draft.steps.push(Step { timeout, ..Step::new(action, self.place(&surface.member), target) });
         Some(())
     }
 
@@ -137,7 +137,7 @@ impl Compiler<'_> {
 
     /// The step that brought the value up must not wait for this very one.
     fn open_hole(&mut self, parameter: &str, value: &str) {
-        let Some(step) = self.steps.iter_mut().rfind(|step| !step.effects.is_empty()) else { return };
+        let Some(step) = self.draft.steps.iter_mut().rfind(|step| !step.effects.is_empty()) else { return };
         for effect in &mut step.effects {
             let (Effect::Appeared { text } | Effect::Opened { title: text } | Effect::Retitled { title: text }) =
                 effect
@@ -170,7 +170,7 @@ impl Compiler<'_> {
         }
         let is_steady = |(label, _): &(&Line, Side)| {
             steady.lines.iter().any(|own| own.bounds == label.bounds)
-                && self.parameters.values().iter().all(|(_, value)| likeness(&label.text, value) < MISREAD)
+                && self.draft.parameters.values().iter().all(|(_, value)| likeness(&label.text, value) < MISREAD)
         };
         let labels =
             [Side::Right, Side::Below].map(|side| Some((label_of(&view, line, side)?, side)).filter(is_steady));
@@ -198,7 +198,7 @@ impl Compiler<'_> {
             // A misread name must not pass for a label that every run would find.
             row.filter(is_cell).any(|line| likeness(&line.text, value) >= MISREAD)
         };
-        let (row, _) = self.parameters.values().into_iter().find(is_on_row)?;
+        let (row, _) = self.draft.parameters.values().into_iter().find(is_on_row)?;
         let above = view.lines.iter().filter(|line| line.bounds.bottom() <= cell.bounds.y);
         let header = match view.header_of(cell.bounds).filter(|_| !view.is_in_grid(cell.bounds)) {
             Some(title) => {

@@ -7,6 +7,7 @@ use lea_core::{Action, Rect, Step};
 use lea_desktop::WindowId;
 
 /// A value set in a field, to be looked at again once the field is left.
+#[derive(Clone)]
 pub(super) struct Entered {
     pub step: usize,
     pub window: WindowId,
@@ -19,35 +20,41 @@ pub(super) struct Entered {
 impl Compiler<'_> {
     /// Going back to retype a field corrects the first value, when nothing but other entries came between.
     pub(super) fn forget_earlier_value(&mut self, window: WindowId, bounds: Rect) {
-        let Some(index) =
-            self.entered.iter().position(|entered| entered.window == window && entered.bounds.likeness(bounds) > 0.6)
+        let Some(index) = self
+            .draft
+            .entered
+            .iter()
+            .position(|entered| entered.window == window && entered.bounds.likeness(bounds) > 0.6)
         else {
             return;
         };
-        let step = self.entered[index].step;
+        let step = self.draft.entered[index].step;
         let is_entry = |step: &Step| {
             step.action.parameter().is_some() && step.effects.is_empty() && !matches!(step.action, Action::Read { .. })
         };
-        if self.steps[step..].iter().all(is_entry) {
-            let removed = self.steps.remove(step);
-            self.entered.remove(index);
-            self.entered.iter_mut().filter(|later| later.step > step).for_each(|later| later.step -= 1);
+        if self.draft.steps[step..].iter().all(is_entry) {
+            let removed = self.draft.steps.remove(step);
+            self.draft.entered.remove(index);
+            if step < self.draft.circumstances.len() {
+                self.draft.circumstances.remove(step);
+            }
+            self.draft.entered.iter_mut().filter(|later| later.step > step).for_each(|later| later.step -= 1);
             if let Some(name) = removed
                 .action
                 .parameter()
-                .filter(|name| self.steps.iter().all(|step| step.action.parameter() != Some(name)))
+                .filter(|name| self.draft.steps.iter().all(|step| step.action.parameter() != Some(name)))
             {
-                self.parameters.remove(name);
+                self.draft.parameters.remove(name);
             }
         }
     }
 
     /// Learns what fields made of their values when they were left, as seen just before `gesture`.
     pub(super) fn review_entries(&mut self, gesture: usize) {
-        for entered in std::mem::take(&mut self.entered) {
+        for entered in std::mem::take(&mut self.draft.entered).into_iter().filter(|_| !self.is_hasty) {
             let surface = |frame: usize| self.tape.surface(frame, entered.window);
             let format_in =
-                |surface: &Surface| Content::read(&self.sight, surface, entered.bounds).format_of(&entered.value);
+                |surface: &Surface| Content::read(self.sight, surface, entered.bounds).format_of(&entered.value);
             let at_commit = surface(self.tape.before(gesture)).and_then(|surface| format_in(&surface));
             let left = (entered.next < self.tape.gestures.len()).then(|| self.tape.soon_after(entered.next));
             let mut when_left =
@@ -56,7 +63,7 @@ impl Compiler<'_> {
                 .clone()
                 .filter(|format| !format.is_as_typed())
                 .or_else(|| when_left.find(|format| !format.is_as_typed()));
-            if let Action::Set { format, stays, .. } = &mut self.steps[entered.step].action {
+            if let Action::Set { format, stays, .. } = &mut self.draft.steps[entered.step].action {
                 *stays = at_commit.is_some();
                 if let Some(rewritten) = rewritten.filter(|_| format.is_as_typed()) {
                     *format = rewritten;

@@ -50,7 +50,7 @@ impl Compiler<'_> {
         if is_link {
             target.text = clicked.text.clone();
         }
-        let parameter = self.parameters.add(&[&target.label], ParameterKind::Row, &cell.text);
+        let parameter = self.draft.parameters.add(&[&target.label], ParameterKind::Row, &cell.text);
         let step = Step::new(
             Action::ChooseRow { parameter, double, highlight, unique: false },
             self.place(&surface.member),
@@ -59,7 +59,7 @@ impl Compiler<'_> {
         if highlight.is_some() && !double {
             // What else a selection shows is that row's data.
             let effects = effects.into_iter().filter(|effect| matches!(effect, Effect::Opened { .. })).collect();
-            self.steps.push(Step { effects, ..step });
+            self.draft.steps.push(Step { effects, ..step });
         } else {
             self.push_with_effects(step, gesture..gesture + 1);
         }
@@ -81,9 +81,10 @@ impl Compiler<'_> {
             _ => false,
         };
         let Some((key, title)) = view.key_of_row(target.bounds).filter(|_| repeats) else { return };
-        let typed = self.parameters.values().into_iter().find(|(_, value)| skeleton(value) == skeleton(&key.text));
+        let typed =
+            self.draft.parameters.values().into_iter().find(|(_, value)| skeleton(value) == skeleton(&key.text));
         let parameter =
-            typed.map_or_else(|| self.parameters.add(&[title], ParameterKind::Row, &key.text), |(name, _)| name);
+            typed.map_or_else(|| self.draft.parameters.add(&[title], ParameterKind::Row, &key.text), |(name, _)| name);
         if target.kind == Kind::Checkbox {
             (target.text, target.label) = Default::default();
         }

@@ -12,14 +12,16 @@ use std::ops::Range;
 const MOST_WORDS: usize = 40;
 
 impl Compiler<'_> {
-    pub(super) fn dialogs_shown(&self) -> Vec<TaughtDialog> {
-        let mut frames: Vec<usize> = (0..=self.tape.gestures.len()).map(|gesture| self.tape.before(gesture)).collect();
+    /// Until the end of the first `gestures`.
+    pub(super) fn dialogs_shown(&self, gestures: usize) -> Vec<TaughtDialog> {
+        let mut frames: Vec<usize> = (0..=gestures).map(|gesture| self.tape.before(gesture)).collect();
         frames.dedup();
-        let (mut taught, mut before, values) = (Vec::new(), Scene::default(), self.parameters.echoes());
+        let (mut taught, mut before, values) = (Vec::new(), Scene::default(), self.draft.parameters.echoes());
         for now in frames.into_iter().map(|frame| self.tape.frames()[frame].scene()) {
             let catalogue = Catalogue::built_in();
-            for dialog in (Spotter { sight: &self.sight, catalogue, before: &before, familiar: &[], busy: &self.typed })
-                .spot(&now)
+            for dialog in
+                (Spotter { sight: self.sight, catalogue, before: &before, familiar: &[], busy: &self.draft.typed })
+                    .spot(&now)
             {
                 let message = dialog.reading.message_text();
                 let start = message.split(' ').take(MOST_WORDS).collect::<Vec<_>>().join(" ");

@@ -1,33 +1,30 @@
 //! A demonstration laid out in time: which frames stand before and after each gesture.
 
-use crate::record::{Film, Frame, Gesture, Motion};
+use crate::record::{Film, Frame, Gesture, Hands, Motion};
 use crate::scene::Surface;
 use lea_core::{Point, Rect};
-use lea_desktop::{Event, Heard, WindowId};
+use lea_desktop::WindowId;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 /// An event is heard a moment after the application got it.
 const HEARING_DELAY: Duration = Duration::from_millis(6);
 /// How far an application may lag behind a quick typist.
-const LAG: Duration = Duration::from_millis(900);
+pub(crate) const LAG: Duration = Duration::from_millis(900);
 
 pub(crate) struct Tape {
-    film: Film,
+    frames: Vec<Arc<Frame>>,
     pub gestures: Vec<Gesture>,
     pointer: Vec<(Instant, Point)>,
 }
 
 impl Tape {
-    pub fn new(film: Film, gestures: Vec<Gesture>, events: &[Heard]) -> Self {
-        let position = |heard: &Heard| match heard.event {
-            Event::Moved(at) | Event::Pressed { at, .. } => Some((heard.time, at)),
-            _ => None,
-        };
-        Self { film, gestures, pointer: events.iter().filter_map(position).collect() }
+    pub fn new(film: &Film, hands: &Hands) -> Self {
+        Self { frames: film.frames().to_vec(), gestures: hands.gestures.clone(), pointer: hands.path.clone() }
     }
 
-    pub fn frames(&self) -> &[Frame] {
-        self.film.frames()
+    pub fn frames(&self) -> &[Arc<Frame>] {
+        &self.frames
     }
 
     pub fn motion(&self, gesture: usize) -> Option<&Motion> {

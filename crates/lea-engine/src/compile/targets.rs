@@ -41,9 +41,9 @@ impl Compiler<'_> {
     pub(super) fn steady_view(&self, surface: &Surface, spare: Option<Point>) -> View {
         let mut view = View::clone(&self.sight.view(surface));
         let spared = spare.and_then(|point| view.line_at(point)).map(|line| line.bounds);
-        let values: Vec<String> = self.parameters.values().iter().map(|(_, value)| fold(value)).collect();
+        let values: Vec<String> = self.draft.parameters.values().iter().map(|(_, value)| fold(value)).collect();
         let secrets: Vec<String> =
-            self.parameters.secrets().filter_map(|secret| secret.value.as_deref().map(skeleton)).collect();
+            self.draft.parameters.secrets().filter_map(|secret| secret.value.as_deref().map(skeleton)).collect();
         view.lines.retain(|line| {
             let text = fold(&line.text);
             let repeats = values

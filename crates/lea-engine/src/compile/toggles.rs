@@ -39,15 +39,17 @@ impl Compiler<'_> {
             learn_control(&surface.image, &self.steady_view(surface, None), toggle, toggle.bounds.centre());
         self.tie_to_row(surface, &mut target);
         let action = if toggle.kind == Kind::Radio && !toggle.text.is_empty() {
-            Action::Select { parameter: self.parameters.add(&[&toggle.label], ParameterKind::Option, &toggle.text) }
+            Action::Select {
+                parameter: self.draft.parameters.add(&[&toggle.label], ParameterKind::Option, &toggle.text),
+            }
         } else {
-            let parameter = self.parameters.add(&[&target.text, &target.label], ParameterKind::Tick, "");
+            let parameter = self.draft.parameters.add(&[&target.text, &target.label], ParameterKind::Tick, "");
             if toggle.checked == Some(true) && toggle.kind == Kind::Checkbox {
                 Action::Uncheck { parameter }
             } else {
                 Action::Check { parameter }
             }
         };
-        self.steps.push(Step::new(action, self.place(&surface.member), Some(target)));
+        self.draft.steps.push(Step::new(action, self.place(&surface.member), Some(target)));
     }
 }

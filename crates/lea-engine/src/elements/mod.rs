@@ -76,8 +76,12 @@ fn on_surface(desktop: &dyn Desktop, sight: &Sight, surface: &Surface, depth: De
     }
     let seen = || sight.elements(surface, || from_pixels::of_pixels(surface, sight));
     let Some(tree) = sight.tree(desktop, surface) else { return in_reading_order(seen()) };
+    let needs_pixels = depth == Depth::Whole || tree.is_partial;
+    if needs_pixels && !sight.trees.stands(surface, &sight.view(surface)) {
+        return in_reading_order(seen());
+    }
     let mut elements = of_tree(surface.id(), &tree);
-    for extra in if depth == Depth::Whole || tree.is_partial { seen() } else { Vec::new() } {
+    for extra in if needs_pixels { seen() } else { Vec::new() } {
         let is_told = |node: &Node| {
             !(node.name.is_empty() && node.role == ElementRole::Icon) && node.bounds.overlaps(extra.bounds)
         };

@@ -4,7 +4,6 @@ use crate::changes::marks;
 use crate::scene::{Member, Scene, Surface};
 use lea_core::{Image, Rect};
 use lea_desktop::WindowId;
-use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -16,7 +15,7 @@ const KEPT_AT_EACH_END: usize = 10;
 
 #[derive(Default)]
 pub(crate) struct Film {
-    frames: Vec<Frame>,
+    frames: Vec<Arc<Frame>>,
     latest: Scene,
     since_input: usize,
 }
@@ -32,12 +31,22 @@ struct Packed {
     member: Member,
     size: Rect,
     fingerprint: u64,
-    bands: Vec<Rc<[u8]>>,
+    bands: Vec<Arc<[u8]>>,
 }
 
 impl Film {
-    pub fn frames(&self) -> &[Frame] {
+    pub fn frames(&self) -> &[Arc<Frame>] {
         &self.frames
+    }
+
+    pub fn latest(&self) -> &Scene {
+        &self.latest
+    }
+
+    /// Keeps the frames since `time`, and `spared` before them.
+    pub fn trim(&mut self, time: Instant, spared: usize) {
+        self.frames.drain(..self.frames.partition_point(|frame| frame.time < time).saturating_sub(spared));
+        self.since_input = self.since_input.min(self.frames.len());
     }
 
     /// Adds `scene` unless nothing changed, and says whether more than a caret did.
@@ -50,7 +59,7 @@ impl Film {
             scene.0.iter().flat_map(|new| changed(new).into_iter().map(|area| (new.id(), area))).collect();
         let is_notable = !changes.is_empty() || scene.0.len() != self.latest.0.len();
         let surfaces = scene.0.iter().map(|surface| self.pack(surface)).collect();
-        self.frames.push(Frame { time, changes, surfaces });
+        self.frames.push(Arc::new(Frame { time, changes, surfaces }));
         self.latest = scene;
         self.since_input += 1;
         if self.since_input > MAX_FRAMES_BETWEEN_INPUTS {

@@ -43,25 +43,47 @@ pub(crate) struct Gesture {
     pub end: Instant,
 }
 
-/// An event with no window went elsewhere: it makes no gesture, and parts those around it.
-pub(crate) fn gestures(events: &[Heard]) -> Vec<Gesture> {
-    let mut gestures: Vec<Gesture> = Vec::new();
-    let (mut pressed, mut pointer) = (None::<Gesture>, Point::default());
-    for heard in events {
+/// What the person has done so far.
+#[derive(Default)]
+pub(crate) struct Hands {
+    pub gestures: Vec<Gesture>,
+    /// Where the pointer was, and when.
+    pub path: Vec<(Instant, Point)>,
+    pressed: Option<Gesture>,
+    pointer: Point,
+}
+
+impl Hands {
+    pub fn of(events: &[Heard]) -> Self {
+        let mut hands = Self::default();
+        events.iter().for_each(|heard| hands.hear(heard));
+        hands
+    }
+
+    pub fn is_pressing(&self) -> bool {
+        self.pressed.is_some()
+    }
+
+    /// An event with no window went elsewhere, and makes no gesture.
+    pub fn hear(&mut self, heard: &Heard) {
+        if let Event::Moved(at) | Event::Pressed { at, .. } = heard.event {
+            self.path.push((heard.time, at));
+        }
         let begin = |motion| heard.window.map(|window| Gesture { motion, window, start: heard.time, end: heard.time });
         let gesture = match &heard.event {
             Event::Started | Event::Missed => None,
             Event::Moved(at) => {
-                pointer = *at;
+                self.pointer = *at;
                 None
             }
-            Event::Key(super::READ_KEY) => begin(Motion::Read { at: pointer, copied: None }),
+            Event::Key(super::READ_KEY) => begin(Motion::Read { at: self.pointer, copied: None }),
             Event::Pressed { at, button, held } => {
-                pressed = begin(Motion::Click { at: *at, button: *button, count: 1, held: *held });
+                self.pressed = begin(Motion::Click { at: *at, button: *button, count: 1, held: *held });
                 None
             }
             Event::Released { at: to, button: released } => {
-                let press = pressed
+                let press = self
+                    .pressed
                     .take_if(|press| matches!(press.motion, Motion::Click { button, .. } if button == *released));
                 press.map(|press| match press.motion {
                     Motion::Click { at, button, .. } if at.distance(*to) > SLIP => {
@@ -75,12 +97,11 @@ pub(crate) fn gestures(events: &[Heard]) -> Vec<Gesture> {
             Event::Key(chord) => begin(Motion::Key(*chord)),
         };
         if let Some(gesture) = gesture
-            && !gestures.last_mut().is_some_and(|last| absorbs(last, &gesture))
+            && !self.gestures.last_mut().is_some_and(|last| absorbs(last, &gesture))
         {
-            gestures.push(gesture);
+            self.gestures.push(gesture);
         }
     }
-    gestures
 }
 
 fn absorbs(last: &mut Gesture, next: &Gesture) -> bool {
@@ -132,7 +153,7 @@ mod tests {
                 presses += usize::from(window.is_some());
                 drags += usize::from(window.is_some() && slip == 40);
             }
-            let made = gestures(&heard(&script));
+            let made = Hands::of(&heard(&script)).gestures;
             let count =
                 |gesture: &Gesture| if let Motion::Click { count, .. } = gesture.motion { count.into() } else { 1 };
             assert_eq!(made.iter().map(count).sum::<usize>(), presses);

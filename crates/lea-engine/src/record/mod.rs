@@ -4,7 +4,7 @@ mod film;
 mod gestures;
 
 pub(crate) use film::{Film, Frame};
-pub(crate) use gestures::{Gesture, Motion};
+pub(crate) use gestures::{Gesture, Hands, Motion};
 
 use crate::compile::{Lesson, Tape, compile};
 use crate::replay::STOP_KEYS;
@@ -98,7 +98,7 @@ impl<'a> Recorder<'a> {
     fn compile_beside(self, name: &str, parameters: &[Parameter]) -> Result<Lesson> {
         let Self { windows, film, events, trouble, listening, has_gap, pointed_elsewhere, .. } = self;
         drop(listening);
-        let mut lesson = compile(name, &windows, parameters, Tape::new(film, gestures::gestures(&events), &events))?;
+        let mut lesson = compile(name, &windows, parameters, Tape::new(&film, &Hands::of(&events)))?;
         if pointed_elsewhere {
             lesson.warnings.push(msg!(
                 "a value was pointed at outside the watched windows, and is not read. Add its window with --window.",

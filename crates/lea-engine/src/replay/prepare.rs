@@ -4,7 +4,7 @@ use super::setup::Observer;
 use crate::values::Values;
 use crate::windows::{NamedWindow, find_successor, find_task_window};
 use lea_core::text::one_line;
-use lea_core::{Action, Error, Result, Task, msg};
+use lea_core::{Action, Error, Result, Step, Task, msg};
 use lea_desktop::{Desktop, Window};
 
 pub(crate) fn resolve(
@@ -52,18 +52,22 @@ pub(crate) fn check_values(desktop: &dyn Desktop, task: &Task, values: &Values) 
             msg!("Store it with `lea secret set`.", "Enregistrez-le avec `lea secret set`."),
         ));
     }
-    let typing = task.steps.iter().filter(|step| matches!(step.action, Action::Set { .. } | Action::Type { .. }));
-    typing.filter_map(|step| step.action.parameter()).try_for_each(|name| {
-        desktop.check_typable(values.get(name).unwrap_or_default()).map_err(|error| match values.is_secret(name) {
-            // The platform's message would quote the character.
-            true => Error {
-                cause: msg!(
-                    "The secret « {name} » holds a character that cannot be typed.",
-                    "Le secret « {name} » contient un caractère impossible à taper."
-                ),
-                ..error
-            },
-            false => error,
-        })
+    task.steps.iter().try_for_each(|step| check_value(desktop, step, values))
+}
+
+pub(crate) fn check_value(desktop: &dyn Desktop, step: &Step, values: &Values) -> Result<()> {
+    let (Action::Set { parameter: name, .. } | Action::Type { parameter: name, .. }) = &step.action else {
+        return Ok(());
+    };
+    desktop.check_typable(values.get(name).unwrap_or_default()).map_err(|error| match values.is_secret(name) {
+        // The platform's message would quote the character.
+        true => Error {
+            cause: msg!(
+                "The secret « {name} » holds a character that cannot be typed.",
+                "Le secret « {name} » contient un caractère impossible à taper."
+            ),
+            ..error
+        },
+        false => error,
     })
 }

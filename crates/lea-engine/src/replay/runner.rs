@@ -2,7 +2,7 @@
 
 use super::halt::{Attempt, Halt};
 use super::memory::Recollections;
-use super::prepare::{check_values, resolve};
+use super::prepare::{check_value, check_values, resolve};
 use super::read_back::Entered;
 use super::run::{Learnt, Run};
 use super::setup::{Observer, Setup};
@@ -30,6 +30,8 @@ pub struct Runner<'a> {
     has_sent: bool,
     slowest_answer: Option<Duration>,
     lookups: Vec<Lookup>,
+    /// Kept between the steps of a turn: the values to read again before a commit, and when the form will have them.
+    unsaved: Option<(Vec<Entered>, Option<Instant>)>,
     /// Those that stand in for the first task's own, in order.
     named: Vec<NamedWindow>,
     /// That task's windows. They stay so while they are open, even if another comes to look the same.
@@ -52,8 +54,34 @@ impl<'a> Runner<'a> {
         setup.brake.check()?;
         let _lock = setup.desktop.lock_input()?;
         let vigil = Vigil::start(setup.desktop, &setup.brake)?;
-        let (sight, has_sent, slowest_answer, lookups, chosen) = Default::default();
-        Ok(Self { setup, vigil, _lock, sight, has_sent, slowest_answer, lookups, named, chosen })
+        let (sight, has_sent, slowest_answer, lookups, unsaved, chosen) = Default::default();
+        Ok(Self { setup, vigil, _lock, sight, has_sent, slowest_answer, lookups, unsaved, named, chosen })
+    }
+
+    /// For a person who has just handed over. She starts at once, and any touch stops her: had she waited for their
+    /// hands to rest, they might have done the step themselves meanwhile.
+    pub(crate) fn invited(setup: &'a Setup<'a>, named: Vec<NamedWindow>) -> Result<Self> {
+        let runner = Self { has_sent: true, unsaved: Some(Default::default()), ..Self::new(setup, named)? };
+        runner.vigil.arm(setup.desktop.pointer()?);
+        Ok(runner)
+    }
+
+    /// Does one step, from 0, with what `sight` has read, and adds it to `run`.
+    pub(crate) fn play_step(
+        &mut self,
+        script: &Script,
+        index: usize,
+        sight: &mut Sight,
+        observer: &mut dyn Observer,
+        run: &mut Run,
+    ) -> Result<()> {
+        let (task, mut playing) = (script.values.fill_hints(&script.task), Playing::new(observer));
+        check_value(self.setup.desktop, &task.steps[index], &script.values)?;
+        (playing.run, self.sight) = (take(run), take(sight));
+        let played = self.play_steps(&mut playing, script, &task, index..index + 1);
+        *sight = take(&mut self.sight);
+        *run = self.conclude(playing.run, played, script)?;
+        Ok(())
     }
 
     /// The windows are as a run that went as far as `headway` left them.
@@ -74,6 +102,10 @@ impl<'a> Runner<'a> {
         let mut run = playing.run;
         self.follow(&run.headway);
         run.read.splice(0..0, script.values.read());
+        self.conclude(run, played, script)
+    }
+
+    fn conclude(&self, mut run: Run, played: Played<()>, script: &Script) -> Result<Run> {
         match played {
             Err(Trouble::Unready(error)) if run.is_untouched() => return Err(error),
             Err(trouble) => {
@@ -101,7 +133,8 @@ impl<'a> Runner<'a> {
         task: &Task,
         steps: Range<usize>,
     ) -> Played<()> {
-        let (mut next, mut entered) = (steps.start, Vec::<Entered>::new());
+        let (mut next, (mut entered, mut digested)) =
+            (steps.start, self.unsaved.as_mut().map(take).unwrap_or_default());
         while next < steps.end {
             playing.run.headway.step = playing.caller.unwrap_or(next + 1);
             let call = (next..steps.end).find(|index| task.steps[*index].action.called_task().is_some());
@@ -114,7 +147,7 @@ impl<'a> Runner<'a> {
             let wait = if playing.is_under_way { patience(&task.steps[next]) } else { Duration::ZERO };
             let mut last_was_sent = false;
             let played = self.on_stage(playing, script, task, next, wait, |stage| {
-                stage.entered = take(&mut entered);
+                (stage.entered, stage.digested) = (take(&mut entered), digested);
                 if next > steps.start {
                     stage.keyboard = Keyboard::Unknown;
                 }
@@ -122,7 +155,8 @@ impl<'a> Runner<'a> {
                 last_was_sent = stage.step_was_sent;
                 // The task that comes next may be the one that saves.
                 played.and_then(|()| call.map_or(Ok(()), |_| stage.recheck_entries()))?;
-                entered = take(&mut stage.rechecked);
+                entered = take(if call.is_some() { &mut stage.rechecked } else { &mut stage.entered });
+                digested = stage.digested;
                 Ok(())
             });
             for (index, report) in (1..).zip(&reports) {
@@ -137,6 +171,9 @@ impl<'a> Runner<'a> {
             playing.run.steps.extend(reports);
             played?;
             (next, playing.is_under_way) = (stretch.end, true);
+        }
+        if let Some(unsaved) = &mut self.unsaved {
+            *unsaved = (entered, digested);
         }
         Ok(())
     }

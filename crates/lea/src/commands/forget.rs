@@ -10,24 +10,43 @@ use serde_json::json;
 
 #[derive(clap::Args)]
 #[command(about = tr(
-    "Erase a task, with its secrets, runs and pictures",
-    "Effacer une tâche, avec ses secrets, ses exécutions et ses images",
+    "Erase a task with all that belongs to it, or what Léa has observed",
+    "Effacer une tâche et tout ce qui s'y rattache, ou ce que Léa a observé",
 ))]
-#[command(after_help = examples(tr("lea forget invoice", "lea forget facture")))]
+#[command(after_help = examples(tr(
+    "lea forget invoice\nlea forget --observations",
+    "lea forget facture\nlea forget --observations",
+)))]
 pub struct Forget {
-    #[arg(value_name = tr("NAME", "NOM"), help = tr("The task", "La tâche"))]
-    name: String,
+    #[arg(required_unless_present = "observations", value_name = tr("NAME", "NOM"), help = tr("The task", "La tâche"))]
+    name: Option<String>,
+
+    #[arg(long, conflicts_with = "name", help = tr(
+        "Erase every step that `lea watch` has seen. The tasks stay",
+        "Effacer toutes les étapes vues par `lea watch`. Les tâches restent",
+    ))]
+    observations: bool,
 }
 
 impl Forget {
     pub fn execute(self, out: &Output) -> Result<()> {
-        open_vault()?.forget_task(&self.name)?;
-        let name = one_line(&self.name);
+        let vault = open_vault()?;
+        let Some(name) = self.name else {
+            let count = vault.forget_observations(|_| true)?;
+            out.say(&msg!("Observed steps erased: {count}.", "Étapes observées effacées : {count}."));
+            out.answer(json!({"observations": count}));
+            return Ok(());
+        };
+        // A damaged task can still be erased.
+        let steps = vault.task(&name).ok().map(|(task, _)| lea_learn::steps_of(&task));
+        vault.forget_task(&name)?;
+        let count = steps.map_or(Ok(0), |steps| vault.forget_observations(steps))?;
+        out.answer(json!({"forgotten": name, "observations": count}));
+        let name = one_line(&name);
         out.say(&msg!(
-            "Erased « {name} », with its secrets, runs and pictures.",
-            "« {name} » est effacée, avec ses secrets, ses exécutions et ses images."
+            "Erased « {name} », with its secrets, runs, pictures and observations.",
+            "« {name} » est effacée, avec ses secrets, ses exécutions, ses images et ses observations."
         ));
-        out.answer(json!({"forgotten": self.name}));
         Ok(())
     }
 }

@@ -33,6 +33,7 @@ mod show;
 mod stop;
 mod tasks;
 mod undo;
+mod watch;
 mod windows;
 
 pub use windows::as_json as window_as_json;
@@ -43,7 +44,7 @@ use lea_store::Vault;
 use std::process::ExitCode;
 
 /// The commands that print events as they go.
-pub const LASTING: [&str; 5] = ["console", "demo", "record", "run", "undo"];
+pub const LASTING: [&str; 6] = ["console", "demo", "record", "run", "undo", "watch"];
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -51,6 +52,7 @@ pub enum Command {
     Console(console::Console),
     Windows(windows::Windows),
     Record(record::Record),
+    Watch(watch::Watch),
     Run(Box<run::Run>),
     Rows(rows::Rows),
     Stop(stop::Stop),
@@ -92,6 +94,7 @@ impl Command {
             Self::Console(command) => command.execute(out),
             Self::Windows(command) => command.execute(out),
             Self::Record(command) => command.execute(out),
+            Self::Watch(command) => command.execute(out),
             // A run that stops has more to report than an error holds.
             Self::Run(command) => return command.execute(out),
             Self::Rows(command) => command.execute(out),

@@ -52,7 +52,7 @@ fn a_click_that_does_not_do_the_step_is_not_learnt() {
     desk.hurry_search("save");
     let app = desk.reopen(app, "updated", "renamed");
     assert_eq!(run_with_help(&desk, &app, &["client", "help"]), (3, "✓~".into()));
-    assert_eq!(run_with_help(&desk, &app, &["Stop"]).0, 130);
+    assert_eq!(run_with_help(&desk, &app, &["Stop"]).0, 4);
     assert_eq!(desk.run("save", &[]).assert_stopped("not_found").marks(), "✓✗");
     assert_eq!(app.presses(), ["help"]);
 }

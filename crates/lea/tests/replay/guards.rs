@@ -62,6 +62,7 @@ fn paying_waits_for_an_approval_which_an_edit_or_an_import_withdraws() {
     wait_until("the second question", || app.saved().len() == 3 && person.sees_overlay() == Some(card));
     person.pause();
     keyboard.write_all(b"yes\n").unwrap();
+    app.wait_for_save(4);
     app.assert_saved(4, json!({"client": "Martin"}));
     run.wait().unwrap();
 }

@@ -27,5 +27,7 @@ mod rows;
 mod stopping;
 mod undo;
 mod viewer;
+mod watch;
+mod watching;
 mod windows;
 mod wine;

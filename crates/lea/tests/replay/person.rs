@@ -56,9 +56,9 @@ impl<'a> Person<'a> {
     /// The newest of the overlay's windows.
     pub fn sees_overlay(&self) -> Option<Rect> {
         let mut search = self.display.command("xdotool");
-        search.args(["search", "--name", "^lea-overlay$", "getwindowgeometry", "--shell", "%-1"]);
+        search.args(["search", "--name", "^lea-overlay$", "getwindowgeometry", "--shell", "%@"]);
         let found = String::from_utf8(search.output().unwrap().stdout).unwrap();
-        let number = |name| found.lines().find_map(|line| line.strip_prefix(name)?.parse().ok());
+        let number = |name| found.lines().rev().find_map(|line| line.strip_prefix(name)?.parse().ok());
         Some(Rect::new(number("X=")?, number("Y=")?, number("WIDTH=")?, number("HEIGHT=")?))
     }
 

@@ -16,7 +16,7 @@ use std::os::windows::io::{FromRawHandle, OwnedHandle};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 use windows::Win32::Foundation::{ERROR_ACCESS_DENIED, ERROR_ALREADY_EXISTS, GetLastError};
-use windows::Win32::System::Threading::CreateMutexW;
+use windows::Win32::System::Threading::{CreateMutexW, OpenMutexW, SYNCHRONIZATION_SYNCHRONIZE};
 use windows::Win32::UI::Input::KeyboardAndMouse::VIRTUAL_KEY;
 use windows::core::w;
 
@@ -84,12 +84,21 @@ pub struct Lock {
     hands: Arc<Mutex<Hands>>,
 }
 
+const NAME: windows::core::PCWSTR = w!(r"Local\lea-input");
+
 impl Lock {
+    pub fn is_held() -> bool {
+        // SAFETY: the name is a constant, and the new handle has no other owner.
+        let opened = unsafe {
+            OpenMutexW(SYNCHRONIZATION_SYNCHRONIZE, false, NAME).map(|handle| OwnedHandle::from_raw_handle(handle.0))
+        };
+        opened.map_or_else(|error| error.code() == ERROR_ACCESS_DENIED.to_hresult(), |_| true)
+    }
+
     pub fn take(hands: &Arc<Mutex<Hands>>) -> Result<Self> {
         // SAFETY: the name is a constant, and the new handle has no other owner.
         let made = unsafe {
-            CreateMutexW(None, false, w!(r"Local\lea-input"))
-                .map(|handle| (GetLastError(), OwnedHandle::from_raw_handle(handle.0)))
+            CreateMutexW(None, false, NAME).map(|handle| (GetLastError(), OwnedHandle::from_raw_handle(handle.0)))
         };
         match made {
             Ok((ERROR_ALREADY_EXISTS, _)) => Err(refusal::busy()),

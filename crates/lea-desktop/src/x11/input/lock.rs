@@ -17,11 +17,15 @@ pub struct Lock {
 }
 
 impl Lock {
+    pub fn is_held(link: &Link) -> Outcome<bool> {
+        Ok(link.get_selection_owner(link.atoms._LEA_INPUT)?.reply()?.owner != NONE)
+    }
+
     pub fn take(link: Link, hands: &Arc<Mutex<Hands>>) -> Outcome<Self> {
         let (selection, owner) = (link.atoms._LEA_INPUT, link.create_hidden_window()?);
         // Other clients wait meanwhile, so that two Léas cannot both find it free.
         link.grab_server()?;
-        let is_free = link.get_selection_owner(selection)?.reply()?.owner == NONE;
+        let is_free = !Self::is_held(&link)?;
         if is_free {
             link.set_selection_owner(owner, selection, CURRENT_TIME)?;
         }

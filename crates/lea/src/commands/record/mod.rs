@@ -56,7 +56,7 @@ pub struct Record {
 impl Record {
     pub fn execute(self, out: &Output) -> Result<()> {
         if self.finish {
-            session::finish(&lea_store::home()?)?;
+            session::finish()?;
             out.say(&msg!(
                 "The recording has ended, and its task is saved.",
                 "L'enregistrement est fini, et sa tâche est gardée."

@@ -1,11 +1,11 @@
 //! Watching one demonstration, and keeping what it teaches.
 
-use super::rescue;
-use super::session::Session;
+use super::{rescue, session};
 use crate::brake::{Brake, stopped};
 use crate::cards::RecordingBadge;
 use crate::commands::{approve, secret, show, windows};
 use crate::output::Output;
+use crate::session::Session;
 use crate::signals::EndRequest;
 use crate::warden::log_stop_key;
 use lea_console::News;
@@ -36,7 +36,7 @@ impl Teaching {
         let name = &self.name;
         let earlier = self.reset.then(|| vault.task(name)).transpose()?.map(|(task, _)| task);
         if self.replace || self.reset { Task::check_name(name) } else { vault.check_free(name) }?;
-        let session = Session::begin(&lea_store::home()?)?;
+        let session = session::begin()?;
 
         let brake = Brake::new(EndRequest::default());
         let (lesson, was_stopped) = self.watch(earlier.as_ref(), &session, &brake, listen, out)?;

@@ -5,13 +5,14 @@ use super::progress::{Progress, as_object, step_as_json};
 use super::verify::verify;
 use super::work::Work;
 use crate::commands::show::unchecked_remark;
+use crate::output::Output;
 use crate::warden::log_or_warn;
 use lea_console::News;
 use lea_core::audit::{Entry, Event};
 use lea_core::text::same_name;
 use lea_core::{Error, ErrorKind, Message, Method, Result, StepReport, msg};
 use lea_engine::{Run, Script, Stop};
-use lea_store::{Pictures, RunDetails, RunRecord, RunRow, RunStatus, RunStep, RunStop, files};
+use lea_store::{Pictures, RunDetails, RunRecord, RunRow, RunStatus, RunStep, RunStop, Vault, files};
 use serde_json::json;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -50,11 +51,15 @@ impl Ending {
     }
 
     /// `script` takes the corrections, for the rows to come.
-    pub fn kept(mut self, work: &Work, script: &mut Script, progress: Progress) -> Self {
-        let (Work { vault, out, .. }, (mut pictures, remarks)) = (work, progress.into_keepsakes());
+    pub fn kept(self, work: &Work, script: &mut Script, progress: Progress) -> Self {
+        Self { picture_file: work.order.picture.clone(), ..self }.kept_in(work.vault, work.out, script, progress)
+    }
+
+    pub fn kept_in(mut self, vault: &Vault, out: &Output, script: &mut Script, progress: Progress) -> Self {
+        let (mut pictures, remarks) = progress.into_keepsakes();
         let stop = self.run.stop.as_ref();
         let seen = stop.and_then(|stop| Some((stop.step, lea_vision::encode_png(stop.picture.as_ref()?))));
-        self.picture_file = work.order.picture.clone().zip(seen.as_ref()).and_then(|(path, (_, png))| {
+        self.picture_file = self.picture_file.take().zip(seen.as_ref()).and_then(|(path, (_, png))| {
             files::write(&path, png).map(|()| path).inspect_err(|error| out.warn(&error.cause)).ok()
         });
         pictures.extend(seen.filter(|_| vault.settings().pictures != Pictures::None));
@@ -66,12 +71,7 @@ impl Ending {
         };
         self.number = vault.add_run(&self.task, &self.record(), &self.details(remarks), &pictures).map_err(warn).ok();
         self.is_pictured = self.number.is_some() && stop.is_some_and(|stop| pictures.contains_key(&stop.step));
-        if let Err(Error { cause, .. }) = self.keep_lessons(work, script) {
-            out.warn(&msg!(
-                "what this run learnt was not kept. {cause}",
-                "ce que cette exécution a appris n'est pas conservé. {cause}"
-            ));
-        }
+        self.keep_lessons(vault, out, script);
         let text = match stop.map(|stop| stop.step) {
             Some(step) => msg!("The run stopped at step {step}.", "L'exécution s'est arrêtée à l'étape {step}."),
             None => msg!("The run is done.", "L'exécution est terminée."),
@@ -129,7 +129,16 @@ impl Ending {
         self.run.steps.iter().filter(|step| step.within.is_none())
     }
 
-    fn keep_lessons(&self, Work { vault, out, .. }: &Work, script: &mut Script) -> Result<()> {
+    pub fn keep_lessons(&self, vault: &Vault, out: &Output, script: &mut Script) {
+        if let Err(Error { cause, .. }) = self.write_lessons(vault, out, script) {
+            out.warn(&msg!(
+                "what this run learnt was not kept. {cause}",
+                "ce que cette exécution a appris n'est pas conservé. {cause}"
+            ));
+        }
+    }
+
+    fn write_lessons(&self, vault: &Vault, out: &Output, script: &mut Script) -> Result<()> {
         // A batch takes back its own entries, and `lea undo` would leave its journal wrong.
         if let Some(deeds) = self.run.deeds.as_ref().filter(|_| self.row.is_none()) {
             vault.keep_deeds(deeds)?;

@@ -25,6 +25,7 @@ pub use bar::Bar;
 pub use ending::{Ending, explained};
 pub use order::{Order, Presence, load_script};
 pub use progress::{Progress, announce, as_object};
+pub use secrets::give_known as give_known_secrets;
 pub use verify::NOT_VERIFIED;
 pub use work::Work;
 

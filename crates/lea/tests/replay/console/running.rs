@@ -41,13 +41,15 @@ fn a_task_is_taught_approved_and_run_from_a_form() {
     // The browser now covers the application, as it would for a person.
     desk.display.xdotool(&["windowactivate", "--sync", &desk.display.wait_for_window("Console Léa").to_string()]);
     desk.call(&["look", "Console Léa"]).assert_stopped("own_console");
-    page.follow("#run").fill("#value-0", "<b class=x>Zoé").enter().shows("Léa needs you");
+    desk.output(&["stop"]);
+    page.follow("#run").fill("#value-0", "<b class=x>Zoé").enter().follow("#amend");
+    assert_eq!(page.evaluate("document.querySelector('#value-0').value"), "<b class=x>Zoé");
+    desk.output(&["resume"]);
+    page.tab_to("#value-0").enter().shows("Léa needs you");
     Person::new(&desk.display).answers(NO_BUTTON);
     page.shows("Léa stopped").shows("approve it");
     assert_eq!(app.saved().len(), 1);
-    page.follow("#amend");
-    assert_eq!(page.evaluate("document.querySelector('#value-0').value"), "<b class=x>Zoé");
-    page.follow("#to-live").follow("#report").shows("Stopped at step 2.").shows("<b class=x>Zoé");
+    page.follow("#report").shows("Stopped at step 2.").shows("<b class=x>Zoé");
     let saved = server.get("/run?run=1&export=html");
     assert!(saved.head.contains("attachment") && !saved.text().contains(&server.token));
 

@@ -1,0 +1,50 @@
+//! The places on the screen that showed a value just before it was entered.
+
+use super::{Compiler, Draft};
+use crate::excerpt::Excerpt;
+use lea_core::text::skeleton;
+use lea_core::{Action, ParameterKind, Step};
+
+const MOST_SOURCES: usize = 3;
+/// A single sign is on any screen.
+const SHORTEST: usize = 2;
+
+impl Compiler<'_> {
+    /// A `read` step for each, with the parameter of `step`. `earlier` is the draft before `step` began, at `gesture`.
+    pub(super) fn sources(&self, step: &Step, gesture: usize, earlier: &Draft) -> Vec<Step> {
+        let (Action::Set { parameter, .. } | Action::Type { parameter, .. }) = &step.action else { return Vec::new() };
+        let mut all = self.draft.parameters.all().iter();
+        let own = all.find(|own| own.name == *parameter && own.kind != ParameterKind::Secret);
+        let Some(value) = own.and_then(|own| own.value.as_deref()).filter(|value| value.chars().count() >= SHORTEST)
+        else {
+            return Vec::new();
+        };
+        let (window, wanted, mut sources) = (self.tape.gestures[gesture].window, skeleton(value), Vec::new());
+        for surface in self.tape.frames()[self.tape.before(gesture)].scene().0 {
+            let view = self.sight.view(&surface);
+            let is_own = |excerpt: &Excerpt| {
+                surface.id() == window
+                    && step.target.as_ref().is_some_and(|field| field.bounds.overlaps(excerpt.bounds()))
+            };
+            let lines = view.lines.iter().filter(|line| skeleton(&line.text).contains(&wanted));
+            for excerpt in
+                lines.flat_map(|line| Excerpt::saying(line, value)).filter(|own| !is_own(own)).take(MOST_SOURCES)
+            {
+                let mut trial = Compiler { draft: earlier.clone(), ..*self };
+                trial.draft.parameters.remove(parameter);
+                let read = trial.read(gesture, &surface, excerpt.bounds().centre(), Some(value));
+                sources.extend(read.and_then(|()| trial.draft.steps.pop()).map(|read| under_name(read, parameter)));
+            }
+        }
+        sources
+    }
+}
+
+fn under_name(mut read: Step, name: &str) -> Step {
+    if let Action::Read { parameter, pattern, .. } = &mut read.action {
+        let old = std::mem::replace(parameter, name.to_owned());
+        *pattern =
+            pattern.as_ref().map(|own| own.renamed(&|hole| Some(if hole == old { name } else { hole }.to_owned())));
+    }
+    read
+}

@@ -1,0 +1,310 @@
+//! Watches a person at work, with no start or end marked, and turns what they do into steps. It sends nothing
+//! until it takes a turn.
+
+mod camera;
+mod prospect;
+mod turn;
+
+pub use prospect::Prospect;
+
+use crate::compile::{Episode, Setting, Tape};
+use crate::record::{Hands, Motion};
+use crate::scene::Scene;
+use crate::sight::Sight;
+use crate::windows::NamedWindow;
+use camera::{Camera, News, locked};
+use lea_core::{Chord, Error, Key, Observation, Rect, Result, TaskWindow};
+use lea_desktop::{Desktop, Event, Heard, Window};
+use std::sync::mpsc::{Receiver, channel};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
+
+/// How long a key is given to show, and how seldom a value is looked at again while it is typed.
+const ECHO: Duration = Duration::from_millis(35);
+const WHILE_TYPING: Duration = Duration::from_millis(300);
+/// Changes that come this long after the last gesture no longer bear on what it was.
+const AFTERMATH: Duration = Duration::from_secs(2);
+/// For the picture from before the pointer came.
+const FRAMES_SPARED: usize = 12;
+const PATH_KEPT: usize = 4000;
+const KEYS_TIMED: usize = 9;
+
+pub struct Watcher {
+    camera: Arc<Mutex<Camera>>,
+    news: Receiver<News>,
+    windows: Vec<TaskWindow>,
+    hands: Hands,
+    episode: Episode,
+    sight: Sight,
+    /// When the episode should be sketched again, and when it last was.
+    due: Option<Instant>,
+    sketched: Instant,
+    has_changed: bool,
+    is_unread: bool,
+    /// One moment, and its date.
+    epoch: (Instant, i64),
+    /// A key that answered Léa, and until when it may still be heard.
+    answer: Option<(Chord, Instant)>,
+    key_times: Vec<Instant>,
+    pub heard_stop_key: bool,
+}
+
+/// What the person did, in any window.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Input {
+    None,
+    Pointer,
+    Key,
+}
+
+impl Watcher {
+    /// What `hands` sends is not heard. `eyes` is the same desktop, opened again, since a run waits on its own.
+    pub fn start(
+        hands: Arc<dyn Desktop>,
+        eyes: Box<dyn Desktop>,
+        mut named: Vec<NamedWindow>,
+        allows: impl Fn(&Window) -> Result<()> + Send + 'static,
+    ) -> Result<Self> {
+        let mut seen = std::collections::HashSet::new();
+        named.retain(|named| seen.insert(named.window.id));
+        let windows: Vec<TaskWindow> = named.iter().map(|own| own.describe(&[&own.window.title], &[])).collect();
+        let camera = Camera::new(eyes, named.into_iter().zip(windows.clone()).collect(), Box::new(allows))?;
+        let (camera, listening, (tell, news)) = (Arc::new(Mutex::new(camera)), hands.listen()?, channel());
+        let (rolling, thread) = (Arc::downgrade(&camera), std::thread::Builder::new().name("camera".into()));
+        thread.spawn(move || camera::roll(&rolling, &*hands, listening, &tell)).map_err(Error::internal)?;
+        let (hands, episode, sight, due, answer, key_times) = Default::default();
+        let (sketched, epoch) = (Instant::now(), epoch());
+        let (has_changed, is_unread, heard_stop_key) = (true, true, false);
+        Ok(Self {
+            camera,
+            news,
+            windows,
+            hands,
+            episode,
+            sight,
+            due,
+            sketched,
+            has_changed,
+            is_unread,
+            epoch,
+            answer,
+            key_times,
+            heard_stop_key,
+        })
+    }
+
+    /// Waits for something to happen, `wait` at most, and only takes note of it.
+    pub fn listen(&mut self, wait: Duration) -> Result<Input> {
+        let wait = self.due.map_or(wait, |due| wait.min(due.saturating_duration_since(Instant::now())));
+        let first = self.news.recv_timeout(wait).ok();
+        let mut input = Input::None;
+        for news in first.into_iter().chain(self.news.try_iter()).collect::<Vec<_>>() {
+            match news {
+                News::Heard(heard) => input = input.max(self.hear(&heard)),
+                News::Changed => {
+                    (self.has_changed, self.is_unread) = (true, true);
+                    if self.hands.gestures.last().is_some_and(|last| last.end.elapsed() < AFTERMATH) {
+                        self.plan_sketch();
+                    }
+                }
+                News::StopKey => self.heard_stop_key = true,
+                News::Lost(error) => return Err(error),
+            }
+        }
+        Ok(input)
+    }
+
+    /// `chord` was taken as an answer at some time after `since`, and never reached the application.
+    pub fn unhear(&mut self, chord: Chord, since: Instant) {
+        self.answer = Some((chord, Instant::now()));
+        while self.hands.gestures.last().is_some_and(|last| last.start >= since && is_key(&last.motion, chord)) {
+            self.hands.gestures.pop();
+            self.due = Some(Instant::now());
+        }
+        self.key_times.retain(|time| *time < since);
+    }
+
+    /// The steps since the last that `digest` gave, as they look for now. `None` while neither they nor the windows
+    /// have changed, and in the middle of a click or a word.
+    pub fn glance(&mut self) -> Option<Vec<Observation>> {
+        if self.hands.is_pressing() || self.due.is_some_and(|due| due > Instant::now()) {
+            return None;
+        }
+        self.sketch();
+        std::mem::take(&mut self.has_changed).then(|| self.open_steps())
+    }
+
+    pub fn open_steps(&self) -> Vec<Observation> {
+        self.episode.steps(&Setting { sight: &self.sight, windows: &self.windows, date: &date(self.epoch) })
+    }
+
+    /// Does a little of the work that can wait. Gives the steps that it has settled for good, or `None` if there
+    /// was nothing to do.
+    pub fn digest(&mut self) -> Option<Vec<Observation>> {
+        if self.due.is_some() || self.hands.is_pressing() {
+            return None;
+        } else if self.hands.gestures.is_empty() {
+            self.epoch = epoch();
+            self.trim();
+            // So that the first step of a routine finds its window read.
+            if std::mem::take(&mut self.is_unread) {
+                self.scene().0.iter().for_each(|surface| drop(self.sight.view(surface)));
+            }
+            return None;
+        }
+        let tape = self.tape();
+        let has_settled = self.episode.settle(&tape, &self.sight, false);
+        self.end_episode(&tape, false).or(has_settled.then(Vec::new))
+    }
+
+    /// Settles all that the person has done so far.
+    pub fn flush(&mut self) -> Vec<Observation> {
+        let mut all = Vec::new();
+        self.due = Some(Instant::now());
+        loop {
+            self.sketch();
+            let tape = self.tape();
+            let has_settled = self.episode.settle(&tape, &self.sight, true);
+            all.extend(self.end_episode(&tape, !has_settled).into_iter().flatten());
+            if !has_settled {
+                return all;
+            }
+        }
+    }
+
+    /// While paused, she neither looks nor listens, except for the stop key.
+    pub fn pause(&mut self, is_paused: bool) -> Result<()> {
+        locked(&self.camera).is_paused = is_paused;
+        self.refresh()
+    }
+
+    /// Those that show now.
+    pub fn bounds(&self) -> Vec<Rect> {
+        self.scene().0.iter().map(|surface| surface.member.window.bounds).collect()
+    }
+
+    /// The time now, on the clock of the observations.
+    pub fn now(&self) -> i64 {
+        date(self.epoch)(Instant::now())
+    }
+
+    /// The person is neither typing nor clicking, and what they last did has been looked at. A slow typist is given
+    /// longer.
+    pub fn is_at_rest(&self) -> bool {
+        let mut gaps: Vec<Duration> = self.key_times.windows(2).map(|pair| pair[1] - pair[0]).collect();
+        gaps.sort();
+        let usual = gaps.get(gaps.len() / 2).map_or(Duration::from_millis(800), |gap| *gap * 4);
+        let is_a_note = self.episode.field().is_some_and(|(_, field)| field.multiline);
+        let pause = usual.clamp(Duration::from_millis(500), Duration::from_millis(1500)) * (1 + u32::from(is_a_note));
+        self.due.is_none()
+            && !self.hands.is_pressing()
+            && self.key_times.last().is_none_or(|last| last.elapsed() > pause)
+    }
+
+    /// Takes a picture now, and stays alert.
+    pub fn refresh(&mut self) -> Result<()> {
+        let mut camera = locked(&self.camera);
+        camera.wake();
+        self.has_changed = true;
+        camera.look().map(drop)
+    }
+
+    fn hear(&mut self, heard: &Heard) -> Input {
+        let motion = match &heard.event {
+            Event::Key(chord) => Some(Motion::Key(*chord)),
+            Event::Typed(text) => Some(Motion::Text(text.clone())),
+            _ => None,
+        };
+        if self
+            .answer
+            .zip(motion.as_ref())
+            .is_some_and(|((chord, until), own)| heard.time <= until && is_key(own, chord))
+        {
+            return Input::None;
+        }
+        self.hands.hear(heard);
+        let input = match heard.event {
+            Event::Moved(_) | Event::Missed => return Input::None,
+            // Ctrl, Alt or Shift alone may be the start of an answer.
+            Event::Started if heard.window.is_some() => return Input::None,
+            Event::Key(_) | Event::Typed(_) | Event::Started => Input::Key,
+            Event::Pressed { .. } | Event::Released { .. } | Event::Scrolled { .. } => Input::Pointer,
+        };
+        match input {
+            Input::Key => self.key_times.push(heard.time),
+            _ => self.key_times.clear(),
+        }
+        self.key_times.drain(..self.key_times.len().saturating_sub(KEYS_TIMED));
+        self.plan_sketch();
+        input
+    }
+
+    fn plan_sketch(&mut self) {
+        let due = match &self.hands.gestures[..] {
+            [.., last] if matches!(last.motion, Motion::Text(_)) && last.start > self.sketched => {
+                let is_begun = self
+                    .hands
+                    .gestures
+                    .iter()
+                    .rev()
+                    .take_while(|own| matches!(own.motion, Motion::Text(_)))
+                    .any(|own| own.start < self.sketched);
+                (last.end + ECHO).max(if is_begun { self.sketched + WHILE_TYPING } else { self.sketched })
+            }
+            _ => Instant::now(),
+        };
+        self.due = Some(self.due.map_or(due, |earlier| earlier.min(due)));
+    }
+
+    fn sketch(&mut self) {
+        if self.due.take().is_some() {
+            let mut tape = self.tape();
+            (self.sketched, self.has_changed) = (Instant::now(), true);
+            self.episode.sketch(&mut tape, &self.sight);
+            self.hands.gestures = tape.gestures;
+        }
+    }
+
+    fn end_episode(&mut self, tape: &Tape, now: bool) -> Option<Vec<Observation>> {
+        let setting = Setting { sight: &self.sight, windows: &self.windows, date: &date(self.epoch) };
+        let ended = self.episode.end(tape, &setting, now)?;
+        self.hands.gestures.drain(..ended.gestures);
+        self.trim();
+        self.due = Some(Instant::now());
+        Some(ended.observations)
+    }
+
+    fn trim(&mut self) {
+        let first = self.hands.gestures.first().map_or_else(|| Instant::now() - AFTERMATH, |first| first.start);
+        locked(&self.camera).film.trim(first, FRAMES_SPARED);
+        self.hands.path.drain(..self.hands.path.len().saturating_sub(PATH_KEPT));
+    }
+
+    fn tape(&self) -> Tape {
+        Tape::new(&locked(&self.camera).film, &self.hands)
+    }
+
+    fn scene(&self) -> Scene {
+        locked(&self.camera).film.latest().clone()
+    }
+}
+
+fn is_key(motion: &Motion, chord: Chord) -> bool {
+    match motion {
+        Motion::Key(own) => *own == chord,
+        // On some layouts the key of a digit gives another sign.
+        Motion::Text(_) => matches!(chord.key, Key::Character(_)),
+        _ => false,
+    }
+}
+
+fn epoch() -> (Instant, i64) {
+    (Instant::now(), SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_millis() as i64))
+}
+
+fn date((moment, date): (Instant, i64)) -> impl Fn(Instant) -> i64 {
+    move |time| {
+        date + time.saturating_duration_since(moment).as_millis() as i64
+            - moment.saturating_duration_since(time).as_millis() as i64
+    }
+}

@@ -1,0 +1,186 @@
+//! What a step would act on, found without touching anything.
+
+use super::{Watcher, locked};
+use crate::changes::marks;
+use crate::compile::is_tab;
+use crate::field::{Content, option_shown};
+use crate::lookup::Lookup;
+use crate::scene::{Part, Scene, Surface};
+use crate::values::Values;
+use lea_core::text::skeleton;
+use lea_core::{Action, Kind, Method, Place, Rect, Step, Target, Task};
+use lea_desktop::Window;
+use lea_vision::{Candidate, Column, Control, Fate, Found, learn_control, locate, search};
+
+/// What a target's name is worth when it is nearly the same, and when only its neighbours tell it.
+const NEARLY_NAMED: f64 = 0.85;
+const NAMELESS: f64 = 0.75;
+/// The part of the score that depends on the neighbours, and the support that earns all of it.
+const SURROUNDINGS: f64 = 0.3;
+const FULL_SUPPORT: f64 = 0.7;
+const MOST_CANDIDATES: usize = 6;
+
+/// Boxes are on the screen.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Prospect {
+    pub window: Rect,
+    /// `None` if the step has no target, or it was not found.
+    pub bounds: Option<Rect>,
+    /// From 0, for a target that is missing, to 1: how sure the pixels make her of it.
+    pub vision: f64,
+    pub is_greyed: bool,
+    /// It shows the step's value already.
+    pub holds: bool,
+    pub is_empty: bool,
+    pub has_keyboard: bool,
+    /// The person has tabbed to another button, which their Enter is meant for.
+    pub is_bypassed: bool,
+}
+
+impl Watcher {
+    /// For step `index`, from 0. `None` unless its window is watched, and nothing else has the person's attention.
+    pub fn prospect(&self, task: &Task, index: usize, values: &[(String, String)]) -> Option<Prospect> {
+        let (step, surface) = self.stage_of(task, index, values)?;
+        let window = surface.member.window.bounds;
+        let Some(target) = &step.target else { return Some(Prospect { window, vision: 1.0, ..Prospect::default() }) };
+        let value =
+            values.iter().find(|(name, _)| Some(name.as_str()) == step.action.parameter()).map(|(_, own)| own.as_str());
+        let Some((found, vision)) = self.find(&surface, target, value) else {
+            return Some(Prospect { window, ..Prospect::default() });
+        };
+        let content = (target.kind == Kind::Field).then(|| Content::read(&self.sight, &surface, found.bounds));
+        let is_hint = found.control.as_ref().is_some_and(|field| field.greyed);
+        let holds = value.is_some_and(|value| match (&step.action, &found.control) {
+            (Action::Check { .. } | Action::Uncheck { .. }, Some(own)) => own.checked == Some(value == "yes"),
+            (Action::Select { .. }, Some(own)) if own.kind == Kind::Radio => own.checked == Some(true),
+            (Action::Select { .. }, _) => {
+                skeleton(&option_shown(&self.sight, &surface, found.bounds)) == skeleton(value)
+            }
+            (Action::Set { format, .. }, _) => !is_hint && content.iter().any(|own| format.accepts(value, &own.text())),
+            _ => false,
+        });
+        let extent = found.control.as_ref().filter(|own| own.checked.is_some()).map_or(found.bounds, Control::extent);
+        let view = self.sight.view(&surface);
+        let frame = view.control_at(found.at).filter(|own| own.kind == Kind::Button).map(|button| button.bounds);
+        let is_in_it = |(window, field): (_, &Target)| window == surface.id() && field.bounds.overlaps(found.bounds);
+        Some(Prospect {
+            window,
+            bounds: Some(surface.placed(frame.unwrap_or(extent))),
+            vision,
+            is_greyed: found.greyed,
+            holds,
+            is_empty: content.is_some_and(|own| own.is_empty() || is_hint),
+            has_keyboard: self.episode.field().is_some_and(is_in_it),
+            is_bypassed: self.has_tabbed_past(&surface, found.bounds),
+        })
+    }
+
+    /// What the `read` step `index` would give now, if that is certain.
+    pub fn read(&self, task: &Task, index: usize, known: &[(String, String)]) -> Option<String> {
+        let (step, mut values) = (self.placed(task, index)?, Values::taught(task));
+        values.assume(known);
+        let locate = &|surface: &Surface, target: &Target| locate(&mut self.sight.eyes(), &surface.image, target);
+        let lookup = Lookup { sight: &self.sight, values: &values, opening: &Scene::default(), locate };
+        let (surface, excerpt) = lookup.excerpt(&self.scene(), &step).ok()?;
+        excerpt.certain(&surface.image, task.parameter(step.action.parameter()?)?.value.as_deref().unwrap_or_default())
+    }
+
+    /// The other controls that step `index` might mean, nearest first, each with its box on the screen.
+    pub fn candidates(&self, task: &Task, index: usize, values: &[(String, String)]) -> Vec<(Rect, Target)> {
+        let Some((Step { target: Some(target), .. }, surface)) = self.stage_of(task, index, values) else {
+            return Vec::new();
+        };
+        let now = self.find(&surface, &target, None).map(|(found, _)| found.bounds);
+        let mut view = lea_vision::View::clone(&self.sight.view(&surface));
+        view.lines.retain(|line| values.iter().all(|(_, value)| value.len() < 4 || !line.text.contains(value)));
+        let is_alike = |own: &&Control| {
+            own.kind == target.kind && own.kind != Kind::Row && !now.is_some_and(|now| now.overlaps(own.bounds))
+        };
+        let mut controls: Vec<&Control> = view.controls.iter().filter(is_alike).collect();
+        controls.sort_by_key(|own| own.bounds.gap(now.unwrap_or(target.bounds)) as i32);
+        let learn = |own: &Control| {
+            (surface.placed(own.extent()), learn_control(&surface.image, &view, own, own.bounds.centre()))
+        };
+        controls.into_iter().take(MOST_CANDIDATES).map(learn).collect()
+    }
+
+    /// Whether all of `task`'s windows are watched.
+    pub fn covers(&self, task: &Task) -> bool {
+        self.windows_of(task).is_some()
+    }
+
+    /// The watched window that is each of `task`'s, with its number.
+    pub(super) fn windows_of(&self, task: &Task) -> Option<Vec<(usize, Window)>> {
+        let (scene, mut found) = (self.scene(), Vec::<(usize, Window)>::new());
+        for wanted in &task.windows {
+            let mut fitting = scene.parts(Part::Named).map(|surface| &surface.member).filter(|own| {
+                own.window.program.eq_ignore_ascii_case(&wanted.program)
+                    && wanted.title.matches(&own.window.title)
+                    && found.iter().all(|(number, _)| *number != own.number)
+            });
+            // Between two that fit, the person is at work in the one in front.
+            let front = fitting.next()?;
+            found.push((front.number, front.window.clone()));
+        }
+        Some(found)
+    }
+
+    /// The step, with its window counted among the watched ones.
+    fn placed(&self, task: &Task, index: usize) -> Option<Step> {
+        let step = task.steps.get(index)?;
+        let (window, _) = *self.windows_of(task)?.get(step.place.window - 1)?;
+        Some(Step { place: Place { window, ..step.place.clone() }, ..step.clone() })
+    }
+
+    fn stage_of(&self, task: &Task, index: usize, values: &[(String, String)]) -> Option<(Step, Surface)> {
+        let (mut step, scene, mut known) = (self.placed(task, index)?, self.scene(), Values::taught(task));
+        known.assume(values);
+        step.target.iter_mut().flat_map(|target| target.hints.texts_mut()).for_each(|text| *text = known.fill(text));
+        let (surface, focused) = (scene.at(&step.place).first().copied()?.clone(), locked(&self.camera).focused?);
+        // An Enter is meant for the menu or the message that is open.
+        let is_in_the_way = |other: &&Surface| other.member.part != Part::Named;
+        let mut in_front = scene.0.iter().skip_while(|other| other.id() != surface.id()).skip(1);
+        let is_asked = scene.get(focused)?.member.part == Part::Named || focused == surface.id() || step.place.popup;
+        (is_asked && in_front.find(is_in_the_way).is_none()).then_some((step, surface))
+    }
+
+    fn find(&self, surface: &Surface, target: &Target, value: Option<&str>) -> Option<(Found, f64)> {
+        let view = self.sight.view(surface);
+        if target.kind == Kind::Row {
+            let column = Column::find(&surface.image, &view, target, None);
+            let cells = column.cells.iter().map(|cell| cell.bounds).reduce(Rect::union);
+            let row = value.and_then(|value| column.pick(value, &target.text).ok());
+            return Some((row.or(cells.map(|all| Found::text(all, view.text_height)))?, 1.0));
+        }
+        let search = search(&mut self.sight.eyes(), &surface.image, target);
+        let (mut found, winner) = (search.outcome.ok()?, search.candidates.iter().find(|own| own.fate == Fate::Won)?);
+        if let Some((radio, value)) = found.control.as_ref().filter(|own| own.kind == Kind::Radio).zip(value) {
+            let option = view.radio_group(radio).into_iter().find(|own| skeleton(&own.text) == skeleton(value))?;
+            found = Found { bounds: option.bounds, control: Some(option.clone()), ..found };
+        }
+        Some((found, vision(target, winner)))
+    }
+
+    fn has_tabbed_past(&self, now: &Surface, target: Rect) -> bool {
+        let tape = self.tape();
+        let last = tape.gestures.len().checked_sub(1).filter(|last| is_tab(&tape.gestures[*last].motion));
+        let Some(before) = last.and_then(|last| tape.surface(tape.before(last), now.id())) else { return false };
+        let (areas, view) = (marks(&before, now), self.sight.view(now));
+        let mut others = view.controls.iter().filter(|own| own.kind == Kind::Button && !own.bounds.overlaps(target));
+        others.any(|button| areas.iter().any(|area| area.overlaps(button.bounds)))
+    }
+}
+
+fn vision(target: &Target, winner: &Candidate) -> f64 {
+    let has_name = target.looks().all(|look| !look.caption().is_empty() || look.kind == Kind::Icon);
+    let name = match winner.method {
+        Method::SimilarText => NEARLY_NAMED,
+        Method::Neighbours if has_name => NAMELESS,
+        _ => 1.0,
+    };
+    let support = match target.looks().any(|look| look.neighbours.is_empty()) {
+        true => 1.0,
+        false => (f64::from(winner.evidence.proximity) / FULL_SUPPORT).min(1.0),
+    };
+    name * (1.0 - SURROUNDINGS + SURROUNDINGS * support)
+}

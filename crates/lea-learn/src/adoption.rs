@@ -1,0 +1,78 @@
+//! What a discovered routine means for the tasks that exist: one of them again, a better draft of one, or a new one.
+
+use crate::assembly::names;
+use crate::gist::{Gist, shared};
+use crate::memoir::Discovery;
+use crate::pursuit::Known;
+use lea_core::text::fold;
+use lea_core::{Finding, Mode, Observation, Standing, Task};
+use twox_hash::XxHash3_64;
+
+/// The percentage of their steps that two tasks must share to be one, and that one must share to be a part of another.
+const SAME: usize = 75;
+const PART: usize = 80;
+
+/// Tasks are given by their index.
+pub enum Adoption {
+    Nothing,
+    /// It is this task, which stays as it is, and has been seen so often.
+    Seen {
+        index: usize,
+        observations: u32,
+    },
+    /// It takes the place of these drafts, if any.
+    Written {
+        task: Box<Task>,
+        standing: Box<Standing>,
+        replaces: Vec<usize>,
+    },
+}
+
+impl Known {
+    /// Léa wrote it, nobody has changed it, and it has never been suggested.
+    fn is_draft(&self) -> bool {
+        let is_hers = self.standing.found.as_ref().is_some_and(|found| found.digest == digest(&self.task));
+        is_hers && self.mode == Mode::Shadow && !self.standing.is_silenced
+    }
+}
+
+pub fn adopt(Discovery { mut task, mut standing, others }: Discovery, kept: &[Known]) -> Adoption {
+    let (own, all): (_, Vec<_>) = (Gist::all(&task), kept.iter().map(|kept| Gist::all(&kept.task)).collect());
+    let percent = |part: &[Gist], whole: &[Gist]| shared(part, whole) * 100 / part.len().max(1);
+    let likeness = |index: &usize| {
+        let common = shared(&own, &all[*index]).min(all[*index].len());
+        common * 100 / (own.len() + all[*index].len() - common)
+    };
+    let same = (0..kept.len()).max_by_key(likeness).filter(|index| likeness(index) >= SAME);
+    let is_outdated = |index: &usize| {
+        let theirs = &all[*index];
+        kept[*index].is_draft()
+            && percent(theirs, &own).max(percent(&own, theirs)) >= PART
+            && others.iter().all(|other| percent(theirs, other) < PART)
+    };
+    let replaces = match same {
+        Some(index) if kept[index].is_draft() => vec![index],
+        Some(index) => return Adoption::Seen { index, observations: standing.observations },
+        None if (0..kept.len()).any(|index| !kept[index].is_draft() && percent(&own, &all[index]) >= PART) => {
+            return Adoption::Nothing;
+        }
+        None => (0..kept.len()).filter(is_outdated).collect(),
+    };
+    let is_free = |name: &String| {
+        (0..kept.len()).all(|index| replaces.first() == Some(&index) || fold(&kept[index].task.name) != fold(name))
+    };
+    task.name =
+        same.map(|index| kept[index].task.name.clone()).or_else(|| names(&task).find(is_free)).unwrap_or_default();
+    standing.found = Some(Finding { digest: digest(&task), occurrences: standing.observations });
+    Adoption::Written { task: task.into(), standing: standing.into(), replaces }
+}
+
+/// Tells the observations that are steps of `task`.
+pub fn steps_of(task: &Task) -> impl Fn(&Observation) -> bool + use<> {
+    let own = Gist::all(task);
+    move |seen| shared(&[Gist::seen(seen)], &own) > 0
+}
+
+fn digest(task: &Task) -> u64 {
+    XxHash3_64::oneshot(task.to_toml().unwrap_or_default().as_bytes())
+}

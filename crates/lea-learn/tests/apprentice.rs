@@ -1,0 +1,131 @@
+//! From observations to a task, and from a task to offers, for people who never do it quite the same way.
+
+use fastrand::Rng;
+use lea_core::*;
+use lea_learn::*;
+
+const FIELDS: [&str; 4] = ["Client", "Town", "Copy", "Desk"];
+
+struct Blank;
+
+impl Screen for Blank {
+    fn state(&self, _: &Task, _: usize, _: &[(String, String)]) -> State {
+        State::Ready
+    }
+    fn read(&self, _: &Task, _: usize, _: &[(String, String)]) -> Option<String> {
+        None
+    }
+    fn has_secret(&self, _: &Task, _: &str) -> bool {
+        false
+    }
+}
+
+fn seen(kind: Kind, name: &str, action: Action) -> Observation {
+    let target = Target::new(kind, Rect::new(10, 10, 80, 20), Point::new(20, 20), 12);
+    let (label, text) = if kind == Kind::Field { (name, "") } else { ("", name) };
+    let target = Target { label: label.into(), text: text.into(), ..target };
+    let title = Pattern::containing("Orders");
+    let window = TaskWindow { program: "orders".into(), taught_title: Some(title.clone()), title };
+    Observation::of(0, vec![window], Step::new(action, Place { window: 1, dialog: None, popup: false }, Some(target)))
+}
+
+fn fills(name: &str, value: &str) -> Observation {
+    let action = Action::Set { parameter: name.into(), format: Format::default(), stays: true };
+    let parameter = Parameter { name: name.into(), kind: ParameterKind::Text, value: Some(value.into()) };
+    Observation { parameters: vec![parameter], ..seen(Kind::Field, name, action) }
+}
+
+fn clicks(kind: Kind, name: &str) -> Observation {
+    let mut click = seen(kind, name, Action::Click { ctrl: false, shift: false });
+    click.step.commits = name == "Save";
+    click
+}
+
+/// The copy repeats the client, and the desk never changes.
+fn order(random: &mut Rng) -> Vec<Observation> {
+    let [client, town] = [(); 2].map(|()| format!("{}", random.u32(1000..9999)));
+    let values = [&client, &town, &client, "B2"];
+    FIELDS.iter().zip(values).map(|(name, value)| fills(name, value)).chain([clicks(Kind::Button, "Save")]).collect()
+}
+
+fn learnt(random: &mut Rng) -> Known {
+    let mut all = Vec::new();
+    for turn in 0..random.usize(6..15) {
+        let mut steps = order(random);
+        if turn % 3 == 1 {
+            steps.swap(1, 3);
+        }
+        if turn % 4 == 2 {
+            steps.insert(random.usize(1..5), clicks(Kind::Button, &format!("Help {}", (b'a' + turn as u8) as char)));
+        }
+        all.extend(steps);
+    }
+    let (mut memoir, numbers) = (Memoir::default(), (1..=all.len() as i64).collect::<Vec<_>>());
+    let load = &|number: i64| Some(Observation { time: number * 1000, ..all[number as usize - 1].clone() });
+    memoir.update(&numbers, load);
+    let [discovery] = memoir.discover(1, load).try_into().ok().expect("one routine");
+    let Adoption::Written { task, standing, .. } = adopt(discovery, &[]) else { panic!("nothing was written") };
+    Known::new(*task, Mode::Assist, *standing)
+}
+
+fn captions(task: &Task) -> Vec<&str> {
+    task.steps.iter().map(|step| step.target.as_ref().unwrap().caption()).collect()
+}
+
+#[test]
+fn what_varies_is_a_parameter_and_what_repeats_is_one() {
+    let mut random = Rng::with_seed(1);
+    for _ in 0..40 {
+        let Known { task, .. } = learnt(&mut random);
+        assert_eq!((&*task.name, captions(&task)), ("Orders - Save", [&FIELDS[..], &["Save"]].concat()));
+        let parameters: Vec<_> = task.steps.iter().filter_map(|step| step.action.parameter()).collect();
+        assert_eq!(parameters, ["Client", "Town", "Client", "Desk"]);
+        assert_eq!(Task::from_toml(&task.to_toml().unwrap()).unwrap(), task);
+    }
+}
+
+#[test]
+fn the_last_button_is_offered_only_once_every_field_is_filled_and_no_value_is_guessed() {
+    let (mut random, mut guide, mut time) = (Rng::with_seed(2), Guide::default(), 0);
+    guide.know(|_| true, vec![learnt(&mut random)]);
+    for _ in 0..300 {
+        let mut steps = order(&mut random);
+        let values: Vec<Option<String>> = steps.iter().map(|own| own.value().map(str::to_owned)).collect();
+        random.shuffle(&mut steps[..4]);
+        let mut offer: Option<Offer> = None;
+        for (done, mut step) in (1..).zip(steps) {
+            time += 1000;
+            step.time = time;
+            let is_offered = |offer: &Offer| captions(&guide.routines()[0].task)[offer.step] == step.step.target.as_ref().unwrap().caption();
+            let expected = offer.as_ref().map(|offer| Outcome::Judged { task: offer.task.clone(), agreed: is_offered(offer) });
+            let (sketched, outcomes) = (guide.offer(&[step.clone()], time, &Blank), guide.hear(&step));
+            assert_eq!(outcomes.iter().find(|own| matches!(own, Outcome::Judged { .. })), expected.as_ref());
+            assert_eq!(outcomes.iter().any(|own| matches!(own, Outcome::Ended { finish: Some(_), .. })), done == 5);
+            offer = guide.offer(&[], time, &Blank);
+            assert_eq!(offer, sketched);
+            assert_eq!(offer.as_ref().map(|own| own.step == 4), (done < 5).then_some(done == 4));
+            if let Some(offer) = &offer {
+                assert!(if offer.asks { offer.value.is_none() && offer.step < 3 } else { offer.value == values[offer.step] });
+                guide.show(offer, time + 1);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_correction_changes_what_it_is_about() {
+    let known = learnt(&mut Rng::with_seed(3));
+    let amended = |index, was_lost, shown: Observation| amend(&known, index, was_lost, &shown);
+    let (task, _) = amended(1, false, clicks(Kind::Field, "City")).unwrap();
+    assert_eq!((captions(&task)[1], task.steps[1].action.parameter()), ("City", Some("City")));
+    let (task, _) = amended(1, true, clicks(Kind::Field, "City")).unwrap();
+    assert_eq!(task.steps[1].target.as_ref().unwrap().looks().map(Target::caption).collect::<Vec<_>>(), ["Town", "City"]);
+    let (task, _) = amended(1, false, clicks(Kind::Field, "Desk")).unwrap();
+    assert_eq!(captions(&task), ["Client", "Desk", "Town", "Copy", "Save"]);
+    let (task, standing) = amended(3, false, clicks(Kind::Button, "Save")).unwrap();
+    assert!(task == known.task && standing.habits["Desk"].is_occasional);
+    assert_eq!(captions(&amended(4, false, fills("Phone", "0611")).unwrap().0)[4..], ["Phone", "Save"]);
+    assert_eq!(captions(&amended(4, false, clicks(Kind::Button, "Print")).unwrap().0)[4..], ["Print"]);
+    assert!(amended(1, false, clicks(Kind::Button, "Delete")).is_none());
+    assert!(amended(2, false, clicks(Kind::Field, "Client")).is_none());
+}
