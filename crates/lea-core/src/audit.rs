@@ -47,6 +47,8 @@ pub enum Event {
     Vault,
     /// Watching began or ended.
     Watch,
+    /// A model proposed something, or failed.
+    Model,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -74,6 +74,8 @@ pub enum Method {
     Accessibility,
     /// A person showed it.
     Correction,
+    /// A model proposed it.
+    Model,
 }
 
 /// A target that was not where it was expected, and was learnt again.

@@ -96,8 +96,11 @@ fn the_last_button_is_offered_only_once_every_field_is_filled_and_no_value_is_gu
         for (done, mut step) in (1..).zip(steps) {
             time += 1000;
             step.time = time;
-            let is_offered = |offer: &Offer| captions(&guide.routines()[0].task)[offer.step] == step.step.target.as_ref().unwrap().caption();
-            let expected = offer.as_ref().map(|offer| Outcome::Judged { task: offer.task.clone(), agreed: is_offered(offer) });
+            let is_offered = |offer: &Offer| {
+                captions(&guide.routines()[0].task)[offer.step] == step.step.target.as_ref().unwrap().caption()
+            };
+            let expected =
+                offer.as_ref().map(|offer| Outcome::Judged { task: offer.task.clone(), agreed: is_offered(offer) });
             let (sketched, outcomes) = (guide.offer(&[step.clone()], time, &Blank), guide.hear(&step));
             assert_eq!(outcomes.iter().find(|own| matches!(own, Outcome::Judged { .. })), expected.as_ref());
             assert_eq!(outcomes.iter().any(|own| matches!(own, Outcome::Ended { finish: Some(_), .. })), done == 5);
@@ -105,7 +108,11 @@ fn the_last_button_is_offered_only_once_every_field_is_filled_and_no_value_is_gu
             assert_eq!(offer, sketched);
             assert_eq!(offer.as_ref().map(|own| own.step == 4), (done < 5).then_some(done == 4));
             if let Some(offer) = &offer {
-                assert!(if offer.asks { offer.value.is_none() && offer.step < 3 } else { offer.value == values[offer.step] });
+                assert!(if offer.asks {
+                    offer.value.is_none() && offer.step < 3
+                } else {
+                    offer.value == values[offer.step]
+                });
                 guide.show(offer, time + 1);
             }
         }
@@ -119,7 +126,10 @@ fn a_correction_changes_what_it_is_about() {
     let (task, _) = amended(1, false, clicks(Kind::Field, "City")).unwrap();
     assert_eq!((captions(&task)[1], task.steps[1].action.parameter()), ("City", Some("City")));
     let (task, _) = amended(1, true, clicks(Kind::Field, "City")).unwrap();
-    assert_eq!(task.steps[1].target.as_ref().unwrap().looks().map(Target::caption).collect::<Vec<_>>(), ["Town", "City"]);
+    assert_eq!(
+        task.steps[1].target.as_ref().unwrap().looks().map(Target::caption).collect::<Vec<_>>(),
+        ["Town", "City"]
+    );
     let (task, _) = amended(1, false, clicks(Kind::Field, "Desk")).unwrap();
     assert_eq!(captions(&task), ["Client", "Desk", "Town", "Copy", "Save"]);
     let (task, standing) = amended(3, false, clicks(Kind::Button, "Save")).unwrap();

@@ -164,7 +164,8 @@ mod tests {
             let lines = font.wrap(&text, width, most);
             assert!(lines.len() <= most && font.width(&font.cut(&text, width)) <= width, "{text:?}");
             assert!(lines.iter().all(|line| font.width(line) <= width && !line.contains(char::is_control)), "{text:?}");
-            let (whole, shown) = (signs(&text.trim().lines().map(printable).collect::<String>()), signs(&lines.concat()));
+            let (whole, shown) =
+                (signs(&text.trim().lines().map(printable).collect::<String>()), signs(&lines.concat()));
             assert!(shown.strip_suffix('…').map_or(shown == whole, |start| whole.starts_with(start)), "{text:?}");
         }
     }

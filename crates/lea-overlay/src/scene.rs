@@ -34,8 +34,11 @@ impl Scene {
     }
 
     pub fn set_question(&self, question: Option<&Card>, windows: &[Rect]) -> Result<()> {
-        let paint =
-            |card: &Card, badge| Ok(vec![card.paint_question(&self.pen(windows.last().copied())?, windows, badge)?]);
+        let paint = |card: &Card, badge| {
+            let pen = self.pen(windows.last().copied())?;
+            let rings = card.outline.iter().flat_map(|control| crate::ring::paint(&pen, *control, card.tone));
+            Ok(rings.chain([card.paint_question(&pen, windows, badge)?]).collect())
+        };
         self.set(question, |layers| &mut layers.question, paint)
     }
 

@@ -96,7 +96,7 @@ pub(crate) fn lock_home(home: &Path) -> Result<File> {
 }
 
 /// A folder that already holds files may serve other purposes, so its permissions are left alone.
-pub(crate) fn create_private_folder(path: &Path) -> Result<()> {
+pub fn create_private_folder(path: &Path) -> Result<()> {
     fs::create_dir_all(path).map_err(|error| write_error(path, &error))?;
     #[cfg(unix)]
     if fs::read_dir(path).is_ok_and(|mut entries| entries.next().is_none()) {

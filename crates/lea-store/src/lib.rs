@@ -16,6 +16,7 @@ mod key;
 mod keys;
 mod log;
 mod memory;
+mod models;
 mod notes;
 mod observations;
 mod policy;

@@ -106,6 +106,12 @@ impl Vault {
         self.put(address, &serde_json::to_vec(record).map_err(Error::internal)?)
     }
 
+    /// Replaces the content of `row`, which is of `kind`.
+    pub(crate) fn rewrite_json(&self, kind: &'static str, row: &Row, record: &impl Serialize) -> Result<Id> {
+        let lookup = row.lookup[..].try_into().map_err(Error::internal)?;
+        self.put_json(&Address { kind, lookup, parent: row.parent }, record)
+    }
+
     /// Moves a record, which must then be [`put`](Self::put) again to be sealed for its new address.
     pub(crate) fn readdress(&self, id: Id, address: &Address) -> Result<()> {
         self.database

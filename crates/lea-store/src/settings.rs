@@ -2,7 +2,7 @@
 
 use crate::files;
 use lea_core::text::one_line;
-use lea_core::{Catalogue, Error, Result, Thresholds, msg};
+use lea_core::{Catalogue, Error, ModelSettings, Result, Thresholds, msg};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use std::borrow::Cow;
@@ -26,6 +26,7 @@ pub struct Settings {
     /// Whether a new vault may put its key in the system keyring.
     pub keyring: bool,
     pub watch: Thresholds,
+    pub models: ModelSettings,
 }
 
 /// Which pictures a run keeps.
@@ -40,13 +41,13 @@ pub enum Pictures {
 impl Default for Settings {
     fn default() -> Self {
         let (keep_runs, days) = const { (NonZeroU32::new(10_000).unwrap(), NonZeroU32::new(90).unwrap()) };
-        let watch = Thresholds::default();
-        Self { pictures: Pictures::Stops, keep_runs, keep_days: days, rotate_days: days, keyring: true, watch }
+        let (watch, models) = Default::default();
+        Self { pictures: Pictures::Stops, keep_runs, keep_days: days, rotate_days: days, keyring: true, watch, models }
     }
 }
 
 impl Settings {
-    pub(crate) fn load(home: &Path) -> Result<Self> {
+    pub fn load(home: &Path) -> Result<Self> {
         Ok(read_toml(&home.join(SETTINGS), "bad_settings", "pictures = \"stops\"")?.unwrap_or_default())
     }
 }

@@ -71,6 +71,18 @@ pub fn draw_search(image: &Image, search: &Search, language: Language) -> Image 
     picture
 }
 
+/// Each box is outlined in red, with its number from 1 above its left corner.
+pub fn draw_numbers(image: &Image, boxes: &[Rect]) -> Image {
+    let (mut picture, red) = (image.clone(), [220, 0, 0]);
+    for (number, bounds) in (1..).zip(boxes.iter().map(|bounds| bounds.grown(3))) {
+        let caption = lettered(&number.to_string(), red);
+        outline(&mut picture, bounds, red, 2);
+        let y = if bounds.y < caption.height() { bounds.bottom() } else { bounds.y - caption.height() };
+        picture.paste(&caption, Point::new(bounds.x.max(0), y));
+    }
+    picture
+}
+
 /// White letters on `ground`.
 fn lettered(text: &str, ground: Rgb) -> Image {
     let (weight, size) = (FontWeight::Regular, RasterHeight::Size16);

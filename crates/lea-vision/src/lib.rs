@@ -11,6 +11,7 @@ mod focus_ring;
 mod groups;
 mod inside;
 mod kernel;
+mod linear;
 mod locating;
 mod matching;
 mod overlay;
@@ -25,14 +26,16 @@ pub use codec::{decode, encode_png, encode_within};
 pub use colour::{colour_distance, paper};
 pub use controls::{Control, count_bullets, is_ticked};
 pub use disclosure::disclosure;
-pub use draw::{draw, draw_search};
+pub use draw::{draw, draw_numbers, draw_search};
 pub use eyes::Eyes;
 pub use inside::inside_of;
+pub use linear::Linear;
 pub use locating::{
-    Candidate, Column, Evidence, Fate, Found, Miss, Search, learn_at, learn_control, learn_spot, learn_text, locate,
-    pick_exact, recall, search, shows_landmarks, trace,
+    Candidate, Column, Evidence, Fate, Found, Miss, Search, StandIn, learn_at, learn_control, learn_spot,
+    learn_stand_in, learn_text, locate, pick_exact, recall, search, shows_landmarks, stand_ins, trace,
 };
 pub use matching::{NEAR_SHAPE, SAME_SHAPE, drawing_in, find_picture, find_shape};
 pub use overlay::{hides_something, is_black, is_veiled, was_as_clear};
+pub use resize::stretched;
 pub use text::{Extent, Line, Reader, Word};
 pub use view::{View, same_row};

@@ -17,3 +17,13 @@ pub(crate) fn resized(picture: &Image, across: f32, down: f32) -> Image {
         None => picture.clone(),
     }
 }
+
+/// As Pillow resizes it, with its bilinear filter or its bicubic one.
+pub fn stretched(picture: &Image, width: i32, height: i32, is_bicubic: bool) -> Image {
+    let filter = if is_bicubic { FilterType::CatmullRom } else { FilterType::Triangle };
+    let original = RgbImage::from_raw(picture.width() as u32, picture.height() as u32, picture.bytes().to_vec());
+    original.map_or_else(
+        || picture.clone(),
+        |original| Image::from_rgb(width, height, resize(&original, width as u32, height as u32, filter).into_raw()),
+    )
+}

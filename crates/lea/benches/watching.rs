@@ -44,30 +44,38 @@ fn main() {
             lea_testkit::wait_until("the card", || person.sees_overlay() != badge);
             after_key.push(start.elapsed().as_secs_f64() * 1e3);
         }
-        desk.display.xdotool(&["type", "--delay", "90", &name(turn)[1..], ]);
+        desk.display.xdotool(&["type", "--delay", "90", &name(turn)[1..]]);
         sleep(Duration::from_millis(600));
         clerk.fills("file", &ticket).clicks("insured");
-        let click = listening.events.try_iter().filter(|own| matches!(own.event, Event::Released { .. })).last().unwrap().time;
+        let click =
+            listening.events.try_iter().filter(|own| matches!(own.event, Event::Released { .. })).last().unwrap().time;
         if turn >= 6 {
             watch.offer("Admit");
             let shown = watch.events.lock().unwrap()[watch.read - 1].0;
             after_click.push(shown.saturating_duration_since(click).as_secs_f64() * 1e3);
         }
         clerk.saves(|| _ = clerk.clicks("admit"));
-        let is_right = |own: &&Value| [json!(ticket), json!("yes"), Value::Null].contains(&own["value"]) && own["asks"] == false;
+        let is_right =
+            |own: &&Value| [json!(ticket), json!("yes"), Value::Null].contains(&own["value"]) && own["asks"] == false;
         let made = watch.all("suggestion").split_off(earlier);
         offers = (offers.0 + made.iter().filter(is_right).count(), offers.1 + made.len());
         if turn % 4 == 1 {
             clerk.clicks("help");
         }
         if turn % 3 == 2 {
-            clerk.saves(|| _ = clerk.fills("item", &format!("Gauze {turn}")).fills("quantity", &format!("{turn}0")).clicks("order"));
+            clerk.saves(|| {
+                _ = clerk.fills("item", &format!("Gauze {turn}")).fills("quantity", &format!("{turn}0")).clicks("order")
+            });
         }
     };
     (0..LEARNING).for_each(|turn| by_hand(&mut watch, turn));
     sleep(Duration::from_secs(2));
     let standing = desk.call(&["mode", TASK]).events.remove(0);
-    println!("| Concordance after {} observations | {:.0} % | |", standing["observations"], standing["concordance"].as_f64().unwrap() * 100.0);
+    println!(
+        "| Concordance after {} observations | {:.0} % | |",
+        standing["observations"],
+        standing["concordance"].as_f64().unwrap() * 100.0
+    );
     megabytes.push(resident(process));
 
     desk.output(&["mode", TASK, "autopilot"]);
@@ -90,7 +98,10 @@ fn main() {
     println!("| Offers that were what the clerk did next | {} of {} | |", offers.0, offers.1);
     for (action, delays) in [("a click", after_click), ("a first letter", after_key)] {
         let (count, worst) = (delays.len(), delays.iter().copied().fold(0.0, f64::max));
-        println!("| From {action} to the suggestion | {:.0} ms, and {worst:.0} at worst of {count} | |", median(delays.into_iter()));
+        println!(
+            "| From {action} to the suggestion | {:.0} ms, and {worst:.0} at worst of {count} | |",
+            median(delays.into_iter())
+        );
     }
     println!("| Megabytes after 20, 60, 90 and 120 routines | {megabytes:.0?} | |");
     for (scene, work) in [("a blinking caret", None), ("an offer showing", Some("Roux"))] {
@@ -98,7 +109,10 @@ fn main() {
         sleep(Duration::from_secs(3));
         let before = cpu_seconds(process);
         sleep(STILL);
-        println!("| Share of a core with {scene} | {:.2} % | |", (cpu_seconds(process) - before) / STILL.as_secs_f64() * 100.0);
+        println!(
+            "| Share of a core with {scene} | {:.2} % | |",
+            (cpu_seconds(process) - before) / STILL.as_secs_f64() * 100.0
+        );
     }
     watch.end(&desk);
 }

@@ -33,10 +33,10 @@ pub struct Confirmation {
 }
 
 impl Confirmation {
-    pub fn ask(overlay: &Overlay, heading: Message, text: Message, windows: &[Rect]) -> Result<Self> {
+    pub fn ask(overlay: &Overlay, question: Card, windows: &[Rect]) -> Result<Self> {
         let buttons = [(NO, msg!("No", "Non")), (YES, msg!("Yes, do it", "Oui, le faire"))];
         let buttons = buttons.map(|(id, caption)| Button { id, caption }).into();
-        let (card, (sender, answers)) = (Card { buttons, ..Card::new(Tone::Warning, heading, text) }, channel());
+        let (card, (sender, answers)) = (Card { buttons, ..question }, channel());
         Ok(Self { _card: overlay.ask(&card, windows, move |id| _ = sender.send(id == YES))?, answers })
     }
 

@@ -7,6 +7,7 @@ mod brake;
 mod cards;
 mod cli;
 mod commands;
+mod counsel;
 mod locale;
 mod output;
 mod prompt;

@@ -7,7 +7,7 @@ use crate::output::Output;
 use lea_core::audit::{Entry, Event};
 use lea_core::{Error, Image, Message, Result, msg};
 use lea_desktop::{Desktop, Window};
-use lea_overlay::Overlay;
+use lea_overlay::{Card, Overlay, Tone};
 use lea_store::{Pictures, PolicyFile, Vault};
 use std::cell::Cell;
 use std::time::Duration;
@@ -41,7 +41,7 @@ impl lea_engine::Warden for Warden<'_> {
     fn person_consents(&self, desktop: &dyn Desktop, words: &Message, go_on: &dyn Fn() -> bool) -> Result<bool> {
         let heading = msg!("An AI agent asks for your consent", "Un agent IA demande votre accord");
         let overlay = Overlay::open(desktop, language())?;
-        let card = Confirmation::ask(&overlay, heading, words.clone(), &[])?;
+        let card = Confirmation::ask(&overlay, Card::new(Tone::Warning, heading, words.clone()), &[])?;
         let mut answers = std::iter::from_fn(|| go_on().then(|| card.answer(Duration::from_millis(20))));
         Ok(answers.find_map(|answer| answer).unwrap_or(false))
     }

@@ -98,6 +98,7 @@ fn kind(v: &Visit, event: Event) -> (&'static str, &'static str, &'static str) {
         Event::Task | Event::Mode => ("task", "calm", v.t("Task", "Tâche")),
         Event::Stop | Event::Resume => ("stop", "warn", v.t("Stop key", "Touche d'arrêt")),
         Event::Watch => ("watch", "calm", v.t("Watching", "Observation")),
+        Event::Model => ("model", "warn", v.t("Model", "Modèle")),
         Event::Vault => ("vault", "plain", v.t("Vault", "Coffre")),
     }
 }

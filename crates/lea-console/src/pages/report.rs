@@ -127,6 +127,7 @@ fn how_found(method: Method) -> Message {
         Method::Shape => msg!("Target found by its shape.", "Cible trouvée par sa forme."),
         Method::SimilarText => msg!("Target found by a very similar text.", "Cible trouvée par un texte très proche."),
         Method::Neighbours => msg!("Target found by the texts around it.", "Cible trouvée par les textes voisins."),
+        Method::Model => msg!("Target proposed by a model.", "Cible proposée par un modèle."),
         Method::Accessibility => msg!("Target found by its accessible name.", "Cible trouvée par son nom accessible."),
         Method::Correction => msg!("Target shown by a person.", "Cible montrée par une personne."),
     }

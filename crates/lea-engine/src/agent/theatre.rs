@@ -144,7 +144,7 @@ impl<'a> Theatre<'a> {
         let window = TaskWindow { program: String::new(), title: Pattern::anything(), taught_title: None };
         let task = Task::new("", vec![window], Vec::new(), vec![step.clone()]);
         let (Setup { catalogue, warden, brake, .. }, recall) = (self.setup, &|_: &str, _: &str| Memory::default());
-        let setup = Setup { desktop, recall, catalogue, warden: *warden, brake: brake.clone() };
+        let setup = Setup { desktop, recall, catalogue, warden: *warden, models: &(), brake: brake.clone() };
         let (values, memory, mut observer) = (Values::lone(VALUE, value), Recollections::load(&task, recall), Nobody);
         let mut stage = Stage::new(&setup, self.vigil, &task, &values, take(&mut self.scenery), memory, &mut observer);
         stage.lookout.accept(&stage.scene);

@@ -139,7 +139,7 @@ impl Stage<'_> {
     }
 
     fn leave_to_person(&mut self, dialog: &Dialog) -> Attempt<(Response, Option<String>)> {
-        let (reading, halt) = (&dialog.reading, refusal::surprise(dialog, &self.text_of(dialog)));
+        let (reading, mut halt) = (&dialog.reading, refusal::surprise(dialog, &self.text_of(dialog)));
         // With nothing to choose from, it is a sign of progress, and goes when the work is done.
         let is_progress = reading.buttons.len() <= 1
             && !reading.wording.is_form
@@ -154,6 +154,7 @@ impl Stage<'_> {
         if !grace.is_zero() && self.has_gone(dialog, grace)? {
             return Ok((Response::Vanished, None));
         }
+        self.name_dialog(dialog, &mut halt)?;
         let Some(limit) = self.observer.patience() else { return Err(halt) };
         if !self.pause(&halt.error.cause, &answer_it(), Some(&dialog.surface), |stage| stage.has_gone(dialog, limit))? {
             return Err(halt);

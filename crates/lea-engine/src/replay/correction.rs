@@ -60,14 +60,16 @@ impl Stage<'_> {
         corrected.add_appearance(shown.appearance.clone());
         self.corrections.insert(0, (target.clone(), corrected));
         self.note_sighting(&shown.aim.surface, &shown.aim.found);
+        let (appearance, surface) = (shown.appearance.clone(), shown.aim.surface.clone());
         (self.step_was_sent, self.has_sent, self.shown) = (true, true, Some(*shown));
         self.headway.committed |= step.commits;
         self.observer.headway(&self.headway)?;
         let outcome = self.act(self.step);
         self.shown = None;
         // A click that did not do the step's work was not on the right control.
-        if outcome.is_err() {
-            self.corrections.remove(0);
+        match outcome {
+            Ok(_) => self.note_restyling(target, &appearance, &surface),
+            Err(_) => drop(self.corrections.remove(0)),
         }
         outcome.map(|mark| if mark == Mark::Already { Mark::Seen } else { mark })
     }
@@ -77,7 +79,7 @@ impl Stage<'_> {
         self.corrections.iter().find(|(taught, _)| taught == target).map_or(target, |(_, now)| now)
     }
 
-    fn can_see(&self, step: &Step) -> bool {
+    pub fn can_see(&self, step: &Step) -> bool {
         let Some(target) = &step.target else { return false };
         matches!(self.glance(&step.place, &|stage, surface| stage.locate(surface, target)), Some(Ok(_)))
     }

@@ -1,5 +1,6 @@
 //! The step loop: look, find, guard, send, verify. Looking is retried; acting never is.
 
+mod advice;
 pub(crate) mod aim;
 mod answer;
 mod calls;
@@ -44,6 +45,7 @@ pub(crate) mod vigil;
 pub(crate) use guards::enters_a_value;
 pub use halt::usable;
 pub use memory::Recall;
+pub(crate) use memory::is_record;
 pub use run::{Learnt, Run, Stop};
 pub use runner::Runner;
 pub use setup::{Brake, Observer, Setup, Warden};

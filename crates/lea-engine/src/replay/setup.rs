@@ -1,6 +1,7 @@
 //! What a front end gives a run: its ears and voice, its keeper, and its brake.
 
 use super::Recall;
+use crate::Models;
 use lea_core::audit::Entry;
 use lea_core::{Catalogue, Headway, Image, Message, Rect, Result, StepReport};
 use lea_desktop::{Desktop, Window};
@@ -12,6 +13,7 @@ pub struct Setup<'a> {
     pub recall: Recall<'a>,
     pub catalogue: &'a Catalogue,
     pub warden: &'a dyn Warden,
+    pub models: &'a dyn Models,
     pub brake: Arc<dyn Brake>,
 }
 
@@ -46,6 +48,8 @@ pub trait Observer {
     fn patience(&self) -> Option<Duration>;
     /// Told before a pause or a confirmation: where the task's windows are, with the one that matters most last.
     fn works_in(&mut self, _windows: &[Rect]) {}
+    /// Told around a confirmation that is about one control: where that is on the screen.
+    fn points_at(&mut self, _control: Option<Rect>) {}
     /// The run waits at `step`, counted from 1, for the person to do as `request` says.
     fn paused(&mut self, step: usize, cause: &Message, request: &Message);
     /// The pause is over, however it ended.

@@ -288,6 +288,14 @@ impl<'a> Stage<'a> {
         paint(&self.scene, &self.secret_areas())
     }
 
+    /// One of them, with the same painted over.
+    pub fn veiled(&self, surface: &Surface) -> Image {
+        let mut picture = Image::clone(&surface.image);
+        let own = self.secret_areas().into_iter().filter(|(window, _)| *window == surface.id());
+        own.for_each(|(_, area)| picture.fill(area, [0; 3]));
+        picture
+    }
+
     /// Where an area of one window lies on that picture.
     pub fn on_picture(&self, window: lea_desktop::WindowId, area: Rect) -> Option<Rect> {
         Some(self.scene.get(window)?.placed(area).moved(-extent(&self.scene)?.origin()))

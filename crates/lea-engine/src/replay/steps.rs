@@ -25,7 +25,8 @@ impl Stage<'_> {
             self.begin(index);
             self.headway.step = self.caller.unwrap_or(index + 1);
             let outcome = looked.and_then(|_| match self.is_wanted(step)? {
-                true => self.take_step(index).or_else(|halt| self.ask_for_target(step, halt)),
+                true => (self.take_step(index).or_else(|halt| self.ask_models(step, halt)))
+                    .or_else(|halt| self.ask_for_target(step, halt)),
                 false => Ok(Mark::Skipped),
             });
             let sighting = self.memory.sighting.borrow().clone();
@@ -90,7 +91,7 @@ impl Stage<'_> {
         }
     }
 
-    fn is_confirmed(&mut self, cause: &lea_core::Message) -> Attempt<bool> {
+    pub fn is_confirmed(&mut self, cause: &lea_core::Message) -> Attempt<bool> {
         self.step_back(None);
         if let Some(terminal) = self.terminal.filter(|_| self.observer.can_confirm()) {
             self.desktop.activate(terminal)?;

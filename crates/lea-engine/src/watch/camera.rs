@@ -41,6 +41,8 @@ pub(super) struct Camera {
     pub is_paused: bool,
     /// The numbers of the windows whose title has lost the part that named them, as when a browser changes tab.
     veiled: Vec<usize>,
+    /// The last key or click, in any window.
+    pub touched: Instant,
     input: Instant,
     stirred: Instant,
 }
@@ -54,8 +56,19 @@ impl Camera {
         named.iter().try_for_each(|(named, _)| allows(&named.window))?;
         let family = Family::new(&*eyes, named.iter().map(|(named, _)| named.window.clone()).collect())?;
         let (now, (film, focused, is_paused, veiled)) = (Instant::now(), Default::default());
-        let mut camera =
-            Self { eyes, named, allows, family, film, focused, is_paused, veiled, input: now, stirred: now };
+        let mut camera = Self {
+            eyes,
+            named,
+            allows,
+            family,
+            film,
+            focused,
+            is_paused,
+            veiled,
+            touched: now,
+            input: now,
+            stirred: now,
+        };
         camera.look().map(|_| camera)
     }
 
@@ -118,6 +131,9 @@ impl Camera {
 
     /// `None` for what is none of Léa's business.
     fn sift(&mut self, mut heard: Heard) -> Option<Heard> {
+        if !matches!(heard.event, Event::Moved(_)) {
+            self.touched = heard.time;
+        }
         heard.window = heard.window.filter(|window| self.is_watched(*window));
         match heard.event {
             Event::Moved(at) if self.is_near(at) => self.stirred = Instant::now(),

@@ -201,6 +201,12 @@ impl Watcher {
             && self.key_times.last().is_none_or(|last| last.elapsed() > pause)
     }
 
+    /// For a wait that must end when the person does anything.
+    pub fn is_undisturbed(&self) -> impl Fn() -> bool + use<> {
+        let (camera, since) = (self.camera.clone(), Instant::now());
+        move || locked(&camera).touched <= since
+    }
+
     /// Takes a picture now, and stays alert.
     pub fn refresh(&mut self) -> Result<()> {
         let mut camera = locked(&self.camera);

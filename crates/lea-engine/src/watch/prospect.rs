@@ -5,6 +5,7 @@ use crate::changes::marks;
 use crate::compile::is_tab;
 use crate::field::{Content, option_shown};
 use crate::lookup::Lookup;
+use crate::resort::{Enquiry, GoOn, Models};
 use crate::scene::{Part, Scene, Surface};
 use crate::values::Values;
 use lea_core::text::skeleton;
@@ -102,6 +103,22 @@ impl Watcher {
             (surface.placed(own.extent()), learn_control(&surface.image, &view, own, own.bounds.centre()))
         };
         controls.into_iter().take(MOST_CANDIDATES).map(learn).collect()
+    }
+
+    /// The model's share of confidence in the control that was found for step `index`.
+    pub fn second_opinion(
+        &self,
+        models: &dyn Models,
+        task: &Task,
+        index: usize,
+        values: &[(String, String)],
+        go_on: GoOn,
+    ) -> Option<f64> {
+        let (step, surface) = self.stage_of(task, index, values)?;
+        let (target, image) = (step.target?, &*surface.image);
+        let (found, _) = self.find(&surface, &target, None)?;
+        Enquiry { models, image, veiled: image, view: &self.sight.view(&surface), go_on }
+            .vouch_for(&target, found.bounds)
     }
 
     /// Whether all of `task`'s windows are watched.

@@ -10,7 +10,7 @@ use lea_core::text::skeleton;
 use lea_core::{Kind, Method, Rect, Target, Weights};
 
 /// How much more the winner must score than the runner-up.
-const CLEAR_LEAD: f32 = 0.2;
+pub(super) const CLEAR_LEAD: f32 = 0.2;
 /// What a button gains on plain text that says the same.
 const FRAMED: f32 = 0.25;
 /// The neighbours' support that ends the search, and that a candidate with no name of its own needs.

@@ -81,7 +81,7 @@ fn whole_drawing(image: &Image, sign: Rect) -> Rect {
     drawing.filter(|ink| ink.encloses(sign) && sign.width * 3 < sign.height).unwrap_or(sign)
 }
 
-fn learn_icon(image: &Image, view: &View, around: Rect) -> Target {
+pub(super) fn learn_icon(image: &Image, view: &View, around: Rect) -> Target {
     let drawing = |area: Rect| Some(drawing_in(&image.crop(area))?.moved(area.origin()));
     let mut areas = [0, 1, 3].into_iter().map(|margin| around.grown(margin).intersection(image.bounds()));
     let bounds = areas.find_map(drawing).unwrap_or(around);

@@ -10,12 +10,14 @@ mod relations;
 mod rows;
 mod search;
 mod second_look;
+mod stand_ins;
 mod traces;
 mod verdict;
 
 pub use learn::{learn_at, learn_control, learn_spot, learn_text};
 pub use rows::{Column, pick_exact};
 pub use search::{locate, search};
+pub use stand_ins::{StandIn, learn_stand_in, stand_ins};
 pub use traces::{recall, shows_landmarks, trace};
 pub use verdict::{Candidate, Evidence, Fate, Found, Miss, Search};
 

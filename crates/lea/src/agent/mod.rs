@@ -48,7 +48,7 @@ impl Workplace {
         let (brake, warden, recall) =
             (Brake::new(end), Warden::new(&self.vault, true), &|_: &str, _: &str| Memory::default());
         let (desktop, catalogue) = (&*self.desktop, &self.catalogue);
-        let setup = Setup { desktop, recall, catalogue, warden: &warden, brake: brake.clone() };
+        let setup = Setup { desktop, recall, catalogue, warden: &warden, models: &(), brake: brake.clone() };
         if self.is_lasting {
             // Where the person cannot be heard, looking still works and a batch says why it does not.
             let _ = self.agent.listen(&setup);

@@ -151,7 +151,8 @@ impl Apprentice<'_> {
         let (vault, out, catalogue) = (self.vault, self.out, lea_store::catalogue(&lea_store::home()?)?);
         let (brake, warden) = (Brake::new(self.end.clone()), &Warden::new(vault, true));
         let recall = &|task: &str, key: &str| vault.recall(task, key);
-        let setup = Setup { desktop: self.desktop, recall, catalogue: &catalogue, warden, brake: brake.clone() };
+        let setup =
+            Setup { desktop: self.desktop, recall, catalogue: &catalogue, warden, models: &(), brake: brake.clone() };
         let Some(mut runner) = self.watcher.take_turn(&setup, &script)? else { return Ok(Run::default()) };
         let mut progress = Progress::new(out, brake, is_flying && vault.settings().pictures == Pictures::All);
         (progress.overlay, progress.patience) = (Some(self.overlay), Presence::Unknown.patience());

@@ -10,6 +10,7 @@ mod study;
 
 use crate::brake::{Brake, stopped};
 use crate::commands::window_as_json;
+use crate::counsel::Counsel;
 use crate::locale::language;
 use crate::output::Output;
 use crate::session::{Post, Session};
@@ -50,6 +51,7 @@ struct Apprentice<'a> {
     end: EndRequest,
     watcher: Watcher,
     study: Study<'a>,
+    counsel: Counsel<'a>,
     presence: Presence,
     showing: Option<Showing>,
     correcting: Option<Correcting>,
@@ -86,8 +88,21 @@ impl Watching {
         let study = Study::open(vault, out, overlay)?;
         let watcher = Watcher::start(desktop.clone(), lea_desktop::open()?, named, allows)?;
         let (desktop, (presence, showing, correcting, silenced)) = (&*desktop, Default::default());
-        let mut apprentice =
-            Apprentice { vault, out, desktop, overlay, end, watcher, study, presence, showing, correcting, silenced };
+        let counsel = Counsel::of(vault);
+        let mut apprentice = Apprentice {
+            vault,
+            out,
+            desktop,
+            overlay,
+            end,
+            watcher,
+            study,
+            counsel,
+            presence,
+            showing,
+            correcting,
+            silenced,
+        };
         apprentice.show_presence()?;
         announce(&watched, vault, out);
 

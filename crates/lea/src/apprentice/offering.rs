@@ -1,9 +1,12 @@
 //! The offer that is on the screen: which one, when its keys are taken, and what an answer does.
 
 use super::{Apprentice, cards};
+use crate::brake::Brake;
 use crate::commands::run::give_known_secrets;
+use crate::warden::log_or_warn;
+use lea_core::audit::{Entry, Event};
 use lea_core::{Action, Chord, Key, Mode, Modifiers, Observation, Result, Task};
-use lea_engine::{Prospect, Script};
+use lea_engine::{Brake as _, Models, Prospect, Script};
 use lea_learn::{Known, Offer, Screen, State, concordance, confidence};
 use serde_json::json;
 use std::time::{Duration, Instant};
@@ -194,10 +197,28 @@ impl Apprentice<'_> {
     pub fn may_fly(&mut self, showing: &Showing) -> bool {
         let task = &showing.offer.task;
         if self.is_in_autopilot(task) {
+            let showing =
+                &Showing { confidence: self.with_model(showing).unwrap_or(showing.confidence), ..showing.clone() };
             self.note_confidence(showing);
             self.study.change(task, |career| career.check(showing.confidence));
         }
         self.is_in_autopilot(task)
+    }
+
+    /// A model is asked only when its answer could keep her in Autopilot.
+    fn with_model(&self, Showing { offer, prospect, confidence: alone, .. }: &Showing) -> Option<f64> {
+        let (Known { task, standing, .. }, limits) =
+            (self.study.guide.known(&offer.task)?, &self.vault.settings().watch);
+        let with = |model: f64| confidence(prospect.vision, Some(model), concordance(standing, limits));
+        (*alone < limits.least_confidence.0 && with(1.0) >= limits.least_confidence.0).then_some(())?;
+        let (is_undisturbed, brake) = (self.watcher.is_undisturbed(), Brake::new(self.end.clone()));
+        let go_on = &|| is_undisturbed() && brake.check().is_ok();
+        let share = self.watcher.second_opinion(&self.counsel, task, offer.step, &offer.values, go_on);
+        for trouble in self.counsel.take_troubles() {
+            log_or_warn(self.vault, &Entry::new(Event::Model, trouble.clone()).about(&task.name), self.out);
+            self.out.warn(&trouble);
+        }
+        share.map(with)
     }
 
     fn note_confidence(&mut self, showing: &Showing) {

@@ -2,12 +2,14 @@
 
 use super::read::{MAX_IMAGE_BYTES, check_copy, place};
 use crate::cli::examples;
+use crate::counsel::Counsel;
 use crate::locale::{language, tr};
 use crate::output::Output;
 use cpu_time::ProcessTime;
-use lea_core::{Error, Image, Point, Result, Target, msg};
-use lea_store::files;
-use lea_vision::{Candidate, Evidence, Eyes, Found, Search};
+use lea_core::{Error, Image, Method, Point, Result, Target, msg};
+use lea_engine::{Enquiry, Models, Proposal};
+use lea_store::{Settings, files};
+use lea_vision::{Candidate, Evidence, Eyes, Found, Miss, Search};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -50,14 +52,24 @@ impl Locate {
         // New eyes, so that nothing read on the taught picture makes the search look faster than it is.
         let (mut eyes, start) = (Eyes::default(), ProcessTime::now());
         let screen = decode(&self.screen, &bytes)?;
-        let search = lea_vision::search(&mut eyes, &screen, &target);
+        let mut search = lea_vision::search(&mut eyes, &screen, &target);
+        let is_lost = matches!(search.outcome, Err(Miss::Absent | Miss::Elsewhere));
+        let proposal = is_lost.then(|| propose(&mut eyes, &screen, &target, out)).flatten();
+        if let Some(own) = proposal.as_ref().filter(|own| own.is_borne_out) {
+            let found = lea_vision::locate(&mut eyes, &screen, &own.appearance);
+            search.outcome = found.map(|found| Found { method: Method::Model, ..found });
+        }
         let milliseconds = start.elapsed().as_micros() as f64 / 1000.0;
         if let Some(copy) = &self.draw {
             files::write(copy, &lea_vision::encode_png(&lea_vision::draw_search(&screen, &search, language())))?;
         }
 
         let (what, found) = (target.in_words(), lea_engine::usable(&target, &search.outcome));
-        let answer = as_json(&target, &search, found.as_ref().ok().copied(), milliseconds);
+        let mut answer = as_json(&target, &search, found.as_ref().ok().copied(), milliseconds);
+        if let Some(own @ Proposal { appearance, adviser, is_borne_out }) = &proposal {
+            out.say(&own.in_words(&target));
+            answer["proposal"] = json!({"box": appearance.bounds, "by": adviser, "needs_yes": !is_borne_out});
+        }
         if let Ok(Found { at: Point { x, y }, .. }) = found {
             out.say(&msg!("Found {what} at {x},{y}.", "Trouvé : {what}, en {x},{y}."));
         }
@@ -97,6 +109,19 @@ impl Locate {
         };
         Ok(lea_vision::learn_at(&image, &Eyes::default().look(&image), point))
     }
+}
+
+fn propose(eyes: &mut Eyes, image: &Image, target: &Target, out: &Output) -> Option<Proposal> {
+    let settings = lea_store::home()
+        .and_then(|home| Settings::load(&home))
+        .inspect_err(|error| out.warn(&error.cause))
+        .ok()?
+        .models;
+    let models = &Counsel::without_memory(&settings);
+    let proposal =
+        Enquiry { models, image, veiled: image, view: &eyes.look(image), go_on: &|| true }.propose(target, &[]);
+    models.take_troubles().iter().for_each(|trouble| out.note(trouble));
+    proposal
 }
 
 /// Two pictures are given, so an error says which.

@@ -20,6 +20,7 @@ mod look;
 mod mcp;
 mod mine;
 mod mode;
+mod models;
 mod picture;
 mod read;
 mod record;
@@ -82,6 +83,7 @@ pub enum Command {
     Locate(locate::Locate),
     Dialog(dialog::Dialog),
     Mine(mine::Mine),
+    Models(models::Models),
     Doctor(doctor::Doctor),
     Completions(completions::Completions),
     Help(help::Help),
@@ -125,6 +127,7 @@ impl Command {
             Self::Picture(command) => command.execute(out),
             Self::Read(command) => command.execute(out),
             Self::Locate(command) => return command.execute(out),
+            Self::Models(command) => command.execute(out),
             Self::Doctor(command) => command.execute(out),
             Self::Completions(command) => command.execute(out),
             Self::Help(command) => command.execute(out),

@@ -33,8 +33,14 @@ impl Undo {
         let mut deeds = vault.deeds()?.ok_or_else(nothing_to_undo)?;
         let (desktop, catalogue) = (lea_desktop::open()?, lea_store::catalogue(&lea_store::home()?)?);
         let (warden, recall) = (Warden::new(&vault, false), |_: &str, _: &str| Memory::default());
-        let setup =
-            Setup { desktop: &*desktop, recall: &recall, catalogue: &catalogue, warden: &warden, brake: brake.clone() };
+        let setup = Setup {
+            desktop: &*desktop,
+            recall: &recall,
+            catalogue: &catalogue,
+            warden: &warden,
+            models: &(),
+            brake: brake.clone(),
+        };
         let (task, before) = (deeds.task.name.clone(), deeds.deeds.len());
         vault
             .log_in_haste(&Entry::new(Event::Run, msg!("An undo began.", "Une annulation a commencé.")).about(&task))?;

@@ -216,7 +216,7 @@ def updated():
     if twist == "usurped":
         add("other", tk.Button(frame, text="Don't save", command=lambda: log("discard")))
         frame = row("")
-    caption = "Submit" if twist == "renamed" else "Save"
+    caption = "Submit" if twist == "renamed" else twist[5:] if twist.startswith("says ") else "Save"
     add("save", tk.Button(frame, text=caption, command=on_save, activebackground="#28f", activeforeground="white"))
     add("help", tk.Button(frame, text="Help", command=lambda: log("help")))
     widgets["save"].config(state="disabled" if twist == "disabled" else "normal")

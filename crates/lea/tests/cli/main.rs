@@ -13,6 +13,7 @@ mod log;
 mod mine;
 mod mishaps;
 mod mode;
+mod models;
 mod read;
 mod secrets;
 mod tidy;

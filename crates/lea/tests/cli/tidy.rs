@@ -62,6 +62,7 @@ fn each_crate_keeps_to_its_job() {
     );
     check("lea-learn", &["lea-core"], INPUT_AND_OUTPUT);
     check("lea-overlay", &["lea-core", "lea-desktop"], &["Task", "cfg(unix)", "cfg(windows)", "println!"]);
+    check("lea-models", &["lea-core", "lea-vision"], &["Task", "println!"]);
     check("lea-mcp", &[], &["println!"]);
     // All printing goes through `Output`, which survives a closed pipe and keeps JSON clean.
     check(
@@ -73,6 +74,7 @@ fn each_crate_keeps_to_its_job() {
             "lea-engine",
             "lea-learn",
             "lea-mcp",
+            "lea-models",
             "lea-overlay",
             "lea-sheets",
             "lea-store",

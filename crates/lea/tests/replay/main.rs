@@ -16,6 +16,8 @@ mod guards;
 mod hints;
 mod injection;
 mod memory;
+mod model_server;
+mod models;
 mod pages;
 mod person;
 mod pitfalls;

@@ -83,7 +83,14 @@ fn replay(stage: &Stage, lea: &dyn Desktop, task: &Task, out: &Output) -> Result
     run::announce(&script, out);
     let (brake, recall) = (Brake::new(stage.end.clone()), |_: &str, _: &str| Memory::default());
     let mut progress = run::Progress::new(out, brake.clone(), false);
-    let setup = Setup { desktop: lea, recall: &recall, catalogue: Catalogue::built_in(), warden: &Practice, brake };
+    let setup = Setup {
+        desktop: lea,
+        recall: &recall,
+        catalogue: Catalogue::built_in(),
+        warden: &Practice,
+        models: &(),
+        brake,
+    };
     match Runner::new(&setup, Vec::new())?.play(&script, &mut progress)?.stop {
         Some(stop) => Err(run::explained(&stop, Message::default())),
         None => Ok(()),

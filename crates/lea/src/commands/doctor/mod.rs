@@ -2,6 +2,7 @@
 
 use super::demo::Browser;
 use crate::cli::examples;
+use crate::counsel;
 use crate::locale::{language, tr};
 use crate::output::Output;
 use lea_core::text::one_line;
@@ -9,12 +10,12 @@ use lea_core::{Error, Message, Result, msg};
 use lea_desktop::Finding;
 use lea_desktop::host::Screen;
 use lea_desktop::host::shell_word;
-use lea_store::{KeyPlace, PolicyFile, Vault, Verdict, files};
+use lea_store::{KeyPlace, PolicyFile, Settings, Vault, Verdict, files};
 use lea_vision::Eyes;
 use serde_json::json;
 
 /// Léa records and runs tasks without these.
-const OPTIONAL: [&str; 2] = ["browser", "vlm"];
+const OPTIONAL: [&str; 3] = ["browser", "vlm", "model"];
 const SAMPLE_TEXT: &str = "Reçu de 1 234,50 €";
 const KEY_ERRORS: [&str; 3] = ["missing_key", "wrong_key", "keyring_unavailable"];
 
@@ -32,7 +33,8 @@ impl Doctor {
         let has_display = findings.iter().any(|finding| finding.part == "display" && finding.ok);
         findings.extend(vault_and_key());
         findings.push(Finding::of("policy", policy()));
-        findings.extend([Finding::of("reader", reader()), Finding::of("browser", browser(has_display)), vlm()]);
+        findings.extend([Finding::of("reader", reader()), Finding::of("browser", browser(has_display))]);
+        findings.extend(models());
 
         let is_required = |finding: &Finding| !OPTIONAL.contains(&finding.part);
         let mut rows = Vec::new();
@@ -148,10 +150,35 @@ fn browser(has_display: bool) -> Result<Message> {
     Ok(msg!("`lea demo` will use {program}.", "`lea demo` utilisera {program}."))
 }
 
-fn vlm() -> Finding {
-    let detail = msg!(
-        "No vision-language model is used: this version reads the screen by itself, and asks no server.",
-        "Aucun modèle de vision et de langage n'est utilisé : cette version lit l'écran seule, sans serveur."
-    );
-    Finding { part: "vlm", ok: false, detail, fix: None }
+fn models() -> Vec<Finding> {
+    // A mistake in them is the vault's to report.
+    let settings = lea_store::home().and_then(|home| Settings::load(&home)).unwrap_or_default().models;
+    let off = Finding {
+        part: "vlm",
+        ok: false,
+        detail: msg!("No vision-language model is asked.", "Aucun modèle de vision et de langage n'est interrogé."),
+        fix: Some(msg!("To use one, set LEA_VLM_URL.", "Pour en utiliser un, définissez LEA_VLM_URL.")),
+    };
+    let checked = counsel::vlm(&settings).transpose().map(|vlm| vlm.and_then(|vlm| vlm.check()));
+    let mut all = counsel::shelf().map(|shelf| shelf.models()).unwrap_or_default();
+    let named = [true, false].into_iter().flat_map(|sort| counsel::in_use(&settings, sort));
+    all.extend(named.filter(|(name, _)| all.iter().all(|(own, _)| own != name)).collect::<Vec<_>>());
+    let finding = |(name, model): (String, Result<lea_models::Model>)| {
+        let name = one_line(&name);
+        let named = |Error { kind, code, cause, next }| Error {
+            kind,
+            code,
+            cause: msg!("{name}: {cause}", "{name} : {cause}"),
+            next,
+        };
+        let is_whole = model.and_then(|model| model.check()).map_err(named);
+        Finding::of(
+            "model",
+            is_whole.map(|()| msg!("{name} is intact, and loads.", "{name} est intact, et se charge.")),
+        )
+    };
+    [checked.map_or(off, |checked| Finding::of("vlm", checked))]
+        .into_iter()
+        .chain(all.into_iter().map(finding))
+        .collect()
 }

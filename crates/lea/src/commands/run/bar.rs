@@ -62,9 +62,7 @@ impl Bar {
     }
 
     pub fn draw(&self) {
-        let filled = (self.done * WIDTH / self.total.max(1)).min(WIDTH) as usize;
-        let (full, empty) = ("█".repeat(filled), "░".repeat(WIDTH as usize - filled));
-        self.write(&format!("{full}{empty} {}", self.in_words().text(language())));
+        self.write(&line(self.done, self.total, self.in_words().text(language())));
     }
 
     /// Before anything else is printed.
@@ -79,4 +77,15 @@ impl Bar {
             let _ = write!(io::stderr(), "\r{line:earlier$}\r");
         }
     }
+}
+
+/// The same bar for any other work: so much done of so much, and in words. `None` erases it.
+pub fn draw_share(share: Option<(u64, u64, &str)>) {
+    let bar = Bar { drawn: Cell::new(WIDTH as usize * 2), ..Bar::new(0, true) };
+    bar.write(&share.map(|(done, total, words)| line(done, total, words)).unwrap_or_default());
+}
+
+fn line(done: u64, total: u64, words: &str) -> String {
+    let filled = (done * WIDTH / total.max(1)).min(WIDTH) as usize;
+    format!("{}{} {words}", "█".repeat(filled), "░".repeat(WIDTH as usize - filled))
 }

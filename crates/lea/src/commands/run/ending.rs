@@ -150,8 +150,8 @@ impl Ending {
             vault.update_task(old, &new)?;
             script.correct(&new);
             out.say(&msg!(
-                "The task now knows both appearances of what you clicked. To undo that, remove the `appearances` in `lea edit`.",
-                "La tâche connaît maintenant les deux aspects de ce que vous avez cliqué. Pour l'annuler, retirez les `appearances` dans `lea edit`."
+                "The task now knows both appearances of that control. To undo that, remove the `appearances` in `lea edit`.",
+                "La tâche connaît maintenant les deux aspects de ce contrôle. Pour l'annuler, retirez les `appearances` dans `lea edit`."
             ));
         }
         Ok(())

@@ -21,7 +21,7 @@ use serde_json::Value;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-pub use bar::Bar;
+pub use bar::{Bar, draw_share};
 pub use ending::{Ending, explained};
 pub use order::{Order, Presence, load_script};
 pub use progress::{Progress, announce, as_object};

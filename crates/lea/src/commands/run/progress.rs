@@ -14,7 +14,7 @@ use lea_core::{Headway, Healing, Image, Mark, Message, Point, Rect, Result, Step
 use lea_desktop::Desktop;
 use lea_desktop::host::shell_word;
 use lea_engine::{Brake as _, Observer, Script};
-use lea_overlay::{Asking, Overlay};
+use lea_overlay::{Asking, Card, Overlay, Tone};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -47,6 +47,7 @@ pub struct Progress<'a> {
     steps: usize,
     headway: Headway,
     windows: Vec<Rect>,
+    control: Option<Rect>,
     /// A dialog may come up during a pause, and be the cause of another.
     pauses: Vec<Message>,
     pause_card: Option<Asking>,
@@ -82,6 +83,7 @@ impl<'a> Progress<'a> {
             steps,
             headway,
             windows,
+            control: None,
             pauses,
             pause_card,
             own_overlay,
@@ -198,6 +200,10 @@ impl Observer for Progress<'_> {
         self.windows = windows.to_vec();
     }
 
+    fn points_at(&mut self, control: Option<Rect>) {
+        self.control = control;
+    }
+
     fn paused(&mut self, step: usize, cause: &Message, request: &Message) {
         self.pauses.push(msg!("{cause}\n{request}", "{cause}\n{request}"));
         self.show_last_pause();
@@ -234,7 +240,8 @@ impl Observer for Progress<'_> {
         let is_attended = self.has_terminal || self.has_screen || self.overlay.is_some();
         let Some(patience) = self.patience.filter(|_| is_attended) else { return false };
         let heading = msg!("May Léa go ahead, this once?", "Léa peut-elle continuer, cette fois ?");
-        let card = self.on_overlay(|overlay, windows| Confirmation::ask(overlay, heading, cause.clone(), windows));
+        let question = Card { outline: self.control, ..Card::new(Tone::Warning, heading, cause.clone()) };
+        let card = self.on_overlay(|overlay, windows| Confirmation::ask(overlay, question, windows));
         let mut typed = self.has_terminal.then(TypedAnswer::expect);
         let request = match (&card, &typed) {
             (None, None) => return false,

@@ -5,6 +5,7 @@ use super::order::{Order, Presence};
 use super::progress::Progress;
 use super::secrets;
 use crate::brake::Brake;
+use crate::counsel::Counsel;
 use crate::output::Output;
 use crate::signals::EndRequest;
 use crate::warden::{Warden, log_or_warn, log_stop_key};
@@ -50,8 +51,9 @@ impl<'a> Work<'a> {
         script.each_mut(&mut |_, values| secrets::ask_for_missing(values))?;
 
         let (brake, warden) = (Brake::new(listen()?), &Warden::new(vault, true));
+        let models = &Counsel::of(vault);
         let recall = &|task: &str, key: &str| vault.recall(task, key);
-        let setup = Setup { desktop, recall, catalogue: &catalogue, warden, brake: brake.clone() };
+        let setup = Setup { desktop, recall, catalogue: &catalogue, warden, models, brake: brake.clone() };
         let runner = Runner::new(&setup, windows).inspect_err(|error| log_refusal(error, script, vault, out))?;
         let outcome = work(&mut Work { order, vault, out, desktop, runner, brake: brake.clone(), verify }, script);
         log_stop_key(vault, &brake, out);

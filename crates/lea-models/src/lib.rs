@@ -1,0 +1,32 @@
+//! The optional models, described in `docs/models.md`. Nothing here knows a task, or sends an input.
+
+mod detect;
+mod encoder;
+mod hub;
+mod index;
+mod shelf;
+mod vlm;
+mod web;
+
+pub use detect::{Detection, Detector};
+pub use encoder::Encoder;
+pub use hub::Source;
+pub use index::{Index, likeness};
+pub use shelf::{Family, Model, Shelf};
+pub use vlm::{Question, Vlm};
+
+use lea_core::text::one_line;
+use lea_core::{Error, msg};
+use std::fmt::Display;
+
+fn unusable(detail: impl Display) -> Error {
+    let detail = one_line(&detail.to_string());
+    Error::bad_input(
+        "bad_model",
+        msg!("The model cannot be used: {detail}.", "Le modèle est inutilisable : {detail}."),
+        msg!(
+            "Pull it again, or another one: `lea help models` says which sorts Léa runs.",
+            "Téléchargez-le de nouveau, ou un autre : `lea help models` dit lesquels Léa sait utiliser."
+        ),
+    )
+}

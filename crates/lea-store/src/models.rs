@@ -1,0 +1,43 @@
+//! What is remembered with the models. It only saves asking, so whatever cannot be read counts as unknown.
+
+use crate::Vault;
+use lea_core::{Error, Restyling, Result};
+use serde_json::Value;
+
+const RESTYLING: &str = "restyling";
+const ANSWER: &str = "answer";
+const MOST_RESTYLINGS: u32 = 100_000;
+const MOST_ANSWERS: u32 = 1000;
+
+impl Vault {
+    /// It is erased with `task`, and serves every task until then.
+    pub fn add_restyling(&self, task: &str, restyling: &Restyling) -> Result<()> {
+        self.database.hasty_transaction(|| {
+            let name = getrandom::u64().map_err(Error::internal)?.to_string();
+            self.put_json(&self.address(RESTYLING, Some(self.task_id(task)?), &name), restyling)?;
+            self.keep_newest(RESTYLING, MOST_RESTYLINGS)
+        })
+    }
+
+    /// Oldest first. `renew` gives what must be kept in the place of one, if anything.
+    pub fn restylings(&self, renew: impl Fn(&Restyling) -> Option<Restyling>) -> Vec<Restyling> {
+        let read = |row| {
+            let old: Restyling = self.unseal_json(row).ok()?;
+            let keep =
+                |new: &Restyling| drop(self.database.hasty_transaction(|| self.rewrite_json(RESTYLING, row, new)));
+            Some(renew(&old).inspect(keep).unwrap_or(old))
+        };
+        self.rows(RESTYLING).unwrap_or_default().iter().filter_map(read).collect()
+    }
+
+    pub fn answer(&self, question: &str) -> Option<Value> {
+        self.unseal_json(&self.row(&self.address(ANSWER, None, question)).ok()??).ok()
+    }
+
+    pub fn keep_answer(&self, question: &str, answer: &Value) -> Result<()> {
+        self.database.hasty_transaction(|| {
+            self.put_json(&self.address(ANSWER, None, question), answer)?;
+            self.keep_newest(ANSWER, MOST_ANSWERS)
+        })
+    }
+}

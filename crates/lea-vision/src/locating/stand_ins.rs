@@ -1,0 +1,85 @@
+//! What might have taken the place of a target that nothing on the screen resembles.
+
+use super::judge::{CLEAR_LEAD, Judge, STRONG};
+use super::learn::{learn_control, learn_icon, learn_text};
+use super::page::Page;
+use crate::View;
+use lea_core::text::skeleton;
+use lea_core::{Image, Kind, Rect, Target};
+
+#[derive(Clone, Debug)]
+pub struct StandIn {
+    pub bounds: Rect,
+    pub kind: Kind,
+    pub caption: String,
+    /// From 0 to 1: how well the target's neighbours stand around it.
+    pub support: f32,
+    /// They point at it, and clearly at no other.
+    pub is_in_place: bool,
+}
+
+/// The controls of the target's sort that break none of its constraints, the best supported first. `detected` are
+/// more boxes to weigh. One that was the target's neighbour is another control, and a row or a cell is a record.
+pub fn stand_ins(image: &Image, view: &View, target: &Target, detected: &[(Rect, Kind)]) -> Vec<StandIn> {
+    let is_pressed = |kind: Kind| matches!(kind, Kind::Button | Kind::Icon | Kind::Text);
+    let is_alike = |kind: Kind| kind == target.kind || (is_pressed(kind) && is_pressed(target.kind));
+    let mut all: Vec<(Rect, Kind, &str)> = Vec::new();
+    for control in view.controls.iter().filter(|control| is_alike(control.kind)) {
+        let goes_by_label = matches!(control.kind, Kind::Field | Kind::Dropdown) || control.text.is_empty();
+        let caption = if control.kind == Kind::Icon {
+            ""
+        } else if goes_by_label {
+            &control.label
+        } else {
+            &control.text
+        };
+        all.push((control.bounds, control.kind, caption));
+    }
+    for line in view.lines.iter().filter(|line| view.holder_of(line.bounds).is_none()) {
+        let (kind, caption) = if line.is_drawing() { (Kind::Icon, "") } else { (Kind::Text, &*line.text) };
+        if kind == target.kind && all.iter().all(|(other, ..)| !other.overlaps(line.bounds)) {
+            all.push((line.bounds, kind, caption));
+        }
+    }
+    for (bounds, kind) in detected.iter().map(|(bounds, kind)| (bounds.intersection(image.bounds()), *kind)) {
+        let is_known =
+            |(other, ..): &(Rect, Kind, &str)| other.contains(bounds.centre()) && other.area() * 6 > bounds.area();
+        if is_alike(kind) && bounds.width.min(bounds.height) >= 6 && !all.iter().any(is_known) {
+            // The reader's crumbs of a picture are that picture.
+            all.retain(|(other, _, caption)| !(caption.is_empty() && bounds.grown(2).encloses(*other)));
+            let caption = view.lines_in(bounds).find(|line| !line.is_drawing()).map_or("", |line| &line.text);
+            all.push((bounds, kind, caption));
+        }
+    }
+    let (page, boxes) = (Page::new(image, view), all.iter().map(|(bounds, ..)| *bounds).collect::<Vec<_>>());
+    let judge = Judge::new(&page, target);
+    let is_neighbour = |caption: &str| {
+        !caption.is_empty() && target.neighbours.iter().any(|near| skeleton(&near.text) == skeleton(caption))
+    };
+    let is_record = |bounds: Rect| view.header_of(bounds).is_some() || view.is_in_grid(bounds);
+    let mut weighed: Vec<StandIn> = (all.iter())
+        .filter(|(bounds, _, caption)| {
+            !is_neighbour(caption) && !is_record(*bounds) && judge.objection(*bounds, &boxes).is_none()
+        })
+        .map(|(bounds, kind, caption)| {
+            let support = if judge.witnesses.count() > 0 { judge.witnesses.support(*bounds) } else { 0.0 };
+            StandIn { bounds: *bounds, kind: *kind, caption: (*caption).to_owned(), support, is_in_place: false }
+        })
+        .collect();
+    weighed.sort_by(|a, b| b.support.total_cmp(&a.support));
+    if let [first, others @ ..] = &mut weighed[..] {
+        first.is_in_place =
+            first.support >= STRONG && others.iter().all(|other| first.support - other.support >= CLEAR_LEAD);
+    }
+    weighed
+}
+
+/// Describes it as the recorder would after a click.
+pub fn learn_stand_in(image: &Image, view: &View, StandIn { bounds, kind, .. }: &StandIn) -> Target {
+    let line = view.lines_in(bounds.grown(1)).find(|line| !line.is_drawing());
+    match (view.controls.iter().find(|control| control.bounds == *bounds), line) {
+        (Some(control), _) => learn_control(image, view, control, bounds.centre()),
+        (None, Some(line)) if *kind != Kind::Icon => learn_text(image, view, line, line.bounds.centre()),
+        _ => learn_icon(image, view, *bounds),
+    }
+}
