@@ -1,6 +1,6 @@
 //! All that the console asks of the program around it.
 
-use lea_core::{Error, Language, Mark, Message, Parameter, Result, Row, RowStatus};
+use lea_core::{Error, Fleet, Language, Mark, Message, Parameter, Result, Row, RowStatus, Settlement};
 use lea_store::{Batch, Vault};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -24,6 +24,10 @@ pub trait Desktop: Send + Sync {
     fn is_watching(&self) -> bool;
     /// Ends it in whichever process, and waits.
     fn end_watching(&self) -> Result<()>;
+    /// `None` when no queue is configured.
+    fn fleet(&self) -> Result<Option<Fleet>>;
+    /// A row of the queue, by its batch, its id and the revision that was shown. Says whether it still was so.
+    fn settle_queued(&self, batch: &str, row: (&str, u64), settlement: Settlement) -> Result<bool>;
     fn results(&self, vault: &Vault, batch: &Batch, language: Language) -> Result<Table>;
     /// Whether the connection between these ports of loopback is known to come from another user.
     fn is_foreign(&self, from: u16, to: u16) -> bool;

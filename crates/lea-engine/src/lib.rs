@@ -31,4 +31,4 @@ pub use resort::{Adviser, Enquiry, GoOn, Look, Models, Proposal};
 pub use script::Script;
 pub use values::Values;
 pub use watch::{Input, Prospect, Watcher};
-pub use windows::{NamedWindow, find_window, find_windows_of};
+pub use windows::{NamedWindow, find_window, find_windows_of, windows_among};

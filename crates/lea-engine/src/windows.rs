@@ -38,6 +38,20 @@ pub fn find_windows_of(desktop: &dyn Desktop, task: &Task, mut named: Vec<NamedW
     Ok(named)
 }
 
+/// Those of `named` that are `task`'s windows, in its order, if it has them all.
+pub fn windows_among(task: &Task, named: &[NamedWindow]) -> Option<Vec<NamedWindow>> {
+    let mut chosen: Vec<NamedWindow> = Vec::new();
+    for wanted in &task.windows {
+        let is_free = |own: &&NamedWindow| chosen.iter().all(|other| other.window.id != own.window.id);
+        let fits = |own: &&NamedWindow| {
+            own.window.program.eq_ignore_ascii_case(&wanted.program) && wanted.title.matches(&own.window.title)
+        };
+        let first = named.iter().filter(is_free).find(fits)?.clone();
+        chosen.push(first);
+    }
+    Some(chosen)
+}
+
 /// The open window that a task's description fits.
 pub(crate) fn find_task_window(desktop: &dyn Desktop, wanted: &TaskWindow, taken: &[Window]) -> Result<Window> {
     let mut windows = application_windows(desktop)?;

@@ -8,12 +8,12 @@ use lea_core::{Error, Result, msg};
 use std::ops::RangeInclusive;
 
 const VERSION: u8 = 1;
-const SALT_BYTES: usize = 16;
+pub(crate) const SALT_BYTES: usize = 16;
 /// After the signature.
 const HEADER_BYTES: usize = 1 + 3 * 4 + SALT_BYTES;
 
-/// Kibibytes, passes and lanes: the second choice of RFC 9106.
-const COSTS: [u32; 3] = [64 << 10, 3, 4];
+/// Kibibytes, passes and lanes: the second choice of RFC 9106. A queue's key depends on them, and does not state them.
+pub(crate) const COSTS: [u32; 3] = [64 << 10, 3, 4];
 /// A file must not be able to ask for all the memory, or for hours.
 const ALLOWED_COSTS: [RangeInclusive<u32>; 3] = [64..=(512 << 10), 1..=10, 1..=8];
 
@@ -55,7 +55,7 @@ pub(crate) fn unseal(signature: &[u8], bytes: &[u8], passphrase: impl FnOnce() -
     })
 }
 
-fn derive_key(passphrase: &str, [memory, passes, lanes]: [u32; 3], salt: &[u8]) -> Result<Key> {
+pub(crate) fn derive_key(passphrase: &str, [memory, passes, lanes]: [u32; 3], salt: &[u8]) -> Result<Key> {
     let costs = Params::new(memory, passes, lanes, None).map_err(Error::internal)?;
     let mut key = Key([0; 32]);
     // An accent is the same passphrase, whichever way a keyboard encodes it.

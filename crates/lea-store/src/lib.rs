@@ -25,6 +25,7 @@ mod roster;
 mod runs;
 mod secrets;
 mod settings;
+mod shared_key;
 mod standings;
 mod tasks;
 mod upkeep;
@@ -41,6 +42,7 @@ pub use roster::{Listed, Roster};
 pub use runs::{RunDetails, RunRecord, RunRow, RunStatus, RunStep, RunStop, StoredRun};
 pub use secrets::SecretEntry;
 pub use settings::{Pictures, Settings, catalogue};
+pub use shared_key::SharedKey;
 pub use tasks::{IfTaken, TaskEntry};
 
 use database::Database;

@@ -8,6 +8,7 @@ mod cards;
 mod cli;
 mod commands;
 mod counsel;
+mod fleet;
 mod locale;
 mod output;
 mod prompt;

@@ -190,17 +190,25 @@ pub fn table(v: &Visit, rows: &[Row], can_settle: bool) -> Markup {
 
 fn settling(v: &Visit, row: &Row) -> Markup {
     let Some(line) = row.line else { return html! {} };
-    let choices = [
-        ("done", row.status != RowStatus::Done, v.t("It is in", "Elle y est")),
-        ("redo", !row.is_due(), v.t("Enter it again", "La ressaisir")),
-        ("drop", ![RowStatus::Done, RowStatus::Dropped].contains(&row.status), v.t("Leave it out", "L'écarter")),
-    ];
+    let applies =
+        [row.status != RowStatus::Done, !row.is_due(), ![RowStatus::Done, RowStatus::Dropped].contains(&row.status)];
     html! {
         form.actions method="post" action=(v.here(&[])) aria-label={ (v.t("Line ", "Ligne ")) (line) } {
-            (parts::hidden("line", line)) (parts::hidden("stamp", stamp(row)))
-            @for (name, _, label) in choices.iter().filter(|(_, applies, _)| *applies) {
-                button.small #{ (name) "-" (line) } name="do" value=(name) { (label) }
-            }
+            (parts::hidden("line", line)) (parts::hidden("stamp", stamp(row))) (settlement_buttons(v, line, applies))
+        }
+    }
+}
+
+/// `number` tells them from another row's.
+pub fn settlement_buttons(v: &Visit, number: u64, applies: [bool; 3]) -> Markup {
+    let choices = [
+        ("done", v.t("It is in", "Elle y est")),
+        ("redo", v.t("Enter it again", "La ressaisir")),
+        ("drop", v.t("Leave it out", "L'écarter")),
+    ];
+    html! {
+        @for ((name, label), _) in choices.iter().zip(applies).filter(|(_, applies)| *applies) {
+            button.small #{ (name) "-" (number) } name="do" value=(name) { (label) }
         }
     }
 }

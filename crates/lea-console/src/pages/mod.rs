@@ -2,6 +2,7 @@
 
 mod batch;
 mod batches;
+mod fleet;
 mod live;
 mod log;
 mod preview;
@@ -47,6 +48,7 @@ pub fn answer(v: &Visit) -> Reply {
         "/live" => (live::show, Some(live::act)),
         "/batches" => (batches::show, None),
         "/batch" => (batch::show, Some(batch::act)),
+        "/fleet" => (fleet::show, Some(fleet::act)),
         "/runs" => (runs::show, None),
         "/run" => (report::show, None),
         "/log" => (log::show, None),

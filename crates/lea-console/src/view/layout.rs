@@ -16,6 +16,7 @@ pub enum Section {
     Log,
     Record,
     Watch,
+    Fleet,
     Live,
 }
 
@@ -97,6 +98,7 @@ fn sidebar(v: &Visit, current: Section) -> Markup {
         (Section::Log, "/log", Icon::Shield, v.t("Audit log", "Journal d'audit")),
         (Section::Record, "/record", Icon::Record, v.t("Teach a task", "Montrer une tâche")),
         (Section::Watch, "/watch", Icon::Eye, v.t("Watch", "Observer")),
+        (Section::Fleet, "/fleet", Icon::Screen, v.t("Fleet", "Flotte")),
     ];
     html! {
         header.sidebar {

@@ -33,8 +33,11 @@ pub fn launch(line: &str) -> std::io::Result<Receiver<ExitStatus>> {
     Ok(ending)
 }
 
-fn without_secrets(mut command: Command) -> Command {
-    let is_secret = |name: &str| name.starts_with("LEA_SECRET_") || ["LEA_PASSPHRASE", "LEA_QUEUE_KEY"].contains(&name);
+pub fn without_secrets(mut command: Command) -> Command {
+    let is_secret = |name: &str| {
+        name.starts_with("LEA_SECRET_")
+            || ["LEA_PASSPHRASE", "LEA_QUEUE_KEY", "LEA_QUEUE_URL", "LEA_VLM_KEY"].contains(&name)
+    };
     for (name, _) in env::vars_os().filter(|(name, _)| is_secret(&name.to_string_lossy())) {
         command.env_remove(name);
     }

@@ -105,6 +105,10 @@ impl Run {
             Some(Stop { step: self.headway.step, error, changed: self.what_changed(), picture: self.picture.take() });
     }
 
+    pub fn has_sent(&self) -> bool {
+        !self.sent.is_empty()
+    }
+
     pub(super) fn is_untouched(&self) -> bool {
         self.steps.iter().all(|step| step.mark == Mark::Skipped)
     }

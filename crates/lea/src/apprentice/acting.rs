@@ -139,7 +139,7 @@ impl Apprentice<'_> {
                 msg!("Do this step by hand.", "Faites cette étape à la main."),
             ));
         }
-        script.each_mut(&mut |task, values| give_known_secrets(task, values, self.vault)).map(|()| script)
+        script.each_mut(&mut |task, values| give_known_secrets(Some(&task.name), values, self.vault)).map(|()| script)
     }
 
     fn on_stage(

@@ -54,7 +54,7 @@ impl Screen for Apprentice<'_> {
 
     fn has_secret(&self, task: &Task, parameter: &str) -> bool {
         let mut values = Script::new(task.clone()).values;
-        give_known_secrets(task, &mut values, self.vault).is_ok()
+        give_known_secrets(Some(&task.name), &mut values, self.vault).is_ok()
             && !values.missing_secrets().iter().any(|own| own == parameter)
     }
 }

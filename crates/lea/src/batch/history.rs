@@ -87,7 +87,7 @@ pub fn has_changed(plan: &Plan, listed: &Listed, row: &Row) -> bool {
 }
 
 /// A spreadsheet that saves a CSV file again drops zeros: `007,50` becomes `7,5`, and `01/02/2026` may become `1/2/26`.
-fn bare(cell: &str) -> String {
+pub(super) fn bare(cell: &str) -> String {
     let tight: String = cell.chars().filter(|sign| !sign.is_whitespace()).collect();
     let whole = |digits: &str| digits.trim_start_matches('0').to_owned();
     let are_digits =

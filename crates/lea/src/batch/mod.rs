@@ -7,9 +7,9 @@ mod preview;
 mod results;
 mod tally;
 
-pub use plan::rows_command;
-pub use preview::cut;
-pub use results::{check_results_file, journal_as_table, write_journal};
+pub use plan::{Plan, batch_name, rows_command};
+pub use preview::print_row;
+pub use results::{check_results_file, journal_as_table, write_journal, write_rows};
 pub use tally::Tally;
 
 use crate::commands::run::{Order, Work, as_object};
@@ -19,7 +19,6 @@ use entering::Entering;
 use lea_core::{Error, ErrorKind, Message, Result, Row, RowStatus, msg};
 use lea_engine::Script;
 use lea_store::{RowKey, Vault, files};
-use plan::Plan;
 use serde_json::{Value, json};
 use std::process::ExitCode;
 
@@ -76,7 +75,7 @@ pub fn row_as_json(row: &Row) -> Value {
 }
 
 /// What is known of a row that no Léa is working on.
-fn journalled(plan: &Plan, key: RowKey, vault: &Vault) -> Result<Row> {
+pub fn journalled(plan: &Plan, key: RowKey, vault: &Vault) -> Result<Row> {
     let row = if plan.is_journalled { vault.batch_row(&plan.batch, key)? } else { None };
     Ok(row.unwrap_or_default().left_alone())
 }

@@ -69,6 +69,19 @@ impl Plan {
         self.rare.iter().try_for_each(check)
     }
 
+    /// What a row is known by where its earlier spellings cannot be looked up.
+    pub fn lasting_identity(&self, columns: &[String], has_key: bool, cells: &[String]) -> Vec<String> {
+        let cell =
+            |name: &String| self.header.names.iter().position(|own| same_name(own, name)).map(|at| plain(&cells[at]));
+        columns.iter().filter_map(cell).map(|cell| if has_key { cell } else { super::history::bare(&cell) }).collect()
+    }
+
+    /// Fails unless this file's rows can be told by `columns`, as an earlier one's were.
+    pub fn check_columns(&self, columns: &[String], has_key: bool, key: Option<&str>) -> Result<()> {
+        identity(&Batch::new(&self.batch.task, &self.batch.name, columns.to_vec(), has_key), key, &self.header, true)
+            .map(drop)
+    }
+
     /// Each named column that holds no secret.
     pub fn open_columns(&self) -> impl Iterator<Item = (usize, &String)> {
         let is_secret = |column: usize| self.mapping.secret_columns().contains(&column);
@@ -113,7 +126,6 @@ impl Plan {
                 self.rare.entry(sign).or_insert((line, column));
             }
         }
-        let plain = |cell: &String| single_spaced(&if cell.is_ascii() { cell.clone() } else { composed(cell) });
         let identity: Vec<String> = self.identity.iter().map(|column| plain(&cells[*column])).collect();
         if self.batch.has_key && identity[0].is_empty() {
             let error = bad_key(msg!("The row's key is empty.", "La clé de la ligne est vide."));
@@ -121,6 +133,10 @@ impl Plan {
         }
         self.roster.add(line, &identity, &cells)
     }
+}
+
+fn plain(cell: &str) -> String {
+    single_spaced(&if cell.is_ascii() { cell.to_owned() } else { composed(cell) })
 }
 
 /// The name of the batch that `order` belongs to.

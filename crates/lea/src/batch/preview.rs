@@ -2,11 +2,11 @@
 
 use super::plan::Plan;
 use crate::commands::run::as_object;
-use crate::locale::tr;
+use crate::locale::{language, tr};
 use crate::output::Output;
 use lea_console::{News, Source};
 use lea_core::text::one_line;
-use lea_core::{Message, Result, msg};
+use lea_core::{Message, Result, Row, msg};
 use lea_engine::{Origin, Script};
 use lea_sheets::column_letters;
 use lea_store::Vault;
@@ -97,7 +97,7 @@ pub fn first_rows(plan: &Plan, vault: &Vault, out: &Output) -> Result<Value> {
     Ok(rows.into())
 }
 
-pub fn cut(text: &str) -> String {
+fn cut(text: &str) -> String {
     let text = one_line(text);
     text.char_indices().nth(WIDEST_CELL).map_or_else(|| text.clone(), |(end, _)| format!("{}…", &text[..end]))
 }
@@ -135,4 +135,11 @@ fn source(origin: &Origin, given: Option<&str>, headers: &[String]) -> Source {
         Origin::Taught(taught) => Source::Taught(taught.clone()),
         Origin::Secret => Source::Secret,
     }
+}
+
+pub fn print_row(row: &Row, out: &Output) {
+    let line = row.line.map_or("-".into(), |line| line.to_string());
+    let values = row.values.iter().chain(&row.read).map(|(_, value)| cut(value)).collect::<Vec<_>>().join(" | ");
+    out.print(&format!("{line:>6}  {:10}  {values}", row.status.in_words().text(language())));
+    row.reason.iter().for_each(|reason| out.print(&format!("        {}", one_line(reason.text(language())))));
 }

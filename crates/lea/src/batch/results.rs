@@ -52,25 +52,37 @@ pub fn write_results(path: &Path, plan: &Plan, script: &Script, vault: &Vault) -
 
 /// The header and the rows that Léa has started, by line.
 pub fn journal_as_table(vault: &Vault, batch: &Batch, language: Language) -> Result<(Vec<String>, Vec<Vec<String>>)> {
-    let (mut rows, mut own, mut read) = (Vec::new(), Vec::new(), Vec::new());
+    let mut rows = Vec::new();
     vault.batch_rows(batch, |row| {
+        rows.push(row);
+        Ok(())
+    })?;
+    rows.sort_by_key(|row| row.line);
+    Ok(as_table(&rows, language))
+}
+
+fn as_table(rows: &[Row], language: Language) -> (Vec<String>, Vec<Vec<String>>) {
+    let (mut own, mut read) = (Vec::new(), Vec::new());
+    for row in rows {
         for (names, values) in [(&mut own, &row.values), (&mut read, &row.read)] {
             let new: Vec<String> =
                 values.iter().map(|(name, _)| name).filter(|name| !names.contains(*name)).cloned().collect();
             names.extend(new);
         }
-        rows.push(row);
-        Ok(())
-    })?;
-    rows.sort_by_key(|row| row.line);
+    }
     let cells = |row: &Row| {
         outcome(row, language).into_iter().chain(picked(&row.values, &own)).chain(picked(&row.read, &read)).collect()
     };
-    Ok((headers(&own, &read, language), rows.iter().map(cells).collect()))
+    (headers(&own, &read, language), rows.iter().map(cells).collect())
 }
 
 pub fn write_journal(path: &Path, vault: &Vault, batch: &Batch) -> Result<()> {
     let (header, rows) = journal_as_table(vault, batch, language_of(path)?)?;
+    write_table(path, &header, rows.into_iter().map(Ok))
+}
+
+pub fn write_rows(path: &Path, rows: &[Row]) -> Result<()> {
+    let (header, rows) = as_table(rows, language_of(path)?);
     write_table(path, &header, rows.into_iter().map(Ok))
 }
 

@@ -22,6 +22,7 @@ mod mine;
 mod mode;
 mod models;
 mod picture;
+mod queue;
 mod read;
 mod record;
 mod rotate;
@@ -36,6 +37,7 @@ mod tasks;
 mod undo;
 mod watch;
 mod windows;
+mod worker;
 
 pub use windows::as_json as window_as_json;
 
@@ -45,7 +47,7 @@ use lea_store::Vault;
 use std::process::ExitCode;
 
 /// The commands that print events as they go.
-pub const LASTING: [&str; 6] = ["console", "demo", "record", "run", "undo", "watch"];
+pub const LASTING: [&str; 7] = ["console", "demo", "record", "run", "undo", "watch", "worker"];
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -56,6 +58,8 @@ pub enum Command {
     Watch(watch::Watch),
     Run(Box<run::Run>),
     Rows(rows::Rows),
+    Queue(Box<queue::Queue>),
+    Worker(worker::Worker),
     Stop(stop::Stop),
     Resume(stop::Resume),
     Undo(undo::Undo),
@@ -100,6 +104,8 @@ impl Command {
             // A run that stops has more to report than an error holds.
             Self::Run(command) => return command.execute(out),
             Self::Rows(command) => command.execute(out),
+            Self::Queue(command) => command.execute(out),
+            Self::Worker(command) => command.execute(out),
             Self::Stop(command) => command.execute(out),
             Self::Resume(command) => command.execute(out),
             Self::Undo(command) => command.execute(out),

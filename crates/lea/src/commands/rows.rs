@@ -1,7 +1,7 @@
 //! `lea rows`
 
 use super::open_vault;
-use crate::batch::{self, Tally, cut, row_as_json, rows_command};
+use crate::batch::{self, Tally, print_row, row_as_json, rows_command};
 use crate::cli::examples;
 use crate::locale::{language, tr};
 use crate::output::Output;
@@ -133,13 +133,7 @@ impl Rows {
         rows.sort_by_key(|row| row.line);
         let (task, name, all) = (one_line(&batch.task), one_line(&batch.name), tally.in_words());
         out.say(&msg!("« {task} », batch « {name} »: {all}.", "« {task} », lot « {name} » : {all}."));
-        for row in &rows {
-            let line = row.line.map_or("-".into(), |line| line.to_string());
-            let values =
-                row.values.iter().chain(&row.read).map(|(_, value)| cut(value)).collect::<Vec<_>>().join(" | ");
-            out.print(&format!("{line:>6}  {:10}  {values}", row.status.in_words().text(language())));
-            row.reason.iter().for_each(|reason| out.print(&format!("        {}", one_line(reason.text(language())))));
-        }
+        rows.iter().for_each(|row| print_row(row, out));
         if let Some(line) = rows
             .iter()
             .filter(|row| !row.is_due() && matches!(row.status, RowStatus::Uncertain | RowStatus::Refused))

@@ -170,15 +170,16 @@ pub fn parameters(task: &Task) -> impl Iterator<Item = &str> {
     secrets.map(|parameter| parameter.name.as_str())
 }
 
-pub fn set_command(task: &Task, parameter: &str) -> String {
-    format!("lea secret set {} {}", shell_word(&task.name), shell_word(parameter))
+pub fn set_command(task: Option<&str>, parameter: &str) -> String {
+    let words: Vec<String> = task.into_iter().chain([parameter]).map(shell_word).collect();
+    format!("lea secret set {}", words.join(" "))
 }
 
 pub fn warn_dropped(task: &Task, dropped: &[String], out: &Output) {
     for parameter in dropped {
         let name = one_line(parameter);
         let erased = msg!("the stored secret « {name} » was erased.", "le secret enregistré « {name} » a été effacé.");
-        out.warn(&match parameter_of(task, parameter).map(|name| set_command(task, &name)) {
+        out.warn(&match parameter_of(task, parameter).map(|name| set_command(Some(&task.name), &name)) {
             Ok(command) => msg!(
                 "{erased} Store it again with `{command}`.",
                 "{erased} Enregistrez-le de nouveau avec `{command}`."

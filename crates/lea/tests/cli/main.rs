@@ -14,6 +14,9 @@ mod mine;
 mod mishaps;
 mod mode;
 mod models;
+#[path = "../replay/nats.rs"]
+mod nats;
+mod queue;
 mod read;
 mod secrets;
 mod tidy;

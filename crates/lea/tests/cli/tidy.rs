@@ -63,6 +63,7 @@ fn each_crate_keeps_to_its_job() {
     check("lea-learn", &["lea-core"], INPUT_AND_OUTPUT);
     check("lea-overlay", &["lea-core", "lea-desktop"], &["Task", "cfg(unix)", "cfg(windows)", "println!"]);
     check("lea-models", &["lea-core", "lea-vision"], &["Task", "println!"]);
+    check("lea-fleet", &["lea-core", "lea-store"], &["println!", "Desktop"]);
     check("lea-mcp", &[], &["println!"]);
     // All printing goes through `Output`, which survives a closed pipe and keeps JSON clean.
     check(
@@ -72,6 +73,7 @@ fn each_crate_keeps_to_its_job() {
             "lea-core",
             "lea-desktop",
             "lea-engine",
+            "lea-fleet",
             "lea-learn",
             "lea-mcp",
             "lea-models",

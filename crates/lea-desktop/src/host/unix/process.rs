@@ -27,8 +27,12 @@ impl Process {
         command.spawn().map(Self).map_err(Error::internal)
     }
 
-    pub(super) fn take_output(&mut self) -> Option<ChildStdout> {
+    pub fn take_output(&mut self) -> Option<ChildStdout> {
         self.0.stdout.take()
+    }
+
+    pub fn has_failed(&mut self) -> bool {
+        self.0.try_wait().is_ok_and(|status| status.is_some_and(|status| !status.success()))
     }
 
     pub fn has_ended(&mut self) -> bool {

@@ -58,6 +58,14 @@ impl Process {
         HANDLE(self.job.as_raw_handle())
     }
 
+    pub fn take_output(&mut self) -> Option<std::process::ChildStdout> {
+        self.child.stdout.take()
+    }
+
+    pub fn has_failed(&mut self) -> bool {
+        self.child.try_wait().is_ok_and(|status| status.is_some_and(|status| !status.success()))
+    }
+
     /// A browser's first process may only start the real one.
     pub fn has_ended(&mut self) -> bool {
         let mut count = JOBOBJECT_BASIC_ACCOUNTING_INFORMATION::default();
@@ -88,6 +96,14 @@ pub struct Screen;
 impl Screen {
     pub fn choose(headless: bool, _folder: &Path) -> Result<Self> {
         if headless { Self::check_private().map(|()| Self) } else { crate::open()?.check_session().map(|()| Self) }
+    }
+
+    pub fn locked(_folder: &Path) -> Result<Self> {
+        Err(Error::bad_input(
+            "no_private_screen",
+            msg!("Windows has no private displays.", "Windows n'a pas d'écrans privés."),
+            msg!("Run one `lea worker` in each session.", "Lancez un `lea worker` dans chaque session."),
+        ))
     }
 
     pub fn check_private() -> Result<()> {

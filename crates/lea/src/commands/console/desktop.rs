@@ -4,14 +4,29 @@ use crate::apprentice::{self, Watching};
 use crate::batch::journal_as_table;
 use crate::commands::record::Teaching;
 use crate::commands::run::{Order, Presence, load_script};
+use crate::fleet;
 use crate::output::Output;
 use lea_console::{Controls, Desktop, Lesson, OpenWindow, Table, Tell};
-use lea_core::{Language, Parameter, ParameterKind, Result, Task};
+use lea_core::{Fleet, Language, Parameter, ParameterKind, Result, Settlement, Task};
 use lea_desktop::{Role, Window, host};
 use lea_engine::Mapping;
+use lea_fleet::{Chosen, Queue};
 use lea_store::{Batch, Vault};
+use std::sync::{Mutex, PoisonError};
 
-pub struct ThisDesktop;
+#[derive(Default)]
+pub struct ThisDesktop {
+    /// Kept open, so that each look reads only the rows that have changed.
+    queue: Mutex<Option<Queue>>,
+}
+
+impl ThisDesktop {
+    fn with_queue<T>(&self, work: impl FnOnce(&Queue) -> Result<T>) -> Result<T> {
+        let mut held = self.queue.lock().unwrap_or_else(PoisonError::into_inner);
+        let queue = held.take().map_or_else(fleet::open, Ok)?;
+        work(held.insert(queue))
+    }
+}
 
 impl Desktop for ThisDesktop {
     fn windows(&self) -> Result<Vec<OpenWindow>> {
@@ -64,6 +79,17 @@ impl Desktop for ThisDesktop {
 
     fn end_watching(&self) -> Result<()> {
         apprentice::end()
+    }
+
+    fn fleet(&self) -> Result<Option<Fleet>> {
+        fleet::is_configured().then(|| self.with_queue(|queue| queue.fleet(&queue.batches()?))).transpose()
+    }
+
+    fn settle_queued(&self, batch: &str, (row, revision): (&str, u64), settlement: Settlement) -> Result<bool> {
+        self.with_queue(|queue| {
+            let Some(batch) = queue.batches()?.into_iter().find(|own| own.id == batch) else { return Ok(false) };
+            Ok(queue.settle(&batch, &Chosen::AsSeen(row, revision), settlement)? > 0)
+        })
     }
 
     fn results(&self, vault: &Vault, batch: &Batch, language: Language) -> Result<Table> {

@@ -32,8 +32,11 @@ impl Console {
         let end = EndRequest::listen()?;
         // English is only a fallback, so the browser may know better.
         let is_chosen = language() != Language::English || std::env::var_os("LEA_LANG").is_some();
-        let console =
-            lea_console::Console::bind(lea_store::home()?, is_chosen.then(language), Arc::new(desktop::ThisDesktop))?;
+        let console = lea_console::Console::bind(
+            lea_store::home()?,
+            is_chosen.then(language),
+            Arc::new(desktop::ThisDesktop::default()),
+        )?;
         let url = console.url();
         out.event("listening", json!({"url": url}));
         out.say(&msg!(

@@ -127,7 +127,7 @@ fn say_what_is_next(task: &Task, vault: &Vault, out: &Output) {
     let is_stored =
         |parameter| [Some(&*task.name), None].iter().any(|task| matches!(vault.secret(*task, parameter), Ok(Some(_))));
     for parameter in secret::parameters(task).filter(|parameter| !is_stored(parameter)) {
-        let (command, parameter) = (secret::set_command(task, parameter), one_line(parameter));
+        let (command, parameter) = (secret::set_command(Some(&task.name), parameter), one_line(parameter));
         out.say(&msg!(
             "« {parameter} » was not recorded. Each run asks for it, unless you store it with `{command}`.",
             "« {parameter} » n'a pas été enregistré. Il sera demandé à chaque fois, sauf si vous le gardez avec \

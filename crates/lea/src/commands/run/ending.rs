@@ -11,7 +11,7 @@ use lea_console::News;
 use lea_core::audit::{Entry, Event};
 use lea_core::text::same_name;
 use lea_core::{Error, ErrorKind, Message, Method, Result, StepReport, msg};
-use lea_engine::{Run, Script, Stop};
+use lea_engine::{Brake, Run, Script, Stop};
 use lea_store::{Pictures, RunDetails, RunRecord, RunRow, RunStatus, RunStep, RunStop, Vault, files};
 use serde_json::json;
 use std::path::{Path, PathBuf};
@@ -37,12 +37,16 @@ pub struct Ending {
 
 impl Ending {
     /// `more` is the row's other cells, by header.
-    pub fn verified(mut self, work: &Work, more: &[(String, String)]) -> Self {
-        let Some(command) = work.verify.as_ref().filter(|_| self.run.stop.is_none()) else { return self };
+    pub fn verified(self, work: &Work, more: &[(String, String)]) -> Self {
+        self.verified_by(work.verify.as_deref(), &*work.brake, more)
+    }
+
+    pub fn verified_by(mut self, command: Option<&str>, brake: &dyn Brake, more: &[(String, String)]) -> Self {
+        let Some(command) = command.filter(|_| self.run.stop.is_none()) else { return self };
         let mut values = [&self.values[..], &self.run.read].concat();
         let others = more.iter().filter(|(header, _)| !values.iter().any(|(name, _)| same_name(name, header)));
         values.extend(others.cloned().collect::<Vec<_>>());
-        let doubt = verify(command, &as_object(&values), &*work.brake).err();
+        let doubt = verify(command, &as_object(&values), brake).err();
         let (step, changed) =
             (self.run.headway.step, msg!("It may have been saved.", "L'enregistrement a peut-être eu lieu."));
         self.verified = Some(doubt.is_none());

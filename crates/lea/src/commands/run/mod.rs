@@ -25,6 +25,7 @@ pub use bar::{Bar, draw_share};
 pub use ending::{Ending, explained};
 pub use order::{Order, Presence, load_script};
 pub use progress::{Progress, announce, as_object};
+pub use secrets::check_none_missing as check_no_secret_missing;
 pub use secrets::give_known as give_known_secrets;
 pub use verify::NOT_VERIFIED;
 pub use work::Work;
@@ -121,7 +122,7 @@ pub struct Run {
     picture: Option<PathBuf>,
 }
 
-fn assignment(text: &str) -> std::result::Result<(String, String), &'static str> {
+pub fn assignment(text: &str) -> std::result::Result<(String, String), &'static str> {
     text.split_once('=').map(|(label, value)| (label.to_owned(), value.to_owned())).ok_or("no `=`")
 }
 

@@ -99,13 +99,17 @@ impl Order {
             secrets::warn_of_exposed(&script.task, &self.set, out);
         }
         script.each_mut(&mut |task, values| {
-            secrets::give_known(task, values, vault)?;
-            if self.presence == Presence::Terminal { Ok(()) } else { secrets::check_none_missing(task, values) }
+            secrets::give_known(Some(&task.name), values, vault)?;
+            if self.presence == Presence::Terminal {
+                Ok(())
+            } else {
+                secrets::check_none_missing(Some(&task.name), values)
+            }
         })
     }
 
     /// The one that was given, or else the task's own if a person has accepted it.
-    pub(super) fn verify_command(&self, task: &Task, vault: &Vault, out: &Output) -> Result<Option<String>> {
+    pub fn verify_command(&self, task: &Task, vault: &Vault, out: &Output) -> Result<Option<String>> {
         let (None, Some(own)) = (&self.verify, &task.verify) else { return Ok(self.verify.clone()) };
         let (is_accepted, name) = (vault.accepts(task, ("verify", own))?, shell_word(&task.name));
         if !is_accepted {

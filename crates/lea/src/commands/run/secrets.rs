@@ -9,10 +9,11 @@ use lea_engine::Values;
 use lea_store::Vault;
 use std::env;
 
-pub fn give_known(task: &Task, values: &mut Values, vault: &Vault) -> Result<()> {
+/// `owner` is the name of the task whose own secrets count.
+pub fn give_known(owner: Option<&str>, values: &mut Values, vault: &Vault) -> Result<()> {
     for name in values.missing_secrets() {
         let mut secret = env::var(variable(&name)).ok().filter(|secret| !secret.is_empty());
-        for owner in [Some(task.name.as_str()), None] {
+        for owner in [owner, None] {
             if secret.is_none() {
                 secret = vault.secret(owner, &name)?;
             }
@@ -31,7 +32,7 @@ pub fn warn_of_exposed(task: &Task, given: &[(String, String)], out: &Output) {
         .filter_map(|(name, _)| task.parameter(name))
         .filter(|parameter| parameter.kind == ParameterKind::Secret)
     {
-        let (command, name) = (set_command(task, &secret.name), one_line(&secret.name));
+        let (command, name) = (set_command(Some(&task.name), &secret.name), one_line(&secret.name));
         out.warn(&msg!(
             "« {name} » is a secret, and other users can read a command line. Prefer `{command}`.",
             "« {name} » est un secret, et les autres utilisateurs peuvent lire une ligne de commande. Préférez `{command}`."
@@ -39,9 +40,9 @@ pub fn warn_of_exposed(task: &Task, given: &[(String, String)], out: &Output) {
     }
 }
 
-pub fn check_none_missing(task: &Task, values: &Values) -> Result<()> {
+pub fn check_none_missing(owner: Option<&str>, values: &Values) -> Result<()> {
     let Some(name) = values.missing_secrets().into_iter().next() else { return Ok(()) };
-    let (command, variable, name) = (set_command(task, &name), variable(&name), one_line(&name));
+    let (command, variable, name) = (set_command(owner, &name), variable(&name), one_line(&name));
     Err(Error::stopped(
         "missing_secret",
         msg!(

@@ -2,6 +2,7 @@
 
 mod browser;
 mod editing;
+mod fleet;
 mod guards;
 mod running;
 mod server;

@@ -1,0 +1,110 @@
+//! A person's word on rows of the queue.
+
+use crate::Queue;
+use crate::link::Link;
+use crate::push::{ROUND, ticket};
+use crate::records::{Batch, Entry};
+use futures_util::future::try_join_all;
+use lea_core::{Error, Result, RowStatus, Settlement, msg};
+
+pub enum Chosen<'a> {
+    /// For a retry, those that were refused before anything could be saved. For a drop, those that wait.
+    Usual,
+    Lines(&'a [u64]),
+    /// One row by its id, if it is still at this revision.
+    AsSeen(&'a str, u64),
+}
+
+impl Queue {
+    /// Says how many rows it changed. One that a worker may be saving is never among them.
+    pub fn settle(&self, batch: &Batch, chosen: &Chosen, settlement: Settlement) -> Result<u64> {
+        let mut count = 0;
+        loop {
+            let rows = self.with_ledger(&batch.id, |ledger| {
+                let all = ledger.rows.iter().map(|(id, own)| (id, own.revision, &own.entry));
+                let wanted = all.filter(|(id, revision, entry)| chosen.fits(id, *revision, entry, settlement));
+                wanted.map(|(id, revision, entry)| (id.clone(), revision, entry.clone())).collect::<Vec<_>>()
+            })?;
+            if let Chosen::Lines(lines) = chosen {
+                lines.iter().try_for_each(|line| check_line(*line, &rows, settlement))?;
+            }
+            let before = count;
+            for round in rows.chunks(ROUND) {
+                let changes = round.iter().map(|(id, revision, entry)| {
+                    change(&self.link, &batch.id, id, *revision, entry.clone(), settlement)
+                });
+                count += self
+                    .runtime
+                    .block_on(try_join_all(changes))?
+                    .into_iter()
+                    .filter(|was_changed| *was_changed)
+                    .count() as u64;
+            }
+            // Workers may have got to some first.
+            if count - before == rows.len() as u64 || !matches!(chosen, Chosen::Usual) {
+                return Ok(count);
+            }
+        }
+    }
+}
+
+impl Chosen<'_> {
+    fn fits(&self, id: &str, revision: u64, Entry { row, .. }: &Entry, settlement: Settlement) -> bool {
+        match (self, settlement) {
+            (Self::Usual, Settlement::Redo) => row.status == RowStatus::Refused && row.is_due(),
+            (Self::Usual, Settlement::Drop) => row.status <= RowStatus::Running && row.is_due(),
+            (Self::Usual, Settlement::Done) => false,
+            (Self::Lines(lines), _) => {
+                row.line.is_some_and(|line| lines.contains(&line)) && may_settle(row.status, settlement)
+            }
+            (Self::AsSeen(own, seen), _) => (*own, *seen) == (id, revision) && may_settle(row.status, settlement),
+        }
+    }
+}
+
+fn may_settle(status: RowStatus, settlement: Settlement) -> bool {
+    match status {
+        RowStatus::Running | RowStatus::Done => false,
+        RowStatus::Pending => settlement != Settlement::Redo,
+        _ => true,
+    }
+}
+
+fn check_line(line: u64, rows: &[(String, u64, Entry)], settlement: Settlement) -> Result<()> {
+    let cause = match rows.iter().filter(|(_, _, entry)| entry.row.line == Some(line)).count() {
+        1 => return Ok(()),
+        0 if settlement == Settlement::Redo => msg!(
+            "No row of line {line} is refused, uncertain or dropped.",
+            "Aucune ligne {line} n'est refusée, incertaine ou écartée."
+        ),
+        0 => msg!(
+            "Line {line} is not in this batch, or is done or running.",
+            "La ligne {line} n'est pas dans ce lot, ou est saisie ou en cours."
+        ),
+        _ => msg!(
+            "Several pushes each had another row on line {line}.",
+            "Plusieurs envois avaient chacun une autre ligne {line}."
+        ),
+    };
+    let next = msg!(
+        "Nothing was changed. See `lea queue results`, or the console's Fleet page.",
+        "Rien n'a changé. Voyez `lea queue results`, ou la page Flotte de la console."
+    );
+    Err(Error::bad_input("unknown_line", cause, next))
+}
+
+async fn change(
+    link: &Link,
+    batch: &str,
+    id: &str,
+    revision: u64,
+    mut entry: Entry,
+    settlement: Settlement,
+) -> Result<bool> {
+    entry.row.settle(settlement);
+    (entry.holder, entry.strikes) = (None, 0);
+    if entry.is_open() {
+        ticket(link, batch, id, revision).await?;
+    }
+    Ok(link.write(&link.wire.names.row(batch, id), Some(revision), &entry).await?.is_some())
+}

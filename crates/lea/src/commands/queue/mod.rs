@@ -1,0 +1,211 @@
+//! `lea queue push`, `status`, `results`, `retry`, `confirm` and `cancel`.
+
+mod report;
+
+use super::open_vault;
+use super::run::{Order, assignment};
+use crate::cli::examples;
+use crate::fleet;
+use crate::locale::tr;
+use crate::output::Output;
+use crate::warden::log_or_warn;
+use lea_core::audit::{Entry, Event};
+use lea_core::text::{fold, one_line};
+use lea_core::{Error, Result, Settlement, msg};
+use lea_fleet::{Batch, Chosen};
+use lea_sheets::Source;
+use serde_json::json;
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+#[command(about = tr("Share a file's rows among many desktops", "Répartir les lignes d'un fichier entre plusieurs bureaux"))]
+#[command(after_help = examples(tr("lea queue push invoice --data march.xlsx\nlea queue status", "lea queue push facture --data mars.xlsx\nlea queue status")))]
+pub struct Queue {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    #[command(about = tr("Queue a task with a file's rows; pushing again adds nothing", "Mettre en file une tâche et les lignes d'un fichier ; recommencer n'ajoute rien"))]
+    #[command(after_help = examples(tr("lea queue push invoice --data march.xlsx", "lea queue push facture --data mars.xlsx")))]
+    Push(Push),
+
+    #[command(about = tr("Show the batches' progress, and the workers", "Voir l'avancement des lots, et les postes"))]
+    #[command(after_help = examples("lea queue status"))]
+    Status(Which),
+
+    #[command(about = tr("List the rows that need a person, or write out all", "Lister les lignes qui demandent une personne, ou les écrire toutes"))]
+    #[command(after_help = examples(tr("lea queue results invoice --out results.xlsx", "lea queue results facture --out bilan.xlsx")))]
+    Results {
+        #[command(flatten)]
+        which: Which,
+
+        #[arg(long, value_name = tr("FILE", "FICHIER"), help = tr(
+            "Write each row's status, reason and values to this .xlsx, .csv or .jsonl file",
+            "Écrire l'état, le motif et les valeurs de chaque ligne dans ce fichier .xlsx, .csv ou .jsonl",
+        ))]
+        out: Option<PathBuf>,
+    },
+
+    #[command(about = tr(
+        "Queue again the rows that were set aside with nothing saved, or the lines named",
+        "Remettre en file les lignes mises de côté sans rien d'enregistré, ou les lignes nommées",
+    ))]
+    #[command(after_help = examples(tr("lea queue retry invoice\nlea queue retry invoice --line 12", "lea queue retry facture\nlea queue retry facture --line 12")))]
+    Retry(Lines),
+
+    #[command(about = tr("Say that uncertain rows are in the application", "Dire que des lignes incertaines sont bien dans l'application"))]
+    #[command(after_help = examples(tr("lea queue confirm invoice --line 12", "lea queue confirm facture --line 12")))]
+    #[command(mut_arg("line", |line| line.required(true)))]
+    Confirm(Lines),
+
+    #[command(about = tr("Leave out the rows that still wait, or the lines named", "Écarter les lignes qui attendent encore, ou les lignes nommées"))]
+    #[command(after_help = examples(tr("lea queue cancel invoice --batch march.xlsx", "lea queue cancel facture --batch mars.xlsx")))]
+    Cancel(Lines),
+}
+
+#[derive(clap::Args)]
+struct Push {
+    #[arg(value_name = tr("NAME", "NOM"), help = tr("The task", "La tâche"))]
+    name: String,
+
+    #[arg(long, value_name = tr("FILE", "FICHIER"))]
+    #[arg(help = tr("A CSV, TSV, xlsx, ods or JSON Lines file", "Un fichier CSV, TSV, xlsx, ods ou JSON Lines"))]
+    data: PathBuf,
+
+    #[arg(long, short, value_name = tr("LABEL=VALUE", "LIBELLÉ=VALEUR"), value_parser = assignment)]
+    #[arg(help = tr("A value that every row shares", "Une valeur commune à toutes les lignes"))]
+    set: Vec<(String, String)>,
+
+    #[arg(long, value_name = tr("NAME", "NOM"), help = tr("This sheet of the workbook", "Cette feuille du classeur"))]
+    sheet: Option<String>,
+
+    #[arg(long, value_name = tr("NAME", "NOM"))]
+    #[arg(help = tr("Name the batch so, instead of after the file", "Nommer ainsi le lot, et non d'après le fichier"))]
+    batch: Option<String>,
+
+    #[arg(long, value_name = tr("COLUMN", "COLONNE"))]
+    #[arg(help = tr("Know a row by this column, instead of by its values", "Reconnaître une ligne à cette colonne, au lieu de ses valeurs"))]
+    key: Option<String>,
+
+    #[arg(long, value_name = tr("COMMAND", "COMMANDE"))]
+    #[arg(help = tr("Check each row with this command, where workers allow it", "Vérifier chaque ligne avec cette commande, là où les postes le permettent"))]
+    verify: Option<String>,
+
+    #[arg(long, default_value_t = 15, hide_default_value = true, value_name = tr("SECONDS", "SECONDES"), value_parser = clap::value_parser!(u64).range(3..=3600))]
+    #[arg(help = tr("How long a silent worker keeps its row: 15 unless told", "Combien de temps un poste muet garde sa ligne : 15 par défaut"))]
+    lease: u64,
+}
+
+#[derive(clap::Args)]
+struct Which {
+    #[arg(value_name = tr("NAME", "NOM"), help = tr("The task", "La tâche"))]
+    name: Option<String>,
+
+    #[arg(long, value_name = tr("NAME", "NOM"), help = tr("The batch, if there are several", "Le lot, s'il y en a plusieurs"))]
+    batch: Option<String>,
+}
+
+#[derive(clap::Args)]
+struct Lines {
+    #[command(flatten)]
+    which: Which,
+
+    #[arg(long, num_args = 1.., value_delimiter = ',', value_name = tr("LINE", "LIGNE"))]
+    #[arg(help = tr("A row, by its line in the file", "Une ligne, par son numéro dans le fichier"))]
+    line: Vec<u64>,
+}
+
+impl Queue {
+    pub fn execute(self, out: &Output) -> Result<()> {
+        match self.action {
+            Action::Push(Push { name, data, set, sheet, batch, key, verify, lease }) => {
+                let data = Some(Source::File(data));
+                let order = Order { name, data, set, sheet, batch, key, verify, dry_run: true, ..Order::default() };
+                fleet::push(&order, lease, &open_vault()?, out)
+            }
+            Action::Status(which) => {
+                let queue = fleet::open()?;
+                report::status(&queue.fleet(&which.all(&queue)?)?, out);
+                Ok(())
+            }
+            Action::Results { which, out: file } => {
+                file.iter().try_for_each(|file| crate::batch::check_results_file(file, None))?;
+                let queue = fleet::open()?;
+                let batch = which.one(&queue)?;
+                report::results(&batch, queue.entries(&batch)?, file.as_deref(), out)
+            }
+            Action::Retry(lines) => lines.settle(Settlement::Redo, out),
+            Action::Confirm(lines) => lines.settle(Settlement::Done, out),
+            Action::Cancel(lines) => lines.settle(Settlement::Drop, out),
+        }
+    }
+}
+
+impl Which {
+    fn all(&self, queue: &lea_fleet::Queue) -> Result<Vec<Batch>> {
+        let is_named = |own: &Batch, name: &str| {
+            let file = Path::new(name).file_name().unwrap_or_default().to_string_lossy();
+            [name, &file].iter().any(|name| fold(name) == fold(&own.name))
+        };
+        let fits = |own: &&Batch| {
+            self.name.iter().all(|name| fold(name) == fold(&own.task))
+                && self.batch.iter().all(|name| is_named(own, name))
+        };
+        let all = queue.batches()?;
+        let fitting: Vec<Batch> = all.iter().filter(fits).cloned().collect();
+        if fitting.is_empty() && (self.name.is_some() || self.batch.is_some()) {
+            Err(unknown_batch(0, &all))
+        } else {
+            Ok(fitting)
+        }
+    }
+
+    fn one(&self, queue: &lea_fleet::Queue) -> Result<Batch> {
+        <[Batch; 1]>::try_from(self.all(queue)?).map(|[batch]| batch).map_err(|all| unknown_batch(all.len(), &all))
+    }
+}
+
+impl Lines {
+    fn settle(&self, settlement: Settlement, out: &Output) -> Result<()> {
+        let (queue, vault) = (fleet::open()?, open_vault()?);
+        let batch = self.which.one(&queue)?;
+        let chosen = if self.line.is_empty() { Chosen::Usual } else { Chosen::Lines(&self.line) };
+        let (count, name) = (queue.settle(&batch, &chosen, settlement)?, one_line(&batch.name));
+        let text = match settlement {
+            Settlement::Redo => {
+                msg!("Rows of « {name} » queued again: {count}.", "Lignes de « {name} » remises en file : {count}.")
+            }
+            Settlement::Done => msg!(
+                "Rows of « {name} » that count as entered: {count}.",
+                "Lignes de « {name} » comptées comme saisies : {count}."
+            ),
+            Settlement::Drop => {
+                msg!("Rows of « {name} » left out: {count}.", "Lignes de « {name} » écartées : {count}.")
+            }
+        };
+        log_or_warn(&vault, &Entry::new(Event::Task, text.clone()).about(&batch.task), out);
+        out.say(&text);
+        out.answer(json!({"name": batch.task, "batch": batch.name, "changed": count}));
+        Ok(())
+    }
+}
+
+fn unknown_batch(fitting: usize, all: &[Batch]) -> Error {
+    let names = all.iter().rev().take(20).map(|own| format!("« {} » --batch « {} »", own.task, own.name));
+    let names = one_line(&names.collect::<Vec<_>>().join(", "));
+    Error::bad_input(
+        "unknown_batch",
+        match fitting {
+            0 => msg!("The queue has no such batch.", "La file n'a pas ce lot."),
+            _ => msg!("The queue has several such batches.", "La file a plusieurs lots de ce genre."),
+        },
+        match all {
+            [] => {
+                msg!("`lea queue push NAME --data FILE` adds one.", "`lea queue push NOM --data FICHIER` en ajoute un.")
+            }
+            _ => msg!("Name one: {names}.", "Nommez-en un : {names}."),
+        },
+    )
+}

@@ -1,0 +1,99 @@
+//! Real NATS servers, alone or in a cluster.
+
+use lea_testkit::wait_until;
+use std::fs;
+use std::net::TcpListener;
+use std::path::PathBuf;
+use std::process::{Child, Command};
+use std::sync::atomic::{AtomicU8, Ordering};
+use tempfile::TempDir;
+
+pub const PASSPHRASE: &str = "trois petits chats";
+
+pub struct Nats {
+    /// A loopback address of its own, so that nothing takes a port while its server is down.
+    pub host: String,
+    pub folder: TempDir,
+    ports: Vec<u16>,
+    nodes: Vec<Option<Child>>,
+}
+
+impl Nats {
+    pub fn of(count: usize) -> Self {
+        let mut nats = Self::planned(count);
+        (0..count).for_each(|node| nats.start(node));
+        if count > 1 {
+            wait_until("a leader", || (0..count).any(|node| nats.log(node).contains("metadata leader")));
+        }
+        nats
+    }
+
+    pub fn planned(count: usize) -> Self {
+        static MADE: AtomicU8 = AtomicU8::new(2);
+        let [.., high, low] = std::process::id().to_be_bytes();
+        let host = format!("127.{high}.{low}.{}", MADE.fetch_add(1, Ordering::Relaxed));
+        let held: Vec<_> = (0..count * 2).map(|_| TcpListener::bind((host.as_str(), 0)).unwrap()).collect();
+        let ports = held.iter().map(|own| own.local_addr().unwrap().port()).collect();
+        Self { host, folder: tempfile::tempdir().unwrap(), ports, nodes: (0..count).map(|_| None).collect() }
+    }
+
+    pub fn start(&mut self, node: usize) {
+        self.start_with(node, "");
+    }
+
+    pub fn start_with(&mut self, node: usize, settings: &str) {
+        let (host, count) = (&self.host, self.nodes.len());
+        let mut settings = format!(
+            "{settings}\nserver_name: n{node}\nlisten: \"{}\"\njetstream {{ store_dir: store{node} }}\n",
+            self.address(node)
+        );
+        if count > 1 {
+            let routes: Vec<_> = self.ports[count..].iter().map(|port| format!("nats://{host}:{port}")).collect();
+            settings += &format!(
+                "cluster {{ name: lea, listen: \"{host}:{}\", routes: {routes:?} }}\n",
+                self.ports[count + node]
+            );
+        }
+        fs::write(self.path("nats.conf"), settings).unwrap();
+        // Debian keeps it in /usr/sbin.
+        let mut command = Command::new("nats-server");
+        command.env("PATH", format!("{}:/usr/sbin", std::env::var("PATH").unwrap()));
+        command.args(["-c", "nats.conf"]).current_dir(self.folder.path());
+        self.nodes[node] =
+            Some(command.stderr(fs::File::create(self.path(&format!("{node}.log"))).unwrap()).spawn().unwrap());
+        wait_until("the server", || self.log(node).contains("Server is ready"));
+    }
+
+    pub fn kill(&mut self, node: usize) {
+        if let Some(mut server) = self.nodes[node].take() {
+            let _ = server.kill();
+            let _ = server.wait();
+        }
+    }
+
+    pub fn address(&self, node: usize) -> String {
+        format!("{}:{}", self.host, self.ports[node])
+    }
+
+    pub fn url(&self) -> String {
+        (0..self.nodes.len()).map(|node| format!("nats://{}", self.address(node))).collect::<Vec<_>>().join(",")
+    }
+
+    pub fn variables(&self) -> [(&'static str, String); 2] {
+        [("LEA_QUEUE_URL", self.url()), ("LEA_QUEUE_KEY", PASSPHRASE.into())]
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    fn log(&self, node: usize) -> String {
+        fs::read_to_string(self.path(&format!("{node}.log"))).unwrap_or_default()
+    }
+}
+
+impl Drop for Nats {
+    fn drop(&mut self) {
+        (0..self.nodes.len()).for_each(|node| self.kill(node));
+    }
+}
