@@ -1,4 +1,4 @@
-"""Writes what the authors' own code makes of one picture, for Léa's to be compared with. `scripts/check-models` runs it.
+"""Writes what the authors' own code makes of one picture, to compare Léa's with. `scripts/check-models` runs it.
 
 Into the first folder go the small samples that the usual tests read. Into the second go whole detectors in ONNX, each
 with the boxes that it gives: DETR with its real weights, and the others with random ones.
@@ -46,7 +46,9 @@ def yolo_boxes(output, pixels, picture):
 
 
 def best_first(found):
-    return [rounded(torch.cat([found["boxes"][at], found["scores"][at, None]])) for at in found["scores"].argsort().flip(0)]
+    return [
+        rounded(torch.cat([found["boxes"][at], found["scores"][at, None]])) for at in found["scores"].argsort().flip(0)
+    ]
 
 
 def finish(family, processor, outputs, picture):
@@ -61,13 +63,23 @@ def write_detector_samples():
 
     def add(family, size, pixels, outputs, found):
         tables = [{"rows": own.shape[1], "columns": own.shape[2], "values": rounded(own)} for own in outputs]
-        cases.append({"family": family, "processor": {"size": size}, "size": list(pixels.shape[:1:-1]),
-                      "pixels": rounded(pixels.flatten()[::53]), "outputs": tables, "boxes": best_first(found)})
+        cases.append(
+            {
+                "family": family,
+                "processor": {"size": size},
+                "size": list(pixels.shape[:1:-1]),
+                "pixels": rounded(pixels.flatten()[::53]),
+                "outputs": tables,
+                "boxes": best_first(found),
+            }
+        )
 
     pixels = letterboxed(picture, 64)
     places = torch.tensor([[24.0, 28, 20, 12], [40, 36, 10, 14]]).repeat(8, 1) + torch.rand(16, 4) * 3
     columns = torch.cat([places, torch.rand(16, 2) * 0.6], 1).T[None]
-    final = torch.cat([places[:7, :2], places[:7, :2] + places[:7, 2:] / 2, torch.rand(7, 1), torch.zeros(7, 1)], 1)[None]
+    final = torch.cat([places[:7, :2], places[:7, :2] + places[:7, 2:] / 2, torch.rand(7, 1), torch.zeros(7, 1)], 1)[
+        None
+    ]
     for output in (columns, final):
         add("yolo", {"longest_edge": 64}, pixels, [output], yolo_boxes(output, pixels, picture))
     for family, processor, size in [
@@ -108,7 +120,10 @@ def write_fixed_detectors():
     middle[0, :, 0] = [32, 32, 8, 8, 0.9]
     for name, output in [("middle", middle), ("misshapen", middle[:, :2])]:
         make = onnx.helper
-        ends = [[make.make_tensor_value_info(end, 1, shape)] for end, shape in [("images", [1, 3, 64, 64]), ("output0", output.shape)]]
+        ends = [
+            [make.make_tensor_value_info(end, 1, shape)]
+            for end, shape in [("images", [1, 3, 64, 64]), ("output0", output.shape)]
+        ]
         node = make.make_node("Identity", ["fixed"], ["output0"])
         model = make.make_model(make.make_graph([node], name, *ends, [onnx.numpy_helper.from_array(output, "fixed")]))
         make.set_model_props(model, {"names": "{0: 'icon'}"})
@@ -129,9 +144,21 @@ def export(family, model, processor, picture, text):
     folder, inputs = whole / family, {**processor(images=picture, return_tensors="pt"), **text}
     model.eval().config.save_pretrained(folder)
     processor.save_pretrained(folder)
-    free = {"pixel_values": {2: "height", 3: "width"}, "pixel_mask": {1: "height", 2: "width"}} if family == "detr" else None
-    torch.onnx.export(Exported(model, list(inputs)).eval(), tuple(inputs.values()), folder / "model.onnx", dynamo=False, opset_version=18,
-                      input_names=list(inputs), output_names=["logits", "pred_boxes"], dynamic_axes=free)
+    free = (
+        {"pixel_values": {2: "height", 3: "width"}, "pixel_mask": {1: "height", 2: "width"}}
+        if family == "detr"
+        else None
+    )
+    torch.onnx.export(
+        Exported(model, list(inputs)).eval(),
+        tuple(inputs.values()),
+        folder / "model.onnx",
+        dynamo=False,
+        opset_version=18,
+        input_names=list(inputs),
+        output_names=["logits", "pred_boxes"],
+        dynamic_axes=free,
+    )
     expect(folder, picture, finish(family, processor, model(**inputs), picture))
 
 
@@ -142,7 +169,13 @@ def expect(folder, picture, found):
 
 def write_whole_detectors():
     picture, name = skimage.data.coffee(), "facebook/detr-resnet-50"
-    export("detr", hf.AutoModelForObjectDetection.from_pretrained(name), hf.AutoImageProcessor.from_pretrained(name), picture, {})
+    export(
+        "detr",
+        hf.AutoModelForObjectDetection.from_pretrained(name),
+        hf.AutoImageProcessor.from_pretrained(name),
+        picture,
+        {},
+    )
 
     yolo, pixels = DetectionModel("yolo11n.yaml", nc=2, verbose=False), letterboxed(picture, 320)
     for norm in (layer for layer in yolo.modules() if isinstance(layer, torch.nn.BatchNorm2d)):
@@ -162,15 +195,33 @@ def write_whole_detectors():
     merges = [("o", "n</w>"), ("i", "c"), ("ic", "on</w>")]
     speller = hf.CLIPTokenizer(vocab={word: at for at, word in enumerate(words)}, merges=merges, pad_token="!")
     speller.save_pretrained(whole / "owlv2")
-    owl = hf.Owlv2Config(text_config=small | {"vocab_size": len(words)}, vision_config=small | {"image_size": 96}, projection_dim=32)
+    owl = hf.Owlv2Config(
+        text_config=small | {"vocab_size": len(words)}, vision_config=small | {"image_size": 96}, projection_dim=32
+    )
     text = speller(PHRASES, padding="max_length", max_length=16, return_tensors="pt", return_token_type_ids=False)
-    export("owlv2", hf.Owlv2ForObjectDetection(owl), hf.Owlv2ImageProcessor(size={"width": 96, "height": 96}), picture, text)
+    export(
+        "owlv2",
+        hf.Owlv2ForObjectDetection(owl),
+        hf.Owlv2ImageProcessor(size={"width": 96, "height": 96}),
+        picture,
+        text,
+    )
 
     speller = hf.AutoTokenizer.from_pretrained("google-bert/bert-base-uncased")
     speller.save_pretrained(whole / "grounding_dino")
     swin = hf.SwinConfig(embed_dim=16, depths=[1] * 4, num_heads=[1] * 4, out_indices=[2, 3, 4])
-    dino = hf.GroundingDinoConfig(backbone_config=swin, text_config=small, d_model=32, encoder_layers=1, decoder_layers=2, num_queries=12,
-                                  encoder_ffn_dim=64, decoder_ffn_dim=64, encoder_attention_heads=2, decoder_attention_heads=2)
+    dino = hf.GroundingDinoConfig(
+        backbone_config=swin,
+        text_config=small,
+        d_model=32,
+        encoder_layers=1,
+        decoder_layers=2,
+        num_queries=12,
+        encoder_ffn_dim=64,
+        decoder_ffn_dim=64,
+        encoder_attention_heads=2,
+        decoder_attention_heads=2,
+    )
     processor = hf.GroundingDinoImageProcessor(size={"shortest_edge": 224, "longest_edge": 400})
     text = speller(". ".join(PHRASES) + ".", return_tensors="pt")
     # The exporter lacks the operators that make these masks, which only depend on the text.

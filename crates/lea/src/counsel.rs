@@ -17,12 +17,15 @@ const SAME: f32 = 0.98;
 const SIMILAR_SCREEN: f32 = 0.9;
 const MOST_RECALLED: usize = 16;
 
+/// Each is loaded when its turn comes.
+type Detectors = Vec<(Model, Option<Detector>)>;
+
 pub struct Counsel<'a> {
     settings: &'a ModelSettings,
     vault: Option<&'a Vault>,
     vlm: OnceCell<RefCell<Option<Vlm>>>,
     encoder: OnceCell<Option<(Encoder, String)>>,
-    detectors: OnceCell<RefCell<Vec<(Model, Option<Detector>)>>>,
+    detectors: OnceCell<RefCell<Detectors>>,
     memory: RefCell<Option<(Index, Vec<Restyling>)>>,
     troubles: RefCell<Vec<Message>>,
 }
