@@ -50,8 +50,10 @@ pub struct Lease {
 pub enum Ending {
     /// It is as its row says. If that is due, the row was at fault, and goes to the back.
     Played,
-    /// The worker's own desktop was at fault.
+    /// The desktop was at fault before anything was sent. The row keeps its place.
     GivenBack,
+    /// It was at fault later, and the row may be why. The row goes to the back, so that it cannot hold up every worker.
+    Hindered,
 }
 
 impl Queue {
@@ -200,7 +202,11 @@ impl Claim<'_> {
     pub fn end(&mut self, row: &Row, ending: Ending) -> Result<Option<Row>> {
         let (link, mut entry) = (&*self.queue.link, Entry { row: row.clone(), ..self.entry.clone() });
         entry.row.headway = Headway { step: row.headway.step, committed: row.headway.committed, ..Headway::default() };
-        entry.strike(if ending == Ending::Played { 2 } else { 0 });
+        entry.strike(match ending {
+            Ending::GivenBack => 0,
+            Ending::Hindered => 1,
+            Ending::Played => 2,
+        });
         let (subject, mut revision) = (link.wire.names.row(&self.batch, &self.id), self.revision);
         self.queue.runtime.block_on(async {
             loop {

@@ -3,7 +3,7 @@
 use lea_core::{Error, Message, Row, RowStatus, msg};
 use serde::{Deserialize, Serialize};
 
-/// A row is set aside at this many: two for a failure, one for a worker that vanished.
+/// A row is set aside at this many: two for a failure, one for a worker that vanished or was hindered.
 const MOST_STRIKES: u32 = 6;
 pub(crate) const ALTERED: &str = "altered";
 

@@ -1,9 +1,10 @@
 //! Several private displays on one machine, each with its application and a worker of its own.
 
 use super::Duty;
+use crate::locale::language;
 use crate::output::Output;
 use crate::signals::EndRequest;
-use lea_core::{Error, ErrorKind, Message, Result, msg};
+use lea_core::{Error, ErrorKind, Message, Result, RowStatus, msg};
 use lea_desktop::host::{self, Process, Screen};
 use lea_store::files;
 use serde_json::{Value, json};
@@ -103,10 +104,14 @@ fn start_on(screen: &Screen, number: u32, command: &mut Command) -> Result<Proce
 fn pass_on(event: &Value, out: &Output) {
     let (number, name) = (&event["desktop"], event["event"].as_str().unwrap_or_default());
     let text = |path: &str| lea_core::text::one_line(event.pointer(path).and_then(Value::as_str).unwrap_or_default());
+    let status: RowStatus = serde_json::from_value(event["status"].clone()).unwrap_or_default();
     match name {
-        "row" => {
-            out.print(&format!("[{number}] {:>6}  {}  {}", event["line"].to_string(), text("/status"), text("/reason")))
-        }
+        "row" => out.print(&format!(
+            "[{number}] {:>6}  {}  {}",
+            event["line"].to_string(),
+            status.in_words().text(language()),
+            text("/reason")
+        )),
         "aside" => out.print(&format!("[{number}] {} {}", text("/cause"), text("/next"))),
         "result" if event["error"].is_object() => out.print(&format!("[{number}] {}", text("/error/cause"))),
         _ => {}

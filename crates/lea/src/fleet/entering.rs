@@ -8,8 +8,9 @@ use crate::commands::run::{Bar, Ending, NOT_VERIFIED, Progress};
 use crate::signals::EndRequest;
 use lea_core::audit::{Entry, Event};
 use lea_core::text::one_line;
-use lea_core::{Error, Headway, Memory, Result, Row, RowStatus, WorkerState, msg};
+use lea_core::{Action, Error, ErrorKind, Headway, Hints, Memory, Result, Row, RowStatus, Step, WorkerState, msg};
 use lea_engine::{Brake as _, Runner, Setup, Stop};
+use lea_fleet::Ending::{GivenBack, Hindered, Played};
 use lea_fleet::{Batch, Claim, Lease};
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -71,9 +72,8 @@ impl Entering<'_> {
                     (WorkerState::Working, Some((self.batch.name.clone(), line)), None)
             });
             self.brake.hold(Some((claim.lease.clone(), false)));
-            let (row, fault) = self.enter(worker, &mut claim);
+            let (row, how, fault) = self.enter(worker, &mut claim);
             self.brake.hold(None);
-            let how = if fault.is_some() { lea_fleet::Ending::GivenBack } else { lea_fleet::Ending::Played };
             // For as long as it takes: nobody else knows how this row ended.
             let told = loop {
                 match claim.end(&row, how) {
@@ -94,14 +94,14 @@ impl Entering<'_> {
     }
 
     /// Also gives the error if the desktop or the server, and not the row, was the obstacle.
-    fn enter(&mut self, worker: &Worker, claim: &mut Claim) -> (Row, Option<Error>) {
+    fn enter(&mut self, worker: &Worker, claim: &mut Claim) -> (Row, lea_fleet::Ending, Option<Error>) {
         let mut row = claim.entry.row.clone();
         let ending = match self.play(worker, claim) {
             Ok(ending) => ending,
             Err(error) => {
                 let is_about_row = Stop::blames_row(error.code) || error.code == "untypable";
                 row.stop(&error, is_about_row, false);
-                return (row, (!is_about_row).then_some(error));
+                return if is_about_row { (row, Played, None) } else { (row, GivenBack, Some(error)) };
             }
         };
         (row.headway, row.read, row.verified) = (ending.run.headway.clone(), ending.run.read.clone(), ending.verified);
@@ -118,13 +118,8 @@ impl Entering<'_> {
                 let entry = Entry { step: Some(stop.step), ..Entry::refusal(&stop.error).about(&ending.task) };
                 let _ = self.setup.warden.log(&entry, stop.picture.as_ref(), false);
                 // A first control that is not there is no row's doing, unless the row names it.
-                let is_chosen = self
-                    .edition
-                    .script
-                    .task
-                    .steps
-                    .get(stop.step.wrapping_sub(1))
-                    .is_some_and(|own| own.action.name() == "choose_row");
+                let is_chosen =
+                    self.edition.script.task.steps.get(stop.step.wrapping_sub(1)).is_some_and(is_aimed_by_a_value);
                 let is_about_row = stop.is_about_row() && (ending.run.has_sent() || is_chosen);
                 row.stop(&stop.error, is_about_row, stop.was_declined());
                 fault = (!is_about_row).then(|| stop.error.clone());
@@ -133,7 +128,12 @@ impl Entering<'_> {
         }
         let is_clear = row.status == RowStatus::Done || row.code.as_deref() == Some(NOT_VERIFIED);
         let _ = worker.vault.keep_leftover(&self.desk(worker), (!is_clear && ending.run.has_sent()).then_some(&row));
-        (row, fault)
+        let how = match &fault {
+            None => Played,
+            Some(error) if ending.run.has_sent() && error.kind != ErrorKind::Interrupted => Hindered,
+            Some(_) => GivenBack,
+        };
+        (row, how, fault)
     }
 
     /// After an `Err`, nothing was sent.
@@ -193,6 +193,11 @@ impl Entering<'_> {
     fn desk(&self, worker: &Worker) -> String {
         format!("{}\n{:?}\n{}", std::env::var("DISPLAY").unwrap_or_default(), worker.duty.windows, self.batch.task)
     }
+}
+
+fn is_aimed_by_a_value(step: &Step) -> bool {
+    let mut hints = step.target.iter().flat_map(|target| target.hints.texts());
+    matches!(step.action, Action::ChooseRow { .. }) || hints.any(|text| Hints::parameter_in(text).is_some())
 }
 
 fn take_stock(worker: &mut Worker, row: &Row, is_fresh: bool) -> Result<()> {
