@@ -68,7 +68,14 @@ fn grow(stream: &Stream, group: &Group, earlier: &[Found]) -> Option<Found> {
     let owners = |at: usize| earlier.iter().filter(move |old| old.owns(stream, at));
     let known = sample(spans.len()).filter(|index| owners(spans[*index].start).next().is_some());
     if is_usual(known.count(), sample(spans.len()).count()) {
-        return None;
+        // One that comes after every third of another keeps time with it, and is no part of it.
+        let is_turn = |symbol: &Symbol, times: usize| {
+            times > 1 && earlier.iter().any(|old| old.stands_alone && old.steps.contains(symbol))
+        };
+        let rest: Group = group.clone().into_iter().filter(|(symbol, times)| !is_turn(symbol, *times)).collect();
+        return (FEWEST_STEPS..group.len()).contains(&rest.len()).then(|| grow(stream, &rest, earlier)).flatten();
+    } else if let Some(stray) = stray_opening(stream, group, &spans, earlier) {
+        return grow(stream, &group.clone().into_iter().filter(|(symbol, _)| *symbol != stray).collect(), earlier);
     }
     let outer = |span: &Span| {
         earlier
@@ -100,6 +107,22 @@ fn grow(stream: &Stream, group: &Group, earlier: &[Found]) -> Option<Found> {
     let is_routine = spans.len() >= FEWEST_OCCURRENCES
         && sample(spans.len()).filter(is_dense).count() * 2 > sample(spans.len()).count();
     is_routine.then(|| Found::of(stream, spans)).filter(|new| new.steps.len().max(own.len()) >= FEWEST_STEPS)
+}
+
+/// A first step that a whole other routine mostly parts from the rest only keeps time with it by chance. One that
+/// is always parted so opens a loop.
+fn stray_opening(stream: &Stream, group: &Group, spans: &[Span], earlier: &[Found]) -> Option<Symbol> {
+    let sampled = || sample(spans.len()).map(|index| &spans[index]);
+    let is_parted = |span: &&Span| {
+        let mut gap = (span.start + 1..span.end).take_while(|at| group.get(&stream.symbols[*at]) != Some(&1));
+        let is_whole_at = |old: &Found, at: usize| {
+            holding(&old.spans, at).is_some_and(|own| own.start > span.start && own.end == at + 1)
+        };
+        gap.any(|at| earlier.iter().any(|old| old.stands_alone && is_whole_at(old, at)))
+    };
+    let (first, parted) = commonest(sampled().filter(is_parted).map(|span| stream.symbols[span.start]))?;
+    let all = sampled().filter(|span| stream.symbols[span.start] == first).count();
+    (parted * 2 > all && parted < all).then_some(first)
 }
 
 fn has_its_place(stream: &Stream, spans: &[Span]) -> bool {

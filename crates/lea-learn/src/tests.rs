@@ -161,6 +161,24 @@ fn routines_may_share_their_first_and_last_steps() {
 }
 
 #[test]
+fn a_routine_that_comes_at_fixed_turns_is_found_without_the_noise_that_keeps_its_beat() {
+    let (usual, rare) = (["patient", "file", "insured", "Admit"], ["item", "count", "Submit"]);
+    for (turns, beat, noise, lull) in [12, 20, 24, 45].into_iter().flat_map(|turns| {
+        [(3, 4, 0), (3, 4, 40), (4, 5, 0), (2, 7, 9)].map(|(beat, noise, lull)| (turns, beat, noise, lull))
+    }) {
+        let mut events = Vec::new();
+        for turn in (0..turns).map(Some).chain(vec![None; lull]).chain((0..4).map(Some)) {
+            events.extend(usual);
+            events.extend(turn.filter(|turn| turn % noise == 1).map(|_| "help"));
+            events.extend(turn.filter(|turn| turn % beat == beat - 1).into_iter().flat_map(|_| rare));
+        }
+        let steps = |routine: crate::mining::Routine| routine.steps.iter().map(|at| events[*at]).collect::<Vec<_>>();
+        let found: Vec<_> = mine(&log_of(events.iter().map(|own| own.to_string()))).into_iter().map(steps).collect();
+        assert_eq!(found, [&usual[..], &rare], "{turns} turns, every {beat}, noise every {noise}");
+    }
+}
+
+#[test]
 fn chance_makes_no_routine() {
     for seed in 0..40 {
         let mut random = Rng::with_seed(seed);
