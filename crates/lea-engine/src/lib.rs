@@ -11,6 +11,7 @@ mod hazard;
 mod intake;
 mod lookup;
 mod mapping;
+mod misplaced;
 mod record;
 mod replay;
 mod resort;

@@ -1,12 +1,12 @@
 //! Each window's accessibility tree, asked again only where its pixels have changed.
 
 use crate::changes::WIDEST_CARET;
+use crate::misplaced::is_misplaced;
 use crate::replay::pace::is_browser;
 use crate::scene::{Part, Surface};
-use lea_core::text::skeleton;
-use lea_core::{ElementRole, Rect};
-use lea_desktop::{Desktop, Node, Tree, WindowId};
-use lea_vision::{Line, View, changed_areas};
+use lea_core::Rect;
+use lea_desktop::{Desktop, Tree, WindowId};
+use lea_vision::{View, changed_areas};
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -99,28 +99,4 @@ impl Trees {
             .values_mut()
             .for_each(|known| known.unsettled.push((known.surface.member.window.bounds, due)));
     }
-}
-
-/// Some programs, LibreOffice among them, give boxes that are off by a menu bar or a scale, and a click at one would
-/// land on something else. Their texts then show outside their boxes: several at one distance, or most of them.
-fn is_misplaced(tree: &Tree, surface: &Surface, view: &View) -> bool {
-    use ElementRole::*;
-    let captioned =
-        tree.nodes.iter().filter(|node| matches!(node.role, Text | Button | Menu | Tab | Link | Row | Cell));
-    let mut boxes: HashMap<String, Vec<Rect>> = HashMap::new();
-    captioned.for_each(|node| boxes.entry(skeleton(&node.name)).or_default().push(surface.within(node.bounds)));
-    let shift = |line: &Line| {
-        let boxes = boxes.get(&skeleton(&line.text)).filter(|_| line.text.len() >= 3)?;
-        let is_told = |node: &Node| {
-            node.bounds.contains(surface.on_screen(line.bounds.centre()))
-                && (node.value.is_some() || node.name.contains(&line.text))
-        };
-        let is_placed = boxes.iter().any(|own| own.contains(line.bounds.centre())) || tree.nodes.iter().any(is_told);
-        Some((!is_placed && boxes.len() == 1).then(|| line.bounds.centre().y - boxes[0].centre().y))
-    };
-    let named: Vec<Option<i32>> = view.lines.iter().filter_map(shift).collect();
-    let shifts: Vec<i32> = named.iter().flatten().copied().collect();
-    let is_shared =
-        |shift: &i32| shift.abs() <= 120 && shifts.iter().filter(|other| (*other - shift).abs() <= 3).count() >= 2;
-    shifts.iter().any(is_shared) || (shifts.len() >= 2 && shifts.len() * 2 > named.len())
 }

@@ -88,9 +88,13 @@ fn ten_thousand_rows_and_a_spreadsheet_are_answered() {
         let look = client.call("look", json!({}))["content"][0]["text"].to_string();
         look.contains("File") && look.contains("Nantes") && look.contains("English")
     });
-    // Its tree puts each control a menu bar too high, and must not be believed.
-    let look = client.call("look", json!({"format": "json", "find": "English"}))["structuredContent"].take();
-    let heights: Vec<i64> =
-        look["elements"].as_array().unwrap().iter().map(|found| found["y"].as_i64().unwrap()).collect();
-    assert!(look["height"].as_i64().unwrap() - heights.iter().min().unwrap() < 20, "{look}");
+    // Its tree puts each control a menu bar too high, and must not be believed once the status bar is painted.
+    let mut above_the_foot: Vec<i64> = Vec::new();
+    wait_until("the status bar", || {
+        let look = client.call("look", json!({"format": "json", "find": "English"}))["structuredContent"].take();
+        let rise = |found: &serde_json::Value| look["height"].as_i64().unwrap() - found["y"].as_i64().unwrap();
+        above_the_foot = look["elements"].as_array().unwrap().iter().map(rise).collect();
+        above_the_foot.iter().any(|rise| *rise < 20)
+    });
+    assert!(above_the_foot.iter().all(|rise| *rise < 20), "{above_the_foot:?}");
 }
