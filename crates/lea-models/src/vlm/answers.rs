@@ -111,6 +111,20 @@ mod tests {
     }
 
     #[test]
+    fn every_confidence_that_the_schema_allows_is_taken_as_it_is() {
+        let window = Image::filled(60, 40, [9; 3]);
+        let choice = Question::choice(&window, "Save", &[(Rect::new(5, 5, 20, 9), String::new())]);
+        for question in [choice, Question::point(&window, "Save")] {
+            let allowed = question.schema()["properties"]["confidence"]["enum"].as_array().unwrap().clone();
+            assert!(allowed.contains(&json!(0.0)) && allowed.contains(&json!(1.0)));
+            for confidence in allowed {
+                let said = json!({"choice": 1, "point_2d": [9, 9], "confidence": confidence}).to_string();
+                assert_eq!(question.answer(&said, Pixels).unwrap()["confidence"], confidence);
+            }
+        }
+    }
+
+    #[test]
     fn a_picture_fits_the_patches_and_a_point_comes_back_to_the_window() {
         let mut random = fastrand::Rng::with_seed(5);
         for (width, height) in [(30, 20), (1120, 896), (1300, 800), (2600, 60), (451, 337)] {

@@ -109,7 +109,8 @@ impl Question {
     }
 
     pub(super) fn schema(&self) -> Value {
-        let confidence = json!({"type": "number"});
+        // A list, since llama.cpp and Ollama apply `minimum` and `maximum` to whole numbers only.
+        let confidence = json!({"type": "number", "enum": Vec::from_iter((0..=20).map(|step| f64::from(step) / 20.0))});
         let properties = match &self.about {
             About::Choice { candidates, .. } => {
                 json!({"choice": {"type": "integer", "enum": Vec::from_iter(0..=candidates.len())}, "confidence": confidence})
