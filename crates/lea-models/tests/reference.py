@@ -15,6 +15,7 @@ import skimage.data
 import torch
 import transformers as hf
 from PIL import Image
+from tokenizers.pre_tokenizers import ByteLevel
 from transformers.models.grounding_dino import modeling_grounding_dino
 from ultralytics.data.augment import LetterBox
 from ultralytics.nn.tasks import DetectionModel
@@ -177,21 +178,23 @@ def write_whole_detectors():
         {},
     )
 
-    yolo, pixels = DetectionModel("yolo11n.yaml", nc=2, verbose=False), letterboxed(picture, 320)
+    # Random weights turn OpenCV's rounding of a grey level into other boxes. This picture is halved without any.
+    doubled = picture[100:313, 140:460].repeat(2, 0).repeat(2, 1)
+    yolo, pixels = DetectionModel("yolo11n.yaml", nc=2, verbose=False), letterboxed(doubled, 320)
     for norm in (layer for layer in yolo.modules() if isinstance(layer, torch.nn.BatchNorm2d)):
         norm.momentum = 1
     yolo.train()(pixels)
     for branch in yolo.model[-1].cv3:
         branch[-1].bias.fill_(-2.2)
-    found = yolo_boxes(yolo.eval()(pixels)[0], pixels, picture)
+    found = yolo_boxes(yolo.eval()(pixels)[0], pixels, doubled)
     yolo.model[-1].export, yolo.model[-1].format = True, "onnx"
     (whole / "yolo").mkdir(exist_ok=True)
     torch.onnx.export(yolo, pixels, whole / "yolo/model.onnx", dynamo=False, opset_version=18)
-    expect(whole / "yolo", picture, found)
+    expect(whole / "yolo", doubled, found)
 
     small = {"hidden_size": 32, "intermediate_size": 32, "num_attention_heads": 2, "num_hidden_layers": 1}
-    letters = [letter + end for letter in "abcdefghijklmnopqrstuvwxyz" for end in ("", "</w>")]
-    words = ["!", *letters, "on</w>", "ic", "icon</w>", "<|startoftext|>", "<|endoftext|>"]
+    letters = [letter + end for letter in sorted(ByteLevel.alphabet()) for end in ("", "</w>")]
+    words = [*letters, "on</w>", "ic", "icon</w>", "<|startoftext|>", "<|endoftext|>"]
     merges = [("o", "n</w>"), ("i", "c"), ("ic", "on</w>")]
     speller = hf.CLIPTokenizer(vocab={word: at for at, word in enumerate(words)}, merges=merges, pad_token="!")
     speller.save_pretrained(whole / "owlv2")
@@ -228,7 +231,8 @@ def write_whole_detectors():
     marks = torch.tensor(speller.convert_tokens_to_ids(["[CLS]", "[SEP]", ".", "?"]))
     masks = modeling_grounding_dino.generate_masks_with_special_tokens_and_transfer_map(text["input_ids"], marks)
     modeling_grounding_dino.generate_masks_with_special_tokens_and_transfer_map = lambda *_, **__: masks
-    export("grounding_dino", hf.GroundingDinoForObjectDetection(dino), processor, picture, text)
+    # As for YOLO, no rounding: this part has the network's size. The small samples check the resizing.
+    export("grounding_dino", hf.GroundingDinoForObjectDetection(dino), processor, picture[88:312, 132:468], text)
 
 
 write_detector_samples()
