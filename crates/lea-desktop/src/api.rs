@@ -72,6 +72,11 @@ pub trait Windows {
 pub trait Capture {
     /// The window's own content, covered or not, at the size of its bounds. `None` when it is hidden or has gone.
     fn capture(&self, window: &Window) -> Result<Option<Image>>;
+    /// For a film, which must not miss a menu that soon closes: as `capture`, but hardly waiting for a window that is
+    /// still being painted. The rest of its painting counts as a change.
+    fn glimpse(&self, window: &Window) -> Result<Option<Image>> {
+        self.capture(window)
+    }
     /// Whether its last picture had to be taken from the screen, where an unrelated window hid a part of it. That
     /// part was then as it had last been seen.
     fn was_obscured(&self, _window: WindowId) -> bool {

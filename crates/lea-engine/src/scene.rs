@@ -35,10 +35,16 @@ pub(crate) struct Surface {
 #[derive(Clone, Default)]
 pub(crate) struct Scene(pub Vec<Surface>);
 
+type Shot<'a> = &'a dyn Fn(&Window) -> Result<Option<Image>>;
+
 impl Surface {
-    /// The one place where a window is captured.
     pub fn capture(desktop: &dyn Desktop, member: Member) -> Result<Option<Self>> {
-        let image = if is_forbidden(&member.window) { None } else { desktop.capture(&member.window)? };
+        Self::take(member, &|window| desktop.capture(window))
+    }
+
+    /// The one place where a window is captured.
+    fn take(member: Member, shot: Shot) -> Result<Option<Self>> {
+        let image = if is_forbidden(&member.window) { None } else { shot(&member.window)? };
         Ok(image.map(|image| {
             let fingerprint = XxHash3_64::oneshot_with_seed(image.width() as u64, image.bytes());
             Self { member, image: Arc::new(image), fingerprint }
@@ -138,6 +144,17 @@ impl Family {
     }
 
     pub fn capture(&mut self, desktop: &dyn Desktop) -> Result<Scene> {
+        self.take(desktop, &|window| desktop.capture(window))
+    }
+
+    /// The next frame of a film. A menu or a dialog is not waited for, since the person does not wait either.
+    pub fn glimpse(&mut self, desktop: &dyn Desktop) -> Result<Scene> {
+        let named: Vec<WindowId> = self.named.iter().map(|window| window.id).collect();
+        let shot = |own: &Window| if named.contains(&own.id) { desktop.capture(own) } else { desktop.glimpse(own) };
+        self.take(desktop, &shot)
+    }
+
+    fn take(&mut self, desktop: &dyn Desktop, shot: Shot) -> Result<Scene> {
         let windows = desktop.windows()?;
         let focused = desktop.focused()?;
         let mut surfaces = Vec::new();
@@ -165,7 +182,7 @@ impl Family {
                 Role::Popup => Part::Popup,
                 _ => Part::Dialog,
             };
-            surfaces.extend(Surface::capture(desktop, Member { window: window.clone(), number, part })?);
+            surfaces.extend(Surface::take(Member { window: window.clone(), number, part }, shot)?);
         }
         self.showing = windows.into_iter().filter(|window| window.visible).collect();
         Ok(Scene(surfaces))

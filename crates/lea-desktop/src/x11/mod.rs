@@ -19,7 +19,7 @@ use crate::atspi::Trees;
 use crate::{
     Capture, Desktop, Glass, GoOn, Input, InputLock, Listening, Pace, Posts, Replies, Window, WindowId, Windows, locked,
 };
-use capture::{Camera, Changes};
+use capture::{Camera, Changes, Repaint};
 use failure::{Outcome, unless_gone};
 use glass::X11Glass;
 use input::{Hands, Lock};
@@ -120,11 +120,21 @@ impl Windows for X11 {
     }
 }
 
-impl Capture for X11 {
-    fn capture(&self, window: &Window) -> Result<Option<Image>> {
+impl X11 {
+    fn picture(&self, window: &Window, repaint: Repaint) -> Result<Option<Image>> {
         let Ok(xid) = Xid::try_from(window.id.0) else { return Ok(None) };
         self.changes.watch(xid)?;
-        Ok(self.camera.capture(&self.link, xid, window.bounds)?)
+        Ok(self.camera.capture(&self.link, xid, window.bounds, repaint)?)
+    }
+}
+
+impl Capture for X11 {
+    fn capture(&self, window: &Window) -> Result<Option<Image>> {
+        self.picture(window, Repaint::Finished)
+    }
+
+    fn glimpse(&self, window: &Window) -> Result<Option<Image>> {
+        self.picture(window, Repaint::Begun)
     }
 
     fn wait_for_change(&self, timeout: Duration) -> Result<bool> {

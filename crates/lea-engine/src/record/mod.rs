@@ -142,7 +142,7 @@ impl<'a> Recorder<'a> {
     fn look(&mut self) -> Result<()> {
         let start = Instant::now();
         if self.desktop.wait_for_change(BETWEEN_FRAMES)? {
-            let scene = self.family.capture(self.desktop)?;
+            let scene = self.family.glimpse(self.desktop)?;
             if self.film.add(scene, Instant::now()) {
                 self.last_activity = Instant::now();
             }
@@ -156,7 +156,7 @@ impl<'a> Recorder<'a> {
         let heard: Vec<Heard> = self.listening.events.try_iter().collect();
         if heard.iter().any(|heard| heard.window.is_some_and(|window| !self.family.has(window))) {
             // It may be a popup that opened since the last look.
-            self.film.add(self.family.capture(self.desktop)?, Instant::now());
+            self.film.add(self.family.glimpse(self.desktop)?, Instant::now());
         }
         for mut heard in heard {
             heard.window = heard.window.filter(|window| self.family.has(*window));

@@ -81,7 +81,7 @@ impl Camera {
         let is_on_the_web = self.named.iter().any(|(named, _)| is_browser(&named.window));
         self.family.is_closed = is_on_the_web || self.input.elapsed() > SLOW_ANSWER;
         let is_blind = self.is_paused || self.eyes.check_session().is_err();
-        let Scene(mut surfaces) = if is_blind { Scene::default() } else { self.family.capture(&*self.eyes)? };
+        let Scene(mut surfaces) = if is_blind { Scene::default() } else { self.family.glimpse(&*self.eyes)? };
         let is_veiled = |number: &usize| {
             let now = self.family.showing.iter().find(|now| Some(now.id) == self.family.named(*number));
             let fragment = self.named[number - 1].0.fragment.as_deref().map(fold);

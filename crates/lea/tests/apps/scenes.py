@@ -199,6 +199,29 @@ def gestures():
         add(name, icon).config(command=lambda name=name: log(name))
 
 
+def fleeting():
+    """The program never rests, and its menu and its dialog come up with an edge off the screen."""
+
+    def churn():
+        end = time.monotonic() + 0.01
+        while time.monotonic() < end:
+            pass
+        root.after(40, churn)
+
+    def offer(choice, is_menu):
+        window = tk.Toplevel(root, padx=60, pady=20)
+        window.title("Question")
+        window.transient(root)
+        window.overrideredirect(is_menu)
+        window.geometry("+-20+100")
+        label = add(choice, tk.Label(window, text=choice))
+        label.bind("<ButtonRelease-1>", lambda _: (log(choice), widgets.pop(choice), window.destroy()))
+
+    add("menu", tk.Button(row("Letter"), text="Export", command=lambda: offer("As a document", True)))
+    add("dialog", tk.Button(row("Folder"), text="Archive", command=lambda: offer("Proceed", False)))
+    churn()
+
+
 def updated():
     """A small form, and what successive updates make of it."""
 
@@ -326,7 +349,7 @@ def tell_layout():
 
 
 SCENES = (twins, busy, dependent, boxed, approvals, sliding, login, gestures, updated, sections, worklist)
-SCENES += (till, wayward, locker, agents, crowded)
+SCENES += (till, wayward, locker, agents, crowded, fleeting)
 {scene.__name__: scene for scene in SCENES}[options.scene]()
 tell_layout()
 root.mainloop()

@@ -120,7 +120,8 @@ impl Desk {
         let ended = recorder.wait_with_output().unwrap();
         assert!(ended.status.success(), "{printed}{}", String::from_utf8_lossy(&ended.stderr));
         let task = self.output(&["show", name, "--toml"]);
-        println!("{}", self.output(&["show", name]));
+        // The task in words, and the recorder's warnings.
+        println!("{}", String::from_utf8_lossy(&ended.stderr));
         self.keep("task.toml", |path| fs::write(path, &task).unwrap());
         task
     }

@@ -28,6 +28,21 @@ fn every_gesture_is_replayed() {
 }
 
 #[test]
+fn a_menu_and_a_dialog_that_come_up_partly_hidden_are_seen_before_they_close() {
+    let desk = Desk::new();
+    let app = desk.scene("fleeting", "");
+    // This person takes no pictures, so the recorder is the first to ask for one of each window.
+    let click = |control: &str| {
+        let [x, y] = [app.place(control).centre().x, app.place(control).centre().y].map(|at| at.to_string());
+        desk.display.xdotool(&["mousemove", &x, &y, "sleep", "0.3", "click", "1", "sleep", "1"]);
+    };
+    desk.teach("file", &["fleeting"], |_| ["menu", "As a document", "dialog", "Proceed"].into_iter().for_each(click));
+    let app = desk.reopen(app, "fleeting", "");
+    desk.run("file", &[]).assert_done();
+    assert_eq!(app.presses(), ["As a document", "Proceed"]);
+}
+
+#[test]
 fn a_row_that_is_not_there_is_not_approximated() {
     let desk = Desk::new();
     let app = desk.open("form_qt", "Orders", &[]);

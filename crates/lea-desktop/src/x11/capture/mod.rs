@@ -24,8 +24,17 @@ const REPAINT_INTERVAL: Duration = Duration::from_millis(60);
 /// How long a picture that has not changed at all is still suspected of awaiting its repaint.
 const REPAINT_START: Duration = Duration::from_millis(500);
 const REPAINT_PATIENCE: Duration = Duration::from_millis(1200);
+const GLIMPSE_INTERVAL: Duration = Duration::from_millis(10);
+const GLIMPSE_PATIENCE: Duration = Duration::from_millis(100);
 /// A window that is being resized or remapped loses its copy for an instant.
 const ATTEMPTS: usize = 3;
+
+/// What the first capture of a partly hidden window waits for.
+#[derive(Clone, Copy)]
+pub enum Repaint {
+    Begun,
+    Finished,
+}
 
 pub struct Camera {
     memory: Mutex<Option<SharedMemory>>,
@@ -45,7 +54,7 @@ impl Camera {
     }
 
     /// `None` when the window has gone or is not shown.
-    pub fn capture(&self, link: &Link, window: Xid, bounds: Rect) -> Outcome<Option<Image>> {
+    pub fn capture(&self, link: &Link, window: Xid, bounds: Rect, repaint: Repaint) -> Outcome<Option<Image>> {
         for _ in 0..ATTEMPTS {
             if let Some(image) = self.read_copy(link, window)? {
                 return Ok(Some(fit(image, bounds)));
@@ -54,13 +63,13 @@ impl Camera {
             if attributes.is_none_or(|attributes| attributes.map_state != MapState::VIEWABLE) {
                 break;
             }
-            self.start_copy(link, window)?;
+            self.start_copy(link, window, repaint)?;
         }
         Ok(None)
     }
 
     /// With automatic redirection the server goes on showing the window itself, so the person sees no difference.
-    fn start_copy(&self, link: &Link, window: Xid) -> Outcome<()> {
+    fn start_copy(&self, link: &Link, window: Xid, repaint: Repaint) -> Outcome<()> {
         let redirect = || -> Outcome<()> {
             link.composite_redirect_window(window, Redirect::AUTOMATIC)?.ignore_error();
             Ok(())
@@ -73,7 +82,21 @@ impl Camera {
         link.grab_server()?;
         let first = redirect().and_then(|()| self.read_copy(link, window));
         link.ungrab_server()?.check()?;
-        let first = first?;
+        match repaint {
+            Repaint::Begun => self.until_repaint_begins(link, window, first?),
+            Repaint::Finished => self.until_repainted(link, window, first?),
+        }
+    }
+
+    fn until_repaint_begins(&self, link: &Link, window: Xid, first: Option<Image>) -> Outcome<()> {
+        let start = Instant::now();
+        while first.is_some() && start.elapsed() < GLIMPSE_PATIENCE && self.read_copy(link, window)? == first {
+            sleep(GLIMPSE_INTERVAL);
+        }
+        Ok(())
+    }
+
+    fn until_repainted(&self, link: &Link, window: Xid, first: Option<Image>) -> Outcome<()> {
         wait::until_caught_up(link, window)?;
         let (start, mut last) = (Instant::now(), self.read_copy(link, window)?);
         while last.is_some() && start.elapsed() < REPAINT_PATIENCE {
