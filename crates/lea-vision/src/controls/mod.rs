@@ -179,16 +179,19 @@ fn icons(view: &View, blobs: &[Rect]) -> Vec<Control> {
         });
         drawings.push(whole);
     }
-    let size = view.text_height;
     let is_icon = |drawing: &Rect| {
-        (size * 2 / 3..=size * 6).contains(&drawing.width.max(drawing.height))
-            && drawing.width.min(drawing.height) * 5 >= drawing.width.max(drawing.height)
+        is_icon_sized(*drawing, view.text_height)
             && !view.cells.iter().any(|cell| cell.overlaps(*drawing) && !cell.encloses(*drawing))
             && !view.controls.iter().any(|control| {
                 matches!(control.kind, Kind::Button | Kind::Dropdown) && control.bounds.overlaps(*drawing)
             })
     };
     drawings.into_iter().filter(is_icon).map(|drawing| Control::new(Kind::Icon, drawing)).collect()
+}
+
+pub(crate) fn is_icon_sized(drawing: Rect, text_height: i32) -> bool {
+    let (short, long) = (drawing.width.min(drawing.height), drawing.width.max(drawing.height));
+    (text_height * 2 / 3..=text_height * 6).contains(&long) && short * 5 >= long
 }
 
 pub(crate) fn quantile<T: Ord + Copy>(values: impl Iterator<Item = T>, share: f32) -> Option<T> {

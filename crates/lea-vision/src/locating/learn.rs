@@ -3,9 +3,13 @@
 use super::page::{Page, is_stray};
 use super::{advice, pictured};
 use crate::colour::{colour_distance, paper};
+use crate::controls::is_icon_sized;
 use crate::matching::drawing_in;
 use crate::{Control, Line, View, encode_png, same_row};
 use lea_core::{Image, Kind, Png, Point, Rect, Target};
+
+/// How far a colour must be from the paper's to be drawn on it.
+const INK: u8 = 40;
 
 /// Whatever a person means by pointing at `point`.
 pub fn learn_at(image: &Image, view: &View, point: Point) -> Target {
@@ -41,6 +45,9 @@ pub fn learn_at(image: &Image, view: &View, point: Point) -> Target {
         return learn_control(image, view, control, point);
     }
     let cell = view.cells.iter().copied().find(|cell| cell.contains(point));
+    if let Some(drawing) = drawing_under(image, view, point) {
+        return learn_icon(image, view, drawing.grown(2));
+    }
     match item_before(image, view, point) {
         Some(item) => learn_text(image, view, item, point),
         None => {
@@ -48,6 +55,20 @@ pub fn learn_at(image: &Image, view: &View, point: Point) -> Target {
             learn_spot(image, view, cell.unwrap_or(around), point)
         }
     }
+}
+
+/// An icon that the view missed, as when its thick strokes pass for rules. As a bare spot, it would be clicked
+/// whatever took its place.
+fn drawing_under(image: &Image, view: &View, point: Point) -> Option<Rect> {
+    let (size, dot) = (view.text_height, Rect::new(point.x, point.y, 1, 1));
+    let within = |reach: i32| {
+        let around = dot.grown(size * reach).intersection(image.bounds());
+        let drawing = drawing_in(&image.crop(around))?.moved(around.origin());
+        let is_on_ink = colour_distance(paper(image, dot), paper(image, drawing.grown(size))) > INK;
+        let is_alone = !view.lines.iter().any(|line| line.bounds.overlaps(drawing));
+        (is_on_ink && is_alone && drawing.contains(point) && is_icon_sized(drawing, size)).then_some(drawing)
+    };
+    [2, 3, 4, 6].into_iter().filter(|_| image.bounds().contains(point)).find_map(within)
 }
 
 /// In a list or a menu, the blank after an item is part of it.

@@ -104,3 +104,39 @@ fn no_row_is_taken_for_its_look_alike() {
     assert_eq!(tally.wrong_rows, [""; 0]);
     assert!(tally.needless_stops.len() * 20 < tally.answerable, "{:?}", tally.needless_stops);
 }
+
+#[test]
+fn a_solid_drawing_is_known_by_its_shape_and_not_by_its_place() {
+    type Shape = fn(f32, f32) -> bool;
+    let shapes: [Shape; 4] = [
+        |x, y| x.abs() < 0.25 || y.abs() < 0.25,
+        |x, y| x.hypot(y) < 1.0,
+        |x, y| x.abs() * 2.0 < y + 1.0,
+        |x, y| x.abs() < 0.25 || y < -0.5,
+    ];
+    let card = |look: Look, side: f32, shape: Option<Shape>| {
+        let mut screen = Screen::new(look, 36, 18);
+        screen.text(2.0, 2.0, "Emergency admissions");
+        screen.text(12.0, 9.0, "Call the duty doctor");
+        screen.button(2.0, 15.0, 10.0, "Close");
+        let place = screen.place(4.0, 9.0, side, side);
+        let unit = |at: i32, length: i32| (at as f32 + 0.5) * 2.0 / length as f32 - 1.0;
+        for (x, y) in (0..place.width).flat_map(|x| (0..place.height).map(move |y| (x, y))) {
+            if shape.is_some_and(|shape| shape(unit(x, place.width), unit(y, place.height))) {
+                screen.canvas.image.fill(Rect::new(place.x + x, place.y + y, 1, 1), [192, 48, 48]);
+            }
+        }
+        (screen.picture(), place)
+    };
+    let mut random = fastrand::Rng::with_seed(7);
+    for turn in 0..24 {
+        let (look, side, shape) = (Look::any(&mut random), 1.5 + random.f32() * 2.5, shapes[turn % 4]);
+        let (taught, place) = card(look, side, Some(shape));
+        let target = teach(&taught, place);
+        check_finds(&taught, &target, place);
+        for other in [None, Some(shapes[(turn + 1) % 4])] {
+            let found = find(&card(look, side, other).0, &target);
+            assert!(found.is_err(), "shape {} of {side} ems, taught as {:?}, in {look:?}", turn % 4, target.kind);
+        }
+    }
+}
