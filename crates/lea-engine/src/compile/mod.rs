@@ -26,6 +26,7 @@ pub(crate) use episode::{Episode, Setting};
 pub(crate) use keyboard::is_tab;
 pub(crate) use parameters::Parameters;
 pub(crate) use tape::Tape;
+pub(crate) use toggles::TICK_DRAWN;
 
 use crate::changes::Typed;
 use crate::scene::{Member, Part};

@@ -34,7 +34,8 @@ impl Compiler<'_> {
                     })
                     .cloned()
             };
-            if let Some(toggle) = self.flipped(gesture, &surface, is_under).or_else(chosen_again) {
+            let flipped = self.flipping(gesture, &surface, point).or_else(|| self.flipped(gesture, &surface, is_under));
+            if let Some(toggle) = flipped.or_else(chosen_again) {
                 self.toggle(&surface, &toggle);
                 // Enter still submits from the last field, but Tabs would start from here.
                 self.draft.keyboard.take_if(|_| self.tape.motion(gesture + 1).is_some_and(super::keyboard::is_tab));

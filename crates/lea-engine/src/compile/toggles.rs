@@ -2,8 +2,12 @@
 
 use super::Compiler;
 use crate::scene::Surface;
-use lea_core::{Action, Kind, ParameterKind, Step};
+use lea_core::{Action, Kind, ParameterKind, Point, Step};
 use lea_vision::{Control, learn_control, same_row};
+use std::time::Duration;
+
+/// How long a toolkit may take to fade a tick in or out.
+pub(crate) const TICK_DRAWN: Duration = Duration::from_millis(400);
 
 impl Compiler<'_> {
     /// The one `wanted` checkbox that changed, or radio button that came on, as it was before `gesture`.
@@ -31,6 +35,13 @@ impl Compiler<'_> {
             };
             toggles.iter().find(has_flipped).map(|toggle| (*toggle).clone())
         })
+    }
+
+    /// A sketch does not wait for the tick: a box that has just been clicked at `point` is presumed to flip.
+    pub(super) fn flipping(&self, gesture: usize, before: &Surface, point: Point) -> Option<Control> {
+        let is_too_soon = self.is_hasty && self.tape.gestures[gesture].end.elapsed() < TICK_DRAWN;
+        let view = is_too_soon.then(|| self.sight.view(before))?;
+        view.control_at(point).filter(|toggle| toggle.checked.is_some() && !toggle.greyed).cloned()
     }
 
     /// Adds the step that flips `toggle` from the state that it has on `surface`.

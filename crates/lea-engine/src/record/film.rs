@@ -4,7 +4,8 @@ use crate::changes::marks;
 use crate::scene::{Member, Scene, Surface};
 use lea_core::{Image, Rect};
 use lea_desktop::WindowId;
-use std::sync::Arc;
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
 /// Pictures are packed in bands, so that a frame shares all but its changed bands with the one before.
@@ -12,19 +13,28 @@ const BAND_ROWS: usize = 32;
 /// An animation would otherwise fill the memory while the person thinks.
 const MAX_FRAMES_BETWEEN_INPUTS: usize = 48;
 const KEPT_AT_EACH_END: usize = 10;
+/// The compiler comes back to the same few pictures again and again, so that many stay unpacked.
+const MOST_UNPACKED: usize = 12;
+const MOST_UNPACKED_BYTES: usize = 64 << 20;
 
 #[derive(Default)]
 pub(crate) struct Film {
     frames: Vec<Arc<Frame>>,
     latest: Scene,
     since_input: usize,
+    unpacked: Arc<Unpacked>,
 }
+
+/// By fingerprint, the last used first.
+#[derive(Default)]
+struct Unpacked(Mutex<VecDeque<(u64, Arc<Image>)>>);
 
 pub(crate) struct Frame {
     pub time: Instant,
     /// What differs from the frame before.
     pub changes: Vec<(WindowId, Rect)>,
     surfaces: Vec<Packed>,
+    unpacked: Arc<Unpacked>,
 }
 
 struct Packed {
@@ -59,7 +69,7 @@ impl Film {
             scene.0.iter().flat_map(|new| changed(new).into_iter().map(|area| (new.id(), area))).collect();
         let is_notable = !changes.is_empty() || scene.0.len() != self.latest.0.len();
         let surfaces = scene.0.iter().map(|surface| self.pack(surface)).collect();
-        self.frames.push(Arc::new(Frame { time, changes, surfaces }));
+        self.frames.push(Arc::new(Frame { time, changes, surfaces, unpacked: self.unpacked.clone() }));
         self.latest = scene;
         self.since_input += 1;
         if self.since_input > MAX_FRAMES_BETWEEN_INPUTS {
@@ -109,21 +119,35 @@ impl Frame {
     }
 
     pub fn surface(&self, window: WindowId) -> Option<Surface> {
-        self.surfaces.iter().find(|packed| packed.member.window.id == window).map(Packed::unpack)
+        self.surfaces.iter().find(|packed| packed.member.window.id == window).map(|own| self.unpacked.surface(own))
     }
 
     pub fn scene(&self) -> Scene {
-        Scene(self.surfaces.iter().map(Packed::unpack).collect())
+        Scene(self.surfaces.iter().map(|packed| self.unpacked.surface(packed)).collect())
+    }
+}
+
+impl Unpacked {
+    fn surface(&self, packed: &Packed) -> Surface {
+        let mut kept = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = kept.iter().position(|(fingerprint, _)| *fingerprint == packed.fingerprint);
+        let image = known.and_then(|index| kept.remove(index)).map_or_else(|| Arc::new(packed.unpack()), |own| own.1);
+        kept.push_front((packed.fingerprint, image.clone()));
+        while kept.len() > MOST_UNPACKED
+            || kept.iter().map(|own| own.1.bytes().len()).sum::<usize>() > MOST_UNPACKED_BYTES
+        {
+            kept.pop_back();
+        }
+        Surface { member: packed.member.clone(), image, fingerprint: packed.fingerprint }
     }
 }
 
 impl Packed {
-    fn unpack(&self) -> Surface {
+    fn unpack(&self) -> Image {
         let mut bytes = Vec::with_capacity(self.size.area() as usize * 3);
         for band in &self.bands {
             bytes.extend(lz4_flex::decompress_size_prepended(band).expect("this process packed the band"));
         }
-        let image = Arc::new(Image::from_rgb(self.size.width, self.size.height, bytes));
-        Surface { member: self.member.clone(), image, fingerprint: self.fingerprint }
+        Image::from_rgb(self.size.width, self.size.height, bytes)
     }
 }

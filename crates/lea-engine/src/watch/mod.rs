@@ -7,7 +7,7 @@ mod turn;
 
 pub use prospect::Prospect;
 
-use crate::compile::{Episode, Setting, Tape};
+use crate::compile::{Episode, Setting, TICK_DRAWN, Tape};
 use crate::record::{Hands, Motion};
 use crate::scene::Scene;
 use crate::sight::Sight;
@@ -110,6 +110,9 @@ impl Watcher {
                 News::StopKey => self.heard_stop_key = true,
                 News::Lost(error) => return Err(error),
             }
+        }
+        if self.has_stale_presumption() {
+            self.plan_sketch();
         }
         Ok(input)
     }
@@ -243,6 +246,12 @@ impl Watcher {
         self.key_times.drain(..self.key_times.len().saturating_sub(KEYS_TIMED));
         self.plan_sketch();
         input
+    }
+
+    /// A click that was presumed to tick a box may have done nothing, and then no news comes.
+    fn has_stale_presumption(&self) -> bool {
+        let mut clicks = self.hands.gestures.iter().filter(|own| matches!(own.motion, Motion::Click { .. }));
+        clicks.any(|click| (self.sketched..Instant::now()).contains(&(click.end + TICK_DRAWN)))
     }
 
     fn plan_sketch(&mut self) {

@@ -1,4 +1,7 @@
-"""A hospital's front desk in GTK 3, with two forms and a search box. A file named `update` renames its main button."""
+"""A hospital's front desk in GTK 3, with two forms and a search box.
+
+A file named `update` renames its main button, and one named `stuck` makes its checkbox ignore clicks.
+"""
 
 import json
 import os
@@ -95,6 +98,7 @@ forms.add(
         ("receipt", "", Gtk.Label()),
     )
 )
+widgets["insured"].connect("button-press-event", lambda *_: os.path.exists(os.path.join(options.folder, "stuck")))
 window = Gtk.Window(title=options.title, child=forms)
 window.move(0, 0)
 window.show_all()

@@ -92,6 +92,29 @@ fn a_routine_earns_autopilot_and_loses_it_when_the_interface_changes() {
 }
 
 #[test]
+fn a_box_that_ignored_its_click_is_offered_again() {
+    let desk = Desk::new();
+    let app = desk.open("front_desk", "Front desk", &[]);
+    let (clerk, mut watch) = (Clerk { desk: &desk, app: &app }, Watch::start(&desk, &["Front desk"]));
+    ["Durand", "Martin", "Nguyen", "Petit", "Garcia"].iter().for_each(|patient| clerk.admits(patient));
+    watch.next("mode", |own| own["mode"] == "assist");
+    let saved = clerk.saves(|| {
+        std::fs::write(app.folder.join("stuck"), "").unwrap();
+        clerk.fills("patient", "Moreau").fills("file", &clerk.ticket());
+        watch.offer("Insured");
+        clerk.clicks("insured");
+        std::thread::sleep(std::time::Duration::from_secs(1));
+        lea_testkit::wait_until("the offer", || watch.all("suggestion").last().unwrap()["target"] == "Insured");
+        watch.read = watch.events.lock().unwrap().len();
+        std::fs::remove_file(app.folder.join("stuck")).unwrap();
+        clerk.clicks("insured");
+        watch.offer("Admit");
+        clerk.presses("Return");
+    });
+    assert_stay(saved, "admitted", "Moreau");
+}
+
+#[test]
 fn two_routines_among_noise_become_two_tasks_that_run() {
     let desk = Desk::new();
     let other = desk.scene("wayward", "");
