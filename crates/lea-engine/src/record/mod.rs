@@ -12,6 +12,7 @@ use crate::scene::Family;
 use crate::windows::NamedWindow;
 use lea_core::{Chord, Error, Key, Modifiers, Parameter, Result, Step, Task, msg};
 use lea_desktop::{Desktop, Event, Heard, Listening};
+use std::sync::mpsc::TryRecvError;
 use std::time::{Duration, Instant};
 
 const HOT: Modifiers = Modifiers { ctrl: true, alt: true, shift: true, logo: false };
@@ -153,7 +154,11 @@ impl<'a> Recorder<'a> {
 
     /// Keeps the input meant for the watched windows and forgets the rest. True at the finish key or the stop key.
     fn collect(&mut self) -> Result<bool> {
-        let heard: Vec<Heard> = self.listening.events.try_iter().collect();
+        let first = match self.listening.events.try_recv() {
+            Err(TryRecvError::Disconnected) => return Err(deaf()),
+            first => first.ok(),
+        };
+        let heard: Vec<Heard> = first.into_iter().chain(self.listening.events.try_iter()).collect();
         if heard.iter().any(|heard| heard.window.is_some_and(|window| !self.family.has(window))) {
             // It may be a popup that opened since the last look.
             self.film.add(self.family.glimpse(self.desktop)?, Instant::now());
@@ -201,4 +206,12 @@ impl<'a> Recorder<'a> {
         }
         Ok(false)
     }
+}
+
+pub(crate) fn deaf() -> Error {
+    Error::stopped(
+        "display_lost",
+        msg!("Léa can no longer hear the keyboard and the mouse.", "Léa n'entend plus le clavier ni la souris."),
+        msg!("Start again. What she learnt is kept.", "Recommencez. Ce qu'elle a appris est gardé."),
+    )
 }

@@ -1,12 +1,12 @@
 //! Films the watched windows on a thread of its own, so that thinking never makes Léa miss a frame or a key.
 
-use crate::record::Film;
+use crate::record::{Film, deaf};
 use crate::replay::STOP_KEYS;
 use crate::replay::pace::is_browser;
 use crate::scene::{Family, Part, Scene};
 use crate::windows::NamedWindow;
 use lea_core::text::fold;
-use lea_core::{Error, Point, Result, TaskWindow, msg};
+use lea_core::{Error, Point, Result, TaskWindow};
 use lea_desktop::{Desktop, Event, Heard, Listening, Role, Window, WindowId};
 use std::sync::mpsc::{RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
@@ -197,15 +197,4 @@ pub(super) fn roll(camera: &Weak<Mutex<Camera>>, hands: &dyn Desktop, listening:
             Err(error) => return drop(news.send(News::Lost(error))),
         }
     }
-}
-
-fn deaf() -> Error {
-    Error::stopped(
-        "display_lost",
-        msg!("Léa can no longer hear the keyboard and the mouse.", "Léa n'entend plus le clavier ni la souris."),
-        msg!(
-            "Start watching again. What she learnt is kept.",
-            "Relancez l'observation. Ce qu'elle a appris est gardé."
-        ),
-    )
 }
