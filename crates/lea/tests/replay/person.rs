@@ -72,6 +72,8 @@ impl<'a> Person<'a> {
         });
     }
 
+    /// Accents need a layout that has them. xdotool would change the keymap for an instant, and a busy desktop then
+    /// loses that letter or the next click.
     pub fn types(&self, text: &str) -> &Self {
         self.does(&["type", "--delay", "50", "--", text])
     }

@@ -6,6 +6,7 @@ use serde_json::json;
 
 fn entries_are_taken_back(form: &str) {
     let desk = Desk::new();
+    desk.display.set_layout("fr");
     let app = desk.open(form, "Orders", &[]);
     desk.teach("first", &["Orders"], |person| {
         person.clicks(&app, "duration").types("45").clicks(&app, "client").types("Hélène Roy");

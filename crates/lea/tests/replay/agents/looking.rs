@@ -3,6 +3,7 @@
 use super::client::Client;
 use super::{clinic, desk, wait_for_state};
 use crate::desk::Desk;
+use crate::person::Person;
 use lea_testkit::wait_until;
 use serde_json::json;
 use std::fs;
@@ -28,12 +29,14 @@ fn screen_text_forges_no_line_and_a_frozen_program_is_read_from_its_pixels() {
         assert!(line.starts_with(&format!("[{number}] ")) && line.matches('»').count() <= 2, "{line}");
     }
 
+    // The tree tells of the tick before it has faded in.
+    Person::new(&desk.display).pause();
     desk.display.run("kill", &["-STOP", &app.process.to_string()]);
     let mut other = Client::of(&desk, "Clinic");
     let frozen = other.call("look", json!({"format": "json"}))["structuredContent"].take();
     assert!(frozen["tree"] == false && frozen["elements"].to_string().contains("Discharge"), "{frozen}");
     let told = client.act(json!([{"action": "uncheck", "target": "Urgent", "timeout": 1}])).0;
-    assert_ne!(told["status"], "success");
+    assert_ne!(told["status"], "success", "{told}");
     assert_eq!(client.request("ping", json!({})), json!({}));
 }
 
