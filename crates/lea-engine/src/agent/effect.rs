@@ -1,6 +1,7 @@
 //! Judging an input that no demonstration has shown: by what the agent expects, or else by what changed.
 
 use super::expect::{Expect, Unmet};
+use super::flicker::Flicker;
 use super::seen::Seen;
 use super::wording::{LOOK_AGAIN, described, quoted, refuse, unseen};
 use crate::changes::{Change, Text, between, marks, tells_time};
@@ -70,6 +71,7 @@ impl Stage<'_> {
     ) -> Attempt<()> {
         let (start, mut since, mut unmet) = (Instant::now(), None, None);
         let mut read: Option<(Scene, Vec<Change>)> = None;
+        let mut flicker = Flicker::since(&before.scene);
         let verdict = self.poll(limit, |stage| {
             *seen = stage.told_changes(before);
             let has_trees = stage.scene.0.iter().all(|surface| stage.sight.tree(stage.desktop, surface).is_some());
@@ -77,6 +79,8 @@ impl Stage<'_> {
                 read = read.take().filter(|(scene, _)| scene.is_same(&stage.scene));
                 let pixels = || (stage.scene.clone(), stage.pixel_changes(before));
                 seen.changes.clone_from(&read.get_or_insert_with(pixels).1);
+                flicker.follow(&stage.scene);
+                seen.changes.retain(|change| !flicker.explains(change));
             }
             seen.changes.retain(is_telling);
             let has_worked = !seen.is_empty() || goal(stage);

@@ -7,6 +7,7 @@ mod effect;
 mod errand;
 mod expect;
 mod fields;
+mod flicker;
 mod foreground;
 mod items;
 mod lesson;

@@ -199,6 +199,20 @@ def gestures():
         add(name, icon).config(command=lambda name=name: log(name))
 
 
+def spinning():
+    """A spinner that reads as letters, a dead button, and one whose only answer is a digit."""
+
+    def turn(count=0):
+        spinner.config(text="COGQCQGOGCQ"[count % 11])
+        root.after(40, turn, count + 1)
+
+    spinner = add("spinner", tk.Label(row("Network"), width=3))
+    total = add("total", tk.Label(row("Copies"), width=3, text="3"))
+    add("dead", tk.Button(row(""), text="Refresh"))
+    add("more", tk.Button(row(""), text="Another", command=lambda: total.config(text="4")))
+    turn()
+
+
 def fleeting():
     """The program never rests, and its menu and its dialog come up with an edge off the screen."""
 
@@ -349,7 +363,7 @@ def tell_layout():
 
 
 SCENES = (twins, busy, dependent, boxed, approvals, sliding, login, gestures, updated, sections, worklist)
-SCENES += (till, wayward, locker, agents, crowded, fleeting)
+SCENES += (till, wayward, locker, agents, crowded, fleeting, spinning)
 {scene.__name__: scene for scene in SCENES}[options.scene]()
 tell_layout()
 root.mainloop()

@@ -50,6 +50,15 @@ fn a_dead_button_is_unverified_and_is_not_pressed_again_without_a_look() {
 }
 
 #[test]
+fn a_spinner_is_no_effect_but_a_digit_that_stays_is() {
+    let desk = desk(false);
+    let _app = desk.scene("spinning", "");
+    let mut client = Client::of(&desk, "spinning");
+    client.act(json!([{"action": "click", "target": "Another"}])).is("✓", "");
+    client.act(json!([{"action": "click", "target": "Refresh", "timeout": 1}])).is("~", "effect_not_seen");
+}
+
+#[test]
 fn an_error_or_a_changed_value_fails_the_batch() {
     let desk = desk(false);
     let mut app = desk.scene("busy", "error");
