@@ -119,6 +119,23 @@ fn a_modifier_held_on_the_real_keyboard_changes_nothing() {
 }
 
 #[test]
+fn a_window_that_takes_the_keyboard_just_after_the_check_gets_no_key() {
+    let stage = Stage::new();
+    let (other, app) = (stage.launch("tk", "Other"), stage.launch("tk", "Form"));
+    let mut turns = 0..;
+    let mut go_on = || {
+        let has_keyboard = stage.desktop.focused().unwrap() == Some(app.window.id);
+        if turns.next() == Some(3) {
+            stage.desktop.activate(other.window.id).unwrap();
+        }
+        has_keyboard
+    };
+    assert_eq!(stage.desktop.type_text("Roy 18", Duration::ZERO, &mut go_on), Ok(3));
+    stage.write("own\n");
+    other.expect(&["own"]);
+}
+
+#[test]
 fn typing_stops_when_told_to_and_after_a_panic() {
     let stage = Stage::new();
     let app = stage.launch("tk", "Form");

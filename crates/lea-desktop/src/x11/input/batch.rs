@@ -6,12 +6,14 @@ use super::{Hands, OwnInput};
 use crate::refusal;
 use crate::x11::failure::Outcome;
 use crate::x11::keyboard::State;
+use crate::x11::link::Xid;
 use lea_core::Point;
 use std::mem;
 use std::time::SystemTime;
 use x11rb::protocol::xkb::{ConnectionExt as _, ID};
 use x11rb::protocol::xproto::{
-    BUTTON_PRESS_EVENT, BUTTON_RELEASE_EVENT, KEY_PRESS_EVENT, KEY_RELEASE_EVENT, Keycode, MOTION_NOTIFY_EVENT,
+    BUTTON_PRESS_EVENT, BUTTON_RELEASE_EVENT, ConnectionExt as _, KEY_PRESS_EVENT, KEY_RELEASE_EVENT, Keycode,
+    MOTION_NOTIFY_EVENT,
 };
 use x11rb::protocol::xtest::ConnectionExt as _;
 
@@ -81,6 +83,15 @@ impl Batch {
 impl Hands {
     /// Returns once the server has carried the batch out. The connection's buffer holds 400 steps, far above any batch.
     pub(super) fn send(&mut self, batch: &Batch) -> Outcome<()> {
+        self.send_to(None, batch).map(drop)
+    }
+
+    pub(super) fn focus(&self) -> Outcome<Xid> {
+        Ok(self.link.get_input_focus()?.reply()?.focus)
+    }
+
+    /// False, with nothing sent, if the keyboard has left `focus`.
+    pub(super) fn send_to(&mut self, focus: Option<Xid>, batch: &Batch) -> Outcome<bool> {
         if self.keeper.is_none() {
             // Without a shell, input still works; only a kill in the middle of a batch is not covered.
             self.keeper = Keeper::start(&self.link).ok();
@@ -89,6 +100,9 @@ impl Hands {
         link.sync()?;
         if self.go_on.as_ref().is_some_and(|go_on| !go_on()) {
             return Err(refusal::input_held().into());
+        }
+        if focus.is_some() && focus != Some(self.focus()?) {
+            return Ok(false);
         }
         OwnInput::announce(link, true)?;
         for step in &batch.steps {
@@ -107,6 +121,6 @@ impl Hands {
         OwnInput::announce(link, false)?;
         link.sync()?;
         self.last_sent = Some(SystemTime::now());
-        link.discard_events()
+        link.discard_events().map(|()| true)
     }
 }

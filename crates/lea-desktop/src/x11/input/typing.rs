@@ -4,6 +4,7 @@ use super::Hands;
 use super::batch::Batch;
 use crate::x11::failure::{self, Outcome};
 use crate::x11::keyboard::{self, State, Stroke, Wanted};
+use crate::x11::link::Xid;
 use crate::x11::locked;
 use lea_core::Chord;
 use std::collections::HashSet;
@@ -23,12 +24,18 @@ pub fn type_text(hands: &Mutex<Hands>, text: &str, pace: Duration, go_on: &mut d
             sleep(pace);
         }
         // Getting ready can take a while, so `go_on` has the last word. It may also explain a refusal: the stop key.
-        let ready = locked(hands).prepare(&wanted[index..]);
-        if !go_on() {
-            return Ok(index);
+        // It is asked again if the keyboard has moved since, as to a dialog whose button a space would press.
+        loop {
+            let ready = locked(hands).prepare(&wanted[index..]);
+            let focus = locked(hands).focus()?;
+            if !go_on() {
+                return Ok(index);
+            }
+            ready?;
+            if locked(hands).strike(&wanted[index..], Some(focus))? {
+                break;
+            }
         }
-        ready?;
-        locked(hands).strike(&wanted[index..])?;
     }
     Ok(wanted.len())
 }
@@ -47,7 +54,7 @@ impl Hands {
     }
 
     pub fn press(&mut self, chord: Chord) -> Outcome<()> {
-        self.strike(&[Wanted::chord(chord)?])
+        self.strike(&[Wanted::chord(chord)?], None).map(drop)
     }
 
     /// Frees the keyboard and finds or binds a key for the first of `coming`. Returns the locks that are on too.
@@ -61,10 +68,11 @@ impl Hands {
         Ok((locks, keyboard::plan(&keymap, locks, coming[0]).ok_or_else(|| failure::no_key_for(coming[0]))?))
     }
 
-    fn strike(&mut self, coming: &[Wanted]) -> Outcome<()> {
+    fn strike(&mut self, coming: &[Wanted], focus: Option<Xid>) -> Outcome<bool> {
         let (locks, stroke) = self.prepare(coming)?;
         self.note_use(stroke.key)?;
-        self.send(
+        self.send_to(
+            focus,
             Batch::default()
                 .with_locks(locks, stroke.locks, |batch| batch.with_keys(&stroke.held, |batch| batch.tap(stroke.key))),
         )
