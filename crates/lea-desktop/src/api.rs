@@ -119,6 +119,10 @@ pub trait Input {
     /// Turns the wheel by notches: positive `y` is up, positive `x` is right.
     fn scroll(&self, at: Point, notches: Point) -> Result<()>;
     fn press(&self, chord: Chord) -> Result<()>;
+    /// As `press`, but asks `go_on` once all is ready. False, with nothing sent, if it says no.
+    fn press_if(&self, chord: Chord, go_on: &mut dyn FnMut() -> bool) -> Result<bool> {
+        if go_on() { self.press(chord).map(|()| true) } else { Ok(false) }
+    }
     /// Fails, sending nothing, if some character of `text` cannot be typed.
     fn check_typable(&self, text: &str) -> Result<()>;
     /// Types `text`, a line break as Enter, with `pace` between characters. It asks `go_on` before each one,

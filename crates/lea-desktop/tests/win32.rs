@@ -102,7 +102,8 @@ fn any_text_arrives_and_shortcuts_act() {
     assert_eq!((form.window.program.as_str(), form.window.role), ("orders", Role::Main));
     form.click(&*desktop, "client");
     desktop.type_text("wrong", Duration::ZERO, &mut || true).unwrap();
-    desktop.press("Shift+Home".parse().unwrap()).unwrap();
+    assert_eq!(desktop.press_if("Shift+Home".parse().unwrap(), &mut || true), Ok(true));
+    assert_eq!(desktop.press_if("End".parse().unwrap(), &mut || false), Ok(false));
     desktop.type_text(&format!("{text}\t"), Duration::ZERO, &mut || true).unwrap();
     let mut left = 0..2;
     assert_eq!(desktop.type_text("4567", Duration::ZERO, &mut || left.next().is_some()), Ok(2));

@@ -151,6 +151,10 @@ impl Input for Win32 {
         locked(&self.hands).press(chord, self.is_remote())
     }
 
+    fn press_if(&self, chord: Chord, go_on: &mut dyn FnMut() -> bool) -> Result<bool> {
+        input::press_if(&self.hands, chord, self.is_remote(), go_on)
+    }
+
     fn check_typable(&self, text: &str) -> Result<()> {
         input::check_typable(text)
     }

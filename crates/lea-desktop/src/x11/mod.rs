@@ -183,6 +183,10 @@ impl Input for X11 {
         Ok(locked(&self.hands).press(chord)?)
     }
 
+    fn press_if(&self, chord: Chord, go_on: &mut dyn FnMut() -> bool) -> Result<bool> {
+        Ok(input::press_if(&self.hands, chord, go_on)?)
+    }
+
     fn check_typable(&self, text: &str) -> Result<()> {
         Ok(locked(&self.hands).check_typable(text).map(drop)?)
     }

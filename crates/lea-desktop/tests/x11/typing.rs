@@ -119,7 +119,7 @@ fn a_modifier_held_on_the_real_keyboard_changes_nothing() {
 }
 
 #[test]
-fn a_window_that_takes_the_keyboard_just_after_the_check_gets_no_key() {
+fn a_window_that_takes_the_keyboard_just_after_the_check_gets_no_character() {
     let stage = Stage::new();
     let (other, app) = (stage.launch("tk", "Other"), stage.launch("tk", "Form"));
     let mut turns = 0..;
@@ -131,6 +131,24 @@ fn a_window_that_takes_the_keyboard_just_after_the_check_gets_no_key() {
         has_keyboard
     };
     assert_eq!(stage.desktop.type_text("Roy 18", Duration::ZERO, &mut go_on), Ok(3));
+    stage.write("own\n");
+    other.expect(&["own"]);
+}
+
+#[test]
+fn a_window_that_takes_the_keyboard_just_after_the_check_gets_no_enter() {
+    let stage = Stage::new();
+    let (other, app) = (stage.launch("tk", "Other"), stage.launch("tk", "Form"));
+    let enter = "Enter".parse().unwrap();
+    stage.write("Roy");
+    assert_eq!(stage.desktop.press_if(enter, &mut || true), Ok(true));
+    app.expect(&["Roy"]);
+    let mut go_on = || {
+        let has_keyboard = stage.desktop.focused().unwrap() == Some(app.window.id);
+        stage.desktop.activate(other.window.id).unwrap();
+        has_keyboard
+    };
+    assert_eq!(stage.desktop.press_if(enter, &mut go_on), Ok(false));
     stage.write("own\n");
     other.expect(&["own"]);
 }

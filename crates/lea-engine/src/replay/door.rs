@@ -1,6 +1,6 @@
 //! The one function through which every input passes: guarded, journalled, logged, then sent.
 
-use super::halt::Attempt;
+use super::halt::{self, Attempt};
 use super::pace::digestion;
 use super::refusal;
 use super::stage::{Keyboard, Stage};
@@ -145,7 +145,12 @@ impl Stage<'_> {
             Input::Click { at, button, count, held } => self.desktop.click(at, button, count, held, self.tempo.pace)?,
             Input::Drag { from, to } => self.desktop.drag(from, to)?,
             Input::Scroll { at, notches } => self.desktop.scroll(at, notches)?,
-            Input::Key(chord) => self.desktop.press(chord)?,
+            Input::Key(chord) => {
+                // The guards and the log take their time, and Enter would answer a dialog that came up meanwhile.
+                if !self.desktop.press_if(chord, &mut || self.has_keyboard(window))? {
+                    return Err(halt::lost_keyboard());
+                }
+            }
             Input::Request(node, request) => self.desktop.request(node, request),
             Input::Text(text) => return self.pass_text(window, text),
         }

@@ -6,7 +6,7 @@ mod typing;
 
 pub use pointer::pointer;
 pub use sender::{Sender, Signal, is_leas, last_input, now};
-pub use typing::{check_typable, type_text};
+pub use typing::{check_typable, press_if, type_text};
 
 use super::keyboard::{Layouts, MODIFIER_KEYS, PhysicalKey, is_down};
 use crate::timing::{PERSON_PATIENCE, Press, until};

@@ -33,15 +33,22 @@ pub fn type_text(
             Some(_) => sleep(pace.max(LEAST_PACE)),
             None => {}
         }
-        // Getting ready can take a while, so `go_on` has the last word. It may also explain a refusal: the stop key.
-        let ready = locked(hands).free_keyboard();
-        if !go_on() {
+        if !may_strike(hands, go_on)? {
             return Ok(index);
         }
-        ready?;
         locked(hands).type_character(character, is_remote)?;
     }
     Ok(text.chars().count())
+}
+
+pub fn press_if(hands: &Mutex<Hands>, chord: Chord, is_remote: bool, go_on: &mut dyn FnMut() -> bool) -> Result<bool> {
+    if may_strike(hands, go_on)? { locked(hands).press(chord, is_remote).map(|()| true) } else { Ok(false) }
+}
+
+/// Getting ready can take a while, so `go_on` has the last word. It may also explain a refusal: the stop key.
+fn may_strike(hands: &Mutex<Hands>, go_on: &mut dyn FnMut() -> bool) -> Result<bool> {
+    let ready = locked(hands).free_keyboard();
+    if go_on() { ready.map(|()| true) } else { Ok(false) }
 }
 
 impl Hands {

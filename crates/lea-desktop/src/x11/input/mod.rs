@@ -14,7 +14,7 @@ mod typing;
 pub use idle::idle;
 pub use lock::Lock;
 pub use own::OwnInput;
-pub use typing::type_text;
+pub use typing::{press_if, type_text};
 
 use super::failure::Outcome;
 use super::keyboard::{self, Keymap};

@@ -23,21 +23,31 @@ pub fn type_text(hands: &Mutex<Hands>, text: &str, pace: Duration, go_on: &mut d
         if index > 0 {
             sleep(pace);
         }
-        // Getting ready can take a while, so `go_on` has the last word. It may also explain a refusal: the stop key.
-        // It is asked again if the keyboard has moved since, as to a dialog whose button a space would press.
-        loop {
-            let ready = locked(hands).prepare(&wanted[index..]);
-            let focus = locked(hands).focus()?;
-            if !go_on() {
-                return Ok(index);
-            }
-            ready?;
-            if locked(hands).strike(&wanted[index..], Some(focus))? {
-                break;
-            }
+        if !strike_if(hands, &wanted[index..], go_on)? {
+            return Ok(index);
         }
     }
     Ok(wanted.len())
+}
+
+pub fn press_if(hands: &Mutex<Hands>, chord: Chord, go_on: &mut dyn FnMut() -> bool) -> Outcome<bool> {
+    strike_if(hands, &[Wanted::chord(chord)?], go_on)
+}
+
+/// Getting ready can take a while, so `go_on` has the last word. It may also explain a refusal: the stop key.
+/// It is asked again if the keyboard has moved since, as to a dialog whose button the key would press.
+fn strike_if(hands: &Mutex<Hands>, coming: &[Wanted], go_on: &mut dyn FnMut() -> bool) -> Outcome<bool> {
+    loop {
+        let ready = locked(hands).prepare(coming);
+        let focus = locked(hands).focus()?;
+        if !go_on() {
+            return Ok(false);
+        }
+        ready?;
+        if locked(hands).strike(coming, Some(focus))? {
+            return Ok(true);
+        }
+    }
 }
 
 impl Hands {
