@@ -5,6 +5,7 @@ use lea_desktop::{Event, Heard, Listening, Pace, WindowId};
 use lea_testkit::{Display, patience, wait_until};
 use std::time::{Duration, Instant};
 use x11rb::CURRENT_TIME;
+use x11rb::protocol::xinput::{ConnectionExt as _, GrabOwner};
 use x11rb::protocol::xproto::{ConnectionExt, GrabMode, GrabStatus, WindowClass};
 
 #[track_caller]
@@ -206,8 +207,37 @@ fn input_belongs_to_the_popup_or_dialog_that_it_closes() {
         person.click(list.bounds.centre(), Button::Left, 1, Modifiers::NONE, Pace::Careful).unwrap();
         stage.wait_until_closed(list.id);
         assert_eq!(next_action(&listening), (pressed(app.at(LIST)), main), "{toolkit}");
-        assert!([main, Some(list.id)].contains(&next_action(&listening).1), "{toolkit}");
+        let (key, window) = next_action(&listening);
+        assert!([main, Some(list.id)].contains(&window), "{toolkit}: {key:?} went to {window:?}");
         assert_eq!(next_action(&listening), (pressed(list.bounds.centre()), Some(list.id)), "{toolkit}");
+    }
+}
+
+#[test]
+fn keys_stay_with_a_window_whose_menu_grabs_them_the_instant_it_opens() {
+    const MASTER_KEYBOARD: u16 = 3;
+    let stage = Stage::new();
+    let (server, at_once) = (&stage.server, GrabMode::ASYNC);
+    let owner = WindowId(show(&stage, Rect::new(100, 100, 200, 200), WindowClass::INPUT_OUTPUT, false, None).into());
+    wait_until("the window to get the keyboard", || stage.desktop.focused() == Ok(Some(owner)));
+    server.xinput_xi_query_version(2, 0).unwrap().reply().unwrap();
+    let listening = stage.desktop.listen().unwrap();
+    for uses_xinput in [false, true] {
+        // The listener can ask nothing about the menu until it has its grab.
+        server.grab_server().unwrap();
+        let menu = show(&stage, Rect::new(0, 0, 50, 50), WindowClass::INPUT_OUTPUT, true, None);
+        let status = if uses_xinput {
+            let (keyboard, events) = (MASTER_KEYBOARD, GrabOwner::NO_OWNER);
+            let grab = server.xinput_xi_grab_device(menu, CURRENT_TIME, 0, keyboard, at_once, at_once, events, &[]);
+            grab.unwrap().reply().unwrap().status
+        } else {
+            server.grab_keyboard(false, menu, CURRENT_TIME, at_once, at_once).unwrap().reply().unwrap().status
+        };
+        assert_eq!(status, GrabStatus::SUCCESS);
+        server.ungrab_server().unwrap().check().unwrap();
+        keys(&stage, "Down");
+        assert_eq!(next_action(&listening), (Event::Key(chord("Down")), Some(owner)), "XInput: {uses_xinput}");
+        server.destroy_window(menu).unwrap().check().unwrap();
     }
 }
 

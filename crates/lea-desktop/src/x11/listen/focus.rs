@@ -12,6 +12,8 @@ pub struct Keyboard {
     focus: Focus,
     /// A menu, a screen locker or a password prompt takes every key without moving the focus.
     grab: Grab,
+    /// Who asked for a grab since the last input. A menu may get its grab before Léa can follow its focus events.
+    claimant: Option<u32>,
     taken: HashSet<Keycode>,
     /// The last input was a key that an overlay takes. Its grab keeps no other key from the application.
     is_judged: bool,
@@ -26,7 +28,17 @@ enum Grab {
 
 impl Keyboard {
     pub fn fetch(link: &Link) -> Outcome<Self> {
-        Ok(Self { focus: tree::focus(link)?, grab: Grab::Free, taken: HashSet::new(), is_judged: false })
+        Ok(Self {
+            focus: tree::focus(link)?,
+            grab: Grab::Free,
+            claimant: None,
+            taken: HashSet::new(),
+            is_judged: false,
+        })
+    }
+
+    pub fn claimed(&mut self, link: &Link, window: Xid) {
+        self.claimant = Some(link.creator(window));
     }
 
     pub fn taken(&mut self, key: Keycode) {
@@ -40,6 +52,8 @@ impl Keyboard {
 
     /// `None` for any other input than the press of a key.
     pub fn pressed(&mut self, key: Option<Keycode>) {
+        // A grab that this input sets off, such as a window manager's shortcut, is not the claimant's.
+        self.claimant = None;
         self.is_judged = key.is_some_and(|key| self.taken.contains(&key));
     }
 
@@ -80,7 +94,7 @@ impl Keyboard {
         match event.mode {
             NotifyMode::UNGRAB => self.grab = Grab::Free,
             _ if event.detail == NotifyDetail::POINTER || stays_inside => {}
-            NotifyMode::GRAB => self.grab = Grab::ByStranger,
+            NotifyMode::GRAB => self.grab = self.claimant.map_or(Grab::ByStranger, Grab::By),
             _ if event.event == holder => self.focus = Focus::Nowhere,
             _ => {}
         }

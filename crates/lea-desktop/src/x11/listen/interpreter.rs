@@ -85,6 +85,7 @@ impl Interpreter {
             Item::Rebound { key, symbols } => self.layout.rebind(key, &symbols),
             Item::Taken(key) => self.keyboard.taken(key),
             Item::Freed(key) => self.keyboard.freed(key),
+            Item::Claimed(window) => self.keyboard.claimed(&self.link, window),
             Item::LayoutLoaded => self.layout.replaced(),
             Item::Event(XEvent::MappingNotify(change)) if change.request == Mapping::POINTER => {
                 self.button_map = self.link.get_pointer_mapping()?.reply()?.map;

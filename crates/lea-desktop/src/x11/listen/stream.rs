@@ -1,7 +1,7 @@
 //! What to record, and reading it off the wire.
 
 use crate::x11::failure::Outcome;
-use crate::x11::link::Link;
+use crate::x11::link::{Link, Xid};
 use kbvm::Keysym;
 use lea_core::Point;
 use std::sync::mpsc::Sender;
@@ -9,7 +9,7 @@ use std::time::Instant;
 use x11rb::connection::{Connection, RequestConnection};
 use x11rb::protocol::record::{self, CS, ConnectionExt, EnableContextReply, ExtRange, Range, Range8, Range16};
 use x11rb::protocol::xproto::{self, Keycode};
-use x11rb::protocol::{Event, xkb, xtest};
+use x11rb::protocol::{Event, xinput, xkb, xtest};
 
 const FROM_SERVER: u8 = 0;
 const FROM_CLIENT: u8 = 1;
@@ -41,10 +41,13 @@ pub enum Item {
     Taken(Keycode),
     /// 0 stands for every key.
     Freed(Keycode),
+    /// A program asks for a grab on this window.
+    Claimed(Xid),
 }
 
 pub struct Stream {
     context: record::Context,
+    xinput_opcode: Option<u8>,
     xkb_opcode: u8,
     xtest_opcode: u8,
 }
@@ -53,22 +56,24 @@ impl Stream {
     pub fn prepare(control: &Link, own_hands: u32) -> Outcome<Self> {
         control.require(record::X11_EXTENSION_NAME)?;
         let (xkb, xtest) = (control.require(xkb::X11_EXTENSION_NAME)?, control.require(xtest::X11_EXTENSION_NAME)?);
+        let xinput_opcode = control.extension_information(xinput::X11_EXTENSION_NAME)?.map(|found| found.major_opcode);
         let span = |first, last| Range8 { first, last };
         let events = |first, last| Range { delivered_events: span(first, last), ..Range::default() };
         let request = |major, minor: u8| {
             let minor = Range16 { first: minor.into(), last: minor.into() };
             Range { ext_requests: ExtRange { major: span(major, major), minor }, ..Range::default() }
         };
-        let rebinding = xproto::CHANGE_KEYBOARD_MAPPING_REQUEST;
-        let rebinding = Range { core_requests: span(rebinding, rebinding), ..Range::default() };
-        let everyone = [
+        let core = |first, last| Range { core_requests: span(first, last), ..Range::default() };
+        let rebinding = core(xproto::CHANGE_KEYBOARD_MAPPING_REQUEST, xproto::CHANGE_KEYBOARD_MAPPING_REQUEST);
+        let mut everyone = vec![
             Range { device_events: span(xproto::KEY_PRESS_EVENT, xproto::MOTION_NOTIFY_EVENT), ..Range::default() },
             events(xproto::FOCUS_IN_EVENT, xproto::FOCUS_OUT_EVENT),
             rebinding,
-            Range { core_requests: span(xproto::GRAB_KEY_REQUEST, xproto::UNGRAB_KEY_REQUEST), ..Range::default() },
+            core(xproto::GRAB_KEYBOARD_REQUEST, xproto::UNGRAB_KEY_REQUEST),
             request(xkb.major_opcode, xkb::SET_MAP_REQUEST),
             request(xkb.major_opcode, xkb::GET_KBD_BY_NAME_REQUEST),
         ];
+        everyone.extend(xinput_opcode.map(|opcode| request(opcode, xinput::XI_GRAB_DEVICE_REQUEST)));
         // Focus, windows and mappings, as one range: given several, the server misses the events numbered 32 to 63.
         let changes = events(xproto::FOCUS_IN_EVENT, xproto::MAPPING_NOTIFY_EVENT);
         let faking = request(xtest.major_opcode, xtest::FAKE_INPUT_REQUEST);
@@ -79,7 +84,7 @@ impl Stream {
         control.record_register_clients(context, 0, &[own_hands], &[rebinding, faking])?.check()?;
         let own_control = control.setup().resource_id_base;
         control.record_register_clients(context, 0, &[own_control], &[changes])?.check()?;
-        Ok(Self { context, xkb_opcode: xkb.major_opcode, xtest_opcode: xtest.major_opcode })
+        Ok(Self { context, xinput_opcode, xkb_opcode: xkb.major_opcode, xtest_opcode: xtest.major_opcode })
     }
 
     /// The first packet is empty, and means that recording has begun.
@@ -105,6 +110,9 @@ impl Stream {
                 xproto::CHANGE_KEYBOARD_MAPPING_REQUEST => items.extend(rebound_keys(request).into_iter().flatten()),
                 xproto::GRAB_KEY_REQUEST => items.extend(taken_key(request)),
                 xproto::UNGRAB_KEY_REQUEST => items.push(Item::Freed(request.bytes[1])),
+                opcode if opcode == xproto::GRAB_KEYBOARD_REQUEST || Some(opcode) == self.xinput_opcode => {
+                    items.extend(request.number(4, 4).map(Item::Claimed));
+                }
                 opcode if opcode == self.xtest_opcode => items.extend(own_input(request)),
                 opcode if opcode == self.xkb_opcode => items.push(Item::LayoutLoaded),
                 _ => {}
