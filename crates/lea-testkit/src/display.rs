@@ -1,6 +1,6 @@
 //! Xvfb, Openbox and the programs started on them.
 
-use crate::{manager, wait_for};
+use crate::{manager, panics, wait_for};
 use rustix::process::{Pid, Signal, kill_process_group};
 use std::ffi::OsStr;
 use std::io::{BufRead, BufReader};
@@ -51,6 +51,7 @@ impl Display {
 
     /// Starts Xvfb alone, with more arguments such as `["-extension", "MIT-SHM"]`.
     pub fn start_bare(server_arguments: &[&str]) -> Self {
+        panics::tell_at_once();
         let home = tempfile::Builder::new().prefix("lea-").tempdir().expect("a temporary home");
         for (_, folder) in FOLDERS {
             fs::DirBuilder::new().mode(0o700).recursive(true).create(home.path().join(folder)).expect("a folder");

@@ -3,6 +3,7 @@
 
 mod display;
 mod manager;
+mod panics;
 mod wait;
 
 pub use display::Display;

@@ -3,6 +3,7 @@
 import gi
 from clinic import BEDS, WARDS, log, tell
 from common import options, publish
+from painted import wait_for_gtk
 
 gi.require_version("Gtk", "3.0")
 from gi.repository import Gdk, GLib, Gtk  # noqa: E402
@@ -112,5 +113,6 @@ page.add(grid)
 window.add(page)
 window.connect("destroy", Gtk.main_quit)
 window.show_all()
+wait_for_gtk()
 GLib.timeout_add(40, tell_state)
 Gtk.main()

@@ -2,6 +2,7 @@
 
 from clinic import BEDS, WARDS, log, tell
 from common import options, publish
+from painted import wait_for_qt
 from PyQt5 import QtCore, QtWidgets
 
 app = QtWidgets.QApplication(["clinic"])
@@ -89,6 +90,7 @@ status = add("", QtWidgets.QLabel())
 history = QtWidgets.QTreeWidgetItem(add("", QtWidgets.QTreeWidget(headerHidden=True, maximumHeight=70)), ["History"])
 QtWidgets.QTreeWidgetItem(history, ["Admitted in May"])
 window.show()
+wait_for_qt(window)
 timer = QtCore.QTimer(interval=40, timeout=tell_state)
 timer.start()
 app.exec()

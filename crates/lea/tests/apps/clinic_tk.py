@@ -5,6 +5,7 @@ from tkinter import ttk
 
 from clinic import BEDS, WARDS, log, tell
 from common import options, publish
+from painted import wait_for_tk
 
 root = tk.Tk(className=options.program)
 root.title(options.title)
@@ -87,5 +88,6 @@ status = add("", (tk.Label, {}))
 more = add("", (ttk.Treeview, {"show": "tree", "height": 2}))
 history = more.insert("", "end", text="History")
 more.insert(history, "end", text="Admitted in May")
-root.after(40, tell_state)
+wait_for_tk(root)
+tell_state()
 root.mainloop()

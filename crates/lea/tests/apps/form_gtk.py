@@ -4,6 +4,7 @@ import os
 
 import gi
 from common import ADDED, COLUMNS, CURRENCIES, options, publish, rows, save, two_decimals
+from painted import wait_for_gtk
 
 # GTK 3 scales its widgets by whole numbers only, and its text by any.
 pixels = max(int(options.scale), 1)
@@ -113,5 +114,6 @@ for name in ("client", "duration", "code", "amount", "password"):
     widgets[name].connect("activate", on_save)
 window.connect("destroy", Gtk.main_quit)
 window.show_all()
+wait_for_gtk()
 GLib.timeout_add(60, tell_layout)
 Gtk.main()

@@ -3,6 +3,7 @@
 import os
 
 from common import ADDED, COLUMNS, CURRENCIES, append, options, publish, rows, save, take_plan, two_decimals
+from painted import wait_for_qt
 from PyQt5 import QtCore, QtGui, QtWidgets
 
 # Qt draws no text at a factor under 1, so a smaller size comes from the fonts.
@@ -126,6 +127,7 @@ table.clicked.connect(lambda: interrupt("row"))
 if options.width:
     window.resize(int(options.width / factor), 0)
 window.show()
+wait_for_qt(window)
 timer = QtCore.QTimer(interval=60, timeout=tell_layout)
 timer.start()
 app.exec()

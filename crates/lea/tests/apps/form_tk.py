@@ -4,6 +4,7 @@ import tkinter as tk
 from tkinter import ttk
 
 from common import COLUMNS, CURRENCIES, options, publish, rows, save, two_decimals
+from painted import wait_for_tk
 
 root = tk.Tk(className="orders")
 root.title(options.title)
@@ -78,5 +79,6 @@ for name in ("Post", "Courier"):
     widgets[name].pack(side="left")
 for name in ("client", "duration", "code", "amount", "password"):
     widgets[name].bind("<Return>", lambda _: on_save())
-root.after(60, tell_layout)
+wait_for_tk(root)
+tell_layout()
 root.mainloop()

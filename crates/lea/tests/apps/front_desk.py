@@ -9,6 +9,7 @@ import random
 
 import gi
 from common import append, options, publish
+from painted import wait_for_gtk
 
 gi.require_version("Gtk", "3.0")
 from gi.repository import GLib, Gtk  # noqa: E402
@@ -103,5 +104,6 @@ window = Gtk.Window(title=options.title, child=forms)
 window.move(0, 0)
 window.show_all()
 call_next()
+wait_for_gtk()
 GLib.timeout_add(60, tell_layout)
 Gtk.main()

@@ -6,6 +6,8 @@ const post = async (path, body) => (await fetch(path, { method: "POST", body: JS
 let origin = null;
 onmousemove = (event) => { origin = [event.screenX - event.clientX, event.screenY - event.clientY] };
 setInterval(() => {
+  // A test looks as soon as it has the layout.
+  if (!performance.getEntriesByName("first-contentful-paint").length) return;
   const layout = {};
   for (const element of origin ? all("form [id]") : []) {
     const box = (element.cells?.[0] ?? element).getBoundingClientRect();

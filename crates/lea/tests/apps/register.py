@@ -5,6 +5,7 @@ import re
 
 import gi
 from common import append, options, publish, save
+from painted import wait_for_gtk
 
 gi.require_version("Gtk", "3.0")
 from gi.repository import GLib, Gtk  # noqa: E402
@@ -137,5 +138,6 @@ if options.twist == "archive":
     archive = window("Archive", *fields, ("file", "", button("File", on_file)), ("filed", "", Gtk.Label()))
     archive.move(640, 0)
     archive.show_all()
+wait_for_gtk()
 GLib.timeout_add(60, tell_layout)
 Gtk.main()

@@ -5,6 +5,7 @@ import tkinter as tk
 from tkinter import messagebox
 
 from common import COLUMNS, ROWS, append, options, publish, save
+from painted import wait_for_tk
 
 root = tk.Tk(className=options.program)
 root.title(options.title)
@@ -365,5 +366,6 @@ def tell_layout():
 SCENES = (twins, busy, dependent, boxed, approvals, sliding, login, gestures, updated, sections, worklist)
 SCENES += (till, wayward, locker, agents, crowded, fleeting, spinning)
 {scene.__name__: scene for scene in SCENES}[options.scene]()
+wait_for_tk(root)
 tell_layout()
 root.mainloop()

@@ -2,6 +2,7 @@
 
 import gi
 from common import append, options, publish
+from painted import wait_for_gtk
 
 gi.require_version("Gtk", "3.0")
 from gi.repository import Gtk  # noqa: E402
@@ -42,5 +43,6 @@ Gtk.StyleContext.add_provider_for_screen(window.get_screen(), style, Gtk.STYLE_P
 grid.attach(status, 0, 12, 4, 1)
 window.add(grid)
 window.show_all()
+wait_for_gtk()
 publish({})
 Gtk.main()
