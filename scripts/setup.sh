@@ -63,3 +63,18 @@ need_mcp_client() {
     [[ -x target/mcp-client/bin/pip ]] || python3 -m venv target/mcp-client
     target/mcp-client/bin/pip install --quiet --disable-pip-version-check mcp==2.4.1
 }
+
+# The displays, applications and servers that the Linux tests drive.
+need_test_desktop() {
+    local display=(xvfb openbox xdotool wmctrl x11-xkb-utils x11-utils xkb-data libx11-data imagemagick procps)
+    local applications=(python3-tk python3-gi gir1.2-gtk-3.0 python3-pyqt5 mousepad gnumeric xterm)
+    has chromium || applications+=(chromium chromium-sandbox)
+    local looks=(fonts-dejavu-core fonts-liberation adwaita-icon-theme librsvg2-common)
+    local keyring=(dbus gnome-keyring)
+    local remote=(x11vnc tigervnc-viewer)
+    local agents=(at-spi2-core xdg-utils libreoffice-calc libreoffice-gtk3)
+    local fleet=(nats-server openssl)
+    need_packages build-essential "${display[@]}" "${applications[@]}" "${looks[@]}" "${keyring[@]}" "${remote[@]}" \
+        "${agents[@]}" "${fleet[@]}"
+    need_mcp_client
+}

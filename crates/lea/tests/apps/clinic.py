@@ -1,9 +1,8 @@
 """What the clinic windows share. Each has a control for every action of an agent, and tells its own state."""
 
 import json
-import os
 
-from common import append, options
+from common import append, options, rewrite
 
 WARDS = ["Cardiology", "Surgery", "Maternity"]
 BEDS = [[f"Bed {number}", "Free" if number % 3 else "Taken"] for number in range(101, 101 + (options.rows or 40))]
@@ -11,10 +10,7 @@ saves = 0
 
 
 def tell(state):
-    path = os.path.join(options.folder, "state.json")
-    with open(path + ".new", "w", encoding="utf-8") as file:
-        json.dump(state, file)
-    os.replace(path + ".new", path)
+    rewrite("state.json", json.dumps(state))
 
 
 def log(event):

@@ -39,6 +39,7 @@ rows = rows[::-1] if options.reversed else rows
 # The fields that --added puts before each of the usual ones.
 ADDED = {"client": "Client number :", "code": "Postal code :", "express": "Amount paid :"} if options.added else {}
 count = 0
+written = {}
 
 
 def append(name, line):
@@ -61,12 +62,19 @@ def two_decimals(text):
     return f"{float(text.replace(',', '.')):.2f}" if re.fullmatch(r"-?\d+([.,]\d*)?", text) else text
 
 
+def rewrite(name, text):
+    """The test never sees half a file. Timers call this often, so only a change is written."""
+    if written.get(name) != text:
+        path = os.path.join(options.folder, name)
+        with open(path + ".new", "w", encoding="utf-8") as file:
+            file.write(text)
+        os.replace(path + ".new", path)
+        written[name] = text
+
+
 def publish(layout):
     """Tells the test, which plays the person, where each control is on the screen."""
-    path = os.path.join(options.folder, "layout.json")
-    with open(path + ".new", "w", encoding="utf-8") as file:
-        json.dump(layout, file)
-    os.replace(path + ".new", path)
+    rewrite("layout.json", json.dumps(layout))
 
 
 def take_plan():

@@ -8,7 +8,7 @@ import os
 import random
 
 import gi
-from common import append, options, publish
+from common import append, options, publish, rewrite
 from painted import wait_for_gtk
 
 gi.require_version("Gtk", "3.0")
@@ -70,9 +70,7 @@ def tell_layout():
         box = [origin.x + x, origin.y + y, widget.get_allocated_width(), widget.get_allocated_height()]
         layout[name] = [length * window.get_scale_factor() for length in box]
     publish(layout)
-    with open(os.path.join(options.folder, "ticket.new"), "w", encoding="utf-8") as file:
-        file.write(widgets["ticket"].get_text())
-    os.replace(file.name, os.path.join(options.folder, "ticket"))
+    rewrite("ticket", widgets["ticket"].get_text())
     return True
 
 
