@@ -6,7 +6,7 @@ use lea_testkit::{Display, patience, wait_until};
 use std::time::{Duration, Instant};
 use x11rb::CURRENT_TIME;
 use x11rb::protocol::xinput::{ConnectionExt as _, GrabOwner};
-use x11rb::protocol::xproto::{ConnectionExt, GrabMode, GrabStatus, WindowClass};
+use x11rb::protocol::xproto::{ConnectionExt, GrabMode, GrabStatus, ModMask, WindowClass};
 
 #[track_caller]
 fn next(listening: &Listening) -> Heard {
@@ -239,6 +239,23 @@ fn keys_stay_with_a_window_whose_menu_grabs_them_the_instant_it_opens() {
         assert_eq!(next_action(&listening), (Event::Key(chord("Down")), Some(owner)), "XInput: {uses_xinput}");
         server.destroy_window(menu).unwrap().check().unwrap();
     }
+}
+
+#[test]
+fn a_locker_started_by_a_shortcut_that_freezes_the_keyboard_is_not_taken_for_an_overlay() {
+    const SUPER: u8 = 133;
+    let stage = Stage::new();
+    let (server, at_once) = (&stage.server, GrabMode::ASYNC);
+    let form = stage.launch("tk", "Form").window.id;
+    let listening = stage.desktop.listen().unwrap();
+    keys(&stage, "a");
+    assert_eq!(next_action(&listening), (Event::Typed("a".into()), Some(form)));
+    server.grab_key(false, stage.root(), ModMask::CONTROL, SUPER, at_once, GrabMode::SYNC).unwrap().check().unwrap();
+    stage.display.xdotool(&["keydown", &SUPER.to_string()]);
+    let grab = server.grab_keyboard(false, stage.root(), CURRENT_TIME, at_once, at_once);
+    assert_eq!(grab.unwrap().reply().unwrap().status, GrabStatus::SUCCESS);
+    stage.display.xdotool(&["keyup", &SUPER.to_string(), "key", "p"]);
+    assert_eq!(next_action(&listening), (Event::Typed("p".into()), None));
 }
 
 #[test]

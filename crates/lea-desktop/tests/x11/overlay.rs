@@ -9,7 +9,8 @@ use std::process::Stdio;
 use std::time::Duration;
 use std::{env, fs};
 use x11rb::protocol::xproto::{
-    BUTTON_PRESS_EVENT, BUTTON_RELEASE_EVENT, ButtonPressEvent, ConnectionExt as _, EventMask, ImageFormat,
+    BUTTON_PRESS_EVENT, BUTTON_RELEASE_EVENT, ButtonPressEvent, ConnectionExt as _, EventMask, Grab, ImageFormat,
+    ModMask,
 };
 
 const NOTIFIER: &str = "LEA_TEST_NOTIFIER";
@@ -131,6 +132,20 @@ impl Typist {
         assert_eq!(self.overlay.reply(Duration::ZERO), reported.map(|keys| Reply::Key(chord(keys))));
         assert_eq!(self.overlay.reply(Duration::ZERO), None);
     }
+}
+
+#[test]
+fn keys_typed_behind_a_taken_one_stay_with_their_window_when_another_program_drops_its_shortcuts() {
+    let stage = Stage::new();
+    let (app, overlay, listening) = (stage.launch("tk", "Form"), open(&stage), stage.desktop.listen().unwrap());
+    overlay.take_keys(&[chord("Escape")]).unwrap();
+    // As a window manager does at each change of layout or of keyboard.
+    stage.server.ungrab_key(Grab::ANY, stage.root(), ModMask::ANY).unwrap().check().unwrap();
+    stage.display.xdotool(&["keydown", "Escape", "key", "x", "keyup", "Escape", "key", "Return"]);
+    app.expect(&["x"]);
+    let typed =
+        wait_for("the letter", || listening.events.try_iter().find(|heard| matches!(heard.event, Event::Typed(_))));
+    assert_eq!(typed.window, Some(app.window.id));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 use crate::support::{App, Stage, TOOLKITS};
 use lea_core::ErrorKind;
 use lea_testkit::wait_until;
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::time::Duration;
 
 /// Types lines into one application, and compares everything it has logged after each.
@@ -165,7 +165,9 @@ fn typing_stops_when_told_to_and_after_a_panic() {
     let (before, mut allowed) = (stage.keymap(), 0..2);
     let aborted = catch_unwind(AssertUnwindSafe(|| {
         let _lock = stage.desktop.lock_input().unwrap();
-        stage.desktop.type_text("ÉÀÇ", Duration::ZERO, &mut || allowed.next().map(|_| true).expect("an abort"))
+        stage
+            .desktop
+            .type_text("ÉÀÇ", Duration::ZERO, &mut || allowed.next().is_some() || resume_unwind(Box::new(())))
     }));
     assert!(aborted.is_err() && stage.nothing_is_down() && stage.keymap() == before);
     stage.write("\r\nnext\n");

@@ -14,9 +14,10 @@ pub struct Keyboard {
     grab: Grab,
     /// Who asked for a grab since the last input. A menu may get its grab before Léa can follow its focus events.
     claimant: Option<u32>,
-    taken: HashSet<Keycode>,
-    /// The last input was a key that an overlay takes. Its grab keeps no other key from the application.
-    is_judged: bool,
+    /// Each key with the connection that takes it.
+    taken: HashSet<(u32, Keycode)>,
+    /// The overlay that takes the key of the last input. Its grab keeps no other key from the application.
+    judge: Option<u32>,
 }
 
 enum Grab {
@@ -28,33 +29,28 @@ enum Grab {
 
 impl Keyboard {
     pub fn fetch(link: &Link) -> Outcome<Self> {
-        Ok(Self {
-            focus: tree::focus(link)?,
-            grab: Grab::Free,
-            claimant: None,
-            taken: HashSet::new(),
-            is_judged: false,
-        })
+        Ok(Self { focus: tree::focus(link)?, grab: Grab::Free, claimant: None, taken: HashSet::new(), judge: None })
     }
 
     pub fn claimed(&mut self, link: &Link, window: Xid) {
-        self.claimant = Some(link.creator(window));
+        // An overlay never asks for the whole keyboard.
+        (self.claimant, self.judge) = (Some(link.creator(window)), None);
     }
 
-    pub fn taken(&mut self, key: Keycode) {
-        self.taken.insert(key);
+    pub fn taken(&mut self, by: u32, key: Keycode) {
+        self.taken.insert((by, key));
     }
 
-    pub fn freed(&mut self, key: Keycode) {
-        self.taken.retain(|taken| key != 0 && *taken != key);
-        self.is_judged = false;
+    pub fn freed(&mut self, by: u32, key: Keycode) {
+        self.taken.retain(|(taker, taken)| *taker != by || (key != 0 && *taken != key));
+        self.judge = self.judge.filter(|judge| *judge != by);
     }
 
     /// `None` for any other input than the press of a key.
     pub fn pressed(&mut self, key: Option<Keycode>) {
         // A grab that this input sets off, such as a window manager's shortcut, is not the claimant's.
         self.claimant = None;
-        self.is_judged = key.is_some_and(|key| self.taken.contains(&key));
+        self.judge = self.taken.iter().find(|(_, taken)| Some(*taken) == key).map(|(taker, _)| *taker);
     }
 
     /// The focused window, unless another program has taken the keyboard from it.
@@ -75,7 +71,7 @@ impl Keyboard {
         let passes_through = [NotifyDetail::VIRTUAL, NotifyDetail::NONLINEAR_VIRTUAL].contains(&event.detail);
         match event.mode {
             _ if event.detail == NotifyDetail::POINTER => {}
-            NotifyMode::GRAB if self.is_judged && event.event == link.root => self.grab = Grab::Free,
+            NotifyMode::GRAB if self.judge.is_some() && event.event == link.root => self.grab = Grab::Free,
             NotifyMode::GRAB => self.grab = Grab::By(link.creator(event.event)),
             NotifyMode::UNGRAB => self.grab = Grab::Free,
             _ if event.detail == NotifyDetail::NONE => self.focus = Focus::Nowhere,

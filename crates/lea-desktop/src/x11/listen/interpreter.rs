@@ -83,8 +83,8 @@ impl Interpreter {
         match item {
             Item::OwnInput { kind, detail, at } => self.own_input = Some((kind, detail, at)),
             Item::Rebound { key, symbols } => self.layout.rebind(key, &symbols),
-            Item::Taken(key) => self.keyboard.taken(key),
-            Item::Freed(key) => self.keyboard.freed(key),
+            Item::Taken { by, key } => self.keyboard.taken(by, key),
+            Item::Freed { by, key } => self.keyboard.freed(by, key),
             Item::Claimed(window) => self.keyboard.claimed(&self.link, window),
             Item::LayoutLoaded => self.layout.replaced(),
             Item::Event(XEvent::MappingNotify(change)) if change.request == Mapping::POINTER => {

@@ -38,9 +38,15 @@ pub enum Item {
     },
     LayoutLoaded,
     /// An overlay has asked to judge the presses of this key.
-    Taken(Keycode),
-    /// 0 stands for every key.
-    Freed(Keycode),
+    Taken {
+        by: u32,
+        key: Keycode,
+    },
+    /// A connection frees only its own keys. 0 stands for all of them.
+    Freed {
+        by: u32,
+        key: Keycode,
+    },
     /// A program asks for a grab on this window.
     Claimed(Xid),
 }
@@ -108,8 +114,8 @@ impl Stream {
         while let Some(request) = rest.take_request() {
             match request.bytes[0] {
                 xproto::CHANGE_KEYBOARD_MAPPING_REQUEST => items.extend(rebound_keys(request).into_iter().flatten()),
-                xproto::GRAB_KEY_REQUEST => items.extend(taken_key(request)),
-                xproto::UNGRAB_KEY_REQUEST => items.push(Item::Freed(request.bytes[1])),
+                xproto::GRAB_KEY_REQUEST => items.extend(taken_key(reply.xid_base, request)),
+                xproto::UNGRAB_KEY_REQUEST => items.push(Item::Freed { by: reply.xid_base, key: request.bytes[1] }),
                 opcode if opcode == xproto::GRAB_KEYBOARD_REQUEST || Some(opcode) == self.xinput_opcode => {
                     items.extend(request.number(4, 4).map(Item::Claimed));
                 }
@@ -142,8 +148,8 @@ fn rebound_keys(request: Bytes<'_>) -> Option<Vec<Item>> {
     (0..count).map(rebound).collect()
 }
 
-fn taken_key(request: Bytes<'_>) -> Option<Item> {
-    (request.number(12, 1)? == u32::from(xproto::GrabMode::SYNC)).then(|| Item::Taken(request.bytes[10]))
+fn taken_key(by: u32, request: Bytes<'_>) -> Option<Item> {
+    (request.number(12, 1)? == u32::from(xproto::GrabMode::SYNC)).then(|| Item::Taken { by, key: request.bytes[10] })
 }
 
 /// A request with a pause is recorded twice: as sent, then without the pause when it is carried out.
