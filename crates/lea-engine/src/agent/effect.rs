@@ -12,6 +12,9 @@ use crate::replay::stage::Stage;
 use crate::scene::{Part, Scene, Surface};
 use lea_core::text::speaks_of_error;
 use lea_core::{ElementRole, Rect, States};
+use lea_desktop::Tree;
+use std::collections::HashSet;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 /// A tree may change with nothing drawn, so it is asked at this pace.
@@ -74,7 +77,7 @@ impl Stage<'_> {
         let mut flicker = Flicker::since(&before.scene);
         let verdict = self.poll(limit, |stage| {
             *seen = stage.told_changes(before);
-            let has_trees = stage.scene.0.iter().all(|surface| stage.sight.tree(stage.desktop, surface).is_some());
+            let has_trees = stage.scene.0.iter().all(|surface| stage.whole_tree(surface).is_some());
             if seen.is_empty() && (!has_trees || start.elapsed() >= TREE_FIRST) {
                 read = read.take().filter(|(scene, _)| scene.is_same(&stage.scene));
                 let pixels = || (stage.scene.clone(), stage.pixel_changes(before));
@@ -149,25 +152,31 @@ impl Stage<'_> {
         changes
     }
 
+    /// What a deadline cut from a tree would seem to have come or gone.
+    fn whole_tree(&self, surface: &Surface) -> Option<Arc<Tree>> {
+        self.sight.tree(self.desktop, surface).filter(|tree| !tree.is_partial)
+    }
+
     fn told(&self) -> Vec<Element> {
-        let of = |surface: &Surface| Some(of_tree(surface.id(), &*self.sight.tree(self.desktop, surface)?));
+        let of = |surface: &Surface| Some(of_tree(surface.id(), &*self.whole_tree(surface)?));
         self.scene.0.iter().filter_map(of).flatten().collect()
     }
 
-    /// Nothing, unless the same windows have trees now as before: the pixels then say it all.
+    /// Nothing, unless the same windows have whole trees now as before: the pixels then say it all.
     fn told_changes(&self, before: &Before) -> Seen {
         let (now, mut seen) = (self.told(), Seen::default());
         let windows = |scene: &Scene| {
             let own = scene.0.iter().filter(|surface| surface.member.part != Part::Popup);
             own.map(|surface| (surface.id(), surface.title().to_owned())).collect::<Vec<_>>()
         };
+        let tellers = |told: &[Element]| told.iter().map(|element| element.window).collect::<HashSet<_>>();
         if self.scene.parts(Part::Popup).any(|popup| before.scene.get(popup.id()).is_none()) {
             seen.changes.push(Change::MenuOpened);
         }
         if windows(&before.scene) != windows(&self.scene) {
             seen.changes = between(&self.sight, &before.scene, &self.scene, &self.typed);
             return seen;
-        } else if before.told.is_empty() != now.is_empty() {
+        } else if tellers(&before.told) != tellers(&now) {
             return seen;
         }
         // A browser's tree may only now be telling of what was drawn before the input.

@@ -1,4 +1,7 @@
-"""The clinic in GTK 3."""
+"""The clinic in GTK 3. Twist: `sluggish`."""
+
+import os
+import time
 
 import gi
 from clinic import BEDS, WARDS, log, tell
@@ -60,6 +63,12 @@ def on_press(_, event):
         say("double")
 
 
+def dawdle():
+    """Until the first press, too slow to give its whole tree in time."""
+    time.sleep(0.004)
+    return not os.path.exists(os.path.join(options.folder, "presses.log"))
+
+
 def tell_state():
     if not window.get_mapped():
         return True
@@ -115,4 +124,6 @@ window.connect("destroy", Gtk.main_quit)
 window.show_all()
 wait_for_gtk()
 GLib.timeout_add(40, tell_state)
+if options.twist == "sluggish":
+    GLib.idle_add(dawdle, priority=GLib.PRIORITY_DEFAULT)
 Gtk.main()

@@ -50,7 +50,7 @@ impl Trees {
         let line = self.call(top)?;
         let titles = menu::titles(top, view);
         let full = self.through_com(line.shortened(), top, view, !titles.is_empty());
-        let mut tree = full.unwrap_or_else(|| by_windows(line, top, view, false));
+        let mut tree = full.unwrap_or_else(|| Tree { is_partial: true, ..by_windows(line, top, view, false) });
         tree.nodes.splice(..0, titles);
         tree.is_modal |= top.owner().is_some_and(Handle::is_disabled);
         (!tree.nodes.is_empty() && !line.is_late()).then_some(tree)

@@ -5,6 +5,16 @@ use super::{clinic, desk, wait_for_state};
 use serde_json::json;
 
 #[test]
+fn the_rest_of_a_tree_that_came_late_is_no_effect() {
+    let desk = desk(true);
+    let app = desk.open("clinic_gtk", "Clinic", &["--twist", "sluggish"]);
+    let mut client = Client::of(&desk, "Clinic");
+    client.act(json!([{"action": "click", "target": "Idle", "timeout": 4}])).is("~", "effect_not_seen");
+    client.act(json!([{"action": "click", "target": "Save"}])).is("✓", "");
+    assert_eq!(app.presses(), ["idle", "save"]);
+}
+
+#[test]
 fn a_dead_button_is_unverified_and_is_not_pressed_again_without_a_look() {
     for has_tree in [true, false] {
         let (desk, app) = clinic("gtk", has_tree);
