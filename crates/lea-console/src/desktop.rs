@@ -1,6 +1,6 @@
 //! All that the console asks of the program around it.
 
-use lea_core::{Error, Fleet, Language, Mark, Message, Parameter, Result, Row, RowStatus, Settlement};
+use lea_core::{Error, Fleet, Language, Message, Parameter, Resolution, Result, Row, RowStatus, StepStatus};
 use lea_store::{Batch, Vault};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -27,7 +27,7 @@ pub trait Desktop: Send + Sync {
     /// `None` when no queue is configured.
     fn fleet(&self) -> Result<Option<Fleet>>;
     /// A row of the queue, by its batch, its id and the revision that was shown. Says whether it still was so.
-    fn settle_queued(&self, batch: &str, row: (&str, u64), settlement: Settlement) -> Result<bool>;
+    fn settle_queued(&self, batch: &str, row: (&str, u64), settlement: Resolution) -> Result<bool>;
     fn results(&self, vault: &Vault, batch: &Batch, language: Language) -> Result<Table>;
     /// Whether the connection between these ports of loopback is known to come from another user.
     fn is_foreign(&self, from: u16, to: u16) -> bool;
@@ -103,7 +103,7 @@ pub enum News {
     /// `number` is `None` inside a task that the run's own task runs.
     Step {
         number: Option<usize>,
-        mark: Mark,
+        mark: StepStatus,
         words: Message,
     },
     Row {

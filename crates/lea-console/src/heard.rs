@@ -2,7 +2,7 @@
 
 use crate::desktop::{Controls, Counts, News, Order, Plan, Question};
 use crate::state::{State, locked};
-use lea_core::{Error, Mark, Message, Result, Row, RowStatus};
+use lea_core::{Error, Message, Result, Row, RowStatus, StepStatus};
 use lea_store::Vault;
 use std::sync::{Arc, Mutex};
 
@@ -15,7 +15,7 @@ pub struct Heard {
     pub plan: Option<Plan>,
     pub next_rows: Vec<(u64, Vec<(String, String)>)>,
     /// Those of the run, or of the row in progress. A remark has no mark.
-    pub steps: Vec<(Option<Mark>, Message)>,
+    pub steps: Vec<(Option<StepStatus>, Message)>,
     pub step: usize,
     /// The latest first.
     pub rows: Vec<Row>,

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Allowed {
+pub struct AdminPolicy {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub allow: Option<Vec<AllowedWindow>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -33,7 +33,7 @@ pub struct AllowedWindow {
     pub title: Option<String>,
 }
 
-impl Allowed {
+impl AdminPolicy {
     /// `None` when it speaks of agents alone. An empty file allows nothing.
     pub fn windows(&self) -> Option<&[AllowedWindow]> {
         self.allow.as_deref().or(self.agents.is_none().then_some(&[]))

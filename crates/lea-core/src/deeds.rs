@@ -4,29 +4,29 @@ use crate::{Message, Step, Task};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Deeds {
+pub struct UndoLog {
     /// Its name, windows and parameters, without steps.
     pub task: Task,
     /// The number and the last title of each window that it ran in.
     pub windows: Vec<(u64, String)>,
     /// The latest last.
-    pub deeds: Vec<Deed>,
+    pub deeds: Vec<UndoEntry>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Deed {
+pub struct UndoEntry {
     /// Counted from 1.
     pub number: usize,
     pub step: Step,
     pub words: Message,
     /// What it entered, unless that is a secret.
     pub value: String,
-    pub reversal: Reversal,
+    pub reversal: UndoOp,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Reversal {
+pub enum UndoOp {
     /// The same step, with the value that was there before.
     Restore(String),
     /// Take back the text that was added.
@@ -39,6 +39,6 @@ pub enum Reversal {
     Impossible,
 }
 
-impl Deeds {
+impl UndoLog {
     pub const MOST: usize = 3;
 }

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, Default)]
 pub struct Fleet {
-    pub workers: Vec<WorkerNews>,
+    pub workers: Vec<WorkerStatus>,
     /// The oldest first.
     pub batches: Vec<QueuedBatch>,
 }
@@ -14,7 +14,7 @@ pub struct Fleet {
 /// What a worker last said of itself.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct WorkerNews {
+pub struct WorkerStatus {
     pub name: String,
     pub state: WorkerState,
     /// The batch and the line that it is on.

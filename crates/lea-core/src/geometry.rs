@@ -95,7 +95,7 @@ impl Rect {
     }
 
     /// Intersection over union, from 0 (apart) to 1 (the same box).
-    pub fn likeness(self, other: Rect) -> f32 {
+    pub fn iou(self, other: Rect) -> f32 {
         let shared = self.intersection(other).area();
         shared as f32 / (self.area() + other.area() - shared).max(1) as f32
     }
@@ -188,7 +188,7 @@ mod tests {
             assert!(a.contains(a.clamp(point)) && a.contains(a.centre()));
             assert_eq!(a.gap(b), b.gap(a));
             assert!(!a.overlaps(b) || a.gap(b) == 0.0);
-            assert_eq!(a.likeness(b) == 1.0, a == b);
+            assert_eq!(a.iou(b) == 1.0, a == b);
         }
     }
 }

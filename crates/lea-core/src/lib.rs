@@ -24,26 +24,26 @@ mod standing;
 mod task;
 pub mod text;
 
-pub use allowed::{Allowed, AllowedWindow};
-pub use deeds::{Deed, Deeds, Reversal};
+pub use allowed::{AdminPolicy, AllowedWindow};
+pub use deeds::{UndoEntry, UndoLog, UndoOp};
 pub use dialog::{Catalogue, DialogKind, Policy, Rule, TaughtDialog, Wording};
 pub use element::{ElementRole, States};
 pub use error::{Error, ErrorKind, Result};
-pub use fleet::{Fleet, QueuedBatch, QueuedRow, WorkerNews, WorkerState};
+pub use fleet::{Fleet, QueuedBatch, QueuedRow, WorkerState, WorkerStatus};
 pub use format::Format;
 pub use geometry::{Point, Rect};
 pub use image::{Image, Rgb};
 pub use keys::{Button, Chord, Key, Modifiers};
-pub use memory::{Landmark, Memory, Trace};
+pub use memory::{CachedAnchor, CachedLocation, LocationCache};
 pub use message::{Language, Message};
-pub use models::{Coordinates, Glimpse, ModelSettings, Restyling};
+pub use models::{AppearanceChange, Coordinates, Crop, ModelSettings};
 pub use observation::Observation;
-pub use outcome::{Healing, Mark, Method, StepReport};
+pub use outcome::{Healing, Method, StepReport, StepStatus};
 pub use pattern::Pattern;
 pub use phrase::{Phrase, Words};
-pub use row::{Appended, Headway, Lookup, Row, RowStatus, Settlement};
-pub use standing::{Correction, Finding, Habit, ModeChange, Share, Standing, Thresholds};
+pub use row::{Appended, Checkpoint, Lookup, Resolution, Row, RowStatus};
+pub use standing::{Correction, Finding, ModeChange, Share, Thresholds, TrustRecord, ValueStats};
 pub use task::{
-    Action, Condition, Effect, Hints, Kind, Mode, Neighbour, Parameter, ParameterKind, Place, Png, Side, Step, Target,
-    Task, TaskWindow, Weights,
+    Action, Anchor, Condition, Effect, Hints, Kind, Mode, Parameter, ParameterKind, Png, Side, Step, Target, Task,
+    TaskWindow, Weights, WindowRef,
 };

@@ -13,12 +13,12 @@ const MOST_TRACES: usize = 4;
 
 /// One target's traces, the latest first. It has several when it shows on several screens or layouts.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Memory(Vec<Trace>);
+pub struct LocationCache(Vec<CachedLocation>);
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Trace {
+pub struct CachedLocation {
     /// The screen's signature: its stable texts, the nearest first.
-    pub landmarks: Vec<Landmark>,
+    pub landmarks: Vec<CachedAnchor>,
     pub bounds: Rect,
     pub at: Point,
     /// The target with its label or caption: what must be looked at to know it again.
@@ -37,7 +37,7 @@ pub struct Trace {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Landmark {
+pub struct CachedAnchor {
     pub text: String,
     pub bounds: Rect,
     /// With the blank at each end, where a word could be added.
@@ -47,7 +47,7 @@ pub struct Landmark {
     pub contrast: u8,
 }
 
-impl Trace {
+impl CachedLocation {
     pub fn is_trusted(&self) -> bool {
         self.successes >= LEAST_SUCCESSES
             && self.failures * 100 < (self.successes + self.failures) * MOST_FAILURES_PERCENT
@@ -61,7 +61,7 @@ impl Trace {
         self.landmarks.iter().any(|landmark| landmark.text == text)
     }
 
-    fn is_same_screen(&self, other: &Trace) -> bool {
+    fn is_same_screen(&self, other: &CachedLocation) -> bool {
         let shared = self.landmarks.iter().filter(|landmark| other.has_text(&landmark.text)).count();
         shared * 10 >= self.landmarks.len() * 6
     }
@@ -74,8 +74,8 @@ impl Trace {
     }
 }
 
-impl Memory {
-    pub fn trusted(&self) -> impl Iterator<Item = &Trace> {
+impl LocationCache {
+    pub fn trusted(&self) -> impl Iterator<Item = &CachedLocation> {
         self.0.iter().filter(|trace| trace.is_trusted())
     }
 
@@ -89,7 +89,7 @@ impl Memory {
     }
 
     /// The step's effect was seen, with its target as in `seen`.
-    pub fn succeed(&mut self, mut seen: Trace) {
+    pub fn succeed(&mut self, mut seen: CachedLocation) {
         (seen.successes, seen.failures) = (0, 0);
         match self.0.iter().position(|known| known.is_at(seen.at) && known.is_same_screen(&seen)) {
             Some(index) => {
@@ -119,22 +119,26 @@ impl Memory {
 mod tests {
     use super::*;
 
-    fn trace(x: i32, texts: &[&str]) -> Trace {
-        let landmark = |text: &&str| Landmark {
+    fn trace(x: i32, texts: &[&str]) -> CachedLocation {
+        let landmark = |text: &&str| CachedAnchor {
             text: text.to_string(),
             bounds: Rect::default(),
             around: Rect::default(),
             pixels: 0,
             contrast: 0,
         };
-        Trace { landmarks: texts.iter().map(landmark).collect(), at: Point::new(x, 0), ..Trace::default() }
+        CachedLocation {
+            landmarks: texts.iter().map(landmark).collect(),
+            at: Point::new(x, 0),
+            ..CachedLocation::default()
+        }
     }
 
     #[test]
     fn trust_takes_two_successes_and_under_thirty_percent_of_failures() {
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..300 {
-            let (mut memory, mut successes, mut failures) = (Memory::default(), 0, 0);
+            let (mut memory, mut successes, mut failures) = (LocationCache::default(), 0, 0);
             for _ in 0..LONGEST_RECORD {
                 if successes == 0 || random.f32() < 0.7 {
                     memory.succeed(trace(random.i32(0..=10), &["Client"]));
@@ -151,7 +155,7 @@ mod tests {
 
     #[test]
     fn a_long_record_is_soon_outweighed() {
-        let mut memory = Memory::default();
+        let mut memory = LocationCache::default();
         (0..1000).for_each(|_| memory.succeed(trace(0, &[])));
         (0..8).for_each(|_| memory.fail(Point::default()));
         assert_eq!(memory.trusted().count(), 0);
@@ -159,7 +163,7 @@ mod tests {
 
     #[test]
     fn a_moved_target_earns_trust_afresh() {
-        let (mut memory, taught) = (Memory::default(), Point::new(300, 0));
+        let (mut memory, taught) = (LocationCache::default(), Point::new(300, 0));
         assert_eq!(memory.moved_from(taught, Point::default()), Some(taught));
         (0..2).for_each(|_| memory.succeed(trace(0, &["Client"])));
         assert_eq!(memory.moved_from(taught, Point::new(10, 0)), None);
@@ -172,7 +176,7 @@ mod tests {
 
     #[test]
     fn data_drops_out_of_a_signature_and_another_screen_has_its_own() {
-        let mut memory = Memory::default();
+        let mut memory = LocationCache::default();
         memory.succeed(trace(0, &["Client", "City", "Dupont"]));
         memory.succeed(trace(0, &["Delete", "Reason", "Client"]));
         assert_eq!(memory.trusted().count(), 0);

@@ -30,16 +30,16 @@ pub enum Coordinates {
 
 /// On a screen like this one, the control that looked one way turned out to look another.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Restyling {
-    pub old: Glimpse,
-    pub new: Glimpse,
-    pub screen: Glimpse,
+pub struct AppearanceChange {
+    pub old: Crop,
+    pub new: Crop,
+    pub screen: Crop,
     /// The checksum of the encoder that gave the vectors. Another one makes them again from the pictures.
     pub encoder: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Glimpse {
+pub struct Crop {
     pub caption: String,
     pub picture: Png,
     pub vector: Vec<i8>,

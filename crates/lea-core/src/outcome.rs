@@ -4,16 +4,16 @@ use crate::{Message, Point, Rect};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Mark {
+pub enum StepStatus {
     /// Its effect was seen.
     #[serde(rename = "✓")]
-    Seen,
+    Verified,
     /// What it asks for already held, so nothing was changed.
     #[serde(rename = "=")]
-    Already,
+    AlreadyDone,
     /// It was sent, and no effect was seen.
     #[serde(rename = "~")]
-    Unseen,
+    Unverified,
     /// It was refused, or the screen contradicts it.
     #[serde(rename = "✗")]
     Failed,
@@ -22,14 +22,14 @@ pub enum Mark {
     Skipped,
 }
 
-impl Mark {
+impl StepStatus {
     pub fn sign(self) -> char {
         match self {
-            Mark::Seen => '✓',
-            Mark::Already => '=',
-            Mark::Unseen => '~',
-            Mark::Failed => '✗',
-            Mark::Skipped => '-',
+            StepStatus::Verified => '✓',
+            StepStatus::AlreadyDone => '=',
+            StepStatus::Unverified => '~',
+            StepStatus::Failed => '✗',
+            StepStatus::Skipped => '-',
         }
     }
 }
@@ -43,7 +43,7 @@ pub struct StepReport {
     pub action: &'static str,
     /// The step in plain words, with this run's values and no secret.
     pub words: Message,
-    pub mark: Mark,
+    pub mark: StepStatus,
     /// The demonstration showed no effect for it, so `~` does not stop the run.
     pub unchecked: bool,
     pub milliseconds: u64,

@@ -1,6 +1,6 @@
 //! Text with holes: `Invoice {#} saved for {Client}`.
 
-use crate::text::{failure_words, fold, same_name, skeleton, word_edges};
+use crate::text::{failure_words, fold, match_key, same_name, word_edges};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::ops::Range;
@@ -133,10 +133,10 @@ impl Pattern {
             .map(|(_, value)| value.as_str())
             .collect();
         let allowed = failure_words(&format!("{} {}", self.fixed_text(), own.join(" ")));
-        let shown = skeleton(line);
+        let shown = match_key(line);
         self.misreadings(line, self.budget()).is_some()
             && failure_words(line).iter().all(|word| allowed.contains(word))
-            && (self.letters() >= 3 || own.iter().all(|value| shown.contains(&skeleton(value))))
+            && (self.letters() >= 3 || own.iter().all(|value| shown.contains(&match_key(value))))
     }
 
     fn budget(&self) -> u8 {
@@ -226,13 +226,13 @@ fn open_holes(parts: Vec<Part>, hole: &Part, find: impl Fn(&str) -> Option<(usiz
 
 /// The first place where `value` stands in `text` as whole words, allowing for a misread letter in a long one.
 fn find_value(text: &str, value: &str) -> Option<(usize, usize)> {
-    let wanted = skeleton(value);
+    let wanted = match_key(value);
     let edges = word_edges(text);
     let spans =
         edges.iter().flat_map(|start| edges.iter().filter(move |end| *end > start).map(move |end| (*start, *end)));
     let spans = spans
         .filter(|(start, end)| end - start <= value.len() * 2 + 2 && text[*start..*end].trim().len() == end - start);
-    let scored = spans.map(|(start, end)| (strsim::levenshtein(&skeleton(&text[start..end]), &wanted), start, end));
+    let scored = spans.map(|(start, end)| (strsim::levenshtein(&match_key(&text[start..end]), &wanted), start, end));
     let (edits, start, end) = scored.min()?;
     (edits <= usize::from(wanted.len() >= 6 && value.contains(char::is_alphabetic))).then_some((start, end))
 }

@@ -24,7 +24,7 @@ pub enum RowStatus {
 /// How far a run has gone, told before each of its inputs.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Headway {
+pub struct Checkpoint {
     /// Counted from 1.
     pub step: usize,
     /// An input that may save or send has left, or is about to.
@@ -58,7 +58,7 @@ pub struct Appended {
 
 /// A person's word on a row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Settlement {
+pub enum Resolution {
     /// It is in the application.
     Done,
     /// It is not, and must be entered.
@@ -77,7 +77,7 @@ pub struct Row {
     /// What its `read` steps took from the screen.
     pub read: Vec<(String, String)>,
     pub status: RowStatus,
-    pub headway: Headway,
+    pub headway: Checkpoint,
     pub reason: Option<Message>,
     /// That of the error behind `reason`.
     pub code: Option<String>,
@@ -146,23 +146,23 @@ impl Row {
         (self.reason, self.code) = doubt.map(|error| (error.cause.clone(), error.code.to_owned())).unzip();
     }
 
-    pub fn settle(&mut self, settlement: Settlement) {
+    pub fn settle(&mut self, settlement: Resolution) {
         let (status, reason) = match settlement {
-            Settlement::Done => (
+            Resolution::Done => (
                 RowStatus::Done,
                 msg!("A person found it in the application.", "Une personne l'a trouvée dans l'application."),
             ),
-            Settlement::Redo => (
+            Resolution::Redo => (
                 RowStatus::Pending,
                 msg!("A person asked to enter it again.", "Une personne a demandé de la ressaisir."),
             ),
-            Settlement::Drop => (RowStatus::Dropped, msg!("A person left it out.", "Une personne l'a écartée.")),
+            Resolution::Drop => (RowStatus::Dropped, msg!("A person left it out.", "Une personne l'a écartée.")),
         };
         // The text of a saved row is the record's own.
-        if settlement == Settlement::Done {
+        if settlement == Resolution::Done {
             self.headway.appended.clear();
         }
-        self.headway.committed = settlement != Settlement::Redo;
+        self.headway.committed = settlement != Resolution::Redo;
         (self.status, self.reason, self.code, self.verified) = (status, Some(reason), None, None);
     }
 }
@@ -180,9 +180,9 @@ mod tests {
                 assert_eq!(row.is_due(), !is_closed, "{row:?}");
                 assert_ne!(row.status, RowStatus::Running);
                 if is_closed {
-                    let settlement = [Settlement::Done, Settlement::Redo, Settlement::Drop][random.usize(..3)];
+                    let settlement = [Resolution::Done, Resolution::Redo, Resolution::Drop][random.usize(..3)];
                     row.settle(settlement);
-                    is_closed = settlement != Settlement::Redo;
+                    is_closed = settlement != Resolution::Redo;
                     continue;
                 }
                 (row.status, row.headway.committed) = (RowStatus::Running, random.bool());

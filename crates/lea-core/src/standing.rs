@@ -8,7 +8,7 @@ use std::num::NonZeroU32;
 /// Times are milliseconds since 1970, and lists end with the latest.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Standing {
+pub struct TrustRecord {
     /// How often the routine was seen done to its end.
     pub observations: u32,
     /// For each of the last suggestions, whether the person agreed.
@@ -33,7 +33,7 @@ pub struct Standing {
     /// Present for a task that Léa found by herself.
     pub found: Option<Finding>,
     /// By parameter.
-    pub habits: BTreeMap<String, Habit>,
+    pub habits: BTreeMap<String, ValueStats>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -62,7 +62,7 @@ pub struct Finding {
 /// What people have been entering for one parameter.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Habit {
+pub struct ValueStats {
     /// Whether it was the task's own value, in each of the last runs.
     pub as_taught: Vec<bool>,
     /// The fewest characters that it has had.

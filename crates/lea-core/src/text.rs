@@ -72,17 +72,17 @@ pub fn same_name(a: &str, b: &str) -> bool {
 }
 
 /// What stays the same between two readings of one caption: no spaces or final dots, and one sign for `l` and `I`.
-pub fn skeleton(text: &str) -> String {
+pub fn match_key(text: &str) -> String {
     let folded = fold(bare_label(text));
     // A blurred colon is read as a semicolon.
     let letters = folded.trim_end_matches(['.', ';', ' ']).chars().filter(|letter| *letter != ' ');
-    let skeleton: String = letters.map(|letter| if matches!(letter, 'l' | '|') { 'i' } else { letter }).collect();
-    if skeleton.is_empty() { folded } else { skeleton }
+    let match_key: String = letters.map(|letter| if matches!(letter, 'l' | '|') { 'i' } else { letter }).collect();
+    if match_key.is_empty() { folded } else { match_key }
 }
 
 /// From 0 to 1: the share of characters that need no edit to turn one text into the other.
-pub fn likeness(a: &str, b: &str) -> f32 {
-    strsim::normalized_levenshtein(&skeleton(a), &skeleton(b)) as f32
+pub fn similarity(a: &str, b: &str) -> f32 {
+    strsim::normalized_levenshtein(&match_key(a), &match_key(b)) as f32
 }
 
 /// How many characters must be changed, added or dropped to turn one text into the other.
@@ -139,12 +139,12 @@ mod tests {
 
     #[test]
     fn skeletons_forgive_only_what_looks_alike() {
-        assert_eq!(skeleton("Save As…"), skeleton("Save As..."));
-        assert_eq!(skeleton("lmprimer"), skeleton("Imprimer"));
-        assert_ne!(skeleton("Save"), skeleton("Don't save"));
-        assert_ne!(skeleton("FAC-1033"), skeleton("FAC-1038"));
-        assert_ne!(skeleton("12,50"), skeleton("1250"));
-        assert_ne!(skeleton("…"), skeleton(""));
+        assert_eq!(match_key("Save As…"), match_key("Save As..."));
+        assert_eq!(match_key("lmprimer"), match_key("Imprimer"));
+        assert_ne!(match_key("Save"), match_key("Don't save"));
+        assert_ne!(match_key("FAC-1033"), match_key("FAC-1038"));
+        assert_ne!(match_key("12,50"), match_key("1250"));
+        assert_ne!(match_key("…"), match_key(""));
     }
 
     #[test]

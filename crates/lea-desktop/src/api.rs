@@ -1,6 +1,6 @@
 //! What every platform provides. All points and boxes are in screen pixels.
 
-use crate::{Accessibility, Background, Glass, Replies};
+use crate::{Accessibility, Background, OverlayBackend, Replies};
 use lea_core::{Button, Chord, Image, Modifiers, Point, Rect, Result};
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
@@ -13,7 +13,7 @@ const VIEWERS: &str = "vnc tvnviewer freerdp rdesktop remmina mstsc msrdc rdcman
 pub struct WindowId(pub u64);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum WindowRole {
     Main,
     Dialog,
     /// A menu or a drop-down list.
@@ -29,7 +29,7 @@ pub struct Window {
     pub program: String,
     /// The same for all windows of one running program.
     pub client: u64,
-    pub role: Role,
+    pub role: WindowRole,
     /// The window that this dialog or popup says it belongs to.
     pub owner: Option<WindowId>,
     /// The content with its menu bar, without the system's frame and title.
@@ -56,7 +56,7 @@ pub trait Windows {
     /// Restores, raises and focuses a window, and waits briefly for that to happen.
     fn activate(&self, window: WindowId) -> Result<()>;
     /// Waits until the window's program has read the input sent so far, as far as the platform can tell.
-    fn catch_up(&self, window: WindowId) -> Result<()>;
+    fn wait_input_idle(&self, window: WindowId) -> Result<()>;
     /// The box around all monitors.
     fn screen(&self) -> Result<Rect>;
     /// Fails while the session is locked or disconnected, or shows a screen that only a person may use.
@@ -64,7 +64,7 @@ pub trait Windows {
         Ok(())
     }
     /// Fails if the system keeps Léa from hearing and driving this window.
-    fn check_reach(&self, _window: &Window) -> Result<()> {
+    fn check_access(&self, _window: &Window) -> Result<()> {
         Ok(())
     }
 }
@@ -74,7 +74,7 @@ pub trait Capture {
     fn capture(&self, window: &Window) -> Result<Option<Image>>;
     /// For a film, which must not miss a menu that soon closes: as `capture`, but hardly waiting for a window that is
     /// still being painted. The rest of its painting counts as a change.
-    fn glimpse(&self, window: &Window) -> Result<Option<Image>> {
+    fn capture_now(&self, window: &Window) -> Result<Option<Image>> {
         self.capture(window)
     }
     /// Whether its last picture had to be taken from the screen, where an unrelated window hid a part of it. That
@@ -109,7 +109,7 @@ pub trait Input {
         Ok(false)
     }
     /// Until the lock is dropped, `go_on` is asked at the last instant before each input, which fails if it says no.
-    fn obey(&self, go_on: GoOn);
+    fn set_cancel_check(&self, go_on: GoOn);
     /// How long ago anyone but Léa last touched the pointer or the keyboard, as far as the platform can tell.
     fn idle(&self) -> Result<Duration>;
     fn pointer(&self) -> Result<Point>;
@@ -161,7 +161,7 @@ pub enum Event {
 }
 
 #[derive(Clone, Debug)]
-pub struct Heard {
+pub struct UserEvent {
     pub event: Event,
     pub time: Instant,
     /// Where it went: the window under a press or the wheel, the focused one for a key. `None` for a move.
@@ -170,15 +170,15 @@ pub struct Heard {
 
 /// A live feed of the person's input, which ends when this is dropped.
 /// A closure must be given the whole value: one that names only `events` leaves the rest behind to be dropped.
-pub struct Listening {
-    pub events: Receiver<Heard>,
+pub struct Listener {
+    pub events: Receiver<UserEvent>,
     #[expect(dead_code, reason = "held for its Drop")]
     pub(crate) stop: Box<dyn Send>,
 }
 
 pub trait Desktop: Windows + Capture + Input + Accessibility + Background + Send + Sync {
     /// Starts listening, and returns once no later event can be missed. What applications receive is unchanged.
-    fn listen(&self) -> Result<Listening>;
+    fn listen(&self) -> Result<Listener>;
     /// An overlay that shows nothing yet.
-    fn glass(&self, replies: Replies) -> Result<Box<dyn Glass>>;
+    fn glass(&self, replies: Replies) -> Result<Box<dyn OverlayBackend>>;
 }

@@ -1,8 +1,8 @@
 //! Input that is posted straight to a window, while the real pointer and keyboard stay with the person.
 
 use crate::{
-    Accessibility, Capture, Desktop, Glass, GoOn, Input, InputLock, Listening, Node, NodeId, Pace, Replies, Request,
-    Role, Tree, Window, WindowId, Windows, locked, refusal,
+    Accessibility, Capture, Desktop, GoOn, Input, InputLock, Listener, Node, NodeId, OverlayBackend, Pace, Replies,
+    Request, Tree, Window, WindowId, WindowRole, Windows, locked, refusal,
 };
 use lea_core::{Button, Chord, Image, Modifiers, Point, Rect, Result};
 use std::sync::Mutex;
@@ -11,7 +11,7 @@ use std::time::Duration;
 /// What a window's toolkit is known to take when it is posted. Nothing is tried on the off chance, since an input
 /// that seemed lost could not be sent again.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Posts {
+pub struct PostCapabilities {
     /// Moves, and single and double clicks.
     pub clicks: bool,
     /// Text, and keys with any modifiers.
@@ -26,7 +26,7 @@ pub struct Posts {
 
 /// Points are on the screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Posted<'a> {
+pub enum InputEvent<'a> {
     Move(Point),
     Click {
         at: Point,
@@ -48,9 +48,9 @@ pub enum Posted<'a> {
 }
 
 pub trait Background {
-    fn posts(&self, window: &Window) -> Posts;
+    fn posts(&self, window: &Window) -> PostCapabilities;
     /// A press always leaves with its release.
-    fn post(&self, window: &Window, input: Posted) -> Result<()>;
+    fn post(&self, window: &Window, input: InputEvent) -> Result<()>;
     /// Takes back whatever posting made programs believe about the focus.
     fn end_posting(&self);
     /// Asks a window to close, as its close button does.
@@ -58,7 +58,7 @@ pub trait Background {
 }
 
 /// The desktop as if one program were alone on it, with a pointer and a keyboard of its own.
-pub struct Backstage<'a> {
+pub struct BackgroundDesktop<'a> {
     desktop: &'a dyn Desktop,
     client: u64,
     /// Where its pointer is, and which window has its keyboard.
@@ -66,7 +66,7 @@ pub struct Backstage<'a> {
     go_on: Mutex<Option<GoOn>>,
 }
 
-impl<'a> Backstage<'a> {
+impl<'a> BackgroundDesktop<'a> {
     pub fn new(desktop: &'a dyn Desktop, window: &Window) -> Self {
         let hands = Mutex::new((window.bounds.origin() - Point::new(1, 1), window.id));
         Self { desktop, client: window.client, hands, go_on: Mutex::default() }
@@ -76,14 +76,14 @@ impl<'a> Backstage<'a> {
     fn stack(&self) -> Result<Vec<Window>> {
         let (mut windows, own) = (self.desktop.windows()?, locked(&self.hands).1);
         windows.retain(|window| {
-            let is_over = window.role == Role::Popup || window.owner == Some(own);
+            let is_over = window.role == WindowRole::Popup || window.owner == Some(own);
             window.visible && (window.id == own || (is_over && window.client == self.client))
         });
         windows.reverse();
         Ok(windows)
     }
 
-    fn point(&self, at: Point, input: Posted) -> Result<()> {
+    fn point(&self, at: Point, input: InputEvent) -> Result<()> {
         locked(&self.hands).0 = at;
         self.send(self.stack()?.into_iter().find(|window| window.bounds.contains(at)), input)
     }
@@ -93,13 +93,13 @@ impl<'a> Backstage<'a> {
         Ok(self.stack()?.into_iter().find(|window| window.id == own))
     }
 
-    fn send(&self, window: Option<Window>, input: Posted) -> Result<()> {
+    fn send(&self, window: Option<Window>, input: InputEvent) -> Result<()> {
         let may_go_on = locked(&self.go_on).as_ref().is_none_or(|go_on| go_on());
         self.desktop.post(&window.filter(|_| may_go_on).ok_or_else(refusal::not_posted)?, input)
     }
 }
 
-impl Windows for Backstage<'_> {
+impl Windows for BackgroundDesktop<'_> {
     fn windows(&self) -> Result<Vec<Window>> {
         self.desktop.windows()
     }
@@ -107,7 +107,11 @@ impl Windows for Backstage<'_> {
     /// A dialog that comes up takes this keyboard, as it would the real one.
     fn focused(&self) -> Result<Option<WindowId>> {
         let own = locked(&self.hands).1;
-        Ok(self.stack()?.iter().find(|window| window.role != Role::Popup || window.id == own).map(|window| window.id))
+        Ok(self
+            .stack()?
+            .iter()
+            .find(|window| window.role != WindowRole::Popup || window.id == own)
+            .map(|window| window.id))
     }
 
     fn window_at(&self, point: Point) -> Result<Option<WindowId>> {
@@ -119,8 +123,8 @@ impl Windows for Backstage<'_> {
         Ok(())
     }
 
-    fn catch_up(&self, window: WindowId) -> Result<()> {
-        self.desktop.catch_up(window)
+    fn wait_input_idle(&self, window: WindowId) -> Result<()> {
+        self.desktop.wait_input_idle(window)
     }
 
     fn screen(&self) -> Result<Rect> {
@@ -131,12 +135,12 @@ impl Windows for Backstage<'_> {
         self.desktop.check_session()
     }
 
-    fn check_reach(&self, window: &Window) -> Result<()> {
-        self.desktop.check_reach(window)
+    fn check_access(&self, window: &Window) -> Result<()> {
+        self.desktop.check_access(window)
     }
 }
 
-impl Capture for Backstage<'_> {
+impl Capture for BackgroundDesktop<'_> {
     fn capture(&self, window: &Window) -> Result<Option<Image>> {
         self.desktop.capture(window)
     }
@@ -146,12 +150,12 @@ impl Capture for Backstage<'_> {
     }
 }
 
-impl Input for Backstage<'_> {
+impl Input for BackgroundDesktop<'_> {
     fn lock_input(&self) -> Result<InputLock> {
         Ok(InputLock(Box::new(())))
     }
 
-    fn obey(&self, go_on: GoOn) {
+    fn set_cancel_check(&self, go_on: GoOn) {
         *locked(&self.go_on) = Some(go_on);
     }
 
@@ -164,23 +168,23 @@ impl Input for Backstage<'_> {
     }
 
     fn move_pointer(&self, to: Point) -> Result<()> {
-        self.point(to, Posted::Move(to))
+        self.point(to, InputEvent::Move(to))
     }
 
     fn click(&self, at: Point, button: Button, count: u8, held: Modifiers, _: Pace) -> Result<()> {
-        self.point(at, Posted::Click { at, button, count, held })
+        self.point(at, InputEvent::Click { at, button, count, held })
     }
 
     fn drag(&self, from: Point, to: Point) -> Result<()> {
-        self.point(from, Posted::Drag { from, to })
+        self.point(from, InputEvent::Drag { from, to })
     }
 
     fn scroll(&self, at: Point, notches: Point) -> Result<()> {
-        self.point(at, Posted::Scroll { at, notches })
+        self.point(at, InputEvent::Scroll { at, notches })
     }
 
     fn press(&self, chord: Chord) -> Result<()> {
-        self.send(self.keyboard()?, Posted::Key(chord))
+        self.send(self.keyboard()?, InputEvent::Key(chord))
     }
 
     fn check_typable(&self, text: &str) -> Result<()> {
@@ -194,13 +198,13 @@ impl Input for Backstage<'_> {
             if !go_on() {
                 return Ok(sent);
             }
-            self.send(window.clone(), Posted::Character(&text[start..]))?;
+            self.send(window.clone(), InputEvent::Character(&text[start..]))?;
         }
         Ok(text.chars().count())
     }
 }
 
-impl Accessibility for Backstage<'_> {
+impl Accessibility for BackgroundDesktop<'_> {
     fn tree(&self, window: &Window, changed: Option<&[Rect]>) -> Option<Tree> {
         self.desktop.tree(window, changed)
     }
@@ -218,12 +222,12 @@ impl Accessibility for Backstage<'_> {
     }
 }
 
-impl Background for Backstage<'_> {
-    fn posts(&self, window: &Window) -> Posts {
+impl Background for BackgroundDesktop<'_> {
+    fn posts(&self, window: &Window) -> PostCapabilities {
         self.desktop.posts(window)
     }
 
-    fn post(&self, window: &Window, input: Posted) -> Result<()> {
+    fn post(&self, window: &Window, input: InputEvent) -> Result<()> {
         self.desktop.post(window, input)
     }
 
@@ -236,12 +240,12 @@ impl Background for Backstage<'_> {
     }
 }
 
-impl Desktop for Backstage<'_> {
-    fn glass(&self, replies: Replies) -> Result<Box<dyn Glass>> {
+impl Desktop for BackgroundDesktop<'_> {
+    fn glass(&self, replies: Replies) -> Result<Box<dyn OverlayBackend>> {
         self.desktop.glass(replies)
     }
 
-    fn listen(&self) -> Result<Listening> {
+    fn listen(&self) -> Result<Listener> {
         self.desktop.listen()
     }
 }

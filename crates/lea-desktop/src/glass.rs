@@ -10,7 +10,7 @@ const HALF_OPAQUE: u8 = 128;
 
 /// A picture in a window of its own, which no Léa lists or captures.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Pane {
+pub struct Layer {
     pub bounds: Rect,
     /// Rows of red, green, blue and opacity, with the colours not multiplied by it.
     pub pixels: Vec<[u8; 4]>,
@@ -19,7 +19,7 @@ pub struct Pane {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reply {
+pub enum OverlayEvent {
     /// At the press. A listener hears that press too.
     Key(Chord),
     /// The id of a button that a person pressed and released.
@@ -27,7 +27,7 @@ pub enum Reply {
 }
 
 /// It is called on the platform's own thread, for which input may be waiting.
-pub type Replies = Box<dyn Fn(Reply) + Send>;
+pub type Replies = Box<dyn Fn(OverlayEvent) + Send>;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Monitor {
@@ -38,9 +38,9 @@ pub struct Monitor {
 }
 
 /// Dropping it removes the panes and frees the keys.
-pub trait Glass: Send + Sync {
+pub trait OverlayBackend: Send + Sync {
     /// Replaces the panes, and returns once they show. Those that show already are left alone, below the new ones.
-    fn show(&self, panes: &[Arc<Pane>]) -> Result<()>;
+    fn show(&self, panes: &[Arc<Layer>]) -> Result<()>;
     /// Keeps these keys from applications, until one is reported or the person presses another key or a button.
     fn take_keys(&self, keys: &[Chord]) -> Result<()>;
     /// Waits until the key that was last reported and the modifiers are up, for two seconds at most.
@@ -52,7 +52,7 @@ pub trait Glass: Send + Sync {
     fn notify(&self, title: &str, text: &str) -> bool;
 }
 
-impl Pane {
+impl Layer {
     /// Its shape, from its own corner.
     pub(crate) fn opaque_parts(&self) -> Vec<Rect> {
         let (mut parts, shows) = (Vec::<Rect>::new(), |pixel: &[u8; 4]| pixel[3] >= HALF_OPAQUE);

@@ -16,11 +16,11 @@ mod x11;
 
 pub use accessibility::{Abilities, Accessibility, Node, NodeId, Request, Tree};
 pub use api::{
-    Capture, Desktop, Event, GoOn, Heard, Input, InputLock, Listening, Pace, Role, SECURE_DESKTOP, Window, WindowId,
-    Windows,
+    Capture, Desktop, Event, GoOn, Input, InputLock, Listener, Pace, SECURE_DESKTOP, UserEvent, Window, WindowId,
+    WindowRole, Windows,
 };
-pub use background::{Background, Backstage, Posted, Posts};
-pub use glass::{Glass, Monitor, Pane, Replies, Reply};
+pub use background::{Background, BackgroundDesktop, InputEvent, PostCapabilities};
+pub use glass::{Layer, Monitor, OverlayBackend, OverlayEvent, Replies};
 
 use lea_core::{Message, Result};
 use std::sync::{Mutex, MutexGuard, PoisonError};

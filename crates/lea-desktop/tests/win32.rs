@@ -7,7 +7,7 @@ mod background;
 mod overlay;
 
 use lea_core::{Button, Image, Modifiers, Point, Rect};
-use lea_desktop::{Desktop, Event, Pace, Role, Window, host};
+use lea_desktop::{Desktop, Event, Pace, Window, WindowRole, host};
 use serde_json::Value;
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -70,7 +70,7 @@ impl Form {
         fs::read_to_string(self.folder.path().join(file)).unwrap_or_default().lines().map(str::to_owned).collect()
     }
 
-    fn owned(&self, desktop: &dyn Desktop, role: Role) -> Window {
+    fn owned(&self, desktop: &dyn Desktop, role: WindowRole) -> Window {
         wait_for(|| {
             desktop
                 .windows()
@@ -82,7 +82,7 @@ impl Form {
 
     fn save(&self, desktop: &dyn Desktop) -> Value {
         self.click(desktop, "save");
-        let question = self.owned(desktop, Role::Dialog);
+        let question = self.owned(desktop, WindowRole::Dialog);
         assert_eq!((question.owner, question.title.as_str()), (Some(self.window.id), "Question"));
         desktop.activate(self.window.id).unwrap();
         assert_eq!(desktop.focused().unwrap(), Some(question.id));
@@ -99,7 +99,7 @@ impl Form {
 fn any_text_arrives_and_shortcuts_act() {
     let (_turn, desktop) = desktop();
     let (form, text) = (Form::open(&*desktop, "orders"), "Léa ÉÀÇ œ ê^~ 12 € 東京 😀");
-    assert_eq!((form.window.program.as_str(), form.window.role), ("orders", Role::Main));
+    assert_eq!((form.window.program.as_str(), form.window.role), ("orders", WindowRole::Main));
     form.click(&*desktop, "client");
     desktop.type_text("wrong", Duration::ZERO, &mut || true).unwrap();
     assert_eq!(desktop.press_if("Shift+Home".parse().unwrap(), &mut || true), Ok(true));
@@ -153,7 +153,7 @@ fn a_picture_holds_its_own_window_only_and_changes_are_noticed() {
 
     let list = form.picture(&*desktop, "Cardiologie");
     form.click(&*desktop, "currency");
-    assert!(form.owned(&*desktop, Role::Popup).bounds.overlaps(form.place("Cardiologie")));
+    assert!(form.owned(&*desktop, WindowRole::Popup).bounds.overlaps(form.place("Cardiologie")));
     assert!(form.picture(&*desktop, "Cardiologie") == list && !desktop.was_obscured(form.window.id));
     desktop.press("Escape".parse().unwrap()).unwrap();
 
@@ -198,11 +198,11 @@ fn one_lea_has_the_input_and_sends_none_once_told_to_stop() {
     let (form, second) = (Form::open(&*desktop, "orders"), lea_desktop::open().unwrap());
     let lock = desktop.lock_input().unwrap();
     assert_eq!(second.lock_input().err().map(|error| error.code), Some("busy"));
-    desktop.obey(Box::new(|| false));
+    desktop.set_cancel_check(Box::new(|| false));
     assert!(desktop.click(form.place("express").centre(), Button::Left, 1, Modifiers::NONE, Pace::Brisk).is_err());
     drop(lock);
     assert!(second.lock_input().is_ok());
-    assert_eq!((desktop.check_session(), desktop.check_reach(&form.window)), (Ok(()), Ok(())));
+    assert_eq!((desktop.check_session(), desktop.check_access(&form.window)), (Ok(()), Ok(())));
     assert_eq!(form.save(&*desktop)["express"], false);
 
     let id = form.window.id;

@@ -2,10 +2,10 @@
 
 use crate::scene::{Part, Scene, Surface};
 use crate::sight::Sight;
-use lea_core::text::{digits, likeness, skeleton};
+use lea_core::text::{digits, match_key, similarity};
 use lea_core::{Kind, Rect};
 use lea_desktop::WindowId;
-use lea_vision::{Control, Line, View, changed_areas};
+use lea_vision::{Control, Line, ParsedScreen, changed_areas};
 
 pub(crate) const WIDEST_CARET: i32 = 3;
 
@@ -101,7 +101,7 @@ fn within(sight: &Sight, old: &Surface, new: &Surface, typed: &[Typed]) -> Vec<C
     let was_typed_in =
         |area: Rect| typed.iter().any(|(window, field)| *window == new.id() && field.contains(area.centre()));
     let is_touched = |area: Rect| areas.iter().any(|changed| changed.overlaps(area));
-    let only_in = |view: &View, other: &View| -> Vec<Text> {
+    let only_in = |view: &ParsedScreen, other: &ParsedScreen| -> Vec<Text> {
         let is_value = |line: &Line| {
             view.holder_of(line.bounds).is_some_and(|field| is_value_holder(view, field))
                 || (was_typed_in(line.bounds) && is_boxed(view, line.bounds))
@@ -129,9 +129,9 @@ fn within(sight: &Sight, old: &Surface, new: &Surface, typed: &[Typed]) -> Vec<C
             .iter()
             .filter(|earlier| {
                 let is_named_alike = if field.label.is_empty() || earlier.label.is_empty() {
-                    earlier.bounds.likeness(field.bounds) > 0.7
+                    earlier.bounds.iou(field.bounds) > 0.7
                 } else {
-                    skeleton(&earlier.label) == skeleton(&field.label)
+                    match_key(&earlier.label) == match_key(&field.label)
                 };
                 earlier.kind != Kind::Row
                     && is_named_alike
@@ -142,7 +142,7 @@ fn within(sight: &Sight, old: &Surface, new: &Surface, typed: &[Typed]) -> Vec<C
         else {
             continue;
         };
-        let value = |field: &Control| if field.greyed { String::new() } else { skeleton(&field.text) };
+        let value = |field: &Control| if field.greyed { String::new() } else { match_key(&field.text) };
         match (value(earlier), value(field)) {
             (old, new) if old == new => {}
             (_, new) if new.is_empty() && (is_value_holder(&after, field) || was_typed_in(field.bounds)) => {
@@ -158,19 +158,19 @@ fn within(sight: &Sight, old: &Surface, new: &Surface, typed: &[Typed]) -> Vec<C
 }
 
 /// A page may shift, and put a message where a field was.
-fn is_boxed(view: &View, line: Rect) -> bool {
+fn is_boxed(view: &ParsedScreen, line: Rect) -> bool {
     view.controls.iter().any(|control| control.bounds.contains(line.centre()))
 }
 
 /// A banner or a status bar also looks like a field, but it has no label beside it.
-fn is_value_holder(view: &View, field: &Control) -> bool {
+fn is_value_holder(view: &ParsedScreen, field: &Control) -> bool {
     view.is_one_line(field.bounds) && !field.label.is_empty()
 }
 
 /// A line that only moved, or that a highlight made the reader see a little differently, is not new.
-fn is_new(line: &Line, view: &View, other: &View) -> bool {
-    let text = skeleton(&line.text);
-    let count = |view: &View| view.lines.iter().filter(|other| skeleton(&other.text) == text).count();
+fn is_new(line: &Line, view: &ParsedScreen, other: &ParsedScreen) -> bool {
+    let text = match_key(&line.text);
+    let count = |view: &ParsedScreen| view.lines.iter().filter(|other| match_key(&other.text) == text).count();
 
     let in_place: Vec<&str> = other
         .lines
@@ -179,16 +179,16 @@ fn is_new(line: &Line, view: &View, other: &View) -> bool {
         .map(|other| other.text.as_str())
         .collect();
     let is_reread = |old: &Line| {
-        old.bounds.likeness(line.bounds) > 0.8
+        old.bounds.iou(line.bounds) > 0.8
             && (old.bounds.width - line.bounds.width).abs() <= 1
             && digits(&old.text) == digits(&line.text)
-            && likeness(&old.text, &line.text) >= 0.88
+            && similarity(&old.text, &line.text) >= 0.88
     };
     (line.confidence >= 0.5 || text.len() >= 8)
         && !text.starts_with('\u{fffd}')
         && text.contains(char::is_alphanumeric)
         && count(view) > count(other)
-        && skeleton(&in_place.concat()) != text
+        && match_key(&in_place.concat()) != text
         && !other.lines.iter().any(is_reread)
 }
 

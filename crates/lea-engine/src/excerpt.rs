@@ -1,8 +1,8 @@
 //! A value within a line of the screen, for the compiler and for replay alike.
 
-use lea_core::text::{digits, skeleton, word_edges};
+use lea_core::text::{digits, match_key, word_edges};
 use lea_core::{Image, Point, Rect, Rgb, Side};
-use lea_vision::{Line, Reader, View, Word, colour_distance, paper, same_row};
+use lea_vision::{Line, Ocr, ParsedScreen, Word, colour_distance, paper, same_row};
 use std::ops::Range;
 
 /// Small letters that differ from their capitals only in size, and the `l` that many fonts draw as an `I`.
@@ -25,11 +25,11 @@ impl Excerpt {
 
     /// Each place where `line` says `text`, as whole words.
     pub fn saying(line: &Line, text: &str) -> Vec<Self> {
-        let (edges, wanted) = (word_edges(&line.text), skeleton(text));
+        let (edges, wanted) = (word_edges(&line.text), match_key(text));
         let spans = edges.iter().flat_map(|start| edges.iter().map(move |end| *start..*end));
         let is_it = |span: &Range<usize>| {
             let own = &line.text[span.clone()];
-            own.trim() == own && own.chars().last() == text.chars().last() && skeleton(own) == wanted
+            own.trim() == own && own.chars().last() == text.chars().last() && match_key(own) == wanted
         };
         let spans = spans.filter(|span| !span.is_empty() && span.len() <= text.len() * 2);
         spans.filter(is_it).map(|span| Self { line: line.clone(), span }).collect()
@@ -72,7 +72,7 @@ impl Excerpt {
     /// Its text, if the pixels leave no doubt and it is a value of the same sort as `example`.
     pub fn certain(&self, image: &Image, example: &str) -> Option<String> {
         let words = self.words().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" ");
-        let confirms = |area: Rect, text: &str| Reader::confirms(image, area.grown(2), text);
+        let confirms = |area: Rect, text: &str| Ocr::confirms(image, area.grown(2), text);
         let is_plain = confirms(self.bounds(), &words) || confirms(self.line.bounds, &self.line.text);
         spelt_like(self.text(), example).filter(|_| is_plain && !self.is_fragment(image))
     }
@@ -107,7 +107,7 @@ pub(crate) fn with_ones(line: &Line, image: &Image) -> Line {
         let (ones, bare) = (word.text.replace('l', "1"), word.text.trim_matches(['.', ',', ':', '#', '(', ')']));
         let is_number = !bare.is_empty()
             && bare.chars().all(|sign| sign == 'l')
-            && Reader::confirms(image, word.bounds.grown(2), &ones);
+            && Ocr::confirms(image, word.bounds.grown(2), &ones);
         Word { text: if is_number { ones } else { word.text.clone() }, ..*word }
     };
     Line::of(line.words.iter().map(again).collect(), line.confidence).unwrap_or_else(|| line.clone())
@@ -149,7 +149,7 @@ pub(crate) fn distance(label: Rect, side: Side, value: Rect) -> Option<i32> {
 }
 
 /// The next line on that side of `label`.
-pub(crate) fn beside(view: &View, label: Rect, side: Side) -> Option<(&Line, i32)> {
+pub(crate) fn beside(view: &ParsedScreen, label: Rect, side: Side) -> Option<(&Line, i32)> {
     let lines = view.lines.iter().filter(|line| line.text.contains(char::is_alphanumeric));
     lines.filter_map(|line| Some((line, distance(label, side, line.bounds)?))).min_by_key(|(_, gap)| *gap)
 }

@@ -4,7 +4,7 @@ use crate::record::Motion;
 use lea_core::hazards::{Danger, Setting, hazard};
 use lea_core::text::fold;
 use lea_core::{Chord, Key, Kind, Message, Point, Rect, msg};
-use lea_vision::{Line, View};
+use lea_vision::{Line, ParsedScreen};
 
 /// A longer text with no frame is a sentence or somebody's data.
 const LONGEST_LINK: usize = 6;
@@ -32,7 +32,7 @@ pub(crate) enum Reach {
 
 /// What lies in `area` of a window that has `title`.
 pub(crate) struct Screen<'a> {
-    pub view: &'a View,
+    pub view: &'a ParsedScreen,
     pub title: &'a str,
     pub area: Rect,
     /// Each line is something to press.

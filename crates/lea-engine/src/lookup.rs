@@ -5,9 +5,9 @@ use crate::field::Content;
 use crate::scene::{Scene, Surface};
 use crate::sight::Sight;
 use crate::values::Values;
-use lea_core::text::skeleton;
+use lea_core::text::match_key;
 use lea_core::{Action, Kind, Rect, Side, Step, Target};
-use lea_vision::{Found, Line, Miss, View, pick_exact, same_row};
+use lea_vision::{Found, Line, Miss, ParsedScreen, pick_exact, same_row};
 
 /// In text heights. A label and its value are read as two lines when the blank between them is wide.
 const WIDEST_BLANK: i32 = 3;
@@ -73,7 +73,7 @@ impl Lookup<'_> {
             let key = pick_exact(&surface.image, &view, &under, key)?.bounds;
             let is_in_column =
                 |line: &&Line| match view.header_of(line.bounds).filter(|_| !view.is_in_grid(line.bounds)) {
-                    Some(header) => skeleton(header) == skeleton(&target.text),
+                    Some(header) => match_key(header) == match_key(&target.text),
                     None => distance(found.bounds, Side::Below, line.bounds).is_some(),
                 };
             only(under.into_iter().filter(|line| same_row(line.bounds, key)).filter(is_in_column).cloned().collect())
@@ -93,11 +93,11 @@ impl Lookup<'_> {
     }
 }
 
-fn is_cell_under(view: &View, header: Rect, line: &Line) -> bool {
+fn is_cell_under(view: &ParsedScreen, header: Rect, line: &Line) -> bool {
     line.bounds.y >= header.bottom() && view.holder_of(line.bounds).is_none_or(|field| !view.is_one_line(field.bounds))
 }
 
-fn lines_and_pairs(view: &View) -> Vec<Line> {
+fn lines_and_pairs(view: &ParsedScreen) -> Vec<Line> {
     let pair = |line: &Line| {
         let (next, _) =
             beside(view, line.bounds, Side::Right).filter(|(_, gap)| *gap <= view.text_height * WIDEST_BLANK)?;

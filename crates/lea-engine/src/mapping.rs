@@ -1,22 +1,22 @@
 //! Which column of a data file feeds which parameter.
 
 use crate::intake::Intake;
-use crate::script::Script;
-use lea_core::text::{likeness, one_line};
+use crate::script::PreparedTask;
+use lea_core::text::{one_line, similarity};
 use lea_core::{Error, Parameter, ParameterKind, Result, Step, Task, msg};
 
 /// A header this much like a parameter's name is taken for a slip of the pen.
 const MISSPELT: f32 = 0.6;
 
-pub struct Mapping {
+pub struct Binding {
     /// Each parameter that a run can be given.
-    pub origins: Vec<(String, Origin)>,
+    pub origins: Vec<(String, ValueSource)>,
     feeds: Vec<Feed>,
     secret_columns: Vec<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Origin {
+pub enum ValueSource {
     /// Counted from 0.
     Column(usize),
     /// `--set`, which wins over a column.
@@ -34,9 +34,14 @@ struct Feed {
     intakes: Vec<Intake>,
 }
 
-impl Mapping {
+impl Binding {
     /// `given` names the parameters that every row shares. `place` writes where a column's header is.
-    pub fn of(script: &Script, given: &[&str], headers: &[String], place: &dyn Fn(usize) -> String) -> Result<Self> {
+    pub fn of(
+        script: &PreparedTask,
+        given: &[&str],
+        headers: &[String],
+        place: &dyn Fn(usize) -> String,
+    ) -> Result<Self> {
         let named: Vec<Option<&str>> =
             headers.iter().map(|header| open(script, header).map(|own| &*own.name)).collect();
         let (mut origins, mut feeds, mut missing) = (Vec::new(), Vec::new(), Vec::new());
@@ -48,19 +53,19 @@ impl Mapping {
             let origin = match columns[..] {
                 [first, second, ..] => return Err(doubled(name, &place(first), &place(second))),
                 _ if given.iter().any(|given| open(script, given).is_some_and(|own| own.name == *name)) => {
-                    Origin::Given
+                    ValueSource::Given
                 }
                 [column] => {
                     let intakes = takers.iter().map(|(task, own)| Intake::of(task, own)).collect();
                     feeds.push(Feed { column, name: name.clone(), intakes });
-                    Origin::Column(column)
+                    ValueSource::Column(column)
                 }
-                [] if parameter.kind == ParameterKind::Secret => Origin::Secret,
+                [] if parameter.kind == ParameterKind::Secret => ValueSource::Secret,
                 [] if takers.iter().any(|(task, own)| names_a_record(task, own)) => {
                     missing.push(name.as_str());
                     continue;
                 }
-                [] => Origin::Taught(Self::default_value(task, parameter).unwrap_or_default()),
+                [] => ValueSource::Taught(Self::default_value(task, parameter).unwrap_or_default()),
             };
             origins.push((name.clone(), origin));
         }
@@ -75,7 +80,7 @@ impl Mapping {
     }
 
     /// Whether `header` names a parameter that a column may feed, and if so its taught value.
-    pub fn example(script: &Script, header: &str) -> Option<String> {
+    pub fn example(script: &PreparedTask, header: &str) -> Option<String> {
         open(script, header).map(|parameter| parameter.value.clone().unwrap_or_default())
     }
 
@@ -127,7 +132,7 @@ impl Mapping {
     }
 }
 
-fn open<'s>(script: &'s Script, name: &str) -> Option<&'s Parameter> {
+fn open<'s>(script: &'s PreparedTask, name: &str) -> Option<&'s Parameter> {
     script.parameter(name).filter(|parameter| parameter.kind != ParameterKind::Read)
 }
 
@@ -140,7 +145,7 @@ fn names_a_record(task: &Task, parameter: &Parameter) -> bool {
 }
 
 fn likest(name: &str, headers: &[String], among: &[usize]) -> Option<usize> {
-    let score = |column: &usize| (likeness(name, &headers[*column]) * 100.0) as u32;
+    let score = |column: &usize| (similarity(name, &headers[*column]) * 100.0) as u32;
     among.iter().copied().max_by_key(score).filter(|column| score(column) as f32 >= MISSPELT * 100.0)
 }
 
@@ -197,8 +202,8 @@ mod tests {
         let mut task = Task::from_toml(include_str!("../../lea-core/tests/task-v1.toml")).unwrap();
         let check = |task: &Task, expected: &str| {
             let headers = ["Client".into(), "Reference".into()];
-            let mapping = Mapping::of(&Script::new(task.clone()), &[], &headers, &|_| String::new()).unwrap();
-            assert!(mapping.origins.contains(&("Paid".into(), Origin::Taught(expected.into()))));
+            let mapping = Binding::of(&PreparedTask::new(task.clone()), &[], &headers, &|_| String::new()).unwrap();
+            assert!(mapping.origins.contains(&("Paid".into(), ValueSource::Taught(expected.into()))));
         };
         let untick = Step { action: Action::Uncheck { parameter: "Paid".into() }, ..task.steps[2].clone() };
         task.reset.push(untick.clone());

@@ -2,10 +2,10 @@
 //! land on something else. Their texts then show outside their boxes.
 
 use crate::scene::Surface;
-use lea_core::text::skeleton;
+use lea_core::text::match_key;
 use lea_core::{ElementRole, Rect};
 use lea_desktop::{Node, Tree};
-use lea_vision::View;
+use lea_vision::ParsedScreen;
 use std::collections::HashMap;
 
 /// No bar is taller, in pixels.
@@ -23,15 +23,15 @@ enum Sighting {
     },
 }
 
-pub(crate) fn is_misplaced(tree: &Tree, surface: &Surface, view: &View) -> bool {
+pub(crate) fn is_misplaced(tree: &Tree, surface: &Surface, view: &ParsedScreen) -> bool {
     use ElementRole::*;
     let captioned =
         tree.nodes.iter().filter(|node| matches!(node.role, Text | Button | Menu | Tab | Link | Row | Cell));
     let mut owners: HashMap<String, Vec<&Node>> = HashMap::new();
-    captioned.for_each(|node| owners.entry(skeleton(&node.name)).or_default().push(node));
+    captioned.for_each(|node| owners.entry(match_key(&node.name)).or_default().push(node));
     let lines = || view.lines.iter().map(|line| (line.text.as_str(), surface.placed(line.bounds)));
     let sighting = |(text, ink): (&str, Rect)| {
-        let owners = owners.get(&skeleton(text)).filter(|_| text.len() >= 3)?;
+        let owners = owners.get(&match_key(text)).filter(|_| text.len() >= 3)?;
         let holds = |node: &Node| node.bounds.contains(ink.centre());
         let is_told = |node: &Node| holds(node) && (node.value.is_some() || node.name.contains(text));
         Some(match owners[..] {

@@ -1,9 +1,9 @@
 //! The last resort for a lost target, described in `docs/models.md`: models propose, and never decide alone.
 
 use crate::replay::is_record;
-use lea_core::text::{digits, fold, skeleton};
+use lea_core::text::{digits, fold, match_key};
 use lea_core::{DialogKind, Image, Kind, Message, Point, Rect, Target, msg};
-use lea_vision::{StandIn, View, decode, learn_stand_in, stand_ins};
+use lea_vision::{ParsedScreen, StandIn, decode, learn_stand_in, stand_ins};
 
 /// How many are put to the vision-language model, and to the encoder.
 const MOST_NUMBERED: usize = 9;
@@ -70,30 +70,30 @@ impl Models for () {}
 
 pub struct Proposal {
     pub appearance: Target,
-    pub adviser: Adviser,
+    pub adviser: ProposalSource,
     /// Evidence that owes nothing to its adviser agrees, so no person need be asked.
     pub is_borne_out: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Adviser {
+pub enum ProposalSource {
     Memory,
     Vlm,
     Encoder,
     Detector,
 }
 
-pub struct Enquiry<'a> {
+pub struct FallbackQuery<'a> {
     pub models: &'a dyn Models,
     pub image: &'a Image,
     /// The same, as a server may see it.
     pub veiled: &'a Image,
-    pub view: &'a View,
+    pub view: &'a ParsedScreen,
     pub go_on: GoOn<'a>,
 }
 
-impl Enquiry<'_> {
+impl FallbackQuery<'_> {
     /// `taken` are the controls that are known to be others.
     pub fn propose(&self, target: &Target, taken: &[Rect]) -> Option<Proposal> {
         let (models, wanted) = (self.models, described(target));
@@ -110,13 +110,13 @@ impl Enquiry<'_> {
         let all = free(&detected);
         let looks: Vec<Look> =
             all.iter().map(|own| Look { caption: own.caption.clone(), picture: self.crop(own.bounds) }).collect();
-        let propose = |own: &StandIn, adviser: Adviser, is_borne_out: bool| {
+        let propose = |own: &StandIn, adviser: ProposalSource, is_borne_out: bool| {
             let appearance = learn_stand_in(self.image, self.view, own);
             (!appearance.has_twins).then_some(Proposal { appearance, adviser, is_borne_out })
         };
         let taught = Look::of(target);
         if let Some(known) = taught.as_ref().and_then(|old| models.recall(old, self.veiled, &looks)) {
-            return propose(&all[known], Adviser::Memory, all[known].is_in_place);
+            return propose(&all[known], ProposalSource::Memory, all[known].is_in_place);
         }
         let likenesses =
             taught.filter(|_| target.kind == Kind::Icon).and_then(|old| models.likenesses(&old.picture, &looks));
@@ -127,19 +127,23 @@ impl Enquiry<'_> {
             let pointed = lea_vision::learn_at(self.image, self.view, at);
             let own =
                 free(&[(pointed.bounds, pointed.kind)]).into_iter().find(|own| own.bounds.grown(4).contains(at))?;
-            return propose(&own, Adviser::Vlm, false);
+            return propose(&own, ProposalSource::Vlm, false);
         }
         match models.choose(self.veiled, &wanted, &numbered(&all[..all.len().min(MOST_NUMBERED)]), self.go_on) {
             Some((Some(chosen), sure)) if sure >= LEAST_CONFIDENCE => {
                 let resembles = likest == Some(chosen) || is_akin(target.caption(), &all[chosen].caption);
-                propose(&all[chosen], Adviser::Vlm, all[chosen].is_in_place && resembles)
+                propose(&all[chosen], ProposalSource::Vlm, all[chosen].is_in_place && resembles)
             }
             Some(_) => None,
             None => match likest {
-                Some(likest) => propose(&all[likest], Adviser::Encoder, false),
+                Some(likest) => propose(&all[likest], ProposalSource::Encoder, false),
                 None => {
                     let is_detected = |own: &&StandIn| detected.iter().any(|(bounds, _)| *bounds == own.bounds);
-                    propose(all.iter().filter(is_detected).find(|own| own.is_in_place)?, Adviser::Detector, false)
+                    propose(
+                        all.iter().filter(is_detected).find(|own| own.is_in_place)?,
+                        ProposalSource::Detector,
+                        false,
+                    )
                 }
             },
         }
@@ -170,7 +174,7 @@ impl Proposal {
     pub fn in_words(&self, lost: &Target) -> Message {
         let (old, new, Point { x, y }) = (lost.in_words(), self.appearance.in_words(), self.appearance.at);
         match self.adviser {
-            Adviser::Memory => msg!(
+            ProposalSource::Memory => msg!(
                 "On a screen like this one, {old} has become {new}, here at {x},{y}.",
                 "Sur un écran semblable, {old} a laissé place à {new}, ici en {x},{y}."
             ),
@@ -214,7 +218,7 @@ fn is_akin(a: &str, b: &str) -> bool {
     let (a, b) = (words(a), words(b));
     let (short, long) = if a.len() < b.len() { (a, b) } else { (b, a) };
     let is_plain = |word: &String| !TURNING_WORDS.contains(&word.as_str());
-    let more = long.strip_prefix(&short[..]).filter(|_| skeleton(&short.concat()).len() >= 3);
+    let more = long.strip_prefix(&short[..]).filter(|_| match_key(&short.concat()).len() >= 3);
     more.is_some_and(|more| more.len() <= 2 && more.iter().all(is_plain))
 }
 

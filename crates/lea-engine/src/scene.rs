@@ -1,8 +1,8 @@
 //! A task's windows at one moment, and nothing else of the desktop.
 
 use lea_core::hazards::{CONSOLE_TITLE, is_off_limits};
-use lea_core::{Error, Image, Place, Point, Rect, Result, msg};
-use lea_desktop::{Desktop, Role, Window, WindowId};
+use lea_core::{Error, Image, Point, Rect, Result, WindowRef, msg};
+use lea_desktop::{Desktop, Window, WindowId, WindowRole};
 use std::collections::HashMap;
 use std::sync::Arc;
 use twox_hash::XxHash3_64;
@@ -87,7 +87,7 @@ impl Scene {
     }
 
     /// The surfaces that `place` may mean, from front to back.
-    pub fn at(&self, place: &Place) -> Vec<&Surface> {
+    pub fn at(&self, place: &WindowRef) -> Vec<&Surface> {
         let is_place = |surface: &&Surface| match (surface.member.part, &place.dialog) {
             (part, _) if place.popup => part == Part::Popup,
             (Part::Dialog, Some(title)) => title.matches(surface.title()),
@@ -123,9 +123,13 @@ impl Family {
             return Err(forbidden(window));
         }
         desktop.check_session()?;
-        named.iter().try_for_each(|window| desktop.check_reach(window))?;
-        let strangers =
-            desktop.windows()?.into_iter().filter(|window| window.role == Role::Main).map(|window| window.id).collect();
+        named.iter().try_for_each(|window| desktop.check_access(window))?;
+        let strangers = desktop
+            .windows()?
+            .into_iter()
+            .filter(|window| window.role == WindowRole::Main)
+            .map(|window| window.id)
+            .collect();
         let known = (1..).zip(&named).map(|(number, window)| (window.id, number)).collect();
         Ok(Self { named, strangers, known, showing: Vec::new(), forbidden: Vec::new(), is_closed: false })
     }
@@ -148,9 +152,9 @@ impl Family {
     }
 
     /// The next frame of a film. A menu or a dialog is not waited for, since the person does not wait either.
-    pub fn glimpse(&mut self, desktop: &dyn Desktop) -> Result<Scene> {
+    pub fn capture_now(&mut self, desktop: &dyn Desktop) -> Result<Scene> {
         let named: Vec<WindowId> = self.named.iter().map(|window| window.id).collect();
-        let shot = |own: &Window| if named.contains(&own.id) { desktop.capture(own) } else { desktop.glimpse(own) };
+        let shot = |own: &Window| if named.contains(&own.id) { desktop.capture(own) } else { desktop.capture_now(own) };
         self.take(desktop, &shot)
     }
 
@@ -160,7 +164,7 @@ impl Family {
         let mut surfaces = Vec::new();
         self.forbidden.clear();
         let is_stranger =
-            |own: &&Window| own.role == Role::Main && own.owner.is_none() && !self.known.contains_key(&own.id);
+            |own: &&Window| own.role == WindowRole::Main && own.owner.is_none() && !self.known.contains_key(&own.id);
         let new: Vec<WindowId> = windows
             .iter()
             .filter(is_stranger)
@@ -168,7 +172,7 @@ impl Family {
             .filter(|id| self.is_closed && !self.strangers.contains(id))
             .collect();
         self.strangers.extend(new);
-        for window in windows.iter().filter(|window| window.visible && window.role != Role::Tooltip) {
+        for window in windows.iter().filter(|window| window.visible && window.role != WindowRole::Tooltip) {
             let Some(number) = self.number_of(window, &windows, focused) else { continue };
             self.known.insert(window.id, number);
             // A browser may turn to a password manager's page, and its popups go with it.
@@ -179,7 +183,7 @@ impl Family {
             }
             let part = match window.role {
                 _ if self.named(number) == Some(window.id) => Part::Named,
-                Role::Popup => Part::Popup,
+                WindowRole::Popup => Part::Popup,
                 _ => Part::Dialog,
             };
             surfaces.extend(Surface::take(Member { window: window.clone(), number, part }, shot)?);
@@ -218,7 +222,7 @@ impl Family {
 
     fn number_of(&self, window: &Window, all: &[Window], focused: Option<WindowId>) -> Option<usize> {
         let is_open = |id: &WindowId| all.iter().any(|other| other.id == *id && other.visible);
-        if let Some(number) = self.known.get(&window.id).filter(|_| window.role != Role::Popup) {
+        if let Some(number) = self.known.get(&window.id).filter(|_| window.role != WindowRole::Popup) {
             return Some(*number);
         } else if let Some(owner) = window.owner.filter(is_open) {
             return self.known.get(&owner).copied();

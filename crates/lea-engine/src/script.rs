@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 const MOST_CALLS: usize = 100;
 
 #[derive(Clone)]
-pub struct Script {
+pub struct PreparedTask {
     pub task: Task,
     pub values: Values,
     /// The steps, counted from 1, that may pay, send or destroy.
@@ -19,10 +19,10 @@ pub struct Script {
     /// The parameters that differ from row to row.
     pub varying: Vec<String>,
     /// By the index of the step that runs each.
-    pub(crate) calls: BTreeMap<usize, Script>,
+    pub(crate) calls: BTreeMap<usize, PreparedTask>,
 }
 
-impl Script {
+impl PreparedTask {
     /// With its taught values, and nothing allowed.
     pub fn new(task: Task) -> Self {
         Self {
@@ -36,7 +36,7 @@ impl Script {
     }
 
     /// Adds the tasks that it runs. `load` gives one by its caller and its name.
-    pub fn gather(self, load: &dyn Fn(&Task, &str) -> Result<Script>) -> Result<Self> {
+    pub fn gather(self, load: &dyn Fn(&Task, &str) -> Result<PreparedTask>) -> Result<Self> {
         self.gather_under(&[], &mut 0, load)
     }
 
@@ -92,8 +92,8 @@ impl Script {
     }
 
     /// Itself, then each task that it runs.
-    pub fn all(&self) -> Vec<&Script> {
-        [self].into_iter().chain(self.calls.values().flat_map(Script::all)).collect()
+    pub fn all(&self) -> Vec<&PreparedTask> {
+        [self].into_iter().chain(self.calls.values().flat_map(PreparedTask::all)).collect()
     }
 
     pub fn each_mut(&mut self, visit: &mut dyn FnMut(&Task, &mut Values) -> Result<()>) -> Result<()> {
@@ -109,7 +109,7 @@ impl Script {
         self.calls.values_mut().for_each(|called| called.correct(task));
     }
 
-    pub fn named(&self, name: &str) -> Option<&Script> {
+    pub fn named(&self, name: &str) -> Option<&PreparedTask> {
         self.all().into_iter().find(|script| fold(&script.task.name) == fold(name))
     }
 
@@ -123,7 +123,7 @@ impl Script {
     }
 
     /// The task that step `index` runs, with what that step and the screen have given it by now.
-    pub(crate) fn called(&self, index: usize) -> Result<Script> {
+    pub(crate) fn called(&self, index: usize) -> Result<PreparedTask> {
         let mut called = self.calls.get(&index).ok_or_else(|| Error::internal("a task was not gathered"))?.clone();
         let is_taken = |(name, _): &(String, String)| {
             called.parameter(name).is_some_and(|parameter| parameter.kind != ParameterKind::Read)
@@ -148,7 +148,7 @@ impl Script {
         mut self,
         callers: &[String],
         count: &mut usize,
-        load: &dyn Fn(&Task, &str) -> Result<Script>,
+        load: &dyn Fn(&Task, &str) -> Result<PreparedTask>,
     ) -> Result<Self> {
         let callers = [callers, &[fold(&self.task.name)]].concat();
         for (index, name) in
@@ -236,19 +236,20 @@ mod tests {
     const INVOICE: &str = include_str!("../../lea-core/tests/task-v1.toml");
 
     fn bind(name: &str, value: &str) -> Result<Values> {
-        let mut script = Script::new(Task::from_toml(INVOICE).unwrap());
+        let mut script = PreparedTask::new(Task::from_toml(INVOICE).unwrap());
         script.give(&[(name.into(), value.into())]).map(|()| script.values)
     }
 
-    fn calling(task: &str, more: &str) -> Result<Script> {
+    fn calling(task: &str, more: &str) -> Result<PreparedTask> {
         let caller = format!(
             "version = 2\nname = 'outer'\nwindows = [{{ program = 'a', title = 'b' }}]\n\
              parameters = [{{ name = 'Who', kind = 'text', value = 'Roy' }}]\n\
              steps = [{{ action = 'run', task = '{task}'{more} }}]"
         );
-        let load =
-            |_: &Task, name: &str| Task::from_toml(if name == "outer" { &caller } else { INVOICE }).map(Script::new);
-        Script::new(Task::from_toml(&caller)?).gather(&load)
+        let load = |_: &Task, name: &str| {
+            Task::from_toml(if name == "outer" { &caller } else { INVOICE }).map(PreparedTask::new)
+        };
+        PreparedTask::new(Task::from_toml(&caller)?).gather(&load)
     }
 
     #[test]

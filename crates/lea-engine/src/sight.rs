@@ -4,7 +4,7 @@ use crate::elements::Element;
 use crate::scene::{Member, Surface};
 use crate::trees::Trees;
 use lea_desktop::{Desktop, Tree};
-use lea_vision::{Eyes, View};
+use lea_vision::{ParsedScreen, ScreenParser};
 use std::cell::{RefCell, RefMut};
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -14,11 +14,11 @@ const REMEMBERED: usize = 48;
 
 #[derive(Default)]
 pub(crate) struct Sight {
-    eyes: RefCell<Eyes>,
+    eyes: RefCell<ScreenParser>,
     /// The eyes, while they read a first picture in the background.
-    ahead: RefCell<Option<JoinHandle<Eyes>>>,
-    close_eyes: RefCell<Eyes>,
-    views: RefCell<VecDeque<(u64, Arc<View>)>>,
+    ahead: RefCell<Option<JoinHandle<ScreenParser>>>,
+    close_eyes: RefCell<ScreenParser>,
+    views: RefCell<VecDeque<(u64, Arc<ParsedScreen>)>>,
     /// Those of the last pictures, each at its place on the screen.
     elements: RefCell<VecDeque<(u64, Member, Vec<Element>)>>,
     pub trees: Trees,
@@ -38,7 +38,7 @@ impl Sight {
         self.ahead.replace(reading.ok());
     }
 
-    pub fn view(&self, surface: &Surface) -> Arc<View> {
+    pub fn view(&self, surface: &Surface) -> Arc<ParsedScreen> {
         let mut views = self.views.borrow_mut();
         if let Some((_, view)) = views.iter().find(|(fingerprint, _)| *fingerprint == surface.fingerprint) {
             return view.clone();
@@ -69,7 +69,7 @@ impl Sight {
     }
 
     /// For whole windows.
-    pub fn eyes(&self) -> RefMut<'_, Eyes> {
+    pub fn eyes(&self) -> RefMut<'_, ScreenParser> {
         if let Some(eyes) = self.ahead.take().and_then(|reading| reading.join().ok()) {
             self.eyes.replace(eyes);
         }
@@ -77,7 +77,7 @@ impl Sight {
     }
 
     /// For one control at a time. These never wait for the background.
-    pub fn close_eyes(&self) -> RefMut<'_, Eyes> {
+    pub fn close_eyes(&self) -> RefMut<'_, ScreenParser> {
         self.close_eyes.borrow_mut()
     }
 }

@@ -6,7 +6,7 @@ use crate::replay::pace::is_browser;
 use crate::scene::{Part, Surface};
 use lea_core::Rect;
 use lea_desktop::{Desktop, Tree, WindowId};
-use lea_vision::{View, changed_areas};
+use lea_vision::{ParsedScreen, changed_areas};
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -33,7 +33,12 @@ struct Known {
 
 impl Trees {
     /// Menus and remote desktops are read from their pixels.
-    pub fn of(&self, desktop: &dyn Desktop, surface: &Surface, view: &dyn Fn() -> Arc<View>) -> Option<Arc<Tree>> {
+    pub fn of(
+        &self,
+        desktop: &dyn Desktop,
+        surface: &Surface,
+        view: &dyn Fn() -> Arc<ParsedScreen>,
+    ) -> Option<Arc<Tree>> {
         let (mut all, window, now) = (self.0.borrow_mut(), &surface.member.window, Instant::now());
         if surface.member.part == Part::Popup || window.is_remote() {
             return None;
@@ -72,7 +77,7 @@ impl Trees {
     }
 
     /// Drops the tree if `view`, which was read anyway, shows it to be misplaced. Says whether it stays.
-    pub fn stands(&self, surface: &Surface, view: &View) -> bool {
+    pub fn stands(&self, surface: &Surface, view: &ParsedScreen) -> bool {
         let mut all = self.0.borrow_mut();
         let Some(known) = all.get_mut(&surface.id()) else { return false };
         known.tree.take_if(|tree| known.unsettled.is_empty() && is_misplaced(tree, surface, view));

@@ -2,9 +2,9 @@
 
 use crate::scene::{Member, Part, Surface};
 use lea_core::text::{fold, one_line};
-use lea_core::{Error, Kind, ParameterKind, Pattern, Place, Result, Task, TaskWindow, msg};
-use lea_desktop::{Desktop, Role, Window};
-use lea_vision::{Column, Eyes, locate};
+use lea_core::{Error, Kind, ParameterKind, Pattern, Result, Task, TaskWindow, WindowRef, msg};
+use lea_desktop::{Desktop, Window, WindowRole};
+use lea_vision::{Column, ScreenParser, locate};
 
 #[derive(Clone, Debug)]
 pub struct NamedWindow {
@@ -77,9 +77,9 @@ pub(crate) fn find_successor(desktop: &dyn Desktop, task: &Task, number: usize, 
     windows.retain(|window| !taken.contains(window) && title.matches(title_parts(&window.title)[0]));
     let [window] = &windows[..] else { return None };
     let first = task.steps.iter().find(|step| step.place.window == number)?;
-    let target = first.target.as_ref().filter(|_| first.place == Place::window(number))?;
+    let target = first.target.as_ref().filter(|_| first.place == WindowRef::window(number))?;
     let image = Surface::capture(desktop, Member { window: window.clone(), number, part: Part::Named }).ok()??.image;
-    let mut eyes = Eyes::default();
+    let mut eyes = ScreenParser::default();
     let view = eyes.look(&image);
     let is_there = match target.kind {
         Kind::Row => Column::find(&image, &view, target, None).header.is_some(),
@@ -123,7 +123,7 @@ impl NamedWindow {
 
 fn application_windows(desktop: &dyn Desktop) -> Result<Vec<Window>> {
     let mut windows = desktop.windows()?;
-    windows.retain(|window| matches!(window.role, Role::Main | Role::Dialog));
+    windows.retain(|window| matches!(window.role, WindowRole::Main | WindowRole::Dialog));
     Ok(windows)
 }
 

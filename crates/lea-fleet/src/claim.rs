@@ -7,7 +7,7 @@ use crate::{Queue, streams};
 use async_nats::jetstream::consumer::PullConsumer;
 use async_nats::jetstream::{AckKind, Message};
 use futures_util::StreamExt;
-use lea_core::{Error, Headway, Result, Row, RowStatus, WorkerNews, msg};
+use lea_core::{Checkpoint, Error, Result, Row, RowStatus, WorkerStatus, msg};
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant, SystemTime};
@@ -22,7 +22,7 @@ const NEWS: Duration = Duration::from_secs(1);
 pub struct Post<'q> {
     queue: &'q Queue,
     subject: String,
-    news: Arc<Mutex<WorkerNews>>,
+    news: Arc<Mutex<WorkerStatus>>,
     herald: JoinHandle<()>,
     dispensers: HashMap<String, PullConsumer>,
 }
@@ -66,10 +66,10 @@ impl Queue {
 
     pub fn post(&self, name: &str) -> Post<'_> {
         let subject = self.link.wire.names.worker(&format!("{:x}", fastrand::u64(..)));
-        let news = Arc::new(Mutex::new(WorkerNews { name: name.to_owned(), ..WorkerNews::default() }));
+        let news = Arc::new(Mutex::new(WorkerStatus { name: name.to_owned(), ..WorkerStatus::default() }));
         let (link, own, told) = (self.link.clone(), subject.clone(), news.clone());
         let herald = self.runtime.spawn(async move {
-            let mut last: Option<(Instant, WorkerNews)> = None;
+            let mut last: Option<(Instant, WorkerStatus)> = None;
             loop {
                 let now = locked(&told).clone();
                 if last.as_ref().is_none_or(|(time, old)| *old != now || time.elapsed() > streams::FADING / 4) {
@@ -84,7 +84,7 @@ impl Queue {
 }
 
 impl<'q> Post<'q> {
-    pub fn tell(&self, change: impl FnOnce(&mut WorkerNews)) {
+    pub fn tell(&self, change: impl FnOnce(&mut WorkerStatus)) {
         change(&mut locked(&self.news));
     }
 
@@ -116,8 +116,9 @@ impl<'q> Post<'q> {
 impl Drop for Post<'_> {
     fn drop(&mut self) {
         self.herald.abort();
-        let farewell =
-            async { tokio::time::timeout(NEWS, self.queue.link.write(&self.subject, None, &None::<WorkerNews>)).await };
+        let farewell = async {
+            tokio::time::timeout(NEWS, self.queue.link.write(&self.subject, None, &None::<WorkerStatus>)).await
+        };
         let _ = self.queue.runtime.block_on(farewell);
     }
 }
@@ -187,10 +188,10 @@ impl Lease {
 
 impl Claim<'_> {
     /// No input that may save is sent unless this has succeeded.
-    pub fn commit(&mut self, headway: &Headway) -> Result<()> {
+    pub fn commit(&mut self, headway: &Checkpoint) -> Result<()> {
         self.lease.check()?;
         let (link, mut entry) = (&self.queue.link, self.entry.clone());
-        entry.row.headway = Headway { step: headway.step, committed: true, ..Headway::default() };
+        entry.row.headway = Checkpoint { step: headway.step, committed: true, ..Checkpoint::default() };
         let subject = link.wire.names.row(&self.batch, &self.id);
         self.revision =
             self.queue.runtime.block_on(link.write(&subject, Some(self.revision), &entry))?.ok_or_else(lost)?;
@@ -201,7 +202,8 @@ impl Claim<'_> {
     /// Gives the row as it now stands in the queue, or `None` if it is another's by now. It can be tried again.
     pub fn end(&mut self, row: &Row, ending: Ending) -> Result<Option<Row>> {
         let (link, mut entry) = (&*self.queue.link, Entry { row: row.clone(), ..self.entry.clone() });
-        entry.row.headway = Headway { step: row.headway.step, committed: row.headway.committed, ..Headway::default() };
+        entry.row.headway =
+            Checkpoint { step: row.headway.step, committed: row.headway.committed, ..Checkpoint::default() };
         entry.strike(match ending {
             Ending::GivenBack => 0,
             Ending::Hindered => 1,

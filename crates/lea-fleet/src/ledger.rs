@@ -6,7 +6,7 @@ use crate::{Queue, streams};
 use async_nats::jetstream::consumer::{AckPolicy, DeliverPolicy, pull};
 use futures_util::StreamExt;
 use futures_util::future::try_join_all;
-use lea_core::{Error, Fleet, QueuedBatch, QueuedRow, Result, RowStatus, WorkerNews, msg};
+use lea_core::{Error, Fleet, QueuedBatch, QueuedRow, Result, RowStatus, WorkerStatus, msg};
 use std::collections::HashMap;
 
 const PAGE: usize = 2000;
@@ -57,10 +57,10 @@ impl Queue {
 
     pub fn fleet(&self, batches: &[Batch]) -> Result<Fleet> {
         let (link, names) = (&self.link, &self.link.wire.names);
-        let mut workers: Vec<WorkerNews> = self.runtime.block_on(async {
+        let mut workers: Vec<WorkerStatus> = self.runtime.block_on(async {
             let subjects: Vec<String> =
                 streams::listed(&link.wire, &names.worker("*")).await?.iter().map(|id| names.worker(id)).collect();
-            let all = try_join_all(subjects.iter().map(|subject| link.read::<Option<WorkerNews>>(subject))).await?;
+            let all = try_join_all(subjects.iter().map(|subject| link.read::<Option<WorkerStatus>>(subject))).await?;
             Ok::<_, Error>(all.into_iter().filter_map(|stored| stored?.record?).collect())
         })?;
         workers.sort_by(|a, b| a.name.cmp(&b.name));
@@ -75,7 +75,7 @@ impl Queue {
         let mut ledgers = self.ledgers.borrow_mut();
         let ledger = ledgers.entry(batch.to_owned()).or_default();
         for _ in 0..MOST_SETBACKS {
-            if self.runtime.block_on(ledger.catch_up(&self.link, batch))? {
+            if self.runtime.block_on(ledger.wait_input_idle(&self.link, batch))? {
                 return Ok(read(ledger));
             }
         }
@@ -97,7 +97,7 @@ async fn batches(link: &Link, ids: Vec<String>) -> Result<Vec<Batch>> {
 
 impl Ledger {
     /// Says whether it reached the end. If not, it keeps what it has, and can go on from there.
-    async fn catch_up(&mut self, link: &Link, batch: &str) -> Result<bool> {
+    async fn wait_input_idle(&mut self, link: &Link, batch: &str) -> Result<bool> {
         let (wire, filter_subject) = (&link.wire, link.wire.names.row(batch, "*"));
         let stream =
             wire.context.get_stream_no_info(wire.names.stream_of(&filter_subject)).await.map_err(Error::internal)?;

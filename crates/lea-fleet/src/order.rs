@@ -5,7 +5,7 @@ use crate::link::Link;
 use crate::push::{ROUND, ticket};
 use crate::records::{Batch, Entry};
 use futures_util::future::try_join_all;
-use lea_core::{Error, Result, RowStatus, Settlement, msg};
+use lea_core::{Error, Resolution, Result, RowStatus, msg};
 
 pub enum Chosen<'a> {
     /// For a retry, those that were refused before anything could be saved. For a drop, those that wait.
@@ -17,7 +17,7 @@ pub enum Chosen<'a> {
 
 impl Queue {
     /// Says how many rows it changed. One that a worker may be saving is never among them.
-    pub fn settle(&self, batch: &Batch, chosen: &Chosen, settlement: Settlement) -> Result<u64> {
+    pub fn settle(&self, batch: &Batch, chosen: &Chosen, settlement: Resolution) -> Result<u64> {
         let mut count = 0;
         loop {
             let rows = self.with_ledger(&batch.id, |ledger| {
@@ -49,11 +49,11 @@ impl Queue {
 }
 
 impl Chosen<'_> {
-    fn fits(&self, id: &str, revision: u64, Entry { row, .. }: &Entry, settlement: Settlement) -> bool {
+    fn fits(&self, id: &str, revision: u64, Entry { row, .. }: &Entry, settlement: Resolution) -> bool {
         match (self, settlement) {
-            (Self::Usual, Settlement::Redo) => row.status == RowStatus::Refused && row.is_due(),
-            (Self::Usual, Settlement::Drop) => row.status <= RowStatus::Running && row.is_due(),
-            (Self::Usual, Settlement::Done) => false,
+            (Self::Usual, Resolution::Redo) => row.status == RowStatus::Refused && row.is_due(),
+            (Self::Usual, Resolution::Drop) => row.status <= RowStatus::Running && row.is_due(),
+            (Self::Usual, Resolution::Done) => false,
             (Self::Lines(lines), _) => {
                 row.line.is_some_and(|line| lines.contains(&line)) && may_settle(row.status, settlement)
             }
@@ -62,18 +62,18 @@ impl Chosen<'_> {
     }
 }
 
-fn may_settle(status: RowStatus, settlement: Settlement) -> bool {
+fn may_settle(status: RowStatus, settlement: Resolution) -> bool {
     match status {
         RowStatus::Running | RowStatus::Done => false,
-        RowStatus::Pending => settlement != Settlement::Redo,
+        RowStatus::Pending => settlement != Resolution::Redo,
         _ => true,
     }
 }
 
-fn check_line(line: u64, rows: &[(String, u64, Entry)], settlement: Settlement) -> Result<()> {
+fn check_line(line: u64, rows: &[(String, u64, Entry)], settlement: Resolution) -> Result<()> {
     let cause = match rows.iter().filter(|(_, _, entry)| entry.row.line == Some(line)).count() {
         1 => return Ok(()),
-        0 if settlement == Settlement::Redo => msg!(
+        0 if settlement == Resolution::Redo => msg!(
             "No row of line {line} is refused, uncertain or dropped.",
             "Aucune ligne {line} n'est refusée, incertaine ou écartée."
         ),
@@ -99,7 +99,7 @@ async fn change(
     id: &str,
     revision: u64,
     mut entry: Entry,
-    settlement: Settlement,
+    settlement: Resolution,
 ) -> Result<bool> {
     entry.row.settle(settlement);
     (entry.holder, entry.strikes) = (None, 0);

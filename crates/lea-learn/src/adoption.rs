@@ -5,7 +5,7 @@ use crate::gist::{Gist, shared};
 use crate::memoir::Discovery;
 use crate::pursuit::Known;
 use lea_core::text::fold;
-use lea_core::{Finding, Mode, Observation, Standing, Task};
+use lea_core::{Finding, Mode, Observation, Task, TrustRecord};
 use twox_hash::XxHash3_64;
 
 /// The percentage of their steps that two tasks must share to be one, and that one must share to be a part of another.
@@ -23,7 +23,7 @@ pub enum Adoption {
     /// It takes the place of these drafts, if any.
     Written {
         task: Box<Task>,
-        standing: Box<Standing>,
+        standing: Box<TrustRecord>,
         replaces: Vec<usize>,
     },
 }

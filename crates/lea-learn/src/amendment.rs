@@ -4,11 +4,11 @@ use crate::assembly::renamed;
 use crate::gist::{Gist, same_window};
 use crate::pursuit::Known;
 use lea_core::text::{bare_label, same_name};
-use lea_core::{Action, Kind, Observation, Parameter, ParameterKind, Standing, Step, Target, Task};
+use lea_core::{Action, Kind, Observation, Parameter, ParameterKind, Step, Target, Task, TrustRecord};
 
 /// `None` if the task is better left as it is. `index` is the step that was offered, and `was_lost` says that its
 /// control was not found for sure. `shown` may be a mere click on the control.
-pub fn amend(known: &Known, index: usize, was_lost: bool, shown: &Observation) -> Option<(Task, Standing)> {
+pub fn amend(known: &Known, index: usize, was_lost: bool, shown: &Observation) -> Option<(Task, TrustRecord)> {
     let (mut task, mut standing) = (known.task.clone(), known.standing.clone());
     let (offered, window) = (known.task.steps.get(index)?, &shown.windows[shown.step.place.window - 1]);
     let mut step = shown.step.clone();
@@ -70,7 +70,7 @@ fn is_like(a: &Step, b: &Step) -> bool {
     sort(a).is_some() && sort(a) == sort(b)
 }
 
-fn rename(task: &mut Task, standing: &mut Standing, old: &str, new: &str) {
+fn rename(task: &mut Task, standing: &mut TrustRecord, old: &str, new: &str) {
     if new.is_empty() || task.parameter(new).is_some() {
         return;
     }

@@ -1,6 +1,6 @@
 //! How a task earns its mode, and loses it. Each change gives the words in which to log and notify it.
 
-use lea_core::{Correction, Error, Message, Mode, ModeChange, Result, Standing, Thresholds, msg};
+use lea_core::{Correction, Error, Message, Mode, ModeChange, Result, Thresholds, TrustRecord, msg};
 
 const VISION: f64 = 0.6;
 const MODEL: f64 = 0.3;
@@ -10,7 +10,7 @@ const NO_HISTORY: f64 = 0.5;
 const MOST_KEPT: usize = 60;
 
 /// The share of the last suggestions that the person agreed with.
-pub fn concordance(standing: &Standing, thresholds: &Thresholds) -> Option<f64> {
+pub fn concordance(standing: &TrustRecord, thresholds: &Thresholds) -> Option<f64> {
     let last = latest(&standing.verdicts, thresholds.suggestions.get());
     (!last.is_empty()).then(|| count(last) / last.len() as f64)
 }
@@ -22,7 +22,7 @@ pub fn confidence(vision: f64, model: Option<f64>, concordance: Option<f64>) -> 
 }
 
 pub struct Career<'a> {
-    pub standing: &'a mut Standing,
+    pub standing: &'a mut TrustRecord,
     pub mode: &'a mut Mode,
     pub thresholds: &'a Thresholds,
     /// Milliseconds since 1970.
@@ -180,7 +180,7 @@ fn percent(share: f64) -> f64 {
 mod tests {
     use super::*;
 
-    fn career<T>(standing: &mut Standing, mode: &mut Mode, act: impl FnOnce(&mut Career) -> T) -> T {
+    fn career<T>(standing: &mut TrustRecord, mode: &mut Mode, act: impl FnOnce(&mut Career) -> T) -> T {
         act(&mut Career { standing, mode, thresholds: &Thresholds::default(), now: 0 })
     }
 
@@ -194,7 +194,7 @@ mod tests {
 
     #[test]
     fn each_threshold_acts_at_its_figure() {
-        let (mut standing, mut mode) = (Standing { observations: 4, ..Standing::default() }, Mode::Shadow);
+        let (mut standing, mut mode) = (TrustRecord { observations: 4, ..TrustRecord::default() }, Mode::Shadow);
         career(&mut standing, &mut mode, |own| {
             assert!(own.review().is_empty());
             own.standing.observations = 5;
@@ -223,7 +223,7 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(8);
         let mut autopilots = 0;
         for _ in 0..200 {
-            let (mut standing, mut mode) = (Standing::default(), Mode::Shadow);
+            let (mut standing, mut mode) = (TrustRecord::default(), Mode::Shadow);
             for _ in 0..200 {
                 let (before, event, was_earned) = (mode, random.usize(..40), standing.observations >= 20);
                 let wanted = [Mode::Shadow, Mode::Assist, Mode::Autopilot][random.usize(..12).min(2)];

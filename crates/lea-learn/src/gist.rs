@@ -1,6 +1,6 @@
 //! What makes two steps the same one, whatever their values.
 
-use lea_core::text::skeleton;
+use lea_core::text::match_key;
 use lea_core::{Action, Chord, Key, Kind, Observation, Point, Step, Target, Task, TaskWindow};
 
 /// In pixels: how far a control that only its place tells apart may seem to move.
@@ -22,7 +22,7 @@ impl Gist {
             Action::Check { .. } | Action::Uncheck { .. } => ("tick".into(), true),
             // Its mark has not shown yet.
             Action::Click { .. } if is_toggle => ("tick".into(), true),
-            Action::Menu { items } => (format!("menu {}", skeleton(&items.join(">"))), true),
+            Action::Menu { items } => (format!("menu {}", match_key(&items.join(">"))), true),
             // Enter submits from whichever field was filled last.
             Action::Key { keys } => {
                 let keys = keys.iter().filter(|chord| !is_tab(chord) || only_tabs(step));
@@ -97,10 +97,10 @@ fn look(target: &Target) -> (String, Option<Point>) {
     let is_on_a_row =
         target.kind == Kind::Row || target.hints.same_row_as_text.iter().any(|text| text.starts_with('{'));
     let name = match target.kind {
-        Kind::Row => skeleton(&format!("{} {}", target.label, target.text)),
+        Kind::Row => match_key(&format!("{} {}", target.label, target.text)),
         // Each option of an untitled group has another text.
-        Kind::Radio => skeleton(&target.label),
-        _ => skeleton(target.caption()),
+        Kind::Radio => match_key(&target.label),
+        _ => match_key(target.caption()),
     };
     let needs_place = !is_on_a_row && target.kind != Kind::Radio && (name.is_empty() || target.has_twins);
     (name, needs_place.then(|| target.bounds.origin()))

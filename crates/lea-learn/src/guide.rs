@@ -4,7 +4,7 @@ use crate::career::push;
 use crate::gist::{Gist, is_travel};
 use crate::offer::{Offer, Screen, compose};
 use crate::pursuit::{Known, Pursuit, was_refused};
-use lea_core::{Mode, Observation, ParameterKind, Standing, Task};
+use lea_core::{Mode, Observation, ParameterKind, Task, TrustRecord};
 
 /// A routine is given up after this many other steps in a row, or this many milliseconds.
 const MOST_STRAYS: usize = 12;
@@ -181,7 +181,7 @@ impl Finish {
         Self { values: pursuit.values.clone(), began: pursuit.began, seconds_by_hand: seconds }
     }
 
-    pub fn credit(&self, task: &Task, standing: &mut Standing) {
+    pub fn credit(&self, task: &Task, standing: &mut TrustRecord) {
         standing.observations += 1;
         standing.first_seen.get_or_insert(self.began);
         // One coffee break must not double the figure.
@@ -198,14 +198,14 @@ pub(crate) fn seconds_by_hand(began: i64, last: i64, steps: usize) -> Option<f64
     (steps > 1 && last > began).then(|| (last - began) as f64 / 1000.0 * steps as f64 / (steps - 1) as f64)
 }
 
-pub(crate) fn note_value(task: &Task, standing: &mut Standing, name: &str, value: &str) {
+pub(crate) fn note_value(task: &Task, standing: &mut TrustRecord, name: &str, value: &str) {
     let is_read = task.parameter(name).is_some_and(|own| own.kind == ParameterKind::Read);
     let (habit, length) = (standing.habits.entry(name.to_owned()).or_default(), value.chars().count());
     push(&mut habit.as_taught, is_read || taught_value(task, name) == Some(value), HABIT);
     habit.shortest = Some(habit.shortest.map_or(length, |shortest| shortest.min(length)));
 }
 
-pub fn note_misreading(standing: &mut Standing, parameter: &str) {
+pub fn note_misreading(standing: &mut TrustRecord, parameter: &str) {
     push(&mut standing.habits.entry(parameter.to_owned()).or_default().as_taught, false, HABIT);
 }
 

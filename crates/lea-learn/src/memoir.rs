@@ -4,7 +4,7 @@ use crate::assembly::{Lineup, assemble};
 use crate::gist::{Gist, is_travel};
 use crate::stream::FEWEST_OCCURRENCES;
 use crate::{Log, Routine, mine};
-use lea_core::{Observation, Standing, Task};
+use lea_core::{Observation, Task, TrustRecord};
 
 /// A task is written from this many of the last occurrences.
 const MOST_STUDIED: usize = 10;
@@ -25,7 +25,7 @@ pub struct Memoir {
 /// A routine that has just been done once more.
 pub struct Discovery {
     pub task: Task,
-    pub standing: Standing,
+    pub standing: TrustRecord,
     /// The steps of each of the log's other routines.
     pub(crate) others: Vec<Vec<Gist>>,
 }

@@ -2,14 +2,14 @@
 
 use crate::gist::{Gist, is_travel};
 use lea_core::text::speaks_of_error;
-use lea_core::{Action, Condition, Effect, Mode, Observation, Standing, Step, Task};
+use lea_core::{Action, Condition, Effect, Mode, Observation, Step, Task, TrustRecord};
 use std::ops::Range;
 
 #[derive(Clone)]
 pub struct Known {
     pub task: Task,
     pub mode: Mode,
-    pub standing: Standing,
+    pub standing: TrustRecord,
     /// One for each step.
     pub(crate) gists: Vec<Gist>,
 }
@@ -31,7 +31,7 @@ pub(crate) struct Pursuit {
 }
 
 impl Known {
-    pub fn new(task: Task, mode: Mode, standing: Standing) -> Self {
+    pub fn new(task: Task, mode: Mode, standing: TrustRecord) -> Self {
         let gists = task.steps.iter().map(|step| Gist::of(&task.windows, step)).collect();
         Self { task, mode, standing, gists }
     }

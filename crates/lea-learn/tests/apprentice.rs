@@ -26,7 +26,11 @@ fn seen(kind: Kind, name: &str, action: Action) -> Observation {
     let target = Target { label: label.into(), text: text.into(), ..target };
     let title = Pattern::containing("Orders");
     let window = TaskWindow { program: "orders".into(), taught_title: Some(title.clone()), title };
-    Observation::of(0, vec![window], Step::new(action, Place { window: 1, dialog: None, popup: false }, Some(target)))
+    Observation::of(
+        0,
+        vec![window],
+        Step::new(action, WindowRef { window: 1, dialog: None, popup: false }, Some(target)),
+    )
 }
 
 fn fills(name: &str, value: &str) -> Observation {

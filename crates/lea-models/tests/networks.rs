@@ -52,7 +52,7 @@ fn whole_networks_give_the_reference_answers() {
                 let [left, top, right, bottom] = [left, top, right, bottom].map(|edge| edge.round() as i32);
                 let bounds = Rect::from_edges(left, top, right, bottom).intersection(picture.bounds());
                 bounds.is_empty()
-                    || found.iter().any(|own| own.bounds.likeness(bounds) > 0.9 && (own.score - score).abs() < 0.02)
+                    || found.iter().any(|own| own.bounds.iou(bounds) > 0.9 && (own.score - score).abs() < 0.02)
             };
             let (same, labels) = (
                 theirs.iter().filter(is_found).count(),

@@ -4,7 +4,7 @@ use crate::canvas::Canvas;
 use crate::pen::Pen;
 use crate::{Button, Tone, place};
 use lea_core::{Message, Point, Rect};
-use lea_desktop::Pane;
+use lea_desktop::Layer;
 
 const HEIGHT: i32 = 30;
 const WIDEST_TEXT: i32 = 460;
@@ -20,7 +20,7 @@ pub struct Badge {
 }
 
 impl Badge {
-    pub(crate) fn paint(&self, pen: &Pen) -> Pane {
+    pub(crate) fn paint(&self, pen: &Pen) -> Layer {
         let (font, inset, text_start) = (pen.regular(13), pen.px(4), pen.px(28));
         let buttons: i32 = self.buttons.iter().map(|button| pen.button_width(button) + inset).sum();
         let around = text_start + pen.px(12) + buttons;

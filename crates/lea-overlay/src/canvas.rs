@@ -1,16 +1,16 @@
 //! A picture with soft edges, drawn in the screen's coordinates.
 
 use lea_core::{Point, Rect, Rgb};
-use lea_desktop::Pane;
+use lea_desktop::Layer;
 
-pub struct Canvas(Pane);
+pub struct Canvas(Layer);
 
 impl Canvas {
     pub fn new(bounds: Rect) -> Self {
-        Self(Pane { bounds, pixels: vec![[0; 4]; bounds.area() as usize], buttons: Vec::new() })
+        Self(Layer { bounds, pixels: vec![[0; 4]; bounds.area() as usize], buttons: Vec::new() })
     }
 
-    pub fn finish(self) -> Pane {
+    pub fn finish(self) -> Layer {
         self.0
     }
 

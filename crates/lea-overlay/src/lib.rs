@@ -14,7 +14,7 @@ mod theme;
 
 pub use badge::Badge;
 pub use card::Card;
-pub use lea_desktop::Reply;
+pub use lea_desktop::OverlayEvent;
 pub use question::Asking;
 pub use theme::Tone;
 
@@ -38,7 +38,7 @@ pub struct Overlay {
     scene: Arc<Scene>,
     notices: Notices,
     switchboard: Switchboard,
-    replies: Mutex<Receiver<Reply>>,
+    replies: Mutex<Receiver<OverlayEvent>>,
 }
 
 impl Overlay {
@@ -84,7 +84,7 @@ impl Overlay {
     }
 
     /// The oldest reply not yet read, even if its card has gone since.
-    pub fn reply(&self, wait: Duration) -> Option<Reply> {
+    pub fn reply(&self, wait: Duration) -> Option<OverlayEvent> {
         let reply = locked(&self.replies).recv_timeout(wait);
         if reply == Err(RecvTimeoutError::Disconnected) {
             // The display has gone, and a caller's loop must not spin.

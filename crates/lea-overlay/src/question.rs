@@ -1,7 +1,7 @@
 //! A card that waits for a click. Its answers go to whoever asked, and not among the overlay's other replies.
 
 use crate::scene::Scene;
-use crate::{Card, Reply, locked};
+use crate::{Card, OverlayEvent, locked};
 use lea_core::{Rect, Result};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
@@ -28,9 +28,9 @@ pub struct Asking {
 
 impl Switchboard {
     /// Gives back a reply that is not the question's.
-    pub fn pass(&self, reply: Reply) -> Option<Reply> {
+    pub fn pass(&self, reply: OverlayEvent) -> Option<OverlayEvent> {
         match (reply, &*locked(&self.0)) {
-            (Reply::Button(id), Some(asker)) if asker.ids.contains(&id) => {
+            (OverlayEvent::Button(id), Some(asker)) if asker.ids.contains(&id) => {
                 if asker.since.elapsed() > READING_TIME {
                     (asker.on_answer)(id);
                 }
@@ -67,8 +67,8 @@ mod tests {
             let asker = Asker { ids: vec!["yes"], since, on_answer: Box::new(move |id| sender.send(id).unwrap()) };
             let switchboard = Switchboard(Arc::new(Mutex::new(Some(asker))));
             assert_eq!(
-                ["yes", "pause"].map(|id| switchboard.pass(Reply::Button(id))),
-                [None, Some(Reply::Button("pause"))]
+                ["yes", "pause"].map(|id| switchboard.pass(OverlayEvent::Button(id))),
+                [None, Some(OverlayEvent::Button("pause"))]
             );
             assert_eq!(answers.try_recv().ok(), expected);
         }

@@ -5,7 +5,7 @@ use crate::canvas::Canvas;
 use crate::pen::Pen;
 use crate::theme::WHITE;
 use lea_core::Rect;
-use lea_desktop::Pane;
+use lea_desktop::Layer;
 
 /// How far a ring reaches from its control.
 pub const REACH: i32 = 6;
@@ -13,7 +13,7 @@ const RADIUS: i32 = 8;
 const NUMBER_SIZE: i32 = 22;
 
 /// Four strips, so that a large ring costs little and no window lies over the control.
-pub fn paint(pen: &Pen, control: Rect, tone: Tone) -> Vec<Pane> {
+pub fn paint(pen: &Pen, control: Rect, tone: Tone) -> Vec<Layer> {
     let (outer, radius, depth) = (control.grown(pen.px(REACH)), pen.px(RADIUS), pen.px(REACH));
     let strips = [
         Rect { height: depth, ..outer },
@@ -39,7 +39,7 @@ pub fn number_area(pen: &Pen, control: Rect) -> Rect {
     if control.overlaps(pen.screen) { crate::place::kept_in(area, pen.screen) } else { area }
 }
 
-pub fn paint_number(pen: &Pen, control: Rect, number: usize, tone: Tone) -> Pane {
+pub fn paint_number(pen: &Pen, control: Rect, number: usize, tone: Tone) -> Layer {
     let area = number_area(pen, control);
     let mut canvas = Canvas::new(area);
     pen.plate(&mut canvas, area, NUMBER_SIZE / 2, tone.paint(), WHITE);

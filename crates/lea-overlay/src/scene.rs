@@ -4,11 +4,11 @@ use crate::pen::Pen;
 use crate::theme::Theme;
 use crate::{Badge, Card, locked, place};
 use lea_core::{Language, Rect, Result};
-use lea_desktop::{Glass, Pane};
+use lea_desktop::{Layer, OverlayBackend};
 use std::sync::{Arc, Mutex};
 
 pub struct Scene {
-    pub glass: Box<dyn Glass>,
+    pub glass: Box<dyn OverlayBackend>,
     pub language: Language,
     /// `None` once it is closed.
     layers: Mutex<Option<Layers>>,
@@ -16,16 +16,16 @@ pub struct Scene {
 
 #[derive(Default)]
 struct Layers {
-    badge: Layer<Badge>,
-    toast: Layer<Card>,
-    card: Layer<Card>,
-    question: Layer<Card>,
+    badge: Slot<Badge>,
+    toast: Slot<Card>,
+    card: Slot<Card>,
+    question: Slot<Card>,
 }
 
-type Layer<T> = Option<(T, Vec<Arc<Pane>>)>;
+type Slot<T> = Option<(T, Vec<Arc<Layer>>)>;
 
 impl Scene {
-    pub fn new(glass: Box<dyn Glass>, language: Language) -> Self {
+    pub fn new(glass: Box<dyn OverlayBackend>, language: Language) -> Self {
         Self { glass, language, layers: Mutex::new(Some(Layers::default())) }
     }
 
@@ -63,8 +63,8 @@ impl Scene {
     fn set<T: Clone + PartialEq>(
         &self,
         wanted: Option<&T>,
-        layer: fn(&mut Layers) -> &mut Layer<T>,
-        paint: impl FnOnce(&T, Option<Rect>) -> Result<Vec<Pane>>,
+        layer: fn(&mut Layers) -> &mut Slot<T>,
+        paint: impl FnOnce(&T, Option<Rect>) -> Result<Vec<Layer>>,
     ) -> Result<()> {
         let mut layers = locked(&self.layers);
         let Some(layers) = layers.as_mut() else { return Ok(()) };
@@ -93,7 +93,7 @@ impl Scene {
     }
 }
 
-fn panes<T>(layer: &Layer<T>) -> &[Arc<Pane>] {
+fn panes<T>(layer: &Slot<T>) -> &[Arc<Layer>] {
     layer.as_ref().map_or(&[], |(_, panes)| panes)
 }
 

@@ -4,7 +4,7 @@ use crate::records::{Address, Id};
 use crate::{Vault, files, now};
 use lea_core::audit::Event;
 use lea_core::text::{fold, one_line};
-use lea_core::{Error, Headway, Result, Row, Settlement, msg};
+use lea_core::{Checkpoint, Error, Resolution, Result, Row, msg};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fs::{File, TryLockError};
@@ -135,7 +135,7 @@ impl Vault {
     }
 
     /// Settles rows by their lines in the file, all or none.
-    pub fn settle_rows(&self, batch: &Batch, settlements: &[(u64, Settlement)]) -> Result<()> {
+    pub fn settle_rows(&self, batch: &Batch, settlements: &[(u64, Resolution)]) -> Result<()> {
         let _held = self.lock_batch(&batch.task, &batch.name)?;
         let (name, mut left) = (one_line(&batch.name), BTreeMap::from_iter(settlements.iter().copied()));
         if let Some((line, _)) = settlements.iter().find(|(line, settlement)| left[line] != *settlement) {
@@ -186,7 +186,8 @@ impl Vault {
             for batch in self.batches(None)?.into_iter().filter(is_old) {
                 self.each_row(&batch, |key, row| {
                     let Row { line, status, headway, code, verified, .. } = row.left_alone();
-                    let headway = Headway { step: headway.step, committed: headway.committed, ..Headway::default() };
+                    let headway =
+                        Checkpoint { step: headway.step, committed: headway.committed, ..Checkpoint::default() };
                     self.put_row(&batch, key, &Row { line, status, headway, code, verified, ..Row::default() })
                 })?;
                 self.rewrite_batch(&Batch { is_expired: true, ..batch })?;

@@ -2,19 +2,19 @@
 
 use crate::Vault;
 use crate::records::Id;
-use lea_core::{Memory, Result, Task};
+use lea_core::{LocationCache, Result, Task};
 use std::collections::HashSet;
 
 const KIND: &str = "memory";
 
 impl Vault {
     /// `key` is a [`Task::memory_key`].
-    pub fn recall(&self, task: &str, key: &str) -> Memory {
+    pub fn recall(&self, task: &str, key: &str) -> LocationCache {
         let row = self.task_id(task).and_then(|task| self.row(&self.address(KIND, Some(task), key)));
         row.ok().flatten().and_then(|row| self.unseal_json(&row).ok()).unwrap_or_default()
     }
 
-    pub fn remember(&self, task: &str, memories: &[(String, Memory)]) -> Result<()> {
+    pub fn remember(&self, task: &str, memories: &[(String, LocationCache)]) -> Result<()> {
         self.database.hasty_transaction(|| {
             let task = Some(self.task_id(task)?);
             memories

@@ -1,7 +1,7 @@
 //! What is remembered with the models. It only saves asking, so whatever cannot be read counts as unknown.
 
 use crate::Vault;
-use lea_core::{Error, Restyling, Result};
+use lea_core::{AppearanceChange, Error, Result};
 use serde_json::Value;
 
 const RESTYLING: &str = "restyling";
@@ -11,7 +11,7 @@ const MOST_ANSWERS: u32 = 1000;
 
 impl Vault {
     /// It is erased with `task`, and serves every task until then.
-    pub fn add_restyling(&self, task: &str, restyling: &Restyling) -> Result<()> {
+    pub fn add_restyling(&self, task: &str, restyling: &AppearanceChange) -> Result<()> {
         self.database.hasty_transaction(|| {
             let name = getrandom::u64().map_err(Error::internal)?.to_string();
             self.put_json(&self.address(RESTYLING, Some(self.task_id(task)?), &name), restyling)?;
@@ -20,11 +20,12 @@ impl Vault {
     }
 
     /// Oldest first. `renew` gives what must be kept in the place of one, if anything.
-    pub fn restylings(&self, renew: impl Fn(&Restyling) -> Option<Restyling>) -> Vec<Restyling> {
+    pub fn restylings(&self, renew: impl Fn(&AppearanceChange) -> Option<AppearanceChange>) -> Vec<AppearanceChange> {
         let read = |row| {
-            let old: Restyling = self.unseal_json(row).ok()?;
-            let keep =
-                |new: &Restyling| drop(self.database.hasty_transaction(|| self.rewrite_json(RESTYLING, row, new)));
+            let old: AppearanceChange = self.unseal_json(row).ok()?;
+            let keep = |new: &AppearanceChange| {
+                drop(self.database.hasty_transaction(|| self.rewrite_json(RESTYLING, row, new)))
+            };
             Some(renew(&old).inspect(keep).unwrap_or(old))
         };
         self.rows(RESTYLING).unwrap_or_default().iter().filter_map(read).collect()

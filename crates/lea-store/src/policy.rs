@@ -3,7 +3,7 @@
 use crate::files;
 use crate::settings::read_toml;
 use lea_core::text::one_line;
-use lea_core::{Allowed, Error, Result, msg};
+use lea_core::{AdminPolicy, Error, Result, msg};
 use std::path::PathBuf;
 use std::{env, fs};
 
@@ -22,7 +22,7 @@ impl PolicyFile {
     }
 
     /// `None` when there is no such file, and so no limit.
-    pub fn read(&self) -> Result<Option<Allowed>> {
+    pub fn read(&self) -> Result<Option<AdminPolicy>> {
         read_toml(&self.0, "bad_policy", "allow = [{ program = \"firefox\", title = \"Billing\" }]")
     }
 
@@ -46,7 +46,7 @@ impl PolicyFile {
     }
 
     /// Every user must be able to read it.
-    pub fn write(&self, allowed: &Allowed) -> Result<()> {
+    pub fn write(&self, allowed: &AdminPolicy) -> Result<()> {
         let failed = |error: std::io::Error| files::write_error(&self.0, &error);
         let missing = self.0.parent().filter(|folder| !folder.as_os_str().is_empty() && !folder.exists());
         missing.map(fs::create_dir_all).transpose().map_err(failed)?;

@@ -2,7 +2,7 @@
 
 use crate::Vault;
 use crate::records::Id;
-use lea_core::{Mark, Message, Method, Rect, Result};
+use lea_core::{Message, Method, Rect, Result, StepStatus};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -16,7 +16,7 @@ pub struct RunRecord {
     /// Seconds since 1970, in UTC.
     pub started: i64,
     pub status: RunStatus,
-    pub marks: Vec<Mark>,
+    pub marks: Vec<StepStatus>,
     pub stop: Option<RunStop>,
     /// Unknown for the runs of an older Léa.
     #[serde(default)]
@@ -59,7 +59,7 @@ pub struct RunStep {
     /// The task that it belongs to, when the run's own task runs that. Its picture is then the `run` step's.
     pub within: Option<String>,
     pub words: Message,
-    pub mark: Mark,
+    pub mark: StepStatus,
     pub milliseconds: u64,
     pub method: Option<Method>,
     /// Its target's box on its picture.

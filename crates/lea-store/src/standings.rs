@@ -3,13 +3,13 @@
 use crate::Vault;
 use crate::records::Id;
 use lea_core::audit::Event;
-use lea_core::{Message, Mode, Result, Standing};
+use lea_core::{Message, Mode, Result, TrustRecord};
 
 const KIND: &str = "standing";
 
 impl Vault {
     /// One that cannot be read starts again from nothing.
-    pub fn standing(&self, task: &str) -> Result<Standing> {
+    pub fn standing(&self, task: &str) -> Result<TrustRecord> {
         let row = self.row(&self.address(KIND, Some(self.task_id(task)?), ""))?;
         Ok(row.and_then(|row| self.unseal_json(&row).ok()).unwrap_or_default())
     }
@@ -18,7 +18,7 @@ impl Vault {
     pub fn change_standing(
         &self,
         name: &str,
-        change: impl FnOnce(&mut Standing, &mut Mode) -> Result<Vec<Message>>,
+        change: impl FnOnce(&mut TrustRecord, &mut Mode) -> Result<Vec<Message>>,
     ) -> Result<Vec<Message>> {
         self.database.hasty_transaction(|| {
             let (mut standing, mut record) = (self.standing(name)?, self.task_record(name)?);
@@ -34,7 +34,7 @@ impl Vault {
     }
 
     /// Part of a transaction.
-    pub(crate) fn put_standing(&self, task: Id, standing: &Standing) -> Result<()> {
+    pub(crate) fn put_standing(&self, task: Id, standing: &TrustRecord) -> Result<()> {
         self.put_json(&self.address(KIND, Some(task), ""), standing).map(drop)
     }
 }

@@ -4,7 +4,7 @@ use crate::Vault;
 use crate::records::{Address, Id};
 use lea_core::audit::Event;
 use lea_core::text::{fold, one_line};
-use lea_core::{Error, Message, Mode, ParameterKind, Result, Rule, Standing, Task, msg};
+use lea_core::{Error, Message, Mode, ParameterKind, Result, Rule, Task, TrustRecord, msg};
 use serde::{Deserialize, Serialize};
 
 const KIND: &str = "task";
@@ -77,7 +77,7 @@ impl Vault {
             let (name, earlier) = (&task.name, self.task(&task.name).ok().map(|(_, mode)| mode));
             let id = self.put_task(task, Mode::default())?;
             if earlier.is_some() {
-                self.put_standing(id, &Standing::default())?;
+                self.put_standing(id, &TrustRecord::default())?;
             }
             self.withdraw_approvals(id, name, None)?;
             self.keep_commands(id, task, |_| Ok(false))?;
@@ -101,7 +101,7 @@ impl Vault {
     }
 
     /// Saves a routine that Léa found by herself, in Shadow.
-    pub fn add_found_task(&self, task: &Task, standing: &Standing) -> Result<()> {
+    pub fn add_found_task(&self, task: &Task, standing: &TrustRecord) -> Result<()> {
         self.database.transaction(|| {
             self.check_free(&task.name)?;
             self.put_standing(self.put_task(task, Mode::Shadow)?, standing)?;

@@ -3,7 +3,7 @@
 #[path = "vault/watching.rs"]
 mod watching;
 
-use lea_core::{Mark, Memory, Mode, Task, Trace, msg};
+use lea_core::{CachedLocation, LocationCache, Mode, StepStatus, Task, msg};
 use lea_store::{IfTaken, KeyPlace, RunRecord, RunStatus, RunStop, SecretEntry, Vault};
 use std::collections::BTreeMap;
 use std::fs;
@@ -28,7 +28,7 @@ fn stopped_run() -> RunRecord {
     RunRecord {
         started: 1_800_000_000,
         status: RunStatus::Stopped,
-        marks: vec![Mark::Seen, Mark::Already, Mark::Unseen],
+        marks: vec![StepStatus::Verified, StepStatus::AlreadyDone, StepStatus::Unverified],
         stop: Some(RunStop { step: 3, code: "no_effect".into(), cause }),
         ..RunRecord::default()
     }
@@ -240,15 +240,15 @@ fn memory_lasts_as_long_as_its_target() {
     let (home, task) = (home(""), sample("invoice"));
     let vault = Vault::open(home.path()).unwrap();
     vault.add_task(&task, IfTaken::Refuse).unwrap();
-    let mut memory = Memory::default();
-    memory.succeed(Trace::default());
+    let mut memory = LocationCache::default();
+    memory.succeed(CachedLocation::default());
     let keys: Vec<String> = task.steps.iter().filter_map(|step| task.memory_key(step)).collect();
     vault.remember("invoice", &keys.iter().map(|key| (key.clone(), memory.clone())).collect::<Vec<_>>()).unwrap();
 
     let mut edited = Task { name: "bill".into(), ..task.clone() };
     edited.steps[0].target.as_mut().unwrap().hints.below_text = "Billing".into();
     vault.update_task(&task, &edited).unwrap();
-    assert_eq!((vault.recall("bill", &keys[0]), vault.recall("bill", &keys[1])), (Memory::default(), memory));
+    assert_eq!((vault.recall("bill", &keys[0]), vault.recall("bill", &keys[1])), (LocationCache::default(), memory));
     vault.forget_task("bill").unwrap();
     assert_eq!(vault.verify().unwrap(), 0);
 }

@@ -1,10 +1,10 @@
-//! Measures `Reader::shows` on the fields that `training/fields.py` draws, at several margins.
+//! Measures `Ocr::shows` on the fields that `training/fields.py` draws, at several margins.
 //!
 //! `cargo run --release -p lea-vision --example calibrate -- FOLDER [-v]`, where `-v` lists the errors.
 
 use fastrand::Rng;
 use lea_core::Image;
-use lea_vision::{Extent, Reader};
+use lea_vision::{Extent, Ocr};
 use std::collections::BTreeMap;
 use std::error::Error;
 
@@ -39,7 +39,7 @@ fn near_miss(value: &str, slip: Slip, random: &mut Rng) -> Option<String> {
 fn main() -> Result<(), Box<dyn Error>> {
     let folder = std::env::args().nth(1).ok_or("name the folder of fields")?;
     let verbose = std::env::args().any(|argument| argument == "-v");
-    let (mut reader, mut random) = (Reader::default(), Rng::with_seed(1));
+    let (mut reader, mut random) = (Ocr::default(), Rng::with_seed(1));
     let mut doubts: BTreeMap<&str, Vec<f32>> = BTreeMap::new();
     for (index, value) in std::fs::read_to_string(format!("{folder}/values.txt"))?.lines().enumerate() {
         let picture = image::open(format!("{folder}/{index}.png"))?.to_rgb8();
@@ -48,7 +48,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         for (name, expected) in misses.chain([(TRUE_VALUE, value.to_string())]) {
             let doubt = reader.doubt(&field, field.bounds(), &expected, Extent::Whole);
             doubts.entry(name).or_default().push(doubt);
-            if verbose && (doubt <= Reader::MARGIN) != (name == TRUE_VALUE) {
+            if verbose && (doubt <= Ocr::MARGIN) != (name == TRUE_VALUE) {
                 let read: Vec<_> = reader.read_area(&field, field.bounds()).into_iter().map(|line| line.text).collect();
                 println!("{index}.png, {name}: doubt {doubt:.1} that {value:?} is {expected:?}, read as {read:?}");
             }

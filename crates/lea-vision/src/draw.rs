@@ -1,6 +1,6 @@
 //! A picture of what was seen, for people to check.
 
-use crate::{Fate, Search, View};
+use crate::{Fate, ParsedScreen, Search};
 use lea_core::{Image, Kind, Language, Point, Rect, Rgb};
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
 
@@ -8,7 +8,7 @@ const GREYED: Rgb = [140, 140, 140];
 
 /// Text is outlined in green, fields in blue, buttons in red, lists in cyan, boxes and options in magenta,
 /// rows in yellow and icons in orange. A greyed control is crossed in grey; a ticked or masked one has a dot.
-pub fn draw(image: &Image, view: &View) -> Image {
+pub fn draw(image: &Image, view: &ParsedScreen) -> Image {
     let mut picture = image.clone();
     for line in &view.lines {
         outline(&mut picture, line.bounds.grown(1), [0, 170, 0], 1);

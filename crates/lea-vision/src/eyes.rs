@@ -1,10 +1,10 @@
 //! Looking at a picture, and reading again only the rows that changed since an earlier one.
 
-use crate::controls::{Norms, find_controls};
+use crate::controls::{TextMetrics, find_controls};
 use crate::focus_ring::without_focus_rings;
 use crate::ringing::{is_lossy, without_ringing};
 use crate::tiles::{Tiles, merged};
-use crate::{Line, Reader, View, inside_of};
+use crate::{Line, Ocr, ParsedScreen, inside_of};
 use lea_core::{Image, Point, Rect};
 use std::borrow::Cow;
 use std::collections::VecDeque;
@@ -19,8 +19,8 @@ const CONTEXT: i32 = 56;
 
 /// Reads pictures, and remembers enough to read a similar one faster.
 #[derive(Default)]
-pub struct Eyes {
-    pub reader: Reader,
+pub struct ScreenParser {
+    pub reader: Ocr,
     /// The latest first.
     seen: VecDeque<Seen>,
 }
@@ -29,11 +29,11 @@ struct Seen {
     tiles: Tiles,
     /// As they were read, before columns and frames cut them.
     lines: Vec<Line>,
-    view: Arc<View>,
+    view: Arc<ParsedScreen>,
 }
 
-impl Eyes {
-    pub fn look(&mut self, image: &Image) -> Arc<View> {
+impl ScreenParser {
+    pub fn look(&mut self, image: &Image) -> Arc<ParsedScreen> {
         let tiles = Tiles::of(image);
         if let Some(seen) = self.seen.iter().find(|seen| seen.tiles == tiles) {
             return seen.view.clone();
@@ -55,8 +55,8 @@ impl Eyes {
             clean = cleaned(image, was_lossy);
             lines = self.read_rows(&clean, 0..image.height());
         }
-        let arranged = Reader::arranged(lines.clone());
-        let norms = Norms::of(&clean, &arranged, was_lossy);
+        let arranged = Ocr::arranged(lines.clone());
+        let norms = TextMetrics::of(&clean, &arranged, was_lossy);
         let view = Arc::new(find_controls(&mut self.reader, &clean, arranged, norms));
         self.seen.truncate(REMEMBERED);
         self.seen.push_front(Seen { tiles, lines, view: view.clone() });
@@ -71,7 +71,7 @@ impl Eyes {
     }
 
     /// A small piece of a screen, which is too little to tell that screen's norms.
-    pub(crate) fn glance(&mut self, piece: &Image, norms: Norms) -> View {
+    pub(crate) fn glance(&mut self, piece: &Image, norms: TextMetrics) -> ParsedScreen {
         let clean = cleaned(piece, norms.is_lossy);
         let lines = self.reader.read(&clean);
         find_controls(&mut self.reader, &clean, lines, norms)

@@ -27,7 +27,7 @@ pub use colour::{colour_distance, paper};
 pub use controls::{Control, count_bullets, is_ticked};
 pub use disclosure::disclosure;
 pub use draw::{draw, draw_numbers, draw_search};
-pub use eyes::Eyes;
+pub use eyes::ScreenParser;
 pub use inside::inside_of;
 pub use linear::Linear;
 pub use locating::{
@@ -37,5 +37,5 @@ pub use locating::{
 pub use matching::{NEAR_SHAPE, SAME_SHAPE, drawing_in, find_picture, find_shape};
 pub use overlay::{hides_something, is_black, is_veiled, was_as_clear};
 pub use resize::stretched;
-pub use text::{Extent, Line, Reader, Word};
-pub use view::{View, same_row};
+pub use text::{Extent, Line, Ocr, Word};
+pub use view::{ParsedScreen, same_row};

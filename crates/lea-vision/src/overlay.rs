@@ -1,7 +1,7 @@
 //! What lies over a window's content: panels, and the veil that dims all around a modal one.
 
 use crate::colour::{brightness, colour_distance, contrast, paper};
-use crate::{Line, View};
+use crate::{Line, ParsedScreen};
 use lea_core::{Image, Point, Rect, Rgb};
 
 /// How far apart the bands of one panel may be, for its frame and its separators.
@@ -18,7 +18,7 @@ const EDGE: u8 = 20;
 /// Brighter pixels than this are something on the screen.
 const BLACK: u8 = 10;
 
-impl View {
+impl ParsedScreen {
     /// Each rectangle that is large enough for a message, with its title bar and its bar of buttons.
     pub fn panels(&self) -> Vec<Rect> {
         let size = self.text_height;
@@ -39,7 +39,7 @@ impl View {
         };
         let mut panels: Vec<Rect> = Vec::new();
         for panel in wide.filter(|body| self.lines_in(**body).next().is_some()).map(whole) {
-            if panels.iter().all(|other| other.likeness(panel) < 0.97) {
+            if panels.iter().all(|other| other.iou(panel) < 0.97) {
                 panels.push(panel);
             }
         }

@@ -3,11 +3,11 @@
 use crate::Line;
 use crate::colour::colour_distance;
 use crate::controls::{Control, Table};
-use lea_core::text::skeleton;
+use lea_core::text::match_key;
 use lea_core::{Image, Kind, Point, Rect, Rgb};
 
 #[derive(Clone, Debug, Default)]
-pub struct View {
+pub struct ParsedScreen {
     pub lines: Vec<Line>,
     pub controls: Vec<Control>,
     /// The cells of spreadsheets and ruled tables.
@@ -23,7 +23,7 @@ pub struct View {
     pub is_lossy: bool,
 }
 
-impl View {
+impl ParsedScreen {
     /// The smallest control at `point`. A checkbox or radio button extends over its caption.
     pub fn control_at(&self, point: Point) -> Option<&Control> {
         let under = self.controls.iter().filter(|control| control.extent().grown(2).contains(point));
@@ -55,18 +55,18 @@ impl View {
 
     /// Where `text` stands whole, on one line or wrapped onto two.
     pub fn find_text(&self, text: &str) -> Vec<Rect> {
-        self.find_among(&self.lines.iter().map(|line| skeleton(&line.text)).collect::<Vec<_>>(), text)
+        self.find_among(&self.lines.iter().map(|line| match_key(&line.text)).collect::<Vec<_>>(), text)
     }
 
     /// The same, given each line's skeleton.
     pub(crate) fn find_among(&self, skeletons: &[String], text: &str) -> Vec<Rect> {
-        let wanted = skeleton(text);
+        let wanted = match_key(text);
         let mut places = Vec::new();
         for (line, start) in self.lines.iter().zip(skeletons) {
             if *start == wanted {
                 places.push(line.bounds);
             } else if wanted.starts_with(start) {
-                let joined = |next: &&Line| skeleton(&format!("{} {}", line.text, next.text)) == wanted;
+                let joined = |next: &&Line| match_key(&format!("{} {}", line.text, next.text)) == wanted;
                 let next = self.lines.iter().filter(|next| wraps_onto(line.bounds, next.bounds)).find(joined);
                 places.extend(next.map(|next| line.bounds.union(next.bounds)));
             }

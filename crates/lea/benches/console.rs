@@ -13,7 +13,7 @@ mod server;
 
 use browser::Browser;
 use desk::Desk;
-use lea_core::{Mark, Task, msg};
+use lea_core::{StepStatus, Task, msg};
 use lea_store::{IfTaken, RunDetails, RunRecord, RunRow, RunStatus, RunStep, RunStop, Vault};
 use measure::median;
 use server::Server;
@@ -65,7 +65,7 @@ fn fill(vault: &Vault) {
     }
     let step = |(number, words)| {
         let (within, method, found, healed) = Default::default();
-        RunStep { number, within, words, mark: Mark::Seen, milliseconds: 70, method, found, healed }
+        RunStep { number, within, words, mark: StepStatus::Verified, milliseconds: 70, method, found, healed }
     };
     let details = RunDetails { steps: (1..).zip(task.in_words()).map(step).collect(), ..RunDetails::default() };
     let cause = msg!("The application refused the amount.", "L'application a refusé le montant.");
@@ -75,7 +75,7 @@ fn fill(vault: &Vault) {
         let run = RunRecord {
             started: chrono::Utc::now().timestamp() - ((RUNS - line) * DAYS * 86_400 / RUNS) as i64,
             status: if stop.is_some() { RunStatus::Stopped } else { RunStatus::Done },
-            marks: vec![Mark::Seen; task.steps.len()],
+            marks: vec![StepStatus::Verified; task.steps.len()],
             stop,
             milliseconds: Some(random.u64(700..2500)),
             corrections: (random.u8(..100) == 0).into(),

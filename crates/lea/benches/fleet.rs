@@ -13,7 +13,7 @@ mod person;
 mod register;
 
 use crew::Mishap::{Freeze, Kill, LoseNode, Restart};
-use lea_core::{Headway, Row, RowStatus};
+use lea_core::{Checkpoint, Row, RowStatus};
 use lea_fleet::{Batch, Bundle, Ending, NewRow, Queue, Server};
 use nats::Nats;
 use std::collections::HashSet;
@@ -90,7 +90,7 @@ fn own_rate() {
             let (mut post, mut lines) = (own.post("simulated"), Vec::new());
             ready.wait();
             while let Some(mut claim) = post.claim(batch).unwrap() {
-                claim.commit(&Headway::default()).unwrap();
+                claim.commit(&Checkpoint::default()).unwrap();
                 lines.push(claim.entry.row.line);
                 claim.end(&Row { status: RowStatus::Done, ..claim.entry.row.clone() }, Ending::Played).unwrap();
             }

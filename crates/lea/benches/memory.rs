@@ -8,9 +8,9 @@ mod measure;
 mod person;
 
 use desk::{App, Desk, Ran};
-use lea_core::{Image, Memory, Point, Target, Task};
+use lea_core::{Image, LocationCache, Point, Target, Task};
 use lea_store::{IfTaken, Vault};
-use lea_vision::{Eyes, learn_at, locate, recall, trace};
+use lea_vision::{ScreenParser, learn_at, locate, recall, trace};
 use measure::{Usage, median};
 use std::time::Instant;
 
@@ -40,16 +40,16 @@ fn screenshot(desk: &Desk) -> Image {
 }
 
 fn hits(desk: &Desk, app: &App, before: &Image, after: &Image) {
-    let mut eyes = Eyes::default();
+    let mut eyes = ScreenParser::default();
     let view = eyes.look(before);
     let remember = |control: &str| {
         let (target, mut memory) =
-            (learn_at(before, &view, app.place(control).origin() + Point::new(12, 12)), Memory::default());
+            (learn_at(before, &view, app.place(control).origin() + Point::new(12, 12)), LocationCache::default());
         let found = locate(&mut eyes, before, &target).unwrap();
         (0..2).for_each(|_| memory.succeed(trace(before, &view, &target, &found, &|_| false)));
         (target, memory)
     };
-    let known: Vec<(Target, Memory)> = CONTROLS.into_iter().map(remember).collect();
+    let known: Vec<(Target, LocationCache)> = CONTROLS.into_iter().map(remember).collect();
 
     let home = desk.display.home().join("large");
     std::fs::create_dir(&home).unwrap();
@@ -64,7 +64,7 @@ fn hits(desk: &Desk, app: &App, before: &Image, after: &Image) {
     let (vault, mut random) = (Vault::open(&home).unwrap(), fastrand::Rng::with_seed(1));
     let hit = |_| {
         // New eyes each time, so that nothing was read before.
-        let (entry, mut eyes, start) = (random.usize(..ENTRIES), Eyes::default(), Instant::now());
+        let (entry, mut eyes, start) = (random.usize(..ENTRIES), ScreenParser::default(), Instant::now());
         let memory = vault.recall(&task.name, &entry.to_string());
         assert!(memory.trusted().any(|trace| recall(&mut eyes, after, &known[entry % known.len()].0, trace).is_some()));
         start.elapsed().as_secs_f64() * 1e3

@@ -8,7 +8,7 @@ mod person;
 
 use desk::{Desk, Ran};
 use lea_core::Key;
-use lea_desktop::{Event, Heard};
+use lea_desktop::{Event, UserEvent};
 use std::time::{Duration, Instant};
 
 const ROUNDS: usize = 20;
@@ -36,8 +36,8 @@ fn main() {
             };
             assert_eq!(Ran::of(run).code, 4);
             desk.output(&["resume"]);
-            let heard: Vec<Heard> = listening.events.try_iter().collect();
-            let is_stop_key = |heard: &&Heard| matches!(heard.event, Event::Key(chord) if matches!(chord.key, Key::Escape | Key::Pause));
+            let heard: Vec<UserEvent> = listening.events.try_iter().collect();
+            let is_stop_key = |heard: &&UserEvent| matches!(heard.event, Event::Key(chord) if matches!(chord.key, Key::Escape | Key::Pause));
             let stop = heard.iter().find(is_stop_key).map_or(asked, |heard| heard.time);
             let last = heard.iter().rfind(|heard| !is_stop_key(heard) && heard.event != Event::Started).unwrap();
             last.time.saturating_duration_since(stop).as_secs_f64() * 1e3

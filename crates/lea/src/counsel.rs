@@ -1,9 +1,9 @@
 //! Ties the engine's last resort to the models that are installed, and to the vault. Nothing is loaded until a
 //! target is lost, and a model that fails is not asked again.
 
-use lea_core::text::{one_line, skeleton};
+use lea_core::text::{match_key, one_line};
 use lea_core::{
-    DialogKind, Error, Glimpse, Image, Kind, Message, ModelSettings, Png, Point, Rect, Restyling, Result, msg,
+    AppearanceChange, Crop, DialogKind, Error, Image, Kind, Message, ModelSettings, Png, Point, Rect, Result, msg,
 };
 use lea_engine::{GoOn, Look, Models};
 use lea_models::{Detector, Encoder, Index, Model, Question, Shelf, Vlm, likeness};
@@ -26,7 +26,7 @@ pub struct Counsel<'a> {
     vlm: OnceCell<RefCell<Option<Vlm>>>,
     encoder: OnceCell<Option<(Encoder, String)>>,
     detectors: OnceCell<RefCell<Detectors>>,
-    memory: RefCell<Option<(Index, Vec<Restyling>)>>,
+    memory: RefCell<Option<(Index, Vec<AppearanceChange>)>>,
     troubles: RefCell<Vec<Message>>,
 }
 
@@ -97,12 +97,12 @@ impl<'a> Counsel<'a> {
     }
 
     /// The index is made anew from the vault, where another encoder's vectors are made anew from their pictures.
-    fn remembered(&self, vault: &Vault, (encoder, checksum): &(Encoder, String)) -> (Index, Vec<Restyling>) {
+    fn remembered(&self, vault: &Vault, (encoder, checksum): &(Encoder, String)) -> (Index, Vec<AppearanceChange>) {
         let again =
-            |old: &Glimpse| Some(Glimpse { vector: encoder.of_control(&decode(&old.picture.0).ok()?), ..old.clone() });
+            |old: &Crop| Some(Crop { vector: encoder.of_control(&decode(&old.picture.0).ok()?), ..old.clone() });
         let mut all = vault.restylings(|own| {
             (own.encoder != *checksum).then_some(())?;
-            Some(Restyling {
+            Some(AppearanceChange {
                 old: again(&own.old)?,
                 new: again(&own.new)?,
                 screen: again(&own.screen)?,
@@ -157,19 +157,18 @@ impl Models for Counsel<'_> {
         (!all.is_empty()).then_some(())?;
         let (taught, screen) = (encoder.of_control(&old.picture), encoder.of_control(&encoder.shrunk(window)));
         // A caption is known by its words, whatever its font.
-        let is_same = |known: &Glimpse, look: &Look, cosine: &dyn Fn() -> f32| {
-            skeleton(&known.caption) == skeleton(&look.caption) && (!look.caption.is_empty() || cosine() >= SAME)
+        let is_same = |known: &Crop, look: &Look, cosine: &dyn Fn() -> f32| {
+            match_key(&known.caption) == match_key(&look.caption) && (!look.caption.is_empty() || cosine() >= SAME)
         };
         let nearest = index.nearest(&taught, MOST_RECALLED).into_iter().map(|(number, cosine)| (&all[number], cosine));
         let fitting = nearest.filter(|(own, cosine)| {
             is_same(&own.old, old, &|| *cosine) && likeness(&own.screen.vector, &screen) >= SIMILAR_SCREEN
         });
-        let fitting: Vec<&Glimpse> = fitting.map(|(own, _)| &own.new).collect();
+        let fitting: Vec<&Crop> = fitting.map(|(own, _)| &own.new).collect();
         let mut known = (0..others.len()).filter(|other| {
             let vector = OnceCell::new();
-            let cosine = |new: &Glimpse| {
-                likeness(&new.vector, vector.get_or_init(|| encoder.of_control(&others[*other].picture)))
-            };
+            let cosine =
+                |new: &Crop| likeness(&new.vector, vector.get_or_init(|| encoder.of_control(&others[*other].picture)));
             fitting.iter().any(|new| is_same(new, &others[*other], &|| cosine(new)))
         });
         known.next().filter(|_| known.next().is_none())
@@ -177,7 +176,7 @@ impl Models for Counsel<'_> {
 
     fn learn(&self, task: &str, old: &Look, new: &Look, window: &Image) {
         let Some((vault, (encoder, checksum))) = self.vault.zip(self.encoder()) else { return };
-        let glimpse = |caption: &str, picture: &Image| Glimpse {
+        let glimpse = |caption: &str, picture: &Image| Crop {
             caption: caption.to_owned(),
             picture: Png(encode_png(picture)),
             vector: encoder.of_control(picture),
@@ -187,7 +186,7 @@ impl Models for Counsel<'_> {
             glimpse(&new.caption, &new.picture),
             glimpse("", &encoder.shrunk(window)),
         );
-        if vault.add_restyling(task, &Restyling { old, new, screen, encoder: checksum.clone() }).is_ok() {
+        if vault.add_restyling(task, &AppearanceChange { old, new, screen, encoder: checksum.clone() }).is_ok() {
             self.memory.take();
         }
     }

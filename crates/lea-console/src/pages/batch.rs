@@ -5,7 +5,7 @@ use crate::desktop::Counts;
 use crate::view::{Icon, Page, Section, charts, icon, parts};
 use crate::web::{Reply, Visit};
 use lea_core::text::fold;
-use lea_core::{Result, Row, RowStatus, Settlement, msg};
+use lea_core::{Resolution, Result, Row, RowStatus, msg};
 use lea_store::Batch;
 use maud::{Markup, html};
 
@@ -93,16 +93,16 @@ pub fn act(v: &Visit) -> Result<Reply> {
     })?;
     let (settlement, notice) = match v.field("do") {
         "done" if is_same => {
-            (Settlement::Done, msg!("Line {line} counts as entered.", "La ligne {line} compte comme saisie."))
+            (Resolution::Done, msg!("Line {line} counts as entered.", "La ligne {line} compte comme saisie."))
         }
         "redo" if is_same => (
-            Settlement::Redo,
+            Resolution::Redo,
             msg!(
                 "Line {line} will be entered when you run the file again.",
                 "La ligne {line} sera saisie quand vous relancerez le fichier."
             ),
         ),
-        "drop" if is_same => (Settlement::Drop, msg!("Line {line} is left out.", "La ligne {line} est écartée.")),
+        "drop" if is_same => (Resolution::Drop, msg!("Line {line} is left out.", "La ligne {line} est écartée.")),
         _ => return Err(Visit::stale()),
     };
     v.vault()?.settle_rows(&batch, &[(line, settlement)])?;

@@ -4,7 +4,7 @@ use super::batch::{settlement_buttons, shortened};
 use super::batches::legend;
 use crate::view::{Icon, Page, Section, charts, parts};
 use crate::web::{Reply, Visit};
-use lea_core::{Fleet, QueuedBatch, QueuedRow, Result, Settlement, WorkerNews, WorkerState, msg};
+use lea_core::{Fleet, QueuedBatch, QueuedRow, Resolution, Result, WorkerState, WorkerStatus, msg};
 use maud::{Markup, html};
 
 pub fn show(v: &Visit) -> Result<Page> {
@@ -35,9 +35,9 @@ pub fn show(v: &Visit) -> Result<Page> {
 
 pub fn act(v: &Visit) -> Result<Reply> {
     let (settlement, notice) = match v.field("do") {
-        "done" => (Settlement::Done, msg!("The row counts as entered.", "La ligne compte comme saisie.")),
-        "redo" => (Settlement::Redo, msg!("The row is queued again.", "La ligne est remise en file.")),
-        "drop" => (Settlement::Drop, msg!("The row is left out.", "La ligne est écartée.")),
+        "done" => (Resolution::Done, msg!("The row counts as entered.", "La ligne compte comme saisie.")),
+        "redo" => (Resolution::Redo, msg!("The row is queued again.", "La ligne est remise en file.")),
+        "drop" => (Resolution::Drop, msg!("The row is left out.", "La ligne est écartée.")),
         _ => return Err(Visit::stale()),
     };
     let row = (v.field("row"), v.index("revision", usize::MAX)? as u64);
@@ -105,7 +105,7 @@ fn troubled(v: &Visit, fleet: &Fleet) -> Markup {
 }
 
 fn workers(v: &Visit, fleet: &Fleet) -> Markup {
-    let line = |WorkerNews { name, state, row, done, reason }: &WorkerNews| {
+    let line = |WorkerStatus { name, state, row, done, reason }: &WorkerStatus| {
         let tone = match state {
             WorkerState::Idle => "plain",
             WorkerState::Working => "good",

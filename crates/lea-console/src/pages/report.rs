@@ -3,7 +3,7 @@
 use crate::figures::was_cut_short;
 use crate::view::{Icon, Page, Section, icon, parts, pictures, standalone};
 use crate::web::{Reply, Visit};
-use lea_core::{Error, Mark, Message, Method, Rect, Result, msg};
+use lea_core::{Error, Message, Method, Rect, Result, StepStatus, msg};
 use lea_store::{Pictures, RunDetails, RunStep, StoredRun};
 use maud::{Markup, html};
 
@@ -55,7 +55,7 @@ fn content(v: &Visit, run: &StoredRun) -> Result<Markup> {
                 @for (index, step) in details.steps.iter().enumerate() { (remarks(&|at| at == index)) (line(v, run, step)?) }
                 (remarks(&|at| at >= details.steps.len()))
                 @for number in run.pictures.iter().filter(|number| !is_own(**number)) {
-                    li { (parts::mark(v, Mark::Failed)) div { p { (v.t("What Léa saw when she stopped", "Ce que Léa voyait en s'arrêtant")) } (picture(v, run, *number, None)?) } }
+                    li { (parts::mark(v, StepStatus::Failed)) div { p { (v.t("What Léa saw when she stopped", "Ce que Léa voyait en s'arrêtant")) } (picture(v, run, *number, None)?) } }
                 }
             }
             div {
@@ -74,7 +74,7 @@ fn content(v: &Visit, run: &StoredRun) -> Result<Markup> {
 
 /// An older Léa kept only the marks.
 fn from_marks(run: &StoredRun) -> RunDetails {
-    let step = |(number, mark): (usize, &Mark)| {
+    let step = |(number, mark): (usize, &StepStatus)| {
         let words = msg!("Step {number}", "Étape {number}");
         RunStep { number, within: None, words, mark: *mark, milliseconds: 0, method: None, found: None, healed: false }
     };

@@ -6,7 +6,7 @@ use crate::figures::{Figures, Period, has_failed};
 use crate::view::{Icon, Page, Section, charts, icon, modes, parts};
 use crate::web::{Reply, Visit};
 use lea_core::text::fold;
-use lea_core::{Result, Standing, Thresholds};
+use lea_core::{Result, Thresholds, TrustRecord};
 use lea_learn::concordance;
 use lea_store::{RunRecord, StoredRun, TaskEntry};
 use maud::{Markup, html};
@@ -18,7 +18,7 @@ struct Line<'a> {
     /// Oldest first.
     runs: Vec<&'a RunRecord>,
     figures: Figures,
-    standing: Standing,
+    standing: TrustRecord,
 }
 
 pub fn show(v: &Visit) -> Result<Page> {
@@ -169,7 +169,7 @@ fn table(v: &Visit, lines: &[Line], thresholds: &Thresholds) -> Markup {
 }
 
 /// The mode, and those of its figures that are known.
-fn trust(v: &Visit, task: &TaskEntry, standing: &Standing, thresholds: &Thresholds) -> Markup {
+fn trust(v: &Visit, task: &TaskEntry, standing: &TrustRecord, thresholds: &Thresholds) -> Markup {
     html! {
         small.trust {
             span { (v.text(&task.mode.in_words())) }

@@ -5,7 +5,7 @@ use crate::desktop::Counts;
 use crate::figures::{Figures, Period};
 use crate::web::Visit;
 use chrono::NaiveDate;
-use lea_core::{RowStatus, Standing, Thresholds, msg};
+use lea_core::{RowStatus, Thresholds, TrustRecord, msg};
 use lea_store::RunRecord;
 use maud::{Markup, html};
 use std::collections::BTreeMap;
@@ -93,7 +93,7 @@ fn curve(points: &[(f64, f64)], tone: &str) -> Markup {
 }
 
 /// Run after run, over a dotted line at the least that Autopilot needs.
-pub fn confidence(v: &Visit, Standing { confidences, .. }: &Standing, thresholds: &Thresholds) -> Markup {
+pub fn confidence(v: &Visit, TrustRecord { confidences, .. }: &TrustRecord, thresholds: &Thresholds) -> Markup {
     let (Some((_, first)), Some((_, last))) = (confidences.first(), confidences.last()) else { return html! {} };
     let least = thresholds.least_confidence.0;
     let low = confidences.iter().map(|(_, own)| *own).fold(least, f64::min) - 0.05;

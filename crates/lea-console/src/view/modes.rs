@@ -2,7 +2,7 @@
 
 use super::parts;
 use crate::web::Visit;
-use lea_core::{Mode, Standing};
+use lea_core::{Mode, TrustRecord};
 use maud::{Markup, html};
 
 pub fn badge(v: &Visit, mode: Mode) -> Markup {
@@ -15,7 +15,7 @@ pub fn badge(v: &Visit, mode: Mode) -> Markup {
 }
 
 /// What waits for a person.
-pub fn flags(v: &Visit, standing: &Standing) -> Markup {
+pub fn flags(v: &Visit, standing: &TrustRecord) -> Markup {
     html! {
         @if standing.is_proposed { (parts::badge("good", v.t("Autopilot proposed", "Mode Autonome proposé"))) }
         @if standing.has_alert { (parts::badge("warn", v.t("Often corrected", "Souvent corrigée"))) }
@@ -32,10 +32,10 @@ pub fn proposal(v: &Visit, text: Markup, action: Markup) -> Markup {
     }
 }
 
-pub fn observations(v: &Visit, standing: &Standing) -> String {
+pub fn observations(v: &Visit, standing: &TrustRecord) -> String {
     v.counted(standing.observations.into(), ["observation"; 2], ["observations"; 2])
 }
 
-pub fn confidence(standing: &Standing) -> Option<f64> {
+pub fn confidence(standing: &TrustRecord) -> Option<f64> {
     standing.confidences.last().map(|(_, last)| *last)
 }

@@ -3,7 +3,7 @@
 use super::{Icon, advice, icon};
 use crate::figures::was_cut_short;
 use crate::web::Visit;
-use lea_core::{Error, Mark, Message, RowStatus};
+use lea_core::{Error, Message, RowStatus, StepStatus};
 use lea_store::{RunRecord, RunStatus};
 use maud::{Markup, Render, html};
 
@@ -134,13 +134,13 @@ pub fn row_badge(v: &Visit, status: RowStatus) -> Markup {
     html! { span.badge.(row_tone(status)) { span.capital { (v.text(&status.in_words())) } } }
 }
 
-pub fn mark(v: &Visit, mark: Mark) -> Markup {
+pub fn mark(v: &Visit, mark: StepStatus) -> Markup {
     let (tone, drawing, name) = match mark {
-        Mark::Seen => ("good", Icon::Check, v.t("Its effect was seen", "Son effet a été vu")),
-        Mark::Already => ("good", Icon::Equal, v.t("It was already so", "C'était déjà fait")),
-        Mark::Unseen => ("warn", Icon::Question, v.t("Its effect was not seen", "Son effet n'a pas été vu")),
-        Mark::Failed => ("bad", Icon::Cross, v.t("Refused or contradicted", "Refusée ou contredite")),
-        Mark::Skipped => ("plain", Icon::Dash, v.t("Left out", "Ignorée")),
+        StepStatus::Verified => ("good", Icon::Check, v.t("Its effect was seen", "Son effet a été vu")),
+        StepStatus::AlreadyDone => ("good", Icon::Equal, v.t("It was already so", "C'était déjà fait")),
+        StepStatus::Unverified => ("warn", Icon::Question, v.t("Its effect was not seen", "Son effet n'a pas été vu")),
+        StepStatus::Failed => ("bad", Icon::Cross, v.t("Refused or contradicted", "Refusée ou contredite")),
+        StepStatus::Skipped => ("plain", Icon::Dash, v.t("Left out", "Ignorée")),
     };
     html! { span.mark.(tone) role="img" aria-label=(name) title=(name) { (icon(drawing)) } }
 }

@@ -1,7 +1,7 @@
 //! Pictures of steps and of screens. Each is held in the page itself.
 
 use super::{Icon, icon};
-use lea_core::{Action, Kind, Neighbour, ParameterKind, Png, Rect, Step, Target, Task};
+use lea_core::{Action, Anchor, Kind, ParameterKind, Png, Rect, Step, Target, Task};
 use maud::{Markup, html};
 
 /// What a scene shows around its target, in text heights.
@@ -46,7 +46,7 @@ fn scene(target: &Target, value: &str) -> Markup {
     let zoom = ((width - left + 3.0) / SCENE.0).max((height + 3.0) / SCENE.1).clamp(1.0, 1.5);
     let (across, down) = (SCENE.0 * zoom, SCENE.1 * zoom);
     let start = ((left + width - across) / 2.0).min(left - 1.5);
-    let is_in_sight = |near: &&Neighbour| {
+    let is_in_sight = |near: &&Anchor| {
         let is_over = near.down.abs() < height / 2.0 && (-0.5..width - 0.5).contains(&near.right);
         !is_over && near.down.abs() < down / 2.0 - 0.8 && near.right > start
     };

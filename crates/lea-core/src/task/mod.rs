@@ -9,8 +9,8 @@ mod words;
 
 pub use condition::Condition;
 pub use hints::{Hints, Weights};
-pub use step::{Action, Effect, Place, Side, Step};
-pub use target::{Kind, Neighbour, Png, Target};
+pub use step::{Action, Effect, Side, Step, WindowRef};
+pub use target::{Anchor, Kind, Png, Target};
 
 use crate::hazards::{Setting, hazard};
 use crate::{Pattern, Rule, TaughtDialog, text::same_name};

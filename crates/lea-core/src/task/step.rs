@@ -11,7 +11,7 @@ pub struct Step {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub title: Option<String>,
     #[serde(flatten)]
-    pub place: Place,
+    pub place: WindowRef,
     #[serde(flatten)]
     pub condition: Condition,
     /// Flattened last, so that it sees only the keys that are left, and refuses unknown ones.
@@ -104,7 +104,7 @@ pub enum Action {
     Drag {
         to: Box<Target>,
         #[serde(default, skip_serializing_if = "Option::is_none")]
-        to_place: Option<Place>,
+        to_place: Option<WindowRef>,
     },
     /// Takes a value from the screen, and sends nothing.
     Read {
@@ -142,7 +142,7 @@ pub enum Side {
 
 /// Which of the task's windows a step acts in.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Place {
+pub struct WindowRef {
     /// Counted from 1.
     #[serde(default = "first", skip_serializing_if = "is_first")]
     pub window: usize,
@@ -188,7 +188,7 @@ pub enum Effect {
 }
 
 impl Step {
-    pub fn new(action: Action, place: Place, target: Option<Target>) -> Self {
+    pub fn new(action: Action, place: WindowRef, target: Option<Target>) -> Self {
         let (title, condition, commits, needs_approval, timeout, effects) = Default::default();
         Self { title, place, condition, action, commits, needs_approval, timeout, effects, target }
     }
@@ -283,7 +283,7 @@ impl Effect {
     }
 }
 
-impl Place {
+impl WindowRef {
     pub fn window(window: usize) -> Self {
         Self { window, dialog: None, popup: false }
     }

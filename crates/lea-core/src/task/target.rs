@@ -66,7 +66,7 @@ pub struct Target {
     #[serde(default, skip_serializing_if = "is_default")]
     pub hints: Hints,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub neighbours: Vec<Neighbour>,
+    pub neighbours: Vec<Anchor>,
     /// Centred on `box`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub image: Option<Png>,
@@ -117,7 +117,7 @@ impl Target {
 /// A text near the target: from the target's left middle to the text's, in text heights.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Neighbour {
+pub struct Anchor {
     pub text: String,
     pub right: f64,
     pub down: f64,

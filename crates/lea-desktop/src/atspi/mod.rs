@@ -113,7 +113,7 @@ async fn find_frame(bus: &Bus, window: &Window, process: u32) -> Option<Known> {
         let measure = async |frame: NodeId| {
             let (basics, title) = join!(speaker.basics(bus.object(&frame)), bus.object(&frame).name());
             let basics = basics.filter(|basics| basics.states.has(State::Showing))?;
-            let fit = |scale: f32| basics.bounds.zoomed(scale).likeness(window.bounds);
+            let fit = |scale: f32| basics.bounds.zoomed(scale).iou(window.bounds);
             let scale =
                 SCALES.into_iter().max_by(|a, b| fit(*a).total_cmp(&fit(*b))).filter(|best| fit(*best) > 0.5)?;
             let (speaker, is_modal) = (Speaker { scale, ..speaker }, basics.states.has(State::Modal));

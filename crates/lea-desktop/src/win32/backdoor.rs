@@ -2,7 +2,9 @@
 
 use super::windows::Handle;
 use super::{Win32, posted};
-use crate::{Accessibility, Background, Node, NodeId, Posted, Posts, Request, Tree, Window, WindowId, refusal};
+use crate::{
+    Accessibility, Background, InputEvent, Node, NodeId, PostCapabilities, Request, Tree, Window, WindowId, refusal,
+};
 use lea_core::{Rect, Result};
 use windows::Win32::UI::WindowsAndMessaging::{SC_CLOSE, WM_SYSCOMMAND};
 
@@ -26,12 +28,12 @@ impl Accessibility for Win32 {
 }
 
 impl Background for Win32 {
-    fn posts(&self, window: &Window) -> Posts {
-        if window.is_remote() { Posts::default() } else { posted::posts(window.id.into()) }
+    fn posts(&self, window: &Window) -> PostCapabilities {
+        if window.is_remote() { PostCapabilities::default() } else { posted::posts(window.id.into()) }
     }
 
-    fn post(&self, window: &Window, input: Posted) -> Result<()> {
-        self.session.check_reach(window)?;
+    fn post(&self, window: &Window, input: InputEvent) -> Result<()> {
+        self.session.check_access(window)?;
         posted::post(window.id.into(), input)
     }
 

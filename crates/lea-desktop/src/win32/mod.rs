@@ -17,7 +17,8 @@ pub use diagnose::diagnose;
 
 use self::windows::{Handle, Programs};
 use crate::{
-    Capture, Desktop, Glass, GoOn, Input, InputLock, Listening, Pace, Replies, Window, WindowId, Windows, locked,
+    Capture, Desktop, GoOn, Input, InputLock, Listener, OverlayBackend, Pace, Replies, Window, WindowId, Windows,
+    locked,
 };
 use capture::Camera;
 use glass::Win32Glass;
@@ -74,11 +75,11 @@ impl Windows for Win32 {
         // While an administrator's window stays in front, no input of Léa's goes anywhere.
         windows::in_front(&self.programs)
             .filter(|front| front.id != window)
-            .map_or(Ok(()), |front| self.session.check_reach(&front))
+            .map_or(Ok(()), |front| self.session.check_access(&front))
     }
 
-    fn catch_up(&self, window: WindowId) -> Result<()> {
-        windows::catch_up(window.into());
+    fn wait_input_idle(&self, window: WindowId) -> Result<()> {
+        windows::wait_input_idle(window.into());
         Ok(())
     }
 
@@ -90,8 +91,8 @@ impl Windows for Win32 {
         self.session.check()
     }
 
-    fn check_reach(&self, window: &Window) -> Result<()> {
-        self.session.check_reach(window)
+    fn check_access(&self, window: &Window) -> Result<()> {
+        self.session.check_access(window)
     }
 }
 
@@ -118,7 +119,7 @@ impl Input for Win32 {
         Ok(locked(&self.hands).go_on.is_none() && Lock::is_held())
     }
 
-    fn obey(&self, go_on: GoOn) {
+    fn set_cancel_check(&self, go_on: GoOn) {
         locked(&self.hands).go_on = Some(go_on);
     }
 
@@ -165,11 +166,11 @@ impl Input for Win32 {
 }
 
 impl Desktop for Win32 {
-    fn glass(&self, replies: Replies) -> Result<Box<dyn Glass>> {
+    fn glass(&self, replies: Replies) -> Result<Box<dyn OverlayBackend>> {
         Ok(Box::new(Win32Glass::open(replies, self.sender.clone())?))
     }
 
-    fn listen(&self) -> Result<Listening> {
+    fn listen(&self) -> Result<Listener> {
         listen::start(self.sender.tag())
     }
 }

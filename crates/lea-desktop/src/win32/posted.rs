@@ -4,7 +4,7 @@
 use super::tree::is_classic;
 use super::windows::Handle;
 use crate::timing::NOTCH_MS;
-use crate::{Posted, Posts, refusal};
+use crate::{InputEvent, PostCapabilities, refusal};
 use lea_core::{Error, Point, Result, msg};
 use std::thread::sleep;
 use std::time::Duration;
@@ -25,8 +25,11 @@ const COMMON_CONTROLS: [&str; 11] = [
     "msctls_statusbar32",
 ];
 
-pub fn posts(window: Handle) -> Posts {
-    Posts { wheel: window.shown_children().next().is_some() && holds_only_known(window), ..Posts::default() }
+pub fn posts(window: Handle) -> PostCapabilities {
+    PostCapabilities {
+        wheel: window.shown_children().next().is_some() && holds_only_known(window),
+        ..PostCapabilities::default()
+    }
 }
 
 fn holds_only_known(window: Handle) -> bool {
@@ -34,13 +37,13 @@ fn holds_only_known(window: Handle) -> bool {
     window.shown_children().all(|child| is_known(child) && holds_only_known(child))
 }
 
-pub fn post(window: Handle, input: Posted) -> Result<()> {
+pub fn post(window: Handle, input: InputEvent) -> Result<()> {
     match input {
-        Posted::Move(to) => {
+        InputEvent::Move(to) => {
             let control = control_at(window, to)?;
             deliver(control, WM_MOUSEMOVE, 0, to - control.client().origin())
         }
-        Posted::Scroll { at, notches } => {
+        InputEvent::Scroll { at, notches } => {
             let control = control_at(window, at)?;
             for (count, message) in [(notches.y, WM_MOUSEWHEEL), (notches.x, WM_MOUSEHWHEEL)] {
                 let turn = (count.signum() * WHEEL_DELTA as i32) as u16;

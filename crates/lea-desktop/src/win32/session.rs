@@ -56,7 +56,7 @@ impl Session {
     }
 
     /// `SendInput` does not say when it was blocked for lack of rights, but posting a message does.
-    pub fn check_reach(&self, window: &Window) -> Result<()> {
+    pub fn check_access(&self, window: &Window) -> Result<()> {
         if locked(&self.reachable).contains(&window.client) {
             return Ok(());
         }

@@ -3,7 +3,10 @@
 use super::input::Lock;
 use super::link::Xid;
 use super::{X11, toolkit};
-use crate::{Accessibility, Background, Node, NodeId, Posted, Posts, Request, Role, Tree, Window, WindowId, locked};
+use crate::{
+    Accessibility, Background, InputEvent, Node, NodeId, PostCapabilities, Request, Tree, Window, WindowId, WindowRole,
+    locked,
+};
 use lea_core::{Rect, Result};
 use x11rb::protocol::xproto::{ClientMessageEvent, ConnectionExt as _, EventMask};
 
@@ -38,14 +41,14 @@ impl Accessibility for X11 {
 }
 
 impl Background for X11 {
-    fn posts(&self, window: &Window) -> Posts {
+    fn posts(&self, window: &Window) -> PostCapabilities {
         if window.is_remote() {
-            return Posts::default();
+            return PostCapabilities::default();
         }
         *locked(&self.toolkits).entry(window.client).or_insert_with(|| toolkit::posts(process_of(window)))
     }
 
-    fn post(&self, window: &Window, input: Posted) -> Result<()> {
+    fn post(&self, window: &Window, input: InputEvent) -> Result<()> {
         let Ok(xid) = Xid::try_from(window.id.0) else { return Ok(()) };
         let needs_lock = {
             let hands = locked(&self.hands);
@@ -54,7 +57,7 @@ impl Background for X11 {
         if needs_lock {
             *locked(&self.keymap_lock) = Some(Lock::take(self.link.another()?, &self.hands)?);
         }
-        Ok(locked(&self.hands).post(xid, window.role == Role::Popup, input)?)
+        Ok(locked(&self.hands).post(xid, window.role == WindowRole::Popup, input)?)
     }
 
     fn end_posting(&self) {

@@ -17,7 +17,8 @@ pub use diagnose::diagnose;
 
 use crate::atspi::Trees;
 use crate::{
-    Capture, Desktop, Glass, GoOn, Input, InputLock, Listening, Pace, Posts, Replies, Window, WindowId, Windows, locked,
+    Capture, Desktop, GoOn, Input, InputLock, Listener, OverlayBackend, Pace, PostCapabilities, Replies, Window,
+    WindowId, Windows, locked,
 };
 use capture::{Camera, Changes, Repaint};
 use failure::{Outcome, unless_gone};
@@ -39,7 +40,7 @@ pub struct X11 {
     hands_identity: u32,
     trees: Mutex<Trees>,
     /// By client.
-    toolkits: Mutex<HashMap<u64, Posts>>,
+    toolkits: Mutex<HashMap<u64, PostCapabilities>>,
     /// Held while posted text borrows keycodes.
     keymap_lock: Mutex<Option<Lock>>,
 }
@@ -111,7 +112,7 @@ impl Windows for X11 {
         Ok(Xid::try_from(window.0).map_or(Ok(()), |xid| windows::activate(&self.link, xid))?)
     }
 
-    fn catch_up(&self, window: WindowId) -> Result<()> {
+    fn wait_input_idle(&self, window: WindowId) -> Result<()> {
         Ok(Xid::try_from(window.0).map_or(Ok(()), |xid| wait::until_caught_up(&self.link, xid).map(drop))?)
     }
 
@@ -133,7 +134,7 @@ impl Capture for X11 {
         self.picture(window, Repaint::Finished)
     }
 
-    fn glimpse(&self, window: &Window) -> Result<Option<Image>> {
+    fn capture_now(&self, window: &Window) -> Result<Option<Image>> {
         self.picture(window, Repaint::Begun)
     }
 
@@ -151,7 +152,7 @@ impl Input for X11 {
         Ok(Lock::is_held(&self.link)? && !locked(&self.hands).is_locked)
     }
 
-    fn obey(&self, go_on: GoOn) {
+    fn set_cancel_check(&self, go_on: GoOn) {
         locked(&self.hands).go_on = Some(go_on);
     }
 
@@ -197,11 +198,11 @@ impl Input for X11 {
 }
 
 impl Desktop for X11 {
-    fn glass(&self, replies: Replies) -> Result<Box<dyn Glass>> {
+    fn glass(&self, replies: Replies) -> Result<Box<dyn OverlayBackend>> {
         Ok(Box::new(X11Glass::open(self.link.another()?, replies)?))
     }
 
-    fn listen(&self) -> Result<Listening> {
+    fn listen(&self) -> Result<Listener> {
         Ok(listen::start(&self.link, self.hands_identity)?)
     }
 }

@@ -1,20 +1,22 @@
 //! Which posted events a program takes, by the toolkit that its process has loaded.
 
-use crate::Posts;
+use crate::PostCapabilities;
 
-const ALL: Posts = Posts { clicks: true, keys: true, wheel: true, drags: true, popups: true, lists: true };
-const NONE: Posts = Posts { clicks: false, keys: false, wheel: false, drags: false, popups: false, lists: false };
+const ALL: PostCapabilities =
+    PostCapabilities { clicks: true, keys: true, wheel: true, drags: true, popups: true, lists: true };
+const NONE: PostCapabilities =
+    PostCapabilities { clicks: false, keys: false, wheel: false, drags: false, popups: false, lists: false };
 
 /// Parts of the names of mapped files. The first that fits counts, since many toolkits load GTK for its themes.
-const TOOLKITS: [(&[&str], Posts); 5] = [
+const TOOLKITS: [(&[&str], PostCapabilities); 5] = [
     (&["/libxul.so", "/libawt", "/libgtk-4."], NONE),
-    (&["/resources.pak"], Posts { drags: false, ..ALL }),
-    (&["/libQt5Gui.", "/libQt6Gui."], Posts { wheel: false, lists: false, ..ALL }),
-    (&["/libtk8.", "/libtcl9tk9."], Posts { lists: false, ..ALL }),
+    (&["/resources.pak"], PostCapabilities { drags: false, ..ALL }),
+    (&["/libQt5Gui.", "/libQt6Gui."], PostCapabilities { wheel: false, lists: false, ..ALL }),
+    (&["/libtk8.", "/libtcl9tk9."], PostCapabilities { lists: false, ..ALL }),
     (&["/libgtk-3."], ALL),
 ];
 
-pub fn posts(process: u32) -> Posts {
+pub fn posts(process: u32) -> PostCapabilities {
     let maps = std::fs::read(format!("/proc/{process}/maps")).unwrap_or_default();
     let maps = String::from_utf8_lossy(&maps);
     TOOLKITS.iter().find(|(files, _)| files.iter().any(|file| maps.contains(file))).map_or(NONE, |(_, posts)| *posts)

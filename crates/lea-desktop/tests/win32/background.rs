@@ -2,7 +2,7 @@
 
 use super::{Form, desktop, wait_for};
 use lea_core::{ElementRole, Point};
-use lea_desktop::{Desktop, Node, Posted, Posts, Request, Role, Window};
+use lea_desktop::{Desktop, InputEvent, Node, PostCapabilities, Request, Window, WindowRole};
 use serde_json::{Value, json};
 use std::time::{Duration, Instant};
 
@@ -28,7 +28,7 @@ fn a_covered_form_is_read_and_filled_without_the_focus() {
     let form = Form::twisted(desktop, "orders", "full");
     let (node, by_name) = (|control| form.node(desktop, control), |name| named(desktop, &form.window, name));
     form.click(desktop, "currency");
-    let popup = form.owned(desktop, Role::Popup);
+    let popup = form.owned(desktop, WindowRole::Popup);
     assert!(popup.bounds.contains(desktop.items(&node("currency").id)[2].bounds.centre()));
     desktop.press("Escape".parse().unwrap()).unwrap();
     form.click(desktop, "duration");
@@ -67,11 +67,11 @@ fn a_covered_form_is_read_and_filled_without_the_focus() {
     assert_eq!(desktop.node(&notes.id).unwrap().value.as_deref(), Some("one\ntwo"));
     assert_eq!((node("express").states.checked, by_name("Pédiatrie").states.selected), (Some(true), Some(true)));
 
-    assert_eq!(desktop.posts(&viewer.window), Posts::default());
-    assert_eq!(desktop.posts(&form.window), Posts { wheel: true, ..Posts::default() });
+    assert_eq!(desktop.posts(&viewer.window), PostCapabilities::default());
+    assert_eq!(desktop.posts(&form.window), PostCapabilities { wheel: true, ..PostCapabilities::default() });
     let at = form.place("bed").centre();
-    desktop.post(&form.window, Posted::Move(at)).unwrap();
-    desktop.post(&form.window, Posted::Scroll { at, notches: Point::new(0, -4) }).unwrap();
+    desktop.post(&form.window, InputEvent::Move(at)).unwrap();
+    desktop.post(&form.window, InputEvent::Scroll { at, notches: Point::new(0, -4) }).unwrap();
     desktop.request(&by_name("Bed 13").id, Request::Select);
     // EN_CHANGE, BN_CLICKED, CBN_SELCHANGE and LBN_SELCHANGE.
     for line in ["notes 768", "express 0", "courier 0", "currency 1", "ward 1", "bed 1"] {
@@ -80,7 +80,7 @@ fn a_covered_form_is_read_and_filled_without_the_focus() {
     assert_eq!((desktop.focused().unwrap(), desktop.pointer().unwrap()), (Some(viewer.window.id), pointer));
 
     desktop.request(&node("save").id, Request::Press);
-    let question = form.owned(desktop, Role::Dialog);
+    let question = form.owned(desktop, WindowRole::Dialog);
     assert_eq!(named(desktop, &question, "Record this order now?").role, ElementRole::Text);
     assert!(wait_for(|| desktop.tree(&question, None)).is_modal);
     desktop.request(&client.id, Request::SetText("behind the dialog"));

@@ -4,7 +4,7 @@
 use super::{Form, desktop, wait_for};
 use lea_core::{Button as PointerButton, Language, Modifiers, Point, msg};
 use lea_desktop::{Desktop, Pace};
-use lea_overlay::{Badge, Button, Card, Overlay, Reply, Tone};
+use lea_overlay::{Badge, Button, Card, Overlay, OverlayEvent, Tone};
 use std::time::Duration;
 use windows::Win32::UI::Input::KeyboardAndMouse::{
     KEYBD_EVENT_FLAGS, KEYEVENTF_KEYUP, MOUSEEVENTF_LEFTDOWN, MOUSEEVENTF_LEFTUP, keybd_event, mouse_event,
@@ -61,12 +61,12 @@ fn the_overlay_takes_its_own_keys_and_clicks_and_no_others() {
         take();
         strike(keys);
         overlay.wait_for_release();
-        assert_eq!(overlay.reply(Duration::ZERO), reported.map(|keys| Reply::Key(chord(keys))));
+        assert_eq!(overlay.reply(Duration::ZERO), reported.map(|keys| OverlayEvent::Key(chord(keys))));
     }
     take();
     desktop.press(chord("1")).unwrap();
     strike(&[KEYPAD_1, -KEYPAD_1, A, -A]);
-    assert_eq!(overlay.reply(PATIENCE), Some(Reply::Key(chord("1"))));
+    assert_eq!(overlay.reply(PATIENCE), Some(OverlayEvent::Key(chord("1"))));
     let keys = || {
         form.lines("presses.log")
             .iter()
@@ -81,6 +81,9 @@ fn the_overlay_takes_its_own_keys_and_clicks_and_no_others() {
     let [first, second] = [-10, 50].map(|x| Point::new(desktop.screen().unwrap().centre().x + x, 17));
     desktop.click(first, PointerButton::Left, 1, Modifiers::NONE, Pace::Brisk).unwrap();
     click(desktop, second);
-    assert_eq!((overlay.reply(PATIENCE), desktop.window_at(second).unwrap()), (Some(Reply::Button("second")), None));
+    assert_eq!(
+        (overlay.reply(PATIENCE), desktop.window_at(second).unwrap()),
+        (Some(OverlayEvent::Button("second")), None)
+    );
     assert_eq!((desktop.focused().unwrap(), desktop.windows().unwrap()), (id, windows));
 }

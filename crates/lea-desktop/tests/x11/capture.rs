@@ -1,6 +1,6 @@
 use crate::support::{PAD, Stage};
 use lea_core::{Image, Rect};
-use lea_desktop::{Role, Window};
+use lea_desktop::{Window, WindowRole};
 use lea_testkit::{Display, patience, wait_until};
 use std::thread;
 use std::time::Duration;
@@ -70,7 +70,7 @@ fn other_depths_and_no_shared_memory_give_the_same_colours() {
             .create_window(depth, window, root, 9, 9, 33, 41, 2, WindowClass::INPUT_OUTPUT, visual, &options)
             .unwrap();
         server.map_window(window).unwrap().check().unwrap();
-        let popup = stage.find("the popup", |window| window.role == Role::Popup);
+        let popup = stage.find("the popup", |window| window.role == WindowRole::Popup);
         assert_eq!(popup.bounds, Rect::new(11, 11, 33, 41));
         assert!(picture(&stage, &popup) == Image::filled(33, 41, expected), "{server_arguments:?} {depth}");
         server.destroy_window(window).unwrap().check().unwrap();

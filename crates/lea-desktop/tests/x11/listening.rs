@@ -1,7 +1,7 @@
 use crate::support::{FIELD, LIST, PAD, Stage, TOOLKITS, chord};
 use crate::windows::show;
 use lea_core::{Button, Modifiers, Point, Rect};
-use lea_desktop::{Event, Heard, Listening, Pace, WindowId};
+use lea_desktop::{Event, Listener, Pace, UserEvent, WindowId};
 use lea_testkit::{Display, patience, wait_until};
 use std::time::{Duration, Instant};
 use x11rb::CURRENT_TIME;
@@ -9,15 +9,15 @@ use x11rb::protocol::xinput::{ConnectionExt as _, GrabOwner};
 use x11rb::protocol::xproto::{ConnectionExt, GrabMode, GrabStatus, ModMask, WindowClass};
 
 #[track_caller]
-fn next(listening: &Listening) -> Heard {
+fn next(listening: &Listener) -> UserEvent {
     listening.events.recv_timeout(patience()).expect("an event")
 }
 
 /// The next key, press or turn of the wheel.
 #[track_caller]
-fn next_action(listening: &Listening) -> (Event, Option<WindowId>) {
+fn next_action(listening: &Listener) -> (Event, Option<WindowId>) {
     loop {
-        let Heard { event, window, .. } = next(listening);
+        let UserEvent { event, window, .. } = next(listening);
         if !matches!(event, Event::Moved(_) | Event::Released { .. } | Event::Started) {
             return (event, window);
         }
@@ -26,7 +26,7 @@ fn next_action(listening: &Listening) -> (Event, Option<WindowId>) {
 
 /// The text heard up to Enter, all of it in `window`.
 #[track_caller]
-fn next_line(listening: &Listening, window: WindowId) -> String {
+fn next_line(listening: &Listener, window: WindowId) -> String {
     let mut line = String::new();
     loop {
         match next_action(listening) {

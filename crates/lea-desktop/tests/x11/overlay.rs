@@ -2,8 +2,8 @@
 
 use crate::support::{App, FIELD, Stage, chord};
 use lea_core::{Button as PointerButton, Language, Modifiers, Point, Rect, msg};
-use lea_desktop::{Event, Listening, Pace, WindowId};
-use lea_overlay::{Badge, Button, Card, Overlay, Reply, Tone};
+use lea_desktop::{Event, Listener, Pace, WindowId};
+use lea_overlay::{Badge, Button, Card, Overlay, OverlayEvent, Tone};
 use lea_testkit::{Display, patience, wait_for, wait_until};
 use std::process::Stdio;
 use std::time::Duration;
@@ -46,7 +46,7 @@ fn click(stage: &Stage, at: Point) {
     stage.display.xdotool(&["mousemove", &at.x.to_string(), &at.y.to_string(), "click", "1"]);
 }
 
-fn next_heard(listening: &Listening, wanted: fn(&Event) -> bool) -> Option<WindowId> {
+fn next_heard(listening: &Listener, wanted: fn(&Event) -> bool) -> Option<WindowId> {
     wait_for("the listener", || listening.events.try_iter().find(|heard| wanted(&heard.event))).window
 }
 
@@ -93,7 +93,7 @@ fn a_card_is_seen_by_the_person_alone_and_its_buttons_answer_only_them() {
         stage.server.send_event(false, pane, EventMask::NO_EVENT, posted).unwrap().check().unwrap();
     }
     click(&stage, yes - Point::new(64, 0));
-    assert_eq!((overlay.reply(patience()), desktop.focused().unwrap()), (Some(Reply::Button("no")), id));
+    assert_eq!((overlay.reply(patience()), desktop.focused().unwrap()), (Some(OverlayEvent::Button("no")), id));
 
     let avoid = vec![Rect::new(400, 0, 400, 300)];
     overlay.badge(Some(&Badge { tone: Tone::Calm, text: msg!("On", "Active"), buttons: vec![], avoid })).unwrap();
@@ -129,7 +129,7 @@ impl Typist {
     fn expect(&mut self, reported: Option<&str>, received: &[&'static str]) {
         self.log.extend(received);
         self.app.expect(&self.log);
-        assert_eq!(self.overlay.reply(Duration::ZERO), reported.map(|keys| Reply::Key(chord(keys))));
+        assert_eq!(self.overlay.reply(Duration::ZERO), reported.map(|keys| OverlayEvent::Key(chord(keys))));
         assert_eq!(self.overlay.reply(Duration::ZERO), None);
     }
 }

@@ -1,6 +1,6 @@
 use crate::support::{LIST, PAD, Stage};
 use lea_core::{Button, ErrorKind, Modifiers, Point};
-use lea_desktop::{Pace, Role, Window};
+use lea_desktop::{Pace, Window, WindowRole};
 use lea_testkit::wait_until;
 use x11rb::protocol::xproto::ConnectionExt;
 
@@ -13,7 +13,10 @@ fn open_popup(stage: &Stage, main: &Window, at: Point, button: Button) -> Window
     stage.click(at, button);
     let popup = stage.popup();
     assert_eq!((popup.client, &popup.program, popup.visible), (main.client, &main.program, true));
-    assert_eq!(stage.windows().iter().rfind(|window| window.role != Role::Tooltip).map(|top| top.id), Some(popup.id));
+    assert_eq!(
+        stage.windows().iter().rfind(|window| window.role != WindowRole::Tooltip).map(|top| top.id),
+        Some(popup.id)
+    );
     assert_eq!(stage.desktop.window_at(last_item(&popup)), Ok(Some(popup.id)));
     popup
 }

@@ -1,7 +1,7 @@
 //! A display with test applications on it, and a view of the server that owes nothing to Léa.
 
 use lea_core::{Button, Chord, Modifiers, Point, Rect};
-use lea_desktop::{Desktop, Pace, Role, Window, WindowId};
+use lea_desktop::{Desktop, Pace, Window, WindowId, WindowRole};
 use lea_testkit::{Display, wait_for, wait_until};
 use serde_json::Value;
 use std::fs;
@@ -70,7 +70,7 @@ impl Stage {
     #[track_caller]
     pub fn popup(&self) -> Window {
         wait_for("a popup with something in it", || {
-            let popup = self.windows().into_iter().find(|window| window.role == Role::Popup)?;
+            let popup = self.windows().into_iter().find(|window| window.role == WindowRole::Popup)?;
             let picture = self.desktop.capture(&popup).unwrap()?;
             let lower_half = Rect::from_edges(4, picture.height() / 2, picture.width() - 4, picture.height() - 4);
             let has_text = picture.rows(lower_half).flatten().any(|pixel| pixel.iter().all(|value| *value < 120));

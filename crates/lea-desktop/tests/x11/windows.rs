@@ -1,6 +1,6 @@
 use crate::support::{FIELD, PAD, Stage, TOOLKITS};
 use lea_core::{Point, Rect};
-use lea_desktop::{Role, WindowId};
+use lea_desktop::{WindowId, WindowRole};
 use lea_testkit::{Display, wait_until};
 use std::thread;
 use x11rb::connection::Connection;
@@ -28,7 +28,7 @@ fn each_toolkit_has_a_main_window_and_a_dialog_that_it_owns() {
     let mut clients = Vec::new();
     for (toolkit, program) in TOOLKITS.into_iter().zip(["Form_gtk.py", "form", "Tk"]) {
         let main = stage.launch(toolkit, &format!("Reçu — {toolkit} 東")).window;
-        assert_eq!((main.program.as_str(), main.role, main.owner), (program, Role::Main, None));
+        assert_eq!((main.program.as_str(), main.role, main.owner), (program, WindowRole::Main, None));
         assert_eq!((main.bounds.width, main.bounds.height), (400, 300));
         assert_eq!(stage.desktop.focused(), Ok(Some(main.id)));
         assert!(!clients.contains(&main.client));
@@ -36,7 +36,7 @@ fn each_toolkit_has_a_main_window_and_a_dialog_that_it_owns() {
 
         stage.press("F2");
         let dialog = stage.find("the dialog", |window| window.title == "Question" && window.visible);
-        assert_eq!((dialog.role, dialog.owner, dialog.client), (Role::Dialog, Some(main.id), main.client));
+        assert_eq!((dialog.role, dialog.owner, dialog.client), (WindowRole::Dialog, Some(main.id), main.client));
         wait_until("the dialog to get the keyboard", || stage.desktop.focused() == Ok(Some(dialog.id)));
         stage.press("Escape");
         stage.wait_until_closed(dialog.id);
@@ -95,7 +95,7 @@ fn helper_windows_are_left_out_and_tooltips_are_told_from_popups() {
 
     stage.desktop.move_pointer(app.at(FIELD)).unwrap();
     stage.desktop.move_pointer(app.at(PAD)).unwrap();
-    assert_eq!(stage.find("a tooltip", |window| window.role == Role::Tooltip).client, app.window.client);
+    assert_eq!(stage.find("a tooltip", |window| window.role == WindowRole::Tooltip).client, app.window.client);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use super::notes::{Notes, hash};
 use super::wording::refuse;
-use crate::replay::Setup;
+use crate::replay::Services;
 use crate::replay::halt::Halt;
 use lea_core::audit::{Entry, Event};
 use lea_core::{Error, Message, msg};
@@ -53,7 +53,7 @@ pub(super) struct Accord {
 }
 
 pub struct Consent<'a> {
-    pub(super) setup: &'a Setup<'a>,
+    pub(super) setup: &'a Services<'a>,
     pub(super) rules: Rules,
     pub(super) notes: &'a mut Notes,
 }
@@ -115,7 +115,7 @@ impl Consent<'_> {
 
     /// The lock keeps any other Léa from clicking the answer.
     fn ask_person(&self, words: &Message) -> Result<(), Halt> {
-        let (Setup { desktop, brake, warden, .. }, start) = (self.setup, Instant::now());
+        let (Services { desktop, brake, warden, .. }, start) = (self.setup, Instant::now());
         let _lock = desktop.lock_input()?;
         let go_on = || start.elapsed() < PERSON_PATIENCE && brake.check().is_ok();
         let is_yes = warden.person_consents(*desktop, words, &go_on)?;

@@ -17,7 +17,7 @@ use crate::replay::pace::CAREFUL;
 use crate::replay::rows::backdrop;
 use crate::replay::stage::Stage;
 use crate::scene::{Part, Scene};
-use lea_core::{Button, Chord, ElementRole, Key, Mark, Modifiers, Point, Rect, Step};
+use lea_core::{Button, Chord, ElementRole, Key, Modifiers, Point, Rect, Step, StepStatus};
 use lea_desktop::Request;
 use lea_vision::colour_distance;
 use std::time::{Duration, Instant};
@@ -51,7 +51,7 @@ impl<'a> Deed<'a> {
             Act::Unfold(wanted) => self.unfold(stage, *wanted),
             Act::Scroll(notches) => self.scroll(stage, *notches),
             Act::Focus => self.focus(stage),
-            Act::Wait { .. } => Ok(Mark::Already),
+            Act::Wait { .. } => Ok(StepStatus::AlreadyDone),
         };
         let Some(expect) = &self.order.expect else { return mark };
         // The agent may know that the field rewrites its text.
@@ -61,7 +61,9 @@ impl<'a> Deed<'a> {
             })
         };
         let mark = match mark {
-            Err(halt) if halt.error.code == WRONG_VALUE && expect.tells_value() && is_about_it() => Mark::Seen,
+            Err(halt) if halt.error.code == WRONG_VALUE && expect.tells_value() && is_about_it() => {
+                StepStatus::Verified
+            }
             mark => mark?,
         };
         stage.await_expected(expect, self.limit)?.map_or(Ok(mark), |unmet| Err(missed(&unmet, true)))
@@ -81,7 +83,9 @@ impl<'a> Deed<'a> {
         let mut before = stage.before(self.order.expect.as_ref());
         before.scene = send(stage)?.unwrap_or(before.scene);
         let goal = |stage: &Stage| goal(stage, &before.scene);
-        stage.await_effect(&before, self.order.expect.as_ref(), self.limit, &goal, &mut self.seen).map(|()| Mark::Seen)
+        stage
+            .await_effect(&before, self.order.expect.as_ref(), self.limit, &goal, &mut self.seen)
+            .map(|()| StepStatus::Verified)
     }
 
     /// Gives the scene with the pointer already on the element.
@@ -252,7 +256,7 @@ impl<'a> Deed<'a> {
         stage.typed.clear();
         let has_moved = stage.turn_wheel(window, at, notches)?;
         stage.step_was_sent = true;
-        if has_moved { Ok(Mark::Seen) } else { Err(unseen("nothing moved: this may be the end")) }
+        if has_moved { Ok(StepStatus::Verified) } else { Err(unseen("nothing moved: this may be the end")) }
     }
 
     /// Brings the pointer to the element, which may be disabled.
@@ -266,7 +270,7 @@ impl<'a> Deed<'a> {
     fn until(&self, stage: &mut Stage, outcome: &str, holds: impl Fn(&Stage) -> bool) -> Outcome {
         let what = described(self.element()?);
         let is_seen = stage.poll(self.limit, |stage| holds(stage).then_some(()))?;
-        is_seen.map(|()| Mark::Seen).ok_or_else(|| unseen(&format!("the {what} has not {outcome}")))
+        is_seen.map(|()| StepStatus::Verified).ok_or_else(|| unseen(&format!("the {what} has not {outcome}")))
     }
 }
 

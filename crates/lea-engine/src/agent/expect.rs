@@ -7,7 +7,7 @@ use crate::elements::{Depth, Element};
 use crate::field::Content;
 use crate::replay::stage::Stage;
 use crate::scene::Part;
-use lea_core::text::{fold, single_spaced, skeleton};
+use lea_core::text::{fold, match_key, single_spaced};
 use lea_core::{ElementRole, Format, Result};
 
 #[derive(Clone, Debug, Default)]
@@ -128,7 +128,7 @@ impl Expect {
                 surface.within(element.bounds),
             )
             .shows_as(wanted, &Format::AsTyped, &[]),
-            (None, ..) => skeleton(shown) == skeleton(wanted),
+            (None, ..) => match_key(shown) == match_key(wanted),
             _ => single_spaced(shown) == single_spaced(wanted),
         };
         if self.tells_value() && element.states.masked {

@@ -1,6 +1,6 @@
 //! Borrowing the real pointer and keyboard, and leaving the desktop as the person had it.
 
-use crate::replay::Setup;
+use crate::replay::Services;
 use crate::replay::halt::Attempt;
 use crate::replay::vigil::Vigil;
 use crate::scene::Family;
@@ -27,7 +27,7 @@ impl Foreground {
         self.loan.is_some()
     }
 
-    pub fn lock(setup: &Setup, vigil: &Vigil) -> Attempt<InputLock> {
+    pub fn lock(setup: &Services, vigil: &Vigil) -> Attempt<InputLock> {
         setup.desktop.end_posting();
         let start = Instant::now();
         loop {
@@ -40,14 +40,14 @@ impl Foreground {
     }
 
     /// To be called once the person's hands are at rest.
-    pub fn borrow(&mut self, setup: &Setup, lock: InputLock, family: &Family) -> Attempt<()> {
+    pub fn borrow(&mut self, setup: &Services, lock: InputLock, family: &Family) -> Attempt<()> {
         self.focus = setup.desktop.focused()?.filter(|now| !family.has(*now)).or(self.focus);
         self.loan = Some((lock, setup.desktop.pointer()?));
         Ok(())
     }
 
     /// A program may take the focus for its own dialog. Unless the person went there, it goes back.
-    pub fn return_focus(&mut self, setup: &Setup, vigil: &Vigil, family: &Family) {
+    pub fn return_focus(&mut self, setup: &Services, vigil: &Vigil, family: &Family) {
         let has_switched = vigil.events.try_iter().any(|heard| match heard.event {
             Event::Key(chord) => chord.modifiers.alt || chord.modifiers.logo,
             event => matches!(event, Event::Pressed { .. }),
@@ -61,7 +61,7 @@ impl Foreground {
     }
 
     /// The door refuses it if the person has taken over.
-    pub fn return_pointer(&mut self, setup: &Setup, vigil: &Vigil) -> Option<InputLock> {
+    pub fn return_pointer(&mut self, setup: &Services, vigil: &Vigil) -> Option<InputLock> {
         let (lock, at) = self.loan.take()?;
         vigil.expect_pointer(at);
         let _ = setup.desktop.move_pointer(at);

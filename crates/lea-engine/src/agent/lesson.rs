@@ -13,10 +13,10 @@ use crate::sight::Sight;
 use crate::windows::NamedWindow;
 use lea_core::text::fold;
 use lea_core::{
-    Action, Button, Effect, ElementRole, Format, Hints, Kind, ParameterKind, Pattern, Place, Point, Result, Step,
-    Target, Task,
+    Action, Button, Effect, ElementRole, Format, Hints, Kind, ParameterKind, Pattern, Point, Result, Step, Target,
+    Task, WindowRef,
 };
-use lea_vision::{View, learn_at};
+use lea_vision::{ParsedScreen, learn_at};
 
 /// Their pictures are kept in memory.
 const MOST_FOOTPRINTS: usize = 200;
@@ -61,9 +61,9 @@ pub fn draft(plan: &Plan) -> Step {
     Step { commits: !only_moves && may_commit(&step), ..step }
 }
 
-fn place(surface: &Surface, title: Pattern) -> Place {
+fn place(surface: &Surface, title: Pattern) -> WindowRef {
     let part = surface.member.part;
-    Place { window: 1, dialog: (part == Part::Dialog).then_some(title), popup: part == Part::Popup }
+    WindowRef { window: 1, dialog: (part == Part::Dialog).then_some(title), popup: part == Part::Popup }
 }
 
 /// `None` for what a task has no step for.
@@ -153,7 +153,7 @@ impl Teacher<'_> {
         opening.into_iter().chain([Step { commits: step.needs_approval || may_commit(&step), ..step }]).collect()
     }
 
-    fn action(&mut self, footprint: &Footprint, view: &View, target: &mut Option<Target>) -> Option<Action> {
+    fn action(&mut self, footprint: &Footprint, view: &ParsedScreen, target: &mut Option<Target>) -> Option<Action> {
         let (Footprint { act, surface, .. }, element) = (footprint, footprint.pin.as_ref().map(|pin| &pin.element));
         let (name, role) = (element.map_or("", |element| &element.name), element.map(|element| element.role));
         let label = target.as_ref().map(|target| target.label.clone()).unwrap_or_default();
@@ -228,8 +228,8 @@ impl Teacher<'_> {
     }
 
     /// Without the texts that repeat the batch's values, which will differ next time.
-    fn steady_view(&self, surface: &Surface, pin: Option<&Pin>) -> View {
-        let mut view = View::clone(&self.sight.view(surface));
+    fn steady_view(&self, surface: &Surface, pin: Option<&Pin>) -> ParsedScreen {
+        let mut view = ParsedScreen::clone(&self.sight.view(surface));
         let values: Vec<String> =
             self.parameters.values().iter().map(|(_, value)| fold(value)).filter(|value| value.len() > 1).collect();
         let is_own = |line: &lea_vision::Line| pin.is_some_and(|pin| pin.target.bounds.overlaps(line.bounds));

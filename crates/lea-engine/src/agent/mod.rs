@@ -33,7 +33,7 @@ pub use report::{Report, Status};
 pub use wording::quoted;
 
 use crate::elements::{Depth, survey};
-use crate::replay::Setup;
+use crate::replay::Services;
 use crate::replay::stage::Scenery;
 use crate::replay::vigil::Vigil;
 use crate::scene::Family;
@@ -41,7 +41,7 @@ use crate::sight::Sight;
 use crate::windows::{NamedWindow, find_window};
 use lea_core::audit::{Entry, Event};
 use lea_core::{Result, Task, msg};
-use lea_desktop::{Backstage, Window};
+use lea_desktop::{BackgroundDesktop, Window};
 use lesson::Trail;
 use std::time::{Duration, Instant};
 
@@ -61,23 +61,23 @@ impl Agent {
         Self { notes, rules: Rules::default(), sight: Sight::default(), trail: Trail::default(), vigil: None }
     }
 
-    pub fn obey(&mut self, rules: Rules) {
+    pub fn set_cancel_check(&mut self, rules: Rules) {
         self.rules = rules;
     }
 
     /// Listens for the stop key from now on, as a first batch also does.
-    pub fn listen(&mut self, setup: &Setup) -> Result<()> {
+    pub fn listen(&mut self, setup: &Services) -> Result<()> {
         let vigil = self.vigil(setup)?;
         self.vigil.insert(vigil).go_off_duty();
         Ok(())
     }
 
-    fn vigil(&mut self, setup: &Setup) -> Result<Vigil> {
+    fn vigil(&mut self, setup: &Services) -> Result<Vigil> {
         let known = self.vigil.take().and_then(|vigil| vigil.back_on_duty(&setup.brake));
         known.map_or_else(|| Vigil::start(setup.desktop, &setup.brake), Ok)
     }
 
-    pub fn look(&mut self, setup: &Setup, request: &LookRequest) -> Result<Listing> {
+    pub fn look(&mut self, setup: &Services, request: &LookRequest) -> Result<Listing> {
         let window = allowed_window(setup, &request.window)?.window;
         let Scenery { scene, sight, .. } = self.scenery(setup, &window)?;
         self.sight = sight;
@@ -90,7 +90,7 @@ impl Agent {
     }
 
     /// Every failure is in the report.
-    pub fn act(&mut self, setup: &Setup, batch: &Batch) -> Report {
+    pub fn act(&mut self, setup: &Services, batch: &Batch) -> Report {
         errand::run(self, setup, batch)
     }
 
@@ -99,12 +99,12 @@ impl Agent {
         self.trail.task(name, &self.sight)
     }
 
-    pub fn consent<'a>(&'a mut self, setup: &'a Setup) -> Consent<'a> {
+    pub fn consent<'a>(&'a mut self, setup: &'a Services) -> Consent<'a> {
         Consent { setup, rules: self.rules, notes: &mut self.notes }
     }
 
     /// Asks a window to close. `Ok(None)` once it has gone, else what keeps it open.
-    pub fn close(&mut self, setup: &Setup, name: &str) -> Result<Option<String>> {
+    pub fn close(&mut self, setup: &Services, name: &str) -> Result<Option<String>> {
         setup.brake.check()?;
         let (window, desktop) = (allowed_window(setup, name)?.window, setup.desktop);
         Family::new(desktop, vec![window.clone()])?;
@@ -126,10 +126,10 @@ impl Agent {
     }
 
     /// It takes `self.sight`, which the caller gives back.
-    fn scenery(&mut self, setup: &Setup, window: &Window) -> Result<Scenery> {
+    fn scenery(&mut self, setup: &Services, window: &Window) -> Result<Scenery> {
         let mut family = Family::new(setup.desktop, vec![window.clone()])?;
         setup.desktop.wait_for_change(Duration::ZERO)?;
-        let scene = family.capture(&Backstage::new(setup.desktop, window))?;
+        let scene = family.capture(&BackgroundDesktop::new(setup.desktop, window))?;
         if scene.get(window.id).is_none() {
             return Err(wording::hidden().error);
         }
@@ -138,7 +138,7 @@ impl Agent {
 }
 
 /// Léa's own questions to the person are out of an agent's reach.
-fn allowed_window(setup: &Setup, name: &str) -> Result<NamedWindow> {
+fn allowed_window(setup: &Services, name: &str) -> Result<NamedWindow> {
     let named = find_window(setup.desktop, name).map_err(wording::about_hwnd)?;
     if ["lea", "lea.exe"].contains(&named.window.program.to_lowercase().as_str()) {
         return Err(wording::refuse("not_allowed", "That window is Léa's own.", "Leave it to the person.").error);

@@ -7,7 +7,7 @@ use super::wording::{defused, quoted, refuse};
 use crate::elements::Element;
 use crate::replay::halt::{Attempt, Halt};
 use crate::scene::Scene;
-use lea_core::text::{fold, likeness, same_name, skeleton};
+use lea_core::text::{fold, match_key, same_name, similarity};
 use lea_core::{ElementRole, Point, Rect};
 use lea_desktop::Window;
 
@@ -122,7 +122,7 @@ impl Namer<'_> {
 
     fn not_found(&mut self, label: &str) -> Halt {
         let is_close =
-            |element: &&Element| likeness(&element.name, label) >= 0.6 || fold(&element.name).contains(&fold(label));
+            |element: &&Element| similarity(&element.name, label) >= 0.6 || fold(&element.name).contains(&fold(label));
         let close: Vec<Element> = self.elements.iter().filter(is_close).cloned().collect();
         let hint = if close.is_empty() { String::new() } else { format!(" The closest: {}", self.candidates(&close)) };
         refuse(
@@ -193,7 +193,7 @@ pub fn is_name(element: &Element, name: &str, label: &str) -> bool {
     let is_sign = |word: &str| word.chars().count() == 1 && (word == "v" || !word.contains(char::is_alphanumeric));
     let caption = name.split_once(' ').filter(|(first, rest)| is_sign(first) && rest.starts_with(char::is_alphabetic));
     let reads =
-        || [&*name].into_iter().chain(caption.map(|(_, rest)| rest)).any(|text| skeleton(text) == skeleton(&label));
+        || [&*name].into_iter().chain(caption.map(|(_, rest)| rest)).any(|text| match_key(text) == match_key(&label));
     !name.is_empty() && (same_caption(&name, &label) || (element.node.is_none() && reads()))
 }
 

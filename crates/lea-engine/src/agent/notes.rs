@@ -2,7 +2,7 @@
 
 use crate::changes::without_times;
 use crate::elements::Element;
-use lea_core::text::skeleton;
+use lea_core::text::match_key;
 use lea_core::{ElementRole, Rect};
 use lea_desktop::Window;
 use lea_vision::same_row;
@@ -62,7 +62,7 @@ pub(super) fn title_hash(window: &Window) -> u64 {
 
 pub(super) fn mentions(window: &Window, elements: &[Element]) -> Vec<Mention> {
     let names: Vec<u64> =
-        elements.iter().map(|own| hash(&format!("{} {}", own.role.name(), skeleton(&own.name)))).collect();
+        elements.iter().map(|own| hash(&format!("{} {}", own.role.name(), match_key(&own.name)))).collect();
     let mut counts = BTreeMap::new();
     names.iter().for_each(|name| *counts.entry(*name).or_insert(0) += 1);
     let mention = |(element, name): (&Element, &u64)| {
@@ -74,7 +74,7 @@ pub(super) fn mentions(window: &Window, elements: &[Element]) -> Vec<Mention> {
         let is_in_row = || elements.iter().any(|row| row.role == ElementRole::Row && row != element && is_beside(&row));
         let is_twin = counts[name] > 1 || element.name.is_empty() || (element.role != ElementRole::Row && is_in_row());
         let beside = elements.iter().filter(|other| is_twin && is_beside(other));
-        let row: String = beside.map(|text| skeleton(&without_times(&text.name))).collect();
+        let row: String = beside.map(|text| match_key(&without_times(&text.name))).collect();
         Mention { identity: name ^ hash(&row), bounds: element.bounds.moved(-window.bounds.origin()) }
     };
     elements.iter().zip(&names).map(mention).collect()
@@ -117,7 +117,7 @@ impl Page {
         if self.written.len() >= MOST_VALUES {
             self.written.pop_first();
         }
-        let value = self.written.entry(hash(&skeleton(&field.name))).or_default();
+        let value = self.written.entry(hash(&match_key(&field.name))).or_default();
         *value = hash(&format!("{}{text}", if appends { *value } else { 0 }));
     }
 }

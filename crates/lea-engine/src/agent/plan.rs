@@ -12,7 +12,7 @@ use crate::replay::halt::Attempt;
 use crate::replay::stage::Stage;
 use crate::scene::{Part, Surface};
 use crate::trees::LAG;
-use lea_core::text::skeleton;
+use lea_core::text::match_key;
 use lea_core::{ElementRole, Point, Rect};
 use lea_desktop::{Node, Window};
 use lea_vision::same_row;
@@ -153,14 +153,14 @@ fn is_borne_out(stage: &Stage, element: &Element) -> bool {
     let (view, tree) = (stage.sight.view(surface), stage.sight.trees.last(element.window));
     let level = tree.iter().flat_map(|tree| &tree.nodes).filter(|node| same_row(node.bounds, element.bounds));
     let told: String =
-        level.flat_map(|node| [&node.name].into_iter().chain(&node.value)).map(|text| skeleton(text)).collect();
+        level.flat_map(|node| [&node.name].into_iter().chain(&node.value)).map(|text| match_key(text)).collect();
     let mut shown = view
         .lines
         .iter()
         .filter(|line| !line.is_drawing() && same_row(surface.placed(line.bounds), element.bounds))
         .peekable();
     shown.peek().is_some()
-        && shown.flat_map(|line| &line.words).all(|word| word.text.len() < 2 || told.contains(&skeleton(&word.text)))
+        && shown.flat_map(|line| &line.words).all(|word| word.text.len() < 2 || told.contains(&match_key(&word.text)))
 }
 
 /// The wheel would change the value of a list or a spinner, so the default spot is none of those.

@@ -3,7 +3,7 @@
 use super::listing::Picture;
 use super::route::Route;
 use super::wording::for_agents;
-use lea_core::{Error, Mark, Message};
+use lea_core::{Error, Message, StepStatus};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -34,7 +34,7 @@ pub(super) struct Told {
     pub target: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub target_note: Option<String>,
-    pub mark: Mark,
+    pub mark: StepStatus,
     pub verified: bool,
     /// Some input left, beyond a move of the pointer.
     pub sent: bool,
@@ -58,7 +58,7 @@ impl Report {
     pub fn status(&self) -> Status {
         match (&self.error, self.steps.last().map(|step| step.mark)) {
             (None, _) => Status::Success,
-            (_, Some(Mark::Unseen)) => Status::Unverified,
+            (_, Some(StepStatus::Unverified)) => Status::Unverified,
             _ => Status::Failed,
         }
     }

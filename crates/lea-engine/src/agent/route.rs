@@ -5,7 +5,7 @@ use super::plan::Plan;
 use crate::compile::is_progress;
 use crate::scene::Part;
 use lea_core::{Button, ElementRole};
-use lea_desktop::{Abilities, Posts};
+use lea_desktop::{Abilities, PostCapabilities};
 use serde::Serialize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -21,7 +21,7 @@ pub enum Route {
 
 /// A posted click comes before a request: it also moves the program's own focus, and respects whatever covers
 /// the control. Text, options and menu items go through the tree first, which opens nothing.
-pub fn route(plan: &Plan, posts: Posts) -> Route {
+pub fn route(plan: &Plan, posts: PostCapabilities) -> Route {
     let element = plan.element();
     let can = element.and_then(|element| element.node.as_ref()).map_or(Abilities::default(), |node| node.abilities);
     let is_list = element.is_some_and(|element| matches!(element.role, ElementRole::Dropdown | ElementRole::Menu));

@@ -9,7 +9,7 @@ use crate::elements::Element;
 use crate::hazard::{Hazard, Reach};
 use crate::replay::pace::is_browser;
 use lea_core::hazards::Setting;
-use lea_core::text::{fold, skeleton};
+use lea_core::text::{fold, match_key};
 use lea_core::{Chord, ElementRole, Key, Message, msg};
 
 const MOST_VALUES_TOLD: usize = 30;
@@ -169,7 +169,7 @@ pub(super) fn describe(plan: &Plan, hazard: &Hazard, elements: &[Element], page:
             // A browser's tab tells its memory use.
             Some(_) if element.role == ElementRole::Tab => String::new(),
             Some(_) => text.to_owned(),
-            None => skeleton(text.trim_matches(['|', ' '])),
+            None => match_key(text.trim_matches(['|', ' '])),
         }
     };
     let counts =
@@ -188,7 +188,7 @@ pub(super) fn describe(plan: &Plan, hazard: &Hazard, elements: &[Element], page:
         .collect();
     let which = plan.element().map(|own| {
         (
-            skeleton(&own.name),
+            match_key(&own.name),
             elements.iter().filter(|twin| twin.name == own.name).position(|twin| twin.bounds.overlaps(own.bounds)),
         )
     });
@@ -196,7 +196,15 @@ pub(super) fn describe(plan: &Plan, hazard: &Hazard, elements: &[Element], page:
         words,
         format!(
             "{:?}",
-            (plan.surface.id(), plan.surface.title(), &plan.act, skeleton(&hazard.caption), which, form, &page.written)
+            (
+                plan.surface.id(),
+                plan.surface.title(),
+                &plan.act,
+                match_key(&hazard.caption),
+                which,
+                form,
+                &page.written
+            )
         ),
     )
 }

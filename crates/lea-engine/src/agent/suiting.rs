@@ -11,7 +11,7 @@ use crate::replay::refusal;
 use crate::replay::stage::Stage;
 use crate::scene::{Part, Surface};
 use lea_core::{ElementRole, Point, Rect, Wording};
-use lea_desktop::{Role, WindowId};
+use lea_desktop::{WindowId, WindowRole};
 use lea_vision::disclosure;
 
 /// A window that says more is no system prompt.
@@ -104,7 +104,7 @@ pub fn check_reachable(stage: &Stage, surface: &Surface, elements: &[Element]) -
     let blocks = |dialog: &&Surface| {
         let is_modal = sight.tree(stage.desktop, dialog).map(|tree| tree.is_modal);
         dialog.member.part == Part::Dialog
-            && dialog.member.window.role == Role::Dialog
+            && dialog.member.window.role == WindowRole::Dialog
             && is_modal.unwrap_or_else(|| read(dialog).is_message_box())
     };
     if let Some(dialog) = stage.scene.0.iter().rev().take_while(|over| over.id() != surface.id()).find(blocks) {

@@ -13,12 +13,12 @@ use crate::replay::pace::{BRISK, CAREFUL};
 use crate::replay::read_back::Entered;
 use crate::replay::stage::{Keyboard, Scenery, Stage};
 use crate::replay::vigil::Vigil;
-use crate::replay::{Observer, Setup};
+use crate::replay::{Observer, Services};
 use crate::scene::{Family, Scene};
 use crate::sight::Sight;
 use crate::values::Values;
 use lea_core::audit::Entry;
-use lea_core::{Action, Image, Memory, Message, Pattern, Place, Step, StepReport, Task, TaskWindow};
+use lea_core::{Action, Image, LocationCache, Message, Pattern, Step, StepReport, Task, TaskWindow, WindowRef};
 use lea_desktop::Desktop;
 use std::mem::take;
 use std::time::{Duration, Instant};
@@ -30,7 +30,7 @@ pub const VALUE: &str = "value";
 const UNREST: Duration = Duration::from_millis(100);
 
 pub struct Theatre<'a> {
-    setup: &'a Setup<'a>,
+    setup: &'a Services<'a>,
     backstage: &'a dyn Desktop,
     vigil: &'a Vigil,
     scenery: Scenery,
@@ -46,7 +46,7 @@ pub struct Theatre<'a> {
     pub has_sent: bool,
 }
 
-pub struct Role<'a> {
+pub struct Part<'a> {
     pub step: &'a Step,
     pub plan: &'a Plan,
     pub route: Route,
@@ -56,7 +56,7 @@ pub struct Role<'a> {
 }
 
 impl<'a> Theatre<'a> {
-    pub fn new(setup: &'a Setup, backstage: &'a dyn Desktop, vigil: &'a Vigil, scenery: Scenery) -> Self {
+    pub fn new(setup: &'a Services, backstage: &'a dyn Desktop, vigil: &'a Vigil, scenery: Scenery) -> Self {
         let (pins, typed, entered, digested) = Default::default();
         Self {
             setup,
@@ -107,7 +107,7 @@ impl<'a> Theatre<'a> {
         let desktop = if is_real { self.setup.desktop } else { self.backstage };
         self.on_stage(desktop, &idle(), "", Cue::default(), |stage| {
             stage.settle(CAREFUL.quiet)?;
-            stage.dismiss_suggestions(&Place::window(1))
+            stage.dismiss_suggestions(&WindowRef::window(1))
         })
     }
 
@@ -120,7 +120,7 @@ impl<'a> Theatre<'a> {
     }
 
     /// Also gives what the door took for a hazard, if it refused.
-    pub fn play<T>(&mut self, role: Role, work: impl FnOnce(&mut Stage) -> Attempt<T>) -> (Attempt<T>, Option<Hazard>) {
+    pub fn play<T>(&mut self, role: Part, work: impl FnOnce(&mut Stage) -> Attempt<T>) -> (Attempt<T>, Option<Hazard>) {
         let is_real = role.route == Route::Foreground;
         let value = if let Act::Write { text, .. } | Act::Select(text) = &role.plan.act { text.as_str() } else { "" };
         self.pins.extend(role.plan.pin.clone());
@@ -143,8 +143,9 @@ impl<'a> Theatre<'a> {
     ) -> T {
         let window = TaskWindow { program: String::new(), title: Pattern::anything(), taught_title: None };
         let task = Task::new("", vec![window], Vec::new(), vec![step.clone()]);
-        let (Setup { catalogue, warden, brake, .. }, recall) = (self.setup, &|_: &str, _: &str| Memory::default());
-        let setup = Setup { desktop, recall, catalogue, warden: *warden, models: &(), brake: brake.clone() };
+        let (Services { catalogue, warden, brake, .. }, recall) =
+            (self.setup, &|_: &str, _: &str| LocationCache::default());
+        let setup = Services { desktop, recall, catalogue, warden: *warden, models: &(), brake: brake.clone() };
         let (values, memory, mut observer) = (Values::lone(VALUE, value), Recollections::load(&task, recall), Nobody);
         let mut stage = Stage::new(&setup, self.vigil, &task, &values, take(&mut self.scenery), memory, &mut observer);
         stage.lookout.accept(&stage.scene);
@@ -165,7 +166,7 @@ impl<'a> Theatre<'a> {
 }
 
 fn idle() -> Step {
-    Step::new(Action::Key { keys: Vec::new() }, Place::window(1), None)
+    Step::new(Action::Key { keys: Vec::new() }, WindowRef::window(1), None)
 }
 
 /// An agent learns everything from the report.

@@ -9,7 +9,7 @@ use crate::replay::door::Input;
 use crate::replay::halt::{self, Attempt, Halt, Outcome, WRONG_VALUE};
 use crate::replay::stage::{Keyboard, Stage};
 use lea_core::text::single_spaced;
-use lea_core::{Button, Chord, Format, Key, Mark, Modifiers};
+use lea_core::{Button, Chord, Format, Key, Modifiers, StepStatus};
 use lea_desktop::{Node, Request};
 use std::time::{Duration, Instant};
 
@@ -66,7 +66,7 @@ impl Deed<'_> {
         stage.typed.push((field.window, self.plan.surface.within(field.bounds)));
         stage.keyboard = self.step.target.clone().map_or(Keyboard::AsTaught, |target| Keyboard::In(Box::new(target)));
         if field.states.masked {
-            return stage.desktop.catch_up(field.window).map_err(Halt::from).map(|()| Mark::Seen);
+            return stage.desktop.wait_input_idle(field.window).map_err(Halt::from).map(|()| StepStatus::Verified);
         }
         let (mut shown, mut since) = (field.value.clone(), Instant::now());
         let is_right = stage.poll(self.limit, |stage| {
@@ -80,7 +80,7 @@ impl Deed<'_> {
             (is_right || (shown != field.value && since.elapsed() >= SETTLING)).then_some(is_right)
         })?;
         self.shown = shown;
-        if is_right == Some(true) { Ok(Mark::Seen) } else { Err(refuse(WRONG_VALUE, "", "")) }
+        if is_right == Some(true) { Ok(StepStatus::Verified) } else { Err(refuse(WRONG_VALUE, "", "")) }
     }
 
     /// Ctrl+A would not do: in Tk it means "home".
@@ -100,10 +100,10 @@ impl Deed<'_> {
 
     /// Puts the keyboard in the step's field, and sees that it is there.
     pub fn focus(&self, stage: &mut Stage) -> Outcome {
-        let Some(field) = self.plan.element() else { return Ok(Mark::Already) };
+        let Some(field) = self.plan.element() else { return Ok(StepStatus::AlreadyDone) };
         let has_focus = |stage: &Stage| stage.refreshed(field).states.focused.then_some(());
         let has_come = match &field.node {
-            Some(_) if field.states.focused && stage.has_keyboard(field.window) => return Ok(Mark::Already),
+            Some(_) if field.states.focused && stage.has_keyboard(field.window) => return Ok(StepStatus::AlreadyDone),
             Some(node) if node.abilities.focus && self.route != Route::Foreground => {
                 stage.send(field.window, Input::Request(&node.id, Request::Focus))?;
                 stage.poll(FOCUSING, has_focus)?.is_some()
@@ -118,7 +118,7 @@ impl Deed<'_> {
             }
         };
         if has_come {
-            Ok(Mark::Seen)
+            Ok(StepStatus::Verified)
         } else {
             Err(unseen(&format!("the {} was not seen to take the keyboard", described(field))))
         }
@@ -141,7 +141,7 @@ pub fn recheck(stage: &Stage, written: &[Element]) -> Attempt<()> {
 fn masked() -> Halt {
     let next = "Send the rest of the batch without this step.";
     Halt {
-        mark: Mark::Unseen,
+        mark: StepStatus::Unverified,
         ..refuse("masked", "The text was sent to a masked field, which is never read back.", next)
     }
 }

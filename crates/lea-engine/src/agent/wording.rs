@@ -3,7 +3,7 @@
 use crate::elements::Element;
 use crate::replay::halt::{self, Halt};
 use lea_core::text::one_line;
-use lea_core::{Error, Mark, Message};
+use lea_core::{Error, Message, StepStatus};
 
 const LONGEST_NAME: usize = 200;
 pub const LOOK_AGAIN: &str = "Call `look` to see how the window stands before you send anything more.";
@@ -42,7 +42,7 @@ pub fn refuse(code: &'static str, cause: impl Into<String>, next: &str) -> Halt 
 
 pub fn unseen(cause: &str) -> Halt {
     Halt {
-        mark: Mark::Unseen,
+        mark: StepStatus::Unverified,
         ..refuse("effect_not_seen", format!("The input was sent once, and {cause}."), LOOK_AGAIN)
     }
 }

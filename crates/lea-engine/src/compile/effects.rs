@@ -3,7 +3,7 @@
 use super::Compiler;
 use crate::changes::{Change, Text, between, tells_time};
 use crate::record::Motion;
-use lea_core::text::{fold, skeleton, speaks_of_error};
+use lea_core::text::{fold, match_key, speaks_of_error};
 use lea_core::{Action, Effect, Key, Kind, Pattern, Rect, Step};
 use std::ops::Range;
 use std::time::Duration;
@@ -135,7 +135,7 @@ impl Compiler<'_> {
 
     /// A clock, a countdown, a caret's position: a number that also moves when nothing is being committed.
     fn is_restless(&self, text: &Text) -> bool {
-        let shape = |text: &str| skeleton(&Pattern::learn(text, &[]).to_string());
+        let shape = |text: &str| match_key(&Pattern::learn(text, &[]).to_string());
         if text.replaces.as_deref().map(shape) != Some(shape(&text.text)) {
             return false;
         }

@@ -9,7 +9,7 @@ use super::{Compiler, Keyboard};
 use crate::field::Content;
 use crate::record::Motion;
 use crate::scene::Part;
-use lea_core::text::{fold, skeleton};
+use lea_core::text::{fold, match_key};
 use lea_core::{Action, Chord, Format, Key, Kind, ParameterKind, Point, Rect, Step, Target};
 use std::ops::Range;
 
@@ -112,7 +112,7 @@ impl Compiler<'_> {
         }
         let next = self.landing(&(resumed..longer.end), None)?;
         // In a chat box Enter sends, and the next text stands alone.
-        let goes_on = next.bounds.likeness(landing.bounds) > 0.6 && !matches!(next.outcome, Outcome::Alone(_));
+        let goes_on = next.bounds.iou(landing.bounds) > 0.6 && !matches!(next.outcome, Outcome::Alone(_));
         let whole = self.landing(&longer, Some(landing.bounds.centre())).filter(|_| goes_on)?;
         Some((longer, whole))
     }
@@ -145,7 +145,7 @@ impl Compiler<'_> {
             Outcome::Among(shown)
                 if one_line
                     && had_text
-                    && (editing.erased_earlier_text || !skeleton(shown).ends_with(&skeleton(&value)))
+                    && (editing.erased_earlier_text || !match_key(shown).ends_with(&match_key(&value)))
                     && self.is_roomy(landing) =>
             {
                 value = shown.clone();
@@ -168,7 +168,7 @@ impl Compiler<'_> {
 
         // Going back to a password corrects it, and the step that enters it is already there.
         let is_same_field = |step: &Step| {
-            step.target.as_ref().is_some_and(|field| field.label == target.label && field.bounds.likeness(bounds) > 0.6)
+            step.target.as_ref().is_some_and(|field| field.label == target.label && field.bounds.iou(bounds) > 0.6)
         };
         let mut uncommitted = self.draft.steps.iter().rev().take_while(|step| !step.commits && step.effects.is_empty());
         if is_secret && uncommitted.any(|step| matches!(step.action, Action::Set { .. }) && is_same_field(step)) {
@@ -216,7 +216,7 @@ impl Compiler<'_> {
             let is_hint = view
                 .controls
                 .iter()
-                .any(|control| takes_text(control) && control.greyed && control.bounds.likeness(bounds) > 0.6);
+                .any(|control| takes_text(control) && control.greyed && control.bounds.iou(bounds) > 0.6);
             !is_hint && !Content::read(self.sight, &before, bounds).is_empty()
         })
     }

@@ -9,7 +9,7 @@ use super::{Compiler, Draft, Parameters, Tape, is_progress};
 use crate::record::Motion;
 use crate::scene::Part;
 use crate::sight::Sight;
-use lea_core::text::skeleton;
+use lea_core::text::match_key;
 use lea_core::{
     Action, Effect, Format, Hints, Key, Kind, Observation, Parameter, ParameterKind, Step, Target, TaskWindow,
 };
@@ -138,7 +138,7 @@ impl Episode {
         }
         let views: Vec<_> =
             tape.frames()[tape.before(gestures - 1)].scene().0.iter().map(|own| setting.sight.view(own)).collect();
-        let in_reach = views.iter().flat_map(|view| &view.lines).map(|line| skeleton(&line.text)).collect();
+        let in_reach = views.iter().flat_map(|view| &view.lines).map(|line| match_key(&line.text)).collect();
         let Draft { parameters, keyboard, .. } = compiler.draft;
         let start = Draft { parameters: carried(&parameters), keyboard, ..Draft::default() };
         *self = Self { settled: start.clone(), sketch: start.clone(), start, in_reach, ..Self::default() };
@@ -186,7 +186,7 @@ impl Episode {
             let find = |name: &str| draft.parameters.all().iter().find(|own| own.name == name);
             let parameters =
                 step.action.parameter().into_iter().chain(hinted).filter_map(find).map(|own| kept(own, step));
-            let caption = step.target.as_ref().map(|target| skeleton(target.caption())).filter(|own| !own.is_empty());
+            let caption = step.target.as_ref().map(|target| match_key(target.caption())).filter(|own| !own.is_empty());
             Some(Observation {
                 time: (setting.date)(*began),
                 windows: setting.windows.to_vec(),

@@ -7,7 +7,7 @@ use super::unheard::complete;
 use crate::changes::marks;
 use crate::field::{Content, tail};
 use crate::scene::Surface;
-use lea_core::text::{likeness, skeleton};
+use lea_core::text::{match_key, similarity};
 use lea_core::{Format, Kind, Point, Rect};
 use lea_vision::{Control, Extent, count_bullets};
 use std::ops::Range;
@@ -63,10 +63,8 @@ impl Compiler<'_> {
             let (areas, view, earlier) =
                 (marks(&before, &surface), self.sight.view(&surface), self.sight.view(&before));
             // A box that is hard to see now, being full or selected, may have been plain before.
-            let unmoved = earlier
-                .controls
-                .iter()
-                .filter(|old| view.controls.iter().all(|new| new.bounds.likeness(old.bounds) < 0.6));
+            let unmoved =
+                earlier.controls.iter().filter(|old| view.controls.iter().all(|new| new.bounds.iou(old.bounds) < 0.6));
             let boxes = view
                 .controls
                 .iter()
@@ -107,7 +105,7 @@ impl Compiler<'_> {
     pub(super) fn kept_earlier_text(&self, keys: &Range<usize>, bounds: Rect) -> bool {
         let window = self.tape.gestures[keys.start].window;
         let text_in = |frame: usize| {
-            Some(skeleton(&Content::read(self.sight, &self.tape.surface(frame, window)?, bounds).text()))
+            Some(match_key(&Content::read(self.sight, &self.tape.surface(frame, window)?, bounds).text()))
         };
         let Some(old) = text_in(self.tape.before(keys.start)).filter(|old| !old.is_empty()) else { return false };
         let frames = (self.tape.before(keys.start) + 1..=self.tape.after(keys.end - 1)).take(12);
@@ -127,11 +125,11 @@ impl Compiler<'_> {
             |surface| {
                 let (areas, view) = (marks(&before, &surface), self.sight.view(&surface));
                 view.lines.iter().filter(|line| areas.iter().any(|area| area.overlaps(line.bounds))).find_map(|line| {
-                    let (shown, wanted) = (skeleton(&line.text), skeleton(&typed));
+                    let (shown, wanted) = (match_key(&line.text), match_key(&typed));
                     if line.words.last().and_then(|word| count_bullets(&word.text)).is_some_and(|count| count >= 2) {
                         Some(Outcome::Bullets)
                     } else if !wanted.is_empty()
-                        && (shown.contains(&wanted) || likeness(tail(&shown, wanted.chars().count()), &wanted) >= 0.7)
+                        && (shown.contains(&wanted) || similarity(tail(&shown, wanted.chars().count()), &wanted) >= 0.7)
                     {
                         let is_capitals = line.text.contains(&typed.to_uppercase()) && !line.text.contains(&typed);
                         Some(Outcome::Alone(if is_capitals { Format::Capitals } else { Format::AsTyped }))
@@ -149,7 +147,7 @@ pub(super) fn takes_text(control: &Control) -> bool {
 }
 
 fn judge(typed: &str, old: &Content, new: &Content, is_clicked: bool) -> Option<(f32, Outcome)> {
-    let (shown, wanted) = (skeleton(&new.text()), skeleton(typed));
+    let (shown, wanted) = (match_key(&new.text()), match_key(typed));
     if wanted.is_empty() {
         return (!old.is_empty() && (new.is_empty() || is_clicked)).then_some((0.9, Outcome::Alone(Format::AsTyped)));
     } else if let Some(count) = new.bullets().filter(|_| count_bullets(typed).is_none()) {
@@ -169,14 +167,14 @@ fn judge(typed: &str, old: &Content, new: &Content, is_clicked: bool) -> Option<
     let start: String = wanted.chars().take(length).collect();
     if length > wanted.chars().count() && (shown.contains(&wanted) || new.shows(typed, Extent::Tail, &[])) {
         Some((0.9, Outcome::Among(new.text())))
-    } else if likeness(&shown, &wanted) >= 0.75 && length.abs_diff(wanted.chars().count()) <= 1 {
+    } else if similarity(&shown, &wanted) >= 0.75 && length.abs_diff(wanted.chars().count()) <= 1 {
         Some((0.7, Outcome::Alone(Format::AsTyped)))
     } else if length >= 2
         && length < wanted.chars().count()
-        && likeness(&shown, tail(&wanted, length)).max(likeness(&shown, &start)) >= 0.7
+        && similarity(&shown, tail(&wanted, length)).max(similarity(&shown, &start)) >= 0.7
     {
         Some((0.65, Outcome::Partly))
-    } else if length > wanted.chars().count() && likeness(tail(&shown, wanted.chars().count()), &wanted) >= 0.75 {
+    } else if length > wanted.chars().count() && similarity(tail(&shown, wanted.chars().count()), &wanted) >= 0.75 {
         Some((0.7, Outcome::Among(new.text())))
     } else {
         // Bullets of an unusual shape read as one sign over and over, or as nothing.

@@ -3,7 +3,7 @@
 use super::Compiler;
 use super::evidence::Outcome;
 use crate::scene::{Part, Surface};
-use lea_core::text::{likeness, skeleton};
+use lea_core::text::{match_key, similarity};
 use lea_core::{Action, Format, ParameterKind, Step, Target};
 use std::ops::Range;
 
@@ -40,7 +40,7 @@ impl Compiler<'_> {
         let is_echo = |line: &&lea_vision::Line| {
             view.holder_of(line.bounds)
                 .is_none_or(|field| !view.is_one_line(field.bounds) || view.is_in_grid(field.bounds))
-                && (skeleton(&line.text).ends_with(&skeleton(value)) || likeness(&line.text, value) > 0.7)
+                && (match_key(&line.text).ends_with(&match_key(value)) || similarity(&line.text, value) > 0.7)
         };
         let prompts =
             earlier.lines.iter().filter(|line| line.text.chars().filter(|sign| sign.is_alphabetic()).count() >= 2);
@@ -51,6 +51,6 @@ impl Compiler<'_> {
             None => prompts.max_by_key(|line| line.bounds.y).filter(|last| last.text.ends_with(':')),
         }
         .map(|line| line.text.clone())
-        .filter(|text| self.draft.parameters.values().iter().all(|(_, value)| likeness(value, text) < 0.8))
+        .filter(|text| self.draft.parameters.values().iter().all(|(_, value)| similarity(value, text) < 0.8))
     }
 }

@@ -5,7 +5,7 @@ use super::editing::is_editing;
 use crate::changes::marks;
 use crate::record::Motion;
 use crate::scene::{Part, Surface};
-use lea_core::text::skeleton;
+use lea_core::text::match_key;
 use lea_core::{Action, Chord, Key, Kind, Step};
 use lea_vision::{Control, learn_control};
 use std::ops::Range;
@@ -153,8 +153,8 @@ impl Compiler<'_> {
         frames.filter_map(|frame| self.tape.surface(frame, before.id())).find_map(|after| {
             let view = self.sight.view(&after);
             let mut changed = earlier.controls.iter().filter(|list| list.kind == Kind::Dropdown).filter_map(|list| {
-                let now = view.controls.iter().find(|now| now.bounds.likeness(list.bounds) > 0.6)?;
-                (!now.text.is_empty() && skeleton(&now.text) != skeleton(&list.text))
+                let now = view.controls.iter().find(|now| now.bounds.iou(list.bounds) > 0.6)?;
+                (!now.text.is_empty() && match_key(&now.text) != match_key(&list.text))
                     .then(|| (list.clone(), now.text.clone()))
             });
             changed.next().filter(|_| changed.next().is_none())

@@ -5,7 +5,7 @@ use super::evidence::takes_text;
 use crate::field::option_shown;
 use crate::record::Motion;
 use crate::scene::{Part, Surface};
-use lea_core::text::{likeness, skeleton};
+use lea_core::text::{match_key, similarity};
 use lea_core::{Action, Button, Kind, ParameterKind, Point, Rect, Step, Target};
 
 /// The last input of a walk: a click in a popup, or the release of a button held since the menu opened.
@@ -112,7 +112,7 @@ impl Compiler<'_> {
             open.inside(picked_at),
             Rect::new(list.x - 8, 0, list.width.max(open.inside(picked_at).x - list.x) + 160, open.image.height()),
         )?;
-        let was_there = self.sight.view(&closed).lines.iter().any(|line| line.bounds.likeness(option.bounds) > 0.7);
+        let was_there = self.sight.view(&closed).lines.iter().any(|line| line.bounds.iou(option.bounds) > 0.7);
         let target = self
             .list_showing(&closed, opened_at, pick, &option.text)
             .filter(|_| !was_there && open.id() == closed.id())?;
@@ -141,7 +141,7 @@ impl Compiler<'_> {
             let now =
                 self.box_at(&after, surface.on_screen(Point::new(bounds.x + 4, bounds.centre().y))).unwrap_or(bounds);
             let shown = option_shown(self.sight, &after, now);
-            likeness(&shown, option) >= 0.75 || (shown.len() > 5 && skeleton(option).starts_with(&skeleton(&shown)))
+            similarity(&shown, option) >= 0.75 || (shown.len() > 5 && match_key(option).starts_with(&match_key(&shown)))
         };
         self.tape
             .soon_after(pick)

@@ -32,10 +32,10 @@ use crate::changes::Typed;
 use crate::scene::{Member, Part};
 use crate::sight::Sight;
 use crate::windows::NamedWindow;
-use lea_core::{Chord, Error, Message, Parameter, Pattern, Place, Result, Step, Target, Task, msg};
+use lea_core::{Chord, Error, Message, Parameter, Pattern, Result, Step, Target, Task, WindowRef, msg};
 use lea_desktop::WindowId;
 
-pub struct Lesson {
+pub struct Compiled {
     pub task: Task,
     pub warnings: Vec<Message>,
 }
@@ -70,7 +70,7 @@ struct Keyboard {
 }
 
 /// `earlier` are the parameters of the task that these steps will join.
-pub(crate) fn compile(name: &str, windows: &[NamedWindow], earlier: &[Parameter], mut tape: Tape) -> Result<Lesson> {
+pub(crate) fn compile(name: &str, windows: &[NamedWindow], earlier: &[Parameter], mut tape: Tape) -> Result<Compiled> {
     let sight = &Sight::default();
     let warnings = copies::trace(&mut tape, sight);
     let draft = Draft { parameters: Parameters::after(earlier), warnings, ..Draft::default() };
@@ -97,10 +97,10 @@ impl Compiler<'_> {
         rules.iter().find_map(|rule| rule(self, gesture)).unwrap_or_else(|| self.lose(gesture))
     }
 
-    fn place(&self, member: &Member) -> Place {
+    fn place(&self, member: &Member) -> WindowRef {
         let dialog = (member.part == Part::Dialog)
             .then(|| Pattern::learn(&member.window.title, &self.draft.parameters.values()));
-        Place { window: member.number, dialog, popup: member.part == Part::Popup }
+        WindowRef { window: member.number, dialog, popup: member.part == Part::Popup }
     }
 
     fn lose(&mut self, gesture: usize) -> usize {
@@ -112,7 +112,7 @@ impl Compiler<'_> {
         gesture + 1
     }
 
-    fn finish(mut self, name: &str, windows: &[NamedWindow]) -> Result<Lesson> {
+    fn finish(mut self, name: &str, windows: &[NamedWindow]) -> Result<Compiled> {
         if self.draft.steps.is_empty() {
             return Err(Error::bad_input(
                 "nothing_recorded",
@@ -146,6 +146,6 @@ impl Compiler<'_> {
         }
         let task =
             Task { taught_dialogs, ..Task::new(name, windows, self.draft.parameters.for_task(), self.draft.steps) };
-        task.check().map(|()| Lesson { task, warnings: self.draft.warnings })
+        task.check().map(|()| Compiled { task, warnings: self.draft.warnings })
     }
 }

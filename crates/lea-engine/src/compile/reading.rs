@@ -6,9 +6,9 @@ use crate::field::Content;
 use crate::record::Motion;
 use crate::scene::Surface;
 use crate::sight::Sight;
-use lea_core::text::{likeness, one_line, skeleton};
+use lea_core::text::{match_key, one_line, similarity};
 use lea_core::{Action, Effect, Kind, ParameterKind, Pattern, Point, Rect, Side, Step, Target, msg};
-use lea_vision::{Control, Line, View, learn_spot, learn_text, same_row};
+use lea_vision::{Control, Line, ParsedScreen, learn_spot, learn_text, same_row};
 use std::time::Duration;
 
 /// In text heights: how far a label may stand from its value.
@@ -69,7 +69,11 @@ impl Compiler<'_> {
             (None, None) => self.pointed(surface, &line, point),
         };
         let (value, values) = (copied.unwrap_or(excerpt.text()), self.draft.parameters.values());
-        if self.draft.parameters.secrets().any(|secret| secret.value.as_deref().map(skeleton) == Some(skeleton(value)))
+        if self
+            .draft
+            .parameters
+            .secrets()
+            .any(|secret| secret.value.as_deref().map(match_key) == Some(match_key(value)))
         {
             return None;
         }
@@ -170,7 +174,7 @@ impl Compiler<'_> {
         }
         let is_steady = |(label, _): &(&Line, Side)| {
             steady.lines.iter().any(|own| own.bounds == label.bounds)
-                && self.draft.parameters.values().iter().all(|(_, value)| likeness(&label.text, value) < MISREAD)
+                && self.draft.parameters.values().iter().all(|(_, value)| similarity(&label.text, value) < MISREAD)
         };
         let labels =
             [Side::Right, Side::Below].map(|side| Some((label_of(&view, line, side)?, side)).filter(is_steady));
@@ -191,12 +195,12 @@ impl Compiler<'_> {
     }
 
     /// The header above a table's cell, and the parameter whose value names its row.
-    fn cell_of<'v>(&self, view: &'v View, cell: &'v Line) -> Option<(&'v Line, String)> {
+    fn cell_of<'v>(&self, view: &'v ParsedScreen, cell: &'v Line) -> Option<(&'v Line, String)> {
         let is_cell = |line: &&Line| view.header_of(line.bounds).is_some() || view.is_in_grid(line.bounds);
         let is_on_row = |(_, value): &(String, String)| {
             let row = view.lines.iter().filter(|line| line.bounds != cell.bounds && same_row(line.bounds, cell.bounds));
             // A misread name must not pass for a label that every run would find.
-            row.filter(is_cell).any(|line| likeness(&line.text, value) >= MISREAD)
+            row.filter(is_cell).any(|line| similarity(&line.text, value) >= MISREAD)
         };
         let (row, _) = self.draft.parameters.values().into_iter().find(is_on_row)?;
         let above = view.lines.iter().filter(|line| line.bounds.bottom() <= cell.bounds.y);
@@ -216,7 +220,7 @@ impl Compiler<'_> {
 }
 
 /// The words that have `value` next on their `side`.
-fn label_of<'v>(view: &'v View, value: &Line, side: Side) -> Option<&'v Line> {
+fn label_of<'v>(view: &'v ParsedScreen, value: &Line, side: Side) -> Option<&'v Line> {
     let farthest = view.text_height * if side == Side::Right { FARTHEST_LEFT } else { FARTHEST_ABOVE };
     let gaps = view.lines.iter().filter_map(|line| Some((line, distance(line.bounds, side, value.bounds)?)));
     let (label, _) = gaps.filter(|(_, gap)| *gap <= farthest).min_by_key(|(_, gap)| *gap)?;

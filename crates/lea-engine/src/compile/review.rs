@@ -20,11 +20,8 @@ pub(super) struct Entered {
 impl Compiler<'_> {
     /// Going back to retype a field corrects the first value, when nothing but other entries came between.
     pub(super) fn forget_earlier_value(&mut self, window: WindowId, bounds: Rect) {
-        let Some(index) = self
-            .draft
-            .entered
-            .iter()
-            .position(|entered| entered.window == window && entered.bounds.likeness(bounds) > 0.6)
+        let Some(index) =
+            self.draft.entered.iter().position(|entered| entered.window == window && entered.bounds.iou(bounds) > 0.6)
         else {
             return;
         };

@@ -3,9 +3,9 @@
 use super::Compiler;
 use crate::changes::marks;
 use crate::scene::Surface;
-use lea_core::text::{likeness, skeleton};
+use lea_core::text::{match_key, similarity};
 use lea_core::{Action, Effect, Hints, Kind, ParameterKind, Point, Rect, Rgb, Step, Target};
-use lea_vision::{Control, Line, View, colour_distance, learn_text, paper, same_row};
+use lea_vision::{Control, Line, ParsedScreen, colour_distance, learn_text, paper, same_row};
 
 /// How much a row's background must change for it to count as highlighted.
 const HIGHLIGHT: u8 = 12;
@@ -25,7 +25,8 @@ impl Compiler<'_> {
             button.or_else(|| cell_at(&view, &cells, point)).or_else(|| view.line_beside(point, list?.bounds))?;
         let is_unique = |cell: &&Line| {
             let in_column = |line: &&Line| view.header_of(line.bounds) == view.header_of(cell.bounds);
-            view.lines.iter().filter(in_column).filter(|line| skeleton(&line.text) == skeleton(&cell.text)).count() == 1
+            view.lines.iter().filter(in_column).filter(|line| match_key(&line.text) == match_key(&cell.text)).count()
+                == 1
         };
         let is_on_text = view.line_at(point).is_some();
         let effects = self.effects(gesture..gesture + 1);
@@ -82,7 +83,7 @@ impl Compiler<'_> {
         };
         let Some((key, title)) = view.key_of_row(target.bounds).filter(|_| repeats) else { return };
         let typed =
-            self.draft.parameters.values().into_iter().find(|(_, value)| skeleton(value) == skeleton(&key.text));
+            self.draft.parameters.values().into_iter().find(|(_, value)| match_key(value) == match_key(&key.text));
         let parameter =
             typed.map_or_else(|| self.draft.parameters.add(&[title], ParameterKind::Row, &key.text), |(name, _)| name);
         if target.kind == Kind::Checkbox {
@@ -97,7 +98,7 @@ impl Compiler<'_> {
     fn highlight(&self, gesture: usize, before: &Surface, cell: &Line) -> Option<Rgb> {
         let after = self.tape.surface(self.tape.after(gesture), before.id())?;
         let view = self.sight.view(&after);
-        let is_same_row = |line: &Line| line.bounds.overlaps(cell.bounds) && likeness(&line.text, &cell.text) > 0.6;
+        let is_same_row = |line: &Line| line.bounds.overlaps(cell.bounds) && similarity(&line.text, &cell.text) > 0.6;
         let is_small = |area: &Rect| !area.overlaps(cell.bounds) || area.height <= view.text_height * 4;
         let [old, new] = [before, &after].map(|surface| paper(&surface.image, cell.bounds.grown(2)));
         let is_still_there = marks(before, &after).iter().all(is_small) || view.lines.iter().any(is_same_row);
@@ -130,7 +131,7 @@ fn is_answer(effect: &Effect) -> bool {
     matches!(effect, Effect::Opened { .. } | Effect::Appeared { .. })
 }
 
-fn cells_level_with(view: &View, point: Point) -> Vec<&Line> {
+fn cells_level_with(view: &ParsedScreen, point: Point) -> Vec<&Line> {
     let cells = || view.lines.iter().filter(|line| view.header_of(line.bounds).is_some());
     let distance = |line: &&Line| (line.bounds.centre().y - point.y).abs();
     let nearest = cells().min_by_key(distance).filter(|line| distance(line) <= view.text_height * 5 / 4);
@@ -138,7 +139,7 @@ fn cells_level_with(view: &View, point: Point) -> Vec<&Line> {
 }
 
 /// The cell whose column `point` is in: text starts at a cell's left, unless the point is right on another.
-fn cell_at<'a>(view: &View, cells: &[&'a Line], point: Point) -> Option<&'a Line> {
+fn cell_at<'a>(view: &ParsedScreen, cells: &[&'a Line], point: Point) -> Option<&'a Line> {
     let reach = view.text_height;
     let span = cells.iter().map(|cell| cell.bounds).reduce(Rect::union)?;
     let to_the_left =

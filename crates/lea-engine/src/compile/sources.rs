@@ -2,7 +2,7 @@
 
 use super::{Compiler, Draft};
 use crate::excerpt::Excerpt;
-use lea_core::text::skeleton;
+use lea_core::text::match_key;
 use lea_core::{Action, ParameterKind, Step};
 
 const MOST_SOURCES: usize = 3;
@@ -19,14 +19,14 @@ impl Compiler<'_> {
         else {
             return Vec::new();
         };
-        let (window, wanted, mut sources) = (self.tape.gestures[gesture].window, skeleton(value), Vec::new());
+        let (window, wanted, mut sources) = (self.tape.gestures[gesture].window, match_key(value), Vec::new());
         for surface in self.tape.frames()[self.tape.before(gesture)].scene().0 {
             let view = self.sight.view(&surface);
             let is_own = |excerpt: &Excerpt| {
                 surface.id() == window
                     && step.target.as_ref().is_some_and(|field| field.bounds.overlaps(excerpt.bounds()))
             };
-            let lines = view.lines.iter().filter(|line| skeleton(&line.text).contains(&wanted));
+            let lines = view.lines.iter().filter(|line| match_key(&line.text).contains(&wanted));
             for excerpt in
                 lines.flat_map(|line| Excerpt::saying(line, value)).filter(|own| !is_own(own)).take(MOST_SOURCES)
             {

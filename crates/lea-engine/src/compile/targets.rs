@@ -3,9 +3,9 @@
 use super::Compiler;
 use crate::changes::marks;
 use crate::scene::Surface;
-use lea_core::text::{fold, skeleton};
+use lea_core::text::{fold, match_key};
 use lea_core::{Kind, Point, Rect, Target};
-use lea_vision::{View, learn_at};
+use lea_vision::{ParsedScreen, learn_at};
 
 impl Compiler<'_> {
     /// The surface under `gesture` with no hover highlight at `at`, a point on the screen.
@@ -17,7 +17,7 @@ impl Compiler<'_> {
         let band = Rect::new(late.member.window.bounds.x, at.y - size * 2, late.image.width(), size * 4);
         let first = self.tape.before_hover(gesture, band).max(self.tape.opening(frame, late.id()));
         let near = Rect::new(point.x - size, point.y - size, size * 2, size * 2);
-        let texts = |view: &View| view.line_at(point).map(|line| skeleton(&line.text));
+        let texts = |view: &ParsedScreen| view.line_at(point).map(|line| match_key(&line.text));
         let differs_by_hover = |early: &Surface| {
             early.member.window.bounds == late.member.window.bounds
                 && marks(early, &late).iter().all(|area| !area.overlaps(near) || area.height <= size * 9)
@@ -38,19 +38,19 @@ impl Compiler<'_> {
 
     /// A surface's view without the texts that repeat this demonstration's values: they will differ next time,
     /// and one may be a secret.
-    pub(super) fn steady_view(&self, surface: &Surface, spare: Option<Point>) -> View {
-        let mut view = View::clone(&self.sight.view(surface));
+    pub(super) fn steady_view(&self, surface: &Surface, spare: Option<Point>) -> ParsedScreen {
+        let mut view = ParsedScreen::clone(&self.sight.view(surface));
         let spared = spare.and_then(|point| view.line_at(point)).map(|line| line.bounds);
         let values: Vec<String> = self.draft.parameters.values().iter().map(|(_, value)| fold(value)).collect();
         let secrets: Vec<String> =
-            self.draft.parameters.secrets().filter_map(|secret| secret.value.as_deref().map(skeleton)).collect();
+            self.draft.parameters.secrets().filter_map(|secret| secret.value.as_deref().map(match_key)).collect();
         view.lines.retain(|line| {
             let text = fold(&line.text);
             let repeats = values
                 .iter()
                 .any(|value| value.len() > 1 && (text == *value || (value.len() > 3 && text.contains(value))));
             (!repeats || Some(line.bounds) == spared)
-                && !secrets.iter().any(|secret| secret.len() > 3 && skeleton(&line.text).contains(secret))
+                && !secrets.iter().any(|secret| secret.len() > 3 && match_key(&line.text).contains(secret))
         });
         view
     }
@@ -60,7 +60,7 @@ impl Compiler<'_> {
         let view = self.steady_view(surface, None);
         let is_box = |kind| matches!(kind, Kind::Field | Kind::Dropdown | Kind::Button);
         let mut control =
-            view.controls.iter().find(|control| is_box(control.kind) && control.bounds.likeness(bounds) > 0.6)?.clone();
+            view.controls.iter().find(|control| is_box(control.kind) && control.bounds.iou(bounds) > 0.6)?.clone();
         control.kind = kind;
         let mut target = lea_vision::learn_control(&surface.image, &view, &control, at);
         // An arrow with a box of its own lies just outside the list.

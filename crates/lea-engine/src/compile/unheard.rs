@@ -1,6 +1,6 @@
 //! Letters that an input method put into a field without a key that Léa could hear.
 
-use lea_core::text::skeleton;
+use lea_core::text::match_key;
 
 /// `heard` with the letters that only `shown` has, if they are accented and all else agrees.
 pub(super) fn complete(heard: &str, shown: &str) -> Option<String> {
@@ -9,7 +9,7 @@ pub(super) fn complete(heard: &str, shown: &str) -> Option<String> {
         let is_it = |key: &char| {
             *key == sign
                 || (key.is_whitespace() && sign.is_whitespace())
-                || (key.is_ascii() == sign.is_ascii() && skeleton(&key.to_string()) == skeleton(&sign.to_string()))
+                || (key.is_ascii() == sign.is_ascii() && match_key(&key.to_string()) == match_key(&sign.to_string()))
         };
         // Spaces are hard to count on a screen.
         while sign.is_ascii_graphic()

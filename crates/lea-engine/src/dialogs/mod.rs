@@ -7,7 +7,7 @@ pub(crate) use reading::Reading;
 pub(crate) use spotting::{Dialog, Manner, Spotter};
 
 use lea_core::{Catalogue, DialogKind, Image, Rect, Wording};
-use lea_vision::{Eyes, Line};
+use lea_vision::{Line, ScreenParser};
 
 /// More lines than this make a window or a page, and no dialog.
 const MOST_LINES: usize = 30;
@@ -16,7 +16,7 @@ const TRIMMINGS: usize = 3;
 
 /// The dialog in a picture of one, or of a whole screen: its kind, its words and its box.
 pub fn classify(image: &Image, catalogue: &Catalogue) -> (DialogKind, Option<(Wording, Rect)>) {
-    let view = Eyes::default().look(image);
+    let view = ScreenParser::default().look(image);
     let read = |area: Rect| Reading::of(&view, area, view.lines_in(area).collect::<Vec<&Line>>(), "", catalogue);
     let whole = read(image.bounds());
     let mut found: Vec<Reading> = view.panels().into_iter().chain([image.bounds()]).map(read).collect();

@@ -1,9 +1,9 @@
 //! Parting a dialog's lines into its message and its buttons.
 
 use super::MOST_LINES;
-use lea_core::text::{fold, skeleton};
+use lea_core::text::{fold, match_key};
 use lea_core::{Catalogue, DialogKind, Kind, Point, Rect, Wording, Words};
-use lea_vision::{Control, Line, View, same_row};
+use lea_vision::{Control, Line, ParsedScreen, same_row};
 
 const LONGEST_CAPTION: usize = 6;
 const MENU_TITLES: [&str; 8] = ["file", "edit", "view", "help", "fichier", "edition", "affichage", "aide"];
@@ -25,7 +25,7 @@ pub(crate) struct Reading {
 }
 
 impl Reading {
-    pub fn of(view: &View, area: Rect, lines: Vec<&Line>, title: &str, catalogue: &Catalogue) -> Self {
+    pub fn of(view: &ParsedScreen, area: Rect, lines: Vec<&Line>, title: &str, catalogue: &Catalogue) -> Self {
         let mut lines: Vec<Line> = lines.into_iter().flat_map(|line| apart(line, catalogue)).collect();
         let frame = |line: &Line| {
             let control = view.control_at(line.bounds.centre()).filter(|control| control.kind == Kind::Button);
@@ -130,7 +130,7 @@ impl Reading {
     pub fn button(&self, caption: &str) -> Option<Rect> {
         let mut same = self
             .captioned()
-            .filter(|(own, _)| skeleton(own) == skeleton(caption) || Words::of(own) == Words::of(caption));
+            .filter(|(own, _)| match_key(own) == match_key(caption) || Words::of(own) == Words::of(caption));
         same.next().filter(|_| same.next().is_none()).map(|(_, bounds)| bounds)
     }
 

@@ -4,9 +4,9 @@ use super::{MOST_LINES, Reading};
 use crate::changes::{Typed, marks};
 use crate::scene::{Part, Scene, Surface};
 use crate::sight::Sight;
-use lea_core::text::skeleton;
+use lea_core::text::match_key;
 use lea_core::{Catalogue, DialogKind, Rect};
-use lea_vision::{Line, View, hides_something, is_veiled, was_as_clear};
+use lea_vision::{Line, ParsedScreen, hides_something, is_veiled, was_as_clear};
 
 /// No dialog or toast changes a smaller zone than this.
 const LEAST_WIDTH: i32 = 90;
@@ -72,7 +72,7 @@ impl Spotter<'_> {
         Reading::of(&view, surface.image.bounds(), view.lines.iter().collect(), surface.title(), self.catalogue)
     }
 
-    fn within(&self, view: &View, panel: Rect) -> Reading {
+    fn within(&self, view: &ParsedScreen, panel: Rect) -> Reading {
         Reading::of(view, panel, view.lines_in(panel).collect(), "", self.catalogue)
     }
 
@@ -188,7 +188,7 @@ impl Spotter<'_> {
     }
 
     /// With no panel to go by, it takes a veil, or new words that the catalogue knows.
-    fn frameless(&self, view: &View, surface: &Surface, has_veil: bool) -> Option<Reading> {
+    fn frameless(&self, view: &ParsedScreen, surface: &Surface, has_veil: bool) -> Option<Reading> {
         let is_new = |line: &&Line| line.confidence >= 0.6 && self.is_fresh(line, surface);
         let fresh: Vec<&Line> = view.lines.iter().filter(is_new).collect();
         let area = fresh.iter().map(|line| line.bounds).reduce(Rect::union).unwrap_or_default().grown(view.text_height);
@@ -203,12 +203,12 @@ impl Spotter<'_> {
     }
 
     fn is_fresh(&self, line: &Line, now: &Surface) -> bool {
-        let text = skeleton(&line.text);
+        let text = match_key(&line.text);
         let showed = |then: &Surface| {
             let is_it = |old: &Line| {
                 let is_misread =
-                    old.bounds.likeness(line.bounds) > 0.8 && lea_core::text::likeness(&old.text, &line.text) > 0.6;
-                (is_misread || skeleton(&old.text) == text)
+                    old.bounds.iou(line.bounds) > 0.8 && lea_core::text::similarity(&old.text, &line.text) > 0.6;
+                (is_misread || match_key(&old.text) == text)
                     && was_as_clear(&then.image, old.bounds, &now.image, line.bounds)
             };
             self.sight.view(then).lines.iter().any(is_it)
@@ -249,9 +249,9 @@ fn is_in_corner(panel: Rect, window: Rect) -> bool {
         && (margins[0].min(margins[1]) < window.width / 12 || (margins[0] - margins[1]).abs() <= 20)
 }
 
-fn is_rest_in_place(before: &View, now: &View, panel: Rect) -> bool {
+fn is_rest_in_place(before: &ParsedScreen, now: &ParsedScreen, panel: Rect) -> bool {
     let rest: Vec<&Line> =
         before.lines.iter().filter(|line| !line.is_drawing() && !line.bounds.overlaps(panel.grown(GLOW))).collect();
-    let stays = |old: &&&Line| now.lines.iter().any(|line| line.bounds.likeness(old.bounds) > 0.7);
+    let stays = |old: &&&Line| now.lines.iter().any(|line| line.bounds.iou(old.bounds) > 0.7);
     rest.iter().filter(stays).count() * 10 >= rest.len() * 6
 }

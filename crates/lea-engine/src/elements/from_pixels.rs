@@ -7,7 +7,7 @@ use crate::scene::{Part, Surface};
 use crate::sight::Sight;
 use lea_core::text::{bare_label, same_name};
 use lea_core::{ElementRole, Kind, Rect, States};
-use lea_vision::{Control, Line, View, colour_distance, paper, same_row};
+use lea_vision::{Control, Line, ParsedScreen, colour_distance, paper, same_row};
 use std::collections::BTreeSet;
 
 /// More than the stripes of a table differ by.
@@ -69,7 +69,7 @@ pub fn of_pixels(surface: &Surface, sight: &Sight) -> Vec<Element> {
 }
 
 /// A toolbar's button under a menu's title looks like a field under its label, and must not answer to that name.
-fn without_doubtful_label(view: &View, control: &Control) -> Control {
+fn without_doubtful_label(view: &ParsedScreen, control: &Control) -> Control {
     let Control { bounds, label, .. } = control;
     let is_on_first_line = |line: &Line| line.bounds.y < view.text_height * 3 / 2 && same_name(&line.text, label);
     let is_menu_title = view.lines.iter().find(|line| is_on_first_line(line)).is_some_and(|title| {
@@ -88,7 +88,7 @@ fn without_doubtful_label(view: &View, control: &Control) -> Control {
 }
 
 /// A text that touches its grid is lost among the lines when the whole window is read.
-fn in_tight_cells(surface: &Surface, sight: &Sight, view: &View) -> Vec<Line> {
+fn in_tight_cells(surface: &Surface, sight: &Sight, view: &ParsedScreen) -> Vec<Line> {
     let columns = view.cells.iter().map(|cell| (cell.x, cell.width)).collect::<BTreeSet<_>>();
     let rows = view.cells.iter().map(|cell| (cell.y, cell.height)).collect::<BTreeSet<_>>();
     let crossings =
@@ -109,7 +109,7 @@ fn in_tight_cells(surface: &Surface, sight: &Sight, view: &View) -> Vec<Line> {
     lines
 }
 
-fn of_control(surface: &Surface, view: &View, control: &Control, is_open_ground: bool) -> Element {
+fn of_control(surface: &Surface, view: &ParsedScreen, control: &Control, is_open_ground: bool) -> Element {
     let Control { kind, text, label, checked, masked, greyed, .. } = control;
     let has_text = text.contains(char::is_alphanumeric);
     let (name, value) = match kind {

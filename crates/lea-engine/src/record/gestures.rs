@@ -1,7 +1,7 @@
 //! Raw events to gestures: presses and releases become clicks, double clicks and drags.
 
 use lea_core::{Button, Chord, Modifiers, Point};
-use lea_desktop::{Event, Heard, WindowId};
+use lea_desktop::{Event, UserEvent, WindowId};
 use std::time::{Duration, Instant};
 
 const DOUBLE_CLICK: Duration = Duration::from_millis(400);
@@ -54,7 +54,7 @@ pub(crate) struct Hands {
 }
 
 impl Hands {
-    pub fn of(events: &[Heard]) -> Self {
+    pub fn of(events: &[UserEvent]) -> Self {
         let mut hands = Self::default();
         events.iter().for_each(|heard| hands.hear(heard));
         hands
@@ -65,7 +65,7 @@ impl Hands {
     }
 
     /// An event with no window went elsewhere, and makes no gesture.
-    pub fn hear(&mut self, heard: &Heard) {
+    pub fn hear(&mut self, heard: &UserEvent) {
         if let Event::Moved(at) | Event::Pressed { at, .. } = heard.event {
             self.path.push((heard.time, at));
         }
@@ -129,9 +129,9 @@ fn absorbs(last: &mut Gesture, next: &Gesture) -> bool {
 mod tests {
     use super::*;
 
-    fn heard(script: &[(u64, Event, Option<u64>)]) -> Vec<Heard> {
+    fn heard(script: &[(u64, Event, Option<u64>)]) -> Vec<UserEvent> {
         let start = Instant::now();
-        let hear = |(ms, event, window): &(u64, Event, Option<u64>)| Heard {
+        let hear = |(ms, event, window): &(u64, Event, Option<u64>)| UserEvent {
             event: event.clone(),
             time: start + Duration::from_millis(*ms),
             window: window.map(WindowId),

@@ -6,12 +6,12 @@ mod gestures;
 pub(crate) use film::{Film, Frame};
 pub(crate) use gestures::{Gesture, Hands, Motion};
 
-use crate::compile::{Lesson, Tape, compile};
+use crate::compile::{Compiled, Tape, compile};
 use crate::replay::STOP_KEYS;
 use crate::scene::Family;
 use crate::windows::NamedWindow;
 use lea_core::{Chord, Error, Key, Modifiers, Parameter, Result, Step, Task, msg};
-use lea_desktop::{Desktop, Event, Heard, Listening};
+use lea_desktop::{Desktop, Event, Listener, UserEvent};
 use std::sync::mpsc::TryRecvError;
 use std::time::{Duration, Instant};
 
@@ -29,9 +29,9 @@ pub struct Recorder<'a> {
     desktop: &'a dyn Desktop,
     windows: Vec<NamedWindow>,
     family: Family,
-    listening: Listening,
+    listening: Listener,
     film: Film,
-    events: Vec<Heard>,
+    events: Vec<UserEvent>,
     inputs: usize,
     last_activity: Instant,
     /// What cut the recording short. What was seen until then is still compiled.
@@ -79,24 +79,24 @@ impl<'a> Recorder<'a> {
         self.heard_stop_key
     }
 
-    pub fn compile(self, name: &str) -> Result<Lesson> {
+    pub fn compile(self, name: &str) -> Result<Compiled> {
         self.compile_beside(name, &[])
     }
 
     /// `task`, with what was shown as its `reset`. Its own windows were watched, in their order.
-    pub fn compile_reset(self, task: &Task) -> Result<Lesson> {
+    pub fn compile_reset(self, task: &Task) -> Result<Compiled> {
         let uses = |steps: &[Step], name: &str| steps.iter().any(|step| step.action.parameter() == Some(name));
         let mut kept = task.parameters.clone();
         kept.retain(|own| uses(&task.steps, &own.name) || !uses(&task.reset, &own.name));
-        let Lesson { task: Task { parameters, steps: mut reset, .. }, warnings } =
+        let Compiled { task: Task { parameters, steps: mut reset, .. }, warnings } =
             self.compile_beside(&task.name, &kept)?;
         // The next row may be refused without that dialog.
         reset.iter_mut().for_each(|step| step.condition.optional = step.place.dialog.is_some());
         let task = Task { parameters, reset, ..task.clone() }.versioned();
-        task.check().map(|()| Lesson { task, warnings })
+        task.check().map(|()| Compiled { task, warnings })
     }
 
-    fn compile_beside(self, name: &str, parameters: &[Parameter]) -> Result<Lesson> {
+    fn compile_beside(self, name: &str, parameters: &[Parameter]) -> Result<Compiled> {
         let Self { windows, film, events, trouble, listening, has_gap, pointed_elsewhere, .. } = self;
         drop(listening);
         let mut lesson = compile(name, &windows, parameters, Tape::new(&film, &Hands::of(&events)))?;
@@ -143,7 +143,7 @@ impl<'a> Recorder<'a> {
     fn look(&mut self) -> Result<()> {
         let start = Instant::now();
         if self.desktop.wait_for_change(BETWEEN_FRAMES)? {
-            let scene = self.family.glimpse(self.desktop)?;
+            let scene = self.family.capture_now(self.desktop)?;
             if self.film.add(scene, Instant::now()) {
                 self.last_activity = Instant::now();
             }
@@ -158,10 +158,10 @@ impl<'a> Recorder<'a> {
             Err(TryRecvError::Disconnected) => return Err(deaf()),
             first => first.ok(),
         };
-        let heard: Vec<Heard> = first.into_iter().chain(self.listening.events.try_iter()).collect();
+        let heard: Vec<UserEvent> = first.into_iter().chain(self.listening.events.try_iter()).collect();
         if heard.iter().any(|heard| heard.window.is_some_and(|window| !self.family.has(window))) {
             // It may be a popup that opened since the last look.
-            self.film.add(self.family.glimpse(self.desktop)?, Instant::now());
+            self.film.add(self.family.capture_now(self.desktop)?, Instant::now());
         }
         for mut heard in heard {
             heard.window = heard.window.filter(|window| self.family.has(*window));
@@ -180,7 +180,7 @@ impl<'a> Recorder<'a> {
                     let at = moved.map_or_else(|| self.desktop.pointer(), Ok)?;
                     heard.window = self.desktop.window_at(at)?.filter(|window| self.family.has(*window));
                     self.pointed_elsewhere |= heard.window.is_none();
-                    self.events.push(Heard { event: Event::Moved(at), ..heard });
+                    self.events.push(UserEvent { event: Event::Moved(at), ..heard });
                     self.film.note_input();
                 }
                 Event::Started => continue,

@@ -4,10 +4,10 @@
 use super::halt::{Attempt, Halt, Outcome};
 use super::stage::Stage;
 use crate::dialogs::{Dialog, Manner};
-use crate::resort::{Enquiry, Look, Proposal};
+use crate::resort::{FallbackQuery, Look, Proposal};
 use crate::scene::Surface;
 use lea_core::audit::Event;
-use lea_core::{DialogKind, Mark, Method, Rect, Step, Target, msg};
+use lea_core::{DialogKind, Method, Rect, Step, StepStatus, Target, msg};
 
 impl Stage<'_> {
     /// Gives `halt` back unless it only says that the step's own target is missing, and a proposal is taken.
@@ -40,7 +40,9 @@ impl Stage<'_> {
         let outcome = self.take_step(self.step);
         self.memory.sighting.borrow_mut().iter_mut().for_each(|aim| aim.found.method = Method::Model);
         match outcome {
-            Ok(Mark::Seen | Mark::Already) => self.note_restyling(target, &proposal.appearance, &surface),
+            Ok(StepStatus::Verified | StepStatus::AlreadyDone) => {
+                self.note_restyling(target, &proposal.appearance, &surface)
+            }
             // With no effect to tell by, only a person's yes is worth keeping.
             Ok(_) if !proposal.is_borne_out => {}
             _ => drop(self.corrections.remove(0)),
@@ -79,7 +81,8 @@ impl Stage<'_> {
         let taken: Vec<Rect> = found.map(|found| found.bounds).collect();
         let (models, image, veiled, view) =
             (self.setup.models, &surface.image, self.veiled(surface), self.sight.view(surface));
-        Enquiry { models, image, veiled: &veiled, view: &view, go_on: &|| self.may_go_on() }.propose(target, &taken)
+        FallbackQuery { models, image, veiled: &veiled, view: &view, go_on: &|| self.may_go_on() }
+            .propose(target, &taken)
     }
 
     fn may_go_on(&self) -> bool {

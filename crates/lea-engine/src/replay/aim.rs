@@ -8,7 +8,7 @@ use super::pace::CAREFUL;
 use super::stage::{Keyboard, Stage, patience};
 use crate::changes::marks;
 use crate::scene::{Part, Scene, Surface};
-use lea_core::{Button, Chord, Key, Kind, Message, Modifiers, Place, Point, Step, Target, msg};
+use lea_core::{Button, Chord, Key, Kind, Message, Modifiers, Point, Step, Target, WindowRef, msg};
 use lea_desktop::WindowId;
 use lea_vision::{Found, Miss};
 use std::time::{Duration, Instant};
@@ -64,7 +64,7 @@ impl Stage<'_> {
     }
 
     /// What `finder` sees right now, on the frontmost surface of `place` that has it.
-    pub fn glance(&self, place: &Place, finder: Finder) -> Option<Result<Aim, Miss>> {
+    pub fn glance(&self, place: &WindowRef, finder: Finder) -> Option<Result<Aim, Miss>> {
         let attempts = self
             .scene
             .at(place)
@@ -73,7 +73,7 @@ impl Stage<'_> {
         attempts.min_by_key(|attempt| matches!(attempt, Err(Miss::Absent)))
     }
 
-    pub fn find(&mut self, place: &Place, limit: Duration, what: &Message, finder: Finder) -> Attempt<Aim> {
+    pub fn find(&mut self, place: &WindowRef, limit: Duration, what: &Message, finder: Finder) -> Attempt<Aim> {
         self.restore(place)?;
         self.settle(self.tempo.quiet)?;
         let mut obstacle = halt::no_window(&describe(place));
@@ -91,7 +91,7 @@ impl Stage<'_> {
     /// `hover_may_hide_it` is for a target known by its picture or outline, which a highlight may alter beyond recognition.
     pub fn aim(
         &mut self,
-        place: &Place,
+        place: &WindowRef,
         limit: Duration,
         what: &Message,
         hover_may_hide_it: bool,
@@ -126,7 +126,7 @@ impl Stage<'_> {
     }
 
     /// Suggestions that opened under the field just typed in would cover the next target, or swallow its click.
-    pub fn dismiss_suggestions(&mut self, next: &Place) -> Attempt<()> {
+    pub fn dismiss_suggestions(&mut self, next: &WindowRef) -> Attempt<()> {
         if !matches!(self.keyboard, Keyboard::In(_)) || next.popup {
             return Ok(());
         }
@@ -197,7 +197,7 @@ impl Stage<'_> {
     }
 
     /// A minimised window cannot be captured until it is brought back, nor on some systems a covered one.
-    pub fn restore(&mut self, place: &Place) -> Attempt<()> {
+    pub fn restore(&mut self, place: &WindowRef) -> Attempt<()> {
         if let Some(id) = self
             .scene
             .at(place)
@@ -232,7 +232,7 @@ impl Stage<'_> {
     }
 }
 
-fn describe(place: &Place) -> Message {
+fn describe(place: &WindowRef) -> Message {
     match &place.dialog {
         _ if place.popup => msg!("a menu", "un menu"),
         Some(title) => msg!("the window « {title} »", "la fenêtre « {title} »"),

@@ -10,7 +10,7 @@ use crate::hazard::{Reach, Screen};
 use lea_core::audit::{DialogReport, Entry, Event, Response};
 use lea_core::text::one_line;
 use lea_core::{DialogKind, Image, Policy, Words, msg};
-use lea_desktop::{Event as Heard, SECURE_DESKTOP};
+use lea_desktop::{Event as UserEvent, SECURE_DESKTOP};
 use std::time::{Duration, Instant};
 
 /// A dialog is read once it has been still for this long.
@@ -159,8 +159,8 @@ impl Stage<'_> {
         if !self.pause(&halt.error.cause, &answer_it(), Some(&dialog.surface), |stage| stage.has_gone(dialog, limit))? {
             return Err(halt);
         }
-        let press = |heard: lea_desktop::Heard| {
-            if let Heard::Pressed { at, .. } = heard.event {
+        let press = |heard: lea_desktop::UserEvent| {
+            if let UserEvent::Pressed { at, .. } = heard.event {
                 Some((heard.window, dialog.surface.inside(at)))
             } else {
                 None
@@ -177,8 +177,8 @@ impl Stage<'_> {
     fn take_hands_back(&mut self) -> Attempt<()> {
         let has_sequel = self.surprise()?.is_some();
         let heard = self.hear_until_rest()?;
-        let goes_on = |heard: &lea_desktop::Heard| {
-            matches!(heard.event, Heard::Pressed { .. } | Heard::Typed(_) | Heard::Key(_))
+        let goes_on = |heard: &lea_desktop::UserEvent| {
+            matches!(heard.event, UserEvent::Pressed { .. } | UserEvent::Typed(_) | UserEvent::Key(_))
                 && heard.window.is_some_and(|window| self.family.has(window))
         };
         if !has_sequel && heard.iter().any(goes_on) {

@@ -2,10 +2,10 @@
 
 use super::halt::Halt;
 use super::runner::{NO_WINDOW, Played, Playing, Runner, Trouble};
-use crate::script::Script;
+use crate::script::PreparedTask;
 use lea_core::audit::{Entry, Event};
 use lea_core::text::one_line;
-use lea_core::{Error, Mark, Result, StepReport, Task, msg};
+use lea_core::{Error, Result, StepReport, StepStatus, Task, msg};
 use lea_desktop::host::{self, shell_word};
 use std::time::{Duration, Instant};
 
@@ -15,7 +15,7 @@ const REOPENING: Duration = Duration::from_secs(1);
 
 impl Runner<'_> {
     /// Runs the task's `start` command if no window shows in which it could begin.
-    pub(super) fn open_application(&mut self, playing: &mut Playing, script: &Script) -> Result<()> {
+    pub(super) fn open_application(&mut self, playing: &mut Playing, script: &PreparedTask) -> Result<()> {
         let (task, Some(command)) = (&script.task, &script.task.start) else { return Ok(()) };
         let grace = if playing.is_under_way { REOPENING } else { Duration::ZERO };
         let missing = match self.wait(grace, |runner| runner.find_opening(playing, script)) {
@@ -61,19 +61,25 @@ impl Runner<'_> {
     }
 
     /// An application may open on its login, which a task at the start deals with.
-    fn find_opening(&mut self, playing: &mut Playing, script: &Script) -> Result<()> {
+    fn find_opening(&mut self, playing: &mut Playing, script: &PreparedTask) -> Result<()> {
         let own = self.windows_of(&script.task, playing.caller.is_none(), playing.observer);
         let mut leading = (0..).map_while(|index| script.calls.get(&index));
-        let is_open = |called: &Script| self.windows_of(&called.task, false, playing.observer).is_ok();
+        let is_open = |called: &PreparedTask| self.windows_of(&called.task, false, playing.observer).is_ok();
         if own.is_ok() || leading.any(is_open) { Ok(()) } else { own.map(drop) }
     }
 
     /// Step `index`, from 0, which runs another task.
-    pub(super) fn call(&mut self, playing: &mut Playing, script: &Script, task: &Task, index: usize) -> Played<()> {
+    pub(super) fn call(
+        &mut self,
+        playing: &mut Playing,
+        script: &PreparedTask,
+        task: &Task,
+        index: usize,
+    ) -> Played<()> {
         let (step, start, outer) = (&task.steps[index], Instant::now(), playing.caller);
         let outcome = script.called(index).map_err(Trouble::from).and_then(|called| {
             if !self.wants_call(playing, script, task, index, &called)? {
-                return Ok(Mark::Skipped);
+                return Ok(StepStatus::Skipped);
             }
             let was_preamble = playing.is_preamble;
             playing.caller = outer.or(Some(index + 1));
@@ -86,7 +92,7 @@ impl Runner<'_> {
                     false => playing.run.read.push((name, value)),
                 }
             }
-            played.map(|()| Mark::Seen).map_err(|trouble| within(&called.task, trouble))
+            played.map(|()| StepStatus::Verified).map_err(|trouble| within(&called.task, trouble))
         });
         let mark = match &outcome {
             Err(Trouble::Unready(_)) => return outcome.map(drop),
@@ -114,10 +120,10 @@ impl Runner<'_> {
     fn wants_call(
         &mut self,
         playing: &mut Playing,
-        script: &Script,
+        script: &PreparedTask,
         task: &Task,
         index: usize,
-        called: &Script,
+        called: &PreparedTask,
     ) -> Played<bool> {
         let step = &task.steps[index];
         if !script.values.meet(&step.condition) {
@@ -158,7 +164,7 @@ impl Runner<'_> {
     pub(super) fn shows_target(
         &mut self,
         playing: &mut Playing,
-        script: &Script,
+        script: &PreparedTask,
         task: &Task,
         index: usize,
     ) -> Played<bool> {

@@ -8,8 +8,8 @@ use super::stage::{Keyboard, Stage, patience};
 use crate::changes::marks;
 use crate::field::option_shown;
 use crate::scene::{Part, Scene, Surface};
-use lea_core::text::{one_line, skeleton};
-use lea_core::{Button, Kind, Mark, Message, Method, Modifiers, Place, Point, Rect, Step, msg};
+use lea_core::text::{match_key, one_line};
+use lea_core::{Button, Kind, Message, Method, Modifiers, Point, Rect, Step, StepStatus, WindowRef, msg};
 use lea_desktop::WindowId;
 use lea_vision::{Extent, Found, Line, Miss, Word, pick_exact};
 use std::time::Duration;
@@ -19,11 +19,11 @@ const LIST_DRAWING: Duration = Duration::from_millis(700);
 const MAX_LIST_TURNS: usize = 400;
 
 impl Stage<'_> {
-    pub fn skip(&mut self) -> Mark {
+    pub fn skip(&mut self) -> StepStatus {
         if self.keyboard == Keyboard::AsTaught {
             self.keyboard = Keyboard::Unknown;
         }
-        Mark::Already
+        StepStatus::AlreadyDone
     }
 
     pub fn select(&mut self, step: &Step, value: &str) -> Outcome {
@@ -54,7 +54,7 @@ impl Stage<'_> {
             let now = stage.glance(&step.place, finder)?.ok().filter(|_| {
                 option.surface.member.part != Part::Popup || stage.scene.get(option.surface.id()).is_none()
             })?;
-            stage.list_shows(&now, value, true).then_some(Mark::Seen)
+            stage.list_shows(&now, value, true).then_some(StepStatus::Verified)
         };
         self.wait_for(patience(step), is_chosen)?
             .ok_or_else(|| halt::unseen(&msg!("the list shows « {shown} »", "la liste affiche « {shown} »")))
@@ -63,14 +63,14 @@ impl Stage<'_> {
     /// A narrow list cuts a long option short, and a letter may be misread. Either is forgiven only once that very
     /// option was clicked.
     pub fn list_shows(&self, list: &Aim, value: &str, was_clicked: bool) -> bool {
-        let (Aim { surface, found }, wanted) = (list, skeleton(value));
+        let (Aim { surface, found }, wanted) = (list, match_key(value));
         let lines = self.sight.close_eyes().read_inside(&surface.image, found.bounds);
-        if lines.iter().max_by_key(|line| line.text.len()).is_some_and(|line| skeleton(&line.text) == wanted) {
+        if lines.iter().max_by_key(|line| line.text.len()).is_some_and(|line| match_key(&line.text) == wanted) {
             return true;
         } else if found.method == Method::Memory && !was_clicked {
             return false;
         }
-        let shown = skeleton(&option_shown(&self.sight, surface, found.bounds));
+        let shown = match_key(&option_shown(&self.sight, surface, found.bounds));
         let whole_letters = &shown[..shown.char_indices().last().map_or(0, |(last, _)| last)];
         let is_cut = shown.len() > 5 && wanted.starts_with(whole_letters);
         let shows = |line: &Line| {
@@ -90,7 +90,7 @@ impl Stage<'_> {
                         .view(&list.surface)
                         .lines
                         .iter()
-                        .any(|old| old.text == line.text && old.bounds.likeness(line.bounds) > 0.6)
+                        .any(|old| old.text == line.text && old.bounds.iou(line.bounds) > 0.6)
             };
             let is_option = |line: &&Line| {
                 if surface.id() == list.surface.id() { is_new(line) } else { !open.contains(&surface.id()) }
@@ -114,7 +114,7 @@ impl Stage<'_> {
         let panel = self
             .wait_for(patience(step), opened)?
             .ok_or_else(|| halt::unseen(&msg!("the list opens", "la liste s'ouvre")))?;
-        let place = Place { popup: step.place.popup || panel.id() != list.surface.id(), ..step.place.clone() };
+        let place = WindowRef { popup: step.place.popup || panel.id() != list.surface.id(), ..step.place.clone() };
         let finder: Finder = &|stage, surface| {
             pick_exact(
                 &surface.image,
@@ -155,7 +155,7 @@ impl Stage<'_> {
             open = popups(&self.click_target(step, button, 1, Modifiers::NONE)?.1);
             self.may_restart = true;
         }
-        let (place, open_at_first) = (Place { popup: true, ..step.place.clone() }, open.clone());
+        let (place, open_at_first) = (WindowRef { popup: true, ..step.place.clone() }, open.clone());
         let mut before = self.scene.clone();
         for (index, item) in items.iter().enumerate() {
             let shown = one_line(item);
@@ -207,7 +207,7 @@ fn popups(scene: &Scene) -> Vec<WindowId> {
 /// The longest item of a menu may stand so close to its shortcut that they read as one line.
 pub(crate) fn without_shortcut(line: &Line) -> Line {
     let is_shortcut = |word: &Word| {
-        ["Ctrl+", "Alt+", "Shift+", "Maj+"].iter().any(|key| skeleton(&word.text).starts_with(&skeleton(key)))
+        ["Ctrl+", "Alt+", "Shift+", "Maj+"].iter().any(|key| match_key(&word.text).starts_with(&match_key(key)))
     };
     let words = line.words.iter().take_while(|word| !is_shortcut(word)).cloned().collect();
     Line::of(words, line.confidence).unwrap_or_else(|| line.clone())

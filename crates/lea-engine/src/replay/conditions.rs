@@ -3,7 +3,7 @@
 use super::halt::Attempt;
 use super::pace::CAREFUL;
 use super::stage::Stage;
-use lea_core::text::skeleton;
+use lea_core::text::match_key;
 use lea_core::{Action, Kind, Step};
 use lea_vision::{Column, Line, Miss};
 use std::time::Duration;
@@ -58,7 +58,7 @@ impl Stage<'_> {
 
 /// Whole words only, so that « valid » is not found in « invalid », nor « 12 » in « 12,50 ». They may wrap.
 fn has_words(lines: &[Line], text: &str) -> bool {
-    let bare = |word: &str| skeleton(word.trim_matches(|sign: char| ".,;:!?()«»\"".contains(sign)));
+    let bare = |word: &str| match_key(word.trim_matches(|sign: char| ".,;:!?()«»\"".contains(sign)));
     let words: Vec<String> = lines.iter().flat_map(|line| line.text.split_whitespace()).map(bare).collect();
     let wanted: String = text.split_whitespace().map(bare).collect();
     let starts_at = |start: usize| {

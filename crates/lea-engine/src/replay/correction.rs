@@ -7,9 +7,9 @@ use super::pace::CAREFUL;
 use super::stage::Stage;
 use crate::scene::Scene;
 use lea_core::audit::Event as Logged;
-use lea_core::{Action, Button, Kind, Mark, Message, Method, Point, Step, Target, msg};
-use lea_desktop::{Event, Heard, WindowId};
-use lea_vision::{Control, Found, View, learn_at, learn_control};
+use lea_core::{Action, Button, Kind, Message, Method, Point, Step, StepStatus, Target, msg};
+use lea_desktop::{Event, UserEvent, WindowId};
+use lea_vision::{Control, Found, ParsedScreen, learn_at, learn_control};
 use std::collections::VecDeque;
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
@@ -71,7 +71,7 @@ impl Stage<'_> {
             Ok(_) => self.note_restyling(target, &appearance, &surface),
             Err(_) => drop(self.corrections.remove(0)),
         }
-        outcome.map(|mark| if mark == Mark::Already { Mark::Seen } else { mark })
+        outcome.map(|mark| if mark == StepStatus::AlreadyDone { StepStatus::Verified } else { mark })
     }
 
     /// `target` with the appearances that were shown during this run.
@@ -95,8 +95,8 @@ impl Stage<'_> {
             }
             // Reading takes time, and a press made meanwhile must be heard before Léa acts on what she read.
             let is_back = has_changed && self.can_see(step);
-            let is_press = |heard: &Heard| matches!(heard.event, Event::Pressed { .. });
-            let Some(Heard { event: Event::Pressed { at, button, .. }, time, window: Some(window) }) =
+            let is_press = |heard: &UserEvent| matches!(heard.event, Event::Pressed { .. });
+            let Some(UserEvent { event: Event::Pressed { at, button, .. }, time, window: Some(window) }) =
                 self.vigil.events.try_iter().find(is_press)
             else {
                 if is_back {
@@ -146,7 +146,7 @@ impl Stage<'_> {
     /// `None` for a click outside the step's window, or on another sort of control.
     fn learn_click(&self, step: &Step, target: &Target, before: &Scene, window: WindowId, at: Point) -> Option<Shown> {
         let surface = before.at(&step.place).into_iter().find(|surface| surface.id() == window)?.clone();
-        let (mut view, point) = (View::clone(&self.sight.view(&surface)), surface.inside(at));
+        let (mut view, point) = (ParsedScreen::clone(&self.sight.view(&surface)), surface.inside(at));
         view.lines.retain(|line| !self.is_data(&line.text) || line.bounds.grown(4).contains(point));
         let under = |kinds: &[Kind]| view.control_at(point).filter(|control| kinds.contains(&control.kind)).cloned();
         let control = match target.kind {
@@ -182,8 +182,8 @@ fn wanted_button(step: &Step) -> Button {
     }
 }
 
-fn wait_for_release(events: &Receiver<Heard>, is_double: bool) {
-    let is_release = |heard: &Heard| matches!(heard.event, Event::Released { .. });
+fn wait_for_release(events: &Receiver<UserEvent>, is_double: bool) {
+    let is_release = |heard: &UserEvent| matches!(heard.event, Event::Released { .. });
     for patience in [RELEASE_PATIENCE, DOUBLE_CLICK].into_iter().take(1 + usize::from(is_double)) {
         let deadline = Instant::now() + patience;
         let next = || events.recv_timeout(deadline.saturating_duration_since(Instant::now())).ok();

@@ -6,7 +6,7 @@ use crate::elements::Element;
 use crate::hazard::Hazard;
 use crate::scene::Surface;
 use lea_core::{ElementRole, Kind, Message, Point, Rect, Target};
-use lea_vision::{Control, Found, Miss, View, learn_at, learn_control, locate};
+use lea_vision::{Control, Found, Miss, ParsedScreen, learn_at, learn_control, locate};
 use std::cell::{Cell, OnceCell};
 
 /// Assumed for a control that only the tree has shown.
@@ -39,7 +39,7 @@ pub(crate) struct Pin {
 
 impl Pin {
     /// `view` is needed for an element that has no node.
-    pub fn new(element: Element, surface: Surface, view: Option<&View>) -> Self {
+    pub fn new(element: Element, surface: Surface, view: Option<&ParsedScreen>) -> Self {
         let mut found = element.found(&surface, view.map_or(USUAL_TEXT_HEIGHT, |view| view.text_height));
         let seen = view.and_then(|view| view.controls.iter().find(|control| control.bounds == found.bounds));
         found.control = seen.cloned().or(found.control);
@@ -53,18 +53,15 @@ impl Pin {
     }
 
     /// As a demonstration on the same picture would have taught it.
-    pub fn learn(&self, view: &View) -> Target {
+    pub fn learn(&self, view: &ParsedScreen) -> Target {
         let (image, Found { at, control, .. }) = (&self.surface.image, &self.found);
         let seen = view.control_at(*at).filter(|seen| seen.kind != Kind::Row);
         match (self.target.kind, control) {
             (kind @ (Kind::Field | Kind::Dropdown | Kind::Checkbox | Kind::Radio), Some(told)) => {
                 let is_toggle =
                     |control: &&Control| control.kind == kind && told.bounds.contains(control.bounds.centre());
-                let own = view
-                    .controls
-                    .iter()
-                    .find(is_toggle)
-                    .or(seen.filter(|seen| seen.bounds.likeness(told.bounds) > 0.4));
+                let own =
+                    view.controls.iter().find(is_toggle).or(seen.filter(|seen| seen.bounds.iou(told.bounds) > 0.4));
                 let target = learn_control(image, view, &Control { kind, ..own.unwrap_or(told).clone() }, *at);
                 if kind == Kind::Dropdown { Target { at: *at, ..target } } else { target }
             }

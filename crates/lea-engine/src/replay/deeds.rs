@@ -4,8 +4,8 @@ use super::aim::Aim;
 use super::rows::backdrop;
 use super::stage::Stage;
 use crate::field::{Content, option_shown};
-use lea_core::{Action, Deed, Deeds, Kind, Reversal, Step, Task};
-use lea_vision::{Column, Reader, colour_distance};
+use lea_core::{Action, Kind, Step, Task, UndoEntry, UndoLog, UndoOp};
+use lea_vision::{Column, Ocr, colour_distance};
 
 /// What is typed back must have been read this surely.
 const SURE: f32 = 0.9;
@@ -15,12 +15,12 @@ impl Stage<'_> {
     pub fn note_deed(&mut self, before: Option<Aim>) {
         if !matches!(self.task.steps[self.step].action, Action::Scroll { .. }) {
             self.done.push((self.step, before));
-            self.done.drain(..self.done.len().saturating_sub(Deeds::MOST));
+            self.done.drain(..self.done.len().saturating_sub(UndoLog::MOST));
         }
     }
 
     /// `None` if nothing was sent.
-    pub fn deeds(&self) -> Option<Deeds> {
+    pub fn deeds(&self) -> Option<UndoLog> {
         // Nothing is undone from behind a step that cannot be.
         let barrier = self.done.iter().rposition(|(index, _)| self.task.steps[*index].commits).unwrap_or(0);
         let deed = |(index, before): &(usize, Option<Aim>)| {
@@ -31,13 +31,13 @@ impl Stage<'_> {
                 .filter(|name| !self.values.is_secret(name))
                 .and_then(|name| self.values.get(name));
             let reversal = match before {
-                _ if step.commits => Reversal::Committed,
+                _ if step.commits => UndoOp::Committed,
                 Some(before) if step.action.parameter().is_some() => {
-                    self.reversal(step, before).unwrap_or(Reversal::Unknown)
+                    self.reversal(step, before).unwrap_or(UndoOp::Unknown)
                 }
-                _ => Reversal::Impossible,
+                _ => UndoOp::Impossible,
             };
-            Deed {
+            UndoEntry {
                 number: index + 1,
                 step: step.clone(),
                 words: self.step_in_words(step),
@@ -49,17 +49,17 @@ impl Stage<'_> {
             let window = self.family.showing.iter().find(|now| now.id == start.id).unwrap_or(start);
             (window.id.0, window.title.clone())
         };
-        (!self.done.is_empty()).then(|| Deeds {
+        (!self.done.is_empty()).then(|| UndoLog {
             task: Task { steps: Vec::new(), reset: Vec::new(), ..self.task.clone() },
             windows: self.family.at_start().iter().map(now).collect(),
             deeds: self.done[barrier..].iter().map(deed).collect(),
         })
     }
 
-    fn reversal(&self, step: &Step, before: &Aim) -> Option<Reversal> {
+    fn reversal(&self, step: &Step, before: &Aim) -> Option<UndoOp> {
         let (Aim { surface, found }, target) = (before, step.target.as_ref()?);
         let earlier = match &step.action {
-            Action::Type { parameter, .. } => return (!self.values.is_secret(parameter)).then_some(Reversal::Erase),
+            Action::Type { parameter, .. } => return (!self.values.is_secret(parameter)).then_some(UndoOp::Erase),
             Action::Set { parameter, .. } => {
                 self.earlier_text(before).filter(|text| text.is_empty() || !self.values.is_secret(parameter))?
             }
@@ -78,11 +78,11 @@ impl Stage<'_> {
                 let mut cells = Column::find(&surface.image, &view, target, Some(found.bounds)).cells;
                 cells.retain(|cell| colour_distance(backdrop(surface, cell.bounds), *highlight) <= 10);
                 let [cell] = &cells[..] else { return None };
-                Reader::confirms(&surface.image, cell.bounds.grown(2), &cell.text).then(|| cell.text.clone())?
+                Ocr::confirms(&surface.image, cell.bounds.grown(2), &cell.text).then(|| cell.text.clone())?
             }
-            _ => return Some(Reversal::Impossible),
+            _ => return Some(UndoOp::Impossible),
         };
-        Some(Reversal::Restore(earlier))
+        Some(UndoOp::Restore(earlier))
     }
 
     /// Only a text that showed whole, and that no other could be taken for.
@@ -97,7 +97,7 @@ impl Stage<'_> {
         let is_sure = line.confidence >= SURE
             && !content.is_full(found.text_height)
             && !line.text.split(' ').any(is_doubtful)
-            && Reader::confirms(&surface.image, line.bounds.grown(2), &line.text);
+            && Ocr::confirms(&surface.image, line.bounds.grown(2), &line.text);
         if is_hint { Some(String::new()) } else { is_sure.then(|| line.text.clone()) }
     }
 }

@@ -7,7 +7,7 @@ use super::stage::{Keyboard, Stage};
 use crate::scene::Part;
 use lea_core::audit::Event;
 use lea_core::text::one_line;
-use lea_core::{Action, Button, Chord, Headway, Message, Modifiers, Point, msg};
+use lea_core::{Action, Button, Checkpoint, Chord, Message, Modifiers, Point, msg};
 use lea_desktop::{NodeId, Request, WindowId};
 use std::time::{Duration, Instant};
 
@@ -81,7 +81,7 @@ impl Stage<'_> {
         let committed = self.headway.committed
             || (may_save && !self.is_preamble && !matches!(input, Input::Hover(_) | Input::Scroll { .. }));
         if let Some(words) = input.in_words(is_secret) {
-            self.observer.headway(&Headway { committed, ..self.headway.clone() })?;
+            self.observer.headway(&Checkpoint { committed, ..self.headway.clone() })?;
             let purpose = if self.lookout.is_busy {
                 msg!("Answer a dialog", "Répondre à un dialogue")
             } else {
@@ -163,7 +163,7 @@ impl Stage<'_> {
         for word in signs.chunk_by(|_, next| !next.is_whitespace()) {
             if typed > 0 {
                 std::thread::sleep(self.tempo.between_keys);
-                self.desktop.catch_up(window)?;
+                self.desktop.wait_input_idle(window)?;
                 self.look(Duration::ZERO)?;
                 if self.lookout.met != met || !self.has_keyboard(window) {
                     break;

@@ -9,7 +9,7 @@ use crate::changes::marks;
 use crate::field::{Content, tail};
 use crate::scene::Surface;
 use lea_core::text::single_spaced;
-use lea_core::{Action, Button, Chord, Format, Key, Mark, Modifiers, Step};
+use lea_core::{Action, Button, Chord, Format, Key, Modifiers, Step, StepStatus};
 use lea_desktop::Pace;
 use lea_vision::{Extent, changed_areas};
 use std::time::Duration;
@@ -36,7 +36,7 @@ pub(crate) struct Typing<'t> {
 impl Stage<'_> {
     pub fn enter(&mut self, step: &Step, value: &str, must_take_focus: bool) -> Outcome {
         let (Action::Set { parameter, format, .. } | Action::Type { parameter, format, .. }) = &step.action else {
-            return Ok(Mark::Already);
+            return Ok(StepStatus::AlreadyDone);
         };
         let field = self.find_target(step)?;
 
@@ -49,7 +49,7 @@ impl Stage<'_> {
 
         self.typed.push((typing.field.surface.id(), typing.field.found.bounds));
         let mark = if !must_take_focus && self.already_holds(&typing) {
-            Mark::Already
+            StepStatus::AlreadyDone
         } else {
             // When another window takes the keyboard midway, the field is looked at again and finished, once.
             if let Some(sent) = self.fill_or_correct(&mut typing)?
@@ -62,7 +62,7 @@ impl Stage<'_> {
                 self.hidden.pop();
             }
             self.keyboard = Keyboard::In(Box::new(target_of(step)?.clone()));
-            if *format == Format::Unchecked { Mark::Unseen } else { Mark::Seen }
+            if *format == Format::Unchecked { StepStatus::Unverified } else { StepStatus::Verified }
         };
         if matches!(step.action, Action::Set { stays: true, .. }) && !is_secret {
             self.entered.retain(|earlier| earlier.step.target != step.target);
@@ -205,7 +205,7 @@ impl Stage<'_> {
             };
             // On a busy machine, a dialog that has swallowed the word may take much longer to show.
             if self.wait_for(WORD_ECHO, shows)?.is_none() && !word.iter().all(|sign| sign.is_whitespace()) {
-                self.desktop.catch_up(window)?;
+                self.desktop.wait_input_idle(window)?;
                 self.wait_for(CARET_BLINK, |stage| shows(stage).or((stage.lookout.met != met).then_some(())))?;
             }
             if end == sent && self.tempo.pace == Pace::Careful {

@@ -4,7 +4,7 @@ use super::door::Input;
 use super::halt::{self, Outcome};
 use super::stage::{Keyboard, Stage, patience};
 use crate::changes::marks;
-use lea_core::{Format, Mark, Rect, Step};
+use lea_core::{Format, Rect, Step, StepStatus};
 use lea_vision::{Extent, count_bullets};
 use std::time::Duration;
 
@@ -24,7 +24,7 @@ impl Stage<'_> {
             self.look(Duration::ZERO)?;
             return Err(halt::lost_keyboard());
         } else if *format == Format::Unchecked || value.trim().is_empty() {
-            return self.settle(self.tempo.quiet).map(|()| Mark::Unseen);
+            return self.settle(self.tempo.quiet).map(|()| StepStatus::Unverified);
         }
         let echoes = |stage: &Stage| {
             let now = stage.scene.get(before.id())?;
@@ -47,7 +47,7 @@ impl Stage<'_> {
             } else {
                 changed.iter().any(|line| shows(line.bounds)) || shows(whole)
             };
-            is_there.then_some(Mark::Seen)
+            is_there.then_some(StepStatus::Verified)
         };
         let shown = lea_core::text::one_line(if is_secret { "•••" } else { value });
         self.wait_for(patience(step), echoes)?

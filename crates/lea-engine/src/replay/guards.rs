@@ -8,7 +8,7 @@ use crate::hazard::{Hazard, Reach, Screen};
 use crate::scene::{Part, Surface, forbidden};
 use lea_core::hazards::{is_screen_locker, is_sign_in};
 use lea_core::{Action, Key, Kind, Point, Step};
-use lea_desktop::{Pace, Role, Window, WindowId};
+use lea_desktop::{Pace, Window, WindowId, WindowRole};
 use lea_vision::is_black;
 
 /// A system's sign-in screen says little. A page with more lines only speaks of one.
@@ -71,7 +71,7 @@ impl Stage<'_> {
     pub fn guard_window(&self, window: WindowId) -> Attempt<()> {
         self.check_screen()?;
         let Some(Surface { member, image, .. }) = self.scene.get(window) else { return Err(halt::covered()) };
-        self.desktop.check_reach(&member.window)?;
+        self.desktop.check_access(&member.window)?;
         let (start, pattern) =
             (&self.family.at_start()[member.number - 1], &self.task.windows[member.number - 1].title);
         let named = self.family.showing.iter().find(|now| now.id == start.id).unwrap_or(start);
@@ -92,9 +92,9 @@ impl Stage<'_> {
         }
         let covers = |window: &Window| self.desktop.screen().is_ok_and(|screen| window.bounds.encloses(screen));
         let is_locker = |window: &Window| {
-            let is_named = window.role != Role::Main || covers(window) || self.family.has(window.id);
+            let is_named = window.role != WindowRole::Main || covers(window) || self.family.has(window.id);
             (is_named && is_screen_locker(&window.program, &window.title))
-                || (window.role == Role::Popup && !self.family.has(window.id) && covers(window))
+                || (window.role == WindowRole::Popup && !self.family.has(window.id) && covers(window))
         };
         if showing.iter().any(is_locker) { Err(refusal::screen_unavailable()) } else { Ok(()) }
     }

@@ -2,11 +2,11 @@
 
 use super::survey::MOST_PAGES;
 use lea_core::text::one_line;
-use lea_core::{Effect, Error, ErrorKind, Mark, Message, Target, msg};
+use lea_core::{Effect, Error, ErrorKind, Message, StepStatus, Target, msg};
 use lea_vision::{Found, Miss};
 
 pub(crate) struct Halt {
-    pub mark: Mark,
+    pub mark: StepStatus,
     pub error: Error,
 }
 
@@ -16,7 +16,7 @@ pub(crate) const WRONG_VALUE: &str = "wrong_value";
 pub(crate) const LOST_FOCUS: &str = "lost_focus";
 
 pub(crate) type Attempt<T> = Result<T, Halt>;
-pub(crate) type Outcome = Attempt<Mark>;
+pub(crate) type Outcome = Attempt<StepStatus>;
 
 impl From<Error> for Halt {
     fn from(mut error: Error) -> Self {
@@ -24,7 +24,7 @@ impl From<Error> for Halt {
         if error.kind == ErrorKind::BadInput {
             error.kind = ErrorKind::Stopped;
         }
-        Self { mark: Mark::Failed, error }
+        Self { mark: StepStatus::Failed, error }
     }
 }
 
@@ -175,7 +175,7 @@ pub(crate) fn unseen(expected: &Message) -> Halt {
         "The input was sent once, and its outcome is unknown. Expected, and not seen: {expected}.",
         "L'action a été envoyée une fois, et son résultat est inconnu. Attendu, et non vu : {expected}."
     );
-    Halt { mark: Mark::Unseen, ..refuse("effect_not_seen", cause, check_first()) }
+    Halt { mark: StepStatus::Unverified, ..refuse("effect_not_seen", cause, check_first()) }
 }
 
 /// `news` is a message that came instead.

@@ -9,7 +9,7 @@ use super::stage::{Stage, patience};
 use crate::field::{Content, tail};
 use crate::scene::{Part, Surface};
 use lea_core::text::{edits, fold, one_line};
-use lea_core::{Appended, Chord, Headway, Key, Step, msg};
+use lea_core::{Appended, Checkpoint, Chord, Key, Step, msg};
 use lea_desktop::WindowId;
 use std::time::Duration;
 
@@ -62,7 +62,7 @@ impl Stage<'_> {
     }
 
     /// `step` is the one that added it, in a run that went as far as `headway`.
-    pub fn take_back(&mut self, step: &Step, appended: &Appended, headway: &Headway) -> Attempt<()> {
+    pub fn take_back(&mut self, step: &Step, appended: &Appended, headway: &Checkpoint) -> Attempt<()> {
         if appended.text.trim().is_empty() || !self.comes(step, |stage| stage.has_target(step))? {
             return Ok(());
         } else if step.target.is_none() {
@@ -75,7 +75,7 @@ impl Stage<'_> {
             return Ok(());
         }
         self.send(window, Input::Key(if is_multiline { end.ctrl() } else { end }))?;
-        self.desktop.catch_up(window)?;
+        self.desktop.wait_input_idle(window)?;
         self.settle(AT_REST)?;
         let left = |stage: &Stage| {
             let content = Content::read(&stage.sight, stage.scene.get(window)?, bounds);
@@ -86,7 +86,7 @@ impl Stage<'_> {
     }
 
     /// With no field, the text is looked for in the lines that have changed since it was typed.
-    fn take_back_free_typing(&mut self, step: &Step, appended: &Appended, headway: &Headway) -> Attempt<()> {
+    fn take_back_free_typing(&mut self, step: &Step, appended: &Appended, headway: &Checkpoint) -> Attempt<()> {
         let window = self.take_keyboard(step)?.id();
         let is_at_caret =
             headway.appended.last() == Some(appended) && (headway.step == appended.step || headway.committed);
@@ -125,14 +125,14 @@ impl Stage<'_> {
         // Blanks at the end cannot be seen. They go one by one, until a letter does.
         for _ in appended.text.chars().skip(count).take_while(|sign| sign.is_whitespace()) {
             self.send(window, backspace)?;
-            self.desktop.catch_up(window)?;
+            self.desktop.wait_input_idle(window)?;
             if self.wait_for(CARET_BLINK, |stage| left(stage).filter(|now| *now < count))?.is_some() {
                 count -= 1;
                 break;
             }
         }
         (0..count).try_for_each(|_| self.send(window, backspace).map(drop))?;
-        self.desktop.catch_up(window)?;
+        self.desktop.wait_input_idle(window)?;
         let is_gone = |stage: &Stage| left(stage).filter(|count| *count == 0);
         self.wait_for(patience(step), is_gone)?.ok_or_else(|| cannot_take_back(appended))?;
         let text = one_line(appended.text.trim());

@@ -7,7 +7,7 @@ use crate::dialogs::{Dialog, Manner, Reading, Spotter};
 use crate::scene::{Member, Part, Scene, Surface};
 use lea_core::audit::Response;
 use lea_core::{Action, DialogKind, Effect, TaughtDialog, Words};
-use lea_desktop::{Role, Window, WindowId};
+use lea_desktop::{Window, WindowId, WindowRole};
 use std::time::{Duration, Instant};
 
 /// The share of its words that a dialog must have in common with a taught one.
@@ -120,7 +120,9 @@ impl Stage<'_> {
     /// Another program's new window counts only if it is in the way, and is plainly a dialog.
     fn foreign(&mut self) -> Attempt<Option<Dialog>> {
         let is_new = |window: &&Window| {
-            window.role != Role::Tooltip && !self.family.has(window.id) && !self.lookout.bystanders.contains(&window.id)
+            window.role != WindowRole::Tooltip
+                && !self.family.has(window.id)
+                && !self.lookout.bystanders.contains(&window.id)
         };
         for window in self.family.showing.iter().rev().filter(is_new).cloned().collect::<Vec<_>>() {
             let covers = self.scene.0.iter().any(|own| own.member.window.bounds.overlaps(window.bounds));

@@ -7,18 +7,20 @@ use super::refusal::TAKEN_OVER;
 use super::stage::Stage;
 use crate::scene::Surface;
 use lea_core::audit::Event;
-use lea_core::{Action, ErrorKind, Healing, Kind, Mark, Memory, Method, Point, Step, Target, Task, Trace, msg};
+use lea_core::{
+    Action, CachedLocation, ErrorKind, Healing, Kind, LocationCache, Method, Point, Step, StepStatus, Target, Task, msg,
+};
 use lea_vision::{Found, Miss, locate, recall, shows_landmarks, trace};
 use std::cell::RefCell;
 use std::collections::HashMap;
 
 /// Gives what is remembered for a task, by its name, under a [`Task::memory_key`].
-pub type Recall<'a> = &'a dyn Fn(&str, &str) -> Memory;
+pub type Recall<'a> = &'a dyn Fn(&str, &str) -> LocationCache;
 
 pub(crate) struct Recollections {
     /// For each step.
     keys: Vec<Option<String>>,
-    memories: HashMap<String, Memory>,
+    memories: HashMap<String, LocationCache>,
     changed: Vec<String>,
     /// Where the current step's target last showed before any input.
     pub sighting: RefCell<Option<Aim>>,
@@ -39,15 +41,15 @@ impl Recollections {
         Self { keys, memories, changed, sighting, whole_list, latest }
     }
 
-    pub fn take_changed(&mut self) -> Vec<(String, Memory)> {
+    pub fn take_changed(&mut self) -> Vec<(String, LocationCache)> {
         self.changed.iter().filter_map(|key| self.memories.remove_entry(key)).collect()
     }
 
-    pub fn trusted(&self, step: usize) -> impl Iterator<Item = &Trace> {
-        self.keys[step].iter().filter_map(|key| self.memories.get(key)).flat_map(Memory::trusted)
+    pub fn trusted(&self, step: usize) -> impl Iterator<Item = &CachedLocation> {
+        self.keys[step].iter().filter_map(|key| self.memories.get(key)).flat_map(LocationCache::trusted)
     }
 
-    fn change(&mut self, step: usize) -> Option<&mut Memory> {
+    fn change(&mut self, step: usize) -> Option<&mut LocationCache> {
         let key = self.keys[step].as_ref()?;
         self.changed.push(key.clone());
         self.memories.get_mut(key)
@@ -127,7 +129,9 @@ impl Stage<'_> {
         let Point { x, y } = found.at;
         let mut healed = None;
         match outcome {
-            Ok(Mark::Seen) if found.method != Method::Correction && !matches!(step.action, Action::Scroll { .. }) => {
+            Ok(StepStatus::Verified)
+                if found.method != Method::Correction && !matches!(step.action, Action::Scroll { .. }) =>
+            {
                 let trace = self.trace_of(&surface, target, &found);
                 if let Some(memory) = self.memory.change(self.step) {
                     // Where in a control the person clicked says nothing of its place.
@@ -162,13 +166,13 @@ impl Stage<'_> {
         (Some(found.method), healed)
     }
 
-    fn trace_of(&self, surface: &Surface, target: &Target, found: &Found) -> Trace {
+    fn trace_of(&self, surface: &Surface, target: &Target, found: &Found) -> CachedLocation {
         let known = self.memory.trusted(self.step).find(|trace| found.method == Method::Memory && trace.at == found.at);
         known.cloned().unwrap_or_else(|| {
             let seen = trace(&surface.image, &self.sight.view(surface), target, found, &|text| self.is_data(text));
             // Only its screen is remembered of a target that is somewhere else each time.
             let at = if is_record(target) { target.at } else { seen.at };
-            Trace { at, whole_list: self.memory.whole_list, ..seen }
+            CachedLocation { at, whole_list: self.memory.whole_list, ..seen }
         })
     }
 }

@@ -4,7 +4,7 @@ use super::halt::{Attempt, Halt};
 use super::refusal;
 use super::stage::{Keyboard, Stage};
 use lea_core::msg;
-use lea_desktop::Heard;
+use lea_desktop::UserEvent;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
@@ -24,7 +24,7 @@ impl Stage<'_> {
     }
 
     /// The same, after the person's turn. Gives what they did meanwhile.
-    pub fn hear_until_rest(&mut self) -> Attempt<Vec<Heard>> {
+    pub fn hear_until_rest(&mut self) -> Attempt<Vec<UserEvent>> {
         let (start, mut has_said) = (Instant::now(), false);
         while self.vigil.rested() < REST {
             self.setup.brake.check()?;

@@ -5,7 +5,7 @@ use super::halt::{self, Outcome};
 use super::pace::CAREFUL;
 use super::stage::{Keyboard, Stage, patience};
 use crate::scene::Surface;
-use lea_core::{Action, Button, Chord, Key, Modifiers, Place, Step, Target};
+use lea_core::{Action, Button, Chord, Key, Modifiers, Step, Target, WindowRef};
 use std::time::Duration;
 
 /// Many fields validate their text a moment after the last key, and ignore an Enter that comes sooner.
@@ -23,7 +23,7 @@ impl Stage<'_> {
         self.verify(step, &before)
     }
 
-    pub fn drag(&mut self, step: &Step, to: &Target, to_place: &Place) -> Outcome {
+    pub fn drag(&mut self, step: &Step, to: &Target, to_place: &WindowRef) -> Outcome {
         let finder = |stage: &Stage, surface: &Surface| stage.locate(surface, to);
         self.find(to_place, patience(step), &to.in_words(), &finder)?;
         let from = self.aim_at_target(step)?;

@@ -4,7 +4,7 @@ use super::stage::{Stage, patience};
 use super::verify::{Values, fulfils};
 use crate::changes::Change;
 use crate::scene::Part;
-use lea_core::text::{fold, skeleton};
+use lea_core::text::{fold, match_key};
 use lea_core::{Effect, Lookup, Pattern, Step};
 use std::time::Duration;
 
@@ -62,7 +62,7 @@ impl Stage<'_> {
     fn still_answers(&self, step: &Step) -> bool {
         let is_own =
             |old: &&Lookup| old.step == self.step + 1 && old.task == self.task.name && old.asked == self.asked();
-        let is_shown = |text: &String| self.shows_line(|line| skeleton(line) == skeleton(text));
+        let is_shown = |text: &String| self.shows_line(|line| match_key(line) == match_key(text));
         !step.commits && self.headway.lookups.iter().filter(is_own).any(|old| old.shown.iter().all(is_shown))
     }
 

@@ -6,7 +6,7 @@ use super::halt::{self, Attempt, Halt};
 use super::stage::Stage;
 use crate::field::{Content, tail};
 use crate::scene::Surface;
-use lea_core::text::skeleton;
+use lea_core::text::match_key;
 use lea_core::{Action, Format, Rect, Step};
 use lea_vision::Extent;
 use std::time::Instant;
@@ -87,7 +87,7 @@ impl Stage<'_> {
             self.locate(now, typing.step.target.as_ref()?)
                 .ok()
                 .map(|found| found.bounds)
-                .filter(|now| now.likeness(bounds) < 0.9)
+                .filter(|now| now.iou(bounds) < 0.9)
         };
         shows_in(bounds) || moved().is_some_and(shows_in)
     }
@@ -124,7 +124,7 @@ impl Stage<'_> {
                 shown = content.text();
                 // A wide value shows only its start or end. Text that is not the value's own may be a hint or a unit.
                 let size = field.found.text_height;
-                let is_cut = (content.is_full(size) || target.multiline) && skeleton(&shown).len() < skeleton(&value).len()
+                let is_cut = (content.is_full(size) || target.multiline) && match_key(&shown).len() < match_key(&value).len()
                     // A rounded amount is shorter too.
                     && *format != Format::Number;
                 let is_tidied = content.format_of(&value).is_some_and(|rule| !matches!(rule, Format::Mask(_)));

@@ -6,7 +6,7 @@ use super::stage::{Stage, patience};
 use crate::lookup::{Lookup, Seen};
 use crate::scene::Scene;
 use lea_core::text::one_line;
-use lea_core::{Action, Mark, Step, msg};
+use lea_core::{Action, Step, StepStatus, msg};
 use lea_vision::{Found, Miss};
 use std::time::Duration;
 
@@ -31,7 +31,7 @@ impl Stage<'_> {
         let shown = self.without_secrets(excerpt.text());
         let value = value.filter(|_| shown == excerpt.text()).ok_or_else(|| doubtful(name, &shown, example))?;
         self.values.give_read(name, &value);
-        Ok(Mark::Seen)
+        Ok(StepStatus::Verified)
     }
 
     pub fn has_value(&self, step: &Step) -> bool {

@@ -9,9 +9,9 @@ use super::survey::{DOWN, Stride, Survey, UP};
 use crate::scene::Surface;
 use lea_core::text::one_line;
 use lea_core::{
-    Action, Button, Kind, Mark, Message, Modifiers, Parameter, ParameterKind, Rect, Rgb, Step, Target, msg,
+    Action, Button, Kind, Message, Modifiers, Parameter, ParameterKind, Rect, Rgb, Step, StepStatus, Target, msg,
 };
-use lea_vision::{Column, Found, Line, Miss, Reader, changed_areas, colour_distance, paper, same_row};
+use lea_vision::{Column, Found, Line, Miss, Ocr, changed_areas, colour_distance, paper, same_row};
 use std::time::Instant;
 
 /// Backgrounds closer than this are the same.
@@ -36,7 +36,7 @@ impl Stage<'_> {
         let finder = |stage: &Stage, surface: &Surface| {
             let is_same = || {
                 surface.fingerprint == first.surface.fingerprint
-                    || Reader::confirms(&surface.image, first.found.bounds.grown(3), value)
+                    || Ocr::confirms(&surface.image, first.found.bounds.grown(3), value)
             };
             let stays = target.text.is_empty()
                 && surface.member.window == first.surface.member.window
@@ -50,7 +50,7 @@ impl Stage<'_> {
             && self.stands_out(&first)?
         {
             self.keyboard = Keyboard::Unknown;
-            return Ok(Mark::Already);
+            return Ok(StepStatus::AlreadyDone);
         }
         let aim = self.aim(&step.place, patience(step), &what, false, &finder)?;
         let (before, hovered) = (self.scene.clone(), backdrop(&aim.surface, aim.found.bounds));
@@ -81,7 +81,7 @@ impl Stage<'_> {
             let colour = backdrop(now, cell);
             // A click that takes the highlight away has toggled the row off.
             (is_lit(colour) || (colour_distance(colour, hovered) > SAME_COLOUR && !is_lit(hovered)))
-                .then_some(Mark::Seen)
+                .then_some(StepStatus::Verified)
         };
         self.wait_for(patience(step), lights_up)?
             .ok_or_else(|| halt::unseen(&msg!("{what} is selected", "{what} est sélectionnée")))

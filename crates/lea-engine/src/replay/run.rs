@@ -2,7 +2,7 @@
 
 use super::halt::{self, Halt, LOST};
 use super::stage::Stage;
-use lea_core::{Deeds, Error, Headway, Image, Mark, Memory, Message, StepReport, Task, msg};
+use lea_core::{Checkpoint, Error, Image, LocationCache, Message, StepReport, StepStatus, Task, UndoLog, msg};
 
 /// The codes of the stops that one row's values or record can cause, so that the next row may fare better.
 const ABOUT_ROW: [&str; 9] = [
@@ -24,10 +24,10 @@ pub struct Run {
     pub stop: Option<Stop>,
     /// Each (parameter, value) that it took from the screen.
     pub read: Vec<(String, String)>,
-    pub headway: Headway,
-    pub learnt: Vec<Learnt>,
+    pub headway: Checkpoint,
+    pub learnt: Vec<TaskUpdates>,
     /// Its last actions, if it sent any input.
-    pub deeds: Option<Deeds>,
+    pub deeds: Option<UndoLog>,
     /// The numbers of the steps that sent input, each with whether it may have saved.
     pub(super) sent: Vec<(usize, bool)>,
     pub(super) picture: Option<Image>,
@@ -43,10 +43,10 @@ pub struct Stop {
 }
 
 /// What a run has to keep for one task.
-pub struct Learnt {
+pub struct TaskUpdates {
     pub task: String,
     /// By [`Task::memory_key`].
-    pub memories: Vec<(String, Memory)>,
+    pub memories: Vec<(String, LocationCache)>,
     /// Each step, from 0, with an appearance of its target that a person showed.
     appearances: Vec<(usize, lea_core::Target)>,
 }
@@ -70,7 +70,7 @@ impl Stop {
     }
 }
 
-impl Learnt {
+impl TaskUpdates {
     pub(super) fn on(stage: &mut Stage, halt: Option<&Halt>) -> Self {
         // A wrong value or an error message may come of a click on the wrong control.
         let went_wrong = halt.is_some_and(|halt| [halt::WRONG_VALUE, "contradicted"].contains(&halt.error.code));
@@ -110,7 +110,7 @@ impl Run {
     }
 
     pub(super) fn is_untouched(&self) -> bool {
-        self.steps.iter().all(|step| step.mark == Mark::Skipped)
+        self.steps.iter().all(|step| step.mark == StepStatus::Skipped)
     }
 
     fn what_changed(&self) -> Message {

@@ -4,16 +4,16 @@ use super::halt::{Attempt, Halt};
 use super::memory::Recollections;
 use super::prepare::{check_value, check_values, resolve};
 use super::read_back::Entered;
-use super::run::{Learnt, Run};
-use super::setup::{Observer, Setup};
+use super::run::{Run, TaskUpdates};
+use super::setup::{Observer, Services};
 use super::stage::{Keyboard, Scenery, Stage, patience};
 use super::vigil::Vigil;
 use crate::scene::Family;
-use crate::script::Script;
+use crate::script::PreparedTask;
 use crate::sight::Sight;
 use crate::windows::NamedWindow;
 use lea_core::audit::Entry;
-use lea_core::{Error, Headway, Lookup, Mark, Result, Task};
+use lea_core::{Checkpoint, Error, Lookup, Result, StepStatus, Task};
 use lea_desktop::{InputLock, Window};
 use std::mem::take;
 use std::ops::Range;
@@ -22,7 +22,7 @@ use std::time::{Duration, Instant};
 pub(super) const NO_WINDOW: &str = "no_window";
 
 pub struct Runner<'a> {
-    pub(super) setup: &'a Setup<'a>,
+    pub(super) setup: &'a Services<'a>,
     vigil: Vigil,
     _lock: InputLock,
     /// What has been read is not read again for the next row.
@@ -50,7 +50,7 @@ pub(super) struct Playing<'p> {
 }
 
 impl<'a> Runner<'a> {
-    pub fn new(setup: &'a Setup<'a>, named: Vec<NamedWindow>) -> Result<Self> {
+    pub fn new(setup: &'a Services<'a>, named: Vec<NamedWindow>) -> Result<Self> {
         setup.brake.check()?;
         let _lock = setup.desktop.lock_input()?;
         let vigil = Vigil::start(setup.desktop, &setup.brake)?;
@@ -60,7 +60,7 @@ impl<'a> Runner<'a> {
 
     /// For a person who has just handed over. She starts at once, and any touch stops her: had she waited for their
     /// hands to rest, they might have done the step themselves meanwhile.
-    pub(crate) fn invited(setup: &'a Setup<'a>, named: Vec<NamedWindow>) -> Result<Self> {
+    pub(crate) fn invited(setup: &'a Services<'a>, named: Vec<NamedWindow>) -> Result<Self> {
         let runner = Self { has_sent: true, unsaved: Some(Default::default()), ..Self::new(setup, named)? };
         runner.vigil.arm(setup.desktop.pointer()?);
         Ok(runner)
@@ -69,7 +69,7 @@ impl<'a> Runner<'a> {
     /// Does one step, from 0, with what `sight` has read, and adds it to `run`.
     pub(crate) fn play_step(
         &mut self,
-        script: &Script,
+        script: &PreparedTask,
         index: usize,
         sight: &mut Sight,
         observer: &mut dyn Observer,
@@ -85,12 +85,12 @@ impl<'a> Runner<'a> {
     }
 
     /// The windows are as a run that went as far as `headway` left them.
-    pub fn follow(&mut self, headway: &Headway) {
+    pub fn follow(&mut self, headway: &Checkpoint) {
         self.lookups = headway.lookups.clone();
     }
 
     /// After an `Err`, this run sent nothing.
-    pub fn play(&mut self, script: &Script, observer: &mut dyn Observer) -> Result<Run> {
+    pub fn play(&mut self, script: &PreparedTask, observer: &mut dyn Observer) -> Result<Run> {
         self.setup.brake.check()?;
         script.all().iter().try_for_each(|script| check_values(self.setup.desktop, &script.task, &script.values))?;
         // What this run reads goes into a copy, so that the next run starts with nothing read.
@@ -105,7 +105,7 @@ impl<'a> Runner<'a> {
         self.conclude(run, played, script)
     }
 
-    fn conclude(&self, mut run: Run, played: Played<()>, script: &Script) -> Result<Run> {
+    fn conclude(&self, mut run: Run, played: Played<()>, script: &PreparedTask) -> Result<Run> {
         match played {
             Err(Trouble::Unready(error)) if run.is_untouched() => return Err(error),
             Err(trouble) => {
@@ -120,7 +120,7 @@ impl<'a> Runner<'a> {
         Ok(run)
     }
 
-    pub(super) fn play_task(&mut self, playing: &mut Playing, script: &Script) -> Played<()> {
+    pub(super) fn play_task(&mut self, playing: &mut Playing, script: &PreparedTask) -> Played<()> {
         self.open_application(playing, script)?;
         self.play_steps(playing, script, &script.values.fill_hints(&script.task), 0..script.task.steps.len())
     }
@@ -129,7 +129,7 @@ impl<'a> Runner<'a> {
     pub(super) fn play_steps(
         &mut self,
         playing: &mut Playing,
-        script: &Script,
+        script: &PreparedTask,
         task: &Task,
         steps: Range<usize>,
     ) -> Played<()> {
@@ -160,7 +160,8 @@ impl<'a> Runner<'a> {
                 Ok(())
             });
             for (index, report) in (1..).zip(&reports) {
-                let is_idle = matches!(report.mark, Mark::Already | Mark::Skipped) || report.action == "read";
+                let is_idle =
+                    matches!(report.mark, StepStatus::AlreadyDone | StepStatus::Skipped) || report.action == "read";
                 if if index == reports.len() { last_was_sent } else { !is_idle } {
                     playing
                         .run
@@ -182,7 +183,7 @@ impl<'a> Runner<'a> {
     pub(super) fn on_stage<T>(
         &mut self,
         playing: &mut Playing,
-        script: &Script,
+        script: &PreparedTask,
         task: &Task,
         first: usize,
         wait: Duration,
@@ -202,7 +203,7 @@ impl<'a> Runner<'a> {
         let outcome = work(&mut stage);
         self.slowest_answer = stage.slowest_answer;
         run.picture = outcome.is_err().then(|| stage.picture()).flatten();
-        run.learnt.push(Learnt::on(&mut stage, outcome.as_ref().err()));
+        run.learnt.push(TaskUpdates::on(&mut stage, outcome.as_ref().err()));
         run.deeds = stage.deeds().or(run.deeds.take());
         (self.sight, self.has_sent, run.headway) = (stage.sight, stage.has_sent, stage.headway);
         outcome.map_err(Trouble::Halted)

@@ -9,8 +9,8 @@ use super::stage::{Stage, patience};
 use super::survey::{DOWN, UP};
 use crate::changes::marks;
 use crate::scene::{Part, Surface};
-use lea_core::{Action, Image, Kind, Mark, Point, Step};
-use lea_vision::{Column, Found, Miss, View};
+use lea_core::{Action, Image, Kind, Point, Step, StepStatus};
+use lea_vision::{Column, Found, Miss, ParsedScreen};
 use std::time::Duration;
 
 /// How far the wheel goes in search of a target, in notches.
@@ -30,7 +30,7 @@ impl<'a> Stage<'a> {
         let shows_goal = |stage: &Stage| goal.is_some_and(|goal| stage.is_in_view(goal));
         self.settle(CAREFUL.quiet)?;
         if shows_goal(self) {
-            return Ok(Mark::Already);
+            return Ok(StepStatus::AlreadyDone);
         }
         let target = target_of(step)?;
         // The content that surrounded the spot may have scrolled away. The wheel clicks nothing, so its old place
@@ -69,7 +69,7 @@ impl<'a> Stage<'a> {
                 break;
             }
         }
-        Ok(if moved { Mark::Seen } else { Mark::Already })
+        Ok(if moved { StepStatus::Verified } else { StepStatus::AlreadyDone })
     }
 
     /// A target may be out of view either way: the window is smaller or the text larger than when it was taught,
@@ -106,14 +106,19 @@ impl<'a> Stage<'a> {
             })?;
         }
         // A blank part of the window has no value for the wheel to change.
-        let blank = |view: &View, image: &Image| {
+        let blank = |view: &ParsedScreen, image: &Image| {
             view.blank_near(image, Point::new(step.target.as_ref()?.at.x, image.height() / 2))
         };
         [DOWN, UP].into_iter().try_for_each(|way| self.sweep(step, way, &blank))
     }
 
     /// Turns the wheel a notch at a time, at a `spot` chosen afresh each time, until the step's target shows.
-    fn sweep(&mut self, step: &Step, way: i32, spot: &dyn Fn(&View, &Image) -> Option<Point>) -> halt::Attempt<()> {
+    fn sweep(
+        &mut self,
+        step: &Step,
+        way: i32,
+        spot: &dyn Fn(&ParsedScreen, &Image) -> Option<Point>,
+    ) -> halt::Attempt<()> {
         for turns in 0..MAX_SWEEP {
             // Once it scrolls anyway, it leaves room for the answer that may appear beside the target.
             let is_done = self.is_in_view(step) && (turns == 0 || !self.is_near_edge(step, way));
@@ -150,7 +155,7 @@ impl<'a> Stage<'a> {
             (!marks(&before, now).is_empty() && (places(&before) != places(now) || places(now).is_empty()))
                 .then_some(())
         };
-        self.desktop.catch_up(window)?;
+        self.desktop.wait_input_idle(window)?;
         let patience = SCROLL_RESPONSE * if before.member.window.is_remote() { 2 } else { 1 };
         let moved = self.wait_for(patience, has_moved)?.is_some();
         self.settle(CAREFUL.quiet)?;

@@ -3,12 +3,12 @@
 use super::Recall;
 use crate::Models;
 use lea_core::audit::Entry;
-use lea_core::{Catalogue, Headway, Image, Message, Rect, Result, StepReport};
+use lea_core::{Catalogue, Checkpoint, Image, Message, Rect, Result, StepReport};
 use lea_desktop::{Desktop, Window};
 use std::sync::Arc;
 use std::time::Duration;
 
-pub struct Setup<'a> {
+pub struct Services<'a> {
     pub desktop: &'a dyn Desktop,
     pub recall: Recall<'a>,
     pub catalogue: &'a Catalogue,
@@ -59,7 +59,7 @@ pub trait Observer {
     /// Whether a person, told of `cause`, lets the step go ahead this once.
     fn confirms(&mut self, step: usize, cause: &Message) -> bool;
     /// Told before every input, which is not sent after an `Err`.
-    fn headway(&mut self, _headway: &Headway) -> Result<()> {
+    fn headway(&mut self, _headway: &Checkpoint) -> Result<()> {
         Ok(())
     }
     /// Asked between steps. While it says yes, the pointer and the keyboard are the person's.

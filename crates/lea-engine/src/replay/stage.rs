@@ -8,14 +8,14 @@ use super::lookout::Lookout;
 use super::memory::Recollections;
 use super::pace::{CAREFUL, Tempo};
 use super::read_back::Entered;
-use super::setup::{Observer, Setup};
+use super::setup::{Observer, Services};
 use super::vigil::Vigil;
 use crate::changes::{Typed, marks};
 use crate::scene::{Family, Scene, Surface};
 use crate::sight::Sight;
 use crate::values::Values;
-use lea_core::text::skeleton;
-use lea_core::{Headway, Image, Rect, Result, Step, Target, Task};
+use lea_core::text::match_key;
+use lea_core::{Checkpoint, Image, Rect, Result, Step, Target, Task};
 use lea_desktop::Desktop;
 use std::time::{Duration, Instant};
 
@@ -28,7 +28,7 @@ const SETTLING_LIMIT: Duration = Duration::from_millis(800);
 const DECORATION: i32 = 48;
 
 pub(crate) struct Stage<'a> {
-    pub setup: &'a Setup<'a>,
+    pub setup: &'a Services<'a>,
     pub desktop: &'a dyn Desktop,
     pub vigil: &'a Vigil,
     pub task: &'a Task,
@@ -55,7 +55,7 @@ pub(crate) struct Stage<'a> {
     pub may_restart: bool,
     /// Any input has left during this run.
     pub has_sent: bool,
-    pub headway: Headway,
+    pub headway: Checkpoint,
     /// The number of the step that runs this task, in the task that a person started.
     pub caller: Option<usize>,
     /// The steps, counted from 1, that may pay, send or destroy.
@@ -123,7 +123,7 @@ pub(crate) fn patience(step: &Step) -> Duration {
 
 impl<'a> Stage<'a> {
     pub fn new(
-        setup: &'a Setup,
+        setup: &'a Services,
         vigil: &'a Vigil,
         task: &'a Task,
         values: &'a Values,
@@ -139,7 +139,7 @@ impl<'a> Stage<'a> {
             vigil,
             lookout: Lookout::new(&family.showing),
             terminal: setup.desktop.focused().ok().flatten().filter(|window| !family.has(*window)),
-            headway: Headway::default(),
+            headway: Checkpoint::default(),
             caller: None,
             approved: Vec::new(),
             task,
@@ -271,16 +271,15 @@ impl<'a> Stage<'a> {
 
     /// Whether `text` repeats one of this run's values, and so will not be there next time.
     pub fn is_data(&self, text: &str) -> bool {
-        let mut values = self.values.shown().into_iter().map(|(_, value)| skeleton(&value));
-        self.shows_secret(text) || values.any(|value| value.len() > 3 && skeleton(text).contains(&value))
+        let mut values = self.values.shown().into_iter().map(|(_, value)| match_key(&value));
+        self.shows_secret(text) || values.any(|value| value.len() > 3 && match_key(text).contains(&value))
     }
 
     fn shows_secret(&self, text: &str) -> bool {
-        let text = skeleton(text);
-        self.values
-            .secrets()
-            .map(skeleton)
-            .any(|secret| text.contains(&secret) || (text.len() > 3 && lea_core::text::likeness(&text, &secret) > 0.7))
+        let text = match_key(text);
+        self.values.secrets().map(match_key).any(|secret| {
+            text.contains(&secret) || (text.len() > 3 && lea_core::text::similarity(&text, &secret) > 0.7)
+        })
     }
 
     /// The task's windows alone, laid out as on the screen, with any secret painted over.

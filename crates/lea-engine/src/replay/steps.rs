@@ -4,7 +4,7 @@ use super::halt::{self, Attempt, Outcome};
 use super::refusal::{DISTURBED, NEEDS_APPROVAL};
 use super::stage::Stage;
 use lea_core::audit::Event;
-use lea_core::{Action, Error, Mark, Step, StepReport, msg};
+use lea_core::{Action, Error, Step, StepReport, StepStatus, msg};
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
@@ -27,7 +27,7 @@ impl Stage<'_> {
             let outcome = looked.and_then(|_| match self.is_wanted(step)? {
                 true => (self.take_step(index).or_else(|halt| self.ask_models(step, halt)))
                     .or_else(|halt| self.ask_for_target(step, halt)),
-                false => Ok(Mark::Skipped),
+                false => Ok(StepStatus::Skipped),
             });
             let sighting = self.memory.sighting.borrow().clone();
             let found = sighting.as_ref().and_then(|aim| self.on_picture(aim.surface.id(), aim.found.bounds));
@@ -41,7 +41,7 @@ impl Stage<'_> {
                 action: step.action.name(),
                 words: self.step_in_words(step),
                 mark: outcome.as_ref().map_or_else(|halt| halt.mark, |mark| *mark),
-                unchecked: matches!(outcome, Ok(Mark::Unseen)),
+                unchecked: matches!(outcome, Ok(StepStatus::Unverified)),
                 milliseconds: start.elapsed().as_millis() as u64,
                 waited_milliseconds: self.waited.as_millis() as u64,
                 method,
@@ -77,7 +77,7 @@ impl Stage<'_> {
                 .map_err(|halt| self.blame_dialog(halt))
                 .map_err(|halt| self.blame_screen(halt))
             {
-                Ok(Mark::Already) if self.step_was_sent => return Ok(Mark::Seen),
+                Ok(StepStatus::AlreadyDone) if self.step_was_sent => return Ok(StepStatus::Verified),
                 Ok(mark) => return Ok(mark),
                 Err(halt) if self.may_restart && restarts < MOST_RESTARTS => halt,
                 Err(halt) => return Err(halt),

@@ -210,7 +210,7 @@ impl Stage<'_> {
     fn turn(&mut self, survey: &Survey, notches: i32) -> Attempt<Option<Sheet>> {
         let Some(mut before) = self.scene.get(survey.window).cloned() else { return Ok(None) };
         self.send_wheel(survey, notches)?;
-        self.desktop.catch_up(survey.window)?;
+        self.desktop.wait_input_idle(survey.window)?;
         let patience = match survey.has_scrolled {
             _ if before.member.window.is_remote() => REMOTE_PATIENCE,
             true => END_PATIENCE,

@@ -7,8 +7,8 @@ use super::setup::Observer;
 use super::stage::{Stage, patience};
 use super::verify::fulfils;
 use crate::changes::between;
-use crate::script::Script;
-use lea_core::{Action, Effect, Error, Headway, Pattern, Result, Step, Task, msg};
+use crate::script::PreparedTask;
+use lea_core::{Action, Checkpoint, Effect, Error, Pattern, Result, Step, Task, msg};
 use std::time::Duration;
 
 /// Seconds. A form that is already clear shows nothing when it is cleared, so no effect is waited for long.
@@ -17,7 +17,7 @@ const SLOW_SAVE: Duration = Duration::from_secs(4);
 
 impl Runner<'_> {
     /// Closes what that row left open, does the task's `reset` steps, and takes back any text that the row added.
-    pub fn tidy(&mut self, script: &Script, headway: &Headway, observer: &mut dyn Observer) -> Result<()> {
+    pub fn tidy(&mut self, script: &PreparedTask, headway: &Checkpoint, observer: &mut dyn Observer) -> Result<()> {
         self.clear_away(&mut Playing::new(observer), script, headway).map_err(|trouble| {
             let error = Halt::from(trouble).error;
             let cause = &error.cause;
@@ -30,7 +30,12 @@ impl Runner<'_> {
     }
 
     /// Waits for the answer to a save that was under way when a row was cut off, or the next row would take it for its own.
-    pub fn await_save(&mut self, script: &Script, headway: &Headway, observer: &mut dyn Observer) -> Result<()> {
+    pub fn await_save(
+        &mut self,
+        script: &PreparedTask,
+        headway: &Checkpoint,
+        observer: &mut dyn Observer,
+    ) -> Result<()> {
         let (task, index) = (for_tidying(script), headway.step.wrapping_sub(1));
         let Some(step) = task.steps.get(index).filter(|step| step.commits && headway.committed) else { return Ok(()) };
         let values = script.values.shown();
@@ -53,7 +58,7 @@ impl Runner<'_> {
         unless_closed(waited).map(drop).map_err(|trouble| Halt::from(trouble).error)
     }
 
-    fn clear_away(&mut self, playing: &mut Playing, script: &Script, headway: &Headway) -> Played<()> {
+    fn clear_away(&mut self, playing: &mut Playing, script: &PreparedTask, headway: &Checkpoint) -> Played<()> {
         let (task, first) = (for_tidying(script), script.task.steps.len());
         let has_reset = first < task.steps.len();
         unless_closed(self.on_stage(playing, script, &task, 0, Duration::ZERO, |stage| {
@@ -84,7 +89,7 @@ impl Runner<'_> {
 }
 
 /// The task with its reset as its last steps.
-fn for_tidying(script: &Script) -> Task {
+fn for_tidying(script: &PreparedTask) -> Task {
     let mut task = script.values.fill_hints(&script.task);
     let brief =
         |step: Step| Step { timeout: step.timeout.or((!step.effects.is_empty()).then_some(RESET_PATIENCE)), ..step };

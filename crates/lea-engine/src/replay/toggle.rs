@@ -6,8 +6,8 @@ use super::halt::{self, Outcome};
 use super::stage::{Stage, patience};
 use crate::changes::marks;
 use crate::scene::Surface;
-use lea_core::text::skeleton;
-use lea_core::{Kind, Mark, Message, Rect, Step, Target, msg};
+use lea_core::text::match_key;
+use lea_core::{Kind, Message, Rect, Step, StepStatus, Target, msg};
 use lea_vision::{Found, Line, Miss, colour_distance, is_ticked, pick_exact};
 
 /// More than a highlight changes a toggle by.
@@ -38,7 +38,7 @@ impl Stage<'_> {
             let is_seen =
                 || stage.glance(&step.place, finder).is_some_and(|now| now.is_ok_and(|now| holds(&now.found)));
             (stage.scene.get(aim.surface.id()).is_some_and(|now| flips_in_place(&aim, now, wanted)) || is_seen())
-                .then_some(Mark::Seen)
+                .then_some(StepStatus::Verified)
         };
         self.wait_for(patience(step), has_flipped)?
             .ok_or_else(|| halt::unseen(&msg!("{what} changes state", "{what} change d'état")))
@@ -47,7 +47,7 @@ impl Stage<'_> {
     /// Another option is looked for among the taught one's group, and never in a group with the same captions.
     fn locate_radio(&self, surface: &Surface, target: &Target, value: &str) -> Result<Found, Miss> {
         let found = self.locate(surface, target)?;
-        if skeleton(value) == skeleton(&target.text) && target.appearances.is_empty() {
+        if match_key(value) == match_key(&target.text) && target.appearances.is_empty() {
             return Ok(found);
         }
         let (taught, view) = (found.control.ok_or(Miss::Absent)?, self.sight.view(surface));

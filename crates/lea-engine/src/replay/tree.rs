@@ -5,7 +5,7 @@ use super::aim::Aim;
 use super::stage::Stage;
 use crate::elements::{Element, of_tree};
 use crate::scene::Surface;
-use lea_core::text::skeleton;
+use lea_core::text::match_key;
 use lea_core::{ElementRole, Hints, Kind, Method, Target};
 use lea_desktop::Pace;
 use lea_vision::{Found, Miss, same_row};
@@ -18,7 +18,7 @@ impl Stage<'_> {
         let is_placed = target.has_twins || !within_container_text.is_empty() || !exclude_near_text.is_empty();
         let may_help = matches!(miss, Miss::Absent | Miss::Unreadable) && !is_placed;
         let name = [&target.name, &target.text, &target.label].into_iter().find(|name| !name.is_empty());
-        let name = skeleton(name.filter(|_| may_help).ok_or(miss)?);
+        let name = match_key(name.filter(|_| may_help).ok_or(miss)?);
         let tree = self.sight.tree(self.desktop, surface).ok_or(miss)?;
         let elements = of_tree(surface.id(), &tree);
         let is_pressed = |kind: Kind| matches!(kind, Kind::Button | Kind::Icon | Kind::Text);
@@ -27,14 +27,14 @@ impl Stage<'_> {
             let is_alike = kind == target.kind || (is_pressed(kind) && is_pressed(target.kind));
             let is_beside = |text: &String| {
                 let level = tree.nodes.iter().filter(|node| same_row(node.bounds, element.bounds));
-                level.map(|node| skeleton(&node.name)).any(|name| name == skeleton(text))
+                level.map(|node| match_key(&node.name)).any(|name| name == match_key(text))
             };
             is_alike
                 && element.role != ElementRole::Text
-                && skeleton(&element.name) == name
+                && match_key(&element.name) == name
                 && same_row_as_text.iter().all(is_beside)
         };
-        let says = |text: &str| elements.iter().any(|element| skeleton(&element.name) == skeleton(text));
+        let says = |text: &str| elements.iter().any(|element| match_key(&element.name) == match_key(text));
         let neighbours = target.neighbours.iter().filter(|near| says(&near.text)).count();
         match elements.iter().filter(is_it).collect::<Vec<_>>()[..] {
             [element] if neighbours * 2 >= target.neighbours.len() => {

@@ -4,16 +4,17 @@ use super::aim::target_of;
 use super::door::Input;
 use super::halt::{self, Attempt, Halt, Outcome};
 use super::memory::Recollections;
-use super::setup::{Observer, Setup};
+use super::setup::{Observer, Services};
 use super::stage::{Scenery, Stage, patience};
 use super::vigil::Vigil;
 use crate::field::{Content, tail};
 use crate::scene::Family;
 use crate::values::Values;
 
-use lea_core::text::{one_line, skeleton};
+use lea_core::text::{match_key, one_line};
 use lea_core::{
-    Action, Chord, Deed, Deeds, Error, Format, Key, Kind, Mark, Message, Result, Reversal, Step, StepReport, Task, msg,
+    Action, Chord, Error, Format, Key, Kind, Message, Result, Step, StepReport, StepStatus, Task, UndoEntry, UndoLog,
+    UndoOp, msg,
 };
 use lea_desktop::Window;
 use lea_vision::Extent;
@@ -23,7 +24,7 @@ use std::time::Instant;
 const ENDING: usize = 8;
 
 /// Reverses up to `count` of `deeds`, the latest first, and takes each out once that is seen to have worked.
-pub fn undo(setup: &Setup, deeds: &mut Deeds, count: usize, observer: &mut dyn Observer) -> Result<()> {
+pub fn undo(setup: &Services, deeds: &mut UndoLog, count: usize, observer: &mut dyn Observer) -> Result<()> {
     let _lock = setup.desktop.lock_input()?;
     let vigil = Vigil::start(setup.desktop, &setup.brake)?;
     for _ in 0..count {
@@ -39,16 +40,14 @@ pub fn undo(setup: &Setup, deeds: &mut Deeds, count: usize, observer: &mut dyn O
         let (start, outcome) = (Instant::now(), stage.reverse(deed));
         let (words, mark) = (&deed.words, outcome.as_ref().map_or_else(|halt| halt.mark, |mark| *mark));
         let words = match &deed.reversal {
-            Reversal::Restore(earlier)
-                if !matches!(deed.step.action, Action::Check { .. } | Action::Uncheck { .. }) =>
-            {
+            UndoOp::Restore(earlier) if !matches!(deed.step.action, Action::Check { .. } | Action::Uncheck { .. }) => {
                 let earlier = one_line(earlier);
                 msg!("Undo: {words}; back to « {earlier} »", "Annuler : {words} ; retour à « {earlier} »")
             }
             _ => msg!("Undo: {words}", "Annuler : {words}"),
         };
         let (number, action, milliseconds) = (deed.number, deed.step.action.name(), start.elapsed().as_millis() as u64);
-        let unchecked = matches!(outcome, Ok(Mark::Unseen));
+        let unchecked = matches!(outcome, Ok(StepStatus::Unverified));
         stage.report(&StepReport {
             number,
             action,
@@ -69,7 +68,7 @@ pub fn undo(setup: &Setup, deeds: &mut Deeds, count: usize, observer: &mut dyn O
 }
 
 /// A task of one step, with the value that was there before.
-fn opposite(taught: &Task, deed: &Deed) -> Result<(Task, Values)> {
+fn opposite(taught: &Task, deed: &UndoEntry) -> Result<(Task, Values)> {
     let (words, number) = (&deed.words, deed.number);
     let refuse = |why: Message, next: Message| {
         let cause = msg!(
@@ -79,9 +78,9 @@ fn opposite(taught: &Task, deed: &Deed) -> Result<(Task, Values)> {
         Err(Error::stopped("cannot_undo", cause, next))
     };
     let earlier = match &deed.reversal {
-        Reversal::Restore(earlier) => earlier.as_str(),
-        Reversal::Erase => "",
-        Reversal::Committed => {
+        UndoOp::Restore(earlier) => earlier.as_str(),
+        UndoOp::Erase => "",
+        UndoOp::Committed => {
             return refuse(
                 msg!("it may have saved or sent something", "elle a pu enregistrer ou envoyer quelque chose"),
                 msg!(
@@ -90,7 +89,7 @@ fn opposite(taught: &Task, deed: &Deed) -> Result<(Task, Values)> {
                 ),
             );
         }
-        Reversal::Unknown => {
+        UndoOp::Unknown => {
             return refuse(
                 msg!(
                     "she could not be sure of what was there before, or nothing was chosen",
@@ -102,7 +101,7 @@ fn opposite(taught: &Task, deed: &Deed) -> Result<(Task, Values)> {
                 ),
             );
         }
-        Reversal::Impossible => {
+        UndoOp::Impossible => {
             return refuse(
                 msg!("it has no opposite that she knows", "elle n'en connaît pas l'inverse"),
                 msg!(
@@ -123,7 +122,7 @@ fn opposite(taught: &Task, deed: &Deed) -> Result<(Task, Values)> {
 }
 
 /// The very windows of the run, still on the same page.
-fn windows(setup: &Setup, deeds: &Deeds) -> Result<Vec<Window>> {
+fn windows(setup: &Services, deeds: &UndoLog) -> Result<Vec<Window>> {
     let (open, plain) = (setup.desktop.windows()?, |title: &str| title.replace('*', "").trim().to_owned());
     let find = |(id, title): &(u64, String)| {
         open.iter().find(|window| window.id.0 == *id && plain(&window.title) == plain(title)).cloned().ok_or_else(
@@ -147,7 +146,7 @@ fn windows(setup: &Setup, deeds: &Deeds) -> Result<Vec<Window>> {
 }
 
 impl Stage<'_> {
-    fn reverse(&mut self, deed: &Deed) -> Outcome {
+    fn reverse(&mut self, deed: &UndoEntry) -> Outcome {
         self.start()?;
         self.begin(0);
         let step = &self.task.steps[0];
@@ -155,19 +154,19 @@ impl Stage<'_> {
             self.scroll_to_target(0)?;
             self.check_untouched(step, deed)?;
         }
-        if deed.reversal == Reversal::Erase { self.erase_deed(step, deed) } else { self.take_step(0) }
+        if deed.reversal == UndoOp::Erase { self.erase_deed(step, deed) } else { self.take_step(0) }
     }
 
     /// What the person typed since, or another record's value, is not Léa's to replace.
-    fn check_untouched(&mut self, step: &Step, deed: &Deed) -> Attempt<()> {
+    fn check_untouched(&mut self, step: &Step, deed: &UndoEntry) -> Attempt<()> {
         let field = self.find_target(step)?;
         let content = Content::read(&self.sight, &field.surface, field.found.bounds);
-        let (shown, value) = (skeleton(&content.text()), skeleton(&deed.value));
+        let (shown, value) = (match_key(&content.text()), match_key(&deed.value));
         let is_hers = match (&deed.step.action, &deed.reversal) {
-            (Action::Select { .. }, Reversal::Restore(earlier)) => {
+            (Action::Select { .. }, UndoOp::Restore(earlier)) => {
                 [&deed.value, earlier].iter().any(|option| self.list_shows(&field, option, true))
             }
-            (Action::Set { format, .. }, Reversal::Restore(earlier)) => {
+            (Action::Set { format, .. }, UndoOp::Restore(earlier)) => {
                 // She may have been stopped halfway, and a long value shows only in part.
                 let part = if content.is_full(field.found.text_height) {
                     shown.get(1..shown.len().max(2) - 1).unwrap_or(&shown)
@@ -176,7 +175,7 @@ impl Stage<'_> {
                 };
                 value.starts_with(&shown)
                     || value.contains(part)
-                    || shown == skeleton(earlier)
+                    || shown == match_key(earlier)
                     || content.shows_as(&deed.value, format, &[])
                     || (deed.value.is_empty() && content.bullets().is_some())
             }
@@ -185,7 +184,7 @@ impl Stage<'_> {
         if is_hers { Ok(()) } else { Err(changed_since(&target_of(step)?.in_words())) }
     }
 
-    fn erase_deed(&mut self, step: &Step, deed: &Deed) -> Outcome {
+    fn erase_deed(&mut self, step: &Step, deed: &UndoEntry) -> Outcome {
         let added = &deed.value;
         let (field, target) = (self.aim_at_target(step)?, target_of(step)?);
         let (window, bounds, end) = (field.surface.id(), field.found.bounds, Chord::plain(Key::End));
@@ -197,13 +196,13 @@ impl Stage<'_> {
         for _ in 0..added.chars().count() + usize::from(has_own_line) {
             self.send(window, Input::Key(Chord::plain(Key::Backspace)))?;
         }
-        self.desktop.catch_up(window)?;
+        self.desktop.wait_input_idle(window)?;
         self.settle(self.tempo.aftermath)?;
         let before = Content::read(&self.sight, &field.surface, bounds).text();
         let is_shorter = |stage: &Stage| {
             let now = Content::read(&stage.sight, stage.scene.get(window)?, bounds).text();
             (now != before && (now.len() < before.len() || !now.ends_with(tail(added.trim_end(), ENDING))))
-                .then_some(Mark::Seen)
+                .then_some(StepStatus::Verified)
         };
         self.wait_for(patience(step), is_shorter)?
             .ok_or_else(|| halt::unseen(&msg!("the added text goes", "le texte ajouté disparaît")))

@@ -6,8 +6,8 @@ use super::proof::Proof;
 use super::stage::{Stage, patience};
 use crate::changes::{Change, between, marks, tells_time};
 use crate::scene::Scene;
-use lea_core::text::{failure_words, fold, skeleton, speaks_of_error};
-use lea_core::{Effect, Mark, Pattern, Step};
+use lea_core::text::{failure_words, fold, match_key, speaks_of_error};
+use lea_core::{Effect, Pattern, Step, StepStatus};
 use lea_desktop::Pace;
 use std::time::{Duration, Instant};
 
@@ -80,7 +80,7 @@ impl Stage<'_> {
                     self.note_answer(step, &changes, reworded.saturating_duration_since(sent));
                 }
                 self.lingering = is_brisk.then(|| before.clone());
-                return Ok(if step.effects.is_empty() { Mark::Unseen } else { Mark::Seen });
+                return Ok(if step.effects.is_empty() { StepStatus::Unverified } else { StepStatus::Verified });
             }
             is_new |= if is_done {
                 self.look(self.tempo.between_looks)?
@@ -148,7 +148,7 @@ pub(super) fn fulfils(change: &Change, effect: &Effect, values: &Values) -> bool
             reads(text, &line.text)
         }
         (Change::Emptied(field), Effect::Emptied { label })
-        | (Change::Filled { label: field, .. }, Effect::Filled { label }) => skeleton(field) == skeleton(label),
+        | (Change::Filled { label: field, .. }, Effect::Filled { label }) => match_key(field) == match_key(label),
         (Change::Opened(window), Effect::Opened { title }) | (Change::Closed(window), Effect::Closed { title }) => {
             title.matches(window)
         }

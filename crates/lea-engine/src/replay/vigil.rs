@@ -2,7 +2,7 @@
 
 use super::setup::Brake;
 use lea_core::{Chord, Key, Modifiers, Point, Result};
-use lea_desktop::{Desktop, Event, Heard, Listening, WindowId};
+use lea_desktop::{Desktop, Event, Listener, UserEvent, WindowId};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::{Duration, Instant};
@@ -17,7 +17,7 @@ const JOLT: f32 = 12.0;
 pub(crate) struct Vigil {
     state: Arc<Mutex<State>>,
     /// What the person does while they are expected to.
-    pub events: Receiver<Heard>,
+    pub events: Receiver<UserEvent>,
 }
 
 #[derive(Default)]
@@ -54,7 +54,7 @@ impl Vigil {
     /// Gives the person and the brake the last word on each of `desktop`'s inputs.
     pub fn rule(&self, desktop: &dyn Desktop, brake: &Arc<dyn Brake>) {
         let (asked, brake) = (self.state.clone(), brake.clone());
-        desktop.obey(Box::new(move || !locked(&asked).is_taken_over && brake.check().is_ok()));
+        desktop.set_cancel_check(Box::new(move || !locked(&asked).is_taken_over && brake.check().is_ok()));
     }
 
     /// Between an agent's batches, the stop key must still be heard.
@@ -121,7 +121,7 @@ impl State {
     }
 }
 
-fn keep(listening: Listening, state: &Weak<Mutex<State>>, forward: &Sender<Heard>) {
+fn keep(listening: Listener, state: &Weak<Mutex<State>>, forward: &Sender<UserEvent>) {
     loop {
         let heard = listening.events.recv_timeout(Duration::from_millis(100));
         let Some(state) = state.upgrade() else { return };

@@ -7,7 +7,7 @@ use crate::scene::{Family, Part, Scene};
 use crate::windows::NamedWindow;
 use lea_core::text::fold;
 use lea_core::{Error, Point, Result, TaskWindow};
-use lea_desktop::{Desktop, Event, Heard, Listening, Role, Window, WindowId};
+use lea_desktop::{Desktop, Event, Listener, UserEvent, Window, WindowId, WindowRole};
 use std::sync::mpsc::{RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::{Duration, Instant};
@@ -22,7 +22,7 @@ const SLOW_ANSWER: Duration = Duration::from_secs(15);
 
 pub(super) enum News {
     /// Its window is `None` unless it is a watched one. Keys that went elsewhere never come.
-    Heard(Heard),
+    UserEvent(UserEvent),
     /// More than a caret changed, or the keyboard went to another window.
     Changed,
     StopKey,
@@ -81,7 +81,7 @@ impl Camera {
         let is_on_the_web = self.named.iter().any(|(named, _)| is_browser(&named.window));
         self.family.is_closed = is_on_the_web || self.input.elapsed() > SLOW_ANSWER;
         let is_blind = self.is_paused || self.eyes.check_session().is_err();
-        let Scene(mut surfaces) = if is_blind { Scene::default() } else { self.family.glimpse(&*self.eyes)? };
+        let Scene(mut surfaces) = if is_blind { Scene::default() } else { self.family.capture_now(&*self.eyes)? };
         let is_veiled = |number: &usize| {
             let now = self.family.showing.iter().find(|now| Some(now.id) == self.family.named(*number));
             let fragment = self.named[number - 1].0.fragment.as_deref().map(fold);
@@ -107,7 +107,7 @@ impl Camera {
         let heir = |index: usize, taken: &[Window]| {
             let wanted = &self.named[index].1;
             let mut fitting = open.iter().filter(|own| {
-                own.role == Role::Main
+                own.role == WindowRole::Main
                     && own.program == wanted.program
                     && self.named[index].0.fragment.is_some()
                     && wanted.title.matches(&own.title)
@@ -130,7 +130,7 @@ impl Camera {
     }
 
     /// `None` for what is none of Léa's business.
-    fn sift(&mut self, mut heard: Heard) -> Option<Heard> {
+    fn sift(&mut self, mut heard: UserEvent) -> Option<UserEvent> {
         if !matches!(heard.event, Event::Moved(_)) {
             self.touched = heard.time;
         }
@@ -152,9 +152,9 @@ impl Camera {
 }
 
 /// Ends with the last of `camera`'s owners. `hands` is the desktop that `listening` came from.
-pub(super) fn roll(camera: &Weak<Mutex<Camera>>, hands: &dyn Desktop, listening: Listening, news: &Sender<News>) {
+pub(super) fn roll(camera: &Weak<Mutex<Camera>>, hands: &dyn Desktop, listening: Listener, news: &Sender<News>) {
     let (mut looked, mut renewed, mut wait) = (Instant::now(), Instant::now(), POLL);
-    let mut turn = |camera: Arc<Mutex<Camera>>, mut heard: Vec<Heard>| -> Result<Duration> {
+    let mut turn = |camera: Arc<Mutex<Camera>>, mut heard: Vec<UserEvent>| -> Result<Duration> {
         let tell = |own: News| drop(news.send(own));
         if heard.iter().any(|own| matches!(own.event, Event::Key(chord) if STOP_KEYS.contains(&chord))) {
             tell(News::StopKey);
@@ -182,7 +182,7 @@ pub(super) fn roll(camera: &Weak<Mutex<Camera>>, hands: &dyn Desktop, listening:
                 camera.look()?.then(|| tell(News::Changed));
             }
         }
-        heard.into_iter().filter_map(|own| camera.sift(own)).for_each(|own| tell(News::Heard(own)));
+        heard.into_iter().filter_map(|own| camera.sift(own)).for_each(|own| tell(News::UserEvent(own)));
         Ok(if camera.stirred.elapsed() < ALERT { POLL } else { DOZE / 2 })
     };
     loop {

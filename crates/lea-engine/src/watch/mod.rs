@@ -5,7 +5,7 @@ mod camera;
 mod prospect;
 mod turn;
 
-pub use prospect::Prospect;
+pub use prospect::Preview;
 
 use crate::compile::{Episode, Setting, TICK_DRAWN, Tape};
 use crate::record::{Hands, Motion};
@@ -14,7 +14,7 @@ use crate::sight::Sight;
 use crate::windows::NamedWindow;
 use camera::{Camera, News, locked};
 use lea_core::{Chord, Error, Key, Observation, Rect, Result, TaskWindow};
-use lea_desktop::{Desktop, Event, Heard, Window};
+use lea_desktop::{Desktop, Event, UserEvent, Window};
 use std::sync::mpsc::{Receiver, channel};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
@@ -100,7 +100,7 @@ impl Watcher {
         let mut input = Input::None;
         for news in first.into_iter().chain(self.news.try_iter()).collect::<Vec<_>>() {
             match news {
-                News::Heard(heard) => input = input.max(self.hear(&heard)),
+                News::UserEvent(heard) => input = input.max(self.hear(&heard)),
                 News::Changed => {
                     (self.has_changed, self.is_unread) = (true, true);
                     if self.hands.gestures.last().is_some_and(|last| last.end.elapsed() < AFTERMATH) {
@@ -218,7 +218,7 @@ impl Watcher {
         camera.look().map(drop)
     }
 
-    fn hear(&mut self, heard: &Heard) -> Input {
+    fn hear(&mut self, heard: &UserEvent) -> Input {
         let motion = match &heard.event {
             Event::Key(chord) => Some(Motion::Key(*chord)),
             Event::Typed(text) => Some(Motion::Text(text.clone())),

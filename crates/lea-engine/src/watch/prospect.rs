@@ -5,11 +5,11 @@ use crate::changes::marks;
 use crate::compile::is_tab;
 use crate::field::{Content, option_shown};
 use crate::lookup::Lookup;
-use crate::resort::{Enquiry, GoOn, Models};
+use crate::resort::{FallbackQuery, GoOn, Models};
 use crate::scene::{Part, Scene, Surface};
 use crate::values::Values;
-use lea_core::text::skeleton;
-use lea_core::{Action, Kind, Method, Place, Rect, Step, Target, Task};
+use lea_core::text::match_key;
+use lea_core::{Action, Kind, Method, Rect, Step, Target, Task, WindowRef};
 use lea_desktop::Window;
 use lea_vision::{Candidate, Column, Control, Fate, Found, learn_control, locate, search};
 
@@ -23,7 +23,7 @@ const MOST_CANDIDATES: usize = 6;
 
 /// Boxes are on the screen.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Prospect {
+pub struct Preview {
     pub window: Rect,
     /// `None` if the step has no target, or it was not found.
     pub bounds: Option<Rect>,
@@ -40,14 +40,14 @@ pub struct Prospect {
 
 impl Watcher {
     /// For step `index`, from 0. `None` unless its window is watched, and nothing else has the person's attention.
-    pub fn prospect(&self, task: &Task, index: usize, values: &[(String, String)]) -> Option<Prospect> {
+    pub fn prospect(&self, task: &Task, index: usize, values: &[(String, String)]) -> Option<Preview> {
         let (step, surface) = self.stage_of(task, index, values)?;
         let window = surface.member.window.bounds;
-        let Some(target) = &step.target else { return Some(Prospect { window, vision: 1.0, ..Prospect::default() }) };
+        let Some(target) = &step.target else { return Some(Preview { window, vision: 1.0, ..Preview::default() }) };
         let value =
             values.iter().find(|(name, _)| Some(name.as_str()) == step.action.parameter()).map(|(_, own)| own.as_str());
         let Some((found, vision)) = self.find(&surface, target, value) else {
-            return Some(Prospect { window, ..Prospect::default() });
+            return Some(Preview { window, ..Preview::default() });
         };
         let content = (target.kind == Kind::Field).then(|| Content::read(&self.sight, &surface, found.bounds));
         let is_hint = found.control.as_ref().is_some_and(|field| field.greyed);
@@ -55,7 +55,7 @@ impl Watcher {
             (Action::Check { .. } | Action::Uncheck { .. }, Some(own)) => own.checked == Some(value == "yes"),
             (Action::Select { .. }, Some(own)) if own.kind == Kind::Radio => own.checked == Some(true),
             (Action::Select { .. }, _) => {
-                skeleton(&option_shown(&self.sight, &surface, found.bounds)) == skeleton(value)
+                match_key(&option_shown(&self.sight, &surface, found.bounds)) == match_key(value)
             }
             (Action::Set { format, .. }, _) => !is_hint && content.iter().any(|own| format.accepts(value, &own.text())),
             _ => false,
@@ -64,7 +64,7 @@ impl Watcher {
         let view = self.sight.view(&surface);
         let frame = view.control_at(found.at).filter(|own| own.kind == Kind::Button).map(|button| button.bounds);
         let is_in_it = |(window, field): (_, &Target)| window == surface.id() && field.bounds.overlaps(found.bounds);
-        Some(Prospect {
+        Some(Preview {
             window,
             bounds: Some(surface.placed(frame.unwrap_or(extent))),
             vision,
@@ -92,7 +92,7 @@ impl Watcher {
             return Vec::new();
         };
         let now = self.find(&surface, &target, None).map(|(found, _)| found.bounds);
-        let mut view = lea_vision::View::clone(&self.sight.view(&surface));
+        let mut view = lea_vision::ParsedScreen::clone(&self.sight.view(&surface));
         view.lines.retain(|line| values.iter().all(|(_, value)| value.len() < 4 || !line.text.contains(value)));
         let is_alike = |own: &&Control| {
             own.kind == target.kind && own.kind != Kind::Row && !now.is_some_and(|now| now.overlaps(own.bounds))
@@ -117,7 +117,7 @@ impl Watcher {
         let (step, surface) = self.stage_of(task, index, values)?;
         let (target, image) = (step.target?, &*surface.image);
         let (found, _) = self.find(&surface, &target, None)?;
-        Enquiry { models, image, veiled: image, view: &self.sight.view(&surface), go_on }
+        FallbackQuery { models, image, veiled: image, view: &self.sight.view(&surface), go_on }
             .vouch_for(&target, found.bounds)
     }
 
@@ -146,7 +146,7 @@ impl Watcher {
     fn placed(&self, task: &Task, index: usize) -> Option<Step> {
         let step = task.steps.get(index)?;
         let (window, _) = *self.windows_of(task)?.get(step.place.window - 1)?;
-        Some(Step { place: Place { window, ..step.place.clone() }, ..step.clone() })
+        Some(Step { place: WindowRef { window, ..step.place.clone() }, ..step.clone() })
     }
 
     fn stage_of(&self, task: &Task, index: usize, values: &[(String, String)]) -> Option<(Step, Surface)> {
@@ -172,7 +172,7 @@ impl Watcher {
         let search = search(&mut self.sight.eyes(), &surface.image, target);
         let (mut found, winner) = (search.outcome.ok()?, search.candidates.iter().find(|own| own.fate == Fate::Won)?);
         if let Some((radio, value)) = found.control.as_ref().filter(|own| own.kind == Kind::Radio).zip(value) {
-            let option = view.radio_group(radio).into_iter().find(|own| skeleton(&own.text) == skeleton(value))?;
+            let option = view.radio_group(radio).into_iter().find(|own| match_key(&own.text) == match_key(value))?;
             found = Found { bounds: option.bounds, control: Some(option.clone()), ..found };
         }
         Some((found, vision(target, winner)))

@@ -2,15 +2,15 @@
 
 use super::{Input, Watcher};
 use crate::record::{Gesture, Motion};
-use crate::replay::{Observer, Run, Runner, Setup};
-use crate::script::Script;
+use crate::replay::{Observer, Run, Runner, Services};
+use crate::script::PreparedTask;
 use crate::windows::NamedWindow;
 use lea_core::{Action, Button, Modifiers, Observation, Parameter, ParameterKind, Rect, Result, Step, Target};
 use std::time::{Duration, Instant};
 
 impl Watcher {
     /// Takes the pointer and the keyboard, unless the person has used them since she last listened.
-    pub fn take_turn<'a>(&mut self, setup: &'a Setup<'a>, script: &Script) -> Result<Option<Runner<'a>>> {
+    pub fn take_turn<'a>(&mut self, setup: &'a Services<'a>, script: &PreparedTask) -> Result<Option<Runner<'a>>> {
         let Some(windows) = self.windows_of(&script.task) else { return Ok(None) };
         let runner = Runner::invited(setup, windows.into_iter().map(|(_, own)| NamedWindow::of(own)).collect())?;
         // The camera may be taking a picture, with their last input in its hands.
@@ -22,7 +22,7 @@ impl Watcher {
     pub fn play(
         &mut self,
         runner: &mut Runner,
-        script: &Script,
+        script: &PreparedTask,
         (index, values): (usize, &[(String, String)]),
         observer: &mut dyn Observer,
         run: &mut Run,
@@ -47,7 +47,7 @@ impl Watcher {
     pub fn click(
         &mut self,
         runner: &mut Runner,
-        script: &Script,
+        script: &PreparedTask,
         (index, target): (usize, Target),
         observer: &mut dyn Observer,
         run: &mut Run,

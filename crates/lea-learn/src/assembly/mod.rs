@@ -13,7 +13,7 @@ use crate::guide::{note_value, seconds_by_hand};
 use crate::stream::{FEWEST_OCCURRENCES, commonest};
 use consensus::{agreed_step, mostly};
 use lea_core::text::same_name;
-use lea_core::{Action, Observation, Parameter, ParameterKind, Standing, Step, Task, TaskWindow};
+use lea_core::{Action, Observation, Parameter, ParameterKind, Step, Task, TaskWindow, TrustRecord};
 use lineup::Column;
 
 struct Assembly<'a> {
@@ -23,7 +23,7 @@ struct Assembly<'a> {
     names: Vec<[Option<String>; 2]>,
 }
 
-pub(crate) fn assemble(Lineup(columns): &Lineup) -> Option<(Task, Standing)> {
+pub(crate) fn assemble(Lineup(columns): &Lineup) -> Option<(Task, TrustRecord)> {
     let mut assembly = Assembly { columns, task: Task::new("", Vec::new(), Vec::new(), Vec::new()), names: Vec::new() };
     (0..columns.len()).for_each(|index| assembly.name_parameters(index));
     for index in 0..columns.len() {
@@ -36,7 +36,7 @@ pub(crate) fn assemble(Lineup(columns): &Lineup) -> Option<(Task, Standing)> {
     assembly.task.taught_dialogs = mostly(&dialogs.collect::<Vec<_>>());
     assembly.task.name = names(&assembly.task).next()?;
 
-    let mut standing = Standing { first_seen: seen_in(0).map(|seen| seen.time).min(), ..Standing::default() };
+    let mut standing = TrustRecord { first_seen: seen_in(0).map(|seen| seen.time).min(), ..TrustRecord::default() };
     for (column, [name, _]) in columns.iter().zip(&assembly.names) {
         let Some(name) = name.as_ref().filter(|name| !standing.habits.contains_key(*name)) else { continue };
         column.values().into_iter().flatten().for_each(|value| note_value(&assembly.task, &mut standing, name, value));

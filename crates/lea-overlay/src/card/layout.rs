@@ -4,7 +4,7 @@ use crate::Card;
 use crate::canvas::Canvas;
 use crate::pen::Pen;
 use lea_core::{Message, Point, Rect};
-use lea_desktop::Pane;
+use lea_desktop::Layer;
 
 const PADDING: i32 = 14;
 const NARROWEST: i32 = 160;
@@ -62,7 +62,7 @@ impl<'a> Layout<'a> {
         Self { card, pen, size, heading, lines, keys, buttons }
     }
 
-    pub fn paint(&self, area: Rect) -> Pane {
+    pub fn paint(&self, area: Rect) -> Layer {
         let (Self { card, pen, .. }, theme, mut canvas) = (self, &self.pen.theme, Canvas::new(area));
         let corner = area.origin() + Point::new(pen.px(PADDING), pen.px(PADDING - 2));
         pen.plate(&mut canvas, area, 10, theme.paper, card.tone.paint());

@@ -6,7 +6,7 @@ use crate::pen::Pen;
 use crate::{Button, Tone, place, ring};
 use layout::Layout;
 use lea_core::{Error, Message, Point, Rect, Result, msg};
-use lea_desktop::Pane;
+use lea_desktop::Layer;
 
 /// Between a card and its ring, its window or the edge of the screen.
 const GAP: i32 = 8;
@@ -41,7 +41,7 @@ impl Card {
         self.outline.or(self.near).or_else(|| self.candidates.iter().copied().reduce(Rect::union))
     }
 
-    pub(crate) fn paint(&self, pen: &Pen, badge: Option<Rect>) -> Vec<Pane> {
+    pub(crate) fn paint(&self, pen: &Pen, badge: Option<Rect>) -> Vec<Layer> {
         let (layout, screen) = (Layout::of(self, pen), pen.screen.grown(-pen.px(GAP)));
         let marks = |control: &Rect| control.grown(pen.px(ring::REACH)).union(ring::number_area(pen, *control));
         let others: Vec<Rect> = self.candidates.iter().map(marks).chain(badge).collect();
@@ -59,7 +59,7 @@ impl Card {
         rings.chain(numbers).chain([layout.paint(area)]).collect()
     }
 
-    pub(crate) fn paint_question(&self, pen: &Pen, windows: &[Rect], badge: Option<Rect>) -> Result<Pane> {
+    pub(crate) fn paint_question(&self, pen: &Pen, windows: &[Rect], badge: Option<Rect>) -> Result<Layer> {
         let screen = pen.screen.grown(-pen.px(GAP));
         let layout = Layout::whole(self, pen, screen.height).ok_or_else(too_long)?;
         let framed: Vec<Rect> =
@@ -70,7 +70,7 @@ impl Card {
         }))
     }
 
-    pub(crate) fn paint_toast(&self, pen: &Pen, badge: Option<Rect>) -> Pane {
+    pub(crate) fn paint_toast(&self, pen: &Pen, badge: Option<Rect>) -> Layer {
         let (layout, screen) = (Layout::of(self, pen), pen.screen.grown(-pen.px(GAP)));
         let above = badge.map_or(Rect { height: 0, ..screen }, |badge| badge.grown(pen.px(GAP)));
         layout.paint(place::under(layout.size, above, screen))

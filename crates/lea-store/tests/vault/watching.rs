@@ -1,7 +1,7 @@
 //! What watching keeps: observed steps, standings, and their settings.
 
 use super::{PASSPHRASE, bytes_under, contains, home, raw, sample};
-use lea_core::{Correction, Error, Finding, Habit, Mode, Observation, Share, Standing, msg};
+use lea_core::{Correction, Error, Finding, Mode, Observation, Share, TrustRecord, ValueStats, msg};
 use lea_store::{IfTaken, Vault, now};
 use std::fs;
 
@@ -19,16 +19,16 @@ fn observed(vault: &Vault) -> Vec<Observation> {
     vault.observation_numbers().unwrap().into_iter().map(|number| vault.observation(number).unwrap()).collect()
 }
 
-fn standing() -> Standing {
-    Standing {
+fn standing() -> TrustRecord {
+    TrustRecord {
         observations: 7,
         verdicts: vec![true, false],
         confidences: vec![(5, 0.9375)],
         corrections: vec![Correction { time: 5, step: 2, text: msg!("Not Mrs Durand", "Pas Mme Durand") }],
         seconds_by_hand: Some(12.5),
         found: Some(Finding { digest: u64::MAX, occurrences: 3 }),
-        habits: [("Client".into(), Habit { shortest: Some(3), ..Habit::default() })].into(),
-        ..Standing::default()
+        habits: [("Client".into(), ValueStats { shortest: Some(3), ..ValueStats::default() })].into(),
+        ..TrustRecord::default()
     }
 }
 
@@ -107,9 +107,9 @@ fn a_standing_follows_a_renamed_task_and_not_a_replaced_one() {
     promote(Ok(Vec::new())).unwrap();
 
     vault.update_task(&sample("before"), &sample("after")).unwrap();
-    assert_eq!(kept("after"), (Standing { observations: 8, ..standing() }, Mode::Autopilot));
+    assert_eq!(kept("after"), (TrustRecord { observations: 8, ..standing() }, Mode::Autopilot));
     vault.add_task(&sample("after"), IfTaken::Replace).unwrap();
-    assert_eq!(kept("after"), (Standing::default(), Mode::Assist));
+    assert_eq!(kept("after"), (TrustRecord::default(), Mode::Assist));
 }
 
 #[test]

@@ -6,7 +6,7 @@ use super::{Control, count_bullets};
 use crate::colour::{brightness, colour_distance, paper};
 use crate::groups::Groups;
 use crate::view::{is_inside, same_column, same_row};
-use crate::{Line, View};
+use crate::{Line, ParsedScreen};
 use lea_core::{Image, Kind, Rect, Rgb};
 
 /// Removes and returns the boxes that touch others of their colour, both beside them and above or below.
@@ -28,7 +28,7 @@ pub(super) fn take_cells(image: &Image, boxes: &mut Vec<Rect>, text_height: i32)
 }
 
 /// Selected text, or a list's selected row, cuts its box into parts. This puts them back together.
-pub(super) fn join_highlights(image: &Image, view: &View, boxes: Vec<Rect>) -> Vec<Rect> {
+pub(super) fn join_highlights(image: &Image, view: &ParsedScreen, boxes: Vec<Rect>) -> Vec<Rect> {
     let mut wholes = Groups::of(boxes.len());
     let is_low = |area: &Rect| {
         area.height * 10 <= view.text_height * 22 && area.width < image.width() - 4 && !view.is_in_grid(*area)
@@ -51,7 +51,7 @@ pub(super) fn join_highlights(image: &Image, view: &View, boxes: Vec<Rect>) -> V
     wholes.members().iter().filter_map(|parts| parts.iter().map(|part| boxes[*part]).reduce(Rect::union)).collect()
 }
 
-pub(super) fn classify(image: &Image, view: &View, shapes: &Shapes) -> Vec<Control> {
+pub(super) fn classify(image: &Image, view: &ParsedScreen, shapes: &Shapes) -> Vec<Control> {
     let mut boxes: Vec<Rect> =
         shapes.boxes.iter().copied().filter(|area| !is_highlight(image, view, &shapes.boxes, *area)).collect();
     boxes.sort_by_key(|area| area.area());
@@ -67,7 +67,7 @@ pub(super) fn classify(image: &Image, view: &View, shapes: &Shapes) -> Vec<Contr
         let is_panel =
             view.controls.iter().chain(&controls).any(|control| holds(control.bounds) && !is_accessory(control))
                 || view.cells.iter().any(|cell| holds(*cell))
-                || area.likeness(image.bounds()) > 0.98;
+                || area.iou(image.bounds()) > 0.98;
         if !is_panel {
             let lines: Vec<&Line> = view.lines_in(area).collect();
             let control = if view.is_one_line(area) {
@@ -90,7 +90,7 @@ pub(super) fn classify(image: &Image, view: &View, shapes: &Shapes) -> Vec<Contr
 }
 
 /// Selected text, or the focus mark on a checkbox's caption: colour behind text, and no control.
-fn is_highlight(image: &Image, view: &View, boxes: &[Rect], area: Rect) -> bool {
+fn is_highlight(image: &Image, view: &ParsedScreen, boxes: &[Rect], area: Rect) -> bool {
     let hugs = |line: &Line| {
         area.height < line.bounds.height * 2 + 4 && area.x > line.bounds.x - 4 && area.right() < line.bounds.right() + 4
     };
@@ -101,7 +101,7 @@ fn is_highlight(image: &Image, view: &View, boxes: &[Rect], area: Rect) -> bool 
         })
 }
 
-fn low_box(image: &Image, view: &View, shapes: &Shapes, area: Rect, lines: &[&Line]) -> Option<Control> {
+fn low_box(image: &Image, view: &ParsedScreen, shapes: &Shapes, area: Rect, lines: &[&Line]) -> Option<Control> {
     let size = view.text_height;
     // A spinner's arrows, read as a sign, are no part of its value.
     let is_arrow = |line: &&Line| lines.len() > 1 && line.is_drawing() && area.right() - line.bounds.right() < size;
@@ -147,7 +147,7 @@ fn is_button(image: &Image, area: Rect, content: Rect, size: i32) -> bool {
     (left - right).abs() <= 4 + (left + right) / 6 && !is_full_field
 }
 
-fn tall_box(view: &View, area: Rect, lines: &[&Line]) -> Option<Control> {
+fn tall_box(view: &ParsedScreen, area: Rect, lines: &[&Line]) -> Option<Control> {
     let size = view.text_height;
     let text = Control::new(Kind::Field, area).with_text(lines, "\n");
     let Some(content) = text.caption else { return (area.width > size * 6).then_some(text) };
@@ -198,7 +198,7 @@ pub(super) fn keep_bare_rules(shapes: &mut Shapes) {
 
 /// Fields drawn as a bare line under their text. Separators look the same, so `keep_underlined` sorts them
 /// once labels are known.
-pub(super) fn underlined(view: &View, shapes: &Shapes) -> Vec<Control> {
+pub(super) fn underlined(view: &ParsedScreen, shapes: &Shapes) -> Vec<Control> {
     let size = view.text_height;
     let mut fields: Vec<Control> = Vec::new();
     for rule in &shapes.rules {

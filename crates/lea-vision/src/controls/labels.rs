@@ -2,10 +2,10 @@
 
 use super::{Control, panel_of};
 use crate::view::{is_inside, same_column, same_row, wraps_onto};
-use crate::{Line, View};
+use crate::{Line, ParsedScreen};
 use lea_core::{Kind, Rect};
 
-pub(super) fn attach(view: &mut View, boxes: &[Rect]) {
+pub(super) fn attach(view: &mut ParsedScreen, boxes: &[Rect]) {
     let owns = |control: &Control, line: &Line| control.caption.is_some_and(|caption| is_inside(line.bounds, caption));
     let free: Vec<&Line> =
         view.lines.iter().filter(|line| !view.controls.iter().any(|control| owns(control, line))).collect();
@@ -37,7 +37,7 @@ pub(super) fn attach(view: &mut View, boxes: &[Rect]) {
     }
 }
 
-fn to_the_left<'a>(view: &View, free: &[&'a Line], area: Rect) -> Option<&'a Line> {
+fn to_the_left<'a>(view: &ParsedScreen, free: &[&'a Line], area: Rect) -> Option<&'a Line> {
     let level = |line: &&Line| {
         same_row(line.bounds, area) && (-2..=view.text_height * 30).contains(&(area.x - line.bounds.right()))
     };
@@ -48,7 +48,7 @@ fn to_the_left<'a>(view: &View, free: &[&'a Line], area: Rect) -> Option<&'a Lin
     (!view.controls.iter().any(|other| other.kind != Kind::Icon && other.bounds.overlaps(between))).then_some(nearest)
 }
 
-fn above<'a>(view: &View, free: &[&'a Line], area: Rect) -> Option<&'a Line> {
+fn above<'a>(view: &ParsedScreen, free: &[&'a Line], area: Rect) -> Option<&'a Line> {
     let size = view.text_height;
     let over = Rect { width: area.width.max(size * 3), ..area };
     let near = |line: &&Line| {
@@ -64,7 +64,7 @@ fn above<'a>(view: &View, free: &[&'a Line], area: Rect) -> Option<&'a Line> {
 }
 
 /// Adds the other half of a label that wraps, which no control of its own stands beside.
-fn unwrapped(view: &View, free: &[&Line], half: &Line) -> String {
+fn unwrapped(view: &ParsedScreen, free: &[&Line], half: &Line) -> String {
     let continues = |first: &Line, second: &Line| {
         wraps_onto(first.bounds, second.bounds)
             && second.bounds.y - first.bounds.bottom() <= view.text_height * 2 / 3
@@ -79,7 +79,7 @@ fn unwrapped(view: &View, free: &[&Line], half: &Line) -> String {
     }
 }
 
-impl View {
+impl ParsedScreen {
     /// `radio` and the radio buttons that follow on from it, along its row or else down its column.
     pub fn radio_group<'a>(&'a self, radio: &'a Control) -> Vec<&'a Control> {
         let size = self.text_height as f32;

@@ -14,7 +14,7 @@ pub use toggles::is_ticked;
 
 use crate::colour::{brightness, contrast, paper};
 use crate::view::is_inside;
-use crate::{Line, Reader, View};
+use crate::{Line, Ocr, ParsedScreen};
 use lea_core::{Image, Kind, Point, Rect};
 
 /// The text height assumed on a screen with no text.
@@ -62,7 +62,7 @@ impl Control {
     }
 }
 
-impl View {
+impl ParsedScreen {
     pub fn looks_greyed(&self, image: &Image, bounds: Rect) -> bool {
         // White on mid grey is how a dark theme draws a button that works.
         let is_white = || {
@@ -88,13 +88,13 @@ pub fn count_bullets(text: &str) -> Option<usize> {
 
 /// What a screen's ordinary text looks like.
 #[derive(Clone, Copy)]
-pub(crate) struct Norms {
+pub(crate) struct TextMetrics {
     pub text_height: i32,
     pub contrast: u8,
     pub is_lossy: bool,
 }
 
-impl Norms {
+impl TextMetrics {
     pub fn of(image: &Image, lines: &[Line], is_lossy: bool) -> Self {
         let is_word = |line: &&Line| line.text.chars().filter(|sign| sign.is_alphanumeric()).count() >= 2;
         let words = || lines.iter().filter(is_word).map(|line| line.bounds);
@@ -106,9 +106,9 @@ impl Norms {
     }
 }
 
-pub(crate) fn find_controls(reader: &mut Reader, image: &Image, lines: Vec<Line>, norms: Norms) -> View {
-    let Norms { text_height, contrast, is_lossy } = norms;
-    let mut view = View { text_height, contrast, is_lossy, lines, ..View::default() };
+pub(crate) fn find_controls(reader: &mut Ocr, image: &Image, lines: Vec<Line>, norms: TextMetrics) -> ParsedScreen {
+    let TextMetrics { text_height, contrast, is_lossy } = norms;
+    let mut view = ParsedScreen { text_height, contrast, is_lossy, lines, ..ParsedScreen::default() };
     if view.lines.len() > MAX_ITEMS {
         return view;
     }
@@ -168,7 +168,7 @@ fn is_glyph(blob: Rect, lines: &[Line]) -> bool {
 }
 
 /// Joins the strokes of each drawing, and keeps those that are not part of another control.
-fn icons(view: &View, blobs: &[Rect]) -> Vec<Control> {
+fn icons(view: &ParsedScreen, blobs: &[Rect]) -> Vec<Control> {
     let mut drawings: Vec<Rect> = Vec::new();
     for blob in blobs {
         let mut whole = *blob;

@@ -2,11 +2,11 @@
 
 use crate::colour::{colour_distance, paper, saturation};
 use crate::view::{is_inside, same_row};
-use crate::{Line, Reader, View, inside_of};
+use crate::{Line, Ocr, ParsedScreen, inside_of};
 use lea_core::{Image, Point, Rect};
 
 /// Reads again, part by part, each line that crosses the frame of a field or button.
-pub(super) fn at_frames(reader: &mut Reader, image: &Image, view: &mut View, boxes: &[Rect]) {
+pub(super) fn at_frames(reader: &mut Ocr, image: &Image, view: &mut ParsedScreen, boxes: &[Rect]) {
     let size = view.text_height;
     // Tall signs are the curves of rounded frames.
     view.lines.retain(|line| {
@@ -44,7 +44,7 @@ pub(super) fn is_selection(image: &Image, area: Rect, boxes: &[Rect], size: i32)
 }
 
 /// What `line` holds to the left and to the right of `obstacle`.
-pub(super) fn read_beside(reader: &mut Reader, image: &Image, line: Rect, obstacle: Rect) -> [Vec<Line>; 2] {
+pub(super) fn read_beside(reader: &mut Ocr, image: &Image, line: Rect, obstacle: Rect) -> [Vec<Line>; 2] {
     let line = line.grown(2).intersection(image.bounds());
     [(line.x, obstacle.x), (obstacle.right(), line.right())].map(|(left, right)| {
         let part = Rect::from_edges(left, line.y, right, line.bottom());
@@ -57,6 +57,6 @@ pub(super) fn read_beside(reader: &mut Reader, image: &Image, line: Rect, obstac
     })
 }
 
-fn read_at(reader: &mut Reader, picture: &Image, corner: Point) -> Vec<Line> {
+fn read_at(reader: &mut Ocr, picture: &Image, corner: Point) -> Vec<Line> {
     reader.read(picture).into_iter().map(|line| line.moved(corner)).collect()
 }

@@ -3,7 +3,7 @@
 use super::{Control, panel_of};
 use crate::groups::Groups;
 use crate::view::{is_inside, same_column, same_row};
-use crate::{Line, View};
+use crate::{Line, ParsedScreen};
 use lea_core::{Kind, Rect};
 
 #[derive(Clone, Debug)]
@@ -12,7 +12,7 @@ pub(crate) struct Table {
     rows: Vec<Vec<Line>>,
 }
 
-impl View {
+impl ParsedScreen {
     /// The cell that names the table row on which `control` stands, and the title of its column.
     pub fn key_of_row(&self, control: Rect) -> Option<(&Line, &str)> {
         let has_row = |table: &&Table| table.rows.iter().flatten().any(|cell| same_row(cell.bounds, control));
@@ -57,7 +57,7 @@ impl Table {
 }
 
 /// Adds the tables and their rows to `view`, and drops the boxes that turn out to be only parts of them.
-pub(super) fn find(view: &mut View, boxes: &[Rect]) {
+pub(super) fn find(view: &mut ParsedScreen, boxes: &[Rect]) {
     let size = view.text_height;
     // Header cells and a selected row have boxes too, but these touch one another or hold several texts.
     let is_value = |control: &Control, line: &Line| {

@@ -6,11 +6,11 @@ use super::recut::read_beside;
 use super::regions::Shapes;
 use crate::colour::{brightness, colour_distance, contrast, paper, saturation};
 use crate::view::{is_inside, same_row};
-use crate::{Line, Reader, View};
+use crate::{Line, Ocr, ParsedScreen};
 use lea_core::{Image, Kind, Rect, Rgb};
 
 /// Also takes out of the lines each toggle that was read as a letter.
-pub(super) fn find(reader: &mut Reader, image: &Image, view: &mut View, shapes: &Shapes) -> Vec<Control> {
+pub(super) fn find(reader: &mut Ocr, image: &Image, view: &mut ParsedScreen, shapes: &Shapes) -> Vec<Control> {
     let size = view.text_height;
     let mut toggles = Vec::new();
     // The arrow of a list or spinner is square too, but it is as tall as the field that it touches.
@@ -86,9 +86,9 @@ fn is_start_of(field: Rect, square: Rect) -> bool {
 
 /// The toggle before `line`, or at its start, that made no blob of its own.
 fn smeared(
-    reader: &mut Reader,
+    reader: &mut Ocr,
     image: &Image,
-    view: &mut View,
+    view: &mut ParsedScreen,
     outlines: &Outlines,
     line: &Line,
     is_part: &dyn Fn(Rect) -> bool,
@@ -125,7 +125,7 @@ fn smeared(
 }
 
 /// What is left of a line that took in `blob`, or `None` when the blob is really one of its letters.
-fn without_toggle(reader: &mut Reader, image: &Image, view: &View, line: &Line, blob: Rect) -> Option<Vec<Line>> {
+fn without_toggle(reader: &mut Ocr, image: &Image, view: &ParsedScreen, line: &Line, blob: Rect) -> Option<Vec<Line>> {
     let is_tall = blob.height >= view.text_height + 2;
     if blob.grown(4).encloses(line.bounds) {
         return (is_tall || caption(view, blob).is_some()).then(Vec::new);
@@ -154,7 +154,7 @@ fn without_toggle(reader: &mut Reader, image: &Image, view: &View, line: &Line, 
 }
 
 /// A switch is a checkbox drawn as a pill, with its knob at one end and the track's colour at the other.
-fn switches(image: &Image, view: &View, islands: &[Rect]) -> Vec<Control> {
+fn switches(image: &Image, view: &ParsedScreen, islands: &[Rect]) -> Vec<Control> {
     let size = view.text_height;
     let switch = |pill: &Rect| {
         let is_shaped = (size..=size * 3).contains(&pill.height)
@@ -182,7 +182,7 @@ fn switches(image: &Image, view: &View, islands: &[Rect]) -> Vec<Control> {
     islands.iter().filter_map(switch).collect()
 }
 
-fn caption(view: &View, blob: Rect) -> Option<&Line> {
+fn caption(view: &ParsedScreen, blob: Rect) -> Option<&Line> {
     let beside = |line: &&Line| {
         same_row(line.bounds, blob) && (-2..=view.text_height * 2).contains(&(line.bounds.x - blob.right()))
     };

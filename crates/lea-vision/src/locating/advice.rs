@@ -9,7 +9,7 @@ use super::relations::Relations;
 
 use crate::Line;
 use crate::view::{same_column, same_row};
-use lea_core::text::{digits, skeleton};
+use lea_core::text::{digits, match_key};
 use lea_core::{Hints, Kind, Rect, Target};
 
 /// Another drawing this alike is the same icon again.
@@ -108,7 +108,7 @@ fn identifier<'a>(page: &Page, target: &Target, telling: &[&'a Line]) -> Option<
 fn hints(page: &Page, target: &Target, telling: &[&Line], twins: &[Rect]) -> Hints {
     let (bounds, size) = (target.bounds, page.view.text_height);
     let is_own_name =
-        |line: &Line| [&target.text, &target.label].iter().any(|name| skeleton(name) == skeleton(&line.text));
+        |line: &Line| [&target.text, &target.label].iter().any(|name| match_key(name) == match_key(&line.text));
     let others = || telling.iter().copied().filter(|line| !is_own_name(line));
     let is_near = |line: &&Line| line.bounds.gap(bounds) <= REACH_PIXELS;
     let text = |line: Option<&Line>| line.map(|line| line.text.clone()).unwrap_or_default();

@@ -6,7 +6,7 @@ use super::page::{Page, is_stacked};
 use super::relations::Relations;
 use super::verdict::{Candidate, Evidence, Fate, Miss};
 use crate::view::{is_inside, same_row};
-use lea_core::text::skeleton;
+use lea_core::text::match_key;
 use lea_core::{Kind, Method, Rect, Target, Weights};
 
 /// How much more the winner must score than the runner-up.
@@ -183,7 +183,7 @@ impl<'a> Judge<'a> {
     }
 
     fn is_common(&self) -> bool {
-        skeleton(&self.target.text).chars().count() < DISTINCTIVE_LETTERS
+        match_key(&self.target.text).chars().count() < DISTINCTIVE_LETTERS
     }
 
     /// Larger or smaller than the zoom explains, as a heading that repeats a button's caption is.

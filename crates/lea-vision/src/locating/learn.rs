@@ -5,14 +5,14 @@ use super::{advice, pictured};
 use crate::colour::{colour_distance, paper};
 use crate::controls::is_icon_sized;
 use crate::matching::drawing_in;
-use crate::{Control, Line, View, encode_png, same_row};
+use crate::{Control, Line, ParsedScreen, encode_png, same_row};
 use lea_core::{Image, Kind, Png, Point, Rect, Target};
 
 /// How far a colour must be from the paper's to be drawn on it.
 const INK: u8 = 40;
 
 /// Whatever a person means by pointing at `point`.
-pub fn learn_at(image: &Image, view: &View, point: Point) -> Target {
+pub fn learn_at(image: &Image, view: &ParsedScreen, point: Point) -> Target {
     let (control, line, size) = (view.control_at(point), view.line_at(point), view.text_height);
     let icon =
         view.controls.iter().find(|icon| icon.kind == Kind::Icon && icon.bounds.grown(size * 2 / 3).contains(point));
@@ -59,7 +59,7 @@ pub fn learn_at(image: &Image, view: &View, point: Point) -> Target {
 
 /// An icon that the view missed, as when its thick strokes pass for rules. As a bare spot, it would be clicked
 /// whatever took its place.
-fn drawing_under(image: &Image, view: &View, point: Point) -> Option<Rect> {
+fn drawing_under(image: &Image, view: &ParsedScreen, point: Point) -> Option<Rect> {
     let (size, dot) = (view.text_height, Rect::new(point.x, point.y, 1, 1));
     let within = |reach: i32| {
         let around = dot.grown(size * reach).intersection(image.bounds());
@@ -72,7 +72,7 @@ fn drawing_under(image: &Image, view: &View, point: Point) -> Option<Rect> {
 }
 
 /// In a list or a menu, the blank after an item is part of it.
-fn item_before<'a>(image: &Image, view: &'a View, point: Point) -> Option<&'a Line> {
+fn item_before<'a>(image: &Image, view: &'a ParsedScreen, point: Point) -> Option<&'a Line> {
     let size = view.text_height;
     let is_level = |line: &&Line| (line.bounds.centre().y - point.y).abs() <= size && !line.is_drawing();
     let item = view
@@ -102,7 +102,7 @@ fn whole_drawing(image: &Image, sign: Rect) -> Rect {
     drawing.filter(|ink| ink.encloses(sign) && sign.width * 3 < sign.height).unwrap_or(sign)
 }
 
-pub(super) fn learn_icon(image: &Image, view: &View, around: Rect) -> Target {
+pub(super) fn learn_icon(image: &Image, view: &ParsedScreen, around: Rect) -> Target {
     let drawing = |area: Rect| Some(drawing_in(&image.crop(area))?.moved(area.origin()));
     let mut areas = [0, 1, 3].into_iter().map(|margin| around.grown(margin).intersection(image.bounds()));
     let bounds = areas.find_map(drawing).unwrap_or(around);
@@ -115,12 +115,12 @@ fn is_sign(line: &Line) -> bool {
 }
 
 /// A row, or a list or plain panel, which looks like a large field.
-fn is_backdrop(view: &View, control: &Control) -> bool {
+fn is_backdrop(view: &ParsedScreen, control: &Control) -> bool {
     control.kind == Kind::Row || (control.kind == Kind::Field && !view.is_one_line(control.bounds))
 }
 
 /// The text that a click within `control` means, if it does not mean the control as a whole.
-fn text_meant<'a>(view: &'a View, control: &Control, line: Option<&'a Line>, point: Point) -> Option<&'a Line> {
+fn text_meant<'a>(view: &'a ParsedScreen, control: &Control, line: Option<&'a Line>, point: Point) -> Option<&'a Line> {
     let inside: Vec<&Line> = view.lines_in(control.bounds).filter(|line| !line.is_drawing()).collect();
     match control.kind {
         _ if is_backdrop(view, control) => line,
@@ -141,7 +141,7 @@ fn text_meant<'a>(view: &'a View, control: &Control, line: Option<&'a Line>, poi
 }
 
 /// It has a label or a hint, its text starts at one end, and it is not one of a strip of boxes that touch.
-fn is_plainly_a_field(view: &View, field: &Control) -> bool {
+fn is_plainly_a_field(view: &ParsedScreen, field: &Control) -> bool {
     let (bounds, has_colon) = (field.bounds, field.label.ends_with(':'));
     let is_alike = |other: &Rect| match same_row(*other, bounds) {
         true => (other.height - bounds.height).abs() <= 2 && other.width > other.height * 3 / 2,
@@ -154,7 +154,7 @@ fn is_plainly_a_field(view: &View, field: &Control) -> bool {
     has_colon || (!touches && !is_indented && (field.greyed || !field.label.is_empty()))
 }
 
-pub fn learn_control(image: &Image, view: &View, control: &Control, point: Point) -> Target {
+pub fn learn_control(image: &Image, view: &ParsedScreen, control: &Control, point: Point) -> Target {
     let mut target = blank(view, control.kind, control.bounds, control.bounds.clamp(point));
     match (control.kind, control.caption) {
         // A button is known by its caption, since its frame may come and go with the pointer.
@@ -189,7 +189,7 @@ pub fn learn_control(image: &Image, view: &View, control: &Control, point: Point
     complete(image, view, target)
 }
 
-pub fn learn_text(image: &Image, view: &View, line: &Line, point: Point) -> Target {
+pub fn learn_text(image: &Image, view: &ParsedScreen, line: &Line, point: Point) -> Target {
     let (bounds, text) = without_icons(line);
     // A click beside a text means all of it.
     let at = if bounds.grown(2).contains(point) { bounds.grown(-2).clamp(point) } else { bounds.centre() };
@@ -209,16 +209,16 @@ fn without_icons(line: &Line) -> (Rect, String) {
 }
 
 /// A place with nothing of its own to know it by.
-pub fn learn_spot(image: &Image, view: &View, bounds: Rect, point: Point) -> Target {
+pub fn learn_spot(image: &Image, view: &ParsedScreen, bounds: Rect, point: Point) -> Target {
     complete(image, view, blank(view, Kind::Area, bounds, point))
 }
 
-fn blank(view: &View, kind: Kind, bounds: Rect, at: Point) -> Target {
+fn blank(view: &ParsedScreen, kind: Kind, bounds: Rect, at: Point) -> Target {
     let bounds = Rect { width: bounds.width.max(1), height: bounds.height.max(1), ..bounds };
     Target { contrast: view.contrast, ..Target::new(kind, bounds, at, view.text_height) }
 }
 
-fn complete(image: &Image, view: &View, mut target: Target) -> Target {
+fn complete(image: &Image, view: &ParsedScreen, mut target: Target) -> Target {
     // What a field holds is data, perhaps private, and says nothing about which field it is.
     if !matches!(target.kind, Kind::Field | Kind::Dropdown) && image.bounds().encloses(pictured(target.bounds)) {
         target.image = Some(Png(encode_png(&image.crop(pictured(target.bounds)))));

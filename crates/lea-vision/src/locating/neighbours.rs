@@ -5,7 +5,7 @@ use super::page::Page;
 use crate::Line;
 use crate::controls::quantile;
 use crate::view::{is_inside, same_column, same_row};
-use lea_core::{Kind, Neighbour, Point, Rect, Target};
+use lea_core::{Anchor, Kind, Point, Rect, Target};
 
 const MOST: usize = 5;
 pub(super) const REACH_PIXELS: f32 = 300.0;
@@ -49,7 +49,7 @@ pub(super) fn telling<'a>(page: &Page<'a>, target: &Target) -> Vec<&'a Line> {
     lines
 }
 
-pub(super) fn choose(page: &Page, target: &Target, telling: &[&Line]) -> Vec<Neighbour> {
+pub(super) fn choose(page: &Page, target: &Target, telling: &[&Line]) -> Vec<Anchor> {
     let bounds = target.bounds;
     // What tells twins apart, or names a spreadsheet's cell, may stand far away along the row or the column.
     let needs_more = target.has_twins || target.kind == Kind::Area;
@@ -69,7 +69,7 @@ pub(super) fn choose(page: &Page, target: &Target, telling: &[&Line]) -> Vec<Nei
     let describe = |line: &Line| {
         let offset = anchor(line.bounds) - anchor(bounds);
         let [right, down, width] = [offset.x, offset.y, line.bounds.width].map(in_text_heights);
-        Neighbour { text: line.text.clone(), right, down, width }
+        Anchor { text: line.text.clone(), right, down, width }
     };
     chosen.into_iter().map(describe).collect()
 }
@@ -95,7 +95,7 @@ struct Witness {
 
 impl Witnesses {
     pub fn new(page: &Page, target: &Target) -> Self {
-        let witness = |near: &Neighbour| {
+        let witness = |near: &Anchor| {
             let (right, down) = (near.right as f32, near.down as f32);
             let weight = if down.abs() <= 0.6 { 2.0 } else { 1.0 / (1.0 + right.hypot(down) / 10.0) };
             Witness { right, down, places: page.roughly(&near.text), weight }

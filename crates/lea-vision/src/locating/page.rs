@@ -1,8 +1,8 @@
 //! Where a text stands on a screen: as it is, or read a little differently.
 
 use crate::view::{same_column, same_row};
-use crate::{Extent, Line, Reader, View, Word};
-use lea_core::text::{bare_label, digits, edits, skeleton};
+use crate::{Extent, Line, Ocr, ParsedScreen, Word};
+use lea_core::text::{bare_label, digits, edits, match_key};
 use lea_core::{Image, Rect};
 
 /// The letters that blur or a small size turns into one another, as in a skeleton.
@@ -14,7 +14,7 @@ const SPOILT_MARGIN: f32 = 7.0;
 
 pub(super) struct Page<'a> {
     pub image: &'a Image,
-    pub view: &'a View,
+    pub view: &'a ParsedScreen,
     skeletons: Vec<String>,
 }
 
@@ -25,8 +25,8 @@ pub(super) struct Phrase {
 }
 
 impl<'a> Page<'a> {
-    pub fn new(image: &'a Image, view: &'a View) -> Self {
-        Self { image, view, skeletons: view.lines.iter().map(|line| skeleton(&line.text)).collect() }
+    pub fn new(image: &'a Image, view: &'a ParsedScreen) -> Self {
+        Self { image, view, skeletons: view.lines.iter().map(|line| match_key(&line.text)).collect() }
     }
 
     pub fn unit(&self) -> f32 {
@@ -34,7 +34,7 @@ impl<'a> Page<'a> {
     }
 
     pub fn is_unique(&self, text: &str) -> bool {
-        let wanted = skeleton(text);
+        let wanted = match_key(text);
         self.skeletons.iter().filter(|other| **other == wanted).count() == 1
     }
 
@@ -46,7 +46,7 @@ impl<'a> Page<'a> {
     /// Where the reader cut `text` otherwise, or misread a letter or two. The pixels have not been asked yet.
     /// `companions` are texts known to stand beside it, which may have run into its line.
     pub fn nearly(&self, text: &str, companions: &[&str]) -> Vec<Phrase> {
-        let wanted = skeleton(text);
+        let wanted = match_key(text);
         let length = wanted.chars().count();
         let allowed = usize::from(length >= 3) + usize::from(length >= if self.view.is_lossy { 5 } else { 12 });
         let mut phrases: Vec<(usize, Phrase)> = Vec::new();
@@ -66,7 +66,7 @@ impl<'a> Page<'a> {
                     } else if !(words[end - 1].1 || (end < line.words.len() && is_cut(end))) {
                         continue;
                     }
-                    let cost = edits(&skeleton(&read), &wanted);
+                    let cost = edits(&match_key(&read), &wanted);
                     let bounds = words[start..end].iter().map(|(word, _)| word.bounds).reduce(Rect::union);
                     let phrase = |bounds| (cost, Phrase { bounds, text: read.trim().to_owned() });
                     phrases.extend(bounds.filter(|_| cost <= allowed).map(phrase));
@@ -99,8 +99,8 @@ impl<'a> Page<'a> {
 
     /// Whether the pixels of `phrase` could well be `text`.
     pub fn bears_out(&self, phrase: &Phrase, text: &str) -> bool {
-        skeleton(&phrase.text) == skeleton(text)
-            || Reader::default().shows(self.image, phrase.bounds.grown(2), text, Extent::Whole)
+        match_key(&phrase.text) == match_key(text)
+            || Ocr::default().shows(self.image, phrase.bounds.grown(2), text, Extent::Whole)
     }
 
     /// The same for a caption or a label. Compression spoils letters, so more doubt is forgiven there, but none
@@ -108,13 +108,13 @@ impl<'a> Page<'a> {
     pub fn may_name(&self, phrase: &Phrase, text: &str) -> bool {
         let is_spoilt = || {
             let words =
-                |text: &str| text.split_whitespace().map(skeleton).filter(|word| word != ":").collect::<Vec<_>>();
+                |text: &str| text.split_whitespace().map(match_key).filter(|word| word != ":").collect::<Vec<_>>();
             let read = words(&phrase.text);
             digits(&phrase.text) == digits(text)
                 && words(text).iter().all(|word| word.len() >= 4 || read.contains(word))
                 && self.view.header_of(phrase.bounds).is_none()
                 && [text, bare_label(text), &format!("{} :", bare_label(text))].iter().any(|text| {
-                    Reader::default().doubt(self.image, phrase.bounds.grown(2), text, Extent::Whole) <= SPOILT_MARGIN
+                    Ocr::default().doubt(self.image, phrase.bounds.grown(2), text, Extent::Whole) <= SPOILT_MARGIN
                 })
         };
         self.bears_out(phrase, text) || (self.view.is_lossy && is_spoilt())
@@ -122,7 +122,7 @@ impl<'a> Page<'a> {
 
     /// Whether `place` shows `text` and could be no other.
     pub fn confirms(&self, place: Rect, text: &str) -> bool {
-        Reader::confirms(self.image, place.grown(2), text)
+        Ocr::confirms(self.image, place.grown(2), text)
     }
 
     /// Where a text that only serves as a landmark stands. A misread letter is forgiven, and a digit never.
@@ -157,7 +157,7 @@ pub(super) fn is_stacked(a: Rect, b: Rect, text_height: i32) -> bool {
 
 /// Whether two texts differ by one letter of a long word, which resembles the other.
 pub(super) fn is_misspelt(a: &str, b: &str) -> bool {
-    let words = |text: &str| text.split_whitespace().map(skeleton).collect::<Vec<_>>();
+    let words = |text: &str| text.split_whitespace().map(match_key).collect::<Vec<_>>();
     let (a, b) = (words(a), words(b));
     let [(one, other)] = a.iter().zip(&b).filter(|(a, b)| a != b).collect::<Vec<_>>()[..] else { return false };
     let [(x, y)] = one.chars().zip(other.chars()).filter(|(x, y)| x != y).collect::<Vec<_>>()[..] else { return false };
@@ -178,8 +178,8 @@ fn is_break(line: &Line, at: usize, companions: &[&str]) -> bool {
     let (before, after) = line.words.split_at(at);
     let is_wide = (after[0].bounds.x - before[at - 1].bounds.right()) * 10 >= line.bounds.height * 11;
     let is_companion = |words: &[Word]| {
-        let text = skeleton(&words.iter().map(|word| word.text.as_str()).collect::<String>());
-        companions.iter().any(|companion| skeleton(companion) == text)
+        let text = match_key(&words.iter().map(|word| word.text.as_str()).collect::<String>());
+        companions.iter().any(|companion| match_key(companion) == text)
     };
     // In a monospaced font every space is wide.
     let letter = |word: &Word| word.bounds.width / word.text.chars().count().max(1) as i32;

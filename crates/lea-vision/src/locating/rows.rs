@@ -6,8 +6,8 @@ use super::verdict::{Found, Miss};
 use crate::colour::contrast;
 use crate::controls::quantile;
 use crate::view::{is_inside, same_column, same_row};
-use crate::{Control, Extent, Line, Reader, View, Word};
-use lea_core::text::{digits, likeness, skeleton};
+use crate::{Control, Extent, Line, Ocr, ParsedScreen, Word};
+use lea_core::text::{digits, match_key, similarity};
 use lea_core::{Image, Kind, Rect, Target};
 
 /// The cells among which a row is chosen.
@@ -21,15 +21,15 @@ pub struct Column<'a> {
 impl<'a> Column<'a> {
     /// The column or list that `target` was taught in. Once its header has scrolled away, it is the one that
     /// lines up with `earlier`, one of its cells.
-    pub fn find(image: &'a Image, view: &'a View, target: &Target, earlier: Option<Rect>) -> Self {
+    pub fn find(image: &'a Image, view: &'a ParsedScreen, target: &Target, earlier: Option<Rect>) -> Self {
         let page = Page::new(image, view);
         let mut titles = if target.label.is_empty() { Vec::new() } else { page.roughly(&target.label) };
         if titles.is_empty() && target.label.len() >= 4 {
             // A header's frame may swallow its first letter, when it is taught or now.
             let lacks_first = |a: &str, b: &str| a.chars().skip(1).eq(b.chars());
-            let (wanted, near) = (skeleton(&target.label), page.nearly(&target.label, &[]).into_iter());
+            let (wanted, near) = (match_key(&target.label), page.nearly(&target.label, &[]).into_iter());
             let clipped = near.filter(|title| {
-                lacks_first(&skeleton(&title.text), &wanted) || lacks_first(&wanted, &skeleton(&title.text))
+                lacks_first(&match_key(&title.text), &wanted) || lacks_first(&wanted, &match_key(&title.text))
             });
             titles = clipped.map(|title| title.bounds).collect();
         }
@@ -116,7 +116,7 @@ impl<'a> Column<'a> {
                 |line: &&Line| self.page.view.header_of(line.bounds).is_some() && line.bounds != cell.bounds;
             let beside =
                 self.page.view.lines.iter().filter(|line| same_row(line.bounds, cell.bounds)).filter(is_beside);
-            (cell.bounds.centre().y, [cell].into_iter().chain(beside).map(|line| skeleton(&line.text) + " ").collect())
+            (cell.bounds.centre().y, [cell].into_iter().chain(beside).map(|line| match_key(&line.text) + " ").collect())
         };
         self.cells.iter().map(row).collect()
     }
@@ -169,12 +169,12 @@ impl<'a> Column<'a> {
 }
 
 /// The one of `lines` that shows `value`, as an option of a list or a menu's item does.
-pub fn pick_exact(image: &Image, view: &View, lines: &[&Line], value: &str) -> Result<Found, Miss> {
+pub fn pick_exact(image: &Image, view: &ParsedScreen, lines: &[&Line], value: &str) -> Result<Found, Miss> {
     // In a menu, dots say that a dialog follows, and hide nothing.
     let undotted: Vec<Line> =
         lines.iter().map(|line| Line { text: line.text.trim_end_matches('.').to_owned(), ..(*line).clone() }).collect();
     let place = only(showing(image, &undotted, value))?;
-    let is_sure = digits(value).is_empty() || Reader::confirms(image, place.grown(2), value);
+    let is_sure = digits(value).is_empty() || Ocr::confirms(image, place.grown(2), value);
     if is_sure { Ok(Found::text(place, view.text_height)) } else { Err(Miss::Unreadable) }
 }
 
@@ -189,21 +189,22 @@ fn only(places: Vec<Rect>) -> Result<Rect, Miss> {
 /// Whatever its case and accents.
 fn showing(image: &Image, lines: &[Line], value: &str) -> Vec<Rect> {
     let has_dots = |text: &str| text.trim_end().ends_with(['…', '.']);
-    let alike: Vec<&Line> = lines.iter().filter(|line| likeness(&line.text, value) >= 0.6).collect();
+    let alike: Vec<&Line> = lines.iter().filter(|line| similarity(&line.text, value) >= 0.6).collect();
     // A cell cut short with dots could be any of several.
-    let is_same = |line: &&&Line| skeleton(&line.text) == skeleton(value) && (has_dots(value) || !has_dots(&line.text));
+    let is_same =
+        |line: &&&Line| match_key(&line.text) == match_key(value) && (has_dots(value) || !has_dots(&line.text));
     let may_be_misread = |line: &&&Line| {
         line.confidence < 0.98
             && !is_same(line)
-            && Reader::default().shows(image, line.bounds.grown(2), value, Extent::Whole)
-            && !Reader::confirms(image, line.bounds.grown(2), &line.text)
+            && Ocr::default().shows(image, line.bounds.grown(2), value, Extent::Whole)
+            && !Ocr::confirms(image, line.bounds.grown(2), &line.text)
     };
     alike.iter().filter(is_same).chain(alike.iter().filter(may_be_misread)).map(|line| line.bounds).collect()
 }
 
 /// The reader cuts at a space that every row has in the same place, as a monospaced font makes likely, and may
 /// run two close cells together. The titles of the other columns tell where a cell truly ends.
-fn whole_cell(view: &View, start: &Line, other_titles: Option<&[Rect]>) -> Line {
+fn whole_cell(view: &ParsedScreen, start: &Line, other_titles: Option<&[Rect]>) -> Line {
     let size = view.text_height;
     let starts_column =
         |word: &&Word| other_titles.unwrap_or_default().iter().any(|title| (word.bounds.x - title.x).abs() <= size / 2);

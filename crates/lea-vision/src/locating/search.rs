@@ -9,18 +9,18 @@ use super::verdict::{Candidate, Evidence, Fate, Found, Miss, Search};
 use super::{copies, taught_image, traces};
 use crate::colour::{brightness, contrast, paper};
 
-use crate::{Control, Eyes};
+use crate::{Control, ScreenParser};
 use lea_core::{Image, Kind, Method, Point, Rect, Target};
 
 /// A control has faded when it has under this share of its taught contrast.
 const FADED: f32 = 0.68;
 
-pub fn locate(eyes: &mut Eyes, image: &Image, target: &Target) -> Result<Found, Miss> {
+pub fn locate(eyes: &mut ScreenParser, image: &Image, target: &Target) -> Result<Found, Miss> {
     search(eyes, image, target).outcome
 }
 
 /// Each of the target's appearances is looked for, and those that are found must agree.
-pub fn search(eyes: &mut Eyes, image: &Image, target: &Target) -> Search {
+pub fn search(eyes: &mut ScreenParser, image: &Image, target: &Target) -> Search {
     if let Some(found) = traces::as_taught(eyes, image, target) {
         return sole(found);
     }
@@ -64,7 +64,7 @@ fn search_on(page: &Page, target: &Target) -> Search {
     let mut verdict = judge.decide(&[]);
     for tolerance in Tolerance::STAGES {
         for new in nominator.at(tolerance) {
-            match nominees.iter_mut().find(|known| known.bounds.likeness(new.bounds) > 0.3) {
+            match nominees.iter_mut().find(|known| known.bounds.iou(new.bounds) > 0.3) {
                 Some(known) => known.is_sure |= new.is_sure && new.method == Method::Image,
                 None => nominees.push(new),
             }

@@ -1,24 +1,24 @@
 //! When a control's name shows and its frame does not: a closer look beside that name, by other means.
 
 use super::page::Page;
-use crate::controls::{Norms, find_controls};
+use crate::controls::{TextMetrics, find_controls};
 use crate::ringing::without_ringing;
-use crate::{Control, Reader, View};
+use crate::{Control, Ocr, ParsedScreen};
 use lea_core::{Kind, Rect, Target};
 
 /// More places than this is a word that the screen repeats, and no label.
 const MOST_NAMES: usize = 3;
 
 /// The view with the controls that only this look finds, if there are any.
-pub(super) fn with_faint_controls(page: &Page, target: &Target) -> Option<View> {
+pub(super) fn with_faint_controls(page: &Page, target: &Target) -> Option<ParsedScreen> {
     let name = match target.kind {
         Kind::Checkbox | Kind::Radio if !target.text.is_empty() => &target.text,
         Kind::Checkbox | Kind::Radio | Kind::Field | Kind::Dropdown if !target.label.is_empty() => &target.label,
         _ => return None,
     };
-    let (size, mut reader, mut found) = (page.view.text_height, Reader::default(), Vec::<Control>::new());
+    let (size, mut reader, mut found) = (page.view.text_height, Ocr::default(), Vec::<Control>::new());
     // Edges and outlines are what finds controls in a lossy picture, and they find faint ones in any.
-    let norms = Norms { text_height: size, contrast: page.view.contrast, is_lossy: true };
+    let norms = TextMetrics { text_height: size, contrast: page.view.contrast, is_lossy: true };
     for place in page.roughly(name).into_iter().take(MOST_NAMES) {
         let band =
             Rect::from_edges(place.x - size * 5, place.y - size * 3, page.image.width(), place.bottom() + size * 6);
@@ -40,5 +40,6 @@ pub(super) fn with_faint_controls(page: &Page, target: &Target) -> Option<View> 
             }
         }
     }
-    (!found.is_empty()).then(|| View { controls: [&page.view.controls[..], &found].concat(), ..page.view.clone() })
+    (!found.is_empty())
+        .then(|| ParsedScreen { controls: [&page.view.controls[..], &found].concat(), ..page.view.clone() })
 }

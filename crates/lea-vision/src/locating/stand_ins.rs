@@ -3,8 +3,8 @@
 use super::judge::{CLEAR_LEAD, Judge, STRONG};
 use super::learn::{learn_control, learn_icon, learn_text};
 use super::page::Page;
-use crate::View;
-use lea_core::text::skeleton;
+use crate::ParsedScreen;
+use lea_core::text::match_key;
 use lea_core::{Image, Kind, Rect, Target};
 
 #[derive(Clone, Debug)]
@@ -20,7 +20,7 @@ pub struct StandIn {
 
 /// The controls of the target's sort that break none of its constraints, the best supported first. `detected` are
 /// more boxes to weigh. One that was the target's neighbour is another control, and a row or a cell is a record.
-pub fn stand_ins(image: &Image, view: &View, target: &Target, detected: &[(Rect, Kind)]) -> Vec<StandIn> {
+pub fn stand_ins(image: &Image, view: &ParsedScreen, target: &Target, detected: &[(Rect, Kind)]) -> Vec<StandIn> {
     let is_pressed = |kind: Kind| matches!(kind, Kind::Button | Kind::Icon | Kind::Text);
     let is_alike = |kind: Kind| kind == target.kind || (is_pressed(kind) && is_pressed(target.kind));
     let mut all: Vec<(Rect, Kind, &str)> = Vec::new();
@@ -54,7 +54,7 @@ pub fn stand_ins(image: &Image, view: &View, target: &Target, detected: &[(Rect,
     let (page, boxes) = (Page::new(image, view), all.iter().map(|(bounds, ..)| *bounds).collect::<Vec<_>>());
     let judge = Judge::new(&page, target);
     let is_neighbour = |caption: &str| {
-        !caption.is_empty() && target.neighbours.iter().any(|near| skeleton(&near.text) == skeleton(caption))
+        !caption.is_empty() && target.neighbours.iter().any(|near| match_key(&near.text) == match_key(caption))
     };
     let is_record = |bounds: Rect| view.header_of(bounds).is_some() || view.is_in_grid(bounds);
     let mut weighed: Vec<StandIn> = (all.iter())
@@ -75,7 +75,7 @@ pub fn stand_ins(image: &Image, view: &View, target: &Target, detected: &[(Rect,
 }
 
 /// Describes it as the recorder would after a click.
-pub fn learn_stand_in(image: &Image, view: &View, StandIn { bounds, kind, .. }: &StandIn) -> Target {
+pub fn learn_stand_in(image: &Image, view: &ParsedScreen, StandIn { bounds, kind, .. }: &StandIn) -> Target {
     let line = view.lines_in(bounds.grown(1)).find(|line| !line.is_drawing());
     match (view.controls.iter().find(|control| control.bounds == *bounds), line) {
         (Some(control), _) => learn_control(image, view, control, bounds.centre()),

@@ -6,19 +6,25 @@ use super::search::describe;
 use super::verdict::Found;
 use super::{copies, neighbours};
 use crate::colour::{colour_distance, contrast, paper};
-use crate::controls::Norms;
+use crate::controls::TextMetrics;
 use crate::matching::find_picture;
 use crate::tiles::hash_of;
-use crate::{Eyes, Line, View};
-use lea_core::text::{digits, skeleton};
-use lea_core::{Image, Kind, Landmark, Method, Neighbour, Rect, Target, Trace};
+use crate::{Line, ParsedScreen, ScreenParser};
+use lea_core::text::{digits, match_key};
+use lea_core::{Anchor, CachedAnchor, CachedLocation, Image, Kind, Method, Rect, Target};
 
 const MOST_LANDMARKS: usize = 12;
 /// Alike enough to be the same text on another background, or drawn between other pixels.
 const COPY: f32 = 0.8;
 
 /// What to remember of `found`. `is_data` tells the texts that belong to this run alone.
-pub fn trace(image: &Image, view: &View, target: &Target, found: &Found, is_data: &dyn Fn(&str) -> bool) -> Trace {
+pub fn trace(
+    image: &Image,
+    view: &ParsedScreen,
+    target: &Target,
+    found: &Found,
+    is_data: &dyn Fn(&str) -> bool,
+) -> CachedLocation {
     let page = Page::new(image, view);
     let nearest = |places: Vec<Rect>| places.into_iter().min_by_key(|place| place.gap(found.bounds) as i32);
     let names = || target.looks().flat_map(|look| [&look.label].into_iter().chain(look.hints.companions()));
@@ -28,8 +34,8 @@ pub fn trace(image: &Image, view: &View, target: &Target, found: &Found, is_data
     let is_stable = |line: &&Line| digits(&line.text).is_empty() && !is_named(line) && !is_data(&line.text);
     let stable = neighbours::telling(&page, &here).into_iter().filter(is_stable);
     let landmark = |line: &Line| {
-        let (text, bounds, around) = (skeleton(&line.text), line.bounds, around(image, line.bounds, view.text_height));
-        Landmark { text, bounds, around, pixels: hash_of(image, around), contrast: contrast(image, bounds) }
+        let (text, bounds, around) = (match_key(&line.text), line.bounds, around(image, line.bounds, view.text_height));
+        CachedAnchor { text, bounds, around, pixels: hash_of(image, around), contrast: contrast(image, bounds) }
     };
     let lines = view.lines.iter().filter(|line| is_named(line) && !is_data(&line.text)).chain(stable);
 
@@ -38,7 +44,7 @@ pub fn trace(image: &Image, view: &View, target: &Target, found: &Found, is_data
     let frame = view
         .control_at(found.bounds.centre())
         .filter(|control| view.is_one_line(control.bounds) && control.kind != Kind::Row);
-    Trace {
+    CachedLocation {
         landmarks: lines.take(MOST_LANDMARKS).map(landmark).collect(),
         bounds: found.bounds,
         at: found.at,
@@ -47,18 +53,18 @@ pub fn trace(image: &Image, view: &View, target: &Target, found: &Found, is_data
         contrast: view.contrast,
         is_lossy: view.is_lossy,
         copies: count_copies(image, target, found.bounds),
-        ..Trace::default()
+        ..CachedLocation::default()
     }
 }
 
 /// The target, if the screen is the remembered one and the control at the remembered place is still that one.
-pub fn recall(eyes: &mut Eyes, image: &Image, target: &Target, trace: &Trace) -> Option<Found> {
+pub fn recall(eyes: &mut ScreenParser, image: &Image, target: &Target, trace: &CachedLocation) -> Option<Found> {
     let found = shows_landmarks(eyes, image, trace).then(|| identify(eyes, image, target, trace))??;
     (count_copies(image, target, found.bounds) <= trace.copies).then_some(Found { method: Method::Memory, ..found })
 }
 
 /// A landmark is read only if its pixels changed. One that has paled lies behind a dialog.
-pub fn shows_landmarks(eyes: &mut Eyes, image: &Image, trace: &Trace) -> bool {
+pub fn shows_landmarks(eyes: &mut ScreenParser, image: &Image, trace: &CachedLocation) -> bool {
     trace.landmarks.iter().all(|landmark| {
         let is_bright = || u32::from(contrast(image, landmark.bounds)) * 4 >= u32::from(landmark.contrast) * 3;
         hash_of(image, landmark.around) == landmark.pixels || (is_bright() && reads(eyes, image, landmark))
@@ -66,7 +72,7 @@ pub fn shows_landmarks(eyes: &mut Eyes, image: &Image, trace: &Trace) -> bool {
 }
 
 /// A button or icon whose picture shows once and unchanged, with every neighbour in place, needs no more reading.
-pub(super) fn as_taught(eyes: &mut Eyes, image: &Image, target: &Target) -> Option<Found> {
+pub(super) fn as_taught(eyes: &mut ScreenParser, image: &Image, target: &Target) -> Option<Found> {
     let is_plain = matches!(target.kind, Kind::Button | Kind::Icon)
         && !target.has_twins
         && target.appearances.is_empty()
@@ -76,33 +82,35 @@ pub(super) fn as_taught(eyes: &mut Eyes, image: &Image, target: &Target) -> Opti
         && i64::from(target.hints.min_area) <= target.bounds.area();
     let [(bounds, SAME_PICTURE..)] = is_plain.then(|| copies(image, target, COPY))?[..] else { return None };
     let size = target.text_height;
-    let landmark = |near: &Neighbour| {
+    let landmark = |near: &Anchor| {
         let [right, down, width] =
             [near.right, near.down, near.width].map(|length| (length * f64::from(size)).round() as i32);
         let bounds = Rect::new(bounds.x + right, bounds.centre().y + down - size * 3 / 4, width, size * 3 / 2);
-        Landmark { text: skeleton(&near.text), bounds, around: bounds.grown(2), pixels: 0, contrast: 0 }
+        CachedAnchor { text: match_key(&near.text), bounds, around: bounds.grown(2), pixels: 0, contrast: 0 }
     };
     let (landmarks, at) =
         (target.neighbours.iter().map(landmark).collect(), target.at + bounds.origin() - target.bounds.origin());
-    let trace = Trace {
+    let trace = CachedLocation {
         landmarks,
         bounds,
         at,
         extent: bounds,
         text_height: size,
         contrast: target.contrast,
-        ..Trace::default()
+        ..CachedLocation::default()
     };
     let found = shows_landmarks(eyes, image, &trace).then(|| identify(eyes, image, target, &trace))??;
     Some(Found { method: Method::Image, ..found })
 }
 
 /// Looks at the control and its name alone, with the same eyes and rules as on a whole screen.
-fn identify(eyes: &mut Eyes, image: &Image, target: &Target, trace: &Trace) -> Option<Found> {
+fn identify(eyes: &mut ScreenParser, image: &Image, target: &Target, trace: &CachedLocation) -> Option<Found> {
     let area = trace.extent.grown(trace.text_height * 2).intersection(image.bounds());
     let (piece, expected) = (image.crop(area), trace.bounds.moved(-area.origin()));
-    let view = eyes
-        .glance(&piece, Norms { text_height: trace.text_height, contrast: trace.contrast, is_lossy: trace.is_lossy });
+    let view = eyes.glance(
+        &piece,
+        TextMetrics { text_height: trace.text_height, contrast: trace.contrast, is_lossy: trace.is_lossy },
+    );
     let page = Page::new(&piece, &view);
     let found = target.looks().find_map(|look| {
         let nominator = Nominator::new(&page, look);
@@ -124,10 +132,10 @@ fn around(image: &Image, text: Rect, text_height: i32) -> Rect {
     Rect::from_edges(text.x - (left - 2).max(1), text.y - 2, text.right() + (right - 2).max(1), text.bottom() + 2)
 }
 
-fn reads(eyes: &mut Eyes, image: &Image, landmark: &Landmark) -> bool {
+fn reads(eyes: &mut ScreenParser, image: &Image, landmark: &CachedAnchor) -> bool {
     let area = landmark.around.intersection(image.bounds());
     let place = landmark.bounds.moved(-area.origin());
-    let is_it = |line: &Line| line.bounds.likeness(place) > 0.4 && skeleton(&line.text) == landmark.text;
+    let is_it = |line: &Line| line.bounds.iou(place) > 0.4 && match_key(&line.text) == landmark.text;
     eyes.reader.read(&image.crop(area)).iter().any(is_it)
 }
 

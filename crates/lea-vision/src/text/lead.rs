@@ -3,7 +3,7 @@
 use super::alphabet::{self, CLASSES, Class, UNKNOWN};
 use super::decode::{self, Peak};
 use super::network::Frame;
-use lea_core::text::{edits, skeleton};
+use lea_core::text::{edits, match_key};
 
 /// The least lead that passes: the log of how much likelier each character must be than any rival.
 pub const LEAST: f32 = 3.0;
@@ -21,9 +21,9 @@ pub fn of(frames: &[Frame], expected: &str) -> f32 {
     }
     peaks.retain(|peak| peak.class >= UNKNOWN);
     let read: String = peaks.iter().map(|peak| alphabet::character(peak.class)).collect();
-    if skeleton(&read) != skeleton(expected) {
+    if match_key(&read) != match_key(expected) {
         // A smudge on or between the right characters speaks for no other text.
-        let (read, expected) = (skeleton(&read), skeleton(expected));
+        let (read, expected) = (match_key(&read), match_key(expected));
         let is_smudged = read.matches(SMUDGE).count() == 1 && edits(&read, &expected) == 1;
         return if is_smudged { 0.0 } else { -GREATEST };
     }
@@ -41,7 +41,7 @@ fn is_spaced_otherwise(read: &str, expected: &str) -> bool {
 }
 
 fn lead(frames: &[Frame], peak: &Peak) -> f32 {
-    let plain = |class: Class| skeleton(&alphabet::character(class).to_string());
+    let plain = |class: Class| match_key(&alphabet::character(class).to_string());
     let first = (peak.at - peak.frames as f32 / 2.0) as usize;
     let in_frame = |frame: &Frame| {
         let close = (UNKNOWN..CLASSES).filter(|&class| frame[peak.class] - frame[class] < GREATEST);

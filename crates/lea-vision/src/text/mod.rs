@@ -71,11 +71,11 @@ pub enum Extent {
 
 /// Reads text, and remembers each line by its pixels so that none is recognised twice.
 #[derive(Default)]
-pub struct Reader {
+pub struct Ocr {
     recogniser: Recogniser,
 }
 
-impl Reader {
+impl Ocr {
     /// The most doubt that `shows` lets pass.
     #[doc(hidden)]
     pub const MARGIN: f32 = check::MARGIN;

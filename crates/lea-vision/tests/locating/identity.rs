@@ -3,7 +3,7 @@
 use crate::look::{Look, Screen};
 use crate::{check_finds, find, tables, teach};
 use lea_core::{Image, Rect};
-use lea_vision::{Eyes, Miss, locate};
+use lea_vision::{Miss, ScreenParser, locate};
 
 /// A question, and a row of buttons.
 fn dialog(look: Look, captions: &[&str]) -> (Image, Vec<Rect>) {
@@ -80,7 +80,7 @@ fn a_disabled_button_is_found_and_said_to_be_greyed() {
         inside.iter_mut().for_each(|pixel| *pixel = pixel.map(|shade| 150 + shade / 3));
     }
     let target = teach(&taught, buttons[0]);
-    let is_greyed = |image| locate(&mut Eyes::default(), image, &target).unwrap().greyed;
+    let is_greyed = |image| locate(&mut ScreenParser::default(), image, &target).unwrap().greyed;
     assert!(is_greyed(&pale) && !is_greyed(&taught));
 }
 

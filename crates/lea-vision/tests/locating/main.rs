@@ -10,15 +10,15 @@ mod look;
 mod tables;
 
 use lea_core::{Image, Point, Rect, Target};
-use lea_vision::{Eyes, Miss, learn_at, locate};
+use lea_vision::{Miss, ScreenParser, learn_at, locate};
 
 fn teach(image: &Image, control: Rect) -> Target {
-    learn_at(image, &Eyes::default().look(image), control.centre())
+    learn_at(image, &ScreenParser::default().look(image), control.centre())
 }
 
 /// Where Léa would click.
 fn find(image: &Image, target: &Target) -> Result<Point, Miss> {
-    locate(&mut Eyes::default(), image, target).map(|found| found.at)
+    locate(&mut ScreenParser::default(), image, target).map(|found| found.at)
 }
 
 #[track_caller]

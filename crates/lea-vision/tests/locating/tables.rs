@@ -3,7 +3,7 @@
 use crate::look::{Look, Screen};
 use fastrand::Rng;
 use lea_core::{Image, Kind, Rect, Target};
-use lea_vision::{Column, Eyes, Found, Miss, learn_at, locate};
+use lea_vision::{Column, Found, Miss, ScreenParser, learn_at, locate};
 
 const NAMES: [&str; 16] = [
     "Martin Jean",
@@ -77,7 +77,7 @@ pub fn try_tables(count: u64) -> Tally {
 }
 
 fn learn(image: &Image, [cell, button]: [Rect; 2], route: Route) -> Target {
-    let view = Eyes::default().look(image);
+    let view = ScreenParser::default().look(image);
     let target = learn_at(image, &view, if route == Route::Button { button } else { cell }.centre());
     match route {
         Route::Set => {
@@ -89,7 +89,7 @@ fn learn(image: &Image, [cell, button]: [Rect; 2], route: Route) -> Target {
 }
 
 fn find(screen: &Image, target: &Target, route: Route, value: &str) -> Result<Found, Miss> {
-    let mut eyes = Eyes::default();
+    let mut eyes = ScreenParser::default();
     match route {
         Route::Set => Column::find(screen, &eyes.look(screen), target, None).pick(value, ""),
         _ => locate(&mut eyes, screen, target),

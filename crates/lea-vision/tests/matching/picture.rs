@@ -36,7 +36,7 @@ fn by_definition(scores: &[(Rect, f32)], threshold: f32) -> Vec<(Rect, f32)> {
     matches.sort_by(|a, b| b.1.total_cmp(&a.1));
     let mut places: Vec<(Rect, f32)> = Vec::new();
     for (place, score) in matches {
-        if places.iter().all(|(other, _)| other.likeness(place) <= 0.3) {
+        if places.iter().all(|(other, _)| other.iou(place) <= 0.3) {
             places.push((place, score));
         }
     }

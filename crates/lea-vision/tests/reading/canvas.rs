@@ -2,7 +2,7 @@
 
 use ab_glyph::{Font, FontVec, PxScale, ScaleFont, point};
 use lea_core::{Image, Rect, Rgb};
-use lea_vision::Reader;
+use lea_vision::Ocr;
 
 pub const SANS: &str = "DejaVuSans";
 pub const BOLD: &str = "DejaVuSans-Bold";
@@ -79,14 +79,14 @@ impl Canvas {
     }
 
     pub fn read(&self) -> Vec<String> {
-        Reader::default().read(&self.image).into_iter().map(|line| line.text).collect()
+        Ocr::default().read(&self.image).into_iter().map(|line| line.text).collect()
     }
 
     pub fn read_area(&self, area: Rect) -> Vec<String> {
-        Reader::default().read_area(&self.image, area).into_iter().map(|line| line.text).collect()
+        Ocr::default().read_area(&self.image, area).into_iter().map(|line| line.text).collect()
     }
 
     pub fn shows(&self, expected: &str) -> bool {
-        Reader::default().shows(&self.image, self.image.bounds(), expected, lea_vision::Extent::Whole)
+        Ocr::default().shows(&self.image, self.image.bounds(), expected, lea_vision::Extent::Whole)
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::canvas::*;
 use lea_core::Rect;
-use lea_vision::{Extent, Reader};
+use lea_vision::{Extent, Ocr};
 
 #[test]
 fn amounts_never_match_approximately() {
@@ -51,7 +51,7 @@ fn a_wrapped_label_is_one_text() {
 fn extents() {
     let canvas = Canvas::with(SANS, 14, "Facture 4821 payée");
     let clipped = Rect::new(24, 30, 300, 30);
-    let shows = |expected, extent| Reader::default().shows(&canvas.image, clipped, expected, extent);
+    let shows = |expected, extent| Ocr::default().shows(&canvas.image, clipped, expected, extent);
     assert!(shows("21 payée", Extent::Tail) && shows("4821", Extent::Within) && shows("payée", Extent::Within));
     assert!(!shows("4821", Extent::Tail) && !shows("482", Extent::Within) && !shows("21 payée", Extent::Whole));
 }

@@ -4,7 +4,7 @@ use crate::canvas::*;
 use image::ExtendedColorType;
 use image::codecs::jpeg::JpegEncoder;
 use lea_core::Rect;
-use lea_vision::{Eyes, Reader};
+use lea_vision::{Ocr, ScreenParser};
 
 const GREY: [u8; 3] = [130; 3];
 
@@ -15,7 +15,7 @@ fn lines_come_in_reading_order_with_their_words() {
     canvas.write(300, 41, "Paris");
     let middle = canvas.write(20, 40, "Date ");
     let end = canvas.write(middle, 40, "prévue");
-    let lines = Reader::default().read(&canvas.image);
+    let lines = Ocr::default().read(&canvas.image);
     assert_eq!(lines.iter().map(|line| line.text.as_str()).collect::<Vec<_>>(), ["Date prévue", "Paris", "Total"]);
     let word = &lines[0].words[1];
     assert_eq!(word.text, "prévue");
@@ -25,7 +25,7 @@ fn lines_come_in_reading_order_with_their_words() {
 
 #[test]
 fn an_area_gives_boxes_in_the_image() {
-    let (canvas, mut reader) = (Canvas::with(SANS, 14, "Bon de commande"), Reader::default());
+    let (canvas, mut reader) = (Canvas::with(SANS, 14, "Bon de commande"), Ocr::default());
     assert_eq!(reader.read_area(&canvas.image, Rect::new(10, 30, 300, 30)), reader.read(&canvas.image));
 }
 
@@ -85,14 +85,14 @@ fn a_checkbox_is_no_part_of_its_label() {
     canvas.frame(Rect::new(20, 39, 13, 13), GREY);
     assert!(canvas.read().is_empty());
     canvas.write(37, 50, "Urgent");
-    let lines = Reader::default().read(&canvas.image);
+    let lines = Ocr::default().read(&canvas.image);
     assert_eq!(lines.len(), 1);
     assert!(lines[0].text == "Urgent" && lines[0].bounds.x >= 37, "{lines:?}");
 }
 
 #[test]
 fn a_blinking_caret_leaves_the_box_alone() {
-    let (mut canvas, mut reader) = (Canvas::new(SANS, 14), Reader::default());
+    let (mut canvas, mut reader) = (Canvas::new(SANS, 14), Ocr::default());
     let end = canvas.write(20, 50, "Martin");
     let before = reader.read(&canvas.image)[0].bounds;
     canvas.caret(end + 1, 50);
@@ -121,7 +121,7 @@ fn a_rounded_button_keeps_its_caption_wherever_the_blocks_of_jpeg_fall() {
         JpegEncoder::new_with_quality(&mut file, 42)
             .encode(picture.bytes(), 240, 130, ExtendedColorType::Rgb8)
             .unwrap();
-        let view = Eyes::default().look(&lea_vision::decode(&file).unwrap());
+        let view = ScreenParser::default().look(&lea_vision::decode(&file).unwrap());
         let texts: Vec<_> = view.lines.iter().map(|line| line.text.as_str()).collect();
         assert!(texts.contains(&"Save"), "{shift}: {texts:?}");
     }

@@ -2,11 +2,11 @@
 
 use crate::canvas::*;
 use lea_core::{Image, Point, Rect};
-use lea_vision::{Extent, Reader};
+use lea_vision::{Extent, Ocr};
 
 #[test]
 fn blank_pictures_of_any_shape_are_empty() {
-    let mut reader = Reader::default();
+    let mut reader = Ocr::default();
     for (width, height) in [(0, 0), (0, 5), (5, 0), (1, 1), (1, 300), (50_000, 1)] {
         let image = Image::filled(width, height, WHITE);
         assert!(reader.read(&image).is_empty());
@@ -21,13 +21,13 @@ fn blank_pictures_of_any_shape_are_empty() {
 fn noise_holds_no_words() {
     let mut random = fastrand::Rng::with_seed(1);
     let noise = Image::from_rgb(640, 480, (0..640 * 480 * 3).map(|_| random.u8(..)).collect());
-    let lines = Reader::default().read(&noise);
+    let lines = Ocr::default().read(&noise);
     assert!(lines.iter().all(|line| line.text.chars().count() < 3), "{lines:?}");
 }
 
 #[test]
 fn whatever_is_read_in_random_shapes_lies_in_the_picture() {
-    let (mut random, mut reader) = (fastrand::Rng::with_seed(1), Reader::default());
+    let (mut random, mut reader) = (fastrand::Rng::with_seed(1), Ocr::default());
     for _ in 0..400 {
         let mut image = Image::filled(random.i32(1..120), random.i32(1..60), [random.u8(..); 3]);
         let largest = random.i32(2..60);
@@ -55,6 +55,6 @@ fn reads_a_very_wide_line() {
     let word = canvas.image.crop(Rect::from_edges(20, 30, end, 60));
     let mut wide = Image::filled(150 * word.width(), 30, WHITE);
     (0..150).for_each(|index| wide.paste(&word, Point::new(index * word.width(), 0)));
-    let lines = Reader::default().read(&wide);
+    let lines = Ocr::default().read(&wide);
     assert_eq!(lines.iter().map(|line| line.text.as_str()).collect::<Vec<_>>(), [["bonjour"; 150].join(" ")]);
 }

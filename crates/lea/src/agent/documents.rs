@@ -2,8 +2,8 @@
 
 use lea_core::audit::{Entry, Event};
 use lea_core::{Error, Message, Result, msg};
-use lea_desktop::{Role, Window, host};
-use lea_engine::Setup;
+use lea_desktop::{Window, WindowRole, host};
+use lea_engine::Services;
 use lea_engine::agent::quoted;
 use std::fs::{self, File};
 use std::io::Read;
@@ -45,7 +45,7 @@ pub fn check(given: &str) -> Result<PathBuf> {
 }
 
 /// Gives the window that came to show it.
-pub fn open(path: &Path, setup: &Setup) -> Result<Option<Window>> {
+pub fn open(path: &Path, setup: &Services) -> Result<Option<Window>> {
     setup.brake.check()?;
     let (known, start, shown) = (setup.desktop.windows()?, Instant::now(), quoted(&path.to_string_lossy()));
     setup.warden.log(
@@ -59,7 +59,7 @@ pub fn open(path: &Path, setup: &Setup) -> Result<Option<Window>> {
     })?;
     let name = path.file_stem().unwrap_or_default().to_string_lossy();
     let shows_it = |window: &Window| {
-        window.role == Role::Main
+        window.role == WindowRole::Main
             && window.title.contains(&*name)
             && !known.iter().any(|old| (old.id, &old.title) == (window.id, &window.title))
     };

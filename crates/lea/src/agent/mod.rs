@@ -10,9 +10,9 @@ use crate::brake::Brake;
 use crate::signals::EndRequest;
 use crate::warden::Warden;
 use lea_core::audit::{Entry, Event};
-use lea_core::{Catalogue, Memory, Result, msg};
+use lea_core::{Catalogue, LocationCache, Result, msg};
 use lea_desktop::Desktop;
-use lea_engine::Setup;
+use lea_engine::Services;
 use lea_engine::agent::{Agent, Notes, Rules};
 use lea_store::{IfTaken, PolicyFile, Vault};
 use std::borrow::Cow;
@@ -43,12 +43,12 @@ impl Workplace {
     }
 
     /// The policy is read for each call, and the stop key holds no longer than it does for any other command.
-    pub fn with<T>(&mut self, end: EndRequest, work: impl FnOnce(&mut Agent, &Setup) -> Result<T>) -> Result<T> {
-        self.agent.obey(rules()?);
+    pub fn with<T>(&mut self, end: EndRequest, work: impl FnOnce(&mut Agent, &Services) -> Result<T>) -> Result<T> {
+        self.agent.set_cancel_check(rules()?);
         let (brake, warden, recall) =
-            (Brake::new(end), Warden::new(&self.vault, true), &|_: &str, _: &str| Memory::default());
+            (Brake::new(end), Warden::new(&self.vault, true), &|_: &str, _: &str| LocationCache::default());
         let (desktop, catalogue) = (&*self.desktop, &self.catalogue);
-        let setup = Setup { desktop, recall, catalogue, warden: &warden, models: &(), brake: brake.clone() };
+        let setup = Services { desktop, recall, catalogue, warden: &warden, models: &(), brake: brake.clone() };
         if self.is_lasting {
             // Where the person cannot be heard, looking still works and a batch says why it does not.
             let _ = self.agent.listen(&setup);

@@ -6,7 +6,7 @@ use crate::commands::window_as_json;
 use crate::locale::language;
 use crate::signals::EndRequest;
 use lea_core::{Error, Message, Result, msg};
-use lea_desktop::{Role, Window};
+use lea_desktop::{Window, WindowRole};
 use lea_engine::agent::{Batch, Fields, LookRequest, Picture, Report, Status, declined, quoted};
 use lea_mcp::{Question, Reply, Tool};
 use serde_json::{Value, json};
@@ -185,7 +185,9 @@ impl Session {
         self.workplace()?.with(end, |_, setup| {
             let is_listed = |window: &Window| {
                 let is_secret = lea_core::hazards::is_off_limits(&window.program, &window.title);
-                matches!(window.role, Role::Main | Role::Dialog) && !is_secret && setup.warden.allows(window).is_ok()
+                matches!(window.role, WindowRole::Main | WindowRole::Dialog)
+                    && !is_secret
+                    && setup.warden.allows(window).is_ok()
             };
             Ok(setup.desktop.windows()?.into_iter().rev().filter(is_listed).collect())
         })

@@ -8,7 +8,7 @@ use crate::warden::{Warden, log_or_warn};
 use lea_core::audit::{Entry, Event};
 use lea_core::text::one_line;
 use lea_core::{Error, Message, Result, Target, msg};
-use lea_engine::{Input, Run, Runner, Script, Setup};
+use lea_engine::{Input, PreparedTask, Run, Runner, Services};
 use lea_learn::Offer;
 use lea_store::Pictures;
 use serde_json::json;
@@ -19,7 +19,7 @@ const BETWEEN_STEPS: Duration = Duration::from_secs(2);
 
 struct Turn<'t, 'a> {
     runner: &'t mut Runner<'a>,
-    script: &'t Script,
+    script: &'t PreparedTask,
     progress: &'t mut Progress<'a>,
     ending: &'t mut Ending,
 }
@@ -130,7 +130,7 @@ impl Apprentice<'_> {
         self.watcher.refresh()
     }
 
-    fn script(&mut self, name: &str) -> Result<Script> {
+    fn script(&mut self, name: &str) -> Result<PreparedTask> {
         let mut script = load_script(self.vault, name)?;
         if self.study.guide.known(name).is_none_or(|known| known.task != script.task) {
             return Err(Error::stopped(
@@ -144,15 +144,21 @@ impl Apprentice<'_> {
 
     fn on_stage(
         &mut self,
-        mut script: Script,
+        mut script: PreparedTask,
         is_flying: bool,
         work: impl FnOnce(&mut Self, Turn) -> Result<()>,
     ) -> Result<Run> {
         let (vault, out, catalogue) = (self.vault, self.out, lea_store::catalogue(&lea_store::home()?)?);
         let (brake, warden) = (Brake::new(self.end.clone()), &Warden::new(vault, true));
         let recall = &|task: &str, key: &str| vault.recall(task, key);
-        let setup =
-            Setup { desktop: self.desktop, recall, catalogue: &catalogue, warden, models: &(), brake: brake.clone() };
+        let setup = Services {
+            desktop: self.desktop,
+            recall,
+            catalogue: &catalogue,
+            warden,
+            models: &(),
+            brake: brake.clone(),
+        };
         let Some(mut runner) = self.watcher.take_turn(&setup, &script)? else { return Ok(Run::default()) };
         let mut progress = Progress::new(out, brake, is_flying && vault.settings().pictures == Pictures::All);
         (progress.overlay, progress.patience) = (Some(self.overlay), Presence::Unknown.patience());

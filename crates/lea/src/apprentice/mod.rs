@@ -24,7 +24,7 @@ use lea_core::{Error, Observation, Result, msg};
 use lea_desktop::{Desktop, Window};
 use lea_engine::{Brake as _, Input, Watcher};
 use lea_learn::Offer;
-use lea_overlay::{Overlay, Reply};
+use lea_overlay::{Overlay, OverlayEvent};
 use lea_store::{Hold, PolicyFile, Vault};
 use offering::Showing;
 use presence::Presence;
@@ -133,8 +133,8 @@ impl Apprentice<'_> {
             }
             let may_answer = input == Input::Key && self.has_keys();
             match self.overlay.reply(if may_answer { ANSWER } else { Duration::ZERO }) {
-                Some(Reply::Key(chord)) => self.hear_answer(chord)?,
-                Some(Reply::Button(id)) => self.hear_button(id)?,
+                Some(OverlayEvent::Key(chord)) => self.hear_answer(chord)?,
+                Some(OverlayEvent::Button(id)) => self.hear_button(id)?,
                 None if input != Input::None => self.hear_input(),
                 None => {}
             }
@@ -144,7 +144,7 @@ impl Apprentice<'_> {
                     return Err(stopped());
                 } else if session.is_asked_to_finish() {
                     break;
-                } else if self.study.catch_up() {
+                } else if self.study.wait_input_idle() {
                     self.reconsider(&self.watcher.open_steps())?;
                 }
                 self.show_presence()?;

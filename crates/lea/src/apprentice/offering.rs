@@ -6,7 +6,7 @@ use crate::commands::run::give_known_secrets;
 use crate::warden::log_or_warn;
 use lea_core::audit::{Entry, Event};
 use lea_core::{Action, Chord, Key, Mode, Modifiers, Observation, Result, Task};
-use lea_engine::{Brake as _, Models, Prospect, Script};
+use lea_engine::{Brake as _, Models, PreparedTask, Preview};
 use lea_learn::{Known, Offer, Screen, State, concordance, confidence};
 use serde_json::json;
 use std::time::{Duration, Instant};
@@ -22,7 +22,7 @@ const AT_REST: Duration = Duration::from_millis(400);
 #[derive(Clone)]
 pub(super) struct Showing {
     pub offer: Offer,
-    pub prospect: Prospect,
+    pub prospect: Preview,
     pub confidence: f64,
     /// Whether there is a control to act on, if the step has one.
     pub is_found: bool,
@@ -41,9 +41,9 @@ impl Screen for Apprentice<'_> {
     fn state(&self, task: &Task, step: usize, values: &[(String, String)]) -> State {
         match self.watcher.prospect(task, step, values) {
             None => State::Away,
-            Some(Prospect { bounds: None, vision: 0.0, .. }) => State::Missing,
-            Some(Prospect { holds: true, .. }) => State::Holds,
-            Some(Prospect { is_empty: true, .. }) => State::Empty,
+            Some(Preview { bounds: None, vision: 0.0, .. }) => State::Missing,
+            Some(Preview { holds: true, .. }) => State::Holds,
+            Some(Preview { is_empty: true, .. }) => State::Empty,
             Some(_) => State::Ready,
         }
     }
@@ -53,7 +53,7 @@ impl Screen for Apprentice<'_> {
     }
 
     fn has_secret(&self, task: &Task, parameter: &str) -> bool {
-        let mut values = Script::new(task.clone()).values;
+        let mut values = PreparedTask::new(task.clone()).values;
         give_known_secrets(Some(&task.name), &mut values, self.vault).is_ok()
             && !values.missing_secrets().iter().any(|own| own == parameter)
     }

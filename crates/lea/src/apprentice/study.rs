@@ -2,7 +2,7 @@
 
 use crate::output::Output;
 use lea_core::text::one_line;
-use lea_core::{Error, Message, Mode, Observation, Result, Standing, Task, msg};
+use lea_core::{Error, Message, Mode, Observation, Result, Task, TrustRecord, msg};
 use lea_learn::{Adoption, Career, Guide, Known, Memoir, Outcome, adopt, note_misreading};
 use lea_overlay::Overlay;
 use lea_store::Vault;
@@ -44,7 +44,7 @@ impl<'a> Study<'a> {
     }
 
     /// Takes in what other processes have changed, and says whether there was any.
-    pub fn catch_up(&mut self) -> bool {
+    pub fn wait_input_idle(&mut self) -> bool {
         let edition = self.vault.edition().unwrap_or(self.edition);
         let is_new = std::mem::replace(&mut self.edition, edition) != edition;
         if is_new {
@@ -59,7 +59,7 @@ impl<'a> Study<'a> {
             return;
         }
         self.steps_seen += settled.len();
-        self.catch_up();
+        self.wait_input_idle();
         self.warn(self.vault.add_observations(settled));
         for seen in settled {
             self.guide.hear(seen).into_iter().for_each(|outcome| self.draw(outcome));
@@ -95,7 +95,7 @@ impl<'a> Study<'a> {
         news.iter().for_each(|text| self.tell(name, mode, text));
     }
 
-    pub fn rewrite(&mut self, task: &Task, standing: Standing) -> Result<()> {
+    pub fn rewrite(&mut self, task: &Task, standing: TrustRecord) -> Result<()> {
         let Some(old) = self.guide.known(&task.name) else { return Ok(()) };
         self.vault.update_task(&old.task, task)?;
         self.change(&task.name, |career| {
@@ -178,7 +178,7 @@ impl<'a> Study<'a> {
         Ok(())
     }
 
-    fn write(&mut self, task: &Task, standing: Standing, drafts: Vec<String>) -> Result<()> {
+    fn write(&mut self, task: &Task, standing: TrustRecord, drafts: Vec<String>) -> Result<()> {
         let (name, seen) = (&task.name, standing.observations);
         match drafts.first().and_then(|draft| self.guide.known(draft)) {
             Some(draft) if draft.task == *task => {}

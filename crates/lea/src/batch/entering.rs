@@ -5,8 +5,8 @@ use super::tally::Tally;
 use super::{journalled, row_as_json};
 use crate::commands::run::{Bar, Ending, NOT_VERIFIED, Work, explained};
 use lea_console::News;
-use lea_core::{Error, ErrorKind, Headway, Mark, Message, Result, Row, RowStatus, msg};
-use lea_engine::{Script, Stop};
+use lea_core::{Checkpoint, Error, ErrorKind, Message, Result, Row, RowStatus, StepStatus, msg};
+use lea_engine::{PreparedTask, Stop};
 use lea_store::{Batch, BatchLock, Listed, RowKey, RunRow, Vault};
 use std::cell::RefCell;
 use std::time::Instant;
@@ -26,7 +26,7 @@ impl<'a> Entering<'a> {
     }
 
     /// Gives what became of the rows that it started, and why it stopped short. After an `Err`, it started none.
-    pub fn go_through(mut self, work: &mut Work, script: &mut Script) -> Result<(Tally, Option<Error>)> {
+    pub fn go_through(mut self, work: &mut Work, script: &mut PreparedTask) -> Result<(Tally, Option<Error>)> {
         let mut bar = Bar::new(self.plan.due(), !work.out.is_json());
         let ended = self.enter_all(work, script, &mut bar);
         bar.erase();
@@ -39,7 +39,7 @@ impl<'a> Entering<'a> {
         }
     }
 
-    fn enter_all(&mut self, work: &mut Work, script: &mut Script, bar: &mut Bar) -> Result<()> {
+    fn enter_all(&mut self, work: &mut Work, script: &mut PreparedTask, bar: &mut Bar) -> Result<()> {
         let (vault, mut failures, mut last) = (work.vault, 0, 0);
         // The form may have been left by another batch of this task.
         if let Some(mut latest) = vault.batches(Some(&script.task.name))?.into_iter().next() {
@@ -71,7 +71,13 @@ impl<'a> Entering<'a> {
         vault.keep_batch(&mut self.plan.batch)
     }
 
-    fn enter_row(&mut self, work: &mut Work, script: &mut Script, listed: &Listed, bar: &Bar) -> Result<(Row, Ending)> {
+    fn enter_row(
+        &mut self,
+        work: &mut Work,
+        script: &mut PreparedTask,
+        listed: &Listed,
+        bar: &Bar,
+    ) -> Result<(Row, Ending)> {
         let (vault, key) = (work.vault, listed.key);
         script.give(&self.plan.mapping.values(&listed.cells))?;
         let cells: Vec<_> =
@@ -81,7 +87,7 @@ impl<'a> Entering<'a> {
         let place = RunRow { batch: self.plan.batch.name.clone(), line: listed.line };
 
         let (this, was_committed) = (RefCell::new(self), std::cell::Cell::new(false));
-        let journal = |headway: &Headway| {
+        let journal = |headway: &Checkpoint| {
             // Only the first word that it may be saved must outlast a power cut.
             let is_grave = headway.committed && !was_committed.get();
             this.borrow_mut().write(vault, key, &Row { headway: headway.clone(), ..started.clone() }, is_grave)?;
@@ -102,7 +108,7 @@ impl<'a> Entering<'a> {
                 ending
             }
             None => {
-                journal(&Headway { committed: true, appended: Vec::new(), ..row.headway.clone() })?;
+                journal(&Checkpoint { committed: true, appended: Vec::new(), ..row.headway.clone() })?;
                 let ending = ending.verified(work, &cells);
                 row.finish(ending.run.stop.as_ref().map(|stop| &stop.error));
                 if row.reason.is_none() && saved_nothing(&ending, script) {
@@ -158,10 +164,10 @@ impl<'a> Entering<'a> {
     }
 }
 
-fn saved_nothing(ending: &Ending, script: &Script) -> bool {
+fn saved_nothing(ending: &Ending, script: &PreparedTask) -> bool {
     let own = ending.run.steps.iter().filter(|report| report.within.is_none());
     let mut saving = own.filter(|report| script.task.steps[report.number - 1].commits).peekable();
-    saving.peek().is_some() && saving.all(|report| report.mark == Mark::Skipped)
+    saving.peek().is_some() && saving.all(|report| report.mark == StepStatus::Skipped)
 }
 
 fn is_passable(stop: &Stop) -> bool {
@@ -169,7 +175,7 @@ fn is_passable(stop: &Stop) -> bool {
 }
 
 /// Brings the form back to its start, if the last row that `batch` started did not finish.
-fn tidy(work: &mut Work, script: &Script, batch: &mut Batch, bar: &Bar) -> Result<()> {
+fn tidy(work: &mut Work, script: &PreparedTask, batch: &mut Batch, bar: &Bar) -> Result<()> {
     let row = batch.latest.map(|key| work.vault.batch_row(batch, key)).transpose()?.flatten();
     row.iter().for_each(|row| work.runner.follow(&row.headway));
     let Some(row) = row.filter(|row| row.status != RowStatus::Done && row.verified.is_none()) else { return Ok(()) };

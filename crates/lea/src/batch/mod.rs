@@ -17,14 +17,14 @@ use crate::output::Output;
 use crate::signals::EndRequest;
 use entering::Entering;
 use lea_core::{Error, ErrorKind, Message, Result, Row, RowStatus, msg};
-use lea_engine::Script;
+use lea_engine::PreparedTask;
 use lea_store::{RowKey, Vault, files};
 use serde_json::{Value, json};
 use std::process::ExitCode;
 
 pub fn enter(
     order: &Order,
-    mut script: Script,
+    mut script: PreparedTask,
     vault: &Vault,
     listen: impl FnOnce() -> Result<EndRequest>,
     out: &Output,
@@ -83,7 +83,7 @@ pub fn journalled(plan: &Plan, key: RowKey, vault: &Vault) -> Result<Row> {
 fn report(
     order: &Order,
     plan: &Plan,
-    script: &Script,
+    script: &PreparedTask,
     entered: &Tally,
     stop: Option<Error>,
     vault: &Vault,

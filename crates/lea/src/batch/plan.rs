@@ -6,14 +6,14 @@ use lea_core::text::{composed, one_line, same_name, single_spaced};
 use lea_core::{Error, Message, Result, Task, msg};
 use lea_desktop::Desktop;
 use lea_desktop::host::shell_word;
-use lea_engine::{Mapping, Script};
+use lea_engine::{Binding, PreparedTask};
 use lea_sheets::{Header, Source, Wanted, column_letters};
 use lea_store::{Batch, Roster, Vault};
 use std::collections::{BTreeMap, BTreeSet};
 
 pub struct Plan {
     pub header: Header,
-    pub mapping: Mapping,
+    pub mapping: Binding,
     pub roster: Roster,
     pub batch: Batch,
     /// Whether `batch` has a journal yet.
@@ -32,12 +32,12 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn make(order: &Order, source: &Source, name: &str, script: &Script, vault: &Vault) -> Result<Self> {
+    pub fn make(order: &Order, source: &Source, name: &str, script: &PreparedTask, vault: &Vault) -> Result<Self> {
         let wanted = Wanted {
-            is_column: &|header| Mapping::example(script, header).is_some(),
+            is_column: &|header| Binding::example(script, header).is_some(),
             sheet: order.sheet.as_deref(),
             locale: &crate::locale::region(),
-            example: &|header| Mapping::example(script, header).filter(|value| !value.is_empty()),
+            example: &|header| Binding::example(script, header).filter(|value| !value.is_empty()),
         };
         let start = |header: &Header| Self::start(order, header, name, script, vault);
         let (mut plan, remarks) = lea_sheets::read(source, &wanted, start, |plan, row| plan.add(row.line, row.cells))?;
@@ -88,10 +88,10 @@ impl Plan {
         self.header.names.iter().enumerate().filter(move |(column, name)| !name.is_empty() && !is_secret(*column))
     }
 
-    fn start(order: &Order, header: &Header, name: &str, script: &Script, vault: &Vault) -> Result<Self> {
+    fn start(order: &Order, header: &Header, name: &str, script: &PreparedTask, vault: &Vault) -> Result<Self> {
         let given: Vec<&str> = order.set.iter().map(|(name, _)| name.as_str()).collect();
         let mapping =
-            Mapping::of(script, &given, &header.names, &|column| format!("{}{}", column_letters(column), header.line))?;
+            Binding::of(script, &given, &header.names, &|column| format!("{}{}", column_letters(column), header.line))?;
         let mut remarks = header.remarks.clone();
         let (earlier, replaced) = match vault.batch(&script.task.name, name)? {
             // The same command goes on where it was, even when that command says to start afresh.

@@ -7,7 +7,7 @@ use crate::output::Output;
 use lea_console::{News, Source};
 use lea_core::text::one_line;
 use lea_core::{Message, Result, Row, msg};
-use lea_engine::{Origin, Script};
+use lea_engine::{PreparedTask, ValueSource};
 use lea_sheets::column_letters;
 use lea_store::Vault;
 use serde_json::{Value, json};
@@ -16,7 +16,7 @@ const FIRST_ROWS: usize = 5;
 const WIDEST_CELL: usize = 28;
 
 /// Gives the same for scripts.
-pub fn announce(plan: &Plan, script: &Script, out: &Output) -> Value {
+pub fn announce(plan: &Plan, script: &PreparedTask, out: &Output) -> Value {
     let (task, name, total, due) =
         (one_line(&script.task.name), one_line(&plan.batch.name), plan.roster.count(), plan.due());
     out.say(&msg!("« {task} », batch « {name} ». Rows: {total}.", "« {task} », lot « {name} ». Lignes : {total}."));
@@ -30,7 +30,8 @@ pub fn announce(plan: &Plan, script: &Script, out: &Output) -> Value {
         sources.push((parameter.clone(), source(origin, given, headers)));
         let name = one_line(parameter);
         out.say(&msg!("  {name}: {words}", "  {name} : {words}"));
-        if let Some(column) = plan.mapping.lookalike(parameter, headers).filter(|_| matches!(origin, Origin::Taught(_)))
+        if let Some(column) =
+            plan.mapping.lookalike(parameter, headers).filter(|_| matches!(origin, ValueSource::Taught(_)))
         {
             let header = one_line(&headers[column]);
             remarks.push(msg!(
@@ -102,21 +103,21 @@ fn cut(text: &str) -> String {
     text.char_indices().nth(WIDEST_CELL).map_or_else(|| text.clone(), |(end, _)| format!("{}…", &text[..end]))
 }
 
-fn describe(origin: &Origin, given: Option<&str>, headers: &[String]) -> (Message, Value) {
+fn describe(origin: &ValueSource, given: Option<&str>, headers: &[String]) -> (Message, Value) {
     match origin {
-        Origin::Column(column) => {
+        ValueSource::Column(column) => {
             let (letters, header) = (column_letters(*column), one_line(&headers[*column]));
             let words = msg!("column {letters}, « {header} »", "colonne {letters}, « {header} »");
             (words, json!({"from": "column", "column": letters, "header": headers[*column]}))
         }
-        Origin::Given => {
+        ValueSource::Given => {
             let value = one_line(given.unwrap_or("•••"));
             (
                 msg!("« {value} » for every row", "« {value} » pour toutes les lignes"),
                 json!({"from": "set", "value": given}),
             )
         }
-        Origin::Taught(taught) => {
+        ValueSource::Taught(taught) => {
             let value = one_line(taught);
             let words = msg!(
                 "no column, so every row keeps the taught value « {value} »",
@@ -124,16 +125,18 @@ fn describe(origin: &Origin, given: Option<&str>, headers: &[String]) -> (Messag
             );
             (words, json!({"from": "taught", "value": taught}))
         }
-        Origin::Secret => (msg!("its secret", "son secret"), json!({"from": "secret"})),
+        ValueSource::Secret => (msg!("its secret", "son secret"), json!({"from": "secret"})),
     }
 }
 
-fn source(origin: &Origin, given: Option<&str>, headers: &[String]) -> Source {
+fn source(origin: &ValueSource, given: Option<&str>, headers: &[String]) -> Source {
     match origin {
-        Origin::Column(column) => Source::Column { letters: column_letters(*column), header: headers[*column].clone() },
-        Origin::Given => Source::Given(given.unwrap_or("•••").to_owned()),
-        Origin::Taught(taught) => Source::Taught(taught.clone()),
-        Origin::Secret => Source::Secret,
+        ValueSource::Column(column) => {
+            Source::Column { letters: column_letters(*column), header: headers[*column].clone() }
+        }
+        ValueSource::Given => Source::Given(given.unwrap_or("•••").to_owned()),
+        ValueSource::Taught(taught) => Source::Taught(taught.clone()),
+        ValueSource::Secret => Source::Secret,
     }
 }
 

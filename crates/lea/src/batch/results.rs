@@ -5,7 +5,7 @@ use super::plan::Plan;
 use crate::locale::language;
 use lea_core::text::same_name;
 use lea_core::{Error, Language, Message, ParameterKind, Result, Row, msg};
-use lea_engine::Script;
+use lea_engine::PreparedTask;
 use lea_sheets::{Form, Source};
 use lea_store::{Batch, Vault, files};
 use std::path::Path;
@@ -25,7 +25,7 @@ pub fn check_results_file(path: &Path, data: Option<&Source>) -> Result<()> {
 }
 
 /// Every row of the file, with all its cells but secrets, and what was read for it.
-pub fn write_results(path: &Path, plan: &Plan, script: &Script, vault: &Vault) -> Result<()> {
+pub fn write_results(path: &Path, plan: &Plan, script: &PreparedTask, vault: &Vault) -> Result<()> {
     let parameters = script.parameters().into_iter().map(|(_, parameter)| parameter);
     let read: Vec<String> =
         parameters.filter(|own| own.kind == ParameterKind::Read).map(|own| own.name.clone()).collect();

@@ -7,9 +7,9 @@ use crate::locale::{language, tr};
 use crate::output::Output;
 use cpu_time::ProcessTime;
 use lea_core::{Error, Image, Method, Point, Result, Target, msg};
-use lea_engine::{Enquiry, Models, Proposal};
+use lea_engine::{FallbackQuery, Models, Proposal};
 use lea_store::{Settings, files};
-use lea_vision::{Candidate, Evidence, Eyes, Found, Miss, Search};
+use lea_vision::{Candidate, Evidence, Found, Miss, ScreenParser, Search};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -50,7 +50,7 @@ impl Locate {
         }
         let (bytes, target) = (files::read(&self.screen, MAX_IMAGE_BYTES)?, self.learn()?);
         // New eyes, so that nothing read on the taught picture makes the search look faster than it is.
-        let (mut eyes, start) = (Eyes::default(), ProcessTime::now());
+        let (mut eyes, start) = (ScreenParser::default(), ProcessTime::now());
         let screen = decode(&self.screen, &bytes)?;
         let mut search = lea_vision::search(&mut eyes, &screen, &target);
         let is_lost = matches!(search.outcome, Err(Miss::Absent | Miss::Elsewhere));
@@ -107,11 +107,11 @@ impl Locate {
                 ),
             ));
         };
-        Ok(lea_vision::learn_at(&image, &Eyes::default().look(&image), point))
+        Ok(lea_vision::learn_at(&image, &ScreenParser::default().look(&image), point))
     }
 }
 
-fn propose(eyes: &mut Eyes, image: &Image, target: &Target, out: &Output) -> Option<Proposal> {
+fn propose(eyes: &mut ScreenParser, image: &Image, target: &Target, out: &Output) -> Option<Proposal> {
     let settings = lea_store::home()
         .and_then(|home| Settings::load(&home))
         .inspect_err(|error| out.warn(&error.cause))
@@ -119,7 +119,7 @@ fn propose(eyes: &mut Eyes, image: &Image, target: &Target, out: &Output) -> Opt
         .models;
     let models = &Counsel::without_memory(&settings);
     let proposal =
-        Enquiry { models, image, veiled: image, view: &eyes.look(image), go_on: &|| true }.propose(target, &[]);
+        FallbackQuery { models, image, veiled: image, view: &eyes.look(image), go_on: &|| true }.propose(target, &[]);
     models.take_troubles().iter().for_each(|trouble| out.note(trouble));
     proposal
 }

@@ -7,7 +7,7 @@ use crate::output::Output;
 use chrono::{DateTime, Local, SecondsFormat};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use lea_core::text::one_line;
-use lea_core::{Message, Mode, Result, Standing, msg};
+use lea_core::{Message, Mode, Result, TrustRecord, msg};
 use lea_desktop::host::shell_word;
 use lea_learn::{Career, concordance};
 use serde_json::{Value, json};
@@ -57,7 +57,7 @@ fn modes() -> impl TypedValueParser<Value = Mode> {
         .try_map(|word| serde_json::from_value::<Mode>(word.to_lowercase().into()))
 }
 
-fn describe(name: &str, mode: Mode, standing: &Standing, concordance: Option<f64>, out: &Output) {
+fn describe(name: &str, mode: Mode, standing: &TrustRecord, concordance: Option<f64>, out: &Output) {
     let (word, name, mode) = (shell_word(name), one_line(name), mode.in_words());
     out.say(&msg!("« {name} » is in {mode}.\n", "« {name} » est en mode {mode}.\n"));
     let figures = [
@@ -97,7 +97,7 @@ fn list(title: &Message, history: Vec<(i64, Message)>, out: &Output) {
     }
 }
 
-fn as_json(name: &str, mode: Mode, standing: &Standing, concordance: Option<f64>) -> Value {
+fn as_json(name: &str, mode: Mode, standing: &TrustRecord, concordance: Option<f64>) -> Value {
     let time = |time| local(time).to_rfc3339_opts(SecondsFormat::Secs, true);
     let corrections = standing.corrections.iter();
     let changes = standing.changes.iter();

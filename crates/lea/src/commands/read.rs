@@ -8,7 +8,7 @@ use cpu_time::ProcessTime;
 use lea_core::text::one_line;
 use lea_core::{Error, Kind, Rect, Result, msg};
 use lea_store::files;
-use lea_vision::{Control, Eyes, View};
+use lea_vision::{Control, ParsedScreen, ScreenParser};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 
@@ -38,7 +38,7 @@ impl Read {
             check_copy(&self.image, copy)?;
         }
         let bytes = files::read(&self.image, MAX_IMAGE_BYTES)?;
-        let mut eyes = Eyes::default();
+        let mut eyes = ScreenParser::default();
         let start = ProcessTime::now();
         let image = lea_vision::decode(&bytes)?;
         let view = eyes.look(&image);
@@ -63,7 +63,7 @@ pub fn check_copy(original: &Path, copy: &Path) -> Result<()> {
     check_file_name(copy, "png")
 }
 
-fn print(view: &View, out: &Output) {
+fn print(view: &ParsedScreen, out: &Output) {
     out.table(&view.lines.iter().map(|line| [place(line.bounds), one_line(&line.text)]).collect::<Vec<_>>());
     if view.lines.is_empty() {
         out.say(&msg!("No text was found.", "Aucun texte n'a été trouvé."));
@@ -106,7 +106,7 @@ fn details(control: &Control) -> String {
     one_line(&parts.iter().filter(|(applies, _)| *applies).map(|(_, part)| *part).collect::<Vec<_>>().join(" "))
 }
 
-fn as_json(view: &View, milliseconds: f64) -> Value {
+fn as_json(view: &ParsedScreen, milliseconds: f64) -> Value {
     let lines = view.lines.iter().map(|line| {
         json!({"text": line.text, "box": line.bounds, "confidence": (f64::from(line.confidence) * 1e3).round() / 1e3})
     });

@@ -7,7 +7,7 @@ use crate::locale::{language, tr};
 use crate::output::Output;
 use chrono::{DateTime, Local, SecondsFormat};
 use lea_core::text::{fold, one_line};
-use lea_core::{Error, Result, Row, RowStatus, Settlement, msg};
+use lea_core::{Error, Resolution, Result, Row, RowStatus, msg};
 use lea_store::{Batch, Vault, files};
 use serde_json::{Value, json};
 use std::path::PathBuf;
@@ -75,7 +75,7 @@ impl Rows {
             return Ok(());
         } else if self.changes() {
             let words =
-                [(&self.done, Settlement::Done), (&self.redo, Settlement::Redo), (&self.drop, Settlement::Drop)];
+                [(&self.done, Resolution::Done), (&self.redo, Resolution::Redo), (&self.drop, Resolution::Drop)];
             let settlements: Vec<_> =
                 words.iter().flat_map(|(lines, word)| lines.iter().map(|line| (*line, *word))).collect();
             vault.settle_rows(batch, &settlements)?;

@@ -9,8 +9,8 @@ use crate::output::Output;
 use crate::signals::EndRequest;
 use crate::warden::{Warden, log_or_warn, log_stop_key};
 use lea_core::audit::{Entry, Event};
-use lea_core::{Deeds, Error, Memory, Result, msg};
-use lea_engine::{Brake as _, Setup};
+use lea_core::{Error, LocationCache, Result, UndoLog, msg};
+use lea_engine::{Brake as _, Services};
 use serde_json::json;
 
 #[derive(clap::Args)]
@@ -20,7 +20,7 @@ use serde_json::json;
 ))]
 #[command(after_help = examples("lea undo\nlea undo 1"))]
 pub struct Undo {
-    #[arg(value_name = "1-3", value_parser = clap::value_parser!(u8).range(1..=Deeds::MOST as i64))]
+    #[arg(value_name = "1-3", value_parser = clap::value_parser!(u8).range(1..=UndoLog::MOST as i64))]
     #[arg(help = tr("Only this many, from 1 to 3", "Seulement ce nombre, de 1 à 3"))]
     count: Option<u8>,
 }
@@ -32,8 +32,8 @@ impl Undo {
         let vault = open_vault()?;
         let mut deeds = vault.deeds()?.ok_or_else(nothing_to_undo)?;
         let (desktop, catalogue) = (lea_desktop::open()?, lea_store::catalogue(&lea_store::home()?)?);
-        let (warden, recall) = (Warden::new(&vault, false), |_: &str, _: &str| Memory::default());
-        let setup = Setup {
+        let (warden, recall) = (Warden::new(&vault, false), |_: &str, _: &str| LocationCache::default());
+        let setup = Services {
             desktop: &*desktop,
             recall: &recall,
             catalogue: &catalogue,
@@ -45,7 +45,7 @@ impl Undo {
         vault
             .log_in_haste(&Entry::new(Event::Run, msg!("An undo began.", "Une annulation a commencé.")).about(&task))?;
 
-        let count = self.count.map_or(Deeds::MOST, usize::from);
+        let count = self.count.map_or(UndoLog::MOST, usize::from);
         let outcome = lea_engine::undo(&setup, &mut deeds, count, &mut Progress::new(out, brake.clone(), false));
         let undone = before - deeds.deeds.len();
         vault.keep_deeds(&deeds).unwrap_or_else(|error| out.warn(&error.cause));

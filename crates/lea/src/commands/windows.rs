@@ -5,7 +5,7 @@ use crate::locale::tr;
 use crate::output::Output;
 use lea_core::text::one_line;
 use lea_core::{Result, msg};
-use lea_desktop::{Role, Window};
+use lea_desktop::{Window, WindowRole};
 use serde_json::json;
 
 #[derive(clap::Args)]
@@ -19,7 +19,7 @@ pub struct Windows {}
 impl Windows {
     pub fn execute(self, out: &Output) -> Result<()> {
         let mut windows = lea_desktop::open()?.windows()?;
-        windows.retain(|window| matches!(window.role, Role::Main | Role::Dialog));
+        windows.retain(|window| matches!(window.role, WindowRole::Main | WindowRole::Dialog));
         windows.reverse();
         let row = |window: &Window| [window.id.0.to_string(), one_line(&window.title), one_line(&window.program)];
         out.table(&windows.iter().map(row).collect::<Vec<_>>());

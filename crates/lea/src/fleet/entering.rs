@@ -8,8 +8,10 @@ use crate::commands::run::{Bar, Ending, NOT_VERIFIED, Progress};
 use crate::signals::EndRequest;
 use lea_core::audit::{Entry, Event};
 use lea_core::text::one_line;
-use lea_core::{Action, Error, ErrorKind, Headway, Hints, Memory, Result, Row, RowStatus, Step, WorkerState, msg};
-use lea_engine::{Brake as _, Runner, Setup, Stop};
+use lea_core::{
+    Action, Checkpoint, Error, ErrorKind, Hints, LocationCache, Result, Row, RowStatus, Step, WorkerState, msg,
+};
+use lea_engine::{Brake as _, Runner, Services, Stop};
 use lea_fleet::Ending::{GivenBack, Hindered, Played};
 use lea_fleet::{Batch, Claim, Lease};
 use std::cell::RefCell;
@@ -24,10 +26,10 @@ pub(super) struct Entering<'a> {
     pub batch: &'a Batch,
     pub edition: Edition,
     pub runner: Runner<'a>,
-    pub setup: &'a Setup<'a>,
+    pub setup: &'a Services<'a>,
     pub brake: Arc<WorkerBrake>,
     /// By task and key.
-    pub memories: &'a RefCell<HashMap<(String, String), Memory>>,
+    pub memories: &'a RefCell<HashMap<(String, String), LocationCache>>,
 }
 
 /// The stop key halts at once, and so does a lease that has run out. A signal lets a row that may be saved end.
@@ -155,7 +157,7 @@ impl Entering<'_> {
         );
         worker.vault.log_in_haste(&Entry::new(Event::Run, text).about(&script.task.name))?;
         let claim = RefCell::new(claim);
-        let journal = |headway: &Headway| {
+        let journal = |headway: &Checkpoint| {
             let mut claim = claim.borrow_mut();
             worker.vault.keep_leftover(&desk, Some(&Row { headway: headway.clone(), ..started.clone() }))?;
             if headway.committed && !claim.entry.row.headway.committed {

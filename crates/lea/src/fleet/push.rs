@@ -8,7 +8,7 @@ use lea_core::audit::{Entry, Event};
 use lea_core::text::one_line;
 use lea_core::{Error, ParameterKind, Result, Row, msg};
 use lea_desktop::host::shell_word;
-use lea_engine::{Origin, Script};
+use lea_engine::{PreparedTask, ValueSource};
 use lea_fleet::{Batch, Bundle, Carried, NewRow, Pushed};
 use lea_store::{Listed, Vault};
 use serde_json::json;
@@ -64,17 +64,19 @@ pub fn push(order: &Order, lease_seconds: u64, vault: &Vault, out: &Output) -> R
     Ok(())
 }
 
-fn bundle(script: &Script, plan: &Plan, verify: Option<String>) -> Result<Bundle> {
-    let carried = |own: &&Script| {
+fn bundle(script: &PreparedTask, plan: &Plan, verify: Option<String>) -> Result<Bundle> {
+    let carried = |own: &&PreparedTask| {
         Ok(Carried { toml: own.task.to_toml()?, approved: own.approved.clone(), may_start: own.may_start })
     };
     let tasks = script.all().iter().map(carried).collect::<Result<_>>()?;
     Ok(Bundle { tasks, verify, varying: plan.mapping.open_feeds().map(|(name, _)| name.to_owned()).collect() })
 }
 
-fn warn_of_what_stays(plan: &Plan, script: &Script, out: &Output) {
+fn warn_of_what_stays(plan: &Plan, script: &PreparedTask, out: &Output) {
     let is_secret = |name: &str| script.parameter(name).is_some_and(|own| own.kind == ParameterKind::Secret);
-    for (name, _) in plan.mapping.origins.iter().filter(|(name, origin)| is_secret(name) && *origin != Origin::Secret) {
+    for (name, _) in
+        plan.mapping.origins.iter().filter(|(name, origin)| is_secret(name) && *origin != ValueSource::Secret)
+    {
         let name = one_line(name);
         out.warn(&msg!(
             "« {name} » is a secret, and does not travel. Each worker uses its own.",

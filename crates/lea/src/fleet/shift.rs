@@ -9,9 +9,9 @@ use crate::signals::EndRequest;
 use crate::warden::{Warden, log_stop_key};
 use lea_core::audit::Entry;
 use lea_core::text::{fold, one_line};
-use lea_core::{Error, Image, Memory, Message, Result, Task, msg};
+use lea_core::{Error, Image, LocationCache, Message, Result, Task, msg};
 use lea_desktop::{Desktop, Window};
-use lea_engine::{NamedWindow, Runner, Script, Setup, Warden as _, find_window, windows_among};
+use lea_engine::{NamedWindow, PreparedTask, Runner, Services, Warden as _, find_window, windows_among};
 use lea_fleet::{Batch, Bundle};
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -26,7 +26,7 @@ pub(super) struct Shift<'b> {
 /// One version of a task, ready to run here.
 pub(super) struct Edition {
     pub version: String,
-    pub script: Script,
+    pub script: PreparedTask,
     pub verify: Option<String>,
 }
 
@@ -60,8 +60,10 @@ impl<'b> Shift<'b> {
     pub fn work(self, worker: &mut Worker) -> Result<()> {
         let (Self { batch, edition, windows }, (vault, desktop)) = (self, (worker.vault, worker.desktop));
         let (catalogue, stop) = (lea_store::catalogue(&lea_store::home()?)?, Brake::new(EndRequest::default()));
-        let (brake, memories) =
-            (Arc::new(WorkerBrake::new(stop.clone(), worker.end.clone())), RefCell::<HashMap<_, Memory>>::default());
+        let (brake, memories) = (
+            Arc::new(WorkerBrake::new(stop.clone(), worker.end.clone())),
+            RefCell::<HashMap<_, LocationCache>>::default(),
+        );
         let warden = &Confined {
             warden: Warden::new(vault, true),
             desktop,
@@ -71,8 +73,14 @@ impl<'b> Shift<'b> {
         let recall = &|task: &str, key: &str| {
             memories.borrow().get(&(task.to_owned(), key.to_owned())).cloned().unwrap_or_default()
         };
-        let setup =
-            Setup { desktop, recall, catalogue: &catalogue, warden, models: &Counsel::of(vault), brake: brake.clone() };
+        let setup = Services {
+            desktop,
+            recall,
+            catalogue: &catalogue,
+            warden,
+            models: &Counsel::of(vault),
+            brake: brake.clone(),
+        };
         let runner = Runner::new(&setup, windows)?;
         let outcome = Entering { batch, edition, runner, setup: &setup, brake, memories: &memories }.go_on(worker);
         log_stop_key(vault, &stop, worker.out);
@@ -86,12 +94,12 @@ impl Edition {
         let allows = worker.duty.allows_commands;
         let mut scripts = Vec::new();
         for carried in tasks {
-            let mut script = Script::new(Task::from_toml(&carried.toml)?);
+            let mut script = PreparedTask::new(Task::from_toml(&carried.toml)?);
             (script.approved, script.may_start) = (carried.approved, carried.may_start && allows);
             scripts.push(script);
         }
         let load = |name: Option<&str>| {
-            let fits = |own: &&Script| name.is_none_or(|name| fold(name) == fold(&own.task.name));
+            let fits = |own: &&PreparedTask| name.is_none_or(|name| fold(name) == fold(&own.task.name));
             scripts.iter().find(fits).cloned().ok_or_else(|| Error::internal("a task did not travel"))
         };
         let mut script = load(None)?.gather(&|_, name| load(Some(name)))?;

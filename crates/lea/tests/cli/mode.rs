@@ -1,7 +1,7 @@
 //! `lea mode`
 
 use crate::user::{User, check_contains};
-use lea_core::{Correction, Standing, msg};
+use lea_core::{Correction, TrustRecord, msg};
 use serde_json::json;
 
 #[test]
@@ -16,15 +16,15 @@ fn autopilot_is_refused_until_it_is_earned_and_every_choice_is_logged() {
     user.lea(&["mode", "invoce", "shadow"]).fails(2, "unknown_task");
     assert_eq!(user.lea(&["mode", "INVOICE"]).json(), fresh);
 
-    let earned = Standing {
+    let earned = TrustRecord {
         observations: 20,
         verdicts: vec![true; 10],
         confidences: vec![(0, 0.5), (1, 0.899)],
         corrections: vec![Correction { time: 0, step: 2, text: msg!("Other\u{1b}[2J box", "Autre case") }],
         is_proposed: true,
-        ..Standing::default()
+        ..TrustRecord::default()
     };
-    let earn = |standing: &mut Standing, _: &mut _| {
+    let earn = |standing: &mut TrustRecord, _: &mut _| {
         *standing = earned;
         Ok(Vec::new())
     };

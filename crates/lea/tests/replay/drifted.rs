@@ -65,5 +65,5 @@ fn a_task_is_taught_and_replayed_through_a_lossy_vnc_viewer() {
     let screen = near.display.home().join("screen.png");
     near.display.screenshot(&screen);
     let seen = lea_vision::decode(&std::fs::read(screen).unwrap()).unwrap();
-    assert!(lea_vision::Eyes::default().look(&seen).is_lossy, "the viewer should have been sent JPEG");
+    assert!(lea_vision::ScreenParser::default().look(&seen).is_lossy, "the viewer should have been sent JPEG");
 }

@@ -97,7 +97,7 @@ fn dead_button(script: &str) {
     assert_eq!((app.presses().len(), app.saved().len()), (1, 0));
     let picture = desk.display.home().join("stop.png");
     desk.output(&["picture", picture.to_str().unwrap()]);
-    let seen = lea_vision::Eyes::default().look(&lea_vision::decode(&fs::read(picture).unwrap()).unwrap());
+    let seen = lea_vision::ScreenParser::default().look(&lea_vision::decode(&fs::read(picture).unwrap()).unwrap());
     assert!(
         seen.controls.iter().any(|field| field.label.starts_with("Client") && field.text == "Martin"),
         "{:?}",

@@ -2,9 +2,9 @@
 
 use crate::desk::App;
 use lea_core::{Point, Rect};
-use lea_desktop::{Desktop, Role};
+use lea_desktop::{Desktop, WindowRole};
 use lea_testkit::{Display, wait_for, wait_until};
-use lea_vision::Eyes;
+use lea_vision::ScreenParser;
 use std::time::{Duration, Instant};
 
 /// Shorter than a caret's blink.
@@ -84,10 +84,10 @@ impl<'a> Person<'a> {
 
     /// Where `text` shows in the frontmost window that has it, for programs that do not tell their layout.
     pub fn finds(&self, text: &str) -> Rect {
-        let mut eyes = Eyes::default();
+        let mut eyes = ScreenParser::default();
         wait_for(text, || {
             let windows = self.desktop.windows().unwrap().into_iter().rev();
-            windows.filter(|window| window.visible && window.role != Role::Tooltip).find_map(|window| {
+            windows.filter(|window| window.visible && window.role != WindowRole::Tooltip).find_map(|window| {
                 let view = eyes.look(&self.desktop.capture(&window).unwrap()?);
                 Some(view.find_text(text).last()?.moved(window.bounds.origin()))
             })

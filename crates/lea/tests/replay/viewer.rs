@@ -48,7 +48,7 @@ pub fn view(far: &Desk, near: &Desk, title: &str, scale: &str, quality: u8) -> V
         desktop
             .capture(&window())
             .unwrap()
-            .is_some_and(|screen| lea_vision::Eyes::default().look(&screen).lines.len() > 3)
+            .is_some_and(|screen| lea_vision::ScreenParser::default().look(&screen).lines.len() > 3)
     });
     Viewer { process, origin: window().bounds.origin() }
 }

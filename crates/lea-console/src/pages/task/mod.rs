@@ -10,7 +10,7 @@ pub mod storyboard;
 
 use crate::view::{Icon, Page, Section, icon, modes, parts};
 use crate::web::Visit;
-use lea_core::{Mode, Result, Standing, Task, Thresholds};
+use lea_core::{Mode, Result, Task, Thresholds, TrustRecord};
 use maud::{Markup, html};
 
 /// The task that the address names.
@@ -18,7 +18,7 @@ pub struct Shown<'a> {
     pub v: &'a Visit,
     pub task: Task,
     mode: Mode,
-    standing: Standing,
+    standing: TrustRecord,
     thresholds: &'a Thresholds,
     stamp: String,
 }

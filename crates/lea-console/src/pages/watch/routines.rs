@@ -3,7 +3,7 @@
 use crate::pages::task::storyboard::in_words;
 use crate::view::{Icon, charts, modes, parts};
 use crate::web::Visit;
-use lea_core::{Mode, Result, Standing, Task, Thresholds, msg};
+use lea_core::{Mode, Result, Task, Thresholds, TrustRecord, msg};
 use maud::{Markup, html};
 use std::cmp::Reverse;
 
@@ -13,7 +13,7 @@ const WEEK: i64 = 7 * 24 * 3600 * 1000;
 struct Routine {
     task: Task,
     mode: Mode,
-    standing: Standing,
+    standing: TrustRecord,
     saving: Option<Saving>,
 }
 
@@ -27,7 +27,7 @@ struct Saving {
 }
 
 impl Saving {
-    fn of(standing: &Standing, now: i64) -> Option<Self> {
+    fn of(standing: &TrustRecord, now: i64) -> Option<Self> {
         let each = standing.seconds_by_hand? * 1000.0;
         let so_far = each * f64::from(standing.observations);
         let age = standing.first_seen.map(|first| now - first).filter(|age| *age >= WEEK);
@@ -126,9 +126,9 @@ mod tests {
     #[test]
     fn no_figure_is_made_up() {
         let timed =
-            Standing { observations: 6, seconds_by_hand: Some(40.0), first_seen: Some(0), ..Standing::default() };
+            TrustRecord { observations: 6, seconds_by_hand: Some(40.0), first_seen: Some(0), ..TrustRecord::default() };
         assert_eq!(Saving::of(&timed, WEEK - 1), Some(Saving { each: 40_000, so_far: 240_000, weekly: None }));
         assert_eq!(Saving::of(&timed, 3 * WEEK).unwrap().weekly, Some(80_000));
-        assert_eq!(Saving::of(&Standing { seconds_by_hand: None, ..timed }, WEEK), None);
+        assert_eq!(Saving::of(&TrustRecord { seconds_by_hand: None, ..timed }, WEEK), None);
     }
 }

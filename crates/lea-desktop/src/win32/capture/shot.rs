@@ -1,7 +1,7 @@
 //! One window's picture: the compositor's copy, or else the screen without what lies over the window.
 
 use super::gdi;
-use crate::Role;
+use crate::WindowRole;
 use crate::win32::glass::{is_kept_from_captures, is_pane};
 use crate::win32::windows::{Handle, role};
 use lea_core::{Image, Rect};
@@ -79,7 +79,7 @@ fn covers(window: Handle, area: Rect) -> Vec<(Handle, Rect)> {
         let shared = whole.intersection(area);
         let is_glass = shared.area() * 2 > area.area()
             && Handle::at(shared.centre()) != Some(other)
-            && !matches!(role(other), Some(Role::Main | Role::Dialog));
+            && !matches!(role(other), Some(WindowRole::Main | WindowRole::Dialog));
         // A list only touches the box that it hangs from, and a menu its title.
         let reach = Rect::from_edges(whole.x, whole.y, whole.right() + margin, whole.bottom() + margin);
         let part = if other.has_caption() { whole.grown(margin) } else { reach }.intersection(area);
@@ -90,8 +90,8 @@ fn covers(window: Handle, area: Rect) -> Vec<(Handle, Rect)> {
 
 fn is_unrelated(other: Handle, window: Handle) -> bool {
     match role(other) {
-        Some(Role::Main) => true,
-        Some(Role::Dialog) => other.process() != window.process(),
+        Some(WindowRole::Main) => true,
+        Some(WindowRole::Dialog) => other.process() != window.process(),
         _ => false,
     }
 }

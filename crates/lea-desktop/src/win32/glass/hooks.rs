@@ -6,7 +6,7 @@ use super::panes;
 use crate::win32::input::{Sender, Signal, is_leas};
 use crate::win32::keyboard::{Held, PhysicalKey, is_down};
 use crate::win32::windows::Handle;
-use crate::{Replies, Reply, locked};
+use crate::{OverlayEvent, Replies, locked};
 use lea_core::Point;
 use std::cell::{Cell, OnceCell};
 use std::sync::{Arc, Mutex};
@@ -93,7 +93,7 @@ impl Judge {
         if let Fate::Reported(chord) = fate {
             IS_ALT_BARE.set(modifiers.alt);
             self.bell.post(KEYS_CHANGED, 0, 0);
-            (self.replies)(Reply::Key(chord));
+            (self.replies)(OverlayEvent::Key(chord));
         }
         !matches!(fate, Fate::Passed)
     }
@@ -105,7 +105,7 @@ impl Judge {
         } else if kind == WM_LBUTTONUP
             && let Some(id) = self.pressed.take().filter(|id| panes::button_at(at) == Some(*id))
         {
-            (self.replies)(Reply::Button(id));
+            (self.replies)(OverlayEvent::Button(id));
         }
     }
 

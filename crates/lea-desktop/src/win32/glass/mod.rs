@@ -11,7 +11,7 @@ use super::input::Sender;
 use super::keyboard::{Held, Layouts};
 use super::windows::Handle;
 use crate::glass::RELEASE_PATIENCE;
-use crate::{Glass, Monitor, Pane, Replies, locked, timing};
+use crate::{Layer, Monitor, OverlayBackend, Replies, locked, timing};
 use hooks::Hooks;
 use keys::Keys;
 use lea_core::{Chord, Error, Result};
@@ -29,7 +29,7 @@ pub struct Win32Glass {
 }
 
 /// The panes, if they change, and where to say that they show and that the hooks are in place.
-type Order = (Option<Vec<Arc<Pane>>>, mpsc::Sender<windows::core::Result<()>>);
+type Order = (Option<Vec<Arc<Layer>>>, mpsc::Sender<windows::core::Result<()>>);
 
 impl Win32Glass {
     pub fn open(replies: Replies, sender: Sender) -> Result<Self> {
@@ -47,7 +47,7 @@ impl Win32Glass {
         Ok(Self { bell, orders, keys, layouts: Mutex::default(), thread })
     }
 
-    fn order(&self, panes: Option<Vec<Arc<Pane>>>) -> Result<()> {
+    fn order(&self, panes: Option<Vec<Arc<Layer>>>) -> Result<()> {
         let (done, outcome) = mpsc::channel();
         self.orders.send((panes, done)).map_err(Error::internal)?;
         self.bell.post(WM_APP, 0, 0);
@@ -72,8 +72,8 @@ fn serve(mut hooks: Hooks, orders: &mpsc::Receiver<Order>) {
     let _ = panes::show(&[]);
 }
 
-impl Glass for Win32Glass {
-    fn show(&self, panes: &[Arc<Pane>]) -> Result<()> {
+impl OverlayBackend for Win32Glass {
+    fn show(&self, panes: &[Arc<Layer>]) -> Result<()> {
         self.order(Some(panes.to_vec()))
     }
 

@@ -1,7 +1,7 @@
 //! Topmost windows that are never activated. They are cut to shape by a region, since Windows does not keep one with
 //! an opacity for each pixel out of captures.
 
-use crate::Pane;
+use crate::Layer;
 use crate::win32::capture::bitmap_info;
 use crate::win32::windows::Handle;
 use lea_core::{Point, Rect};
@@ -26,7 +26,7 @@ const CLASS: &str = "lea-overlay";
 
 thread_local! {
     /// It is never borrowed during a call to the system, which may run a hook or a window's procedure.
-    static SHOWN: RefCell<Vec<(Handle, Arc<Pane>)>> = const { RefCell::new(Vec::new()) };
+    static SHOWN: RefCell<Vec<(Handle, Arc<Layer>)>> = const { RefCell::new(Vec::new()) };
 }
 
 /// Of any Léa.
@@ -46,9 +46,9 @@ pub fn create_bell() -> Result<Handle> {
 }
 
 /// A window never changes: the new one covers the old before that goes, so nothing flickers.
-pub fn show(panes: &[Arc<Pane>]) -> Result<()> {
+pub fn show(panes: &[Arc<Layer>]) -> Result<()> {
     let before = SHOWN.with_borrow(Vec::clone);
-    let is_new = |pane: &&Arc<Pane>| !pane.bounds.is_empty() && before.iter().all(|(_, shown)| shown != *pane);
+    let is_new = |pane: &&Arc<Layer>| !pane.bounds.is_empty() && before.iter().all(|(_, shown)| shown != *pane);
     let opened = panes.iter().filter(is_new).try_for_each(open);
     for (window, _) in before.iter().filter(|(_, shown)| !panes.contains(shown)) {
         SHOWN.with_borrow_mut(|shown| shown.retain(|(other, _)| other != window));
@@ -68,7 +68,7 @@ pub fn button_at(point: Point) -> Option<&'static str> {
     pane_of(Handle::at(point)?)?.button_at(point)
 }
 
-fn pane_of(window: Handle) -> Option<Arc<Pane>> {
+fn pane_of(window: Handle) -> Option<Arc<Layer>> {
     SHOWN.with_borrow(|shown| shown.iter().find(|(own, _)| *own == window).map(|(_, pane)| Arc::clone(pane)))
 }
 
@@ -89,7 +89,7 @@ fn create(style: WINDOW_EX_STYLE, Rect { x, y, width, height }: Rect) -> Result<
     Handle::new(window).ok_or_else(Error::from_thread)
 }
 
-fn open(pane: &Arc<Pane>) -> Result<()> {
+fn open(pane: &Arc<Layer>) -> Result<()> {
     let through = if pane.buttons.is_empty() { WS_EX_TRANSPARENT } else { WINDOW_EX_STYLE(0) };
     let handle = create(WS_EX_TOPMOST | WS_EX_LAYERED | through, pane.bounds)?;
     SHOWN.with_borrow_mut(|shown| shown.push((handle, Arc::clone(pane))));
@@ -121,7 +121,7 @@ fn open(pane: &Arc<Pane>) -> Result<()> {
     Ok(())
 }
 
-fn paint(window: HWND, pane: &Pane) {
+fn paint(window: HWND, pane: &Layer) {
     let pixels: Vec<[u8; 4]> = pane.pixels.iter().map(|[red, green, blue, _]| [*blue, *green, *red, 0]).collect();
     let (width, height, mut task) = (pane.bounds.width as u32, pane.bounds.height as u32, PAINTSTRUCT::default());
     assert_eq!(pixels.len() as i64, pane.bounds.area());

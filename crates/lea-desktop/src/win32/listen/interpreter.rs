@@ -3,7 +3,7 @@
 use super::hooks::{Raw, Report};
 use crate::win32::keyboard::{Decoder, Held, Layouts};
 use crate::win32::windows::{Handle, is_in_content};
-use crate::{Event, Heard};
+use crate::{Event, UserEvent};
 use lea_core::{Button, Point};
 use std::collections::VecDeque;
 use windows::Win32::UI::Input::KeyboardAndMouse::{VIRTUAL_KEY, VK_PACKET};
@@ -33,7 +33,7 @@ impl Interpreter {
         Self { own_tag, layouts: Layouts::installed(), decoder, own_moves, pointer, wheel }
     }
 
-    pub fn hear(&mut self, Report { raw, time, held, mut window }: Report) -> Vec<Heard> {
+    pub fn hear(&mut self, Report { raw, time, held, mut window }: Report) -> Vec<UserEvent> {
         let events = match raw {
             Raw::Gap => vec![Event::Missed],
             Raw::Key(key, _) if key.dwExtraInfo == self.own_tag || key.scanCode == ADDED_CTRL => Vec::new(),
@@ -45,7 +45,7 @@ impl Interpreter {
                 self.mouse(kind, &mouse, at, held).into_iter().collect()
             }
         };
-        events.into_iter().map(|event| Heard { event, time, window: window.map(Handle::id) }).collect()
+        events.into_iter().map(|event| UserEvent { event, time, window: window.map(Handle::id) }).collect()
     }
 
     fn key(&mut self, key: &KBDLLHOOKSTRUCT, is_press: bool, held: Held, window: Option<Handle>) -> Vec<Event> {

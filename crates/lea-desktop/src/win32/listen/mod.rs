@@ -3,7 +3,7 @@
 mod hooks;
 mod interpreter;
 
-use crate::Listening;
+use crate::Listener;
 use interpreter::Interpreter;
 use lea_core::{Error, Result, msg};
 use std::sync::Arc;
@@ -20,7 +20,7 @@ impl Drop for Stop {
 }
 
 /// Input that carries `own_tag` is left out.
-pub fn start(own_tag: usize) -> Result<Listening> {
+pub fn start(own_tag: usize) -> Result<Listener> {
     let ((queue, reports), (ready, installed), (to_caller, events)) = (channel(), channel(), channel());
     let (stop, mut interpreter) = (Stop(Arc::default()), Interpreter::new(own_tag));
     let is_stopped = stop.0.clone();
@@ -29,7 +29,7 @@ pub fn start(own_tag: usize) -> Result<Listening> {
     spawn("listen", move || {
         let _ = reports.iter().flat_map(|report| interpreter.hear(report)).try_for_each(|heard| to_caller.send(heard));
     })?;
-    Ok(Listening { events, stop: Box::new(stop) })
+    Ok(Listener { events, stop: Box::new(stop) })
 }
 
 fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> Result<()> {

@@ -14,7 +14,7 @@ pub use classic::is_classic;
 
 use super::windows::Handle;
 use crate::accessibility::DEADLINE;
-use crate::{Node, NodeId, Request, Role, Tree, Window, locked};
+use crate::{Node, NodeId, Request, Tree, Window, WindowRole, locked};
 use address::{Address, Source};
 use lea_core::Rect;
 use line::Line;
@@ -44,7 +44,7 @@ impl Trees {
     pub fn tree(&self, window: &Window) -> Option<Tree> {
         let (top, view) = (Handle::from(window.id), window.bounds);
         // The items of menus and lists are asked of their owners.
-        if window.role == Role::Popup && ["#32768", "ComboLBox"].contains(&top.class().as_str()) {
+        if window.role == WindowRole::Popup && ["#32768", "ComboLBox"].contains(&top.class().as_str()) {
             return None;
         }
         let line = self.call(top)?;

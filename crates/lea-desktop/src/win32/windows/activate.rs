@@ -1,7 +1,7 @@
 //! Bringing a window to the front, and waiting for its program.
 
 use super::{Handle, content, role};
-use crate::Role;
+use crate::WindowRole;
 use crate::timing::until;
 use crate::win32::input::Sender;
 use lea_core::Result;
@@ -19,7 +19,7 @@ const ANIMATION: Duration = Duration::from_millis(250);
 
 pub fn activate(window: Handle, sender: &Sender) -> Result<()> {
     // A popup is in front already, and many close when the focus moves.
-    if !matches!(role(window), Some(Role::Main | Role::Dialog)) {
+    if !matches!(role(window), Some(WindowRole::Main | WindowRole::Dialog)) {
         return Ok(());
     }
     let is_gone = || content(window).is_empty();
@@ -44,14 +44,14 @@ pub fn activate(window: Handle, sender: &Sender) -> Result<()> {
     // SAFETY: it takes plain values.
     let _ = unsafe { SetWindowPos(front.raw(), Some(HWND_TOP), 0, 0, 0, 0, only_raise) };
     until(PATIENCE, || Result::Ok((Handle::foreground() == Some(front) && window.shows()) || is_gone()))?;
-    catch_up(front);
+    wait_input_idle(front);
     sleep(ANIMATION);
     Ok(())
 }
 
 /// A sent message overtakes queued input, so it only shows that the program is reading. It is asked twice, with time
 /// between for it to empty its queue.
-pub fn catch_up(window: Handle) {
+pub fn wait_input_idle(window: Handle) {
     if window.answers(READING_PATIENCE) {
         sleep(Duration::from_millis(1));
         window.answers(READING_PATIENCE);

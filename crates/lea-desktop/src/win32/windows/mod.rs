@@ -6,13 +6,13 @@ mod handle;
 mod programs;
 mod role;
 
-pub use activate::{activate, catch_up};
+pub use activate::{activate, wait_input_idle};
 pub use handle::{Handle, rect};
 pub use programs::Programs;
 
 use super::glass::is_pane;
 use super::session::metric;
-use crate::{Role, Window};
+use crate::{Window, WindowRole};
 use lea_core::{Point, Rect};
 use role::Look;
 use windows::Win32::UI::WindowsAndMessaging::SM_CYCAPTION;
@@ -27,7 +27,7 @@ pub fn in_front(programs: &Programs) -> Option<Window> {
 }
 
 /// `None` for what is no window to a person.
-pub fn role(handle: Handle) -> Option<Role> {
+pub fn role(handle: Handle) -> Option<WindowRole> {
     Look::of(handle)?.role()
 }
 

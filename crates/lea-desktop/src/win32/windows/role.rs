@@ -1,7 +1,7 @@
 //! What a window is to a person, from its class and its styles.
 
 use super::Handle;
-use crate::Role;
+use crate::WindowRole;
 use crate::win32::glass::is_pane;
 use windows::Win32::UI::WindowsAndMessaging::{
     WINDOW_EX_STYLE, WINDOW_STYLE, WS_CAPTION, WS_EX_NOACTIVATE, WS_EX_TOOLWINDOW, WS_EX_TRANSPARENT, WS_VISIBLE,
@@ -32,18 +32,18 @@ impl Look {
         Some(Self { class, title: handle.title(), style, extended: handle.extended_style(), owner })
     }
 
-    pub fn role(&self) -> Option<Role> {
+    pub fn role(&self) -> Option<WindowRole> {
         let (class, has) = (self.class.as_str(), |style| self.extended.contains(style));
         let is_tip = class.to_lowercase().contains("tooltip") || class.ends_with("HintWindow");
         let is_passing = has(WS_EX_TOOLWINDOW) || has(WS_EX_NOACTIVATE) || self.title.is_empty();
         match self.style.contains(WS_CAPTION) {
             _ if SHELL.contains(&class) => None,
-            _ if POPUPS.contains(&class) => Some(Role::Popup),
+            _ if POPUPS.contains(&class) => Some(WindowRole::Popup),
             // Clicks go through it.
-            false if is_tip || has(WS_EX_TRANSPARENT) => Some(Role::Tooltip),
-            false if is_passing => Some(Role::Popup),
-            _ if self.owner.is_some() => Some(Role::Dialog),
-            _ => Some(Role::Main),
+            false if is_tip || has(WS_EX_TRANSPARENT) => Some(WindowRole::Tooltip),
+            false if is_passing => Some(WindowRole::Popup),
+            _ if self.owner.is_some() => Some(WindowRole::Dialog),
+            _ => Some(WindowRole::Main),
         }
     }
 }
@@ -58,14 +58,14 @@ mod tests {
     fn each_sort_of_window_has_its_role() {
         let plain = WINDOW_EX_STYLE(0);
         for (class, title, style, extended, is_owned, role) in [
-            ("Notepad", "Untitled", WS_OVERLAPPEDWINDOW, plain, false, Some(Role::Main)),
-            ("TscShellContainerClass", "Ward 3", WS_POPUP, plain, false, Some(Role::Main)),
-            ("#32770", "", WS_POPUP | WS_CAPTION, plain, true, Some(Role::Dialog)),
-            ("HwndWrapper", "Confirm", WS_POPUP, plain, true, Some(Role::Dialog)),
-            ("#32768", "", WS_POPUP, WS_EX_TOOLWINDOW, false, Some(Role::Popup)),
-            ("Qt5QWindowPopup", "orders", WS_POPUP | WS_BORDER, WS_EX_TOOLWINDOW, true, Some(Role::Popup)),
-            ("tooltips_class32", "", WS_POPUP, WS_EX_TOOLWINDOW, true, Some(Role::Tooltip)),
-            ("Overlay", "Overlay", WS_POPUP, WS_EX_TRANSPARENT, false, Some(Role::Tooltip)),
+            ("Notepad", "Untitled", WS_OVERLAPPEDWINDOW, plain, false, Some(WindowRole::Main)),
+            ("TscShellContainerClass", "Ward 3", WS_POPUP, plain, false, Some(WindowRole::Main)),
+            ("#32770", "", WS_POPUP | WS_CAPTION, plain, true, Some(WindowRole::Dialog)),
+            ("HwndWrapper", "Confirm", WS_POPUP, plain, true, Some(WindowRole::Dialog)),
+            ("#32768", "", WS_POPUP, WS_EX_TOOLWINDOW, false, Some(WindowRole::Popup)),
+            ("Qt5QWindowPopup", "orders", WS_POPUP | WS_BORDER, WS_EX_TOOLWINDOW, true, Some(WindowRole::Popup)),
+            ("tooltips_class32", "", WS_POPUP, WS_EX_TOOLWINDOW, true, Some(WindowRole::Tooltip)),
+            ("Overlay", "Overlay", WS_POPUP, WS_EX_TRANSPARENT, false, Some(WindowRole::Tooltip)),
             ("Shell_TrayWnd", "", WS_POPUP, WS_EX_TOOLWINDOW, false, None),
         ] {
             let owner = is_owned.then(|| WindowId(2).into());

@@ -12,7 +12,7 @@ use super::input::OwnInput;
 use super::link::{Link, Xid};
 use super::{keyboard, wait};
 use crate::glass::RELEASE_PATIENCE;
-use crate::{Glass, Monitor, Pane, Replies, Reply, locked};
+use crate::{Layer, Monitor, OverlayBackend, OverlayEvent, Replies, locked};
 use keys::Keys;
 use lea_core::{Chord, Point, Result};
 use panes::Panes;
@@ -89,13 +89,13 @@ impl Shared {
                     None
                 }
                 Event::ButtonRelease(release) => {
-                    pressed.take().filter(|id| !is_own && self.button(release) == Some(*id)).map(Reply::Button)
+                    pressed.take().filter(|id| !is_own && self.button(release) == Some(*id)).map(OverlayEvent::Button)
                 }
                 Event::MapNotify(_) | Event::ConfigureNotify(_) => {
                     locked(&self.panes).stay_on_top(link)?;
                     None
                 }
-                _ => locked(&self.keys).follow(link, &event, is_own)?.map(Reply::Key),
+                _ => locked(&self.keys).follow(link, &event, is_own)?.map(OverlayEvent::Key),
             };
             if let Some(reply) = reply {
                 replies(reply);
@@ -109,8 +109,8 @@ impl Shared {
     }
 }
 
-impl Glass for X11Glass {
-    fn show(&self, panes: &[Arc<Pane>]) -> Result<()> {
+impl OverlayBackend for X11Glass {
+    fn show(&self, panes: &[Arc<Layer>]) -> Result<()> {
         Ok(locked(&self.shared.panes).show(&self.shared.link, panes)?)
     }
 

@@ -1,6 +1,6 @@
 //! Windows that the manager leaves alone, cut to the shape of their pictures, which the server itself repaints.
 
-use crate::Pane;
+use crate::Layer;
 use crate::x11::capture::Format;
 use crate::x11::failure::{Outcome, unless_gone};
 use crate::x11::link::{Link, Xid};
@@ -21,7 +21,7 @@ const REQUEST_HEADER: usize = 32;
 
 pub struct Panes {
     /// From back to front.
-    shown: Vec<(Xid, Arc<Pane>)>,
+    shown: Vec<(Xid, Arc<Layer>)>,
     pen: Gcontext,
     depth: u8,
     format: Format,
@@ -37,7 +37,7 @@ impl Panes {
     }
 
     /// A window never changes: the new one covers the old before that goes, so nothing flickers.
-    pub fn show(&mut self, link: &Link, panes: &[Arc<Pane>]) -> Outcome<()> {
+    pub fn show(&mut self, link: &Link, panes: &[Arc<Layer>]) -> Outcome<()> {
         for pane in panes.iter().filter(|pane| !pane.bounds.is_empty()) {
             if self.shown.iter().all(|(_, shown)| shown != pane) {
                 self.shown.push((self.open(link, pane)?, Arc::clone(pane)));
@@ -70,7 +70,7 @@ impl Panes {
         Ok(())
     }
 
-    fn open(&self, link: &Link, pane: &Pane) -> Outcome<Xid> {
+    fn open(&self, link: &Link, pane: &Layer) -> Outcome<Xid> {
         let (window, picture, atoms) = (link.generate_id()?, link.generate_id()?, &link.atoms);
         let (width, height) = (pane.bounds.width as u16, pane.bounds.height as u16);
         link.create_pixmap(self.depth, picture, link.root, width, height)?;

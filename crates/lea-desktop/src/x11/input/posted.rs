@@ -2,7 +2,7 @@
 //! events that the pointer and the focus have come.
 
 use super::Hands;
-use crate::background::Posted;
+use crate::background::InputEvent;
 use crate::timing::{DRAG_STEP_MS, HOLD_MS, MOST_CLICKS, NOTCH_MS, Press, drag_path};
 use crate::x11::failure::{self, Outcome, unless_gone};
 use crate::x11::keyboard::{self, Keymap, State, Wanted};
@@ -44,20 +44,20 @@ struct Spot {
 
 impl Hands {
     /// Whether posting `input` would change the keymap, which takes the lock.
-    pub fn lacks_a_key(&self, input: Posted) -> Outcome<bool> {
+    pub fn lacks_a_key(&self, input: InputEvent) -> Outcome<bool> {
         let Some(&first) = wanted(input)?.first() else { return Ok(false) };
         Ok(keyboard::plan(&self.live_keymap()?, State::default(), first).is_none())
     }
 
     /// A popup never has the focus.
-    pub fn post(&mut self, window: Xid, is_popup: bool, input: Posted) -> Outcome<()> {
+    pub fn post(&mut self, window: Xid, is_popup: bool, input: InputEvent) -> Outcome<()> {
         self.pretence.time = self.link.server_time()?;
-        if !is_popup && !matches!(input, Posted::Move(_)) {
+        if !is_popup && !matches!(input, InputEvent::Move(_)) {
             self.pretend_focus(window)?;
         }
         match input {
-            Posted::Move(to) => drop(self.pretend_pointer(window, to)?),
-            Posted::Click { at, button, count, held } => {
+            InputEvent::Move(to) => drop(self.pretend_pointer(window, to)?),
+            InputEvent::Click { at, button, count, held } => {
                 self.last_press.iter().for_each(|last| last.wait_apart(at, super::pointer::DOUBLE_CLICK_TIME));
                 self.pretence.time = self.link.server_time()?;
                 let (spot, state) = (self.pretend_pointer(window, at)?, self.state_of(held)?);
@@ -73,8 +73,8 @@ impl Hands {
                 }
                 self.last_press = Some(Press { at, time: Instant::now() });
             }
-            Posted::Drag { from, to } => self.post_drag(window, from, to)?,
-            Posted::Scroll { at, notches } => {
+            InputEvent::Drag { from, to } => self.post_drag(window, from, to)?,
+            InputEvent::Scroll { at, notches } => {
                 let spot = self.pretend_pointer(window, at)?;
                 for (count, [forth, back]) in [(notches.y, [4, 5]), (notches.x, [7, 6])] {
                     for _ in 0..count.unsigned_abs() {
@@ -83,7 +83,7 @@ impl Hands {
                     }
                 }
             }
-            Posted::Key(_) | Posted::Character(_) => self.post_key(window, &wanted(input)?)?,
+            InputEvent::Key(_) | InputEvent::Character(_) => self.post_key(window, &wanted(input)?)?,
         }
         self.link.sync()
     }
@@ -258,10 +258,10 @@ impl Spot {
     }
 }
 
-fn wanted(input: Posted) -> Outcome<Vec<Wanted>> {
+fn wanted(input: InputEvent) -> Outcome<Vec<Wanted>> {
     match input {
-        Posted::Key(chord) => Ok(vec![Wanted::chord(chord)?]),
-        Posted::Character(text) => text.chars().take(super::spare::LOOK_AHEAD).map(Wanted::character).collect(),
+        InputEvent::Key(chord) => Ok(vec![Wanted::chord(chord)?]),
+        InputEvent::Character(text) => text.chars().take(super::spare::LOOK_AHEAD).map(Wanted::character).collect(),
         _ => Ok(Vec::new()),
     }
 }

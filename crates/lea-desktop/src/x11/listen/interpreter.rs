@@ -8,7 +8,7 @@ use super::stream::{Item, Packet};
 use crate::x11::failure::Outcome;
 use crate::x11::keyboard::{self, Composer, State};
 use crate::x11::link::{Link, Xid};
-use crate::{Event, Heard, WindowId};
+use crate::{Event, UserEvent, WindowId};
 use lea_core::{Button, Point};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender};
@@ -16,7 +16,7 @@ use std::time::Instant;
 use x11rb::connection::Connection;
 use x11rb::protocol::Event as XEvent;
 use x11rb::protocol::xproto::{
-    BUTTON_PRESS_EVENT, ConnectionExt, KEY_PRESS_EVENT, KEY_RELEASE_EVENT, MOTION_NOTIFY_EVENT, Mapping,
+    BUTTON_PRESS_EVENT, Binding, ConnectionExt, KEY_PRESS_EVENT, KEY_RELEASE_EVENT, MOTION_NOTIFY_EVENT,
 };
 
 pub struct Interpreter {
@@ -63,7 +63,7 @@ impl Interpreter {
         })
     }
 
-    pub fn run(&mut self, packets: &Receiver<Packet>, heard: &Sender<Heard>) -> Outcome<()> {
+    pub fn run(&mut self, packets: &Receiver<Packet>, heard: &Sender<UserEvent>) -> Outcome<()> {
         while let Ok(first) = packets.recv() {
             for packet in [first].into_iter().chain(packets.try_iter()) {
                 for item in packet.items {
@@ -79,7 +79,7 @@ impl Interpreter {
         Ok(())
     }
 
-    fn follow(&mut self, item: Item, arrived: Instant) -> Outcome<Option<Heard>> {
+    fn follow(&mut self, item: Item, arrived: Instant) -> Outcome<Option<UserEvent>> {
         match item {
             Item::OwnInput { kind, detail, at } => self.own_input = Some((kind, detail, at)),
             Item::Rebound { key, symbols } => self.layout.rebind(key, &symbols),
@@ -87,7 +87,7 @@ impl Interpreter {
             Item::Freed { by, key } => self.keyboard.freed(by, key),
             Item::Claimed(window) => self.keyboard.claimed(&self.link, window),
             Item::LayoutLoaded => self.layout.replaced(),
-            Item::Event(XEvent::MappingNotify(change)) if change.request == Mapping::POINTER => {
+            Item::Event(XEvent::MappingNotify(change)) if change.request == Binding::POINTER => {
                 self.button_map = self.link.get_pointer_mapping()?.reply()?.map;
             }
             Item::Event(XEvent::MappingNotify(_)) => self.layout.changed(),
@@ -101,7 +101,7 @@ impl Interpreter {
         Ok(None)
     }
 
-    fn hear(&mut self, input: &Input, arrived: Instant) -> Outcome<Option<Heard>> {
+    fn hear(&mut self, input: &Input, arrived: Instant) -> Outcome<Option<UserEvent>> {
         let is_own = self.own_input.take().is_some_and(|(kind, detail, at)| {
             kind == input.kind && if kind == MOTION_NOTIFY_EVENT { at == input.at } else { detail == input.detail }
         });
@@ -115,7 +115,7 @@ impl Interpreter {
             _ => self.button(input)?.map(|event| (event, self.stack.window_at(input.at))),
         };
         let time = self.clock.instant_of(input.server_ms, arrived);
-        Ok(meaning.map(|(event, window)| Heard { event, time, window: window.map(|xid| WindowId(xid.into())) }))
+        Ok(meaning.map(|(event, window)| UserEvent { event, time, window: window.map(|xid| WindowId(xid.into())) }))
     }
 
     /// Follows the pointer and the modifiers, whoever works them. True when the pointer has moved.

@@ -12,7 +12,7 @@ mod stream;
 
 use super::failure::{self, Outcome};
 use super::link::Link;
-use crate::Listening;
+use crate::Listener;
 use interpreter::Interpreter;
 use std::sync::Arc;
 use std::sync::mpsc::channel;
@@ -38,7 +38,7 @@ impl Drop for Connections {
 }
 
 /// Input sent by the connection `own_hands` is left out.
-pub fn start(link: &Link, own_hands: u32) -> Outcome<Listening> {
+pub fn start(link: &Link, own_hands: u32) -> Outcome<Listener> {
     let connections = Connections { control: Arc::new(link.another()?), data: Arc::new(link.another()?) };
     let control = Arc::clone(&connections.control);
     subscribe(&control)?;
@@ -53,7 +53,7 @@ pub fn start(link: &Link, own_hands: u32) -> Outcome<Listening> {
     let (to_caller, events) = channel();
     spawn("x11-listen", move || interpreter.run(&packets, &to_caller))?;
     spawn("x11-flush", move || flush_on_input(&control))?;
-    Ok(Listening { events, stop: Box::new(connections) })
+    Ok(Listener { events, stop: Box::new(connections) })
 }
 
 /// A failure ends the thread and closes its channel, which is how the caller learns that the display has gone.

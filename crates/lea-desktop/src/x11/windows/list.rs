@@ -3,7 +3,7 @@
 use super::{Title, tree};
 use crate::x11::failure::{Outcome, unless_gone};
 use crate::x11::link::{Atoms, Link, Property, Xid, rect};
-use crate::{Role, Window, WindowId};
+use crate::{Window, WindowId, WindowRole};
 use lea_core::Rect;
 use std::collections::{HashMap, HashSet};
 use x11rb::cookie::Cookie;
@@ -130,7 +130,7 @@ impl<'a> Questions<'a> {
 }
 
 /// `None` for the furniture of the desktop.
-fn role(atoms: &Atoms, types: &[Atom], unmanaged: bool, has_owner: bool) -> Option<Role> {
+fn role(atoms: &Atoms, types: &[Atom], unmanaged: bool, has_owner: bool) -> Option<WindowRole> {
     let is = |wanted: &[Atom]| types.iter().any(|kind| wanted.contains(kind));
     let menus = [
         atoms._NET_WM_WINDOW_TYPE_POPUP_MENU,
@@ -140,13 +140,13 @@ fn role(atoms: &Atoms, types: &[Atom], unmanaged: bool, has_owner: bool) -> Opti
     if is(&[atoms._NET_WM_WINDOW_TYPE_DOCK, atoms._NET_WM_WINDOW_TYPE_DESKTOP]) {
         None
     } else if is(&[atoms._NET_WM_WINDOW_TYPE_TOOLTIP, atoms._NET_WM_WINDOW_TYPE_DND]) {
-        Some(Role::Tooltip)
+        Some(WindowRole::Tooltip)
     } else if unmanaged || is(&menus) {
-        Some(Role::Popup)
+        Some(WindowRole::Popup)
     } else if has_owner || is(&[atoms._NET_WM_WINDOW_TYPE_DIALOG]) {
-        Some(Role::Dialog)
+        Some(WindowRole::Dialog)
     } else {
-        Some(Role::Main)
+        Some(WindowRole::Main)
     }
 }
 
@@ -171,12 +171,12 @@ fn name_clients(link: &Link, found: &mut [Found]) -> Outcome<()> {
 fn link_relatives(found: &mut [Found]) {
     let listed: HashSet<WindowId> = found.iter().map(|found| found.window.id).collect();
     let programs: HashMap<u64, String> = (found.iter().map(|found| &found.window))
-        .filter(|window| window.role == Role::Main)
+        .filter(|window| window.role == WindowRole::Main)
         .map(|window| (window.client, window.program.clone()))
         .collect();
     for Found { window, .. } in found {
         window.owner = window.owner.filter(|owner| *owner != window.id && listed.contains(owner));
-        if let (Role::Popup | Role::Tooltip, Some(program)) = (window.role, programs.get(&window.client)) {
+        if let (WindowRole::Popup | WindowRole::Tooltip, Some(program)) = (window.role, programs.get(&window.client)) {
             window.program.clone_from(program);
         }
     }

@@ -6,7 +6,7 @@ use crate::agent::wording::refuse;
 use crate::replay::halt::{Attempt, Halt, Outcome};
 use crate::scene::Part;
 use lea_core::audit::{Entry, Event};
-use lea_core::{Mark, msg};
+use lea_core::{StepStatus, msg};
 
 impl Errand<'_> {
     /// Brings the window to the front, to stay.
@@ -25,7 +25,7 @@ impl Errand<'_> {
         }
         self.foreground.focus = None;
         match (has_focus(self)?, self.theatre.has_sent) {
-            (true, has_sent) => Ok(if has_sent { Mark::Seen } else { Mark::Already }),
+            (true, has_sent) => Ok(if has_sent { StepStatus::Verified } else { StepStatus::AlreadyDone }),
             _ => Err(crate::agent::wording::unseen("the window did not come to the front")),
         }
     }

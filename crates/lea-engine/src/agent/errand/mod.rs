@@ -15,20 +15,20 @@ use crate::agent::theatre::Theatre;
 use crate::agent::wording::{LOOK_AGAIN, described, for_agents, quoted, refuse};
 use crate::agent::{Agent, allowed_window};
 use crate::elements::{Depth, Element};
-use crate::replay::Setup;
+use crate::replay::Services;
 use crate::replay::halt::{Attempt, Halt, Outcome};
 use crate::replay::pace::is_browser;
 use crate::replay::vigil::Vigil;
 use crate::windows::NamedWindow;
 use lea_core::audit::{Entry, Event};
-use lea_core::{Button, ElementRole, Mark, Message};
-use lea_desktop::{Backstage, Window, WindowId};
+use lea_core::{Button, ElementRole, Message, StepStatus};
+use lea_desktop::{BackgroundDesktop, Window, WindowId};
 use sending::ANY_EFFECT;
 use std::time::{Duration, Instant};
 
 struct Errand<'a> {
     agent: &'a mut Agent,
-    setup: &'a Setup<'a>,
+    setup: &'a Services<'a>,
     vigil: &'a Vigil,
     batch: &'a Batch,
     window: &'a Window,
@@ -42,7 +42,7 @@ struct Errand<'a> {
     offer: Option<(String, Message)>,
 }
 
-pub fn run(agent: &mut Agent, setup: &Setup, batch: &Batch) -> Report {
+pub fn run(agent: &mut Agent, setup: &Services, batch: &Batch) -> Report {
     let report = begin(agent, setup, batch).and_then(|named| {
         let vigil = agent.vigil(setup)?;
         let report = play(agent, setup, &vigil, batch, &named);
@@ -57,9 +57,9 @@ pub fn run(agent: &mut Agent, setup: &Setup, batch: &Batch) -> Report {
     report
 }
 
-fn begin(agent: &mut Agent, setup: &Setup, batch: &Batch) -> Attempt<NamedWindow> {
+fn begin(agent: &mut Agent, setup: &Services, batch: &Batch) -> Attempt<NamedWindow> {
     setup.brake.check()?;
-    let named = allowed_window(setup, &batch.window).map_err(|error| Halt { mark: Mark::Failed, error })?;
+    let named = allowed_window(setup, &batch.window).map_err(|error| Halt { mark: StepStatus::Failed, error })?;
     if agent.notes.page(&named.window).unverified == Some(batch.fingerprint()) {
         let cause = "This same batch ended in `~`, and may have taken effect. Nothing was sent this time.";
         return Err(refuse("repeated", cause, LOOK_AGAIN));
@@ -78,9 +78,9 @@ fn begin(agent: &mut Agent, setup: &Setup, batch: &Batch) -> Attempt<NamedWindow
     Ok(named)
 }
 
-fn play(agent: &mut Agent, setup: &Setup, vigil: &Vigil, batch: &Batch, named: &NamedWindow) -> Attempt<Report> {
+fn play(agent: &mut Agent, setup: &Services, vigil: &Vigil, batch: &Batch, named: &NamedWindow) -> Attempt<Report> {
     let window = &named.window;
-    let backstage = Backstage::new(setup.desktop, window);
+    let backstage = BackgroundDesktop::new(setup.desktop, window);
     vigil.rule(&backstage, &setup.brake);
     let focus = agent.notes.owed_focus.take().map(WindowId).or(setup.desktop.focused()?);
     let theatre = Theatre::new(setup, &backstage, vigil, agent.scenery(setup, window)?);
@@ -112,7 +112,7 @@ impl Errand<'_> {
                 action: order.name,
                 target,
                 target_note,
-                mark: Mark::Failed,
+                mark: StepStatus::Failed,
                 verified: false,
                 sent,
                 route,
@@ -174,7 +174,7 @@ impl Errand<'_> {
             && self.theatre.watch(|stage| stage.await_expected(expect, Duration::ZERO))?.is_none()
         {
             self.last_field = None;
-            return Ok(Mark::Already);
+            return Ok(StepStatus::AlreadyDone);
         }
         match &order.act {
             Act::Wait { time, text, gone } => return self.wait(order, *time, text.as_deref(), *gone),
@@ -196,8 +196,8 @@ impl Errand<'_> {
         let is_told = |expect: &Expect| (expect.clone(), order.timeout.unwrap_or(ANY_EFFECT));
         let outcome = match order.expect.as_ref().map(is_told) {
             _ if !plan.holds => self.send(order, &plan, told),
-            Some((expect, limit)) => self.see(&expect, limit).map(|_| Mark::Already),
-            None => Ok(Mark::Already),
+            Some((expect, limit)) => self.see(&expect, limit).map(|_| StepStatus::AlreadyDone),
+            None => Ok(StepStatus::AlreadyDone),
         };
         if plan.holds && outcome.is_ok() {
             self.footprints.push(Footprint::of(order, &plan, self.theatre.scene()));
@@ -221,7 +221,7 @@ impl Errand<'_> {
             let expect = order.expect.clone().filter(|_| clicks.peek().is_none());
             self.take(&Order { act, spot: Some(spot), expect, ..order.clone() }, told)?;
         }
-        Ok(Mark::Seen)
+        Ok(StepStatus::Verified)
     }
 
     fn wait(&mut self, order: &Order, time: Duration, text: Option<&str>, gone: bool) -> Outcome {
@@ -230,19 +230,19 @@ impl Errand<'_> {
         if awaited.is_empty() {
             self.theatre.watch(|stage| stage.poll(time, |_| None::<()>))?;
         }
-        awaited.iter().try_fold(Mark::Seen, |_, expect| self.see(expect, time))
+        awaited.iter().try_fold(StepStatus::Verified, |_, expect| self.see(expect, time))
     }
 
     fn see(&mut self, expect: &Expect, limit: Duration) -> Outcome {
         let Some(unmet) = self.theatre.watch(|stage| stage.await_expected(expect, limit))? else {
-            return Ok(Mark::Seen);
+            return Ok(StepStatus::Verified);
         };
         Err(refuse("not_seen", format!("After {} s, {}.", limit.as_secs_f32(), unmet.why), LOOK_AGAIN))
     }
 
     fn finish(mut self, mut report: Report, named: &NamedWindow) -> Report {
         let last = report.steps.last().map(|step| (step.mark, step.sent));
-        if last.is_some_and(|(mark, _)| mark == Mark::Unseen) {
+        if last.is_some_and(|(mark, _)| mark == StepStatus::Unverified) {
             report.picture = Picture::of(self.window, self.theatre.scene());
         }
         if self.last_field.is_some() && !self.vigil.is_taken_over() {

@@ -9,7 +9,7 @@ use crate::agent::lesson::{self, Footprint};
 use crate::agent::plan::Plan;
 use crate::agent::report::Told;
 use crate::agent::route::{Route, route};
-use crate::agent::theatre::Role;
+use crate::agent::theatre::Part;
 use crate::agent::wording::{LOOK_AGAIN, described, quoted, refuse};
 use crate::agent::{stakes, typing};
 use crate::elements::{Depth, Element};
@@ -68,7 +68,7 @@ impl Errand<'_> {
             }
             let (what, name) = (told.target.clone().unwrap_or_default(), order.name);
             let words = msg!("an agent's {name} {what}", "{name} {what}, par un agent");
-            let role = Role {
+            let role = Part {
                 step: &step,
                 plan,
                 route,

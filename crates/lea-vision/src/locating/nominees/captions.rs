@@ -4,16 +4,16 @@ use super::{Nominator, Nominee};
 use crate::locating::page::{Phrase, is_misspelt};
 use crate::locating::taught_image;
 use crate::view::{is_inside, same_row, wraps_onto};
-use crate::{Control, Extent, Line, Reader, inside_of};
-use lea_core::text::{digits, likeness, skeleton};
+use crate::{Control, Extent, Line, Ocr, inside_of};
+use lea_core::text::{digits, match_key, similarity};
 use lea_core::{Kind, Method, Rect};
 
 impl Nominator<'_> {
     pub(super) fn captions(&self) -> Vec<Nominee> {
-        let (view, wanted) = (self.page.view, skeleton(&self.target.text));
+        let (view, wanted) = (self.page.view, match_key(&self.target.text));
         let buttons = view.controls.iter().filter(|control| control.kind == Kind::Button);
         let mut places: Vec<Rect> =
-            buttons.filter(|button| skeleton(&button.text) == wanted).filter_map(|button| button.caption).collect();
+            buttons.filter(|button| match_key(&button.text) == wanted).filter_map(|button| button.caption).collect();
         for place in self.page.exactly(&self.target.text) {
             if !places.iter().any(|other| other.overlaps(place)) && !self.is_part_of_more(place) {
                 places.push(place);
@@ -27,7 +27,7 @@ impl Nominator<'_> {
         if nominees.iter().any(|nominee| !nominee.is_sure) {
             let same = self.pictures();
             nominees.iter_mut().for_each(|doubtful| {
-                doubtful.is_sure |= same.iter().any(|place| place.likeness(doubtful.bounds) > 0.9);
+                doubtful.is_sure |= same.iter().any(|place| place.iou(doubtful.bounds) > 0.9);
             });
         }
         nominees
@@ -40,7 +40,7 @@ impl Nominator<'_> {
                 return Some(caption).filter(|_| button.text == self.target.text);
             }
             let (inside, corner) = inside_of(self.page.image, button.bounds);
-            match &Reader::default().read_area(&inside, inside.bounds())[..] {
+            match &Ocr::default().read_area(&inside, inside.bounds())[..] {
                 [sign] if sign.text == self.target.text && sign.confidence >= 0.5 => Some(sign.bounds.moved(corner)),
                 _ => None,
             }
@@ -52,9 +52,8 @@ impl Nominator<'_> {
     pub(super) fn misread_captions(&self) -> Vec<Nominee> {
         let (name, taught) = (self.name(), taught_image(self.target));
         let was_misread = |phrase: &Phrase| {
-            let shows = |taught: &lea_core::Image| {
-                Reader::default().shows(taught, taught.bounds(), &phrase.text, Extent::Whole)
-            };
+            let shows =
+                |taught: &lea_core::Image| Ocr::default().shows(taught, taught.bounds(), &phrase.text, Extent::Whole);
             digits(&phrase.text) == digits(name) && taught.as_ref().is_some_and(shows)
         };
         let phrases = self.near_names().into_iter().filter(|phrase| !self.is_part_of_more(phrase.bounds));
@@ -90,7 +89,7 @@ impl Nominator<'_> {
         let is_stranger = |line: &&Line| {
             !line.is_drawing()
                 && !line.bounds.overlaps(place)
-                && !target.neighbours.iter().any(|near| likeness(&near.text, &line.text) > 0.8)
+                && !target.neighbours.iter().any(|near| similarity(&near.text, &line.text) > 0.8)
         };
         let strangers = || view.lines.iter().filter(is_stranger);
         let mut buttons = view.controls.iter().filter(|control| control.kind == Kind::Button);

@@ -4,17 +4,17 @@ use super::{Nominator, Nominee, UNREAD, is_nameless};
 use crate::locating::page::{Phrase, is_misspelt};
 use crate::view::same_row;
 use crate::{Control, Line};
-use lea_core::text::{digits, skeleton};
+use lea_core::text::{digits, match_key};
 use lea_core::{Kind, Method, Rect};
 
 impl Nominator<'_> {
     pub(super) fn named_controls(&self) -> Vec<Nominee> {
-        let wanted = skeleton(self.name());
-        let named = self.controls().filter(|control| skeleton(self.name_of(control)) == wanted);
+        let wanted = match_key(self.name());
+        let named = self.controls().filter(|control| match_key(self.name_of(control)) == wanted);
         let mut controls: Vec<&Control> = named.collect();
         if controls.is_empty() && self.target.kind == Kind::Field {
             // A floating label lies inside its field while that is empty.
-            let floats = |field: &&Control| field.text.lines().next().is_some_and(|first| skeleton(first) == wanted);
+            let floats = |field: &&Control| field.text.lines().next().is_some_and(|first| match_key(first) == wanted);
             controls = self.controls().filter(floats).collect();
         }
         let has_digits = !digits(self.name()).is_empty();

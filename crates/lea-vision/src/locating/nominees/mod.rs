@@ -6,7 +6,7 @@ mod icons;
 
 use super::page::{Page, Phrase};
 use crate::matching::SAME_SHAPE;
-use lea_core::text::{digits, skeleton};
+use lea_core::text::{digits, match_key};
 use lea_core::{Kind, Method, Rect, Target};
 
 pub(super) use icons::{HAS_SIBLING, resized_icon};
@@ -88,7 +88,7 @@ impl<'a> Nominator<'a> {
 
     fn near_names(&self) -> Vec<Phrase> {
         let companions: Vec<&str> = (self.target.neighbours.iter())
-            .filter(|near| near.down.abs() <= 0.6 && skeleton(&near.text) != skeleton(self.name()))
+            .filter(|near| near.down.abs() <= 0.6 && match_key(&near.text) != match_key(self.name()))
             .map(|near| near.text.as_str())
             .collect();
         self.page.nearly(self.name(), &companions)

@@ -8,7 +8,7 @@ use lea_core::{Point, Rect};
 /// Each peak marks the corners that it hides, so that thousands of copies need not be compared two by two.
 pub fn peaks(mut found: Vec<(Rect, f32)>, picture: Rect, screen: Rect) -> Vec<(Rect, f32)> {
     found.sort_by(|a, b| b.1.total_cmp(&a.1).then((a.0.y, a.0.x).cmp(&(b.0.y, b.0.x))));
-    let overlaps = |x: i32, y: i32| picture.likeness(picture.moved(Point::new(x, y))) > SAME_PLACE;
+    let overlaps = |x: i32, y: i32| picture.iou(picture.moved(Point::new(x, y))) > SAME_PLACE;
     let reaches: Vec<i32> = (0..picture.height).map(|y| (0..).take_while(|x| overlaps(*x, y)).count() as i32).collect();
 
     let mut hidden: Vec<Vec<bool>> = vec![Vec::new(); screen.height as usize];

@@ -47,7 +47,7 @@ fn distinct(mut found: Vec<(Rect, f32)>) -> Vec<(Rect, f32)> {
     found.sort_by(|a, b| b.1.total_cmp(&a.1));
     let mut kept: Vec<(Rect, f32)> = Vec::new();
     for (place, score) in found {
-        if score > 0.0 && kept.iter().all(|(other, _)| other.likeness(place) <= SAME_PLACE) {
+        if score > 0.0 && kept.iter().all(|(other, _)| other.iou(place) <= SAME_PLACE) {
             kept.push((place, score));
         }
     }

@@ -7,9 +7,9 @@ use crate::commands::run::{Order, Presence, load_script};
 use crate::fleet;
 use crate::output::Output;
 use lea_console::{Controls, Desktop, Lesson, OpenWindow, Table, Tell};
-use lea_core::{Fleet, Language, Parameter, ParameterKind, Result, Settlement, Task};
-use lea_desktop::{Role, Window, host};
-use lea_engine::Mapping;
+use lea_core::{Fleet, Language, Parameter, ParameterKind, Resolution, Result, Task};
+use lea_desktop::{Window, WindowRole, host};
+use lea_engine::Binding;
 use lea_fleet::{Chosen, Queue};
 use lea_store::{Batch, Vault};
 use std::sync::{Mutex, PoisonError};
@@ -30,7 +30,7 @@ impl ThisDesktop {
 
 impl Desktop for ThisDesktop {
     fn windows(&self) -> Result<Vec<OpenWindow>> {
-        let windows = lea_desktop::open()?.windows()?.into_iter().filter(|window| window.role == Role::Main);
+        let windows = lea_desktop::open()?.windows()?.into_iter().filter(|window| window.role == WindowRole::Main);
         let open = |Window { id, title, program, .. }| OpenWindow { number: id.0.to_string(), title, program };
         Ok(windows.map(open).collect())
     }
@@ -85,7 +85,7 @@ impl Desktop for ThisDesktop {
         fleet::is_configured().then(|| self.with_queue(|queue| queue.fleet(&queue.batches()?))).transpose()
     }
 
-    fn settle_queued(&self, batch: &str, (row, revision): (&str, u64), settlement: Settlement) -> Result<bool> {
+    fn settle_queued(&self, batch: &str, (row, revision): (&str, u64), settlement: Resolution) -> Result<bool> {
         self.with_queue(|queue| {
             let Some(batch) = queue.batches()?.into_iter().find(|own| own.id == batch) else { return Ok(false) };
             Ok(queue.settle(&batch, &Chosen::AsSeen(row, revision), settlement)? > 0)
@@ -102,5 +102,5 @@ impl Desktop for ThisDesktop {
 }
 
 fn with_default(task: &Task, parameter: &Parameter) -> Parameter {
-    Parameter { value: Mapping::default_value(task, parameter), ..parameter.clone() }
+    Parameter { value: Binding::default_value(task, parameter), ..parameter.clone() }
 }

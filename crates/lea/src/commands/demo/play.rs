@@ -9,9 +9,9 @@ use crate::cards::RecordingBadge;
 use crate::commands::{run, show};
 use crate::output::Output;
 use lea_core::audit::Entry;
-use lea_core::{Catalogue, Error, ErrorKind, Image, Memory, Message, Result, Task, msg};
+use lea_core::{Catalogue, Error, ErrorKind, Image, LocationCache, Message, Result, Task, msg};
 use lea_desktop::{Desktop, Window};
-use lea_engine::{Brake as _, Recorder, Runner, Script, Setup, Warden};
+use lea_engine::{Brake as _, PreparedTask, Recorder, Runner, Services, Warden};
 use serde_json::json;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
@@ -78,12 +78,12 @@ fn teach(lea: &dyn Desktop, person: &Person, out: &Output) -> Result<Task> {
 
 fn replay(stage: &Stage, lea: &dyn Desktop, task: &Task, out: &Output) -> Result<()> {
     out.say(&msg!("\n3. She enters another invoice by herself.\n", "\n3. Elle saisit seule une autre facture.\n"));
-    let mut script = Script::new(task.clone());
+    let mut script = PreparedTask::new(task.clone());
     script.give(&Invoice::replayed().settings()).map_err(|error| failed(error.cause))?;
     run::announce(&script, out);
-    let (brake, recall) = (Brake::new(stage.end.clone()), |_: &str, _: &str| Memory::default());
+    let (brake, recall) = (Brake::new(stage.end.clone()), |_: &str, _: &str| LocationCache::default());
     let mut progress = run::Progress::new(out, brake.clone(), false);
-    let setup = Setup {
+    let setup = Services {
         desktop: lea,
         recall: &recall,
         catalogue: Catalogue::built_in(),

@@ -9,7 +9,7 @@ use crate::signals::EndRequest;
 use lea_core::text::one_line;
 use lea_core::{Error, ErrorKind, Message, Result, msg};
 use lea_desktop::host::{Process, Screen};
-use lea_desktop::{Desktop, Role, Window, WindowId};
+use lea_desktop::{Desktop, Window, WindowId, WindowRole};
 use lea_engine::Brake as _;
 use lea_store::files;
 use std::fs;
@@ -42,7 +42,7 @@ impl Stage {
             if process.has_ended() {
                 return Err(browser_ended(browser, &log));
             }
-            let is_page = |window: &Window| window.role == Role::Main && window.title.contains(script::title());
+            let is_page = |window: &Window| window.role == WindowRole::Main && window.title.contains(script::title());
             Ok(desktop.windows()?.into_iter().filter(is_page).map(|window| window.id).find(|id| !earlier.contains(id)))
         })?;
         Ok(Self { server, window, end, _browser: process, screen, _scratch: scratch })

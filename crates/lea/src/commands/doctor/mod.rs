@@ -11,7 +11,7 @@ use lea_desktop::Finding;
 use lea_desktop::host::Screen;
 use lea_desktop::host::shell_word;
 use lea_store::{KeyPlace, PolicyFile, Settings, Vault, Verdict, files};
-use lea_vision::Eyes;
+use lea_vision::ScreenParser;
 use serde_json::json;
 
 /// Léa records and runs tasks without these.
@@ -130,7 +130,7 @@ fn policy() -> Result<Message> {
 }
 
 fn reader() -> Result<Message> {
-    let view = Eyes::default().look(&lea_vision::decode(include_bytes!("sample.png"))?);
+    let view = ScreenParser::default().look(&lea_vision::decode(include_bytes!("sample.png"))?);
     let read = one_line(&view.lines.iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join(" "));
     if read == SAMPLE_TEXT {
         return Ok(msg!("It reads its test picture exactly.", "Il lit exactement son image d'essai."));

@@ -11,7 +11,7 @@ use crate::output::Output;
 use crate::warden::log_or_warn;
 use lea_core::audit::{Entry, Event};
 use lea_core::text::{fold, one_line};
-use lea_core::{Error, Result, Settlement, msg};
+use lea_core::{Error, Resolution, Result, msg};
 use lea_fleet::{Batch, Chosen};
 use lea_sheets::Source;
 use serde_json::json;
@@ -136,9 +136,9 @@ impl Queue {
                 let batch = which.one(&queue)?;
                 report::results(&batch, queue.entries(&batch)?, file.as_deref(), out)
             }
-            Action::Retry(lines) => lines.settle(Settlement::Redo, out),
-            Action::Confirm(lines) => lines.settle(Settlement::Done, out),
-            Action::Cancel(lines) => lines.settle(Settlement::Drop, out),
+            Action::Retry(lines) => lines.settle(Resolution::Redo, out),
+            Action::Confirm(lines) => lines.settle(Resolution::Done, out),
+            Action::Cancel(lines) => lines.settle(Resolution::Drop, out),
         }
     }
 }
@@ -168,20 +168,20 @@ impl Which {
 }
 
 impl Lines {
-    fn settle(&self, settlement: Settlement, out: &Output) -> Result<()> {
+    fn settle(&self, settlement: Resolution, out: &Output) -> Result<()> {
         let (queue, vault) = (fleet::open()?, open_vault()?);
         let batch = self.which.one(&queue)?;
         let chosen = if self.line.is_empty() { Chosen::Usual } else { Chosen::Lines(&self.line) };
         let (count, name) = (queue.settle(&batch, &chosen, settlement)?, one_line(&batch.name));
         let text = match settlement {
-            Settlement::Redo => {
+            Resolution::Redo => {
                 msg!("Rows of « {name} » queued again: {count}.", "Lignes de « {name} » remises en file : {count}.")
             }
-            Settlement::Done => msg!(
+            Resolution::Done => msg!(
                 "Rows of « {name} » that count as entered: {count}.",
                 "Lignes de « {name} » comptées comme saisies : {count}."
             ),
-            Settlement::Drop => {
+            Resolution::Drop => {
                 msg!("Rows of « {name} » left out: {count}.", "Lignes de « {name} » écartées : {count}.")
             }
         };

@@ -4,7 +4,7 @@ use crate::batch::{Tally, print_row, row_as_json, write_rows};
 use crate::locale::language;
 use crate::output::Output;
 use lea_core::text::one_line;
-use lea_core::{Fleet, Message, QueuedBatch, Result, Row, RowStatus, WorkerNews, msg};
+use lea_core::{Fleet, Message, QueuedBatch, Result, Row, RowStatus, WorkerStatus, msg};
 use lea_desktop::host::shell_word;
 use lea_fleet::{Batch, Entry};
 use lea_store::files;
@@ -32,7 +32,7 @@ pub fn status(Fleet { workers, batches }: &Fleet, out: &Output) {
     }
     let count = workers.len();
     out.say(&msg!("\nWorkers: {count}.", "\nPostes : {count}."));
-    let line = |WorkerNews { name, state, row, done, reason }: &WorkerNews| {
+    let line = |WorkerStatus { name, state, row, done, reason }: &WorkerStatus| {
         let place = row.as_ref().map(|(batch, line)| msg!("{batch}, line {line}", "{batch}, ligne {line}"));
         [
             one_line(name),
@@ -49,7 +49,7 @@ pub fn status(Fleet { workers, batches }: &Fleet, out: &Output) {
             "rows_a_minute": own.rows_a_minute, "seconds_left": own.seconds_left(),
         })
     };
-    let worker = |WorkerNews { name, state, row, done, reason }: &WorkerNews| {
+    let worker = |WorkerStatus { name, state, row, done, reason }: &WorkerStatus| {
         let (batch, line) = row.clone().unzip();
         json!({"name": name, "state": state, "batch": batch, "line": line, "entered": done, "reason": reason.as_ref().map(Message::to_string)})
     };

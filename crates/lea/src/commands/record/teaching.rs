@@ -12,7 +12,7 @@ use lea_console::News;
 use lea_core::text::one_line;
 use lea_core::{Error, Result, Task, msg};
 use lea_desktop::host::shell_word;
-use lea_engine::{Brake as _, Lesson, Recorder};
+use lea_engine::{Brake as _, Compiled, Recorder};
 use lea_store::{Hold, IfTaken, Vault};
 use serde_json::json;
 use std::sync::Arc;
@@ -44,7 +44,7 @@ impl Teaching {
         if self.discard.load(Relaxed) {
             return Ok(());
         }
-        let Lesson { task, warnings } = lesson.map_err(|error| if was_stopped { stopped() } else { error })?;
+        let Compiled { task, warnings } = lesson.map_err(|error| if was_stopped { stopped() } else { error })?;
         let if_taken = if self.replace { IfTaken::Replace } else { IfTaken::Refuse };
         let kept =
             earlier.map_or_else(|| vault.add_task(&task, if_taken), |earlier| vault.update_task(&earlier, &task));
@@ -74,7 +74,7 @@ impl Teaching {
         brake: &Brake,
         listen: impl FnOnce() -> Result<EndRequest>,
         out: &Output,
-    ) -> Result<(Result<Lesson>, bool)> {
+    ) -> Result<(Result<Compiled>, bool)> {
         let (name, desktop) = (&self.name, lea_desktop::open()?);
         let named = self.windows.iter().map(|title| lea_engine::find_window(&*desktop, title));
         let mut named = named.collect::<std::result::Result<Vec<_>, Error>>()?;

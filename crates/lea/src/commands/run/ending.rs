@@ -11,7 +11,7 @@ use lea_console::News;
 use lea_core::audit::{Entry, Event};
 use lea_core::text::same_name;
 use lea_core::{Error, ErrorKind, Message, Method, Result, StepReport, msg};
-use lea_engine::{Brake, Run, Script, Stop};
+use lea_engine::{Brake, PreparedTask, Run, Stop};
 use lea_store::{Pictures, RunDetails, RunRecord, RunRow, RunStatus, RunStep, RunStop, Vault, files};
 use serde_json::json;
 use std::path::{Path, PathBuf};
@@ -55,11 +55,11 @@ impl Ending {
     }
 
     /// `script` takes the corrections, for the rows to come.
-    pub fn kept(self, work: &Work, script: &mut Script, progress: Progress) -> Self {
+    pub fn kept(self, work: &Work, script: &mut PreparedTask, progress: Progress) -> Self {
         Self { picture_file: work.order.picture.clone(), ..self }.kept_in(work.vault, work.out, script, progress)
     }
 
-    pub fn kept_in(mut self, vault: &Vault, out: &Output, script: &mut Script, progress: Progress) -> Self {
+    pub fn kept_in(mut self, vault: &Vault, out: &Output, script: &mut PreparedTask, progress: Progress) -> Self {
         let (mut pictures, remarks) = progress.into_keepsakes();
         let stop = self.run.stop.as_ref();
         let seen = stop.and_then(|stop| Some((stop.step, lea_vision::encode_png(stop.picture.as_ref()?))));
@@ -133,7 +133,7 @@ impl Ending {
         self.run.steps.iter().filter(|step| step.within.is_none())
     }
 
-    pub fn keep_lessons(&self, vault: &Vault, out: &Output, script: &mut Script) {
+    pub fn keep_lessons(&self, vault: &Vault, out: &Output, script: &mut PreparedTask) {
         if let Err(Error { cause, .. }) = self.write_lessons(vault, out, script) {
             out.warn(&msg!(
                 "what this run learnt was not kept. {cause}",
@@ -142,7 +142,7 @@ impl Ending {
         }
     }
 
-    fn write_lessons(&self, vault: &Vault, out: &Output, script: &mut Script) -> Result<()> {
+    fn write_lessons(&self, vault: &Vault, out: &Output, script: &mut PreparedTask) -> Result<()> {
         // A batch takes back its own entries, and `lea undo` would leave its journal wrong.
         if let Some(deeds) = self.run.deeds.as_ref().filter(|_| self.row.is_none()) {
             vault.keep_deeds(deeds)?;

@@ -10,7 +10,7 @@ use crate::signals::EndRequest;
 use lea_core::text::one_line;
 use lea_core::{Error, Result, Task, msg};
 use lea_desktop::host::shell_word;
-use lea_engine::Script;
+use lea_engine::PreparedTask;
 use lea_sheets::Source;
 use lea_store::Vault;
 use serde_json::json;
@@ -94,7 +94,7 @@ impl Order {
         })
     }
 
-    pub(super) fn give_secrets(&self, script: &mut Script, vault: &Vault, out: &Output) -> Result<()> {
+    pub(super) fn give_secrets(&self, script: &mut PreparedTask, vault: &Vault, out: &Output) -> Result<()> {
         if self.presence != Presence::Screen {
             secrets::warn_of_exposed(&script.task, &self.set, out);
         }
@@ -123,9 +123,9 @@ impl Order {
 }
 
 /// A task with its taught values, what a person allowed it, and the tasks that it runs.
-pub fn load_script(vault: &Vault, name: &str) -> Result<Script> {
+pub fn load_script(vault: &Vault, name: &str) -> Result<PreparedTask> {
     let load = |name: &str| {
-        let mut script = Script::new(vault.task(name)?.0);
+        let mut script = PreparedTask::new(vault.task(name)?.0);
         script.approved = vault.approved_steps(&script.task)?;
         if let Some(start) = &script.task.start {
             script.may_start = vault.accepts(&script.task, ("start", start))?;
@@ -151,7 +151,7 @@ pub fn load_script(vault: &Vault, name: &str) -> Result<Script> {
     })
 }
 
-fn rehearse(script: &Script, out: &Output) -> ExitCode {
+fn rehearse(script: &PreparedTask, out: &Output) -> ExitCode {
     let (task, values) = (&script.task, script.shown());
     for (number, step) in (1..).zip(&task.steps) {
         let name = step.action.parameter().and_then(|name| task.parameter(name)).map(|parameter| &parameter.name);

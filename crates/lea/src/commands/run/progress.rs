@@ -10,10 +10,10 @@ use crate::prompt::TypedAnswer;
 use lea_console::{News, Question};
 use lea_core::audit::Entry;
 use lea_core::text::one_line;
-use lea_core::{Headway, Healing, Image, Mark, Message, Point, Rect, Result, StepReport, msg};
+use lea_core::{Checkpoint, Healing, Image, Message, Point, Rect, Result, StepReport, StepStatus, msg};
 use lea_desktop::Desktop;
 use lea_desktop::host::shell_word;
-use lea_engine::{Brake as _, Observer, Script};
+use lea_engine::{Brake as _, Observer, PreparedTask};
 use lea_overlay::{Asking, Card, Overlay, Tone};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
@@ -22,7 +22,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 /// The values that the run will use, without its secrets.
-pub fn announce(script: &Script, out: &Output) {
+pub fn announce(script: &PreparedTask, out: &Output) {
     let (name, values) = (one_line(&script.task.name), script.shown());
     out.say(&msg!("Running « {name} »", "Exécution de « {name} »"));
     for (name, value) in &values {
@@ -35,7 +35,7 @@ pub fn as_object(values: &[(String, String)]) -> Value {
     values.iter().cloned().collect()
 }
 
-type Journal<'a> = &'a dyn Fn(&Headway) -> Result<()>;
+type Journal<'a> = &'a dyn Fn(&Checkpoint) -> Result<()>;
 /// PNG files, by step.
 type Pictures = BTreeMap<usize, Vec<u8>>;
 
@@ -45,7 +45,7 @@ pub struct Progress<'a> {
     pictures: Option<Pictures>,
     remarks: Vec<(usize, Message)>,
     steps: usize,
-    headway: Headway,
+    headway: Checkpoint,
     windows: Vec<Rect>,
     control: Option<Rect>,
     /// A dialog may come up during a pause, and be the cause of another.
@@ -136,7 +136,7 @@ impl<'a> Progress<'a> {
         // The person may save the form themselves.
         self.was_paused = true;
         self.headway.committed = true;
-        self.journal.map(|journal| journal(&Headway { step: self.headway.step.max(1), ..self.headway.clone() }));
+        self.journal.map(|journal| journal(&Checkpoint { step: self.headway.step.max(1), ..self.headway.clone() }));
         let seconds = self.patience.unwrap_or_default().as_secs();
         self.say(&msg!(
             "? {step:2}. {cause}\n      {request} She waits {seconds} s. Ctrl+C stops.",
@@ -267,7 +267,7 @@ impl Observer for Progress<'_> {
         false
     }
 
-    fn headway(&mut self, headway: &Headway) -> Result<()> {
+    fn headway(&mut self, headway: &Checkpoint) -> Result<()> {
         self.was_paused = false;
         let Some(journal) = self.journal.filter(|_| self.headway != *headway) else { return Ok(()) };
         journal(headway).map(|()| self.headway = headway.clone())
@@ -284,7 +284,7 @@ pub fn step_as_json(report: &StepReport) -> Value {
         "within": report.within,
         "action": report.action,
         "mark": report.mark,
-        "verified": matches!(report.mark, Mark::Seen | Mark::Already),
+        "verified": matches!(report.mark, StepStatus::Verified | StepStatus::AlreadyDone),
         "unchecked": report.unchecked,
         "description": report.words.to_string(),
         "ms": report.milliseconds,

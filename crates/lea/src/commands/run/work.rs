@@ -12,7 +12,7 @@ use crate::warden::{Warden, log_or_warn, log_stop_key};
 use lea_core::audit::{Entry, Event};
 use lea_core::{Error, Result, msg};
 use lea_desktop::Desktop;
-use lea_engine::{Brake as _, Runner, Script, Setup};
+use lea_engine::{Brake as _, PreparedTask, Runner, Services};
 use lea_store::{Pictures, RunRow, Vault};
 use std::sync::Arc;
 use std::time::Instant;
@@ -29,18 +29,18 @@ pub struct Work<'a> {
 
 impl<'a> Work<'a> {
     /// The stop key holds for two minutes, whatever else is wrong with a request.
-    pub(super) fn check_brake(script: &Script, vault: &Vault, out: &Output) -> Result<()> {
+    pub(super) fn check_brake(script: &PreparedTask, vault: &Vault, out: &Output) -> Result<()> {
         Brake::new(EndRequest::default()).check().inspect_err(|error| log_refusal(error, script, vault, out))
     }
 
     /// Gets the secrets, takes the pointer and the keyboard, and hands them to `work`.
     pub fn begin<T>(
         order: &Order,
-        script: &mut Script,
+        script: &mut PreparedTask,
         vault: &Vault,
         listen: impl FnOnce() -> Result<EndRequest>,
         out: &Output,
-        work: impl FnOnce(&mut Work, &mut Script) -> Result<T>,
+        work: impl FnOnce(&mut Work, &mut PreparedTask) -> Result<T>,
     ) -> Result<T> {
         let catalogue = lea_store::catalogue(&lea_store::home()?)?;
         let verify = order.verify_command(&script.task, vault, out)?;
@@ -53,7 +53,7 @@ impl<'a> Work<'a> {
         let (brake, warden) = (Brake::new(listen()?), &Warden::new(vault, true));
         let models = &Counsel::of(vault);
         let recall = &|task: &str, key: &str| vault.recall(task, key);
-        let setup = Setup { desktop, recall, catalogue: &catalogue, warden, models, brake: brake.clone() };
+        let setup = Services { desktop, recall, catalogue: &catalogue, warden, models, brake: brake.clone() };
         let runner = Runner::new(&setup, windows).inspect_err(|error| log_refusal(error, script, vault, out))?;
         let outcome = work(&mut Work { order, vault, out, desktop, runner, brake: brake.clone(), verify }, script);
         log_stop_key(vault, &brake, out);
@@ -74,7 +74,7 @@ impl<'a> Work<'a> {
     }
 
     /// After an `Err`, this run sent nothing.
-    pub fn play(&mut self, script: &Script, row: Option<RunRow>, progress: &mut Progress) -> Result<Ending> {
+    pub fn play(&mut self, script: &PreparedTask, row: Option<RunRow>, progress: &mut Progress) -> Result<Ending> {
         let values = script.shown();
         let listed: String = values.iter().map(|(name, value)| format!(" {name} = « {value} »")).collect();
         let text = match &row {
@@ -93,6 +93,6 @@ impl<'a> Work<'a> {
     }
 }
 
-fn log_refusal(error: &Error, script: &Script, vault: &Vault, out: &Output) {
+fn log_refusal(error: &Error, script: &PreparedTask, vault: &Vault, out: &Output) {
     log_or_warn(vault, &Entry::refusal(error).about(&script.task.name), out);
 }

@@ -4,7 +4,7 @@ use super::browser::Browser;
 use super::server::Server;
 use super::{INVOICE, MARKUP, import};
 use crate::desk::{Desk, Ran};
-use lea_core::{Correction, Finding, Mode, Observation, Standing, Task, msg};
+use lea_core::{Correction, Finding, Mode, Observation, Task, TrustRecord, msg};
 use lea_store::{Vault, now};
 use lea_testkit::wait_until;
 
@@ -14,8 +14,9 @@ const DAY: i64 = 24 * 3600 * 1000;
 fn seed(desk: &Desk) -> Vault {
     import(desk, INVOICE);
     let (vault, task) = (Vault::open(&desk.display.home().join("vault")).unwrap(), Task::from_toml(INVOICE).unwrap());
-    let young = Standing { observations: 3, found: Some(Finding { digest: 0, occurrences: 3 }), ..Standing::default() };
-    let proven = Standing {
+    let young =
+        TrustRecord { observations: 3, found: Some(Finding { digest: 0, occurrences: 3 }), ..TrustRecord::default() };
+    let proven = TrustRecord {
         observations: 24,
         verdicts: vec![true; 10],
         runs: vec![true, false, true, false],

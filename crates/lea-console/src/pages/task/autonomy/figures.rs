@@ -2,11 +2,11 @@
 
 use crate::view::{charts, modes};
 use crate::web::Visit;
-use lea_core::{Message, Mode, Standing, Thresholds, msg};
+use lea_core::{Message, Mode, Thresholds, TrustRecord, msg};
 use lea_learn::concordance;
 use maud::{Markup, html};
 
-pub fn cards(v: &Visit, mode: Mode, standing: &Standing, thresholds: &Thresholds) -> Markup {
+pub fn cards(v: &Visit, mode: Mode, standing: &TrustRecord, thresholds: &Thresholds) -> Markup {
     let card = |name: &str, figure: String, chart: Markup, note: Message| {
         html! { section.card.trend.gauge { h3 { (name) } p.figure { (figure) } div { (chart) } small { (v.text(&note)) } } }
     };
@@ -49,7 +49,7 @@ pub fn cards(v: &Visit, mode: Mode, standing: &Standing, thresholds: &Thresholds
 }
 
 /// Of the last runs, how many were corrected, and how many there are.
-pub fn corrected_runs(standing: &Standing, thresholds: &Thresholds) -> (usize, usize) {
+pub fn corrected_runs(standing: &TrustRecord, thresholds: &Thresholds) -> (usize, usize) {
     let last = standing.runs.iter().rev().take(thresholds.alert_runs.get() as usize);
     (last.clone().filter(|was_corrected| **was_corrected).count(), last.count())
 }

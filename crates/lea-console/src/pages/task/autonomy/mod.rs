@@ -5,7 +5,7 @@ mod figures;
 use super::Shown;
 use crate::view::{Icon, Page, icon, modes, parts};
 use crate::web::{Reply, Visit};
-use lea_core::{Message, Mode, Result, Standing, Thresholds, msg};
+use lea_core::{Message, Mode, Result, Thresholds, TrustRecord, msg};
 use lea_learn::{Career, concordance};
 use maud::{Markup, html};
 
@@ -110,7 +110,7 @@ fn meaning(v: &Visit, mode: Mode, thresholds: &Thresholds) -> Message {
     }
 }
 
-fn conditions(v: &Visit, standing: &Standing, thresholds: &Thresholds) -> Message {
+fn conditions(v: &Visit, standing: &TrustRecord, thresholds: &Thresholds) -> Message {
     let (seen, last) = (thresholds.autopilot_observations, thresholds.suggestions);
     let agreed = v.share(Some(thresholds.autopilot_concordance.0));
     match standing.probation {
@@ -125,13 +125,13 @@ fn conditions(v: &Visit, standing: &Standing, thresholds: &Thresholds) -> Messag
     }
 }
 
-fn changes(v: &Visit, standing: &Standing) -> Markup {
+fn changes(v: &Visit, standing: &TrustRecord) -> Markup {
     let lines = standing.changes.iter().map(|change| (change.time, modes::badge(v, change.mode), &change.text));
     let none = v.t("Its mode has never changed.", "Son mode n'a jamais changé.");
     history(v, v.t("Changes of mode", "Changements de mode"), none, lines.collect())
 }
 
-fn corrections(v: &Visit, standing: &Standing) -> Markup {
+fn corrections(v: &Visit, standing: &TrustRecord) -> Markup {
     let step = |number| parts::badge("warn", v.text(&msg!("Step {number}", "Étape {number}")));
     let lines = standing.corrections.iter().map(|own| (own.time, step(own.step), &own.text));
     let none = v.t("Nobody has had to correct her.", "Personne n'a eu à la corriger.");
