@@ -1,11 +1,12 @@
 //! What a control is and how it stands, whether a program said so or its pixels showed it.
 
-use crate::Kind;
-use serde::Serialize;
+use crate::{Point, Rect};
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum ElementRole {
+pub enum Role {
     Button,
     Field,
     Checkbox,
@@ -20,7 +21,11 @@ pub enum ElementRole {
     Row,
     Cell,
     Icon,
+    /// Text with no box of its own. In pixels, a link, a tab and a menu's title look the same.
+    #[default]
     Text,
+    /// A spot with nothing in it, known only by what surrounds it.
+    Area,
     /// A window over the one that was named. Its elements follow it.
     Dialog,
 }
@@ -32,6 +37,8 @@ pub struct States {
     pub selected: Option<bool>,
     pub open: Option<bool>,
     pub disabled: bool,
+    /// Its text is paler than the screen's: it is disabled or, in a field, shows a hint.
+    pub pale: bool,
     pub read_only: bool,
     pub focused: bool,
     /// It shows bullets, and its text is never read.
@@ -39,7 +46,51 @@ pub struct States {
     pub multiline: bool,
 }
 
-impl ElementRole {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct WindowId(pub u64);
+
+/// The platform's name for a node of an accessibility tree, which holds as long as the control lives.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct NodeId(pub Arc<str>);
+
+/// Which requests a node is known to carry out, without its window taking the focus or coming to the front.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Abilities {
+    pub press: bool,
+    /// Both replacing its text and adding to it.
+    pub edit: bool,
+    pub focus: bool,
+    pub select: bool,
+    pub open: bool,
+}
+
+/// A control or a text. Its boxes are in the picture that it was seen in, or on the screen once it has a `window`
+/// or a `node`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Element {
+    pub role: Role,
+    /// Its caption, or what its program calls it. It may be empty.
+    pub name: String,
+    /// What a field, list, slider or spreadsheet cell holds, with `\n` between lines. No tree gives a masked one's.
+    pub value: Option<String>,
+    /// The text that stands beside it or over its group, as the pixels show.
+    pub label: String,
+    pub states: States,
+    /// The inside of a field or button; the square or disc alone for a checkbox or radio button in pixels.
+    pub bounds: Rect,
+    /// Where its own text stands.
+    pub caption: Option<Rect>,
+    /// Where to click, if not in its middle.
+    pub hotspot: Option<Point>,
+    /// The texts in it that can be named on their own: a row's cells, a toggle's caption, or a list's lines.
+    pub parts: Vec<(String, Rect)>,
+    pub window: WindowId,
+    /// `None` when only the pixels show it.
+    pub node: Option<NodeId>,
+    pub abilities: Abilities,
+}
+
+impl Role {
     pub fn name(self) -> &'static str {
         match self {
             Self::Button => "button",
@@ -55,37 +106,73 @@ impl ElementRole {
             Self::Cell => "cell",
             Self::Icon => "icon",
             Self::Text => "text",
+            Self::Area => "area",
             Self::Dialog => "dialog",
         }
     }
 
-    /// What a task calls it.
-    pub fn kind(self) -> Kind {
+    /// What it looks like to someone with no accessibility tree.
+    pub fn in_pixels(self) -> Self {
         match self {
-            Self::Button => Kind::Button,
-            Self::Field => Kind::Field,
-            Self::Checkbox => Kind::Checkbox,
-            Self::Radio => Kind::Radio,
-            Self::Dropdown => Kind::Dropdown,
-            Self::Row | Self::Cell => Kind::Row,
-            Self::Icon => Kind::Icon,
-            Self::Slider | Self::Dialog => Kind::Area,
-            Self::Link | Self::Tab | Self::Menu | Self::Text => Kind::Text,
+            Self::Cell => Self::Row,
+            Self::Slider | Self::Dialog => Self::Area,
+            Self::Link | Self::Tab | Self::Menu => Self::Text,
+            other => other,
         }
+    }
+
+    /// A box whose text is a value, and whose name stands outside it.
+    pub fn is_value_box(self) -> bool {
+        matches!(self, Self::Field | Self::Dropdown)
+    }
+
+    pub fn is_toggle(self) -> bool {
+        matches!(self, Self::Checkbox | Self::Radio)
+    }
+
+    /// A click on it presses nothing, so its text is data.
+    pub fn takes_value(self) -> bool {
+        self.is_value_box() || self.is_toggle()
     }
 }
 
-impl From<Kind> for ElementRole {
-    fn from(kind: Kind) -> Self {
-        match kind {
-            Kind::Field => Self::Field,
-            Kind::Button => Self::Button,
-            Kind::Checkbox => Self::Checkbox,
-            Kind::Radio => Self::Radio,
-            Kind::Dropdown => Self::Dropdown,
-            Kind::Row => Self::Row,
-            Kind::Icon => Self::Icon,
-            Kind::Text | Kind::Area => Self::Text,
+impl Element {
+    pub fn new(role: Role, bounds: Rect) -> Self {
+        Self { role, bounds, ..Self::default() }
+    }
+
+    /// What is written in it: its value, or else its caption.
+    pub fn text(&self) -> &str {
+        self.value.as_deref().unwrap_or(&self.name)
+    }
+
+    /// With `text` as its value or its caption, whichever its role has.
+    pub fn with_text(self, text: String) -> Self {
+        match self.role.is_value_box() {
+            true => Self { name: String::new(), value: Some(text), ..self },
+            false => Self { name: text, value: None, ..self },
         }
+    }
+
+    /// The same box and text, taken for another sort of control.
+    pub fn with_role(self, role: Role) -> Self {
+        let text = self.text().to_owned();
+        Self { role, ..self }.with_text(text)
+    }
+
+    /// Where to click.
+    pub fn at(&self) -> Point {
+        self.hotspot.unwrap_or(self.bounds.centre())
+    }
+
+    /// All that responds to a click.
+    pub fn extent(&self) -> Rect {
+        self.caption.map_or(self.bounds, |caption| caption.union(self.bounds))
+    }
+
+    pub fn moved(mut self, by: Point) -> Self {
+        self.parts.iter_mut().for_each(|(_, part)| *part = part.moved(by));
+        let (caption, hotspot) = (self.caption.map(|own| own.moved(by)), self.hotspot.map(|own| own + by));
+        Self { bounds: self.bounds.moved(by), caption, hotspot, ..self }
     }
 }

@@ -27,7 +27,7 @@ pub mod text;
 pub use allowed::{AdminPolicy, AllowedWindow};
 pub use deeds::{UndoEntry, UndoLog, UndoOp};
 pub use dialog::{Catalogue, DialogKind, Policy, Rule, TaughtDialog, Wording};
-pub use element::{ElementRole, States};
+pub use element::{Abilities, Element, NodeId, Role, States, WindowId};
 pub use error::{Error, ErrorKind, Result};
 pub use fleet::{Fleet, QueuedBatch, QueuedRow, WorkerState, WorkerStatus};
 pub use format::Format;
@@ -44,6 +44,6 @@ pub use phrase::{Phrase, Words};
 pub use row::{Appended, Checkpoint, Lookup, Resolution, Row, RowStatus};
 pub use standing::{Correction, Finding, ModeChange, Share, Thresholds, TrustRecord, ValueStats};
 pub use task::{
-    Action, Anchor, Condition, Effect, Hints, Kind, Mode, Parameter, ParameterKind, Png, Side, Step, Target, Task,
+    Action, Anchor, Condition, Effect, Hints, Mode, Parameter, ParameterKind, Png, Side, Step, Target, Task,
     TaskWindow, Weights, WindowRef,
 };

@@ -1,40 +1,12 @@
 //! What programs say of their own controls, and what they do on request. Boxes are in screen pixels.
 
 use crate::Window;
-use lea_core::{ElementRole, Rect, States};
-use std::sync::Arc;
+use lea_core::{Element, NodeId, Rect};
+
 use std::time::Duration;
 
 /// A program that takes longer over one question is taken for frozen, and read from its pixels.
 pub const DEADLINE: Duration = Duration::from_millis(1000);
-
-/// The platform's name for a node, which holds as long as the control lives.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct NodeId(pub(crate) Arc<str>);
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Node {
-    pub id: NodeId,
-    pub role: ElementRole,
-    /// Its caption, or the label that its program ties to it. It may be empty.
-    pub name: String,
-    /// What a field, list, slider or spreadsheet cell holds, with `\n` between lines. Never a masked field's.
-    pub value: Option<String>,
-    pub states: States,
-    pub bounds: Rect,
-    pub abilities: Abilities,
-}
-
-/// Which requests a node is known to carry out, without its window taking the focus or coming to the front.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Abilities {
-    pub press: bool,
-    /// Both `SetText` and `Append`.
-    pub edit: bool,
-    pub focus: bool,
-    pub select: bool,
-    pub open: bool,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Request<'a> {
@@ -52,7 +24,7 @@ pub enum Request<'a> {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Tree {
     /// The controls and texts that show, without their containers, nor the items of menus and drop-down lists.
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<Element>,
     /// How many more were met that are scrolled out of view.
     pub out_of_view: usize,
     /// The window is a dialog that keeps input from its owner.
@@ -67,9 +39,9 @@ pub trait Accessibility {
     /// for this window: the rest may be given as it was then.
     fn tree(&self, window: &Window, changed: Option<&[Rect]>) -> Option<Tree>;
     /// As it is now; `None` if it has gone.
-    fn node(&self, id: &NodeId) -> Option<Node>;
+    fn node(&self, id: &NodeId) -> Option<Element>;
     /// The items of a menu, or the options of a list, open or not.
-    fn items(&self, id: &NodeId) -> Vec<Node>;
+    fn items(&self, id: &NodeId) -> Vec<Element>;
     /// Sends the request once. Only reading the node again tells whether it was carried out.
     fn request(&self, id: &NodeId, request: Request);
 }

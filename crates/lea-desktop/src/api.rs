@@ -1,16 +1,13 @@
 //! What every platform provides. All points and boxes are in screen pixels.
 
-use crate::{Accessibility, Background, OverlayBackend, Replies};
-use lea_core::{Button, Chord, Image, Modifiers, Point, Rect, Result};
+use crate::{Accessibility, Background, Clock, OverlayBackend, Replies};
+use lea_core::{Button, Chord, Image, Modifiers, Point, Rect, Result, WindowId};
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
 /// Parts of the program names of remote-desktop and virtual-machine viewers.
 const VIEWERS: &str = "vnc tvnviewer freerdp rdesktop remmina mstsc msrdc rdcman mremoteng wfica cdviewer citrix \
     remote-viewer virt- virtualbox vmware vmplayer vmconnect qemu x2go anydesk teamviewer rustdesk";
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct WindowId(pub u64);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum WindowRole {
@@ -176,7 +173,7 @@ pub struct Listener {
     pub(crate) stop: Box<dyn Send>,
 }
 
-pub trait Desktop: Windows + Capture + Input + Accessibility + Background + Send + Sync {
+pub trait Desktop: Windows + Capture + Input + Accessibility + Background + Clock + Send + Sync {
     /// Starts listening, and returns once no later event can be missed. What applications receive is unchanged.
     fn listen(&self) -> Result<Listener>;
     /// An overlay that shows nothing yet.

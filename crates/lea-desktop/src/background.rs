@@ -1,12 +1,12 @@
 //! Input that is posted straight to a window, while the real pointer and keyboard stay with the person.
 
 use crate::{
-    Accessibility, Capture, Desktop, GoOn, Input, InputLock, Listener, Node, NodeId, OverlayBackend, Pace, Replies,
-    Request, Tree, Window, WindowId, WindowRole, Windows, locked, refusal,
+    Accessibility, Capture, Clock, Desktop, Element, GoOn, Input, InputLock, Listener, NodeId, OverlayBackend, Pace,
+    Replies, Request, Tree, Window, WindowId, WindowRole, Windows, locked, refusal,
 };
 use lea_core::{Button, Chord, Image, Modifiers, Point, Rect, Result};
 use std::sync::Mutex;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// What a window's toolkit is known to take when it is posted. Nothing is tried on the off chance, since an input
 /// that seemed lost could not be sent again.
@@ -209,11 +209,11 @@ impl Accessibility for BackgroundDesktop<'_> {
         self.desktop.tree(window, changed)
     }
 
-    fn node(&self, id: &NodeId) -> Option<Node> {
+    fn node(&self, id: &NodeId) -> Option<Element> {
         self.desktop.node(id)
     }
 
-    fn items(&self, id: &NodeId) -> Vec<Node> {
+    fn items(&self, id: &NodeId) -> Vec<Element> {
         self.desktop.items(id)
     }
 
@@ -237,6 +237,16 @@ impl Background for BackgroundDesktop<'_> {
 
     fn close(&self, window: WindowId) -> Result<()> {
         self.desktop.close(window)
+    }
+}
+
+impl Clock for BackgroundDesktop<'_> {
+    fn now(&self) -> Instant {
+        self.desktop.now()
+    }
+
+    fn sleep(&self, time: Duration) {
+        self.desktop.sleep(time);
     }
 }
 

@@ -5,6 +5,7 @@ mod api;
 #[cfg(unix)]
 mod atspi;
 mod background;
+mod clock;
 mod glass;
 pub mod host;
 mod refusal;
@@ -14,13 +15,15 @@ mod win32;
 #[cfg(unix)]
 mod x11;
 
-pub use accessibility::{Abilities, Accessibility, Node, NodeId, Request, Tree};
+pub use accessibility::{Accessibility, Request, Tree};
 pub use api::{
-    Capture, Desktop, Event, GoOn, Input, InputLock, Listener, Pace, SECURE_DESKTOP, UserEvent, Window, WindowId,
-    WindowRole, Windows,
+    Capture, Desktop, Event, GoOn, Input, InputLock, Listener, Pace, SECURE_DESKTOP, UserEvent, Window, WindowRole,
+    Windows,
 };
 pub use background::{Background, BackgroundDesktop, InputEvent, PostCapabilities};
+pub use clock::Clock;
 pub use glass::{Layer, Monitor, OverlayBackend, OverlayEvent, Replies};
+pub use lea_core::{Abilities, Element, NodeId, WindowId};
 
 use lea_core::{Message, Result};
 use std::sync::{Mutex, MutexGuard, PoisonError};

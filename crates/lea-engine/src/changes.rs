@@ -3,9 +3,9 @@
 use crate::scene::{Part, Scene, Surface};
 use crate::sight::Sight;
 use lea_core::text::{digits, match_key, similarity};
-use lea_core::{Kind, Rect};
+use lea_core::{Element, Rect, Role};
 use lea_desktop::WindowId;
-use lea_vision::{Control, Line, ParsedScreen, changed_areas};
+use lea_vision::{Line, ParsedScreen, changed_areas};
 
 pub(crate) const WIDEST_CARET: i32 = 3;
 
@@ -80,7 +80,7 @@ fn message(sight: &Sight, dialog: &Surface) -> Vec<Text> {
     let is_own = |line: &&Line| {
         let control = view.control_at(line.bounds.centre());
         !line.is_drawing()
-            && control.is_none_or(|control| control.kind == Kind::Field && !is_value_holder(&view, control))
+            && control.is_none_or(|control| control.role == Role::Field && !is_value_holder(&view, control))
     };
     let describe = |line: &Line| Text {
         text: line.text.clone(),
@@ -123,7 +123,7 @@ fn within(sight: &Sight, old: &Surface, new: &Surface, typed: &[Typed]) -> Vec<C
     };
     let mut changes: Vec<Change> = only_in(&after, &before).into_iter().map(Change::Appeared).collect();
     changes.extend(only_in(&before, &after).into_iter().map(Change::Vanished));
-    for field in after.controls.iter().filter(|field| field.kind == Kind::Field && is_touched(field.bounds)) {
+    for field in after.controls.iter().filter(|field| field.role == Role::Field && is_touched(field.bounds)) {
         let Some(earlier) = before
             .controls
             .iter()
@@ -133,7 +133,7 @@ fn within(sight: &Sight, old: &Surface, new: &Surface, typed: &[Typed]) -> Vec<C
                 } else {
                     match_key(&earlier.label) == match_key(&field.label)
                 };
-                earlier.kind != Kind::Row
+                earlier.role != Role::Row
                     && is_named_alike
                     && (earlier.bounds.x - field.bounds.x).abs() <= 4
                     && (earlier.bounds.height - field.bounds.height).abs() <= 6
@@ -142,14 +142,14 @@ fn within(sight: &Sight, old: &Surface, new: &Surface, typed: &[Typed]) -> Vec<C
         else {
             continue;
         };
-        let value = |field: &Control| if field.greyed { String::new() } else { match_key(&field.text) };
+        let value = |field: &Element| if field.states.pale { String::new() } else { match_key(&field.text()) };
         match (value(earlier), value(field)) {
             (old, new) if old == new => {}
             (_, new) if new.is_empty() && (is_value_holder(&after, field) || was_typed_in(field.bounds)) => {
                 changes.push(Change::Emptied(field.label.clone()))
             }
             _ if is_value_holder(&after, field) && !was_typed_in(earlier.bounds) => {
-                changes.push(Change::Filled { label: field.label.clone(), text: field.text.clone() })
+                changes.push(Change::Filled { label: field.label.clone(), text: field.text().to_owned() })
             }
             _ => {}
         }
@@ -163,7 +163,7 @@ fn is_boxed(view: &ParsedScreen, line: Rect) -> bool {
 }
 
 /// A banner or a status bar also looks like a field, but it has no label beside it.
-fn is_value_holder(view: &ParsedScreen, field: &Control) -> bool {
+fn is_value_holder(view: &ParsedScreen, field: &Element) -> bool {
     view.is_one_line(field.bounds) && !field.label.is_empty()
 }
 

@@ -3,7 +3,7 @@
 use crate::record::Motion;
 use lea_core::hazards::{Danger, Setting, hazard};
 use lea_core::text::fold;
-use lea_core::{Chord, Key, Kind, Message, Point, Rect, msg};
+use lea_core::{Chord, Element, Key, Message, Point, Rect, Role, msg};
 use lea_vision::{Line, ParsedScreen};
 
 /// A longer text with no frame is a sentence or somebody's data.
@@ -96,15 +96,17 @@ impl Screen<'_> {
     fn caption_at(&self, point: Point) -> Option<(&str, bool)> {
         match self.view.control_at(point) {
             Some(control)
-                if matches!(control.kind, Kind::Checkbox | Kind::Radio) && control.bounds.grown(2).contains(point) =>
+                if matches!(control.role, Role::Checkbox | Role::Radio) && control.bounds.grown(2).contains(point) =>
             {
                 None
             }
-            Some(control) if control.kind == Kind::Button && !control.text.is_empty() => Some((&control.text, true)),
+            Some(control) if control.role == Role::Button && !control.text().is_empty() => {
+                Some((&control.text(), true))
+            }
             control => {
                 // A button's frame may be taken for a field's, and a click may be far from its caption.
                 let framed =
-                    control.filter(|control| control.kind != Kind::Row && self.view.is_one_line(control.bounds));
+                    control.filter(|control| control.role != Role::Row && self.view.is_one_line(control.bounds));
                 let line = self.view.line_at(point).or_else(|| self.view.lines_in(framed?.bounds).next());
                 let line = line.or_else(|| self.view.line_beside(point, self.area).filter(|_| self.is_menu))?;
                 (line.words.len() <= LONGEST_LINK || self.is_menu).then_some((&line.text, false))
@@ -114,7 +116,7 @@ impl Screen<'_> {
 
     fn pressable(&self) -> impl Iterator<Item = (&str, bool)> {
         self.view.lines_in(self.area).filter_map(|line| match self.view.control_at(line.bounds.centre()) {
-            Some(button) if button.kind == Kind::Button => Some((button.text.as_str(), true)),
+            Some(button) if button.role == Role::Button => Some((button.text(), true)),
             _ if self.is_menu || (line.words.len() <= LONGEST_LINK / 2 && self.is_prose(line)) => {
                 Some((line.text.as_str(), false))
             }
@@ -126,7 +128,7 @@ impl Screen<'_> {
         let is_caption = |line: &&Line| {
             let control = self.view.control_at(line.bounds.centre());
             control.is_some_and(|control| {
-                control.kind == Kind::Button && self.view.is_one_line(control.bounds) && line.words.len() <= 3
+                control.role == Role::Button && self.view.is_one_line(control.bounds) && line.words.len() <= 3
             })
         };
         let lines = self.view.lines_in(self.area).filter(|line| !is_caption(line));
@@ -137,9 +139,9 @@ impl Screen<'_> {
 
     /// Neither a control's label or value, nor a table's cell.
     fn is_prose(&self, line: &Line) -> bool {
-        let names_or_fills = |control: &lea_vision::Control| match control.kind {
-            Kind::Checkbox | Kind::Radio => control.caption == Some(line.bounds),
-            Kind::Field | Kind::Dropdown => {
+        let names_or_fills = |control: &Element| match control.role {
+            Role::Checkbox | Role::Radio => control.caption == Some(line.bounds),
+            Role::Field | Role::Dropdown => {
                 let is_label = lea_core::text::same_name(&control.label, &line.text)
                     && lea_vision::same_row(control.bounds, line.bounds);
                 is_label

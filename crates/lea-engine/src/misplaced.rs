@@ -3,8 +3,8 @@
 
 use crate::scene::Surface;
 use lea_core::text::match_key;
-use lea_core::{ElementRole, Rect};
-use lea_desktop::{Node, Tree};
+use lea_core::{Element, Rect, Role};
+use lea_desktop::Tree;
 use lea_vision::ParsedScreen;
 use std::collections::HashMap;
 
@@ -24,16 +24,16 @@ enum Sighting {
 }
 
 pub(crate) fn is_misplaced(tree: &Tree, surface: &Surface, view: &ParsedScreen) -> bool {
-    use ElementRole::*;
+    use Role::*;
     let captioned =
         tree.nodes.iter().filter(|node| matches!(node.role, Text | Button | Menu | Tab | Link | Row | Cell));
-    let mut owners: HashMap<String, Vec<&Node>> = HashMap::new();
+    let mut owners: HashMap<String, Vec<&Element>> = HashMap::new();
     captioned.for_each(|node| owners.entry(match_key(&node.name)).or_default().push(node));
     let lines = || view.lines.iter().map(|line| (line.text.as_str(), surface.placed(line.bounds)));
     let sighting = |(text, ink): (&str, Rect)| {
         let owners = owners.get(&match_key(text)).filter(|_| text.len() >= 3)?;
-        let holds = |node: &Node| node.bounds.contains(ink.centre());
-        let is_told = |node: &Node| holds(node) && (node.value.is_some() || node.name.contains(text));
+        let holds = |node: &Element| node.bounds.contains(ink.centre());
+        let is_told = |node: &Element| holds(node) && (node.value.is_some() || node.name.contains(text));
         Some(match owners[..] {
             [owner] if !holds(owner) && !tree.nodes.iter().any(is_told) => {
                 let is_in_line = owner.bounds.x <= ink.x && ink.right() <= owner.bounds.right();

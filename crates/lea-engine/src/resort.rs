@@ -2,7 +2,7 @@
 
 use crate::replay::is_record;
 use lea_core::text::{digits, fold, match_key};
-use lea_core::{DialogKind, Image, Kind, Message, Point, Rect, Target, msg};
+use lea_core::{DialogKind, Image, Message, Point, Rect, Role, Target, msg};
 use lea_vision::{ParsedScreen, StandIn, decode, learn_stand_in, stand_ins};
 
 /// How many are put to the vision-language model, and to the encoder.
@@ -29,7 +29,7 @@ pub trait Models {
     fn is_any(&self) -> bool {
         false
     }
-    fn detect(&self, _window: &Image, _wanted: &str) -> Vec<(Rect, Kind)> {
+    fn detect(&self, _window: &Image, _wanted: &str) -> Vec<(Rect, Role)> {
         Vec::new()
     }
     /// The cosine of each of `others` with `taught`.
@@ -98,7 +98,7 @@ impl FallbackQuery<'_> {
     pub fn propose(&self, target: &Target, taken: &[Rect]) -> Option<Proposal> {
         let (models, wanted) = (self.models, described(target));
         (models.is_any() && may_be_proposed(target)).then_some(())?;
-        let free = |extra: &[(Rect, Kind)]| {
+        let free = |extra: &[(Rect, Role)]| {
             let mut all = stand_ins(self.image, self.view, target, extra);
             all.retain(|own| {
                 digits(&own.caption).is_empty() && !taken.iter().any(|other| other.contains(own.bounds.centre()))
@@ -119,14 +119,14 @@ impl FallbackQuery<'_> {
             return propose(&all[known], ProposalSource::Memory, all[known].is_in_place);
         }
         let likenesses =
-            taught.filter(|_| target.kind == Kind::Icon).and_then(|old| models.likenesses(&old.picture, &looks));
+            taught.filter(|_| target.role == Role::Icon).and_then(|old| models.likenesses(&old.picture, &looks));
         let likest = likenesses.and_then(|all| clear_best(&all));
         if all.is_empty() {
             let (at, _) =
                 models.point(self.veiled, &wanted, self.go_on).filter(|(_, sure)| *sure >= LEAST_CONFIDENCE)?;
             let pointed = lea_vision::learn_at(self.image, self.view, at);
             let own =
-                free(&[(pointed.bounds, pointed.kind)]).into_iter().find(|own| own.bounds.grown(4).contains(at))?;
+                free(&[(pointed.bounds, pointed.role)]).into_iter().find(|own| own.bounds.grown(4).contains(at))?;
             return propose(&own, ProposalSource::Vlm, false);
         }
         match models.choose(self.veiled, &wanted, &numbered(&all[..all.len().min(MOST_NUMBERED)]), self.go_on) {
@@ -151,7 +151,7 @@ impl FallbackQuery<'_> {
 
     /// From 0 to 1: how sure the model is that `found` is `target`, among others of its sort.
     pub fn vouch_for(&self, target: &Target, found: Rect) -> Option<f64> {
-        let mut all = stand_ins(self.image, self.view, target, &[(found, target.kind)]);
+        let mut all = stand_ins(self.image, self.view, target, &[(found, target.role)]);
         all.truncate(MOST_NUMBERED);
         let own = all.iter().position(|own| own.bounds.contains(found.centre())).filter(|_| may_be_proposed(target))?;
         let (chosen, sure) = self.models.choose(self.veiled, &described(target), &numbered(&all), self.go_on)?;
@@ -165,7 +165,7 @@ impl FallbackQuery<'_> {
 
 impl Look {
     pub(crate) fn of(target: &Target) -> Option<Self> {
-        let caption = if target.kind == Kind::Icon { "" } else { target.caption() };
+        let caption = if target.role == Role::Icon { "" } else { target.caption() };
         Some(Self { caption: caption.to_owned(), picture: decode(&target.image.as_ref()?.0).ok()? })
     }
 }
@@ -188,7 +188,7 @@ impl Proposal {
 
 /// Which record is meant is never a model's to say, and a twin or a number may be one.
 fn may_be_proposed(target: &Target) -> bool {
-    !is_record(target) && !target.has_twins && target.kind != Kind::Area && digits(target.caption()).is_empty()
+    !is_record(target) && !target.has_twins && target.role != Role::Area && digits(target.caption()).is_empty()
 }
 
 fn described(target: &Target) -> String {

@@ -1,8 +1,8 @@
 //! Reads surfaces, each state of one only once.
 
-use crate::elements::Element;
 use crate::scene::{Member, Surface};
 use crate::trees::Trees;
+use lea_core::Element;
 use lea_desktop::{Desktop, Tree};
 use lea_vision::{ParsedScreen, ScreenParser};
 use std::cell::{RefCell, RefMut};

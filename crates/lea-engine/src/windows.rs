@@ -2,7 +2,7 @@
 
 use crate::scene::{Member, Part, Surface};
 use lea_core::text::{fold, one_line};
-use lea_core::{Error, Kind, ParameterKind, Pattern, Result, Task, TaskWindow, WindowRef, msg};
+use lea_core::{Error, ParameterKind, Pattern, Result, Role, Task, TaskWindow, WindowRef, msg};
 use lea_desktop::{Desktop, Window, WindowRole};
 use lea_vision::{Column, ScreenParser, locate};
 
@@ -81,8 +81,8 @@ pub(crate) fn find_successor(desktop: &dyn Desktop, task: &Task, number: usize, 
     let image = Surface::capture(desktop, Member { window: window.clone(), number, part: Part::Named }).ok()??.image;
     let mut eyes = ScreenParser::default();
     let view = eyes.look(&image);
-    let is_there = match target.kind {
-        Kind::Row => Column::find(&image, &view, target, None).header.is_some(),
+    let is_there = match target.role {
+        Role::Row => Column::find(&image, &view, target, None).header.is_some(),
         _ => locate(&mut eyes, &image, target).is_ok(),
     };
     let neighbours = target.neighbours.iter().filter(|near| !view.find_text(&near.text).is_empty()).count();

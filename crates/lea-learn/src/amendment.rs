@@ -4,7 +4,7 @@ use crate::assembly::renamed;
 use crate::gist::{Gist, same_window};
 use crate::pursuit::Known;
 use lea_core::text::{bare_label, same_name};
-use lea_core::{Action, Kind, Observation, Parameter, ParameterKind, Step, Target, Task, TrustRecord};
+use lea_core::{Action, Observation, Parameter, ParameterKind, Role, Step, Target, Task, TrustRecord};
 
 /// `None` if the task is better left as it is. `index` is the step that was offered, and `was_lost` says that its
 /// control was not found for sure. `shown` may be a mere click on the control.
@@ -62,8 +62,8 @@ pub fn amend(known: &Known, index: usize, was_lost: bool, shown: &Observation) -
 /// Both act on the same sort of control.
 fn is_like(a: &Step, b: &Step) -> bool {
     let sort = |step: &Step| {
-        step.target.as_ref().map(|Target { kind, .. }| match kind {
-            Kind::Icon | Kind::Text | Kind::Area => Kind::Button,
+        step.target.as_ref().map(|Target { role, .. }| match role {
+            Role::Icon | Role::Text | Role::Area => Role::Button,
             other => *other,
         })
     };

@@ -1,7 +1,7 @@
 //! What makes two steps the same one, whatever their values.
 
 use lea_core::text::match_key;
-use lea_core::{Action, Chord, Key, Kind, Observation, Point, Step, Target, Task, TaskWindow};
+use lea_core::{Action, Chord, Key, Observation, Point, Role, Step, Target, Task, TaskWindow};
 
 /// In pixels: how far a control that only its place tells apart may seem to move.
 const SAME_PLACE: f32 = 14.0;
@@ -16,7 +16,7 @@ pub(crate) struct Gist {
 
 impl Gist {
     pub fn of(windows: &[TaskWindow], step: &Step) -> Self {
-        let is_toggle = step.target.as_ref().is_some_and(|target| target.kind == Kind::Checkbox);
+        let is_toggle = step.target.as_ref().is_some_and(|target| target.role == Role::Checkbox);
         let (verb, has_place) = match &step.action {
             Action::Set { .. } | Action::Type { .. } => ("enter".into(), true),
             Action::Check { .. } | Action::Uncheck { .. } => ("tick".into(), true),
@@ -77,7 +77,7 @@ pub(crate) fn shared(own: &[Gist], others: &[Gist]) -> usize {
 
 /// It only moves the keyboard or the view, which people do as they please.
 pub(crate) fn is_travel(step: &Step) -> bool {
-    let is_in_a_field = step.target.as_ref().is_some_and(|own| own.kind == Kind::Field) && step.effects.is_empty();
+    let is_in_a_field = step.target.as_ref().is_some_and(|own| own.role == Role::Field) && step.effects.is_empty();
     match step.action {
         Action::Scroll { .. } => true,
         Action::Click { .. } | Action::DoubleClick {} => is_in_a_field,
@@ -95,13 +95,13 @@ fn is_tab(chord: &Chord) -> bool {
 
 fn look(target: &Target) -> (String, Option<Point>) {
     let is_on_a_row =
-        target.kind == Kind::Row || target.hints.same_row_as_text.iter().any(|text| text.starts_with('{'));
-    let name = match target.kind {
-        Kind::Row => match_key(&format!("{} {}", target.label, target.text)),
+        target.role == Role::Row || target.hints.same_row_as_text.iter().any(|text| text.starts_with('{'));
+    let name = match target.role {
+        Role::Row => match_key(&format!("{} {}", target.label, target.text)),
         // Each option of an untitled group has another text.
-        Kind::Radio => match_key(&target.label),
+        Role::Radio => match_key(&target.label),
         _ => match_key(target.caption()),
     };
-    let needs_place = !is_on_a_row && target.kind != Kind::Radio && (name.is_empty() || target.has_twins);
+    let needs_place = !is_on_a_row && target.role != Role::Radio && (name.is_empty() || target.has_twins);
     (name, needs_place.then(|| target.bounds.origin()))
 }

@@ -20,9 +20,9 @@ impl Screen for Blank {
     }
 }
 
-fn seen(kind: Kind, name: &str, action: Action) -> Observation {
+fn seen(kind: Role, name: &str, action: Action) -> Observation {
     let target = Target::new(kind, Rect::new(10, 10, 80, 20), Point::new(20, 20), 12);
-    let (label, text) = if kind == Kind::Field { (name, "") } else { ("", name) };
+    let (label, text) = if kind == Role::Field { (name, "") } else { ("", name) };
     let target = Target { label: label.into(), text: text.into(), ..target };
     let title = Pattern::containing("Orders");
     let window = TaskWindow { program: "orders".into(), taught_title: Some(title.clone()), title };
@@ -36,10 +36,10 @@ fn seen(kind: Kind, name: &str, action: Action) -> Observation {
 fn fills(name: &str, value: &str) -> Observation {
     let action = Action::Set { parameter: name.into(), format: Format::default(), stays: true };
     let parameter = Parameter { name: name.into(), kind: ParameterKind::Text, value: Some(value.into()) };
-    Observation { parameters: vec![parameter], ..seen(Kind::Field, name, action) }
+    Observation { parameters: vec![parameter], ..seen(Role::Field, name, action) }
 }
 
-fn clicks(kind: Kind, name: &str) -> Observation {
+fn clicks(kind: Role, name: &str) -> Observation {
     let mut click = seen(kind, name, Action::Click { ctrl: false, shift: false });
     click.step.commits = name == "Save";
     click
@@ -49,7 +49,7 @@ fn clicks(kind: Kind, name: &str) -> Observation {
 fn order(random: &mut Rng) -> Vec<Observation> {
     let [client, town] = [(); 2].map(|()| format!("{}", random.u32(1000..9999)));
     let values = [&client, &town, &client, "B2"];
-    FIELDS.iter().zip(values).map(|(name, value)| fills(name, value)).chain([clicks(Kind::Button, "Save")]).collect()
+    FIELDS.iter().zip(values).map(|(name, value)| fills(name, value)).chain([clicks(Role::Button, "Save")]).collect()
 }
 
 fn learnt(random: &mut Rng) -> Known {
@@ -60,7 +60,7 @@ fn learnt(random: &mut Rng) -> Known {
             steps.swap(1, 3);
         }
         if turn % 4 == 2 {
-            steps.insert(random.usize(1..5), clicks(Kind::Button, &format!("Help {}", (b'a' + turn as u8) as char)));
+            steps.insert(random.usize(1..5), clicks(Role::Button, &format!("Help {}", (b'a' + turn as u8) as char)));
         }
         all.extend(steps);
     }
@@ -127,19 +127,19 @@ fn the_last_button_is_offered_only_once_every_field_is_filled_and_no_value_is_gu
 fn a_correction_changes_what_it_is_about() {
     let known = learnt(&mut Rng::with_seed(3));
     let amended = |index, was_lost, shown: Observation| amend(&known, index, was_lost, &shown);
-    let (task, _) = amended(1, false, clicks(Kind::Field, "City")).unwrap();
+    let (task, _) = amended(1, false, clicks(Role::Field, "City")).unwrap();
     assert_eq!((captions(&task)[1], task.steps[1].action.parameter()), ("City", Some("City")));
-    let (task, _) = amended(1, true, clicks(Kind::Field, "City")).unwrap();
+    let (task, _) = amended(1, true, clicks(Role::Field, "City")).unwrap();
     assert_eq!(
         task.steps[1].target.as_ref().unwrap().looks().map(Target::caption).collect::<Vec<_>>(),
         ["Town", "City"]
     );
-    let (task, _) = amended(1, false, clicks(Kind::Field, "Desk")).unwrap();
+    let (task, _) = amended(1, false, clicks(Role::Field, "Desk")).unwrap();
     assert_eq!(captions(&task), ["Client", "Desk", "Town", "Copy", "Save"]);
-    let (task, standing) = amended(3, false, clicks(Kind::Button, "Save")).unwrap();
+    let (task, standing) = amended(3, false, clicks(Role::Button, "Save")).unwrap();
     assert!(task == known.task && standing.habits["Desk"].is_occasional);
     assert_eq!(captions(&amended(4, false, fills("Phone", "0611")).unwrap().0)[4..], ["Phone", "Save"]);
-    assert_eq!(captions(&amended(4, false, clicks(Kind::Button, "Print")).unwrap().0)[4..], ["Print"]);
-    assert!(amended(1, false, clicks(Kind::Button, "Delete")).is_none());
-    assert!(amended(2, false, clicks(Kind::Field, "Client")).is_none());
+    assert_eq!(captions(&amended(4, false, clicks(Role::Button, "Print")).unwrap().0)[4..], ["Print"]);
+    assert!(amended(1, false, clicks(Role::Button, "Delete")).is_none());
+    assert!(amended(2, false, clicks(Role::Field, "Client")).is_none());
 }

@@ -1,7 +1,7 @@
 //! A picture of what was seen, for people to check.
 
 use crate::{Fate, ParsedScreen, Search};
-use lea_core::{Image, Kind, Language, Point, Rect, Rgb};
+use lea_core::{Image, Language, Point, Rect, Rgb, Role};
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
 
 const GREYED: Rgb = [140, 140, 140];
@@ -14,21 +14,21 @@ pub fn draw(image: &Image, view: &ParsedScreen) -> Image {
         outline(&mut picture, line.bounds.grown(1), [0, 170, 0], 1);
     }
     for control in &view.controls {
-        let colour = match control.kind {
-            Kind::Field => [0, 80, 255],
-            Kind::Button => [230, 0, 0],
-            Kind::Dropdown => [0, 190, 200],
-            Kind::Checkbox => [220, 0, 220],
-            Kind::Radio => [130, 0, 220],
-            Kind::Row => [220, 190, 0],
-            Kind::Icon | Kind::Text | Kind::Area => [255, 130, 0],
+        let colour = match control.role {
+            Role::Field => [0, 80, 255],
+            Role::Button => [230, 0, 0],
+            Role::Dropdown => [0, 190, 200],
+            Role::Checkbox => [220, 0, 220],
+            Role::Radio => [130, 0, 220],
+            Role::Row => [220, 190, 0],
+            _ => [255, 130, 0],
         };
         let bounds = control.bounds.grown(2);
         outline(&mut picture, bounds, colour, 2);
-        if control.checked == Some(true) || control.masked {
+        if control.states.checked == Some(true) || control.states.masked {
             picture.fill(Rect::new(bounds.x - 4, bounds.y - 4, 8, 8), colour);
         }
-        if control.greyed {
+        if control.states.pale {
             picture.fill(Rect::new(bounds.x, bounds.centre().y, bounds.width, 2), GREYED);
         }
     }

@@ -24,7 +24,7 @@ mod view;
 pub use change::changed_areas;
 pub use codec::{decode, encode_png, encode_within};
 pub use colour::{colour_distance, paper};
-pub use controls::{Control, count_bullets, is_ticked};
+pub use controls::{count_bullets, is_ticked};
 pub use disclosure::disclosure;
 pub use draw::{draw, draw_numbers, draw_search};
 pub use eyes::ScreenParser;

@@ -2,14 +2,14 @@
 
 use crate::Line;
 use crate::colour::colour_distance;
-use crate::controls::{Control, Table};
+use crate::controls::Table;
 use lea_core::text::match_key;
-use lea_core::{Image, Kind, Point, Rect, Rgb};
+use lea_core::{Element, Image, Point, Rect, Rgb, Role};
 
 #[derive(Clone, Debug, Default)]
 pub struct ParsedScreen {
     pub lines: Vec<Line>,
-    pub controls: Vec<Control>,
+    pub controls: Vec<Element>,
     /// The cells of spreadsheets and ruled tables.
     pub cells: Vec<Rect>,
     /// The height of ordinary text, by which every other size is judged.
@@ -25,7 +25,7 @@ pub struct ParsedScreen {
 
 impl ParsedScreen {
     /// The smallest control at `point`. A checkbox or radio button extends over its caption.
-    pub fn control_at(&self, point: Point) -> Option<&Control> {
+    pub fn control_at(&self, point: Point) -> Option<&Element> {
         let under = self.controls.iter().filter(|control| control.extent().grown(2).contains(point));
         under.min_by_key(|control| control.bounds.area())
     }
@@ -80,8 +80,8 @@ impl ParsedScreen {
     }
 
     /// The box of the field or drop-down list whose value `line` is.
-    pub fn holder_of(&self, line: Rect) -> Option<&Control> {
-        let holders = self.controls.iter().filter(|control| matches!(control.kind, Kind::Field | Kind::Dropdown));
+    pub fn holder_of(&self, line: Rect) -> Option<&Element> {
+        let holders = self.controls.iter().filter(|control| matches!(control.role, Role::Field | Role::Dropdown));
         holders.filter(|control| is_inside(line, control.bounds)).min_by_key(|control| control.bounds.area())
     }
 
@@ -100,7 +100,7 @@ impl ParsedScreen {
         points.into_iter().find(|point| {
             let around = Rect::new(point.x, point.y, 1, 1).grown(size);
             let is_even = |pixel: &Rgb| colour_distance(*pixel, image.pixel(point.x, point.y)) <= 10;
-            let mut taken = self.controls.iter().map(Control::extent).chain(self.cells.iter().copied());
+            let mut taken = self.controls.iter().map(Element::extent).chain(self.cells.iter().copied());
             image.rows(around).flatten().all(is_even) && !taken.any(|area| area.overlaps(around))
         })
     }

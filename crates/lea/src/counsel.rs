@@ -3,7 +3,7 @@
 
 use lea_core::text::{match_key, one_line};
 use lea_core::{
-    AppearanceChange, Crop, DialogKind, Error, Image, Kind, Message, ModelSettings, Png, Point, Rect, Result, msg,
+    AppearanceChange, Crop, DialogKind, Error, Image, Message, ModelSettings, Png, Point, Rect, Result, Role, msg,
 };
 use lea_engine::{GoOn, Look, Models};
 use lea_models::{Detector, Encoder, Index, Model, Question, Shelf, Vlm, likeness};
@@ -123,7 +123,7 @@ impl Models for Counsel<'_> {
     }
 
     /// The first that works, and finds anything, has the word.
-    fn detect(&self, window: &Image, wanted: &str) -> Vec<(Rect, Kind)> {
+    fn detect(&self, window: &Image, wanted: &str) -> Vec<(Rect, Role)> {
         let listed = || {
             let all = in_use(self.settings, false).into_iter();
             all.filter_map(|(name, model)| Some((self.or_trouble(Some(&name), model)?, None)))

@@ -15,7 +15,7 @@ use maud::{Markup, html};
 /// Answers with the address to go to.
 pub fn upload(v: &Visit) -> Result<Reply> {
     let shown = Shown::load(v)?;
-    let data = Some(lea_sheets::Source::LocationCache { name: v.query("file").into(), bytes: v.body[..].into() });
+    let data = Some(lea_sheets::Source::Memory { name: v.query("file").into(), bytes: v.body[..].into() });
     keep_draft(v, Order { task: shown.task.name.clone(), data, ..Order::default() })?;
     Ok(Reply::text(shown.link("/preview")))
 }

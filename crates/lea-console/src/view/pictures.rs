@@ -1,7 +1,7 @@
 //! Pictures of steps and of screens. Each is held in the page itself.
 
 use super::{Icon, icon};
-use lea_core::{Action, Anchor, Kind, ParameterKind, Png, Rect, Step, Target, Task};
+use lea_core::{Action, Anchor, ParameterKind, Png, Rect, Role, Step, Target, Task};
 use maud::{Markup, html};
 
 /// What a scene shows around its target, in text heights.
@@ -42,7 +42,7 @@ fn scene(target: &Target, value: &str) -> Markup {
     // From here on, the origin is the middle of the target's left side.
     let label = target.neighbours.iter().filter(|near| near.down.abs() < 0.8 && (-14.0..0.0).contains(&near.right));
     let left = label.map(|near| near.right).fold(0.0, f64::min);
-    let width = if target.kind == Kind::Field { width.min((SCENE.0 - 3.0 + left).max(10.0)) } else { width };
+    let width = if target.role == Role::Field { width.min((SCENE.0 - 3.0 + left).max(10.0)) } else { width };
     let zoom = ((width - left + 3.0) / SCENE.0).max((height + 3.0) / SCENE.1).clamp(1.0, 1.5);
     let (across, down) = (SCENE.0 * zoom, SCENE.1 * zoom);
     let start = ((left + width - across) / 2.0).min(left - 1.5);
@@ -51,8 +51,8 @@ fn scene(target: &Target, value: &str) -> Markup {
         !is_over && near.down.abs() < down / 2.0 - 0.8 && near.right > start
     };
     // Of a button or a row, only the text may be known.
-    let (aside, above) = match target.kind {
-        Kind::Button | Kind::Row if height < 1.8 => (1.4, 0.8),
+    let (aside, above) = match target.role {
+        Role::Button | Role::Row if height < 1.8 => (1.4, 0.8),
         _ => (0.0, 0.0),
     };
     let frame = |class: &str, margin: f64| {
@@ -82,14 +82,14 @@ fn face(target: &Target, value: &str, width: f64, height: f64) -> Markup {
         @if let Some((address, sides)) = picture {
             @let [wide, high] = <[u32; 2]>::from(sides).map(|side| f64::from(side) / f64::from(target.text_height));
             image href=(address) x=(n((width - wide) / 2.0)) y=(n(-high / 2.0)) width=(n(wide)) height=(n(high)) {}
-        } @else if !matches!(target.kind, Kind::Checkbox | Kind::Radio) {
+        } @else if !matches!(target.role, Role::Checkbox | Role::Radio) {
             // It hides what does not fit.
             svg y=(n(-half)) width=(n(width + 0.6)) height=(n(2.0 * half)) {
                 text x=(if height < 1.8 { 0 } else { 7 }) y=(n(half + line)) {
                     (if target.text.is_empty() { value } else { &target.text })
                 }
             }
-            @if target.kind == Kind::Dropdown { path.arrow d={ "M" (n(width - 1.8)) " -2l4 4 4-4" } {} }
+            @if target.role == Role::Dropdown { path.arrow d={ "M" (n(width - 1.8)) " -2l4 4 4-4" } {} }
         }
     }
 }

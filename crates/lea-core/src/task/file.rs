@@ -233,6 +233,9 @@ impl Task {
                 "has a target with over {MAX_TEXTS} hints and neighbours, a text over {MAX_TEXT_BYTES} bytes, or over {most} `appearances`, which cannot be nested",
                 "a une cible avec plus de {MAX_TEXTS} indices et voisins, un texte de plus de {MAX_TEXT_BYTES} octets, ou plus de {most} `appearances`, qui ne s'imbriquent pas"
             ))
+        } else if let Some(role) = targets().map(|target| target.role).find(|role| *role != role.in_pixels()) {
+            let (role, seen) = (role.name(), role.in_pixels().name());
+            Some(msg!("has a target of `kind` {role}; write {seen}", "a une cible de `kind` {role} ; écrivez {seen}"))
         } else if !targets().all(is_in_range) {
             Some(msg!("has a target whose size or place is impossible", "a une cible de taille ou de place impossible"))
         } else {

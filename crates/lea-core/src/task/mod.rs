@@ -10,10 +10,10 @@ mod words;
 pub use condition::Condition;
 pub use hints::{Hints, Weights};
 pub use step::{Action, Effect, Side, Step, WindowRef};
-pub use target::{Anchor, Kind, Png, Target};
+pub use target::{Anchor, Png, Target};
 
 use crate::hazards::{Setting, hazard};
-use crate::{Pattern, Rule, TaughtDialog, text::same_name};
+use crate::{Pattern, Role, Rule, TaughtDialog, text::same_name};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -152,8 +152,8 @@ impl Task {
             let (caption, is_button) = match (&step.action, &step.target) {
                 (Action::Menu { items }, _) => (items.last(), false),
                 (Action::Click { .. } | Action::DoubleClick {} | Action::ChooseRow { .. }, Some(target)) => {
-                    let is_value = matches!(target.kind, Kind::Field | Kind::Dropdown | Kind::Checkbox | Kind::Radio);
-                    (Some(&target.text).filter(|_| !is_value), matches!(target.kind, Kind::Button | Kind::Row))
+                    let is_value = matches!(target.role, Role::Field | Role::Dropdown | Role::Checkbox | Role::Radio);
+                    (Some(&target.text).filter(|_| !is_value), matches!(target.role, Role::Button | Role::Row))
                 }
                 _ => (None, false),
             };

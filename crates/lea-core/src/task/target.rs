@@ -1,31 +1,16 @@
 //! What a step acts on, described so that it can be found again.
 
 use super::{Hints, is_default};
-use crate::{Point, Rect};
+use crate::{Point, Rect, Role};
 use base64::{Engine, engine::general_purpose::STANDARD};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Kind {
-    Field,
-    Button,
-    Checkbox,
-    Radio,
-    Dropdown,
-    Row,
-    Icon,
-    /// A link, a tab, a menu title: text with no box of its own.
-    Text,
-    /// A spot with nothing in it, known only by what surrounds it.
-    Area,
-}
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Target {
-    pub kind: Kind,
+    #[serde(rename = "kind")]
+    pub role: Role,
     /// The caption that it carries. For a row, that of the button or link to click in it.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub text: String,
@@ -79,9 +64,9 @@ impl Target {
     pub const MAX_APPEARANCES: usize = 8;
 
     /// A target that says no more than where it is.
-    pub fn new(kind: Kind, bounds: Rect, at: Point, text_height: i32) -> Self {
+    pub fn new(role: Role, bounds: Rect, at: Point, text_height: i32) -> Self {
         Self {
-            kind,
+            role,
             text: String::new(),
             label: String::new(),
             name: String::new(),

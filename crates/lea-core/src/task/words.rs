@@ -1,6 +1,6 @@
 //! A task in plain words.
 
-use super::{Action, Effect, Kind, Parameter, ParameterKind, Step, Target, Task};
+use super::{Action, Effect, Parameter, ParameterKind, Role, Step, Target, Task};
 use crate::text::{bare_label, one_line};
 use crate::{Message, msg};
 
@@ -127,22 +127,22 @@ impl Task {
 impl Target {
     /// What a person would call it. A field's text is its content, unless it has no label.
     pub fn caption(&self) -> &str {
-        let is_labelled = matches!(self.kind, Kind::Field | Kind::Dropdown | Kind::Radio | Kind::Row);
+        let is_labelled = matches!(self.role, Role::Field | Role::Dropdown | Role::Radio | Role::Row);
         let names = if is_labelled { [&self.label, &self.text] } else { [&self.text, &self.label] };
         names.into_iter().map(|name| bare_label(name)).find(|name| !name.is_empty()).unwrap_or_default()
     }
 
     pub fn in_words(&self) -> Message {
-        let kind = match self.kind {
-            Kind::Field => msg!("the field", "le champ"),
-            Kind::Button => msg!("the button", "le bouton"),
-            Kind::Checkbox => msg!("the box", "la case"),
-            Kind::Radio => msg!("the option", "l'option"),
-            Kind::Dropdown => msg!("the list", "la liste"),
-            Kind::Row => msg!("the column", "la colonne"),
-            Kind::Icon => msg!("the icon", "l'icône"),
-            Kind::Text => msg!("the text", "le texte"),
-            Kind::Area => msg!("the spot", "l'endroit"),
+        let kind = match self.role {
+            Role::Field => msg!("the field", "le champ"),
+            Role::Button => msg!("the button", "le bouton"),
+            Role::Checkbox => msg!("the box", "la case"),
+            Role::Radio => msg!("the option", "l'option"),
+            Role::Dropdown => msg!("the list", "la liste"),
+            Role::Row | Role::Cell => msg!("the column", "la colonne"),
+            Role::Icon => msg!("the icon", "l'icône"),
+            Role::Text | Role::Link | Role::Tab | Role::Menu => msg!("the text", "le texte"),
+            Role::Area | Role::Slider | Role::Dialog => msg!("the spot", "l'endroit"),
         };
         let name = [&self.text, &self.label].into_iter().find(|name| !name.is_empty());
         let hinted = self.hints.companions().next().filter(|_| self.has_twins);

@@ -1,13 +1,13 @@
 //! Questions to objects on the accessibility bus. An error, or no answer in time, is `None`.
 
-use crate::accessibility::{DEADLINE, NodeId};
+use crate::NodeId;
+use crate::accessibility::DEADLINE;
 use futures_util::future::join_all;
 use lea_core::Rect;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use zbus::connection::Builder;
-use zbus::{Connection, Message};
-use zbus::{DynamicType, OwnedObjectPath, OwnedVariant, Type};
+use zbus::{Connection, DynamicType, Message, OwnedObjectPath, OwnedVariant, Type};
 
 const SCREEN_COORDINATES: u32 = 0;
 const NULL_PATH: &str = "/org/a11y/atspi/null";
@@ -22,15 +22,13 @@ pub struct Object<'a> {
     pub id: &'a NodeId,
 }
 
-impl NodeId {
-    /// A program's name on the bus, then an object's path, which starts with the first slash.
-    pub(super) fn of((program, path): Reference) -> Option<Self> {
-        (path.as_str() != NULL_PATH).then(|| Self(format!("{program}{}", path.as_str()).into()))
-    }
+/// A program's name on the bus, then an object's path, which starts with the first slash.
+pub(super) fn node_id((program, path): Reference) -> Option<NodeId> {
+    (path.as_str() != NULL_PATH).then(|| NodeId(format!("{program}{}", path.as_str()).into()))
+}
 
-    pub(super) fn parts(&self) -> (&str, &str) {
-        self.0.split_at(self.0.find('/').unwrap_or(0))
-    }
+pub(super) fn parts(id: &NodeId) -> (&str, &str) {
+    id.0.split_at(id.0.find('/').unwrap_or(0))
 }
 
 impl Bus {
@@ -54,7 +52,7 @@ impl Bus {
         let programs = self.object(&registry).children().await;
         let is_wanted = async |program: NodeId| {
             let (name, method) = (Some("org.freedesktop.DBus"), "GetConnectionUnixProcessID");
-            let reply = self.0.call_method(name, "/org/freedesktop/DBus", name, method, &program.parts().0).await;
+            let reply = self.0.call_method(name, "/org/freedesktop/DBus", name, method, &parts(&program).0).await;
             (reply.ok()?.body().deserialize::<u32>().ok()? == process).then_some(program)
         };
         join_all(programs.into_iter().map(is_wanted)).await.into_iter().flatten().collect()
@@ -84,7 +82,7 @@ impl Object<'_> {
     }
 
     async fn send(self, interface: &str, method: &str, body: &(impl Serialize + DynamicType)) -> Option<Message> {
-        let (program, path) = self.id.parts();
+        let (program, path) = parts(self.id);
         self.bus.0.call_method(Some(program), path, Some(interface), method, body).await.ok()
     }
 
@@ -107,10 +105,10 @@ impl Object<'_> {
     /// Count them first: a spreadsheet has two billion, and would set about listing them.
     pub async fn children(self) -> Vec<NodeId> {
         let children: Vec<Reference> = self.call("Accessible.GetChildren", &()).await.unwrap_or_default();
-        children.into_iter().filter_map(NodeId::of).collect()
+        children.into_iter().filter_map(node_id).collect()
     }
 
     pub async fn parent(self) -> Option<NodeId> {
-        NodeId::of(self.property("Accessible.Parent").await?)
+        node_id(self.property("Accessible.Parent").await?)
     }
 }

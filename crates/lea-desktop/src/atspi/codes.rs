@@ -1,6 +1,6 @@
 //! The numbers that AT-SPI gives to roles and states.
 
-use lea_core::ElementRole;
+use lea_core::Role;
 
 pub const COMBO_BOX: u32 = 11;
 pub const LIST: u32 = 31;
@@ -51,21 +51,21 @@ impl StateSet {
 }
 
 /// `None` for a container.
-pub fn role(code: u32) -> Option<ElementRole> {
+pub fn role(code: u32) -> Option<Role> {
     Some(match code {
-        43 | 129 | TOGGLE_BUTTON => ElementRole::Button,
-        PASSWORD | SPIN_BUTTON | 12 | 79 | TEXT => ElementRole::Field,
-        7 => ElementRole::Checkbox,
-        44 => ElementRole::Radio,
-        COMBO_BOX => ElementRole::Dropdown,
-        51 => ElementRole::Slider,
-        88 => ElementRole::Link,
-        37 => ElementRole::Tab,
-        8 | MENU | 35 | 45 => ElementRole::Menu,
-        32 | TREE_ITEM => ElementRole::Row,
-        CELL | 10 | 47 | 57 | 58 => ElementRole::Cell,
-        26 | 27 => ElementRole::Icon,
-        29 | 73 | 81 | 83 | 116 => ElementRole::Text,
+        43 | 129 | TOGGLE_BUTTON => Role::Button,
+        PASSWORD | SPIN_BUTTON | 12 | 79 | TEXT => Role::Field,
+        7 => Role::Checkbox,
+        44 => Role::Radio,
+        COMBO_BOX => Role::Dropdown,
+        51 => Role::Slider,
+        88 => Role::Link,
+        37 => Role::Tab,
+        8 | MENU | 35 | 45 => Role::Menu,
+        32 | TREE_ITEM => Role::Row,
+        CELL | 10 | 47 | 57 | 58 => Role::Cell,
+        26 | 27 => Role::Icon,
+        29 | 73 | 81 | 83 | 116 => Role::Text,
         _ => return None,
     })
 }

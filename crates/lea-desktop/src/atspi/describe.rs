@@ -2,10 +2,10 @@
 
 use super::bus::{Object, Reference};
 use super::codes::{self, State, StateSet};
-use crate::accessibility::{Abilities, Node, NodeId};
+use crate::{Abilities, Element, NodeId};
 use futures_util::future::join_all;
 use futures_util::join;
-use lea_core::{ElementRole, Rect, States};
+use lea_core::{Rect, Role, States};
 
 /// In characters. A longer text is a document.
 const LONGEST_VALUE: i32 = 50_000;
@@ -38,73 +38,80 @@ impl Speaker {
         (!states.has(State::Defunct)).then_some(Basics { code: code?, states, bounds })
     }
 
-    pub async fn node(self, object: Object<'_>) -> Option<Node> {
+    pub async fn node(self, object: Object<'_>) -> Option<Element> {
         self.describe(object, &self.basics(object).await?).await
     }
 
     /// `None` for a container.
-    pub async fn describe(self, object: Object<'_>, basics: &Basics) -> Option<Node> {
+    pub async fn describe(self, object: Object<'_>, basics: &Basics) -> Option<Element> {
         let (code, has) = (basics.code, |state| basics.states.has(state));
         let role = match codes::role(code)? {
-            ElementRole::Button if code == codes::TOGGLE_BUTTON && !has(State::Expandable) && !self.is_gtk => {
-                ElementRole::Checkbox
-            }
+            Role::Button if code == codes::TOGGLE_BUTTON && !has(State::Expandable) && !self.is_gtk => Role::Checkbox,
             // A browser's field with suggestions.
-            ElementRole::Dropdown if self.is_chromium && has(State::Editable) => ElementRole::Field,
+            Role::Dropdown if self.is_chromium && has(State::Editable) => Role::Field,
             role => role,
         };
-        let is_toggle = matches!(role, ElementRole::Checkbox | ElementRole::Radio)
+        let is_toggle = matches!(role, Role::Checkbox | Role::Radio)
             || has(State::Checkable)
             || (code == codes::TOGGLE_BUTTON && !has(State::Expandable));
-        let is_choice = matches!(role, ElementRole::Row | ElementRole::Cell | ElementRole::Tab);
+        let is_choice = matches!(role, Role::Row | Role::Cell | Role::Tab);
         let states = States {
+            pale: false,
             checked: (is_toggle && !has(State::Expandable))
                 .then(|| has(State::Checked) || (code == codes::TOGGLE_BUTTON && has(State::Pressed))),
             selected: (has(State::Selected) || (is_choice && has(State::Selectable))).then(|| has(State::Selected)),
             open: has(State::Expandable).then(|| has(State::Expanded)),
-            disabled: !has(State::Sensitive) && role != ElementRole::Text,
-            read_only: role == ElementRole::Field
+            disabled: !has(State::Sensitive) && role != Role::Text,
+            read_only: role == Role::Field
                 && ((!has(State::Editable) && code != codes::SPIN_BUTTON) || has(State::ReadOnly)),
             focused: has(State::Focused),
             masked: code == codes::PASSWORD,
-            multiline: role == ElementRole::Field && has(State::MultiLine),
+            multiline: role == Role::Field && has(State::MultiLine),
         };
         let (mut name, mut value) = join!(object.name(), self.value(object, role, states.masked));
-        if role == ElementRole::Dropdown && !self.is_chromium {
+        if role == Role::Dropdown && !self.is_chromium {
             // GTK and Qt name a list after its choice.
             value = value.or_else(|| Some(name.clone()));
         }
-        if value.as_ref() == Some(&name) && role != ElementRole::Field {
+        if value.as_ref() == Some(&name) && role != Role::Field {
             name.clear();
         }
         if name.is_empty() {
             name = match role {
-                ElementRole::Text | ElementRole::Cell => content(object).await.unwrap_or_default(),
-                ElementRole::Row | ElementRole::Icon | ElementRole::Menu => name,
-                ElementRole::Button => object.property("Accessible.Description").await.unwrap_or_default(),
+                Role::Text | Role::Cell => content(object).await.unwrap_or_default(),
+                Role::Row | Role::Icon | Role::Menu => name,
+                Role::Button => object.property("Accessible.Description").await.unwrap_or_default(),
                 _ => label(object).await.unwrap_or_default(),
             };
         }
         let abilities = self.abilities(role, states);
-        Some(Node { id: object.id.clone(), role, name, value, states, bounds: basics.bounds, abilities })
+        Some(Element {
+            node: Some(object.id.clone()),
+            name,
+            value,
+            states,
+            abilities,
+            ..Element::new(role, basics.bounds)
+        })
     }
 
-    async fn value(self, object: Object<'_>, role: ElementRole, is_masked: bool) -> Option<String> {
+    async fn value(self, object: Object<'_>, role: Role, is_masked: bool) -> Option<String> {
         match role {
             _ if is_masked => None,
-            ElementRole::Field => text(object).await,
-            ElementRole::Slider => object.property::<f64>("Value.CurrentValue").await.map(|value| value.to_string()),
-            ElementRole::Dropdown => {
+            Role::Field => text(object).await,
+            Role::Slider => object.property::<f64>("Value.CurrentValue").await.map(|value| value.to_string()),
+            Role::Dropdown => {
                 let list = if self.is_chromium { object.children().await.pop()? } else { object.id.clone() };
-                let chosen = NodeId::of(object.bus.object(&list).call("Selection.GetSelectedChild", &0).await?)?;
+                let chosen =
+                    super::bus::node_id(object.bus.object(&list).call("Selection.GetSelectedChild", &0).await?)?;
                 Some(object.bus.object(&chosen).name().await)
             }
             _ => None,
         }
     }
 
-    fn abilities(self, role: ElementRole, states: States) -> Abilities {
-        use ElementRole::*;
+    fn abilities(self, role: Role, states: States) -> Abilities {
+        use Role::*;
         Abilities {
             press: matches!(role, Button | Checkbox | Radio | Link | Menu),
             // Qt does not tell its program that the text was edited, and Chromium offers no way.
@@ -117,7 +124,7 @@ impl Speaker {
     }
 
     /// Toolkits put a popup or a list between a menu and its items.
-    pub async fn items(self, object: Object<'_>) -> Vec<Node> {
+    pub async fn items(self, object: Object<'_>) -> Vec<Element> {
         if object.child_count().await > MOST_ITEMS {
             return Vec::new();
         }
@@ -155,5 +162,5 @@ async fn content(object: Object<'_>) -> Option<String> {
 async fn label(object: Object<'_>) -> Option<String> {
     let relations: Vec<(u32, Vec<Reference>)> = object.call("Accessible.GetRelationSet", &()).await?;
     let (_, labels) = relations.into_iter().find(|(kind, _)| *kind == codes::LABELLED_BY)?;
-    Some(object.bus.object(&NodeId::of(labels.into_iter().next()?)?).name().await)
+    Some(object.bus.object(&super::bus::node_id(labels.into_iter().next()?)?).name().await)
 }

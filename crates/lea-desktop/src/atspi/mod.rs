@@ -6,8 +6,8 @@ mod codes;
 mod describe;
 mod walk;
 
-use crate::accessibility::{DEADLINE, Node, NodeId, Request, Tree};
-use crate::{Window, WindowId};
+use crate::accessibility::DEADLINE;
+use crate::{Element, NodeId, Request, Tree, Window, WindowId};
 use bus::{Bus, Object};
 use codes::State;
 use describe::Speaker;
@@ -77,12 +77,12 @@ impl Trees {
         (!tree.nodes.is_empty()).then_some(tree)
     }
 
-    pub fn node(&self, id: &NodeId) -> Option<Node> {
+    pub fn node(&self, id: &NodeId) -> Option<Element> {
         let (speaker, object) = self.reach(id)?;
         block_on(speaker.node(object))
     }
 
-    pub fn items(&self, id: &NodeId) -> Vec<Node> {
+    pub fn items(&self, id: &NodeId) -> Vec<Element> {
         self.reach(id).map(|(speaker, object)| block_on(speaker.items(object))).unwrap_or_default()
     }
 
@@ -93,7 +93,7 @@ impl Trees {
     }
 
     fn reach<'a>(&'a self, id: &'a NodeId) -> Option<(Speaker, Object<'a>)> {
-        let known = self.known.values().find(|known| known.frame.parts().0 == id.parts().0)?;
+        let known = self.known.values().find(|known| bus::parts(&known.frame).0 == bus::parts(id).0)?;
         Some((known.speaker, self.bus.as_ref()?.object(id)))
     }
 

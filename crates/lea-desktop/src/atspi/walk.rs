@@ -3,10 +3,10 @@
 use super::bus::Bus;
 use super::codes::{self, State};
 use super::describe::Speaker;
-use crate::accessibility::{Node, NodeId, Tree};
+use crate::{Element, NodeId, Tree};
 use futures_util::future::join_all;
 use futures_util::join;
-use lea_core::{ElementRole, Rect};
+use lea_core::{Rect, Role};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -18,7 +18,7 @@ pub struct Branch {
     id: NodeId,
     /// The box around it and all that it holds.
     reach: Rect,
-    node: Option<Node>,
+    node: Option<Element>,
     children: Vec<Arc<Branch>>,
     is_out_of_view: bool,
 }
@@ -56,10 +56,10 @@ impl Walk<'_> {
             }));
         }
         let is_leaf = match codes::role(basics.code) {
-            Some(ElementRole::Button) => !basics.states.has(State::Expandable),
-            Some(ElementRole::Field | ElementRole::Checkbox | ElementRole::Radio | ElementRole::Link) => true,
-            Some(ElementRole::Menu | ElementRole::Slider) => true,
-            Some(ElementRole::Dropdown) => self.speaker.is_chromium,
+            Some(Role::Button) => !basics.states.has(State::Expandable),
+            Some(Role::Field | Role::Checkbox | Role::Radio | Role::Link) => true,
+            Some(Role::Menu | Role::Slider) => true,
+            Some(Role::Dropdown) => self.speaker.is_chromium,
             _ => basics.code == codes::POPUP_MENU,
         };
         let children = async {
@@ -74,11 +74,11 @@ impl Walk<'_> {
             join_all(object.children().await.into_iter().map(follow)).await.into_iter().flatten().collect()
         };
         let (node, children) = join!(self.speaker.describe(object, &basics), children);
-        let mut node = node.filter(|_| !shown.is_empty()).map(|node| Node { bounds: shown, ..node });
+        let mut node = node.filter(|_| !shown.is_empty()).map(|node| Element { bounds: shown, ..node });
         let first = children.iter().find_map(|child| child.first_node());
         match (&mut node, first) {
             // Its own children say the same, each in its place.
-            (Some(text), Some(_)) if text.role == ElementRole::Text => node = None,
+            (Some(text), Some(_)) if text.role == Role::Text => node = None,
             // Its box takes in all that it unfolds.
             (Some(item), Some(caption)) if item.states.open.is_some() && caption.name == item.name => {
                 item.bounds = caption.bounds;
@@ -95,13 +95,13 @@ impl Branch {
     pub fn gather(&self, tree: &mut Tree) {
         tree.nodes.extend(self.node.clone());
         tree.out_of_view += usize::from(self.is_out_of_view);
-        let is_list = self.node.as_ref().is_some_and(|node| node.role == ElementRole::Dropdown);
+        let is_list = self.node.as_ref().is_some_and(|node| node.role == Role::Dropdown);
         // Of a drop-down list's parts, only the field of an editable one is a control.
-        let is_control = |child: &&Arc<Branch>| child.first_node().is_some_and(|node| node.role == ElementRole::Field);
+        let is_control = |child: &&Arc<Branch>| child.first_node().is_some_and(|node| node.role == Role::Field);
         self.children.iter().filter(|child| !is_list || is_control(child)).for_each(|child| child.gather(tree));
     }
 
-    fn first_node(&self) -> Option<&Node> {
+    fn first_node(&self) -> Option<&Element> {
         self.node.as_ref().or_else(|| self.children.iter().find_map(|child| child.first_node()))
     }
 }

@@ -3,7 +3,7 @@
 use super::windows::Handle;
 use super::{Win32, posted};
 use crate::{
-    Accessibility, Background, InputEvent, Node, NodeId, PostCapabilities, Request, Tree, Window, WindowId, refusal,
+    Accessibility, Background, Element, InputEvent, NodeId, PostCapabilities, Request, Tree, Window, WindowId, refusal,
 };
 use lea_core::{Rect, Result};
 use windows::Win32::UI::WindowsAndMessaging::{SC_CLOSE, WM_SYSCOMMAND};
@@ -14,11 +14,11 @@ impl Accessibility for Win32 {
         is_readable.then(|| self.trees.tree(window))?
     }
 
-    fn node(&self, id: &NodeId) -> Option<Node> {
+    fn node(&self, id: &NodeId) -> Option<Element> {
         self.trees.node(id)
     }
 
-    fn items(&self, id: &NodeId) -> Vec<Node> {
+    fn items(&self, id: &NodeId) -> Vec<Element> {
         self.trees.items(id).unwrap_or_default()
     }
 

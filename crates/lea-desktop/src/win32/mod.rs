@@ -165,6 +165,8 @@ impl Input for Win32 {
     }
 }
 
+impl crate::Clock for Win32 {}
+
 impl Desktop for Win32 {
     fn glass(&self, replies: Replies) -> Result<Box<dyn OverlayBackend>> {
         Ok(Box::new(Win32Glass::open(replies, self.sender.clone())?))

@@ -4,8 +4,8 @@ use super::input::Lock;
 use super::link::Xid;
 use super::{X11, toolkit};
 use crate::{
-    Accessibility, Background, InputEvent, Node, NodeId, PostCapabilities, Request, Tree, Window, WindowId, WindowRole,
-    locked,
+    Accessibility, Background, Element, InputEvent, NodeId, PostCapabilities, Request, Tree, Window, WindowId,
+    WindowRole, locked,
 };
 use lea_core::{Rect, Result};
 use x11rb::protocol::xproto::{ClientMessageEvent, ConnectionExt as _, EventMask};
@@ -27,11 +27,11 @@ impl Accessibility for X11 {
         self.reaches_trees().then(|| locked(&self.trees).tree(window, process_of(window), changed))?
     }
 
-    fn node(&self, id: &NodeId) -> Option<Node> {
+    fn node(&self, id: &NodeId) -> Option<Element> {
         locked(&self.trees).node(id)
     }
 
-    fn items(&self, id: &NodeId) -> Vec<Node> {
+    fn items(&self, id: &NodeId) -> Vec<Element> {
         locked(&self.trees).items(id)
     }
 

@@ -197,6 +197,8 @@ impl Input for X11 {
     }
 }
 
+impl crate::Clock for X11 {}
+
 impl Desktop for X11 {
     fn glass(&self, replies: Replies) -> Result<Box<dyn OverlayBackend>> {
         Ok(Box::new(X11Glass::open(self.link.another()?, replies)?))

@@ -9,7 +9,7 @@ use super::seen::Seen;
 use super::suiting::{list_of, sign_of};
 use super::wording::{described, quoted, unseen};
 use crate::changes::marks;
-use crate::elements::{Depth, Element};
+use crate::elements::Depth;
 use crate::replay::aim::Aim;
 use crate::replay::door::Input;
 use crate::replay::halt::{Attempt, Outcome, WRONG_VALUE, target_missing};
@@ -17,7 +17,7 @@ use crate::replay::pace::CAREFUL;
 use crate::replay::rows::backdrop;
 use crate::replay::stage::Stage;
 use crate::scene::{Part, Scene};
-use lea_core::{Button, Chord, ElementRole, Key, Modifiers, Point, Rect, Step, StepStatus};
+use lea_core::{Button, Chord, Element, Key, Modifiers, Point, Rect, Role, Step, StepStatus};
 use lea_desktop::Request;
 use lea_vision::colour_distance;
 use std::time::{Duration, Instant};
@@ -42,7 +42,7 @@ impl<'a> Deed<'a> {
             Act::Key(chord) => return self.key(stage, *chord),
             Act::Drag(_) => return self.drag(stage),
             Act::Hover => return self.hover(stage),
-            Act::Select(_) if self.element()?.role != ElementRole::Dropdown => {
+            Act::Select(_) if self.element()?.role != Role::Dropdown => {
                 return self.click(stage, Button::Left, 1);
             }
             Act::Select(option) => self.select(stage, option),
@@ -104,14 +104,14 @@ impl<'a> Deed<'a> {
             stage.send(element.window, Input::Click { at: aim.on_screen(), button, count, held: Modifiers::NONE })?;
             return Ok(Some(hovered));
         };
-        let request = if node.abilities.press { Request::Press } else { Request::Select };
-        stage.send(element.window, Input::Request(&node.id, request)).map(|_| None)
+        let request = if element.abilities.press { Request::Press } else { Request::Select };
+        stage.send(element.window, Input::Request(node, request)).map(|_| None)
     }
 
     fn click(&mut self, stage: &mut Stage, button: Button, count: u8) -> Outcome {
         let (element, is_choice) = (self.element()?, matches!(self.plan.act, Act::Select(_)));
         let is_plain = button == Button::Left && count == 1;
-        let is_unfocused = element.role == ElementRole::Field && !element.states.focused && !element.name.is_empty();
+        let is_unfocused = element.role == Role::Field && !element.states.focused && !element.name.is_empty();
         if is_unfocused && is_plain && self.order.expect.is_none() {
             return self.focus(stage);
         }
@@ -130,29 +130,29 @@ impl<'a> Deed<'a> {
                     .any(|now| is_it(now) && now.states.checked != element.states.checked)
             };
             match (element.role, &element.node) {
-                (ElementRole::Field, None) => {
+                (Role::Field, None) => {
                     button == Button::Left
                         && then.fingerprint != now.fingerprint
                         && element.value.iter().all(|text| text.is_empty() || !element.name.is_empty())
                 }
-                (ElementRole::Field, Some(_)) => button == Button::Left && told.focused,
+                (Role::Field, Some(_)) => button == Button::Left && told.focused,
                 _ if !is_plain => false,
-                (ElementRole::Radio, _) if element.states.checked == Some(true) => true,
-                (ElementRole::Checkbox | ElementRole::Radio, _) => has_flipped(),
-                (_, Some(_)) => told.selected == Some(true) && element.role != ElementRole::Menu,
+                (Role::Radio, _) if element.states.checked == Some(true) => true,
+                (Role::Checkbox | Role::Radio, _) => has_flipped(),
+                (_, Some(_)) => told.selected == Some(true) && element.role != Role::Menu,
                 // A highlight may be the pointer's, so the click itself must have changed it.
                 _ if element.states.selected.is_some() => {
                     let is_chosen =
-                        |now: &Element| now.bounds.contains(element.at) && now.states.selected == Some(true);
+                        |now: &Element| now.bounds.contains(element.at()) && now.states.selected == Some(true);
                     let stands_out = || stage.elements(Depth::Quick).iter().any(is_chosen);
-                    (element.role == ElementRole::Row && element.states.selected == Some(true))
+                    (element.role == Role::Row && element.states.selected == Some(true))
                         || (is_lit() && (is_choice || stands_out()))
                 }
                 _ => is_choice && is_lit(),
             }
         };
         let mark = self.judged(stage, |stage| this.press(stage, button, count), goal)?;
-        if element.role == ElementRole::Row {
+        if element.role == Role::Row {
             // A saved task knows a chosen row by its colour, which may be drawn after the tree has told of it.
             stage.stirred = Instant::now();
             stage.settle(CAREFUL.quiet)?;
@@ -174,18 +174,17 @@ impl<'a> Deed<'a> {
         let Some(item) = self.plan.item.as_ref().filter(|_| self.route == Route::Tree) else {
             return stage.select(self.step, option);
         };
-        stage.send(list.window, Input::Request(&item.id, Request::Select))?;
+        stage.send(list.window, Input::Request(item.node.as_ref().ok_or_else(target_missing)?, Request::Select))?;
         let shows = |stage: &Stage| stage.refreshed(list).value.is_some_and(|now| same_caption(&now, option));
         self.until(stage, &format!("came to show {}", quoted(option)), shows)
     }
 
     fn unfold(&mut self, stage: &mut Stage, wanted: bool) -> Outcome {
         let element = self.element()?;
-        let (is_list, popup) =
-            (matches!(element.role, ElementRole::Dropdown | ElementRole::Menu), list_of(stage, element));
+        let (is_list, popup) = (matches!(element.role, Role::Dropdown | Role::Menu), list_of(stage, element));
         match (&element.node, popup) {
             (Some(node), _) if self.route == Route::Tree => {
-                stage.send(element.window, Input::Request(&node.id, Request::Open(wanted))).map(drop)?
+                stage.send(element.window, Input::Request(node, Request::Open(wanted))).map(drop)?
             }
             (_, Some(popup)) if is_list => stage.close_popup(popup)?,
             _ => drop(self.press(stage, Button::Left, 1)?),
@@ -206,13 +205,13 @@ impl<'a> Deed<'a> {
         let (leaf, button) =
             (leaf.filter(|_| self.route == Route::Tree), if is_context_menu { Button::Right } else { Button::Left });
         let send = |stage: &mut Stage| match leaf {
-            Some(leaf) => stage.send(window, Input::Request(&leaf.id, Request::Press)).map(|_| None),
+            Some(leaf) => stage
+                .send(window, Input::Request(leaf.node.as_ref().ok_or_else(target_missing)?, Request::Press))
+                .map(|_| None),
             None => stage.walk_menu(step, button, items).map(Some),
         };
         let has_flipped = |stage: &Stage, _: &Scene| {
-            leaf.is_some_and(|leaf| {
-                stage.desktop.node(&leaf.id).is_some_and(|now| now.states.checked != leaf.states.checked)
-            })
+            leaf.is_some_and(|leaf| stage.refreshed(leaf).states.checked != leaf.states.checked)
         };
         self.judged(stage, send, has_flipped)
     }
@@ -262,9 +261,9 @@ impl<'a> Deed<'a> {
     /// Brings the pointer to the element, which may be disabled.
     fn hold(&self, stage: &mut Stage) -> Attempt<Point> {
         let element = self.element()?;
-        stage.uncover(element.window, element.at)?;
-        stage.send(element.window, Input::Hover(element.at))?;
-        stage.settle(stage.tempo.aftermath).map(|()| element.at)
+        stage.uncover(element.window, element.at())?;
+        stage.send(element.window, Input::Hover(element.at()))?;
+        stage.settle(stage.tempo.aftermath).map(|()| element.at())
     }
 
     fn until(&self, stage: &mut Stage, outcome: &str, holds: impl Fn(&Stage) -> bool) -> Outcome {

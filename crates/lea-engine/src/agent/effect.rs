@@ -5,13 +5,13 @@ use super::flicker::Flicker;
 use super::seen::Seen;
 use super::wording::{LOOK_AGAIN, described, quoted, refuse, unseen};
 use crate::changes::{Change, Text, between, marks, tells_time};
-use crate::elements::{Depth, Element, of_tree, survey};
+use crate::elements::{Depth, of_tree, survey};
 use crate::replay::halt::Attempt;
 use crate::replay::pace::is_browser;
 use crate::replay::stage::Stage;
 use crate::scene::{Part, Scene, Surface};
 use lea_core::text::speaks_of_error;
-use lea_core::{ElementRole, Rect, States};
+use lea_core::{Element, Rect, Role, States};
 use lea_desktop::Tree;
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -39,10 +39,10 @@ impl Stage<'_> {
 
     /// With what its node says at this instant.
     pub fn refreshed(&self, element: &Element) -> Element {
-        let Some(now) = element.node.as_ref().and_then(|node| self.desktop.node(&node.id)) else {
+        let Some(now) = element.node.as_ref().and_then(|node| self.desktop.node(node)) else {
             return element.clone();
         };
-        Element { value: now.value.clone(), states: now.states, node: Some(now), ..element.clone() }
+        Element { value: now.value, states: now.states, abilities: now.abilities, ..element.clone() }
     }
 
     /// Asks `holds` until it answers, or `limit` has passed.
@@ -138,8 +138,7 @@ impl Stage<'_> {
         let is_reread = letters(true) == letters(false);
         let is_told = |line: &Text| {
             let at = self.scene.get(line.window).map(|surface| surface.on_screen(line.bounds.centre()));
-            let is_words =
-                |own: &&Element| !own.name.is_empty() && !matches!(own.role, ElementRole::Icon | ElementRole::Field);
+            let is_words = |own: &&Element| !own.name.is_empty() && !matches!(own.role, Role::Icon | Role::Field);
             before
                 .told
                 .iter()
@@ -200,20 +199,22 @@ impl Stage<'_> {
                 window: own.window,
                 bounds: own.bounds,
                 replaces: None,
-                is_data: own.role != ElementRole::Text,
+                is_data: own.role != Role::Text,
             };
             these.iter().filter(is_new).map(text).collect()
         };
         seen.changes.extend(only_in(&now, &before.told).into_iter().map(Change::Appeared));
         seen.changes.extend(only_in(&before.told, &now).into_iter().map(Change::Vanished));
-        let id = |element: &Element| element.node.as_ref().map(|node| node.id.clone());
+        let id = |element: &Element| element.node.clone();
         for (old, new) in now
             .iter()
             .filter(|new| is_drawn(new))
             .filter_map(|new| Some((before.told.iter().find(|old| id(old) == id(new))?, new)))
         {
             let was_typed_in = self.scene.get(new.window).is_some_and(|surface| {
-                self.typed.iter().any(|(window, field)| *window == new.window && field.contains(surface.inside(new.at)))
+                self.typed
+                    .iter()
+                    .any(|(window, field)| *window == new.window && field.contains(surface.inside(new.at())))
             });
             match new.value.as_deref().filter(|_| old.value != new.value) {
                 Some("") => seen.changes.push(Change::Emptied(new.name.clone())),

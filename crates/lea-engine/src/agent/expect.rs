@@ -3,12 +3,12 @@
 use super::fields::Fields;
 use super::naming::{exactly, is_part_of};
 use super::wording::quoted;
-use crate::elements::{Depth, Element};
+use crate::elements::Depth;
 use crate::field::Content;
 use crate::replay::stage::Stage;
 use crate::scene::Part;
 use lea_core::text::{fold, match_key, single_spaced};
-use lea_core::{ElementRole, Format, Result};
+use lea_core::{Element, Format, Result, Role};
 
 #[derive(Clone, Debug, Default)]
 pub struct Expect {
@@ -106,11 +106,11 @@ impl Expect {
     /// A control of that name, or else a text or a field's name that holds those words.
     fn find(&self, label: &str, elements: &[Element]) -> Vec<Element> {
         let mut exact = exactly(elements, label);
-        if exact.iter().any(|element| element.role != ElementRole::Text) {
-            exact.retain(|element| element.role != ElementRole::Text);
+        if exact.iter().any(|element| element.role != Role::Text) {
+            exact.retain(|element| element.role != Role::Text);
         }
         let holds = |element: &&Element| {
-            let is_prose = matches!(element.role, ElementRole::Text | ElementRole::Row | ElementRole::Field);
+            let is_prose = matches!(element.role, Role::Text | Role::Row | Role::Field);
             // A banner looks like a field, but has no label.
             let banner = element.value.as_ref().filter(|_| element.name.is_empty() || element.states.read_only);
             is_prose && [&element.name].into_iter().chain(banner).any(|text| is_part_of(label, text))
@@ -122,7 +122,7 @@ impl Expect {
         let element = &stage.refreshed(element);
         let shown = element.value.as_ref().unwrap_or(&element.name);
         let is_value = |wanted: &String| match (&element.node, element.role, stage.scene.get(element.window)) {
-            (None, ElementRole::Field, Some(surface)) if !wanted.is_empty() => Content::read(
+            (None, Role::Field, Some(surface)) if !wanted.is_empty() => Content::read(
                 &stage.sight,
                 surface,
                 surface.within(element.bounds),

@@ -3,21 +3,20 @@
 use super::naming::{NOT_FOUND, Namer, exactly, same_caption};
 use super::plan::DISABLED;
 use super::wording::{described, quoted, refuse};
-use crate::elements::Element;
 use crate::replay::halt::{Attempt, Halt};
 use crate::replay::stage::Stage;
-use lea_core::{ElementRole, Point, Rect};
-use lea_desktop::Node;
+use lea_core::{Element, Point, Rect, Role};
 use lea_vision::same_row;
 
 const MOST_OPTIONS_TOLD: usize = 30;
 
 /// The one item of that name. `None` where the tree lists none, and the pixels must be tried.
-fn item(stage: &Stage, owner: Option<&Node>, name: &str) -> Attempt<Option<Node>> {
-    let mut items = owner.map(|owner| stage.desktop.items(&owner.id)).unwrap_or_default();
-    items.retain(|item| item.role != ElementRole::Text);
-    let fitting: Vec<&Node> = items.iter().filter(|item| same_caption(&item.name, name)).collect();
-    let exact: Vec<&Node> = fitting.iter().copied().filter(|item| item.name == name).collect();
+fn item(stage: &Stage, owner: Option<&Element>, name: &str) -> Attempt<Option<Element>> {
+    let mut items =
+        owner.and_then(|owner| owner.node.as_ref()).map(|owner| stage.desktop.items(owner)).unwrap_or_default();
+    items.retain(|item| item.role != Role::Text);
+    let fitting: Vec<&Element> = items.iter().filter(|item| same_caption(&item.name, name)).collect();
+    let exact: Vec<&Element> = fitting.iter().copied().filter(|item| item.name == name).collect();
     match if exact.len() == 1 { &exact[..] } else { &fitting[..] } {
         _ if items.is_empty() => Ok(None),
         [item] if item.states.disabled => {
@@ -40,12 +39,12 @@ fn item(stage: &Stage, owner: Option<&Node>, name: &str) -> Attempt<Option<Node>
     }
 }
 
-pub fn choice(stage: &Stage, list: Option<&Node>, option: &str) -> Attempt<Option<Node>> {
+pub fn choice(stage: &Stage, list: Option<&Element>, option: &str) -> Attempt<Option<Element>> {
     Ok(item(stage, list, option)?.filter(|option| option.abilities.select))
 }
 
-pub fn leaf(stage: &Stage, title: &Element, path: &[String]) -> Attempt<Option<Node>> {
-    let mut node = title.node.clone().filter(|node| node.role == ElementRole::Menu && !path.is_empty());
+pub fn leaf(stage: &Stage, title: &Element, path: &[String]) -> Attempt<Option<Element>> {
+    let mut node = Some(title.clone()).filter(|node| node.role == Role::Menu && !path.is_empty());
     for name in path {
         node = item(stage, node.as_ref(), name)?;
     }
@@ -54,7 +53,7 @@ pub fn leaf(stage: &Stage, title: &Element, path: &[String]) -> Attempt<Option<N
 
 /// A radio button, row or tab, which `group` tells from others of its name.
 pub fn among_group(namer: &mut Namer, group: Option<&Element>, option: &str) -> Attempt<Element> {
-    use ElementRole::*;
+    use Role::*;
     let mut found = exactly(namer.elements, option);
     let is_its_own = |own: &Element| {
         group.is_some_and(|group| group.bounds.encloses(own.bounds) || same_row(group.bounds, own.bounds))
@@ -66,9 +65,9 @@ pub fn among_group(namer: &mut Namer, group: Option<&Element>, option: &str) -> 
             matches!(other.role, Text | Field | Dropdown)
                 && other.role != own.role
                 && (other.bounds.x - label.x).abs() <= 4
-                && (label.bottom()..=own.at.y).contains(&other.bounds.y)
+                && (label.bottom()..=own.at().y).contains(&other.bounds.y)
         };
-        own.at.y >= label.y && !namer.elements.iter().any(is_next_label)
+        own.at().y >= label.y && !namer.elements.iter().any(is_next_label)
     };
     if found.iter().any(is_its_own) {
         found.retain(is_its_own);
@@ -96,10 +95,10 @@ fn not_an_option(element: &Element) -> Halt {
 
 /// The field of a list that can be typed in. In pixels, a spinner looks like such a list too.
 pub fn entry_of(list: &Element, elements: &[Element]) -> Element {
-    let is_inside = |field: &&Element| field.role == ElementRole::Field && list.bounds.contains(field.at);
+    let is_inside = |field: &&Element| field.role == Role::Field && list.bounds.contains(field.at());
     match elements.iter().find(is_inside) {
         Some(field) => Element { name: list.name.clone(), ..field.clone() },
-        None if list.node.is_none() => Element { role: ElementRole::Field, ..list.clone() },
+        None if list.node.is_none() => Element { role: Role::Field, ..list.clone() },
         None => list.clone(),
     }
 }
@@ -108,11 +107,11 @@ pub fn entry_of(list: &Element, elements: &[Element]) -> Element {
 pub fn arrow_of(list: &Element, elements: &[Element]) -> Point {
     let own = list.bounds;
     let beyond = Rect { x: own.right(), width: own.height * 3 / 2, ..own };
-    let is_arrow = |icon: &&Element| list.node.is_none() && icon.role == ElementRole::Icon && beyond.contains(icon.at);
+    let is_arrow = |icon: &&Element| list.node.is_none() && icon.role == Role::Icon && beyond.contains(icon.at());
     elements
         .iter()
         .find(is_arrow)
-        .map_or(Point::new(own.right() - own.height.min(own.width) / 3, list.at.y), |icon| icon.at)
+        .map_or(Point::new(own.right() - own.height.min(own.width) / 3, list.at().y), |icon| icon.at())
 }
 
 /// Tk and Motif draw a list as a button that ends in a bar, which reads as dashes.
@@ -124,12 +123,10 @@ pub fn list_beside(label: &Element, elements: &[Element]) -> Option<Element> {
     let (value, bar) = button.name.rsplit_once(' ')?;
     let is_bar =
         bar.contains(['-', '—', '_', '=']) && !bar.contains(|sign: char| sign.is_alphanumeric() || "<>".contains(sign));
-    (label.role == ElementRole::Text && button.role == ElementRole::Button && button.node.is_none() && is_bar).then(
-        || Element {
-            role: ElementRole::Dropdown,
-            name: String::new(),
-            value: Some(value.to_owned()),
-            ..button.clone()
-        },
-    )
+    (label.role == Role::Text && button.role == Role::Button && button.node.is_none() && is_bar).then(|| Element {
+        role: Role::Dropdown,
+        name: String::new(),
+        value: Some(value.to_owned()),
+        ..button.clone()
+    })
 }

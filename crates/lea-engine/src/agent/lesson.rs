@@ -13,8 +13,7 @@ use crate::sight::Sight;
 use crate::windows::NamedWindow;
 use lea_core::text::fold;
 use lea_core::{
-    Action, Button, Effect, ElementRole, Format, Hints, Kind, ParameterKind, Pattern, Point, Result, Step, Target,
-    Task, WindowRef,
+    Action, Button, Effect, Format, Hints, ParameterKind, Pattern, Point, Result, Role, Step, Target, Task, WindowRef,
 };
 use lea_vision::{ParsedScreen, learn_at};
 
@@ -174,23 +173,23 @@ impl Teacher<'_> {
                     Action::Set { parameter, format, stays: !footprint.is_masked }
                 }
             }
-            Act::Tick(true) | Act::Click { count: 1, button: Button::Left } if role == Some(ElementRole::Radio) => {
+            Act::Tick(true) | Act::Click { count: 1, button: Button::Left } if role == Some(Role::Radio) => {
                 Action::Select { parameter: add(&[&label], ParameterKind::Option, name) }
             }
             Act::Tick(wanted) => action(act, add(&[name], ParameterKind::Tick, if *wanted { "yes" } else { "no" }))?,
-            Act::Select(option) if role == Some(ElementRole::Dropdown) => {
+            Act::Select(option) if role == Some(Role::Dropdown) => {
                 action(act, add(&[name], ParameterKind::Option, option))?
             }
-            Act::Select(_) | Act::Click { button: Button::Left, .. } if role == Some(ElementRole::Row) => {
+            Act::Select(_) | Act::Click { button: Button::Left, .. } if role == Some(Role::Row) => {
                 let (row, cell) = (element?, target.take()?);
-                let value = row.parts.iter().find(|(_, part)| part.contains(row.at)).map_or(name, |(text, _)| text);
+                let value = row.parts.iter().find(|(_, part)| part.contains(row.at())).map_or(name, |(text, _)| text);
                 let line = view.line_beside(
                     cell.at,
                     surface.within(
                         row.parts
                             .iter()
                             .map(|(_, part)| *part)
-                            .find(|part| part.contains(row.at))
+                            .find(|part| part.contains(row.at()))
                             .unwrap_or(row.bounds),
                     ),
                 );
@@ -209,7 +208,7 @@ impl Teacher<'_> {
                     neighbours: cell.neighbours,
                     contrast: cell.contrast,
                     hints: Hints::default(),
-                    ..Target::new(Kind::Row, cell.bounds, cell.at, cell.text_height)
+                    ..Target::new(Role::Row, cell.bounds, cell.at, cell.text_height)
                 });
                 Action::ChooseRow {
                     parameter,

@@ -2,10 +2,9 @@
 
 use super::fields::Fields;
 use super::wording::{cut, described, quoted};
-use crate::elements::Element;
 use crate::scene::Scene;
 use lea_core::text::fold;
-use lea_core::{Image, Point, Rect, Result, States};
+use lea_core::{Element, Image, Point, Rect, Result, States};
 use lea_desktop::{Tree, Window};
 use serde_json::{Value, json};
 
@@ -161,7 +160,7 @@ fn states(element: &Element) -> Vec<&'static str> {
 }
 
 fn point(window: &Window, element: &Element, scale: f32) -> Point {
-    let at = element.at - window.bounds.origin();
+    let at = element.at() - window.bounds.origin();
     Point::new((at.x as f32 * scale) as i32, (at.y as f32 * scale) as i32)
 }
 

@@ -4,11 +4,10 @@ use super::batch::Spot;
 use super::listing::line;
 use super::notes::{Page, mentions, title_hash};
 use super::wording::{defused, quoted, refuse};
-use crate::elements::Element;
 use crate::replay::halt::{Attempt, Halt};
 use crate::scene::Scene;
 use lea_core::text::{fold, match_key, same_name, similarity};
-use lea_core::{ElementRole, Point, Rect};
+use lea_core::{Element, Point, Rect, Role};
 use lea_desktop::Window;
 
 const NEGATIONS: &str =
@@ -31,7 +30,7 @@ pub struct Named {
 
 impl Namer<'_> {
     /// `roles` are those that suit the action, and come first. None means any control.
-    pub fn resolve(&mut self, spot: &Spot, roles: &[ElementRole]) -> Attempt<Named> {
+    pub fn resolve(&mut self, spot: &Spot, roles: &[Role]) -> Attempt<Named> {
         let Rect { width, height, .. } = self.window.bounds;
         let element = match *spot {
             Spot::Label(ref label) => return self.by_label(label, roles),
@@ -73,19 +72,16 @@ impl Namer<'_> {
         Ok(self.elements[*index].clone())
     }
 
-    pub fn by_label(&mut self, label: &str, roles: &[ElementRole]) -> Attempt<Named> {
+    pub fn by_label(&mut self, label: &str, roles: &[Role]) -> Attempt<Named> {
         let all = self.elements;
         let is_suited = |element: &Element| match roles {
             // In pixels, a box with no caption of its own is named after a text that may be something else.
             [] if element.node.is_none() && element.states.checked.is_some() => !element.parts.is_empty(),
-            [] => !matches!(element.role, ElementRole::Text | ElementRole::Dialog),
-            _ => {
-                roles.contains(&element.role)
-                    || (roles.contains(&ElementRole::Checkbox) && element.states.checked.is_some())
-            }
+            [] => !matches!(element.role, Role::Text | Role::Dialog),
+            _ => roles.contains(&element.role) || (roles.contains(&Role::Checkbox) && element.states.checked.is_some()),
         };
         let may_be_partial =
-            |field: &&Element| field.role == ElementRole::Field && is_suited(field) && is_part_of(label, &field.name);
+            |field: &&Element| field.role == Role::Field && is_suited(field) && is_part_of(label, &field.name);
         let exact = exactly(all, label);
         let (suited, others): (Vec<Element>, Vec<Element>) = exact.into_iter().partition(|element| is_suited(element));
         let partial: Vec<Element> = all.iter().filter(may_be_partial).cloned().collect();
@@ -100,7 +96,7 @@ impl Namer<'_> {
             .iter()
             .filter(|(_, is_partial)| !is_partial)
             .flat_map(|(tier, _)| tier)
-            .filter(|own| own.role != ElementRole::Text)
+            .filter(|own| own.role != Role::Text)
             .map(depth)
             .max();
         let in_front = |(mut tier, is_partial): (Vec<Element>, bool)| {
@@ -153,7 +149,7 @@ impl Namer<'_> {
         let surface =
             self.scene.0.iter().rev().find(|surface| surface.member.window.bounds.contains(at)).ok_or_else(outside)?;
         let reach = |element: &Element| {
-            let seen = element.node.is_none() && matches!(element.role, ElementRole::Checkbox | ElementRole::Radio);
+            let seen = element.node.is_none() && matches!(element.role, Role::Checkbox | Role::Radio);
             element
                 .parts
                 .iter()
@@ -162,11 +158,11 @@ impl Namer<'_> {
                 .grown(2)
         };
         let is_under = |element: &&Element| {
-            element.window == surface.id() && element.role != ElementRole::Dialog && reach(element).contains(at)
+            element.window == surface.id() && element.role != Role::Dialog && reach(element).contains(at)
         };
-        let blank = || Element::new(surface.id(), ElementRole::Text, "", Rect::new(at.x, at.y, 1, 1).grown(6));
+        let blank = || crate::elements::element_in(surface.id(), Role::Text, "", Rect::new(at.x, at.y, 1, 1).grown(6));
         let element = self.elements.iter().filter(is_under).min_by_key(|element| element.bounds.area());
-        Ok(Element { at, ..element.cloned().unwrap_or_else(blank) })
+        Ok(Element { hotspot: Some(at), ..element.cloned().unwrap_or_else(blank) })
     }
 }
 
@@ -178,10 +174,10 @@ pub fn exactly(elements: &[Element], label: &str) -> Vec<Element> {
         }
         let parts = element.parts.iter().filter(|(text, _)| is_name(element, text, label));
         let part = |(text, bounds): &(String, Rect)| match element.role {
-            ElementRole::Row => Element { at: bounds.centre(), ..element.clone() },
-            _ => Element::new(element.window, ElementRole::Text, text, *bounds),
+            Role::Row => Element { hotspot: Some(bounds.centre()), ..element.clone() },
+            _ => crate::elements::element_in(element.window, Role::Text, text, *bounds),
         };
-        parts.take(if element.role == ElementRole::Row { 1 } else { usize::MAX }).map(part).collect()
+        parts.take(if element.role == Role::Row { 1 } else { usize::MAX }).map(part).collect()
     };
     elements.iter().flat_map(named).collect()
 }

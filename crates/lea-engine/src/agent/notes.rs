@@ -1,9 +1,8 @@
 //! What is remembered from one call to the next. Texts are kept only as hashes.
 
 use crate::changes::without_times;
-use crate::elements::Element;
 use lea_core::text::match_key;
-use lea_core::{ElementRole, Rect};
+use lea_core::{Element, Rect, Role};
 use lea_desktop::Window;
 use lea_vision::same_row;
 use serde::{Deserialize, Serialize};
@@ -67,12 +66,12 @@ pub(super) fn mentions(window: &Window, elements: &[Element]) -> Vec<Mention> {
     names.iter().for_each(|name| *counts.entry(*name).or_insert(0) += 1);
     let mention = |(element, name): (&Element, &u64)| {
         let is_beside = |other: &&Element| {
-            let is_text = matches!(other.role, ElementRole::Text | ElementRole::Row);
-            let names_row = is_text || (other.role == ElementRole::Field && other.bounds.x < element.bounds.x);
+            let is_text = matches!(other.role, Role::Text | Role::Row);
+            let names_row = is_text || (other.role == Role::Field && other.bounds.x < element.bounds.x);
             other.window == element.window && same_row(other.bounds, element.bounds) && names_row
         };
-        let is_in_row = || elements.iter().any(|row| row.role == ElementRole::Row && row != element && is_beside(&row));
-        let is_twin = counts[name] > 1 || element.name.is_empty() || (element.role != ElementRole::Row && is_in_row());
+        let is_in_row = || elements.iter().any(|row| row.role == Role::Row && row != element && is_beside(&row));
+        let is_twin = counts[name] > 1 || element.name.is_empty() || (element.role != Role::Row && is_in_row());
         let beside = elements.iter().filter(|other| is_twin && is_beside(other));
         let row: String = beside.map(|text| match_key(&without_times(&text.name))).collect();
         Mention { identity: name ^ hash(&row), bounds: element.bounds.moved(-window.bounds.origin()) }

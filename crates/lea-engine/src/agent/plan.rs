@@ -6,15 +6,15 @@ use super::naming::{NOT_FOUND, Named, Namer};
 use super::notes::Page;
 use super::suiting::{check_reachable, suit};
 use super::wording::{LOOK_AGAIN, described, refuse};
-use crate::elements::{Depth, Element};
+use crate::elements::Depth;
 use crate::replay::cue::Pin;
 use crate::replay::halt::Attempt;
 use crate::replay::stage::Stage;
 use crate::scene::{Part, Surface};
 use crate::trees::LAG;
 use lea_core::text::match_key;
-use lea_core::{ElementRole, Point, Rect};
-use lea_desktop::{Node, Window};
+use lea_core::{Element, Point, Rect, Role};
+use lea_desktop::Window;
 use lea_vision::same_row;
 use std::time::{Duration, Instant};
 
@@ -30,7 +30,7 @@ pub struct Plan {
     /// The window that the input goes to.
     pub surface: Surface,
     /// The option or the menu item, where the tree can choose it.
-    pub item: Option<Node>,
+    pub item: Option<Element>,
     /// Where a drag ends, on the screen.
     pub end: Option<Point>,
     /// What was asked for holds already.
@@ -79,11 +79,11 @@ impl Planner<'_> {
     }
 
     fn attempt(&mut self, stage: &Stage, order: &Order, depth: Depth) -> Attempt<Plan> {
-        use ElementRole::*;
+        use Role::*;
         let elements = stage.elements(depth);
         let window = stage.scene.get(self.window.id).map_or(self.window, |now| &now.member.window);
         let mut namer = Namer { window, scene: &stage.scene, elements: &elements, page: self.page };
-        let roles: &[ElementRole] = match order.act {
+        let roles: &[Role] = match order.act {
             Act::Write { .. } | Act::Key(_) | Act::Focus => &[Field],
             Act::Tick(_) => &[Checkbox, Radio],
             Act::Select(_) => &[Dropdown],
@@ -100,9 +100,7 @@ impl Planner<'_> {
                 element = Some(entry_of(list, &elements))
             }
             (Act::Write { .. }, None) => element = self.last_field.cloned(),
-            (Act::Select(option), Some(list)) if list.role == Dropdown => {
-                item = choice(stage, list.node.as_ref(), option)?
-            }
+            (Act::Select(option), Some(list)) if list.role == Dropdown => item = choice(stage, Some(list), option)?,
             (Act::Select(option), _) => {
                 let chosen = among_group(&mut namer, element.as_ref(), option)?;
                 (act, element) = (if chosen.role == Radio { Act::Tick(true) } else { act }, Some(chosen));
@@ -120,14 +118,14 @@ impl Planner<'_> {
                 (act, element) =
                     (if path.len() == 1 { Act::CLICK } else { Act::Menu(path[1..].to_vec()) }, Some(title));
             }
-            (Act::Drag(to), _) => end = Some(namer.resolve(to, &[])?.element.at),
+            (Act::Drag(to), _) => end = Some(namer.resolve(to, &[])?.element.at()),
             (Act::Scroll(_), None) => element = Some(scrolling_spot(stage, &elements)?),
             _ => {}
         }
         if let Some(list) =
             element.as_mut().filter(|list| list.role == Dropdown && matches!(act, Act::Select(_) | Act::Unfold(_)))
         {
-            list.at = arrow_of(list, &elements);
+            list.hotspot = Some(arrow_of(list, &elements));
         }
         let element = element.map(|element| stage.refreshed(&element));
         let front = || stage.scene.0.iter().rev().find(|surface| surface.member.part != Part::Popup);
@@ -141,7 +139,8 @@ impl Planner<'_> {
         };
         let pin = element.map(|element| {
             let view = element.node.is_none().then(|| stage.sight.view(&surface));
-            Pin::new(element, surface.clone(), view.as_deref())
+            let told = element.node.as_ref().and_then(|id| stage.desktop.node(id));
+            Pin::new(element, told, surface.clone(), view.as_deref())
         });
         Ok(Plan { act, pin, surface, item, end, holds, note })
     }
@@ -169,12 +168,11 @@ fn scrolling_spot(stage: &Stage, elements: &[Element]) -> Attempt<Element> {
     let whole = surface.member.window.bounds;
     let takes_wheel = |at: Point| {
         let is_dial = |own: &&Element| {
-            matches!(own.role, ElementRole::Dropdown | ElementRole::Slider | ElementRole::Field | ElementRole::Tab)
-                && !own.states.multiline
+            matches!(own.role, Role::Dropdown | Role::Slider | Role::Field | Role::Tab) && !own.states.multiline
         };
         elements.iter().filter(is_dial).any(|own| own.bounds.grown(4).contains(at))
     };
     let mut spots = (0..12).flat_map(|shift| [shift, -shift]).map(|shift| whole.centre() + Point::new(0, shift * 15));
     let at = spots.find(|at| whole.contains(*at) && !takes_wheel(*at)).unwrap_or(whole.origin() + Point::new(4, 4));
-    Ok(Element::new(surface.id(), ElementRole::Text, "", Rect::new(at.x, at.y, 1, 1).grown(2)))
+    Ok(crate::elements::element_in(surface.id(), Role::Text, "", Rect::new(at.x, at.y, 1, 1).grown(2)))
 }

@@ -4,7 +4,7 @@ use super::batch::Act;
 use super::plan::Plan;
 use crate::compile::is_progress;
 use crate::scene::Part;
-use lea_core::{Button, ElementRole};
+use lea_core::{Button, Role};
 use lea_desktop::{Abilities, PostCapabilities};
 use serde::Serialize;
 
@@ -23,12 +23,12 @@ pub enum Route {
 /// the control. Text, options and menu items go through the tree first, which opens nothing.
 pub fn route(plan: &Plan, posts: PostCapabilities) -> Route {
     let element = plan.element();
-    let can = element.and_then(|element| element.node.as_ref()).map_or(Abilities::default(), |node| node.abilities);
-    let is_list = element.is_some_and(|element| matches!(element.role, ElementRole::Dropdown | ElementRole::Menu));
+    let can = element.map_or(Abilities::default(), |node| node.abilities);
+    let is_list = element.is_some_and(|element| matches!(element.role, Role::Dropdown | Role::Menu));
     let clicks = match element.map(|element| element.role) {
         _ if plan.surface.member.part == Part::Popup => posts.popups,
-        Some(ElementRole::Dropdown) => posts.lists,
-        Some(ElementRole::Menu) => posts.popups,
+        Some(Role::Dropdown) => posts.lists,
+        Some(Role::Menu) => posts.popups,
         _ => posts.clicks,
     };
     let keys = posts.keys && (clicks || can.focus || element.is_none());

@@ -5,12 +5,11 @@ use super::notes::Page;
 use super::plan::Plan;
 use super::wording::{cut, quoted};
 use crate::changes::without_times;
-use crate::elements::Element;
 use crate::hazard::{Hazard, Reach};
 use crate::replay::pace::is_browser;
 use lea_core::hazards::Setting;
 use lea_core::text::{fold, match_key};
-use lea_core::{Chord, ElementRole, Key, Message, msg};
+use lea_core::{Chord, Element, Key, Message, Role, msg};
 
 const MOST_VALUES_TOLD: usize = 30;
 /// A longer text with no frame is a sentence or somebody's data.
@@ -18,11 +17,10 @@ const LONGEST_LINK: usize = 6;
 
 /// What the step could press, going by the elements' names. The door reads the pixels too, unless the tree is sure.
 pub(super) fn hazard(plan: &Plan, elements: &[Element]) -> Option<Hazard> {
-    use ElementRole::*;
+    use Role::*;
     let own: Vec<&Element> = elements.iter().filter(|element| element.window == plan.surface.id()).collect();
-    let names = |roles: &[ElementRole]| {
-        own.iter().filter(|own| roles.contains(&own.role)).map(|own| own.name.clone()).collect()
-    };
+    let names =
+        |roles: &[Role]| own.iter().filter(|own| roles.contains(&own.role)).map(|own| own.name.clone()).collect();
     let setting =
         Setting { title: plan.surface.title().to_owned(), prose: names(&[Text]), labels: names(&[Field, Dropdown]) };
     let of = |element: &Element| match element.role {
@@ -32,7 +30,7 @@ pub(super) fn hazard(plan: &Plan, elements: &[Element]) -> Option<Hazard> {
             let text = element
                 .parts
                 .iter()
-                .find(|(_, cell)| cell.contains(element.at))
+                .find(|(_, cell)| cell.contains(element.at()))
                 .map_or(&element.name, |(text, _)| text);
             Hazard::of(text, false, &setting).filter(|_| text.split(' ').count() <= LONGEST_LINK)
         }
@@ -88,7 +86,7 @@ pub(super) fn hazard(plan: &Plan, elements: &[Element]) -> Option<Hazard> {
 fn stays_put(plan: &Plan, elements: &[&Element], reach: Reach) -> bool {
     let focused = || elements.iter().copied().find(|own| own.states.focused);
     let (Some(field), Reach::Key(chord)) =
-        (plan.element().or_else(focused).filter(|own| own.role == ElementRole::Field), reach)
+        (plan.element().or_else(focused).filter(|own| own.role == Role::Field), reach)
     else {
         return false;
     };
@@ -104,7 +102,7 @@ fn may_be_a_chat(plan: &Plan) -> bool {
 
 /// Whether the tree says what the input would press.
 pub(super) fn is_judged(plan: &Plan, elements: &[Element]) -> bool {
-    use ElementRole::*;
+    use Role::*;
     let is_told = |element: &Element| {
         element.node.is_some() && !element.name.is_empty() && !matches!(element.role, Text | Slider | Tab)
     };
@@ -139,10 +137,10 @@ pub(super) fn describe(plan: &Plan, hazard: &Hazard, elements: &[Element], page:
                 .filter(|value| !value.is_empty())
                 .map(|value| msg!("{name} = « {value} »", "{name} = « {value} »")),
             (_, states) if states.checked == Some(true) => Some(msg!("{name} is ticked", "{name} est coché")),
-            (_, states) if states.selected == Some(true) && element.role != ElementRole::Tab => {
+            (_, states) if states.selected == Some(true) && element.role != Role::Tab => {
                 Some(msg!("{name} is selected", "{name} est sélectionné"))
             }
-            _ => (element.role == ElementRole::Text
+            _ => (element.role == Role::Text
                 && without_times(&element.name).contains(|sign: char| sign.is_ascii_digit()))
             .then(|| msg!("{name}", "{name}")),
         }
@@ -167,19 +165,18 @@ pub(super) fn describe(plan: &Plan, hazard: &Hazard, elements: &[Element], page:
     let steady = |element: &Element, text: &str| {
         match element.node {
             // A browser's tab tells its memory use.
-            Some(_) if element.role == ElementRole::Tab => String::new(),
+            Some(_) if element.role == Role::Tab => String::new(),
             Some(_) => text.to_owned(),
             None => match_key(text.trim_matches(['|', ' '])),
         }
     };
-    let counts =
-        |element: &&Element| !matches!(element.role, ElementRole::Icon | ElementRole::Button | ElementRole::Menu);
+    let counts = |element: &&Element| !matches!(element.role, Role::Icon | Role::Button | Role::Menu);
     let form: Vec<_> = elements
         .iter()
         .filter(counts)
         .map(|own| {
             (
-                steady(own, &if own.role == ElementRole::Text { without_times(&own.name) } else { own.name.clone() }),
+                steady(own, &if own.role == Role::Text { without_times(&own.name) } else { own.name.clone() }),
                 own.value.as_ref().map(|value| steady(own, value)),
                 own.states.checked,
                 own.states.selected,

@@ -5,12 +5,11 @@ use super::naming::same_caption;
 use super::plan::DISABLED;
 use super::wording::{LOOK_AGAIN, described, quoted, refuse};
 use crate::dialogs::Spotter;
-use crate::elements::Element;
 use crate::replay::halt::Attempt;
 use crate::replay::refusal;
 use crate::replay::stage::Stage;
 use crate::scene::{Part, Surface};
-use lea_core::{ElementRole, Point, Rect, Wording};
+use lea_core::{Element, Point, Rect, Role, Wording};
 use lea_desktop::{WindowId, WindowRole};
 use lea_vision::disclosure;
 
@@ -19,13 +18,13 @@ const LONGEST_PROMPT: usize = 25;
 
 /// Refuses an action that does not suit its element, where it could press it. Says whether it is already done.
 pub fn suit(stage: &Stage, surface: &Surface, act: &Act, mut element: Element) -> Attempt<(Element, bool)> {
-    use ElementRole::*;
+    use Role::*;
     let (states, what) = (element.states, described(&element));
     let unsuited = |why: &str, next: &str| Err(refuse("wrong_action", format!("The {what} {why}."), next));
     let is_document = |element: &Element| {
         let view = stage.sight.view(surface);
-        view.control_at(surface.inside(element.at))
-            .filter(|own| own.kind == lea_core::Kind::Field)
+        view.control_at(surface.inside(element.at()))
+            .filter(|own| own.role == lea_core::Role::Field)
             .map(|own| surface.placed(own.bounds))
     };
     if matches!(act, Act::Write { .. } | Act::Key(_) | Act::Focus)
@@ -33,11 +32,11 @@ pub fn suit(stage: &Stage, surface: &Surface, act: &Act, mut element: Element) -
         && element.node.is_none()
         && let Some(bounds) = is_document(&element)
     {
-        element = Element::new(element.window, Field, "", bounds);
+        element = crate::elements::element_in(element.window, Field, "", bounds);
         element.states.multiline = !stage.sight.view(surface).is_one_line(bounds);
     }
     let holds = match act {
-        Act::Focus if element.node.as_ref().is_some_and(|node| node.abilities.focus) => states.focused,
+        Act::Focus if element.abilities.focus => states.focused,
         Act::Write { .. } | Act::Key(_) | Act::Focus if element.role != Field => {
             return unsuited("is not a field", "Name a field; or `click` it, then use `type` or `key` with no target.");
         }
@@ -63,7 +62,7 @@ pub fn suit(stage: &Stage, surface: &Surface, act: &Act, mut element: Element) -
         }
         Act::Unfold(wanted) => {
             let sign = sign_of(stage, surface, &element);
-            element.at = sign.map_or(element.at, |(at, _)| at);
+            element.hotspot = sign.map(|(at, _)| at).or(element.hotspot);
             let Some(open) = states.open.or(sign.map(|(_, open)| open)) else {
                 return unsuited("does not show that it unfolds", "Use `click` or `double_click`, with an `expect`.");
             };
@@ -117,7 +116,7 @@ pub fn check_reachable(stage: &Stage, surface: &Surface, elements: &[Element]) -
     let has_tree = sight.tree(stage.desktop, surface).is_some();
     let own: Vec<&Element> = elements.iter().filter(|element| element.window == surface.id()).collect();
     let names = |is_button: bool| {
-        own.iter().filter(move |own| (own.role == ElementRole::Button) == is_button).map(|own| own.name.clone())
+        own.iter().filter(move |own| (own.role == Role::Button) == is_button).map(|own| own.name.clone())
     };
     let text = [surface.title().to_owned()].into_iter().chain(names(false)).collect::<Vec<_>>().join(" ");
     let told = || catalogue.classify(&Wording { text, buttons: names(true).collect(), ..Wording::default() });

@@ -4,7 +4,7 @@ use super::batch::Act;
 use super::plan::Plan;
 use super::route::Route;
 use crate::changes::Typed;
-use crate::elements::{Depth, Element, survey};
+use crate::elements::{Depth, survey};
 use crate::hazard::Hazard;
 use crate::replay::cue::{Cue, Pin};
 use crate::replay::halt::Attempt;
@@ -18,7 +18,9 @@ use crate::scene::{Family, Scene};
 use crate::sight::Sight;
 use crate::values::Values;
 use lea_core::audit::Entry;
-use lea_core::{Action, Image, LocationCache, Message, Pattern, Step, StepReport, Task, TaskWindow, WindowRef};
+use lea_core::{
+    Action, Element, Image, LocationCache, Message, Pattern, Step, StepReport, Task, TaskWindow, WindowRef,
+};
 use lea_desktop::Desktop;
 use std::mem::take;
 use std::time::{Duration, Instant};

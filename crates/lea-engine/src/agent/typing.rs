@@ -3,14 +3,13 @@
 use super::deed::Deed;
 use super::route::Route;
 use super::wording::{LOOK_AGAIN, described, quoted, refuse, unseen};
-use crate::elements::Element;
 use crate::field::Content;
 use crate::replay::door::Input;
 use crate::replay::halt::{self, Attempt, Halt, Outcome, WRONG_VALUE};
 use crate::replay::stage::{Keyboard, Stage};
 use lea_core::text::single_spaced;
-use lea_core::{Button, Chord, Format, Key, Modifiers, StepStatus};
-use lea_desktop::{Node, Request};
+use lea_core::{Button, Chord, Element, Format, Key, Modifiers, StepStatus};
+use lea_desktop::Request;
 use std::time::{Duration, Instant};
 
 /// A value that differs is given this long to be finished, or tidied.
@@ -50,18 +49,25 @@ impl Deed<'_> {
         }
     }
 
-    fn write_told(&mut self, stage: &mut Stage, field: &Element, node: &Node, text: &str, appends: bool) -> Outcome {
+    fn write_told(
+        &mut self,
+        stage: &mut Stage,
+        field: &Element,
+        node: &lea_core::NodeId,
+        text: &str,
+        appends: bool,
+    ) -> Outcome {
         let wanted = format!("{}{text}", field.value.as_deref().filter(|_| appends).unwrap_or_default());
         if self.route != Route::Tree {
             self.focus(stage)?;
             self.strike(stage, field, text, appends)?;
         } else {
             // The keys of a later step must find the keyboard here, and leaving the field must be noticed.
-            if stage.desktop.posts(&self.plan.surface.member.window).clicks || node.abilities.focus {
+            if stage.desktop.posts(&self.plan.surface.member.window).clicks || field.abilities.focus {
                 self.focus(stage)?;
             }
             let request = if appends { Request::Append(text) } else { Request::SetText(text) };
-            stage.send(field.window, Input::Request(&node.id, request))?;
+            stage.send(field.window, Input::Request(node, request))?;
         }
         stage.typed.push((field.window, self.plan.surface.within(field.bounds)));
         stage.keyboard = self.step.target.clone().map_or(Keyboard::AsTaught, |target| Keyboard::In(Box::new(target)));
@@ -70,7 +76,7 @@ impl Deed<'_> {
         }
         let (mut shown, mut since) = (field.value.clone(), Instant::now());
         let is_right = stage.poll(self.limit, |stage| {
-            let now = stage.desktop.node(&node.id)?.value;
+            let now = stage.desktop.node(node)?.value;
             if now != shown {
                 (shown, since) = (now, Instant::now());
             }
@@ -104,8 +110,8 @@ impl Deed<'_> {
         let has_focus = |stage: &Stage| stage.refreshed(field).states.focused.then_some(());
         let has_come = match &field.node {
             Some(_) if field.states.focused && stage.has_keyboard(field.window) => return Ok(StepStatus::AlreadyDone),
-            Some(node) if node.abilities.focus && self.route != Route::Foreground => {
-                stage.send(field.window, Input::Request(&node.id, Request::Focus))?;
+            Some(node) if field.abilities.focus && self.route != Route::Foreground => {
+                stage.send(field.window, Input::Request(node, Request::Focus))?;
                 stage.poll(FOCUSING, has_focus)?.is_some()
             }
             Some(_) => {

@@ -1,9 +1,8 @@
 //! What agents are told. Screen text is only ever quoted, in a way that it cannot break out of.
 
-use crate::elements::Element;
 use crate::replay::halt::{self, Halt};
 use lea_core::text::one_line;
-use lea_core::{Error, Message, StepStatus};
+use lea_core::{Element, Error, Message, StepStatus};
 
 const LONGEST_NAME: usize = 200;
 pub const LOOK_AGAIN: &str = "Call `look` to see how the window stands before you send anything more.";

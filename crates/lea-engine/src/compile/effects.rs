@@ -4,7 +4,7 @@ use super::Compiler;
 use crate::changes::{Change, Text, between, tells_time};
 use crate::record::Motion;
 use lea_core::text::{fold, match_key, speaks_of_error};
-use lea_core::{Action, Effect, Key, Kind, Pattern, Rect, Step};
+use lea_core::{Action, Effect, Key, Pattern, Rect, Role, Step};
 use std::ops::Range;
 use std::time::Duration;
 
@@ -234,7 +234,7 @@ pub(crate) fn may_commit(step: &Step) -> bool {
             !only_opens_a_menu && !keys.iter().all(is_harmless)
         }
         Action::Click { .. } | Action::DoubleClick {} => step.target.as_ref().is_some_and(|target| {
-            let is_inert = matches!(target.kind, Kind::Field | Kind::Area) && step.effects.is_empty();
+            let is_inert = matches!(target.role, Role::Field | Role::Area) && step.effects.is_empty();
             !only_opens_a_menu && !is_inert && !is_navigation(&target.text)
         }),
         Action::ChooseRow { .. } => step.target.iter().any(|row| !row.text.is_empty() && !is_navigation(&row.text)),

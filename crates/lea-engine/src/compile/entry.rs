@@ -10,7 +10,7 @@ use crate::field::Content;
 use crate::record::Motion;
 use crate::scene::Part;
 use lea_core::text::{fold, match_key};
-use lea_core::{Action, Chord, Format, Key, Kind, ParameterKind, Point, Rect, Step, Target};
+use lea_core::{Action, Chord, Format, Key, ParameterKind, Point, Rect, Role, Step, Target};
 use std::ops::Range;
 
 /// Labels, folded, whose field holds a secret even when it shows it.
@@ -61,7 +61,7 @@ impl Compiler<'_> {
         let view = self.sight.view(&surface);
         let field = view
             .control_at(surface.inside(first))
-            .filter(|control| control.kind == Kind::Field)
+            .filter(|control| control.role == Role::Field)
             .map(|field| field.bounds);
         let again = |motion: &Motion| {
             pressed_at(motion).zip(field).is_some_and(|(at, field)| field.contains(surface.inside(at)))
@@ -81,7 +81,7 @@ impl Compiler<'_> {
         let view = self.sight.view(&surface);
         let field = view
             .control_at(clicked?)
-            .filter(|control| control.kind == Kind::Field && view.is_one_line(control.bounds))?;
+            .filter(|control| control.role == Role::Field && view.is_one_line(control.bounds))?;
         let is_silent = !view.is_in_grid(field.bounds)
             && self.editing(keys).text().chars().count() > 2
             && self.echo(keys).is_none();
@@ -92,7 +92,7 @@ impl Compiler<'_> {
     fn is_list_search(&self, landing: &Landing) -> bool {
         let view = self.sight.view(&landing.surface);
         let is_list =
-            view.controls.iter().any(|control| control.bounds == landing.bounds && control.kind == Kind::Dropdown);
+            view.controls.iter().any(|control| control.bounds == landing.bounds && control.role == Role::Dropdown);
         is_list && matches!(landing.outcome, Outcome::Among(_) | Outcome::Other)
     }
 
@@ -129,7 +129,7 @@ impl Compiler<'_> {
         let (_, before) = self.tape.aimed(start)?;
         let target = [&before, &landing.surface]
             .into_iter()
-            .filter_map(|surface| self.box_target(surface, bounds, Kind::Field, at));
+            .filter_map(|surface| self.box_target(surface, bounds, Role::Field, at));
         // A floating label only becomes a label once the field has text.
         let target = target.min_by_key(|target| target.label.is_empty() && target.text.is_empty())?;
         let target = Target { multiline: !one_line, ..target };
@@ -216,7 +216,7 @@ impl Compiler<'_> {
             let is_hint = view
                 .controls
                 .iter()
-                .any(|control| takes_text(control) && control.greyed && control.bounds.iou(bounds) > 0.6);
+                .any(|control| takes_text(control) && control.states.pale && control.bounds.iou(bounds) > 0.6);
             !is_hint && !Content::read(self.sight, &before, bounds).is_empty()
         })
     }

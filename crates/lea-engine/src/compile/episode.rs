@@ -11,7 +11,7 @@ use crate::scene::Part;
 use crate::sight::Sight;
 use lea_core::text::match_key;
 use lea_core::{
-    Action, Effect, Format, Hints, Key, Kind, Observation, Parameter, ParameterKind, Step, Target, TaskWindow,
+    Action, Effect, Format, Hints, Key, Observation, Parameter, ParameterKind, Role, Step, Target, TaskWindow,
 };
 use lea_desktop::WindowId;
 use std::time::{Duration, Instant};
@@ -155,7 +155,7 @@ impl Episode {
         let changed = tape.frames().iter().rfind(|frame| !frame.changes.is_empty()).map(|frame| frame.time);
         let is_choosing = tape.frames().last().is_some_and(|frame| frame.members().any(|own| own.part == Part::Popup));
         let may_answer = step.is_some_and(|step| {
-            let is_on_a_box = step.target.as_ref().is_some_and(|own| own.kind == Kind::Dropdown || own.multiline);
+            let is_on_a_box = step.target.as_ref().is_some_and(|own| own.role == Role::Dropdown || own.multiline);
             !step.action.fills_in() && !is_on_a_box && !is_tab(&last.motion) && !is_editing(&last.motion)
         });
         if idle > ABANDONED || (may_answer && !is_choosing && idle > UNANSWERED) {

@@ -8,8 +8,8 @@ use crate::changes::marks;
 use crate::field::{Content, tail};
 use crate::scene::Surface;
 use lea_core::text::{match_key, similarity};
-use lea_core::{Format, Kind, Point, Rect};
-use lea_vision::{Control, Extent, count_bullets};
+use lea_core::{Element, Format, Point, Rect, Role};
+use lea_vision::{Extent, count_bullets};
 use std::ops::Range;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -142,8 +142,8 @@ impl Compiler<'_> {
     }
 }
 
-pub(super) fn takes_text(control: &Control) -> bool {
-    matches!(control.kind, Kind::Field | Kind::Dropdown | Kind::Button)
+pub(super) fn takes_text(control: &Element) -> bool {
+    matches!(control.role, Role::Field | Role::Dropdown | Role::Button)
 }
 
 fn judge(typed: &str, old: &Content, new: &Content, is_clicked: bool) -> Option<(f32, Outcome)> {

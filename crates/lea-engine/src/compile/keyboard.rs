@@ -6,8 +6,8 @@ use crate::changes::marks;
 use crate::record::Motion;
 use crate::scene::{Part, Surface};
 use lea_core::text::match_key;
-use lea_core::{Action, Chord, Key, Kind, Step};
-use lea_vision::{Control, learn_control};
+use lea_core::{Action, Chord, Element, Key, Role, Step};
+use lea_vision::learn_control;
 use std::ops::Range;
 
 pub(crate) fn is_tab(motion: &Motion) -> bool {
@@ -104,7 +104,7 @@ impl Compiler<'_> {
         let (list, option) = self.changed_list(&(click..end)).filter(|_| end > click + 1)?;
         let reach = lea_core::Rect { width: list.bounds.width + list.bounds.height, ..list.bounds };
         let target = self
-            .box_target(&surface, list.bounds, Kind::Dropdown, surface.inside(at))
+            .box_target(&surface, list.bounds, Role::Dropdown, surface.inside(at))
             .filter(|_| reach.grown(3).contains(surface.inside(at)))?;
         self.draft.keyboard = None;
         self.select(&surface, target, &option);
@@ -134,28 +134,28 @@ impl Compiler<'_> {
             let target = self.box_target(
                 &before,
                 list.bounds,
-                Kind::Dropdown,
+                Role::Dropdown,
                 lea_core::Point::new(list.bounds.right() - 4, list.bounds.centre().y),
             )?;
             self.select(&before, target, &option);
         } else {
-            let radio = self.flipped(end - 1, &before, |toggle| toggle.kind == Kind::Radio)?;
+            let radio = self.flipped(end - 1, &before, |toggle| toggle.role == Role::Radio)?;
             self.toggle(&before, &radio);
         }
         Some(end)
     }
 
     /// The one drop-down list that `keys` changed, and what it then showed.
-    pub(super) fn changed_list(&self, keys: &Range<usize>) -> Option<(Control, String)> {
+    pub(super) fn changed_list(&self, keys: &Range<usize>) -> Option<(Element, String)> {
         let (_, before) = self.tape.aimed(keys.start)?;
         let earlier = self.sight.view(&before);
         let frames = self.tape.soon_after(keys.end - 1).into_iter().rev();
         frames.filter_map(|frame| self.tape.surface(frame, before.id())).find_map(|after| {
             let view = self.sight.view(&after);
-            let mut changed = earlier.controls.iter().filter(|list| list.kind == Kind::Dropdown).filter_map(|list| {
+            let mut changed = earlier.controls.iter().filter(|list| list.role == Role::Dropdown).filter_map(|list| {
                 let now = view.controls.iter().find(|now| now.bounds.iou(list.bounds) > 0.6)?;
-                (!now.text.is_empty() && match_key(&now.text) != match_key(&list.text))
-                    .then(|| (list.clone(), now.text.clone()))
+                (!now.text().is_empty() && match_key(&now.text()) != match_key(&list.text()))
+                    .then(|| (list.clone(), now.text().to_owned()))
             });
             changed.next().filter(|_| changed.next().is_none())
         })
@@ -173,18 +173,18 @@ impl Compiler<'_> {
             surface(self.tape.before(key))?,
         );
         let view = self.steady_view(&first, None);
-        let has_changed = |button: &Control, from: &Surface| {
+        let has_changed = |button: &Element, from: &Surface| {
             marks(from, &ready)
                 .iter()
                 .any(|area| area.grown(4).intersection(button.bounds).area() * 2 > button.bounds.area())
         };
         let mut ringed = view.controls.iter().filter(|button| {
-            button.kind == Kind::Button && has_changed(button, &first) && has_changed(button, &last_tab)
+            button.role == Role::Button && has_changed(button, &first) && has_changed(button, &last_tab)
         });
         let button = ringed.next().filter(|_| ringed.next().is_none())?;
         // A screen that lags could still show the ring of the Tab before; then the keys are kept as they are.
         let pause = self.tape.gestures[key].start - self.tape.gestures[key - 1].start;
-        let has_rival = view.controls.iter().filter(|other| other.kind == Kind::Button).count() > 1;
+        let has_rival = view.controls.iter().filter(|other| other.role == Role::Button).count() > 1;
         if has_rival && tabs.len() > 1 && pause.as_millis() < 150 {
             return None;
         }

@@ -6,7 +6,7 @@ use crate::field::option_shown;
 use crate::record::Motion;
 use crate::scene::{Part, Surface};
 use lea_core::text::{match_key, similarity};
-use lea_core::{Action, Button, Kind, ParameterKind, Point, Rect, Step, Target};
+use lea_core::{Action, Button, ParameterKind, Point, Rect, Role, Step, Target};
 
 /// The last input of a walk: a click in a popup, or the release of a button held since the menu opened.
 struct Pick {
@@ -126,7 +126,7 @@ impl Compiler<'_> {
             |bounds: Rect, arrow: i32| Rect { width: bounds.width + arrow, ..bounds }.grown(2).contains(point);
         let boxes = view.controls.iter().filter(|control| takes_text(control) && view.is_one_line(control.bounds));
         let under = boxes.filter(|control| {
-            reaches(control.bounds, if control.kind == Kind::Button { 0 } else { view.text_height * 3 })
+            reaches(control.bounds, if control.role == Role::Button { 0 } else { view.text_height * 3 })
         });
         under
             .max_by_key(|control| (control.bounds.width > control.bounds.height * 3 / 2, reaches(control.bounds, 0)))
@@ -149,7 +149,7 @@ impl Compiler<'_> {
             .filter_map(|frame| self.tape.surface(frame, surface.id()))
             .any(shows)
             .then_some(())?;
-        self.box_target(surface, bounds, Kind::Dropdown, surface.inside(at))
+        self.box_target(surface, bounds, Role::Dropdown, surface.inside(at))
     }
 
     pub(super) fn select(&mut self, surface: &Surface, list: Target, option: &str) {

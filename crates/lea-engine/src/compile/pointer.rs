@@ -4,8 +4,8 @@ use super::{Compiler, Keyboard};
 use crate::changes::marks;
 use crate::record::Motion;
 use crate::scene::Surface;
-use lea_core::{Action, Button, Effect, Kind, Modifiers, Point, Rect, Step};
-use lea_vision::{Control, learn_spot, same_row};
+use lea_core::{Action, Button, Effect, Element, Modifiers, Point, Rect, Role, Step};
+use lea_vision::{learn_spot, same_row};
 
 impl Compiler<'_> {
     pub(super) fn pointer(&mut self, gesture: usize) -> Option<usize> {
@@ -22,7 +22,7 @@ impl Compiler<'_> {
         let surface = self.unhovered(gesture, at)?;
         let (view, point) = (self.sight.view(&surface), surface.inside(at));
         let is_plain = button == Button::Left && held.is_empty();
-        let is_under = |toggle: &Control| {
+        let is_under = |toggle: &Element| {
             toggle.extent().grown(view.text_height / 2).contains(point)
                 || (same_row(toggle.bounds, Rect::new(0, point.y, 1, 1).grown(2)) && view.control_at(point).is_none())
         };
@@ -30,7 +30,9 @@ impl Compiler<'_> {
             let chosen_again = || {
                 view.control_at(point)
                     .filter(|radio| {
-                        radio.kind == Kind::Radio && radio.checked == Some(true) && view.radio_group(radio).len() > 1
+                        radio.role == Role::Radio
+                            && radio.states.checked == Some(true)
+                            && view.radio_group(radio).len() > 1
                     })
                     .cloned()
             };
@@ -64,12 +66,12 @@ impl Compiler<'_> {
         let is_idle = || is_plain && count == 1 && !is_cell && self.effects(gesture..gesture + 1).is_empty();
         // A click that only puts the keyboard in a field, or in the window, is no step of its own. But a box with
         // a text and no label may be a flat button.
-        let is_field = |control: &&Control| {
+        let is_field = |control: &&Element| {
             let may_be_button = control.label.is_empty()
-                && !control.text.is_empty()
-                && !control.greyed
+                && !control.text().is_empty()
+                && !control.states.pale
                 && view.is_one_line(control.bounds);
-            control.kind == Kind::Field && !view.is_in_grid(control.bounds) && (keys_follow || !may_be_button)
+            control.role == Role::Field && !view.is_in_grid(control.bounds) && (keys_follow || !may_be_button)
         };
         let text_follows = matches!(self.tape.motion(gesture + 1), Some(Motion::Text(_)));
         let only_focuses = match view.control_at(point).filter(is_field) {
@@ -80,13 +82,13 @@ impl Compiler<'_> {
                         || view.is_one_line(field.bounds)
                         || !self.changed_near(gesture, &surface, point, 0.0)) =>
             {
-                let field = self.box_target(&surface, field.bounds, Kind::Field, point);
+                let field = self.box_target(&surface, field.bounds, Role::Field, point);
                 self.draft.keyboard = field.map(|field| Keyboard { field, window: surface.id(), tabs: Vec::new() });
                 true
             }
             _ => {
                 !keys_follow
-                    && target.kind == Kind::Area
+                    && target.role == Role::Area
                     && is_idle()
                     && !self.changed_near(gesture, &surface, point, 40.0)
             }
@@ -118,8 +120,8 @@ impl Compiler<'_> {
     fn drag(&mut self, gesture: usize, from: Point, to: Point, button: Button) -> Option<()> {
         let surface = self.unhovered(gesture, from)?;
         let view = self.sight.view(&surface);
-        let slipped = |control: &Control| {
-            control.kind != Kind::Field && control.extent().contains(surface.inside(to)) && from.distance(to) < 20.0
+        let slipped = |control: &Element| {
+            control.role != Role::Field && control.extent().contains(surface.inside(to)) && from.distance(to) < 20.0
         };
         if button != Button::Left || view.control_at(surface.inside(from)).is_some_and(slipped) {
             return self.click(gesture, from, button, 1, Modifiers::NONE);
@@ -135,7 +137,7 @@ impl Compiler<'_> {
         let landing = landing.filter(|_| !surface.member.window.bounds.contains(to));
         let exactly = |surface: &Surface, at: Point| {
             let target = self.target_at(surface, at);
-            if matches!(target.kind, Kind::Text | Kind::Icon | Kind::Button) {
+            if matches!(target.role, Role::Text | Role::Icon | Role::Button) {
                 target
             } else {
                 self.spot(surface, surface.inside(at))

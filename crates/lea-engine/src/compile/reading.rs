@@ -7,8 +7,8 @@ use crate::record::Motion;
 use crate::scene::Surface;
 use crate::sight::Sight;
 use lea_core::text::{match_key, one_line, similarity};
-use lea_core::{Action, Effect, Kind, ParameterKind, Pattern, Point, Rect, Side, Step, Target, msg};
-use lea_vision::{Control, Line, ParsedScreen, learn_spot, learn_text, same_row};
+use lea_core::{Action, Effect, Element, ParameterKind, Pattern, Point, Rect, Role, Side, Step, Target, msg};
+use lea_vision::{Line, ParsedScreen, learn_spot, learn_text, same_row};
 use std::time::Duration;
 
 /// In text heights: how far a label may stand from its value.
@@ -30,10 +30,10 @@ struct Way {
 }
 
 /// The line at `point`, and the field that it fills.
-pub(super) fn line_at(sight: &Sight, surface: &Surface, point: Point) -> Option<(Line, Option<Control>)> {
+pub(super) fn line_at(sight: &Sight, surface: &Surface, point: Point) -> Option<(Line, Option<Element>)> {
     let view = sight.view(surface);
-    let is_field = |own: &&Control| {
-        matches!(own.kind, Kind::Field | Kind::Dropdown)
+    let is_field = |own: &&Element| {
+        matches!(own.role, Role::Field | Role::Dropdown)
             && !own.label.is_empty()
             && view.is_one_line(own.bounds)
             && !view.is_in_grid(own.bounds)
@@ -80,7 +80,7 @@ impl Compiler<'_> {
         let around = |name: &str| Pattern::learn_around(&line.text, excerpt.span.clone(), name, &values);
         let way = match &field {
             Some(field) => {
-                Way { target: Some(self.box_target(surface, field.bounds, field.kind, point)?), ..Way::default() }
+                Way { target: Some(self.box_target(surface, field.bounds, field.role, point)?), ..Way::default() }
             }
             None if around("").letters() >= 3 => Way::default(),
             None => self.way_to(surface, &line),

@@ -4,8 +4,8 @@ use super::Compiler;
 use crate::changes::marks;
 use crate::scene::Surface;
 use lea_core::text::{match_key, similarity};
-use lea_core::{Action, Effect, Hints, Kind, ParameterKind, Point, Rect, Rgb, Step, Target};
-use lea_vision::{Control, Line, ParsedScreen, colour_distance, learn_text, paper, same_row};
+use lea_core::{Action, Effect, Element, Hints, ParameterKind, Point, Rect, Rgb, Role, Step, Target};
+use lea_vision::{Line, ParsedScreen, colour_distance, learn_text, paper, same_row};
 
 /// How much a row's background must change for it to count as highlighted.
 const HIGHLIGHT: u8 = 12;
@@ -15,10 +15,10 @@ impl Compiler<'_> {
     pub(super) fn row(&mut self, gesture: usize, surface: &Surface, point: Point, double: bool) -> Option<()> {
         let view = self.sight.view(surface);
         let (under, cells) = (view.control_at(point), cells_level_with(&view, point));
-        let list = under.filter(|list| list.kind == Kind::Field && !view.is_one_line(list.bounds));
+        let list = under.filter(|list| list.role == Role::Field && !view.is_one_line(list.bounds));
         let button =
-            under.filter(|button| button.kind == Kind::Button).and_then(|button| view.lines_in(button.bounds).next());
-        if button.is_none() && under.is_some_and(|control| !matches!(control.kind, Kind::Row | Kind::Field)) {
+            under.filter(|button| button.role == Role::Button).and_then(|button| view.lines_in(button.bounds).next());
+        if button.is_none() && under.is_some_and(|control| !matches!(control.role, Role::Row | Role::Field)) {
             return None;
         }
         let clicked =
@@ -70,15 +70,15 @@ impl Compiler<'_> {
     /// An icon or a checkbox that every row of a table repeats is known by its row, which becomes a parameter.
     pub(super) fn tie_to_row(&mut self, surface: &Surface, target: &mut Target) {
         let view = self.sight.view(surface);
-        let is_repeated = |other: &Control| {
-            other.checked.is_some()
+        let is_repeated = |other: &Element| {
+            other.states.checked.is_some()
                 && other.bounds.x == target.bounds.x
                 && other.bounds != target.bounds
                 && view.key_of_row(other.bounds).is_some()
         };
-        let repeats = match target.kind {
-            Kind::Checkbox => view.controls.iter().any(is_repeated),
-            Kind::Icon | Kind::Button | Kind::Text => target.has_twins,
+        let repeats = match target.role {
+            Role::Checkbox => view.controls.iter().any(is_repeated),
+            Role::Icon | Role::Button | Role::Text => target.has_twins,
             _ => false,
         };
         let Some((key, title)) = view.key_of_row(target.bounds).filter(|_| repeats) else { return };
@@ -86,7 +86,7 @@ impl Compiler<'_> {
             self.draft.parameters.values().into_iter().find(|(_, value)| match_key(value) == match_key(&key.text));
         let parameter =
             typed.map_or_else(|| self.draft.parameters.add(&[title], ParameterKind::Row, &key.text), |(name, _)| name);
-        if target.kind == Kind::Checkbox {
+        if target.role == Role::Checkbox {
             (target.text, target.label) = Default::default();
         }
         let same_row_as_text = vec![format!("{{{parameter}}}")];
@@ -106,15 +106,15 @@ impl Compiler<'_> {
     }
 
     /// The row's own text and picture are this demonstration's data, so only its column or list is kept.
-    fn row_target(&self, surface: &Surface, cell: &Line, list: Option<&Control>) -> Target {
+    fn row_target(&self, surface: &Surface, cell: &Line, list: Option<&Element>) -> Target {
         let view = self.steady_view(surface, Some(cell.bounds.centre()));
         let mut target = learn_text(&surface.image, &view, cell, cell.bounds.centre());
         target
             .neighbours
-            .retain(|near| near.down.abs() > 0.6 && list.is_none_or(|list| !list.text.contains(&near.text)));
+            .retain(|near| near.down.abs() > 0.6 && list.is_none_or(|list| !list.text().contains(&near.text)));
         let label = view.header_of(cell.bounds).or(list.map(|list| list.label.as_str())).unwrap_or_default().to_owned();
         Target {
-            kind: Kind::Row,
+            role: Role::Row,
             label,
             text: String::new(),
             image: None,

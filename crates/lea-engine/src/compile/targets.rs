@@ -4,7 +4,7 @@ use super::Compiler;
 use crate::changes::marks;
 use crate::scene::Surface;
 use lea_core::text::{fold, match_key};
-use lea_core::{Kind, Point, Rect, Target};
+use lea_core::{Point, Rect, Role, Target};
 use lea_vision::{ParsedScreen, learn_at};
 
 impl Compiler<'_> {
@@ -56,12 +56,12 @@ impl Compiler<'_> {
     }
 
     /// The field or list whose inside is `bounds`, whatever its content made it look like.
-    pub(super) fn box_target(&self, surface: &Surface, bounds: Rect, kind: Kind, at: Point) -> Option<Target> {
+    pub(super) fn box_target(&self, surface: &Surface, bounds: Rect, kind: Role, at: Point) -> Option<Target> {
         let view = self.steady_view(surface, None);
-        let is_box = |kind| matches!(kind, Kind::Field | Kind::Dropdown | Kind::Button);
-        let mut control =
-            view.controls.iter().find(|control| is_box(control.kind) && control.bounds.iou(bounds) > 0.6)?.clone();
-        control.kind = kind;
+        let is_box = |kind| matches!(kind, Role::Field | Role::Dropdown | Role::Button);
+        let control =
+            view.controls.iter().find(|control| is_box(control.role) && control.bounds.iou(bounds) > 0.6)?.clone();
+        let control = control.with_role(kind);
         let mut target = lea_vision::learn_control(&surface.image, &view, &control, at);
         // An arrow with a box of its own lies just outside the list.
         target.at = at;

@@ -2,8 +2,8 @@
 
 use super::Compiler;
 use crate::scene::Surface;
-use lea_core::{Action, Kind, ParameterKind, Point, Step};
-use lea_vision::{Control, learn_control, same_row};
+use lea_core::{Action, Element, ParameterKind, Point, Role, Step};
+use lea_vision::{learn_control, same_row};
 use std::time::Duration;
 
 /// How long a toolkit may take to fade a tick in or out.
@@ -15,22 +15,23 @@ impl Compiler<'_> {
         &self,
         gesture: usize,
         before: &Surface,
-        wanted: impl Fn(&Control) -> bool,
-    ) -> Option<Control> {
+        wanted: impl Fn(&Element) -> bool,
+    ) -> Option<Element> {
         let earlier = self.sight.view(before);
-        let toggles: Vec<&Control> =
-            earlier.controls.iter().filter(|toggle| toggle.checked.is_some() && wanted(toggle)).collect();
+        let toggles: Vec<&Element> =
+            earlier.controls.iter().filter(|toggle| toggle.states.checked.is_some() && wanted(toggle)).collect();
         let frames = self.tape.soon_after(gesture).into_iter().filter(|_| !toggles.is_empty());
         frames.filter_map(|frame| self.tape.surface(frame, before.id())).find_map(|after| {
             let view = self.sight.view(&after);
-            let has_flipped = |old: &&&Control| {
-                let is_same = |new: &&Control| {
-                    new.checked.is_some()
+            let has_flipped = |old: &&&Element| {
+                let is_same = |new: &&Element| {
+                    new.states.checked.is_some()
                         && (new.bounds.overlaps(old.bounds)
-                            || (!old.text.is_empty() && new.text == old.text && same_row(new.bounds, old.bounds)))
+                            || (!old.text().is_empty() && new.text() == old.text() && same_row(new.bounds, old.bounds)))
                 };
                 view.controls.iter().find(is_same).is_some_and(|new| {
-                    new.checked != old.checked && (old.kind == Kind::Checkbox || new.checked == Some(true))
+                    new.states.checked != old.states.checked
+                        && (old.role == Role::Checkbox || new.states.checked == Some(true))
                 })
             };
             toggles.iter().find(has_flipped).map(|toggle| (*toggle).clone())
@@ -38,24 +39,24 @@ impl Compiler<'_> {
     }
 
     /// A sketch does not wait for the tick: a box that has just been clicked at `point` is presumed to flip.
-    pub(super) fn flipping(&self, gesture: usize, before: &Surface, point: Point) -> Option<Control> {
+    pub(super) fn flipping(&self, gesture: usize, before: &Surface, point: Point) -> Option<Element> {
         let is_too_soon = self.is_hasty && self.tape.gestures[gesture].end.elapsed() < TICK_DRAWN;
         let view = is_too_soon.then(|| self.sight.view(before))?;
-        view.control_at(point).filter(|toggle| toggle.checked.is_some() && !toggle.greyed).cloned()
+        view.control_at(point).filter(|toggle| toggle.states.checked.is_some() && !toggle.states.pale).cloned()
     }
 
     /// Adds the step that flips `toggle` from the state that it has on `surface`.
-    pub(super) fn toggle(&mut self, surface: &Surface, toggle: &Control) {
+    pub(super) fn toggle(&mut self, surface: &Surface, toggle: &Element) {
         let mut target =
             learn_control(&surface.image, &self.steady_view(surface, None), toggle, toggle.bounds.centre());
         self.tie_to_row(surface, &mut target);
-        let action = if toggle.kind == Kind::Radio && !toggle.text.is_empty() {
+        let action = if toggle.role == Role::Radio && !toggle.text().is_empty() {
             Action::Select {
-                parameter: self.draft.parameters.add(&[&toggle.label], ParameterKind::Option, &toggle.text),
+                parameter: self.draft.parameters.add(&[&toggle.label], ParameterKind::Option, &toggle.text()),
             }
         } else {
             let parameter = self.draft.parameters.add(&[&target.text, &target.label], ParameterKind::Tick, "");
-            if toggle.checked == Some(true) && toggle.kind == Kind::Checkbox {
+            if toggle.states.checked == Some(true) && toggle.role == Role::Checkbox {
                 Action::Uncheck { parameter }
             } else {
                 Action::Check { parameter }

@@ -2,8 +2,8 @@
 
 use super::MOST_LINES;
 use lea_core::text::{fold, match_key};
-use lea_core::{Catalogue, DialogKind, Kind, Point, Rect, Wording, Words};
-use lea_vision::{Control, Line, ParsedScreen, same_row};
+use lea_core::{Catalogue, DialogKind, Element, Point, Rect, Role, Wording, Words};
+use lea_vision::{Line, ParsedScreen, same_row};
 
 const LONGEST_CAPTION: usize = 6;
 const MENU_TITLES: [&str; 8] = ["file", "edit", "view", "help", "fichier", "edition", "affichage", "aide"];
@@ -28,7 +28,7 @@ impl Reading {
     pub fn of(view: &ParsedScreen, area: Rect, lines: Vec<&Line>, title: &str, catalogue: &Catalogue) -> Self {
         let mut lines: Vec<Line> = lines.into_iter().flat_map(|line| apart(line, catalogue)).collect();
         let frame = |line: &Line| {
-            let control = view.control_at(line.bounds.centre()).filter(|control| control.kind == Kind::Button);
+            let control = view.control_at(line.bounds.centre()).filter(|control| control.role == Role::Button);
             control.filter(|button| {
                 button.bounds.height <= line.bounds.height.max(view.text_height) * 5
                     && button.bounds.width < area.width - 8
@@ -53,27 +53,27 @@ impl Reading {
         let plain: Vec<Rect> =
             lines.iter().enumerate().filter(|pair| is_plain_button(*pair)).map(|(_, line)| line.bounds).collect();
         let is_button = |line: &Line| {
-            let is_ticked = view.control_at(line.bounds.centre()).is_some_and(|control| control.kind == Kind::Checkbox);
+            let is_ticked = view.control_at(line.bounds.centre()).is_some_and(|control| control.role == Role::Checkbox);
             let is_beside = plain.iter().any(|button| same_row(*button, line.bounds))
                 && lines.iter().any(|above| above.bounds.bottom() < line.bounds.y);
             plain.contains(&line.bounds)
                 || (is_beside && Words::of(&line.text).count() <= 3 && is_short(line) && !is_ticked)
         };
         let (buttons, said): (Vec<&Line>, Vec<&Line>) = lines.iter().partition(|line| is_button(line));
-        let is_input = |control: &&Control| {
+        let is_input = |control: &&Element| {
             let bounds = control.bounds;
-            let is_box = matches!(control.kind, Kind::Field | Kind::Dropdown)
+            let is_box = matches!(control.role, Role::Field | Role::Dropdown)
                 && (view.text_height * 5..area.width - view.text_height).contains(&bounds.width)
-                && (view.is_one_line(bounds) || control.text.is_empty())
+                && (view.is_one_line(bounds) || control.text().is_empty())
                 && !buttons.iter().any(|button| button.bounds.overlaps(bounds))
-                && !is_sentence_end(&control.text);
+                && !is_sentence_end(&control.text());
             area.grown(-3).encloses(bounds) && is_box
         };
-        let inputs: Vec<&Control> = view.controls.iter().filter(is_input).collect();
-        let count = |kind: Kind| {
-            view.controls.iter().filter(|control| control.kind == kind && area.encloses(control.bounds)).count()
+        let inputs: Vec<&Element> = view.controls.iter().filter(is_input).collect();
+        let count = |kind: Role| {
+            view.controls.iter().filter(|control| control.role == kind && area.encloses(control.bounds)).count()
         };
-        let is_table = count(Kind::Row) >= 4;
+        let is_table = count(Role::Row) >= 4;
         let is_data = |line: &Line| {
             (is_table && view.header_of(line.bounds).is_some())
                 || inputs.iter().any(|input| input.bounds.overlaps(line.bounds))
@@ -87,7 +87,7 @@ impl Reading {
                 .trim()
                 .to_owned(),
             buttons: buttons.iter().map(|line| line.text.clone()).collect(),
-            is_form: !inputs.is_empty() || is_table || count(Kind::Radio) >= 2 || lines.len() > MOST_LINES,
+            is_form: !inputs.is_empty() || is_table || count(Role::Radio) >= 2 || lines.len() > MOST_LINES,
         };
         let menu_titles =
             lines.iter().take(12).flat_map(|line| &line.words).filter(|word| MENU_TITLES.contains(&&*fold(&word.text)));

@@ -1,13 +1,12 @@
 //! The elements that a picture shows.
 
-use super::Element;
 use crate::replay::choice::without_shortcut;
 use crate::replay::rows::backdrop;
 use crate::scene::{Part, Surface};
 use crate::sight::Sight;
 use lea_core::text::{bare_label, same_name};
-use lea_core::{ElementRole, Kind, Rect, States};
-use lea_vision::{Control, Line, ParsedScreen, colour_distance, paper, same_row};
+use lea_core::{Element, Rect, Role, States};
+use lea_vision::{Line, ParsedScreen, colour_distance, paper, same_row};
 use std::collections::BTreeSet;
 
 /// More than the stripes of a table differ by.
@@ -19,58 +18,58 @@ const INK: u8 = 90;
 
 pub fn of_pixels(surface: &Surface, sight: &Sight) -> Vec<Element> {
     let view = &*sight.view(surface);
-    let text = |role: ElementRole, line: &Line| {
-        let disabled = role == ElementRole::Menu && view.looks_greyed(&surface.image, line.bounds);
-        let may_be_listed = role == ElementRole::Text && !line.text.ends_with(':') && view.lines.len() <= MOST_LINES;
+    let text = |role: Role, line: &Line| {
+        let disabled = role == Role::Menu && view.looks_greyed(&surface.image, line.bounds);
+        let may_be_listed = role == Role::Text && !line.text.ends_with(':') && view.lines.len() <= MOST_LINES;
         let selected =
             may_be_listed.then(|| is_highlighted(surface, line.bounds, view.lines.iter().map(|line| line.bounds)));
         let states = States { disabled, selected: selected.flatten(), ..States::default() };
-        Element { states, ..Element::new(surface.id(), role, &line.text, surface.placed(line.bounds)) }
+        Element { states, ..crate::elements::element_in(surface.id(), role, &line.text, surface.placed(line.bounds)) }
     };
     let lines = view.lines.iter().filter(|line| !line.is_drawing());
     if surface.member.part == Part::Popup {
-        return lines.map(|line| text(ElementRole::Menu, &without_shortcut(line))).collect();
+        return lines.map(|line| text(Role::Menu, &without_shortcut(line))).collect();
     }
     // A large box with no label is a panel or a document, whose lines stand on their own.
-    let is_open_ground = |control: &Control| {
-        control.kind == Kind::Field && control.label.is_empty() && !view.is_one_line(control.bounds)
+    let is_open_ground = |control: &Element| {
+        control.role == Role::Field && control.label.is_empty() && !view.is_one_line(control.bounds)
     };
     // The highlight of a list's row looks like a field or a button.
-    let is_highlight = |control: &Control| {
+    let is_highlight = |control: &Element| {
         let free =
             view.lines.iter().map(|line| line.bounds).filter(|line| view.holder_of(*line).is_none_or(is_open_ground));
         let first = view
             .lines_in(control.bounds)
             .next()
             .filter(|_| view.is_one_line(control.bounds) && !control.label.ends_with(':'));
-        matches!(control.kind, Kind::Field | Kind::Button)
+        matches!(control.role, Role::Field | Role::Button)
             && first.is_some_and(|own| is_highlighted(surface, own.bounds, free) == Some(true))
     };
     let is_speck =
-        |icon: &Control| icon.kind == Kind::Icon && icon.bounds.width.max(icon.bounds.height) < view.text_height;
+        |icon: &Element| icon.role == Role::Icon && icon.bounds.width.max(icon.bounds.height) < view.text_height;
     let controls = view.controls.iter().filter(|control| !is_highlight(control) && !is_speck(control));
-    let controls: Vec<Control> = controls.map(|control| without_doubtful_label(view, control)).collect();
+    let controls: Vec<Element> = controls.map(|control| without_doubtful_label(view, control)).collect();
     let is_taken = |line: &Line| {
-        controls.iter().filter(|control| control.kind != Kind::Icon && !is_open_ground(control)).any(|control| {
+        controls.iter().filter(|control| control.role != Role::Icon && !is_open_ground(control)).any(|control| {
             let is_label =
-                matches!(control.kind, Kind::Field | Kind::Dropdown) && same_name(&control.label, &line.text);
+                matches!(control.role, Role::Field | Role::Dropdown) && same_name(&control.label, &line.text);
             is_label || control.extent().contains(line.bounds.centre())
         })
     };
-    let holds_others = |panel: &Control| {
-        view.controls.iter().any(|inner| inner.kind != Kind::Icon && panel.bounds.grown(-1).encloses(inner.bounds))
+    let holds_others = |panel: &Element| {
+        view.controls.iter().any(|inner| inner.role != Role::Icon && panel.bounds.grown(-1).encloses(inner.bounds))
     };
     let controls = controls.iter().filter(|control| !(is_open_ground(control) && holds_others(control)));
     let mut elements: Vec<Element> =
         controls.map(|control| of_control(surface, view, control, is_open_ground(control))).collect();
-    elements.extend(lines.filter(|line| !is_taken(line)).map(|line| text(ElementRole::Text, line)));
-    elements.extend(in_tight_cells(surface, sight, view).iter().map(|line| text(ElementRole::Text, line)));
+    elements.extend(lines.filter(|line| !is_taken(line)).map(|line| text(Role::Text, line)));
+    elements.extend(in_tight_cells(surface, sight, view).iter().map(|line| text(Role::Text, line)));
     elements
 }
 
 /// A toolbar's button under a menu's title looks like a field under its label, and must not answer to that name.
-fn without_doubtful_label(view: &ParsedScreen, control: &Control) -> Control {
-    let Control { bounds, label, .. } = control;
+fn without_doubtful_label(view: &ParsedScreen, control: &Element) -> Element {
+    let Element { bounds, label, .. } = control;
     let is_on_first_line = |line: &Line| line.bounds.y < view.text_height * 3 / 2 && same_name(&line.text, label);
     let is_menu_title = view.lines.iter().find(|line| is_on_first_line(line)).is_some_and(|title| {
         view.lines
@@ -79,12 +78,12 @@ fn without_doubtful_label(view: &ParsedScreen, control: &Control) -> Control {
             .count()
             >= 3
     });
-    let is_square = matches!(control.kind, Kind::Field | Kind::Dropdown)
+    let is_square = matches!(control.role, Role::Field | Role::Dropdown)
         && view.is_one_line(*bounds)
         && bounds.width < bounds.height * 3 / 2;
     let is_beside = view.lines.iter().any(|line| same_row(line.bounds, *bounds) && same_name(&line.text, label));
     let is_doubtful = !label.ends_with(':') && (is_menu_title || (is_square && !is_beside));
-    Control { label: if is_doubtful { String::new() } else { label.clone() }, ..control.clone() }
+    Element { label: if is_doubtful { String::new() } else { label.clone() }, ..control.clone() }
 }
 
 /// A text that touches its grid is lost among the lines when the whole window is read.
@@ -109,35 +108,36 @@ fn in_tight_cells(surface: &Surface, sight: &Sight, view: &ParsedScreen) -> Vec<
     lines
 }
 
-fn of_control(surface: &Surface, view: &ParsedScreen, control: &Control, is_open_ground: bool) -> Element {
-    let Control { kind, text, label, checked, masked, greyed, .. } = control;
+fn of_control(surface: &Surface, view: &ParsedScreen, control: &Element, is_open_ground: bool) -> Element {
+    let Element { role: kind, label, states: States { checked, masked, pale: greyed, .. }, .. } = control;
+    let text = control.text();
     let has_text = text.contains(char::is_alphanumeric);
     let (name, value) = match kind {
-        Kind::Field if is_open_ground || *masked => (label.as_str(), None),
+        Role::Field if is_open_ground || *masked => (label.as_str(), None),
         // A hint names a field that has no label.
-        Kind::Field if *greyed => (if label.is_empty() { text } else { label }.as_str(), Some(String::new())),
-        Kind::Field | Kind::Dropdown => (label.as_str(), Some(text.clone())),
-        Kind::Checkbox | Kind::Radio if !has_text => (label.as_str(), None),
-        _ => (text.as_str(), None),
+        Role::Field if *greyed => (if label.is_empty() { text } else { label }, Some(String::new())),
+        Role::Field | Role::Dropdown => (label.as_str(), Some(text.to_owned())),
+        Role::Checkbox | Role::Radio if !has_text => (label.as_str(), None),
+        _ => (text, None),
     };
     let states = States {
         checked: *checked,
-        selected: (*kind == Kind::Row).then(|| {
-            let rows = view.controls.iter().filter(|row| row.kind == Kind::Row).map(|row| row.bounds.grown(-2));
+        selected: (*kind == Role::Row).then(|| {
+            let rows = view.controls.iter().filter(|row| row.role == Role::Row).map(|row| row.bounds.grown(-2));
             is_highlighted(surface, control.bounds.grown(-2), rows) == Some(true)
         }),
-        disabled: *greyed && !matches!(kind, Kind::Field | Kind::Icon),
+        disabled: *greyed && !matches!(kind, Role::Field | Role::Icon),
         masked: *masked,
-        multiline: *kind == Kind::Field && !view.is_one_line(control.bounds),
+        multiline: *kind == Role::Field && !view.is_one_line(control.bounds),
         ..States::default()
     };
-    let has_parts = matches!(kind, Kind::Row | Kind::Checkbox | Kind::Radio)
-        || (value.is_some() && *kind == Kind::Field && !greyed);
+    let has_parts = matches!(kind, Role::Row | Role::Checkbox | Role::Radio)
+        || (value.is_some() && *kind == Role::Field && !greyed);
     let parts = view.lines_in(control.extent()).filter(|line| has_parts && !line.is_drawing());
     let parts: Vec<_> = parts.map(|line| (line.text.clone(), surface.placed(line.bounds))).collect();
-    let element = Element::new(surface.id(), (*kind).into(), bare_label(name), surface.placed(control.bounds));
-    let at = parts.first().filter(|_| *kind == Kind::Row).map_or(element.at, |(_, cell)| cell.centre());
-    Element { value, states, parts, at, ..element }
+    let element = crate::elements::element_in(surface.id(), *kind, bare_label(name), surface.placed(control.bounds));
+    let hotspot = parts.first().filter(|_| *kind == Role::Row).map(|(_, cell)| cell.centre());
+    Element { value, states, parts, hotspot, ..element }
 }
 
 /// Whether `own` is unlike most of the `rows` that line up with it. `None` when too few do for it to be in a list.

@@ -1,9 +1,8 @@
 //! The elements that a tree tells of.
 
-use super::Element;
 use lea_core::text::{bare_label, same_name, single_spaced};
-use lea_core::{ElementRole, Rect};
-use lea_desktop::{Node, Tree, WindowId};
+use lea_core::{Element, Rect, Role};
+use lea_desktop::{Tree, WindowId};
 use lea_vision::same_row;
 
 /// In pixels, from a label to the control under it.
@@ -12,20 +11,14 @@ const FARTHEST_ABOVE: f32 = 24.0;
 const LONGEST_LABEL: usize = 8;
 
 pub fn of_tree(window: WindowId, tree: &Tree) -> Vec<Element> {
-    let of_node = |node: &Node| Element {
-        value: node.value.clone(),
-        states: node.states,
-        node: Some(node.clone()),
-        ..Element::new(window, node.role, &single_spaced(&node.name), node.bounds)
-    };
+    let of_node = |node: &Element| Element { window, name: single_spaced(&node.name), ..node.clone() };
     let is_blank = |element: &Element| {
-        let is_content =
-            matches!(element.role, ElementRole::Text | ElementRole::Icon | ElementRole::Row | ElementRole::Cell);
+        let is_content = matches!(element.role, Role::Text | Role::Icon | Role::Row | Role::Cell);
         is_content && (element.name.is_empty() || (element.value.as_deref() == Some("") && !element.states.focused))
     };
     // LibreOffice tells of a second menu bar, where its toolbar is.
-    let is_phantom = |menu: &Node| {
-        menu.role == ElementRole::Menu
+    let is_phantom = |menu: &Element| {
+        menu.role == Role::Menu
             && tree.nodes.iter().any(|twin| {
                 twin.role == menu.role
                     && twin.name == menu.name
@@ -34,17 +27,14 @@ pub fn of_tree(window: WindowId, tree: &Tree) -> Vec<Element> {
             })
     };
     let all = tree.nodes.iter().filter(|node| !is_phantom(node)).map(of_node).filter(|element| !is_blank(element));
-    let (mut texts, mut controls): (Vec<Element>, Vec<Element>) =
-        all.partition(|element| element.role == ElementRole::Text);
+    let (mut texts, mut controls): (Vec<Element>, Vec<Element>) = all.partition(|element| element.role == Role::Text);
     texts.retain(|text| {
-        !controls.iter().any(|control| control.bounds.contains(text.at) && control.name.contains(&text.name))
+        !controls.iter().any(|control| control.bounds.contains(text.at()) && control.name.contains(&text.name))
     });
     for index in 0..controls.len() {
         let label = label_of(&controls[index], &texts, &controls).map(|label| texts.remove(label).name);
         let control = &mut controls[index];
-        if matches!(control.role, ElementRole::Field | ElementRole::Dropdown | ElementRole::Slider)
-            || control.name.is_empty()
-        {
+        if matches!(control.role, Role::Field | Role::Dropdown | Role::Slider) || control.name.is_empty() {
             control.name = bare_label(label.as_ref().unwrap_or(&control.name)).to_owned();
         }
     }
@@ -54,7 +44,7 @@ pub fn of_tree(window: WindowId, tree: &Tree) -> Vec<Element> {
 
 /// The text that repeats a control's name beside it or, if it has none, the one that a person would take for it.
 fn label_of(control: &Element, texts: &[Element], controls: &[Element]) -> Option<usize> {
-    use ElementRole::*;
+    use Role::*;
     if !matches!(control.role, Field | Dropdown | Slider) && control.states.checked.is_none() {
         return None;
     }
@@ -83,7 +73,7 @@ fn label_of(control: &Element, texts: &[Element], controls: &[Element]) -> Optio
 fn with_rows(elements: Vec<Element>) -> Vec<Element> {
     let mut joined: Vec<Element> = Vec::new();
     for element in elements {
-        if element.role != ElementRole::Cell || element.value.is_some() {
+        if element.role != Role::Cell || element.value.is_some() {
             joined.push(element);
             continue;
         }
@@ -97,7 +87,7 @@ fn with_rows(elements: Vec<Element>) -> Vec<Element> {
                 row.bounds = row.bounds.union(element.bounds);
                 row.parts.push(part);
             }
-            None => joined.push(Element { role: ElementRole::Row, parts: vec![part], ..element }),
+            None => joined.push(Element { role: Role::Row, hotspot: Some(element.at()), parts: vec![part], ..element }),
         }
     }
     joined

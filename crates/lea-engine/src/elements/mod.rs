@@ -7,26 +7,9 @@ pub(crate) use from_tree::of_tree;
 
 use crate::scene::{Part, Scene, Surface};
 use crate::sight::Sight;
-use lea_core::{ElementRole, Point, Rect, States};
-use lea_desktop::{Desktop, Node, WindowId};
-use lea_vision::{Control, Found, same_row};
-
-/// Boxes are on the screen.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Element {
-    pub window: WindowId,
-    pub role: ElementRole,
-    pub name: String,
-    pub value: Option<String>,
-    pub states: States,
-    pub bounds: Rect,
-    /// Where to click.
-    pub at: Point,
-    /// The texts in it that can be named on their own: a row's cells, a toggle's caption, or the lines of what may be a list.
-    pub parts: Vec<(String, Rect)>,
-    /// `None` when only the pixels show it.
-    pub node: Option<Node>,
-}
+use lea_core::{Element, Rect, Role, States};
+use lea_desktop::{Desktop, WindowId};
+use lea_vision::{Found, same_row};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Depth {
@@ -35,24 +18,17 @@ pub(crate) enum Depth {
     Whole,
 }
 
-impl Element {
-    pub fn new(window: WindowId, role: ElementRole, name: &str, bounds: Rect) -> Self {
-        let (name, at, states) = (name.trim().to_owned(), bounds.centre(), States::default());
-        Self { window, role, name, value: None, states, bounds, at, parts: Vec::new(), node: None }
-    }
+/// `bounds` are on the screen.
+pub(crate) fn element_in(window: WindowId, role: Role, name: &str, bounds: Rect) -> Element {
+    Element { window, name: name.trim().to_owned(), ..Element::new(role, bounds) }
+}
 
-    /// As a search of `surface` would give it.
-    pub fn found(&self, surface: &Surface, text_height: i32) -> Found {
-        let (bounds, States { checked, masked, disabled, .. }) = (surface.within(self.bounds), self.states);
-        let (kind, text, label) = (self.role.kind(), self.value.clone().unwrap_or_default(), self.name.clone());
-        let control = Control { kind, bounds, text, label, checked, masked, greyed: false, caption: None };
-        Found {
-            at: surface.inside(self.at),
-            greyed: disabled,
-            control: Some(control),
-            ..Found::text(bounds, text_height)
-        }
-    }
+/// An element of `surface`, as a search would give it.
+pub(crate) fn as_found(element: &Element, surface: &Surface, text_height: i32) -> Found {
+    let (bounds, states) = (surface.within(element.bounds), States { pale: false, ..element.states });
+    let control = Element { label: element.name.clone(), states, ..Element::new(element.role.in_pixels(), bounds) };
+    let control = Some(control.with_text(element.value.clone().unwrap_or_default()));
+    Found { at: surface.inside(element.at()), greyed: states.disabled, control, ..Found::text(bounds, text_height) }
 }
 
 /// From the front window to the back one, each in reading order.
@@ -62,7 +38,7 @@ pub(crate) fn survey(desktop: &dyn Desktop, sight: &Sight, scene: &Scene, depth:
         if surface.member.part == Part::Dialog {
             elements.insert(
                 0,
-                Element::new(surface.id(), ElementRole::Dialog, surface.title(), surface.member.window.bounds),
+                crate::elements::element_in(surface.id(), Role::Dialog, surface.title(), surface.member.window.bounds),
             );
         }
         elements
@@ -82,10 +58,9 @@ fn on_surface(desktop: &dyn Desktop, sight: &Sight, surface: &Surface, depth: De
     }
     let mut elements = of_tree(surface.id(), &tree);
     for extra in if needs_pixels { seen() } else { Vec::new() } {
-        let is_told = |node: &Node| {
-            !(node.name.is_empty() && node.role == ElementRole::Icon) && node.bounds.overlaps(extra.bounds)
-        };
-        let is_its_button = |own: &&mut Element| own.role == ElementRole::Button && own.bounds.contains(extra.at);
+        let is_told =
+            |node: &Element| !(node.name.is_empty() && node.role == Role::Icon) && node.bounds.overlaps(extra.bounds);
+        let is_its_button = |own: &&mut Element| own.role == Role::Button && own.bounds.contains(extra.at());
         if let Some(button) = elements.iter_mut().filter(|own| own.name.is_empty()).find(is_its_button) {
             button.name = extra.name;
         } else if !extra.name.is_empty() && !tree.nodes.iter().any(is_told) {

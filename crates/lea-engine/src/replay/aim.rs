@@ -8,7 +8,7 @@ use super::pace::CAREFUL;
 use super::stage::{Keyboard, Stage, patience};
 use crate::changes::marks;
 use crate::scene::{Part, Scene, Surface};
-use lea_core::{Button, Chord, Key, Kind, Message, Modifiers, Point, Step, Target, WindowRef, msg};
+use lea_core::{Button, Chord, Key, Message, Modifiers, Point, Role, Step, Target, WindowRef, msg};
 use lea_desktop::WindowId;
 use lea_vision::{Found, Miss};
 use std::time::{Duration, Instant};
@@ -48,7 +48,7 @@ impl Stage<'_> {
             &step.place,
             patience(step),
             &target.in_words(),
-            matches!(target.kind, Kind::Icon | Kind::Area),
+            matches!(target.role, Role::Icon | Role::Area),
             finder,
         )
     }

@@ -9,7 +9,7 @@ use crate::changes::marks;
 use crate::field::option_shown;
 use crate::scene::{Part, Scene, Surface};
 use lea_core::text::{match_key, one_line};
-use lea_core::{Button, Kind, Message, Method, Modifiers, Point, Rect, Step, StepStatus, WindowRef, msg};
+use lea_core::{Button, Message, Method, Modifiers, Point, Rect, Role, Step, StepStatus, WindowRef, msg};
 use lea_desktop::WindowId;
 use lea_vision::{Extent, Found, Line, Miss, Word, pick_exact};
 use std::time::Duration;
@@ -30,7 +30,7 @@ impl Stage<'_> {
         let target = target_of(step)?;
         let shown = one_line(value);
         let what = msg!("the option « {shown} »", "l'option « {shown} »");
-        if target.kind != Kind::Dropdown {
+        if target.role != Role::Dropdown {
             return self.choose_radio(step, value, &what);
         }
         if self.shown.is_none() {

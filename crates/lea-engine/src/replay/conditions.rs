@@ -4,7 +4,7 @@ use super::halt::Attempt;
 use super::pace::CAREFUL;
 use super::stage::Stage;
 use lea_core::text::match_key;
-use lea_core::{Action, Kind, Step};
+use lea_core::{Action, Role, Step};
 use lea_vision::{Column, Line, Miss};
 use std::time::Duration;
 
@@ -34,7 +34,7 @@ impl Stage<'_> {
             return self.has_value(step);
         }
         self.scene.at(&step.place).into_iter().any(|surface| match &step.target {
-            Some(row) if row.kind == Kind::Row => {
+            Some(row) if row.role == Role::Row => {
                 Column::find(&surface.image, &self.sight.view(surface), row, None).header.is_some()
             }
             Some(target) => !matches!(self.locate(surface, target), Err(Miss::Absent | Miss::Elsewhere)),

@@ -7,9 +7,9 @@ use super::pace::CAREFUL;
 use super::stage::Stage;
 use crate::scene::Scene;
 use lea_core::audit::Event as Logged;
-use lea_core::{Action, Button, Kind, Message, Method, Point, Step, StepStatus, Target, msg};
+use lea_core::{Action, Button, Message, Method, Point, Role, Step, StepStatus, Target, msg};
 use lea_desktop::{Event, UserEvent, WindowId};
-use lea_vision::{Control, Found, ParsedScreen, learn_at, learn_control};
+use lea_vision::{Found, ParsedScreen, learn_at, learn_control};
 use std::collections::VecDeque;
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
@@ -133,7 +133,7 @@ impl Stage<'_> {
     fn other_step_at(&self, step: &Step, aim: &Aim) -> Option<usize> {
         let is_there = |other: &Step| {
             let is_other = |target: &&Target| {
-                matches!(target.kind, Kind::Field | Kind::Dropdown | Kind::Checkbox | Kind::Radio)
+                matches!(target.role, Role::Field | Role::Dropdown | Role::Checkbox | Role::Radio)
                     && other.place == step.place
                     && step.target.as_ref().is_some_and(|own| (&own.label, &own.text) != (&target.label, &target.text))
             };
@@ -148,12 +148,10 @@ impl Stage<'_> {
         let surface = before.at(&step.place).into_iter().find(|surface| surface.id() == window)?.clone();
         let (mut view, point) = (ParsedScreen::clone(&self.sight.view(&surface)), surface.inside(at));
         view.lines.retain(|line| !self.is_data(&line.text) || line.bounds.grown(4).contains(point));
-        let under = |kinds: &[Kind]| view.control_at(point).filter(|control| kinds.contains(&control.kind)).cloned();
-        let control = match target.kind {
-            Kind::Field | Kind::Dropdown => {
-                Some(Control { kind: target.kind, ..under(&[Kind::Field, Kind::Dropdown])? })
-            }
-            Kind::Checkbox | Kind::Radio => Some(under(&[Kind::Checkbox, Kind::Radio])?),
+        let under = |kinds: &[Role]| view.control_at(point).filter(|control| kinds.contains(&control.role)).cloned();
+        let control = match target.role {
+            Role::Field | Role::Dropdown => Some(under(&[Role::Field, Role::Dropdown])?.with_role(target.role)),
+            Role::Checkbox | Role::Radio => Some(under(&[Role::Checkbox, Role::Radio])?),
             _ => None,
         };
         let appearance = match &control {
@@ -161,7 +159,7 @@ impl Stage<'_> {
             None => learn_at(&surface.image, &view, point),
         };
         // A click on a blank part of the window only brings it forward.
-        if appearance.kind == Kind::Area && target.kind != Kind::Area {
+        if appearance.role == Role::Area && target.role != Role::Area {
             return None;
         }
         let found = Found {

@@ -2,11 +2,10 @@
 
 use super::stage::Stage;
 use crate::changes::marks;
-use crate::elements::Element;
 use crate::hazard::Hazard;
 use crate::scene::Surface;
-use lea_core::{ElementRole, Kind, Message, Point, Rect, Target};
-use lea_vision::{Control, Found, Miss, ParsedScreen, learn_at, learn_control, locate};
+use lea_core::{Element, Message, Point, Rect, Role, Target};
+use lea_vision::{Found, Miss, ParsedScreen, learn_at, learn_control, locate};
 use std::cell::{Cell, OnceCell};
 
 /// Assumed for a control that only the tree has shown.
@@ -33,37 +32,40 @@ pub(crate) struct Pin {
     pub target: Target,
     pub element: Element,
     pub surface: Surface,
+    /// As its tree gave it.
+    told: Option<Element>,
     found: Found,
     learnt: OnceCell<Target>,
 }
 
 impl Pin {
     /// `view` is needed for an element that has no node.
-    pub fn new(element: Element, surface: Surface, view: Option<&ParsedScreen>) -> Self {
-        let mut found = element.found(&surface, view.map_or(USUAL_TEXT_HEIGHT, |view| view.text_height));
+    pub fn new(element: Element, told: Option<Element>, surface: Surface, view: Option<&ParsedScreen>) -> Self {
+        let mut found =
+            crate::elements::as_found(&element, &surface, view.map_or(USUAL_TEXT_HEIGHT, |view| view.text_height));
         let seen = view.and_then(|view| view.controls.iter().find(|control| control.bounds == found.bounds));
         found.control = seen.cloned().or(found.control);
-        let mut target = Target::new(element.role.kind(), found.bounds, found.at, found.text_height);
+        let mut target = Target::new(element.role.in_pixels(), found.bounds, found.at, found.text_height);
         match element.role {
-            ElementRole::Field | ElementRole::Dropdown => target.label.clone_from(&element.name),
+            Role::Field | Role::Dropdown => target.label.clone_from(&element.name),
             _ => target.text.clone_from(&element.name),
         }
         target.multiline = element.states.multiline;
-        Self { target, element, surface, found, learnt: OnceCell::new() }
+        Self { target, element, told, surface, found, learnt: OnceCell::new() }
     }
 
     /// As a demonstration on the same picture would have taught it.
     pub fn learn(&self, view: &ParsedScreen) -> Target {
         let (image, Found { at, control, .. }) = (&self.surface.image, &self.found);
-        let seen = view.control_at(*at).filter(|seen| seen.kind != Kind::Row);
-        match (self.target.kind, control) {
-            (kind @ (Kind::Field | Kind::Dropdown | Kind::Checkbox | Kind::Radio), Some(told)) => {
+        let seen = view.control_at(*at).filter(|seen| seen.role != Role::Row);
+        match (self.target.role, control) {
+            (kind @ (Role::Field | Role::Dropdown | Role::Checkbox | Role::Radio), Some(told)) => {
                 let is_toggle =
-                    |control: &&Control| control.kind == kind && told.bounds.contains(control.bounds.centre());
+                    |control: &&Element| control.role == kind && told.bounds.contains(control.bounds.centre());
                 let own =
                     view.controls.iter().find(is_toggle).or(seen.filter(|seen| seen.bounds.iou(told.bounds) > 0.4));
-                let target = learn_control(image, view, &Control { kind, ..own.unwrap_or(told).clone() }, *at);
-                if kind == Kind::Dropdown { Target { at: *at, ..target } } else { target }
+                let target = learn_control(image, view, &own.unwrap_or(told).clone().with_role(kind), *at);
+                if kind == Role::Dropdown { Target { at: *at, ..target } } else { target }
             }
             _ => learn_at(image, view, *at),
         }
@@ -72,14 +74,13 @@ impl Pin {
     pub fn locate(&self, stage: &Stage, surface: &Surface) -> Result<Found, Miss> {
         if surface.id() != self.surface.id() {
             return Err(Miss::Absent);
-        } else if let Some(then) = &self.element.node {
+        } else if let Some((id, then)) = self.element.node.as_ref().zip(self.told.as_ref()) {
             // A program may give one button another caption, and another job.
-            let is_same = |now: &lea_desktop::Node| now.name == then.name || then.value.is_some();
-            let now = stage.desktop.node(&then.id).filter(is_same).ok_or(Miss::Absent)?;
+            let is_same = |now: &Element| now.name == then.name || then.value.is_some();
+            let now = stage.desktop.node(id).filter(is_same).ok_or(Miss::Absent)?;
             let shift: Point = now.bounds.origin() - then.bounds.origin();
-            let (bounds, at) = (self.element.bounds.moved(shift), self.element.at + shift);
-            let moved = Element { bounds, at, states: now.states, value: now.value, ..self.element.clone() };
-            return Ok(moved.found(surface, self.found.text_height));
+            let moved = Element { states: now.states, value: now.value, ..self.element.clone().moved(shift) };
+            return Ok(crate::elements::as_found(&moved, surface, self.found.text_height));
         }
         // What tells it from its twins lies on its own row.
         let (own, size) = (self.found.bounds, self.found.text_height);
@@ -92,7 +93,7 @@ impl Pin {
         let learnt = self.learnt.get_or_init(|| self.learn(&stage.sight.view(&self.surface)));
         // A drawing may pale under the pointer.
         let found = locate(&mut stage.sight.eyes(), &surface.image, learnt)
-            .map(|found| Found { greyed: found.greyed && learnt.kind != Kind::Icon, ..found });
+            .map(|found| Found { greyed: found.greyed && learnt.role != Role::Icon, ..found });
         // A highlight or typing may leave nothing by which to know what has no caption.
         let has_caption = !self.target.text.is_empty();
         let stays = !has_caption && !is_resized && changes.iter().all(|area| own.grown(size * 2).encloses(*area));

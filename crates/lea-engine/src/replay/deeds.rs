@@ -4,7 +4,7 @@ use super::aim::Aim;
 use super::rows::backdrop;
 use super::stage::Stage;
 use crate::field::{Content, option_shown};
-use lea_core::{Action, Kind, Step, Task, UndoEntry, UndoLog, UndoOp};
+use lea_core::{Action, Role, Step, Task, UndoEntry, UndoLog, UndoOp};
 use lea_vision::{Column, Ocr, colour_distance};
 
 /// What is typed back must have been read this surely.
@@ -64,14 +64,14 @@ impl Stage<'_> {
                 self.earlier_text(before).filter(|text| text.is_empty() || !self.values.is_secret(parameter))?
             }
             Action::Check { .. } | Action::Uncheck { .. } => {
-                if found.control.as_ref()?.checked? { "yes" } else { "no" }.to_owned()
+                if found.control.as_ref()?.states.checked? { "yes" } else { "no" }.to_owned()
             }
-            Action::Select { .. } if target.kind == Kind::Dropdown => {
+            Action::Select { .. } if target.role == Role::Dropdown => {
                 Some(option_shown(&self.sight, surface, found.bounds)).filter(|option| !option.is_empty())?
             }
             Action::Select { .. } => {
                 let (view, radio) = (self.sight.view(surface), found.control.as_ref()?);
-                view.radio_group(radio).into_iter().find(|radio| radio.checked == Some(true))?.text.clone()
+                view.radio_group(radio).into_iter().find(|radio| radio.states.checked == Some(true))?.text().to_owned()
             }
             Action::ChooseRow { double: false, highlight: Some(highlight), .. } if step.effects.is_empty() => {
                 let view = self.sight.view(surface);
@@ -88,7 +88,7 @@ impl Stage<'_> {
     /// Only a text that showed whole, and that no other could be taken for.
     fn earlier_text(&self, Aim { surface, found }: &Aim) -> Option<String> {
         let content = Content::read(&self.sight, surface, found.bounds);
-        let is_hint = found.control.as_ref().is_some_and(|field| field.greyed);
+        let is_hint = found.control.as_ref().is_some_and(|field| field.states.pale);
         let Some(line) = content.only_line() else { return (content.is_empty() || is_hint).then(String::new) };
         let is_doubtful = |word: &str| {
             let is_code = word.contains(char::is_alphabetic) && word.contains(|sign: char| sign.is_ascii_digit());

@@ -7,7 +7,7 @@ use super::stage::Stage;
 use crate::hazard::{Hazard, Reach, Screen};
 use crate::scene::{Part, Surface, forbidden};
 use lea_core::hazards::{is_screen_locker, is_sign_in};
-use lea_core::{Action, Key, Kind, Point, Step};
+use lea_core::{Action, Key, Point, Role, Step};
 use lea_desktop::{Pace, Window, WindowId, WindowRole};
 use lea_vision::is_black;
 
@@ -119,7 +119,7 @@ impl Stage<'_> {
     }
 
     fn hazard(&self, step: &Step, surface: &Surface, reach: Reach) -> Option<Hazard> {
-        let field = step.target.as_ref().filter(|target| target.kind == Kind::Field);
+        let field = step.target.as_ref().filter(|target| target.role == Role::Field);
         // Keys in a field edit its text, except Enter in a field of one line.
         let stays_in_field = |is_multiline: bool| match reach {
             Reach::Point(_) => matches!(step.action, Action::Key { .. }),
@@ -138,7 +138,7 @@ impl Stage<'_> {
         let known = step
             .target
             .as_ref()
-            .filter(|target| is_click && matches!(target.kind, Kind::Button | Kind::Text | Kind::Row));
+            .filter(|target| is_click && matches!(target.role, Role::Button | Role::Text | Role::Row));
         let opens_a_menu =
             matches!(step.action, Action::Menu { .. } | Action::RightClick {}) && surface.member.part != Part::Popup;
         let on = |surface: &Surface| {

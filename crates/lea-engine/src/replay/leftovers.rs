@@ -34,7 +34,7 @@ impl Stage<'_> {
 
     pub fn text_before_caret(&self, field: &Aim) -> String {
         let now = self.scene.get(field.surface.id()).unwrap_or(&field.surface);
-        let is_hint = field.found.control.as_ref().is_some_and(|field| field.greyed);
+        let is_hint = field.found.control.as_ref().is_some_and(|field| field.states.pale);
         if is_hint { String::new() } else { Content::read(&self.sight, now, field.found.bounds).text() }
     }
 

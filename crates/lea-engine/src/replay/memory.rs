@@ -8,7 +8,7 @@ use super::stage::Stage;
 use crate::scene::Surface;
 use lea_core::audit::Event;
 use lea_core::{
-    Action, CachedLocation, ErrorKind, Healing, Kind, LocationCache, Method, Point, Step, StepStatus, Target, Task, msg,
+    Action, CachedLocation, ErrorKind, Healing, LocationCache, Method, Point, Role, Step, StepStatus, Target, Task, msg,
 };
 use lea_vision::{Found, Miss, locate, recall, shows_landmarks, trace};
 use std::cell::RefCell;
@@ -103,7 +103,7 @@ impl Stage<'_> {
         let step = &self.task.steps[index];
         let is_known = |surface: &&Surface, target: &Target| {
             let mut traces = self.memory.trusted(index);
-            if target.kind == Kind::Row || has_twins(target) {
+            if target.role == Role::Row || has_twins(target) {
                 traces.any(|trace| shows_landmarks(&mut self.sight.close_eyes(), &surface.image, trace))
             } else {
                 traces.next().is_some()
@@ -183,6 +183,6 @@ fn has_twins(target: &Target) -> bool {
 
 /// A row, or one of the twins that rows repeat. It is wherever its data is.
 pub(crate) fn is_record(target: &Target) -> bool {
-    target.kind == Kind::Row
+    target.role == Role::Row
         || (target.has_twins && target.neighbours.is_empty() && !target.hints.same_row_as_text.is_empty())
 }

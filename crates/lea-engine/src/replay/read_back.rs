@@ -24,7 +24,7 @@ impl Stage<'_> {
     /// Skipping needs more proof than checking: the free reading must agree, and nothing may be out of sight.
     pub fn already_holds(&self, typing: &Typing) -> bool {
         let content = Content::read(&self.sight, &typing.field.surface, typing.field.found.bounds);
-        let is_hint = typing.field.found.control.as_ref().is_some_and(|field| field.greyed);
+        let is_hint = typing.field.found.control.as_ref().is_some_and(|field| field.states.pale);
         match (typing.appends, typing.value.is_empty()) {
             (true, is_empty) => is_empty,
             (false, true) => content.is_empty(),
@@ -59,7 +59,7 @@ impl Stage<'_> {
                     .bullets()
                     .is_some_and(|bullets| bullets == count || (bullets < count && bullets > 4 && is_full));
             } else if so_far.trim().is_empty() {
-                let is_hint = self.sight.view(now).control_at(bounds.centre()).is_some_and(|field| field.greyed);
+                let is_hint = self.sight.view(now).control_at(bounds.centre()).is_some_and(|field| field.states.pale);
                 return typing.appends || content.is_empty() || is_hint;
             }
             // A unit or a floating label stays in the field whatever it holds; it is told from old text by standing apart.

@@ -9,7 +9,7 @@ use super::survey::{DOWN, Stride, Survey, UP};
 use crate::scene::Surface;
 use lea_core::text::one_line;
 use lea_core::{
-    Action, Button, Kind, Message, Modifiers, Parameter, ParameterKind, Rect, Rgb, Step, StepStatus, Target, msg,
+    Action, Button, Message, Modifiers, Parameter, ParameterKind, Rect, Rgb, Role, Step, StepStatus, Target, msg,
 };
 use lea_vision::{Column, Found, Line, Miss, Ocr, changed_areas, colour_distance, paper, same_row};
 use std::time::Instant;
@@ -113,7 +113,7 @@ impl Stage<'_> {
         let names_it = |row: &&Parameter| row.kind == ParameterKind::Row && self.values.get(&row.name) == Some(value);
         let column = self.task.parameters.iter().find(names_it).map(|row| Target {
             label: row.name.clone(),
-            ..Target::new(Kind::Row, target.bounds, target.at, target.text_height)
+            ..Target::new(Role::Row, target.bounds, target.at, target.text_height)
         });
         let shows = |column: &Target| {
             self.scene.at(&step.place).iter().any(|surface| self.sheet(surface, column, value, None).middle.is_some())

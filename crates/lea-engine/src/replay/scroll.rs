@@ -9,7 +9,7 @@ use super::stage::{Stage, patience};
 use super::survey::{DOWN, UP};
 use crate::changes::marks;
 use crate::scene::{Part, Surface};
-use lea_core::{Action, Image, Kind, Point, Step, StepStatus};
+use lea_core::{Action, Image, Point, Role, Step, StepStatus};
 use lea_vision::{Column, Found, Miss, ParsedScreen};
 use std::time::Duration;
 
@@ -43,7 +43,7 @@ impl<'a> Stage<'a> {
             let view = stage.sight.view(surface);
             let takes_wheel = |at: Point| {
                 view.control_at(at).is_some_and(|control| {
-                    matches!(control.kind, Kind::Dropdown | Kind::Field) && view.is_one_line(control.bounds)
+                    matches!(control.role, Role::Dropdown | Role::Field) && view.is_one_line(control.bounds)
                 })
             };
             let mut spots = (0..12)
@@ -101,7 +101,7 @@ impl<'a> Stage<'a> {
         if step.target.as_ref().is_some_and(is_record) {
             // The list may be there, with its header scrolled away.
             self.sweep(step, UP, &|view, _| {
-                let rows: Vec<_> = view.controls.iter().filter(|row| row.kind == Kind::Row).collect();
+                let rows: Vec<_> = view.controls.iter().filter(|row| row.role == Role::Row).collect();
                 Some(view.lines_in(rows.get(rows.len() / 2)?.bounds).next()?.bounds.centre())
             })?;
         }
@@ -174,12 +174,12 @@ impl<'a> Stage<'a> {
     /// Whether `step`'s target shows whole, clear of the window's edge. For a row, its list is enough.
     fn is_in_view(&self, step: &Step) -> bool {
         let Some(target) = &step.target else { return false };
-        let shows = |surface: &&Surface| match target.kind {
-            Kind::Row => !Column::find(&surface.image, &self.sight.view(surface), target, None).cells.is_empty(),
+        let shows = |surface: &&Surface| match target.role {
+            Role::Row => !Column::find(&surface.image, &self.sight.view(surface), target, None).cells.is_empty(),
             _ => match self.locate(surface, target) {
                 Ok(Found { bounds, text_height, control, .. }) => {
                     let is_squat = control.is_some_and(|field| {
-                        matches!(field.kind, Kind::Field | Kind::Dropdown)
+                        matches!(field.role, Role::Field | Role::Dropdown)
                             && bounds.height < text_height.min(target.bounds.height * 3 / 5)
                     });
                     surface.image.bounds().grown(-2).encloses(bounds) && !is_squat

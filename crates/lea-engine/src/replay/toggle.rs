@@ -7,7 +7,7 @@ use super::stage::{Stage, patience};
 use crate::changes::marks;
 use crate::scene::Surface;
 use lea_core::text::match_key;
-use lea_core::{Kind, Message, Rect, Step, StepStatus, Target, msg};
+use lea_core::{Message, Rect, Role, Step, StepStatus, Target, msg};
 use lea_vision::{Found, Line, Miss, colour_distance, is_ticked, pick_exact};
 
 /// More than a highlight changes a toggle by.
@@ -25,7 +25,7 @@ impl Stage<'_> {
     }
 
     fn bring_toggle_to(&mut self, wanted: bool, step: &Step, what: &Message, finder: Finder) -> Outcome {
-        let holds = |found: &Found| found.control.as_ref().and_then(|toggle| toggle.checked) == Some(wanted);
+        let holds = |found: &Found| found.control.as_ref().and_then(|toggle| toggle.states.checked) == Some(wanted);
         if holds(&self.find(&step.place, patience(step), what, finder)?.found) {
             return Ok(self.skip());
         }
@@ -57,7 +57,7 @@ impl Stage<'_> {
         let caption = pick_exact(&surface.image, &view, &captions, value)?.bounds;
         let radio = group.into_iter().find(|radio| radio.caption == Some(caption)).ok_or(Miss::Absent)?;
         Ok(Found {
-            greyed: radio.greyed && !target.pale,
+            greyed: radio.states.pale && !target.pale,
             control: Some(radio.clone()),
             ..Found::text(radio.bounds, view.text_height)
         })
@@ -84,5 +84,5 @@ fn flips_in_place(aim: &Aim, now: &Surface, wanted: bool) -> bool {
     changed_percent(bounds.grown(-bounds.width / 5)) >= 15
         && !is_switch
         && is_unmoved
-        && (toggle.kind == Kind::Radio || is_ticked(&now.image, bounds) == wanted)
+        && (toggle.role == Role::Radio || is_ticked(&now.image, bounds) == wanted)
 }

@@ -3,10 +3,10 @@
 
 use super::aim::Aim;
 use super::stage::Stage;
-use crate::elements::{Element, of_tree};
+use crate::elements::of_tree;
 use crate::scene::Surface;
 use lea_core::text::match_key;
-use lea_core::{ElementRole, Hints, Kind, Method, Target};
+use lea_core::{Element, Hints, Method, Role, Target};
 use lea_desktop::Pace;
 use lea_vision::{Found, Miss, same_row};
 
@@ -21,25 +21,26 @@ impl Stage<'_> {
         let name = match_key(name.filter(|_| may_help).ok_or(miss)?);
         let tree = self.sight.tree(self.desktop, surface).ok_or(miss)?;
         let elements = of_tree(surface.id(), &tree);
-        let is_pressed = |kind: Kind| matches!(kind, Kind::Button | Kind::Icon | Kind::Text);
+        let is_pressed = |kind: Role| matches!(kind, Role::Button | Role::Icon | Role::Text);
         let is_it = |element: &&Element| {
-            let kind = element.role.kind();
-            let is_alike = kind == target.kind || (is_pressed(kind) && is_pressed(target.kind));
+            let kind = element.role.in_pixels();
+            let is_alike = kind == target.role || (is_pressed(kind) && is_pressed(target.role));
             let is_beside = |text: &String| {
                 let level = tree.nodes.iter().filter(|node| same_row(node.bounds, element.bounds));
                 level.map(|node| match_key(&node.name)).any(|name| name == match_key(text))
             };
             is_alike
-                && element.role != ElementRole::Text
+                && element.role != Role::Text
                 && match_key(&element.name) == name
                 && same_row_as_text.iter().all(is_beside)
         };
         let says = |text: &str| elements.iter().any(|element| match_key(&element.name) == match_key(text));
         let neighbours = target.neighbours.iter().filter(|near| says(&near.text)).count();
         match elements.iter().filter(is_it).collect::<Vec<_>>()[..] {
-            [element] if neighbours * 2 >= target.neighbours.len() => {
-                Ok(Found { method: Method::Accessibility, ..element.found(surface, target.text_height) })
-            }
+            [element] if neighbours * 2 >= target.neighbours.len() => Ok(Found {
+                method: Method::Accessibility,
+                ..crate::elements::as_found(&element, surface, target.text_height)
+            }),
             _ => Err(miss),
         }
     }
@@ -52,9 +53,9 @@ impl Stage<'_> {
         let innermost =
             nodes.filter(|node| node.bounds.contains(aim.on_screen())).min_by_key(|node| node.bounds.area());
         innermost
-            .filter(|node| {
-                node.states.disabled && !matches!(node.role, ElementRole::Cell | ElementRole::Row | ElementRole::Icon)
+            .filter(|node| node.states.disabled && !matches!(node.role, Role::Cell | Role::Row | Role::Icon))
+            .is_some_and(|node| {
+                node.node.as_ref().and_then(|id| self.desktop.node(id)).is_some_and(|now| now.states.disabled)
             })
-            .is_some_and(|node| self.desktop.node(&node.id).is_some_and(|now| now.states.disabled))
     }
 }

@@ -13,7 +13,7 @@ use crate::values::Values;
 
 use lea_core::text::{match_key, one_line};
 use lea_core::{
-    Action, Chord, Error, Format, Key, Kind, Message, Result, Step, StepReport, StepStatus, Task, UndoEntry, UndoLog,
+    Action, Chord, Error, Format, Key, Message, Result, Role, Step, StepReport, StepStatus, Task, UndoEntry, UndoLog,
     UndoOp, msg,
 };
 use lea_desktop::Window;
@@ -150,7 +150,7 @@ impl Stage<'_> {
         self.start()?;
         self.begin(0);
         let step = &self.task.steps[0];
-        if step.target.as_ref().is_some_and(|target| matches!(target.kind, Kind::Field | Kind::Dropdown)) {
+        if step.target.as_ref().is_some_and(|target| matches!(target.role, Role::Field | Role::Dropdown)) {
             self.scroll_to_target(0)?;
             self.check_untouched(step, deed)?;
         }

@@ -9,9 +9,9 @@ use crate::resort::{FallbackQuery, GoOn, Models};
 use crate::scene::{Part, Scene, Surface};
 use crate::values::Values;
 use lea_core::text::match_key;
-use lea_core::{Action, Kind, Method, Rect, Step, Target, Task, WindowRef};
+use lea_core::{Action, Element, Method, Rect, Role, Step, Target, Task, WindowRef};
 use lea_desktop::Window;
-use lea_vision::{Candidate, Column, Control, Fate, Found, learn_control, locate, search};
+use lea_vision::{Candidate, Column, Fate, Found, learn_control, locate, search};
 
 /// What a target's name is worth when it is nearly the same, and when only its neighbours tell it.
 const NEARLY_NAMED: f64 = 0.85;
@@ -49,20 +49,21 @@ impl Watcher {
         let Some((found, vision)) = self.find(&surface, target, value) else {
             return Some(Preview { window, ..Preview::default() });
         };
-        let content = (target.kind == Kind::Field).then(|| Content::read(&self.sight, &surface, found.bounds));
-        let is_hint = found.control.as_ref().is_some_and(|field| field.greyed);
+        let content = (target.role == Role::Field).then(|| Content::read(&self.sight, &surface, found.bounds));
+        let is_hint = found.control.as_ref().is_some_and(|field| field.states.pale);
         let holds = value.is_some_and(|value| match (&step.action, &found.control) {
-            (Action::Check { .. } | Action::Uncheck { .. }, Some(own)) => own.checked == Some(value == "yes"),
-            (Action::Select { .. }, Some(own)) if own.kind == Kind::Radio => own.checked == Some(true),
+            (Action::Check { .. } | Action::Uncheck { .. }, Some(own)) => own.states.checked == Some(value == "yes"),
+            (Action::Select { .. }, Some(own)) if own.role == Role::Radio => own.states.checked == Some(true),
             (Action::Select { .. }, _) => {
                 match_key(&option_shown(&self.sight, &surface, found.bounds)) == match_key(value)
             }
             (Action::Set { format, .. }, _) => !is_hint && content.iter().any(|own| format.accepts(value, &own.text())),
             _ => false,
         });
-        let extent = found.control.as_ref().filter(|own| own.checked.is_some()).map_or(found.bounds, Control::extent);
+        let extent =
+            found.control.as_ref().filter(|own| own.states.checked.is_some()).map_or(found.bounds, Element::extent);
         let view = self.sight.view(&surface);
-        let frame = view.control_at(found.at).filter(|own| own.kind == Kind::Button).map(|button| button.bounds);
+        let frame = view.control_at(found.at).filter(|own| own.role == Role::Button).map(|button| button.bounds);
         let is_in_it = |(window, field): (_, &Target)| window == surface.id() && field.bounds.overlaps(found.bounds);
         Some(Preview {
             window,
@@ -94,12 +95,12 @@ impl Watcher {
         let now = self.find(&surface, &target, None).map(|(found, _)| found.bounds);
         let mut view = lea_vision::ParsedScreen::clone(&self.sight.view(&surface));
         view.lines.retain(|line| values.iter().all(|(_, value)| value.len() < 4 || !line.text.contains(value)));
-        let is_alike = |own: &&Control| {
-            own.kind == target.kind && own.kind != Kind::Row && !now.is_some_and(|now| now.overlaps(own.bounds))
+        let is_alike = |own: &&Element| {
+            own.role == target.role && own.role != Role::Row && !now.is_some_and(|now| now.overlaps(own.bounds))
         };
-        let mut controls: Vec<&Control> = view.controls.iter().filter(is_alike).collect();
+        let mut controls: Vec<&Element> = view.controls.iter().filter(is_alike).collect();
         controls.sort_by_key(|own| own.bounds.gap(now.unwrap_or(target.bounds)) as i32);
-        let learn = |own: &Control| {
+        let learn = |own: &Element| {
             (surface.placed(own.extent()), learn_control(&surface.image, &view, own, own.bounds.centre()))
         };
         controls.into_iter().take(MOST_CANDIDATES).map(learn).collect()
@@ -163,7 +164,7 @@ impl Watcher {
 
     fn find(&self, surface: &Surface, target: &Target, value: Option<&str>) -> Option<(Found, f64)> {
         let view = self.sight.view(surface);
-        if target.kind == Kind::Row {
+        if target.role == Role::Row {
             let column = Column::find(&surface.image, &view, target, None);
             let cells = column.cells.iter().map(|cell| cell.bounds).reduce(Rect::union);
             let row = value.and_then(|value| column.pick(value, &target.text).ok());
@@ -171,8 +172,8 @@ impl Watcher {
         }
         let search = search(&mut self.sight.eyes(), &surface.image, target);
         let (mut found, winner) = (search.outcome.ok()?, search.candidates.iter().find(|own| own.fate == Fate::Won)?);
-        if let Some((radio, value)) = found.control.as_ref().filter(|own| own.kind == Kind::Radio).zip(value) {
-            let option = view.radio_group(radio).into_iter().find(|own| match_key(&own.text) == match_key(value))?;
+        if let Some((radio, value)) = found.control.as_ref().filter(|own| own.role == Role::Radio).zip(value) {
+            let option = view.radio_group(radio).into_iter().find(|own| match_key(&own.text()) == match_key(value))?;
             found = Found { bounds: option.bounds, control: Some(option.clone()), ..found };
         }
         Some((found, vision(target, winner)))
@@ -183,13 +184,13 @@ impl Watcher {
         let last = tape.gestures.len().checked_sub(1).filter(|last| is_tab(&tape.gestures[*last].motion));
         let Some(before) = last.and_then(|last| tape.surface(tape.before(last), now.id())) else { return false };
         let (areas, view) = (marks(&before, now), self.sight.view(now));
-        let mut others = view.controls.iter().filter(|own| own.kind == Kind::Button && !own.bounds.overlaps(target));
+        let mut others = view.controls.iter().filter(|own| own.role == Role::Button && !own.bounds.overlaps(target));
         others.any(|button| areas.iter().any(|area| area.overlaps(button.bounds)))
     }
 }
 
 fn vision(target: &Target, winner: &Candidate) -> f64 {
-    let has_name = target.looks().all(|look| !look.caption().is_empty() || look.kind == Kind::Icon);
+    let has_name = target.looks().all(|look| !look.caption().is_empty() || look.role == Role::Icon);
     let name = match winner.method {
         Method::SimilarText => NEARLY_NAMED,
         Method::Neighbours if has_name => NAMELESS,

@@ -10,7 +10,7 @@ use crate::shelf::{Family, Model};
 use crate::unusable;
 use boxes::Output;
 use lea_core::text::fold;
-use lea_core::{Image, Kind, Rect, Result};
+use lea_core::{Image, Rect, Result, Role};
 use pixels::{Prepared, Sizing};
 use rten::{Dimension, Value};
 use std::collections::BTreeMap;
@@ -38,19 +38,19 @@ pub struct Detector {
 
 impl Detection {
     /// What has no other role is a picture to click on.
-    pub fn role(&self) -> Kind {
+    pub fn role(&self) -> Role {
         let roles = [
-            (Kind::Radio, &["radio"][..]),
-            (Kind::Checkbox, &["check", "switch", "toggle"]),
-            (Kind::Dropdown, &["drop", "combo", "select"]),
-            (Kind::Field, &["field", "input", "edit", "textbox", "text box"]),
-            (Kind::Button, &["button"]),
-            (Kind::Text, &["link", "text", "label"]),
+            (Role::Radio, &["radio"][..]),
+            (Role::Checkbox, &["check", "switch", "toggle"]),
+            (Role::Dropdown, &["drop", "combo", "select"]),
+            (Role::Field, &["field", "input", "edit", "textbox", "text box"]),
+            (Role::Button, &["button"]),
+            (Role::Text, &["link", "text", "label"]),
         ];
         let label = fold(&self.label);
         let role =
             roles.iter().find(|(_, words)| !label.contains("icon") && words.iter().any(|word| label.contains(word)));
-        role.map_or(Kind::Icon, |(kind, _)| *kind)
+        role.map_or(Role::Icon, |(kind, _)| *kind)
     }
 }
 

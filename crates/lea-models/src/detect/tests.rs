@@ -62,5 +62,5 @@ fn any_output_gives_boxes_or_nothing() {
 fn a_label_gives_a_role() {
     let labels = python_names("{0: 'icon', 1: 'Radio button', 2: \"text field\", 3: 'cup'}");
     let role = |label: String| Detection { bounds: Rect::default(), label, score: 1.0 }.role();
-    assert_eq!(labels.into_values().map(role).collect::<Vec<_>>(), [Kind::Icon, Kind::Radio, Kind::Field, Kind::Icon]);
+    assert_eq!(labels.into_values().map(role).collect::<Vec<_>>(), [Role::Icon, Role::Radio, Role::Field, Role::Icon]);
 }

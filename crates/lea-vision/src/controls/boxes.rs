@@ -2,12 +2,12 @@
 
 use super::recut::is_selection;
 use super::regions::Shapes;
-use super::{Control, count_bullets};
+use super::{count_bullets, holding};
 use crate::colour::{brightness, colour_distance, paper};
 use crate::groups::Groups;
 use crate::view::{is_inside, same_column, same_row};
 use crate::{Line, ParsedScreen};
-use lea_core::{Image, Kind, Rect, Rgb};
+use lea_core::{Element, Image, Rect, Rgb, Role, States};
 
 /// Removes and returns the boxes that touch others of their colour, both beside them and above or below.
 pub(super) fn take_cells(image: &Image, boxes: &mut Vec<Rect>, text_height: i32) -> Vec<Rect> {
@@ -51,17 +51,17 @@ pub(super) fn join_highlights(image: &Image, view: &ParsedScreen, boxes: Vec<Rec
     wholes.members().iter().filter_map(|parts| parts.iter().map(|part| boxes[*part]).reduce(Rect::union)).collect()
 }
 
-pub(super) fn classify(image: &Image, view: &ParsedScreen, shapes: &Shapes) -> Vec<Control> {
+pub(super) fn classify(image: &Image, view: &ParsedScreen, shapes: &Shapes) -> Vec<Element> {
     let mut boxes: Vec<Rect> =
         shapes.boxes.iter().copied().filter(|area| !is_highlight(image, view, &shapes.boxes, *area)).collect();
     boxes.sort_by_key(|area| area.area());
-    let mut controls: Vec<Control> = Vec::new();
+    let mut controls: Vec<Element> = Vec::new();
     for area in boxes {
         let holds = |inner: Rect| area.grown(1).encloses(inner);
         // A field may hold a small button, such as the eye that shows a password, or a square glyph.
-        let is_accessory = |control: &Control| {
-            let is_small = control.text.chars().count() <= 1
-                || (control.checked.is_some() && control.extent().width * 2 < area.width);
+        let is_accessory = |control: &Element| {
+            let is_small = control.text().chars().count() <= 1
+                || (control.states.checked.is_some() && control.extent().width * 2 < area.width);
             control.bounds.width * 4 < area.width && view.is_one_line(area) && is_small
         };
         let is_panel =
@@ -80,10 +80,10 @@ pub(super) fn classify(image: &Image, view: &ParsedScreen, shapes: &Shapes) -> V
     }
     // The arrow of a drop-down list often has a box of its own.
     let lists: Vec<Rect> =
-        controls.iter().filter(|control| control.kind == Kind::Dropdown).map(|list| list.bounds).collect();
+        controls.iter().filter(|control| control.role == Role::Dropdown).map(|list| list.bounds).collect();
     controls.retain(|control| {
-        control.kind != Kind::Button
-            || !control.text.is_empty()
+        control.role != Role::Button
+            || !control.text().is_empty()
             || lists.iter().all(|list| list.gap(control.bounds) > 4.0)
     });
     controls
@@ -101,7 +101,7 @@ fn is_highlight(image: &Image, view: &ParsedScreen, boxes: &[Rect], area: Rect) 
         })
 }
 
-fn low_box(image: &Image, view: &ParsedScreen, shapes: &Shapes, area: Rect, lines: &[&Line]) -> Option<Control> {
+fn low_box(image: &Image, view: &ParsedScreen, shapes: &Shapes, area: Rect, lines: &[&Line]) -> Option<Element> {
     let size = view.text_height;
     // A spinner's arrows, read as a sign, are no part of its value.
     let is_arrow = |line: &&Line| lines.len() > 1 && line.is_drawing() && area.right() - line.bounds.right() < size;
@@ -127,14 +127,18 @@ fn low_box(image: &Image, view: &ParsedScreen, shapes: &Shapes, area: Rect, line
             arrow.is_some_and(|arrow| is_down_arrow(image, arrow, size))
         });
     let kind = match content {
-        _ if has_arrow => Kind::Dropdown,
-        Some(content) if is_button(image, area, content, size) => Kind::Button,
+        _ if has_arrow => Role::Dropdown,
+        Some(content) if is_button(image, area, content, size) => Role::Button,
         None if area.width < area.height => return None,
-        _ => Kind::Field,
+        _ => Role::Field,
     };
-    let control = Control::new(kind, area).with_text(lines, " ");
+    let control = holding(kind, area, lines, " ");
     let masked = lines.iter().any(|line| count_bullets(&line.text).is_some_and(|count| count > 1 || lines.len() == 1));
-    Some(if masked { Control { kind: Kind::Field, masked, ..control } } else { control })
+    Some(if masked { bulleted(control.with_role(Role::Field), true) } else { control })
+}
+
+fn bulleted(field: Element, masked: bool) -> Element {
+    Element { states: States { masked, ..field.states }, ..field }
 }
 
 /// A button's content is centred. So is that of a field that is full, but a field is flat and its margins thin.
@@ -147,16 +151,15 @@ fn is_button(image: &Image, area: Rect, content: Rect, size: i32) -> bool {
     (left - right).abs() <= 4 + (left + right) / 6 && !is_full_field
 }
 
-fn tall_box(view: &ParsedScreen, area: Rect, lines: &[&Line]) -> Option<Control> {
+fn tall_box(view: &ParsedScreen, area: Rect, lines: &[&Line]) -> Option<Element> {
     let size = view.text_height;
-    let text = Control::new(Kind::Field, area).with_text(lines, "\n");
+    let text = holding(Role::Field, area, lines, "\n");
     let Some(content) = text.caption else { return (area.width > size * 6).then_some(text) };
     let off_centre = (content.centre().x - area.centre().x).abs().max((content.centre().y - area.centre().y).abs());
     if content.x - area.x <= size * 2 && content.y - area.y <= size * 2 {
         Some(text)
     } else {
-        (off_centre <= size / 2 && area.height <= size * 7)
-            .then(|| Control::new(Kind::Button, area).with_text(lines, " "))
+        (off_centre <= size / 2 && area.height <= size * 7).then(|| holding(Role::Button, area, lines, " "))
     }
 }
 
@@ -198,30 +201,30 @@ pub(super) fn keep_bare_rules(shapes: &mut Shapes) {
 
 /// Fields drawn as a bare line under their text. Separators look the same, so `keep_underlined` sorts them
 /// once labels are known.
-pub(super) fn underlined(view: &ParsedScreen, shapes: &Shapes) -> Vec<Control> {
+pub(super) fn underlined(view: &ParsedScreen, shapes: &Shapes) -> Vec<Element> {
     let size = view.text_height;
-    let mut fields: Vec<Control> = Vec::new();
+    let mut fields: Vec<Element> = Vec::new();
     for rule in &shapes.rules {
         let area = Rect::new(rule.x, rule.y - size * 2 - 2, rule.width, size * 2 + 2);
 
         let lines: Vec<&Line> = view.lines_in(area).collect();
         let is_taken = view.controls.iter().chain(&fields).any(|control| {
-            control.kind != Kind::Icon && control.bounds.overlaps(area) && !control.bounds.encloses(area)
+            control.role != Role::Icon && control.bounds.overlaps(area) && !control.bounds.encloses(area)
         }) || view.cells.iter().any(|cell| cell.overlaps(area));
         // A link's underline ends with its text.
         let has_room =
             lines.iter().all(|line| line.bounds.x - area.x <= size && area.right() - line.bounds.right() > 2);
         if !is_taken && has_room && lines.len() <= 1 && area.y >= 0 {
             let masked = lines.iter().any(|line| count_bullets(&line.text).is_some());
-            fields.push(Control { masked, ..Control::new(Kind::Field, area).with_text(&lines, " ") });
+            fields.push(bulleted(holding(Role::Field, area, &lines, " "), masked));
         }
     }
     fields
 }
 
 /// An underlined field has a label or, when empty, a hint above a firm line.
-pub(super) fn keep_underlined(image: &Image, field: &Control) -> bool {
+pub(super) fn keep_underlined(image: &Image, field: &Element) -> bool {
     let rule = Rect { y: field.bounds.bottom(), height: 1, ..field.bounds };
     let is_firm = colour_distance(paper(image, rule), paper(image, field.bounds)) >= 70;
-    (!field.label.is_empty() && (is_firm || field.label.ends_with(':'))) || (is_firm && !field.text.is_empty())
+    (!field.label.is_empty() && (is_firm || field.label.ends_with(':'))) || (is_firm && !field.text().is_empty())
 }

@@ -1,22 +1,22 @@
 //! Finds the text that names each control: to its left, or else just above.
 
-use super::{Control, panel_of};
+use super::panel_of;
 use crate::view::{is_inside, same_column, same_row, wraps_onto};
 use crate::{Line, ParsedScreen};
-use lea_core::{Kind, Rect};
+use lea_core::{Element, Rect, Role};
 
 pub(super) fn attach(view: &mut ParsedScreen, boxes: &[Rect]) {
-    let owns = |control: &Control, line: &Line| control.caption.is_some_and(|caption| is_inside(line.bounds, caption));
+    let owns = |control: &Element, line: &Line| control.caption.is_some_and(|caption| is_inside(line.bounds, caption));
     let free: Vec<&Line> =
         view.lines.iter().filter(|line| !view.controls.iter().any(|control| owns(control, line))).collect();
-    let label = |control: &Control| {
-        let named = match control.kind {
-            Kind::Radio => view
+    let label = |control: &Element| {
+        let named = match control.role {
+            Role::Radio => view
                 .radio_group(control)
                 .iter()
                 .map(|radio| radio.bounds)
                 .min_by_key(|first| (first.y / view.text_height, first.x))?,
-            Kind::Row | Kind::Icon => return None,
+            Role::Row | Role::Icon => return None,
             _ => control.bounds,
         };
         let (left, above) = (to_the_left(view, &free, named), above(view, &free, named));
@@ -45,7 +45,7 @@ fn to_the_left<'a>(view: &ParsedScreen, free: &[&'a Line], area: Rect) -> Option
         |line: &&Line| line.text.contains(char::is_alphabetic) && (line.confidence >= 0.3 || line.text.len() > 4);
     let nearest = free.iter().copied().filter(level).filter(is_name).max_by_key(|line| line.bounds.right())?;
     let between = Rect::from_edges(nearest.bounds.right() + 2, nearest.bounds.y, area.x - 2, nearest.bounds.bottom());
-    (!view.controls.iter().any(|other| other.kind != Kind::Icon && other.bounds.overlaps(between))).then_some(nearest)
+    (!view.controls.iter().any(|other| other.role != Role::Icon && other.bounds.overlaps(between))).then_some(nearest)
 }
 
 fn above<'a>(view: &ParsedScreen, free: &[&'a Line], area: Rect) -> Option<&'a Line> {
@@ -81,12 +81,12 @@ fn unwrapped(view: &ParsedScreen, free: &[&Line], half: &Line) -> String {
 
 impl ParsedScreen {
     /// `radio` and the radio buttons that follow on from it, along its row or else down its column.
-    pub fn radio_group<'a>(&'a self, radio: &'a Control) -> Vec<&'a Control> {
+    pub fn radio_group<'a>(&'a self, radio: &'a Element) -> Vec<&'a Element> {
         let size = self.text_height as f32;
-        let spread = |follows: &dyn Fn(&Control, &Control) -> bool| {
+        let spread = |follows: &dyn Fn(&Element, &Element) -> bool| {
             let mut group = vec![radio];
-            let joins = |other: &&Control, group: &[&Control]| {
-                other.kind == Kind::Radio && !group.contains(other) && group.iter().any(|member| follows(member, other))
+            let joins = |other: &&Element, group: &[&Element]| {
+                other.role == Role::Radio && !group.contains(other) && group.iter().any(|member| follows(member, other))
             };
             while let Some(next) = self.controls.iter().find(|other| joins(other, &group)) {
                 group.push(next);

@@ -15,7 +15,7 @@ pub use toggles::is_ticked;
 use crate::colour::{brightness, contrast, paper};
 use crate::view::is_inside;
 use crate::{Line, Ocr, ParsedScreen};
-use lea_core::{Image, Kind, Point, Rect};
+use lea_core::{Element, Image, Rect, Role};
 
 /// The text height assumed on a screen with no text.
 const USUAL_TEXT_HEIGHT: i32 = 12;
@@ -24,42 +24,11 @@ const MAX_ITEMS: usize = 6000;
 /// In a compressed picture, a blob with less contrast is only noise.
 const RINGING: u8 = 44;
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Control {
-    pub kind: Kind,
-    /// The inside of a field or button; the square or disc alone for a checkbox or radio button.
-    pub bounds: Rect,
-    /// Its caption or value.
-    pub text: String,
-    /// What names it from outside.
-    pub label: String,
-    pub checked: Option<bool>,
-    pub masked: bool,
-    /// Its text is pale: it is disabled or, in a field, shows a hint.
-    pub greyed: bool,
-    /// Where `text` stands.
-    pub caption: Option<Rect>,
-}
-
-impl Control {
-    fn new(kind: Kind, bounds: Rect) -> Self {
-        let (text, label) = Default::default();
-        Self { kind, bounds, text, label, checked: None, masked: false, greyed: false, caption: None }
-    }
-
-    fn with_text(self, lines: &[&Line], separator: &str) -> Self {
-        let text = lines.iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join(separator);
-        Self { text, caption: lines.iter().map(|line| line.bounds).reduce(Rect::union), ..self }
-    }
-
-    pub(crate) fn moved(self, by: Point) -> Self {
-        Self { bounds: self.bounds.moved(by), caption: self.caption.map(|caption| caption.moved(by)), ..self }
-    }
-
-    /// All that responds to a click.
-    pub fn extent(&self) -> Rect {
-        self.caption.map_or(self.bounds, |caption| caption.union(self.bounds))
-    }
+/// A control that holds `lines`.
+fn holding(role: Role, bounds: Rect, lines: &[&Line], separator: &str) -> Element {
+    let text = lines.iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join(separator);
+    let caption = lines.iter().map(|line| line.bounds).reduce(Rect::union);
+    Element { caption, ..Element::new(role, bounds) }.with_text(text)
 }
 
 impl ParsedScreen {
@@ -152,10 +121,10 @@ pub(crate) fn find_controls(reader: &mut Ocr, image: &Image, lines: Vec<Line>, n
 
     for index in 0..view.controls.len() {
         let control = &view.controls[index];
-        let ink = if control.kind == Kind::Icon { Some(control.bounds) } else { control.caption };
+        let ink = if control.role == Role::Icon { Some(control.bounds) } else { control.caption };
         // A field's hint is less pale than a disabled caption.
-        let is_hint = |ink: Rect| control.kind == Kind::Field && view.is_paler_than(image, ink, 145, 68);
-        view.controls[index].greyed = ink.is_some_and(|ink| view.looks_greyed(image, ink) || is_hint(ink));
+        let is_hint = |ink: Rect| control.role == Role::Field && view.is_paler_than(image, ink, 145, 68);
+        view.controls[index].states.pale = ink.is_some_and(|ink| view.looks_greyed(image, ink) || is_hint(ink));
     }
     view.controls.sort_by_key(|control| (control.bounds.y, control.bounds.x));
     view.boxes = shapes.boxes;
@@ -168,7 +137,7 @@ fn is_glyph(blob: Rect, lines: &[Line]) -> bool {
 }
 
 /// Joins the strokes of each drawing, and keeps those that are not part of another control.
-fn icons(view: &ParsedScreen, blobs: &[Rect]) -> Vec<Control> {
+fn icons(view: &ParsedScreen, blobs: &[Rect]) -> Vec<Element> {
     let mut drawings: Vec<Rect> = Vec::new();
     for blob in blobs {
         let mut whole = *blob;
@@ -183,10 +152,10 @@ fn icons(view: &ParsedScreen, blobs: &[Rect]) -> Vec<Control> {
         is_icon_sized(*drawing, view.text_height)
             && !view.cells.iter().any(|cell| cell.overlaps(*drawing) && !cell.encloses(*drawing))
             && !view.controls.iter().any(|control| {
-                matches!(control.kind, Kind::Button | Kind::Dropdown) && control.bounds.overlaps(*drawing)
+                matches!(control.role, Role::Button | Role::Dropdown) && control.bounds.overlaps(*drawing)
             })
     };
-    drawings.into_iter().filter(is_icon).map(|drawing| Control::new(Kind::Icon, drawing)).collect()
+    drawings.into_iter().filter(is_icon).map(|drawing| Element::new(Role::Icon, drawing)).collect()
 }
 
 pub(crate) fn is_icon_sized(drawing: Rect, text_height: i32) -> bool {

@@ -2,7 +2,7 @@
 //! a toggle into its caption, where patches of even colour no longer part them.
 
 use crate::colour::{brightness, paper};
-use lea_core::{Image, Kind, Rect, Rgb};
+use lea_core::{Image, Rect, Rgb, Role};
 use std::array::from_fn;
 use std::f32::consts::TAU;
 use std::ops::RangeInclusive;
@@ -15,7 +15,7 @@ const LARGEST: i32 = 64;
 const LEAST_STEP: i32 = 8;
 
 /// A toggle's kind and box, and the colour around it.
-type Outline = (Kind, Rect, Rgb);
+type Outline = (Role, Rect, Rgb);
 /// From a shape's top left corner: a point of its outline, and the one just outside.
 type Probe = [(i32, i32); 2];
 
@@ -27,7 +27,7 @@ struct Shades {
 /// Every outline that goes with one size of text.
 pub(super) struct Outlines {
     text_height: i32,
-    shapes: Vec<(i32, Kind, [Probe; ARCS * PROBES_AN_ARC])>,
+    shapes: Vec<(i32, Role, [Probe; ARCS * PROBES_AN_ARC])>,
 }
 
 impl Outlines {
@@ -35,8 +35,8 @@ impl Outlines {
         let sides = (text_height * 3 / 4).max(9)..=(text_height * 2 + 1).min(LARGEST);
         let both = |side: i32| {
             [
-                (side, Kind::Checkbox, from_fn(|index| square(side, index))),
-                (side, Kind::Radio, from_fn(|index| circle(side, index))),
+                (side, Role::Checkbox, from_fn(|index| square(side, index))),
+                (side, Role::Radio, from_fn(|index| circle(side, index))),
             ]
         };
         Self { text_height, shapes: sides.flat_map(both).collect() }
@@ -74,7 +74,7 @@ impl Outlines {
         if steps.count() < smallest as usize * 2 {
             return None;
         }
-        let mut found: Vec<(i32, Kind, Rect)> = Vec::new();
+        let mut found: Vec<(i32, Role, Rect)> = Vec::new();
         for (side, kind, probes) in shapes() {
             for (x, down) in lefts(*side).flat_map(|x| (-lift..=3).map(move |down| (x, down))) {
                 let shape = Rect::new(x, middle - side / 2 + down, *side, *side);

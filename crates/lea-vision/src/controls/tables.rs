@@ -1,10 +1,10 @@
 //! Tables: columns of aligned text that share their rows.
 
-use super::{Control, panel_of};
+use super::{holding, panel_of};
 use crate::groups::Groups;
 use crate::view::{is_inside, same_column, same_row};
 use crate::{Line, ParsedScreen};
-use lea_core::{Kind, Rect};
+use lea_core::{Element, Rect, Role};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Table {
@@ -60,24 +60,24 @@ impl Table {
 pub(super) fn find(view: &mut ParsedScreen, boxes: &[Rect]) {
     let size = view.text_height;
     // Header cells and a selected row have boxes too, but these touch one another or hold several texts.
-    let is_value = |control: &Control, line: &Line| {
+    let is_value = |control: &Element, line: &Line| {
         let texts = || view.lines_in(control.bounds).filter(|line| !line.is_drawing()).count();
         control.caption.is_some_and(|caption| caption.encloses(line.bounds)) && texts() <= 1
     };
-    let owns = |control: &Control| {
+    let owns = |control: &Element| {
         let stands_alone = view.controls.iter().all(|other| {
             other == control
                 || other.bounds.width < other.bounds.height * 3 / 2
-                || other.checked.is_some()
+                || other.states.checked.is_some()
                 || other.bounds.gap(control.bounds) > 3.0
         }) && view.cells.iter().all(|cell| cell.gap(control.bounds) > 3.0);
         stands_alone && view.is_one_line(control.bounds)
     };
     // The labels of a form in two columns line up just as a table's cells do.
-    let fields: Vec<&Control> = view
+    let fields: Vec<&Element> = view
         .controls
         .iter()
-        .filter(|field| matches!(field.kind, Kind::Field | Kind::Dropdown) && owns(field))
+        .filter(|field| matches!(field.role, Role::Field | Role::Dropdown) && owns(field))
         .collect();
     let is_label = |line: &Line| {
         fields.iter().any(|field| {
@@ -106,7 +106,7 @@ pub(super) fn find(view: &mut ParsedScreen, boxes: &[Rect]) {
             columns[a].iter().filter(|cell| columns[b].iter().any(|other| is_level(**cell, *other, size))).count();
         let between = columns[a][0].union(columns[b][0]);
         let is_form = view.controls.iter().any(|control| {
-            control.kind == Kind::Field && control.text.is_empty() && between.contains(control.bounds.centre())
+            control.role == Role::Field && control.text().is_empty() && between.contains(control.bounds.centre())
         });
         if shared >= 2
             && shared * 10 >= columns[a].len().min(columns[b].len()) * 6
@@ -128,13 +128,13 @@ pub(super) fn find(view: &mut ParsedScreen, boxes: &[Rect]) {
         };
         view.controls.retain(|control| {
             let is_part = control.caption.is_some_and(|caption| is_inside(caption, whole))
-                && (control.kind == Kind::Field
+                && (control.role == Role::Field
                     || table.header.iter().any(|title| Some(title.bounds) == control.caption));
             !is_part
         });
         for row in &table.rows {
             let bounds = span(row).map_or(whole, |span| Rect { x: whole.x, width: whole.width, ..span }).grown(2);
-            view.controls.push(Control::new(Kind::Row, bounds).with_text(&row.iter().collect::<Vec<_>>(), " | "));
+            view.controls.push(holding(Role::Row, bounds, &row.iter().collect::<Vec<_>>(), " | "));
         }
     }
 }

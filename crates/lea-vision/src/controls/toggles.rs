@@ -1,16 +1,16 @@
 //! Checkboxes, radio buttons and switches: a small square or disc, and whether it holds a mark.
 
-use super::Control;
+use super::holding;
 use super::outlines::Outlines;
 use super::recut::read_beside;
 use super::regions::Shapes;
 use crate::colour::{brightness, colour_distance, contrast, paper, saturation};
 use crate::view::{is_inside, same_row};
 use crate::{Line, Ocr, ParsedScreen};
-use lea_core::{Image, Kind, Rect, Rgb};
+use lea_core::{Element, Image, Rect, Rgb, Role, States};
 
 /// Also takes out of the lines each toggle that was read as a letter.
-pub(super) fn find(reader: &mut Ocr, image: &Image, view: &mut ParsedScreen, shapes: &Shapes) -> Vec<Control> {
+pub(super) fn find(reader: &mut Ocr, image: &Image, view: &mut ParsedScreen, shapes: &Shapes) -> Vec<Element> {
     let size = view.text_height;
     let mut toggles = Vec::new();
     // The arrow of a list or spinner is square too, but it is as tall as the field that it touches.
@@ -37,15 +37,15 @@ pub(super) fn find(reader: &mut Ocr, image: &Image, view: &mut ParsedScreen, sha
         }
         let caption = caption(view, blob);
         // A larger square with no caption is a button that holds an icon.
-        if blob.height * 10 <= size * if caption.is_some() && kind == Kind::Checkbox { 25 } else { 19 } {
-            let toggle = Control { checked: Some(is_marked(image, blob, ground)), ..Control::new(kind, blob) };
+        if blob.height * 10 <= size * if caption.is_some() && kind == Role::Checkbox { 25 } else { 19 } {
+            let toggle = new_toggle(kind, blob, is_marked(image, blob, ground));
             toggles.push(toggle);
         }
     }
     let outlines = Outlines::new(size);
     let is_part = |shape: Rect| is_attached(&shape) || shapes.boxes.iter().any(|field| is_start_of(*field, shape));
     for line in view.lines.clone().iter().filter(|line| !line.is_drawing()) {
-        let is_known = |toggle: &Control| {
+        let is_known = |toggle: &Element| {
             same_row(toggle.bounds, line.bounds)
                 && (0..=size * 2).contains(&(line.bounds.x - toggle.bounds.right() + 2))
         };
@@ -58,16 +58,16 @@ pub(super) fn find(reader: &mut Ocr, image: &Image, view: &mut ParsedScreen, sha
         }
     }
     let radios: Vec<Rect> =
-        toggles.iter().filter(|radio| view.is_lossy && radio.kind == Kind::Radio).map(|radio| radio.bounds).collect();
+        toggles.iter().filter(|radio| view.is_lossy && radio.role == Role::Radio).map(|radio| radio.bounds).collect();
     for toggle in &mut toggles {
         if radios.iter().any(|radio| same_row(*radio, toggle.bounds) && radio.gap(toggle.bounds) <= size as f32 * 14.0)
         {
-            toggle.kind = Kind::Radio;
+            toggle.role = Role::Radio;
         }
     }
     // A toggle further along the line may have cut a caption short.
-    let captioned = |toggle: Control| toggle.clone().with_text(caption(view, toggle.bounds).as_slice(), " ");
-    let mut toggles: Vec<Control> = toggles.into_iter().map(captioned).collect();
+
+    let mut toggles: Vec<Element> = toggles.into_iter().map(|toggle| captioned(view, toggle)).collect();
     for switch in switches(image, view, &shapes.islands) {
         toggles.retain(|knob| !knob.bounds.overlaps(switch.bounds));
         toggles.push(switch);
@@ -92,7 +92,7 @@ fn smeared(
     outlines: &Outlines,
     line: &Line,
     is_part: &dyn Fn(Rect) -> bool,
-) -> Option<Control> {
+) -> Option<Element> {
     let earlier =
         view.lines.iter().filter(|other| other.text.chars().count() > 1 && same_row(other.bounds, line.bounds));
     let room = earlier.map(|other| line.bounds.x - other.bounds.right()).filter(|room| *room >= 0).min();
@@ -107,7 +107,7 @@ fn smeared(
     };
     if is_part(shape)
         || view.lines.iter().any(is_digit)
-        || (kind == Kind::Radio && !view.is_lossy && !is_symmetric(image, shape))
+        || (kind == Role::Radio && !view.is_lossy && !is_symmetric(image, shape))
     {
         return None;
     } else if before.is_none() {
@@ -121,7 +121,7 @@ fn smeared(
         }
         view.lines.splice(index..=index, rest);
     }
-    Some(Control { checked: Some(is_marked(image, shape, ground)), ..Control::new(kind, shape) })
+    Some(new_toggle(kind, shape, is_marked(image, shape, ground)))
 }
 
 /// What is left of a line that took in `blob`, or `None` when the blob is really one of its letters.
@@ -154,7 +154,7 @@ fn without_toggle(reader: &mut Ocr, image: &Image, view: &ParsedScreen, line: &L
 }
 
 /// A switch is a checkbox drawn as a pill, with its knob at one end and the track's colour at the other.
-fn switches(image: &Image, view: &ParsedScreen, islands: &[Rect]) -> Vec<Control> {
+fn switches(image: &Image, view: &ParsedScreen, islands: &[Rect]) -> Vec<Element> {
     let size = view.text_height;
     let switch = |pill: &Rect| {
         let is_shaped = (size..=size * 3).contains(&pill.height)
@@ -175,9 +175,8 @@ fn switches(image: &Image, view: &ParsedScreen, islands: &[Rect]) -> Vec<Control
             .map(|x| paper(image, Rect::new(x, middle.y, 0, 0).grown(radius / 2)));
         let is_on =
             saturation(left).max(saturation(right)) >= 45 || (brightness(left) < 110 && brightness(right) > 200);
-        let toggle = Control { checked: Some(is_on), ..Control::new(Kind::Checkbox, *pill) };
-        (is_round && has_rim && colour_distance(left, right) >= 8)
-            .then(|| toggle.with_text(caption(view, *pill).as_slice(), " "))
+        let toggle = new_toggle(Role::Checkbox, *pill, is_on);
+        (is_round && has_rim && colour_distance(left, right) >= 8).then(|| captioned(view, toggle))
     };
     islands.iter().filter_map(switch).collect()
 }
@@ -190,7 +189,7 @@ fn caption(view: &ParsedScreen, blob: Rect) -> Option<&Line> {
 }
 
 /// A square fills its box, a disc about four fifths of it, and Motif's diamond half.
-fn outline_kind(image: &Image, blob: Rect, ground: Rgb) -> Option<Kind> {
+fn outline_kind(image: &Image, blob: Rect, ground: Rgb) -> Option<Role> {
     let centre = blob.centre();
     let rim =
         |points: [(i32, i32); 2]| points.map(|(x, y)| colour_distance(image.pixel(x, y), ground)).into_iter().max();
@@ -216,9 +215,9 @@ fn outline_kind(image: &Image, blob: Rect, ground: Rgb) -> Option<Kind> {
         spans.iter().enumerate().all(|(row, (start, end))| (end - start).abs_diff(expected(row)) <= 1)
     };
     match filled {
-        90.. if centred => Some(Kind::Checkbox),
-        72..90 if centred && is_symmetric(image, blob) => Some(Kind::Radio),
-        48..62 if centred && is_diamond() => Some(Kind::Radio),
+        90.. if centred => Some(Role::Checkbox),
+        72..90 if centred && is_symmetric(image, blob) => Some(Role::Radio),
+        48..62 if centred && is_diamond() => Some(Role::Radio),
         _ => None,
     }
 }
@@ -257,4 +256,15 @@ fn is_marked(image: &Image, blob: Rect, ground: Rgb) -> bool {
             || (brightness(colour) < 120 && brightness(ground) > 170)
     };
     range >= 45 || is_filled(middle) || is_filled(around)
+}
+
+fn new_toggle(role: Role, bounds: Rect, is_on: bool) -> Element {
+    Element { states: States { checked: Some(is_on), ..States::default() }, ..Element::new(role, bounds) }
+}
+
+fn captioned(view: &ParsedScreen, toggle: Element) -> Element {
+    Element {
+        states: toggle.states,
+        ..holding(toggle.role, toggle.bounds, caption(view, toggle.bounds).as_slice(), " ")
+    }
 }

@@ -10,7 +10,7 @@ use super::relations::Relations;
 use crate::Line;
 use crate::view::{same_column, same_row};
 use lea_core::text::{digits, match_key};
-use lea_core::{Hints, Kind, Rect, Target};
+use lea_core::{Hints, Rect, Role, Target};
 
 /// Another drawing this alike is the same icon again.
 const TWIN_SHAPE: f32 = 0.97;
@@ -30,7 +30,7 @@ pub(super) fn describe_surroundings(page: &Page, target: &mut Target) {
     let is_sibling =
         |(place, _): &(Rect, f32)| !place.overlaps(target.bounds) && !twins.iter().any(|twin| twin.overlaps(*place));
     let has_like_picture =
-        target.kind == Kind::Icon && copies(page.image, target, SIBLING_PICTURE).iter().any(is_sibling);
+        target.role == Role::Icon && copies(page.image, target, SIBLING_PICTURE).iter().any(is_sibling);
     target.sibling_likeness = rounded(sibling).max(if has_like_picture { HAS_SIBLING } else { 0.0 });
     target.has_twins = !twins.is_empty() || identifier.is_some();
     target.neighbours = neighbours::choose(page, target, &telling);
@@ -78,8 +78,8 @@ fn rivals(page: &Page, target: &Target) -> (Vec<Rect>, f32) {
     let shapes = nominator.shapes.iter().filter(|(place, _)| is_other(place));
     let (same, different): (Vec<_>, Vec<_>) = shapes.partition(|(_, score)| *score >= TWIN_SHAPE);
     let is_nameless = target.text.is_empty() && target.label.is_empty();
-    let places: Vec<Rect> = match target.kind {
-        Kind::Icon => {
+    let places: Vec<Rect> = match target.role {
+        Role::Icon => {
             let copies = copies(page.image, target, TWIN_PICTURE);
             same.into_iter().chain(&copies).map(|(place, _)| *place).collect()
         }
@@ -101,7 +101,7 @@ fn identifier<'a>(page: &Page, target: &Target, telling: &[&'a Line]) -> Option<
             && page.view.header_of(line.bounds).is_some()
     };
     let first = telling.iter().filter(is_beside).filter(|line| line.text.len() > 3).min_by_key(|line| line.bounds.x)?;
-    let is_cell = target.kind == Kind::Text && page.view.header_of(target.bounds).is_some();
+    let is_cell = target.role == Role::Text && page.view.header_of(target.bounds).is_some();
     (is_cell && is_code(&first.text) && !is_code(&target.text)).then_some(*first)
 }
 
@@ -122,7 +122,7 @@ fn hints(page: &Page, target: &Target, telling: &[&Line], twins: &[Rect]) -> Hin
         ),
         within_region: Some(bounds.grown(REACH_PIXELS as i32 / 2).intersection(page.image.bounds()))
             .filter(|region| !region.is_empty()),
-        min_area: if target.kind == Kind::Area { 0 } else { area as u32 },
+        min_area: if target.role == Role::Area { 0 } else { area as u32 },
         ..Hints::default()
     };
     // Twins far apart may only chance to share a row with some text, which must then not be demanded.

@@ -7,7 +7,7 @@ use super::relations::Relations;
 use super::verdict::{Candidate, Evidence, Fate, Miss};
 use crate::view::{is_inside, same_row};
 use lea_core::text::match_key;
-use lea_core::{Kind, Method, Rect, Target, Weights};
+use lea_core::{Method, Rect, Role, Target, Weights};
 
 /// How much more the winner must score than the runner-up.
 pub(super) const CLEAR_LEAD: f32 = 0.2;
@@ -96,12 +96,12 @@ impl<'a> Judge<'a> {
         let score = terms.iter().map(|(weight, value)| *weight as f32 * value).sum::<f32>()
             / (near + aligned + container + overlap) as f32;
         let fate = self.objection(bounds, all);
-        let bonus = if self.target.kind == Kind::Button && !self.lost_its_frame(bounds) { FRAMED } else { 0.0 };
+        let bonus = if self.target.role == Role::Button && !self.lost_its_frame(bounds) { FRAMED } else { 0.0 };
         Candidate {
             bounds,
             method: nominee.method,
             evidence,
-            score: (score + bonus) / (1.0 + if self.target.kind == Kind::Button { FRAMED } else { 0.0 }),
+            score: (score + bonus) / (1.0 + if self.target.role == Role::Button { FRAMED } else { 0.0 }),
             fate: fate.unwrap_or(Fate::Behind),
         }
     }
@@ -122,14 +122,14 @@ impl<'a> Judge<'a> {
     /// Between twins on several rows, then or now, only the row's texts may decide.
     fn goes_by_row(&self, candidate: Rect, all: &[Rect]) -> bool {
         let is_twin = |other: &Rect| is_stacked(*other, candidate, self.page.view.text_height);
-        let is_captioned = matches!(self.target.kind, Kind::Button | Kind::Text | Kind::Icon);
+        let is_captioned = matches!(self.target.role, Role::Button | Role::Text | Role::Icon);
         self.relations.names_a_row() && (self.target.has_twins || (is_captioned && all.iter().any(is_twin)))
     }
 
     /// Two items of one list that say the same are two records, however well the neighbours suit one of them.
     fn are_tied(&self, first: &Candidate, other: &Candidate) -> bool {
         let (a, b) = (first.bounds, other.bounds);
-        let is_captioned = matches!(self.target.kind, Kind::Button | Kind::Text | Kind::Icon);
+        let is_captioned = matches!(self.target.role, Role::Button | Role::Text | Role::Icon);
         let is_doubled = match self.relations.names_a_row() {
             true => self.goes_by_row(a, &[b]) && !same_row(a, b) && self.page.are_listed_together(a, b),
             false => !self.target.has_twins && is_captioned && self.page.are_listed_together(a, b),
@@ -138,8 +138,8 @@ impl<'a> Judge<'a> {
     }
 
     pub fn lost_its_frame(&self, caption: Rect) -> bool {
-        let mut buttons = self.page.view.controls.iter().filter(|control| control.kind == Kind::Button);
-        self.target.kind == Kind::Button && !buttons.any(|button| is_inside(caption, button.bounds))
+        let mut buttons = self.page.view.controls.iter().filter(|control| control.role == Role::Button);
+        self.target.role == Role::Button && !buttons.any(|button| is_inside(caption, button.bounds))
     }
 
     /// The less a candidate's own looks prove, the more its surroundings must.
@@ -164,7 +164,7 @@ impl<'a> Judge<'a> {
         } else if support >= FAINT {
             true
         } else {
-            let is_framed = target.kind == Kind::Button && !self.lost_its_frame(bounds);
+            let is_framed = target.role == Role::Button && !self.lost_its_frame(bounds);
             candidate.method != Method::SimilarText
                 && (is_framed || !(has_rivals || is_elsewhere))
                 && !may_be_other_screen
@@ -179,7 +179,7 @@ impl<'a> Judge<'a> {
 
     /// A field or a toggle, whose label and frame together leave little doubt.
     fn is_boxed(&self) -> bool {
-        matches!(self.target.kind, Kind::Field | Kind::Dropdown | Kind::Checkbox | Kind::Radio)
+        matches!(self.target.role, Role::Field | Role::Dropdown | Role::Checkbox | Role::Radio)
     }
 
     fn is_common(&self) -> bool {

@@ -5,8 +5,8 @@ use super::{advice, pictured};
 use crate::colour::{colour_distance, paper};
 use crate::controls::is_icon_sized;
 use crate::matching::drawing_in;
-use crate::{Control, Line, ParsedScreen, encode_png, same_row};
-use lea_core::{Image, Kind, Png, Point, Rect, Target};
+use crate::{Line, ParsedScreen, encode_png, same_row};
+use lea_core::{Element, Image, Png, Point, Rect, Role, Target};
 
 /// How far a colour must be from the paper's to be drawn on it.
 const INK: u8 = 40;
@@ -15,14 +15,14 @@ const INK: u8 = 40;
 pub fn learn_at(image: &Image, view: &ParsedScreen, point: Point) -> Target {
     let (control, line, size) = (view.control_at(point), view.line_at(point), view.text_height);
     let icon =
-        view.controls.iter().find(|icon| icon.kind == Kind::Icon && icon.bounds.grown(size * 2 / 3).contains(point));
+        view.controls.iter().find(|icon| icon.role == Role::Icon && icon.bounds.grown(size * 2 / 3).contains(point));
     // An editable list's arrow has a box of its own.
-    let is_its_arrow = |list: &&Control| {
+    let is_its_arrow = |list: &&Element| {
         let arrow = Rect { x: list.bounds.right(), width: list.bounds.height * 3 / 2, ..list.bounds };
-        list.kind == Kind::Dropdown
+        list.role == Role::Dropdown
             && arrow.contains(point)
             && control.is_some_and(|own| {
-                own.text.is_empty()
+                own.text().is_empty()
                     && own.bounds.gap(list.bounds) <= 2.0
                     && (own.bounds.height - list.bounds.height).abs() <= 4
             })
@@ -30,7 +30,7 @@ pub fn learn_at(image: &Image, view: &ParsedScreen, point: Point) -> Target {
     if let Some(list) = view.controls.iter().find(is_its_arrow).filter(|list| !list.label.is_empty()) {
         return Target { at: point, ..learn_control(image, view, list, point) };
     }
-    let is_on_icon = control.is_some_and(|control| control.kind == Kind::Icon);
+    let is_on_icon = control.is_some_and(|control| control.role == Role::Icon);
     if let Some(sign) = line
         .filter(|line| line.is_drawing() && (control.is_none_or(|control| is_backdrop(view, control)) || is_on_icon))
     {
@@ -106,7 +106,7 @@ pub(super) fn learn_icon(image: &Image, view: &ParsedScreen, around: Rect) -> Ta
     let drawing = |area: Rect| Some(drawing_in(&image.crop(area))?.moved(area.origin()));
     let mut areas = [0, 1, 3].into_iter().map(|margin| around.grown(margin).intersection(image.bounds()));
     let bounds = areas.find_map(drawing).unwrap_or(around);
-    complete(image, view, blank(view, Kind::Icon, bounds, bounds.centre()))
+    complete(image, view, blank(view, Role::Icon, bounds, bounds.centre()))
 }
 
 /// An arrow or other sign that is typed rather than drawn, so that it changes with the font.
@@ -115,25 +115,25 @@ fn is_sign(line: &Line) -> bool {
 }
 
 /// A row, or a list or plain panel, which looks like a large field.
-fn is_backdrop(view: &ParsedScreen, control: &Control) -> bool {
-    control.kind == Kind::Row || (control.kind == Kind::Field && !view.is_one_line(control.bounds))
+fn is_backdrop(view: &ParsedScreen, control: &Element) -> bool {
+    control.role == Role::Row || (control.role == Role::Field && !view.is_one_line(control.bounds))
 }
 
 /// The text that a click within `control` means, if it does not mean the control as a whole.
-fn text_meant<'a>(view: &'a ParsedScreen, control: &Control, line: Option<&'a Line>, point: Point) -> Option<&'a Line> {
+fn text_meant<'a>(view: &'a ParsedScreen, control: &Element, line: Option<&'a Line>, point: Point) -> Option<&'a Line> {
     let inside: Vec<&Line> = view.lines_in(control.bounds).filter(|line| !line.is_drawing()).collect();
-    match control.kind {
+    match control.role {
         _ if is_backdrop(view, control) => line,
-        Kind::Checkbox | Kind::Radio => line.filter(|_| !control.bounds.grown(2).contains(point)),
+        Role::Checkbox | Role::Radio => line.filter(|_| !control.bounds.grown(2).contains(point)),
         // Two buttons may share one frame, and a small menu looks like a button with a long caption.
-        Kind::Button => line.filter(|_| {
+        Role::Button => line.filter(|_| {
             let are_apart = |pair: &[&Line]| {
                 same_row(pair[0].bounds, pair[1].bounds) || pair[0].bounds.gap(pair[1].bounds) > view.text_height as f32
             };
             inside.len() > 2 || inside.windows(2).any(are_apart)
         }),
         // A flat button, an entry of a side menu or a column's header looks like a field.
-        Kind::Field if !control.masked && !is_plainly_a_field(view, control) => {
+        Role::Field if !control.states.masked && !is_plainly_a_field(view, control) => {
             line.filter(|line| inside.contains(line)).or(inside.first().copied())
         }
         _ => None,
@@ -141,7 +141,7 @@ fn text_meant<'a>(view: &'a ParsedScreen, control: &Control, line: Option<&'a Li
 }
 
 /// It has a label or a hint, its text starts at one end, and it is not one of a strip of boxes that touch.
-fn is_plainly_a_field(view: &ParsedScreen, field: &Control) -> bool {
+fn is_plainly_a_field(view: &ParsedScreen, field: &Element) -> bool {
     let (bounds, has_colon) = (field.bounds, field.label.ends_with(':'));
     let is_alike = |other: &Rect| match same_row(*other, bounds) {
         true => (other.height - bounds.height).abs() <= 2 && other.width > other.height * 3 / 2,
@@ -151,41 +151,41 @@ fn is_plainly_a_field(view: &ParsedScreen, field: &Control) -> bool {
     let is_indented = view.lines_in(bounds).filter(|line| !line.is_drawing()).all(|line| {
         line.bounds.x - bounds.x > view.text_height * 3 && bounds.right() - line.bounds.right() > view.text_height * 4
     });
-    has_colon || (!touches && !is_indented && (field.greyed || !field.label.is_empty()))
+    has_colon || (!touches && !is_indented && (field.states.pale || !field.label.is_empty()))
 }
 
-pub fn learn_control(image: &Image, view: &ParsedScreen, control: &Control, point: Point) -> Target {
-    let mut target = blank(view, control.kind, control.bounds, control.bounds.clamp(point));
-    match (control.kind, control.caption) {
+pub fn learn_control(image: &Image, view: &ParsedScreen, control: &Element, point: Point) -> Target {
+    let mut target = blank(view, control.role, control.bounds, control.bounds.clamp(point));
+    match (control.role, control.caption) {
         // A button is known by its caption, since its frame may come and go with the pointer.
-        (Kind::Button, Some(caption))
+        (Role::Button, Some(caption))
             if view.lines_in(control.bounds).any(|line| !line.is_drawing() || is_sign(line)) =>
         {
             let (caption, text) =
                 match view.lines_in(control.bounds).filter(|line| !line.is_drawing()).collect::<Vec<_>>()[..] {
                     [line] => without_icons(line),
-                    _ => (caption, control.text.clone()),
+                    _ => (caption, control.text().to_owned()),
                 };
-            target = Target { text, ..blank(view, Kind::Button, caption, caption.clamp(point)) };
+            target = Target { text, ..blank(view, Role::Button, caption, caption.clamp(point)) };
         }
-        (Kind::Button | Kind::Icon, _) => {
-            let around = control.bounds.grown(if control.kind == Kind::Button { -1 } else { 2 });
-            return Target { pale: control.greyed, ..learn_icon(image, view, around) };
+        (Role::Button | Role::Icon, _) => {
+            let around = control.bounds.grown(if control.role == Role::Button { -1 } else { 2 });
+            return Target { pale: control.states.pale, ..learn_icon(image, view, around) };
         }
-        (Kind::Checkbox | Kind::Radio, _) => {
+        (Role::Checkbox | Role::Radio, _) => {
             (target.text, target.label, target.at) =
-                (control.text.clone(), control.label.clone(), control.bounds.centre());
+                (control.text().to_owned(), control.label.clone(), control.bounds.centre());
         }
         _ => {
             target.label = control.label.clone();
             target.multiline = !view.is_one_line(control.bounds);
             // A hint names a field that has no label.
-            if control.greyed && control.label.is_empty() && view.is_one_line(control.bounds) {
-                target.text = control.text.clone();
+            if control.states.pale && control.label.is_empty() && view.is_one_line(control.bounds) {
+                target.text = control.text().to_owned();
             }
         }
     }
-    target.pale = control.greyed;
+    target.pale = control.states.pale;
     complete(image, view, target)
 }
 
@@ -193,7 +193,7 @@ pub fn learn_text(image: &Image, view: &ParsedScreen, line: &Line, point: Point)
     let (bounds, text) = without_icons(line);
     // A click beside a text means all of it.
     let at = if bounds.grown(2).contains(point) { bounds.grown(-2).clamp(point) } else { bounds.centre() };
-    let target = Target { text, pale: view.looks_greyed(image, bounds), ..blank(view, Kind::Text, bounds, at) };
+    let target = Target { text, pale: view.looks_greyed(image, bounds), ..blank(view, Role::Text, bounds, at) };
     complete(image, view, target)
 }
 
@@ -210,19 +210,19 @@ fn without_icons(line: &Line) -> (Rect, String) {
 
 /// A place with nothing of its own to know it by.
 pub fn learn_spot(image: &Image, view: &ParsedScreen, bounds: Rect, point: Point) -> Target {
-    complete(image, view, blank(view, Kind::Area, bounds, point))
+    complete(image, view, blank(view, Role::Area, bounds, point))
 }
 
-fn blank(view: &ParsedScreen, kind: Kind, bounds: Rect, at: Point) -> Target {
+fn blank(view: &ParsedScreen, kind: Role, bounds: Rect, at: Point) -> Target {
     let bounds = Rect { width: bounds.width.max(1), height: bounds.height.max(1), ..bounds };
     Target { contrast: view.contrast, ..Target::new(kind, bounds, at, view.text_height) }
 }
 
 fn complete(image: &Image, view: &ParsedScreen, mut target: Target) -> Target {
     // What a field holds is data, perhaps private, and says nothing about which field it is.
-    if !matches!(target.kind, Kind::Field | Kind::Dropdown) && image.bounds().encloses(pictured(target.bounds)) {
+    if !matches!(target.role, Role::Field | Role::Dropdown) && image.bounds().encloses(pictured(target.bounds)) {
         target.image = Some(Png(encode_png(&image.crop(pictured(target.bounds)))));
-    } else if target.kind == Kind::Icon {
+    } else if target.role == Role::Icon {
         target.bounds = target.bounds.intersection(image.bounds().grown(-2));
         target.image = Some(Png(encode_png(&image.crop(pictured(target.bounds)))));
     }

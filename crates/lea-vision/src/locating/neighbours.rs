@@ -5,7 +5,7 @@ use super::page::Page;
 use crate::Line;
 use crate::controls::quantile;
 use crate::view::{is_inside, same_column, same_row};
-use lea_core::{Anchor, Kind, Point, Rect, Target};
+use lea_core::{Anchor, Point, Rect, Role, Target};
 
 const MOST: usize = 5;
 pub(super) const REACH_PIXELS: f32 = 300.0;
@@ -22,12 +22,12 @@ fn anchor(bounds: Rect) -> Point {
 /// not repeated ones.
 pub(super) fn telling<'a>(page: &Page<'a>, target: &Target) -> Vec<&'a Line> {
     let (view, bounds) = (page.view, target.bounds);
-    let has_own_text = target.kind != Kind::Area || !target.label.is_empty();
+    let has_own_text = target.role != Role::Area || !target.label.is_empty();
     let is_data = |line: &Line| {
         let in_other_field =
             view.holder_of(line.bounds).is_some_and(|field| field.bounds == bounds || !field.bounds.overlaps(bounds));
         let in_other_row =
-            view.header_of(line.bounds).is_some() && (target.kind == Kind::Row || !same_row(line.bounds, bounds));
+            view.header_of(line.bounds).is_some() && (target.role == Role::Row || !same_row(line.bounds, bounds));
         in_other_field
             || in_other_row
             || (has_own_text && is_inside(line.bounds, bounds))
@@ -52,11 +52,11 @@ pub(super) fn telling<'a>(page: &Page<'a>, target: &Target) -> Vec<&'a Line> {
 pub(super) fn choose(page: &Page, target: &Target, telling: &[&Line]) -> Vec<Anchor> {
     let bounds = target.bounds;
     // What tells twins apart, or names a spreadsheet's cell, may stand far away along the row or the column.
-    let needs_more = target.has_twins || target.kind == Kind::Area;
+    let needs_more = target.has_twins || target.role == Role::Area;
     let telling = || telling.iter().copied();
     let leading = telling().filter(|line| needs_more && same_row(line.bounds, bounds) && line.bounds.x < bounds.x);
     let heading = telling()
-        .filter(|line| target.kind == Kind::Area && same_column(line.bounds, bounds) && line.bounds.y < bounds.y);
+        .filter(|line| target.role == Role::Area && same_column(line.bounds, bounds) && line.bounds.y < bounds.y);
     let mut chosen: Vec<&Line> = leading.take(2).chain(heading.take(1)).collect();
     let reach = REACH_PIXELS.max(page.unit() * 20.0);
     for line in telling() {

@@ -6,9 +6,9 @@ use super::verdict::{Found, Miss};
 use crate::colour::contrast;
 use crate::controls::quantile;
 use crate::view::{is_inside, same_column, same_row};
-use crate::{Control, Extent, Line, Ocr, ParsedScreen, Word};
+use crate::{Extent, Line, Ocr, ParsedScreen, Word};
 use lea_core::text::{digits, match_key, similarity};
-use lea_core::{Image, Kind, Rect, Target};
+use lea_core::{Element, Image, Rect, Role, Target};
 
 /// The cells among which a row is chosen.
 pub struct Column<'a> {
@@ -50,7 +50,7 @@ impl<'a> Column<'a> {
                     let is_table = view
                         .controls
                         .iter()
-                        .any(|row| row.kind == Kind::Row && row.bounds.gap(earlier) <= page.unit() * 2.0);
+                        .any(|row| row.role == Role::Row && row.bounds.gap(earlier) <= page.unit() * 2.0);
                     let is_with_it = if is_table {
                         header.is_some()
                     } else {
@@ -253,8 +253,8 @@ fn under<'a>(page: &Page<'a>, title: Rect) -> Vec<&'a Line> {
         let is_value = view.holder_of(line.bounds).is_some_and(|field| {
             view.is_one_line(field.bounds) && !field.label.is_empty() && !view.is_in_grid(field.bounds)
         });
-        let is_button = |button: &Control| {
-            button.kind == Kind::Button
+        let is_button = |button: &Element| {
+            button.role == Role::Button
                 && is_inside(line.bounds, button.bounds)
                 && view.header_of(line.bounds).is_none()
         };

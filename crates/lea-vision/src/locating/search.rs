@@ -8,9 +8,9 @@ use super::second_look::with_faint_controls;
 use super::verdict::{Candidate, Evidence, Fate, Found, Miss, Search};
 use super::{copies, taught_image, traces};
 use crate::colour::{brightness, contrast, paper};
+use lea_core::{Element, Image, Method, Point, Rect, Role, Target};
 
-use crate::{Control, ScreenParser};
-use lea_core::{Image, Kind, Method, Point, Rect, Target};
+use crate::ScreenParser;
 
 /// A control has faded when it has under this share of its taught contrast.
 const FADED: f32 = 0.68;
@@ -56,7 +56,7 @@ fn sole(found: Found) -> Search {
 fn search_on(page: &Page, target: &Target) -> Search {
     let judge = Judge::new(page, target);
     let zoom = judge.witnesses.zoom;
-    if target.kind == Kind::Area {
+    if target.role == Role::Area {
         let found = spot(page, target, &judge).and_then(|spot| describe(page, target, spot, zoom));
         return found.map_or(Search { outcome: Err(Miss::Absent), candidates: Vec::new() }, sole);
     }
@@ -72,7 +72,7 @@ fn search_on(page: &Page, target: &Target) -> Search {
         verdict = judge.decide(&nominees);
         // A misread double must be heard before anyone wins, but a nameless one only when the winner is in doubt.
         let is_final = verdict.1.is_ok_and(|winner| {
-            judge.witnesses.support(winner.bounds) >= STRONG || !matches!(target.kind, Kind::Button | Kind::Icon)
+            judge.witnesses.support(winner.bounds) >= STRONG || !matches!(target.role, Role::Button | Role::Icon)
         });
         if is_final && tolerance != Tolerance::Exact {
             break;
@@ -109,15 +109,15 @@ fn point_in(bounds: Rect, target: &Target, zoom: f32) -> Point {
     let zoomed = |length: i32| (length as f32 * zoom).round() as i32;
     let in_proportion = bounds.x + (i64::from(offset.x) * i64::from(bounds.width) / i64::from(taught.width)) as i32;
     let inner = bounds.grown(-(bounds.height / 4).min(bounds.width / 4).min(6));
-    match target.kind {
-        Kind::Area => bounds.origin() + Point::new(zoomed(offset.x), zoomed(offset.y)),
-        Kind::Text | Kind::Button => inner.clamp(Point::new(in_proportion, bounds.centre().y)),
+    match target.role {
+        Role::Area => bounds.origin() + Point::new(zoomed(offset.x), zoomed(offset.y)),
+        Role::Text | Role::Button => inner.clamp(Point::new(in_proportion, bounds.centre().y)),
         // An editable list opens only from its arrow, at the right end.
-        Kind::Dropdown if taught.width - offset.x <= target.text_height * 3 => {
+        Role::Dropdown if taught.width - offset.x <= target.text_height * 3 => {
             Point::new(bounds.right() - zoomed(taught.width - offset.x).min(bounds.width / 2), bounds.centre().y)
         }
         // A narrower field may have a button of its own where the taught offset would fall.
-        Kind::Field | Kind::Dropdown => {
+        Role::Field | Role::Dropdown => {
             let y = if target.multiline { bounds.y + zoomed(offset.y) } else { bounds.centre().y };
             // In some toolkits the padding inside a frame takes no click.
             let past_padding = bounds.x + zoomed(target.text_height * 3 / 2).min(bounds.width / 2);
@@ -127,14 +127,15 @@ fn point_in(bounds: Rect, target: &Target, zoom: f32) -> Point {
     }
 }
 
-fn is_greyed(page: &Page, target: &Target, bounds: Rect, control: Option<&Control>) -> bool {
-    match target.kind {
+fn is_greyed(page: &Page, target: &Target, bounds: Rect, control: Option<&Element>) -> bool {
+    match target.role {
         // Pale text in a field is as likely a hint, and typing there is read back anyway.
-        Kind::Field | Kind::Area => false,
-        Kind::Dropdown | Kind::Checkbox | Kind::Radio => control.is_some_and(|control| control.greyed),
-        Kind::Text | Kind::Row => page.view.looks_greyed(page.image, bounds),
-        Kind::Button => page.view.looks_greyed(page.image, bounds) || has_faded(page, target, bounds) == Some(true),
-        Kind::Icon => has_faded(page, target, bounds).unwrap_or_else(|| page.view.looks_greyed(page.image, bounds)),
+        Role::Field | Role::Area => false,
+        Role::Dropdown | Role::Checkbox | Role::Radio => control.is_some_and(|control| control.states.pale),
+
+        Role::Button => page.view.looks_greyed(page.image, bounds) || has_faded(page, target, bounds) == Some(true),
+        Role::Icon => has_faded(page, target, bounds).unwrap_or_else(|| page.view.looks_greyed(page.image, bounds)),
+        _ => page.view.looks_greyed(page.image, bounds),
     }
 }
 

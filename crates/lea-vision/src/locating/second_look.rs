@@ -3,20 +3,20 @@
 use super::page::Page;
 use crate::controls::{TextMetrics, find_controls};
 use crate::ringing::without_ringing;
-use crate::{Control, Ocr, ParsedScreen};
-use lea_core::{Kind, Rect, Target};
+use crate::{Ocr, ParsedScreen};
+use lea_core::{Element, Rect, Role, Target};
 
 /// More places than this is a word that the screen repeats, and no label.
 const MOST_NAMES: usize = 3;
 
 /// The view with the controls that only this look finds, if there are any.
 pub(super) fn with_faint_controls(page: &Page, target: &Target) -> Option<ParsedScreen> {
-    let name = match target.kind {
-        Kind::Checkbox | Kind::Radio if !target.text.is_empty() => &target.text,
-        Kind::Checkbox | Kind::Radio | Kind::Field | Kind::Dropdown if !target.label.is_empty() => &target.label,
+    let name = match target.role {
+        Role::Checkbox | Role::Radio if !target.text.is_empty() => &target.text,
+        Role::Checkbox | Role::Radio | Role::Field | Role::Dropdown if !target.label.is_empty() => &target.label,
         _ => return None,
     };
-    let (size, mut reader, mut found) = (page.view.text_height, Ocr::default(), Vec::<Control>::new());
+    let (size, mut reader, mut found) = (page.view.text_height, Ocr::default(), Vec::<Element>::new());
     // Edges and outlines are what finds controls in a lossy picture, and they find faint ones in any.
     let norms = TextMetrics { text_height: size, contrast: page.view.contrast, is_lossy: true };
     for place in page.roughly(name).into_iter().take(MOST_NAMES) {
@@ -28,13 +28,13 @@ pub(super) fn with_faint_controls(page: &Page, target: &Target) -> Option<Parsed
             let lines = reader.read(&piece);
             let controls = find_controls(&mut reader, &piece, lines, norms).controls.into_iter();
             for control in controls.map(|control| control.moved(band.origin())) {
-                let is_known = |other: &Control| {
+                let is_known = |other: &Element| {
                     other.bounds.overlaps(control.bounds)
-                        && (&other.label, &other.text, other.kind) == (&control.label, &control.text, control.kind)
+                        && (&other.label, other.text(), other.role) == (&control.label, control.text(), control.role)
                 };
                 let is_beside =
                     control.extent().gap(place) <= size as f32 * 30.0 && band.grown(-2).encloses(control.bounds);
-                if is_beside && control.kind != Kind::Icon && !page.view.controls.iter().chain(&found).any(is_known) {
+                if is_beside && control.role != Role::Icon && !page.view.controls.iter().chain(&found).any(is_known) {
                     found.push(control);
                 }
             }

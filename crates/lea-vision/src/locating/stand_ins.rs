@@ -5,12 +5,12 @@ use super::learn::{learn_control, learn_icon, learn_text};
 use super::page::Page;
 use crate::ParsedScreen;
 use lea_core::text::match_key;
-use lea_core::{Image, Kind, Rect, Target};
+use lea_core::{Image, Rect, Role, Target};
 
 #[derive(Clone, Debug)]
 pub struct StandIn {
     pub bounds: Rect,
-    pub kind: Kind,
+    pub kind: Role,
     pub caption: String,
     /// From 0 to 1: how well the target's neighbours stand around it.
     pub support: f32,
@@ -20,30 +20,30 @@ pub struct StandIn {
 
 /// The controls of the target's sort that break none of its constraints, the best supported first. `detected` are
 /// more boxes to weigh. One that was the target's neighbour is another control, and a row or a cell is a record.
-pub fn stand_ins(image: &Image, view: &ParsedScreen, target: &Target, detected: &[(Rect, Kind)]) -> Vec<StandIn> {
-    let is_pressed = |kind: Kind| matches!(kind, Kind::Button | Kind::Icon | Kind::Text);
-    let is_alike = |kind: Kind| kind == target.kind || (is_pressed(kind) && is_pressed(target.kind));
-    let mut all: Vec<(Rect, Kind, &str)> = Vec::new();
-    for control in view.controls.iter().filter(|control| is_alike(control.kind)) {
-        let goes_by_label = matches!(control.kind, Kind::Field | Kind::Dropdown) || control.text.is_empty();
-        let caption = if control.kind == Kind::Icon {
+pub fn stand_ins(image: &Image, view: &ParsedScreen, target: &Target, detected: &[(Rect, Role)]) -> Vec<StandIn> {
+    let is_pressed = |kind: Role| matches!(kind, Role::Button | Role::Icon | Role::Text);
+    let is_alike = |kind: Role| kind == target.role || (is_pressed(kind) && is_pressed(target.role));
+    let mut all: Vec<(Rect, Role, &str)> = Vec::new();
+    for control in view.controls.iter().filter(|control| is_alike(control.role)) {
+        let goes_by_label = matches!(control.role, Role::Field | Role::Dropdown) || control.text().is_empty();
+        let caption = if control.role == Role::Icon {
             ""
         } else if goes_by_label {
             &control.label
         } else {
-            &control.text
+            control.text()
         };
-        all.push((control.bounds, control.kind, caption));
+        all.push((control.bounds, control.role, caption));
     }
     for line in view.lines.iter().filter(|line| view.holder_of(line.bounds).is_none()) {
-        let (kind, caption) = if line.is_drawing() { (Kind::Icon, "") } else { (Kind::Text, &*line.text) };
-        if kind == target.kind && all.iter().all(|(other, ..)| !other.overlaps(line.bounds)) {
+        let (kind, caption) = if line.is_drawing() { (Role::Icon, "") } else { (Role::Text, &*line.text) };
+        if kind == target.role && all.iter().all(|(other, ..)| !other.overlaps(line.bounds)) {
             all.push((line.bounds, kind, caption));
         }
     }
     for (bounds, kind) in detected.iter().map(|(bounds, kind)| (bounds.intersection(image.bounds()), *kind)) {
         let is_known =
-            |(other, ..): &(Rect, Kind, &str)| other.contains(bounds.centre()) && other.area() * 6 > bounds.area();
+            |(other, ..): &(Rect, Role, &str)| other.contains(bounds.centre()) && other.area() * 6 > bounds.area();
         if is_alike(kind) && bounds.width.min(bounds.height) >= 6 && !all.iter().any(is_known) {
             // The reader's crumbs of a picture are that picture.
             all.retain(|(other, _, caption)| !(caption.is_empty() && bounds.grown(2).encloses(*other)));
@@ -79,7 +79,7 @@ pub fn learn_stand_in(image: &Image, view: &ParsedScreen, StandIn { bounds, kind
     let line = view.lines_in(bounds.grown(1)).find(|line| !line.is_drawing());
     match (view.controls.iter().find(|control| control.bounds == *bounds), line) {
         (Some(control), _) => learn_control(image, view, control, bounds.centre()),
-        (None, Some(line)) if *kind != Kind::Icon => learn_text(image, view, line, line.bounds.centre()),
+        (None, Some(line)) if *kind != Role::Icon => learn_text(image, view, line, line.bounds.centre()),
         _ => learn_icon(image, view, *bounds),
     }
 }

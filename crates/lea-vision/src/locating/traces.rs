@@ -11,7 +11,7 @@ use crate::matching::find_picture;
 use crate::tiles::hash_of;
 use crate::{Line, ParsedScreen, ScreenParser};
 use lea_core::text::{digits, match_key};
-use lea_core::{Anchor, CachedAnchor, CachedLocation, Image, Kind, Method, Rect, Target};
+use lea_core::{Anchor, CachedAnchor, CachedLocation, Image, Method, Rect, Role, Target};
 
 const MOST_LANDMARKS: usize = 12;
 /// Alike enough to be the same text on another background, or drawn between other pixels.
@@ -43,7 +43,7 @@ pub fn trace(
         target.looks().filter(|look| !look.label.is_empty()).find_map(|look| nearest(page.roughly(&look.label)));
     let frame = view
         .control_at(found.bounds.centre())
-        .filter(|control| view.is_one_line(control.bounds) && control.kind != Kind::Row);
+        .filter(|control| view.is_one_line(control.bounds) && control.role != Role::Row);
     CachedLocation {
         landmarks: lines.take(MOST_LANDMARKS).map(landmark).collect(),
         bounds: found.bounds,
@@ -73,7 +73,7 @@ pub fn shows_landmarks(eyes: &mut ScreenParser, image: &Image, trace: &CachedLoc
 
 /// A button or icon whose picture shows once and unchanged, with every neighbour in place, needs no more reading.
 pub(super) fn as_taught(eyes: &mut ScreenParser, image: &Image, target: &Target) -> Option<Found> {
-    let is_plain = matches!(target.kind, Kind::Button | Kind::Icon)
+    let is_plain = matches!(target.role, Role::Button | Role::Icon)
         && !target.has_twins
         && target.appearances.is_empty()
         && target.neighbours.len() >= 2
@@ -141,8 +141,8 @@ fn reads(eyes: &mut ScreenParser, image: &Image, landmark: &CachedAnchor) -> boo
 
 /// A caption that now shows once more may be a second record of the same name.
 fn count_copies(image: &Image, target: &Target, bounds: Rect) -> usize {
-    match target.kind {
-        Kind::Text | Kind::Button | Kind::Icon => {
+    match target.role {
+        Role::Text | Role::Button | Role::Icon => {
             let column = Rect::new(bounds.x - bounds.height * 2, 0, bounds.width + bounds.height * 4, image.height());
             find_picture(&image.crop(column), &image.crop(super::pictured(bounds)), COPY).len()
         }

@@ -1,7 +1,6 @@
 //! What a search ends with.
 
-use crate::Control;
-use lea_core::{Message, Method, Point, Rect, msg};
+use lea_core::{Element, Message, Method, Point, Rect, msg};
 
 #[derive(Clone, Debug)]
 pub struct Search {
@@ -19,7 +18,7 @@ pub struct Found {
     /// It looks disabled.
     pub greyed: bool,
     /// For a field, list, checkbox or radio button: what it shows now.
-    pub control: Option<Control>,
+    pub control: Option<Element>,
     /// The height of the screen's ordinary text.
     pub text_height: i32,
 }

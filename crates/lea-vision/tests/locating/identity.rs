@@ -136,7 +136,7 @@ fn a_solid_drawing_is_known_by_its_shape_and_not_by_its_place() {
         check_finds(&taught, &target, place);
         for other in [None, Some(shapes[(turn + 1) % 4])] {
             let found = find(&card(look, side, other).0, &target);
-            assert!(found.is_err(), "shape {} of {side} ems, taught as {:?}, in {look:?}", turn % 4, target.kind);
+            assert!(found.is_err(), "shape {} of {side} ems, taught as {:?}, in {look:?}", turn % 4, target.role);
         }
     }
 }

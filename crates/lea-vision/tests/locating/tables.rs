@@ -2,7 +2,7 @@
 
 use crate::look::{Look, Screen};
 use fastrand::Rng;
-use lea_core::{Image, Kind, Rect, Target};
+use lea_core::{Image, Rect, Role, Target};
 use lea_vision::{Column, Found, Miss, ScreenParser, learn_at, locate};
 
 const NAMES: [&str; 16] = [
@@ -82,7 +82,7 @@ fn learn(image: &Image, [cell, button]: [Rect; 2], route: Route) -> Target {
     match route {
         Route::Set => {
             let label = view.header_of(target.bounds).unwrap().to_owned();
-            Target { label, ..Target::new(Kind::Row, target.bounds, target.at, target.text_height) }
+            Target { label, ..Target::new(Role::Row, target.bounds, target.at, target.text_height) }
         }
         _ => target,
     }

@@ -4,7 +4,7 @@ use super::offering::{REJECT, Showing};
 use super::{Apprentice, cards};
 use crate::warden::log_or_warn;
 use lea_core::audit::{Entry, Event};
-use lea_core::{Action, Chord, Key, Kind, Observation, Result, Step, Target, msg};
+use lea_core::{Action, Chord, Key, Observation, Result, Role, Step, Target, msg};
 use lea_learn::{Offer, amend};
 use serde_json::json;
 use std::time::{Duration, Instant};
@@ -66,10 +66,10 @@ impl Apprentice<'_> {
             self.overlay.show(None)?;
         }
         let (shown, offer) = (*correcting.shown.get_or_insert_with(Instant::now), &correcting.offer);
-        let kind = |step: &Step| step.target.as_ref().map(|target| target.kind);
+        let kind = |step: &Step| step.target.as_ref().map(|target| target.role);
         let offered = self.study.guide.known(&offer.task).and_then(|known| known.task.steps.get(offer.step));
         let awaits_value =
-            matches!(kind(&first.step), Some(Kind::Field | Kind::Dropdown)) && !first.step.action.fills_in();
+            matches!(kind(&first.step), Some(Role::Field | Role::Dropdown)) && !first.step.action.fills_in();
         if offered.is_some_and(|offered| offered.action.fills_in() && kind(offered) == kind(&first.step)) {
             self.correct(first);
         } else if open.len() > 1 || (!awaits_value && shown.elapsed() > ANSWERED && self.watcher.is_at_rest()) {

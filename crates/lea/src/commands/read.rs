@@ -6,9 +6,9 @@ use crate::locale::tr;
 use crate::output::Output;
 use cpu_time::ProcessTime;
 use lea_core::text::one_line;
-use lea_core::{Error, Kind, Rect, Result, msg};
+use lea_core::{Element, Error, Rect, Result, Role, msg};
 use lea_store::files;
-use lea_vision::{Control, ParsedScreen, ScreenParser};
+use lea_vision::{ParsedScreen, ScreenParser};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 
@@ -70,7 +70,7 @@ fn print(view: &ParsedScreen, out: &Output) {
     }
     if !view.controls.is_empty() {
         out.say(&msg!("\nControls:", "\nContrôles :"));
-        let row = |control: &Control| [place(control.bounds), kind_name(control.kind).into(), details(control)];
+        let row = |control: &Element| [place(control.bounds), kind_name(control.role).into(), details(control)];
         out.table(&view.controls.iter().map(row).collect::<Vec<_>>());
     }
 }
@@ -79,29 +79,29 @@ pub fn place(Rect { x, y, width, height }: Rect) -> String {
     format!("{x},{y} {width}×{height}")
 }
 
-fn kind_name(kind: Kind) -> &'static str {
+fn kind_name(kind: Role) -> &'static str {
     match kind {
-        Kind::Field => tr("field", "champ"),
-        Kind::Button => tr("button", "bouton"),
-        Kind::Checkbox => tr("checkbox", "case"),
-        Kind::Radio => tr("radio", "option"),
-        Kind::Dropdown => tr("list", "liste"),
-        Kind::Row => tr("row", "ligne"),
-        Kind::Icon => tr("icon", "icône"),
-        Kind::Text => tr("text", "texte"),
-        Kind::Area => tr("area", "zone"),
+        Role::Field => tr("field", "champ"),
+        Role::Button => tr("button", "bouton"),
+        Role::Checkbox => tr("checkbox", "case"),
+        Role::Radio => tr("radio", "option"),
+        Role::Dropdown => tr("list", "liste"),
+        Role::Row => tr("row", "ligne"),
+        Role::Icon => tr("icon", "icône"),
+        Role::Text => tr("text", "texte"),
+        _ => tr("area", "zone"),
     }
 }
 
-fn details(control: &Control) -> String {
-    let text = format!("« {} »", control.text);
+fn details(control: &Element) -> String {
+    let text = format!("« {} »", control.text());
     let parts = [
         (!control.label.is_empty(), control.label.as_str()),
-        (!control.text.is_empty(), &text),
-        (control.checked == Some(true), tr("(ticked)", "(coché)")),
-        (control.checked == Some(false), tr("(not ticked)", "(non coché)")),
-        (control.masked, tr("(masked)", "(masqué)")),
-        (control.greyed, tr("(greyed out)", "(grisé)")),
+        (!control.text().is_empty(), &text),
+        (control.states.checked == Some(true), tr("(ticked)", "(coché)")),
+        (control.states.checked == Some(false), tr("(not ticked)", "(non coché)")),
+        (control.states.masked, tr("(masked)", "(masqué)")),
+        (control.states.pale, tr("(greyed out)", "(grisé)")),
     ];
     one_line(&parts.iter().filter(|(applies, _)| *applies).map(|(_, part)| *part).collect::<Vec<_>>().join(" "))
 }
@@ -110,17 +110,16 @@ fn as_json(view: &ParsedScreen, milliseconds: f64) -> Value {
     let lines = view.lines.iter().map(|line| {
         json!({"text": line.text, "box": line.bounds, "confidence": (f64::from(line.confidence) * 1e3).round() / 1e3})
     });
-    let controls =
-        view.controls.iter().map(|Control { kind, bounds, text, label, checked, masked, greyed, .. }| {
-            json!({
-                "kind": kind,
-                "box": bounds,
-                "text": text,
-                "label": label,
-                "checked": checked,
-                "masked": masked,
-                "greyed": greyed,
-            })
-        });
+    let controls = view.controls.iter().map(|control| {
+        json!({
+            "kind": control.role,
+            "box": control.bounds,
+            "text": control.text(),
+            "label": control.label,
+            "checked": control.states.checked,
+            "masked": control.states.masked,
+            "greyed": control.states.pale,
+        })
+    });
     json!({"lines": lines.collect::<Vec<_>>(), "controls": controls.collect::<Vec<_>>(), "ms": milliseconds})
 }

@@ -99,7 +99,7 @@ fn dead_button(script: &str) {
     desk.output(&["picture", picture.to_str().unwrap()]);
     let seen = lea_vision::ScreenParser::default().look(&lea_vision::decode(&fs::read(picture).unwrap()).unwrap());
     assert!(
-        seen.controls.iter().any(|field| field.label.starts_with("Client") && field.text == "Martin"),
+        seen.controls.iter().any(|field| field.label.starts_with("Client") && field.text() == "Martin"),
         "{:?}",
         seen.controls
     );

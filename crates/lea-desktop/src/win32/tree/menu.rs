@@ -4,8 +4,8 @@ use super::address::{Address, Source};
 use super::line::Line;
 use super::names;
 use crate::win32::windows::{Handle, rect};
-use crate::{Abilities, Node};
-use lea_core::{ElementRole, Rect, States};
+use crate::{Abilities, Element};
+use lea_core::{Rect, Role, States};
 use windows::Win32::Foundation::RECT;
 use windows::Win32::UI::WindowsAndMessaging::{
     GetMenu, GetMenuInfo, GetMenuItemCount, GetMenuItemInfoW, GetMenuItemRect, HMENU, MENUINFO, MENUITEMINFOW,
@@ -26,32 +26,31 @@ struct Item {
     is_disabled: bool,
 }
 
-pub fn titles(window: Handle, view: Rect) -> Vec<Node> {
+pub fn titles(window: Handle, view: Rect) -> Vec<Element> {
     let mut titles = bar(window).map(|bar| list(&Address::new(Source::Menu, window), bar)).unwrap_or_default();
     titles.retain(|title| title.bounds.overlaps(view));
     titles
 }
 
 /// `None` as well for a separator, and for an item that its program draws without giving its text.
-pub fn node(address: &Address) -> Option<Node> {
+pub fn node(address: &Address) -> Option<Element> {
     let item = find(address).filter(|item| !item.name.is_empty())?;
     // A popup is found by the system, and only while it shows.
     let (mut place, holder) = (RECT::default(), (address.path.len() == 1).then(|| address.window.raw()));
     // SAFETY: `place` outlives the call.
     let is_placed = unsafe { GetMenuItemRect(holder, item.menu, item.position, &mut place) }.is_ok();
-    Some(Node {
-        id: address.id(&item.name),
-        role: ElementRole::Menu,
-        value: None,
+    Some(Element {
+        node: Some(address.id(&item.name)),
         // Nothing tells an item that is not ticked from one that cannot be.
         states: States { checked: item.is_checked.then_some(true), disabled: item.is_disabled, ..States::default() },
-        bounds: if is_placed { rect(place) } else { Rect::default() },
+
         abilities: Abilities { press: item.submenu.is_none(), ..Abilities::default() },
         name: item.name,
+        ..Element::new(Role::Menu, if is_placed { rect(place) } else { Rect::default() })
     })
 }
 
-pub fn items(line: Line, address: &Address) -> Option<Vec<Node>> {
+pub fn items(line: Line, address: &Address) -> Option<Vec<Element>> {
     let (item, window) = (find(address)?, address.window);
     let submenu = item.submenu?;
     // Programs fill, tick and grey a menu when they hear that it is about to open.
@@ -79,7 +78,7 @@ fn bar(window: Handle) -> Option<HMENU> {
     Some(unsafe { GetMenu(window.raw()) }).filter(|bar| !bar.is_invalid())
 }
 
-fn list(address: &Address, menu: HMENU) -> Vec<Node> {
+fn list(address: &Address, menu: HMENU) -> Vec<Element> {
     // SAFETY: the system checks the handle.
     (0..unsafe { GetMenuItemCount(Some(menu)) }).filter_map(|position| node(&address.child(position))).collect()
 }
@@ -118,7 +117,7 @@ fn read(menu: HMENU, position: u32) -> Option<Item> {
 #[cfg(test)]
 mod tests {
     use crate::win32::Win32;
-    use crate::{Accessibility, Node, Request, Windows};
+    use crate::{Accessibility, Element, Request, Windows};
     use windows::Win32::UI::WindowsAndMessaging::*;
     use windows::core::w;
 
@@ -140,15 +139,17 @@ mod tests {
         let window = desktop.windows().unwrap().into_iter().find(|window| window.title == "Menus").unwrap();
         // This thread cannot answer COM while it waits for it.
         desktop.trees.slow.start(window.id.into());
-        let names = |nodes: &[Node]| nodes.iter().map(|node| node.name.clone()).collect::<Vec<_>>();
+        let names = |nodes: &[Element]| nodes.iter().map(|node| node.name.clone()).collect::<Vec<_>>();
         let titles = desktop.tree(&window, None).unwrap().nodes;
-        let items = desktop.items(&titles[0].id);
-        let leaves = desktop.items(&items[1].id);
+        let items = desktop.items(titles[0].node.as_ref().unwrap());
+        let leaves = desktop.items(items[1].node.as_ref().unwrap());
         assert_eq!([names(&titles), names(&items), names(&leaves)].concat(), ["File", "Print", "Send to", "R&D"]);
         assert!(window.bounds.contains(titles[0].bounds.centre()) && items[0].states.disabled);
         assert!(leaves[0].abilities.press && !items[1].abilities.press && leaves[0].states.checked == Some(true));
 
-        [&items[0], &items[1], &leaves[0]].iter().for_each(|item| desktop.request(&item.id, Request::Press));
+        [&items[0], &items[1], &leaves[0]]
+            .iter()
+            .for_each(|item| desktop.request(item.node.as_ref().unwrap(), Request::Press));
         let mut message = MSG::default();
         let mut take = || {
             // SAFETY: `message` outlives the call.

@@ -14,7 +14,7 @@ pub use classic::is_classic;
 
 use super::windows::Handle;
 use crate::accessibility::DEADLINE;
-use crate::{Node, NodeId, Request, Tree, Window, WindowRole, locked};
+use crate::{Element, NodeId, Request, Tree, Window, WindowRole, locked};
 use address::{Address, Source};
 use lea_core::Rect;
 use line::Line;
@@ -56,11 +56,11 @@ impl Trees {
         (!tree.nodes.is_empty() && !line.is_late()).then_some(tree)
     }
 
-    pub fn node(&self, id: &NodeId) -> Option<Node> {
+    pub fn node(&self, id: &NodeId) -> Option<Element> {
         self.reach(id).map(|(.., node)| node)
     }
 
-    pub fn items(&self, id: &NodeId) -> Option<Vec<Node>> {
+    pub fn items(&self, id: &NodeId) -> Option<Vec<Element>> {
         let (line, address, _) = self.reach(id)?;
         match address.source {
             Source::Classic => classic::items(line, &address),
@@ -101,7 +101,7 @@ impl Trees {
     }
 
     /// The node as it is now, unless another has taken its place.
-    fn reach(&self, id: &NodeId) -> Option<(Line, Address, Node)> {
+    fn reach(&self, id: &NodeId) -> Option<(Line, Address, Element)> {
         let address = Address::of(id)?;
         let (line, own) = (self.call(address.window)?, address.clone());
         let node = match address.source {
@@ -110,7 +110,7 @@ impl Trees {
             Source::Msaa => com::run(line, move |_| msaa::node(&own))?,
             Source::Uia => com::run(line, move |line| uia::node(line, &own))?,
         };
-        Some((line, address, node.filter(|node| node.id == *id && !line.is_late())?))
+        Some((line, address, node.filter(|node| node.node.as_ref() == Some(id) && !line.is_late())?))
     }
 
     /// A line to the window's program, if it reads its messages.
@@ -155,9 +155,9 @@ fn by_windows(line: Line, top: Handle, view: Rect, asks_msaa: bool) -> Tree {
 }
 
 /// Adds the part of `node` that lies in `view`.
-fn add(tree: &mut Tree, node: Node, view: Rect) {
+fn add(tree: &mut Tree, node: Element, view: Rect) {
     match node.bounds.intersection(view) {
         shown if shown.is_empty() => tree.out_of_view += usize::from(!node.bounds.is_empty()),
-        shown => tree.nodes.push(Node { bounds: shown, ..node }),
+        shown => tree.nodes.push(Element { bounds: shown, ..node }),
     }
 }

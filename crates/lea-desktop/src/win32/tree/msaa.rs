@@ -6,8 +6,8 @@ use super::com::Strict;
 use super::line::Line;
 use super::{add, names};
 use crate::win32::windows::Handle;
-use crate::{Abilities, Node, Request, Tree};
-use lea_core::{ElementRole, Rect, States};
+use crate::{Abilities, Element, Request, Tree};
+use lea_core::{Rect, Role, States};
 use windows::Win32::System::Com::IDispatch;
 use windows::Win32::System::Variant::VARIANT;
 use windows::Win32::UI::Accessibility::*;
@@ -49,11 +49,11 @@ pub fn gather(line: Line, window: Handle, view: Rect, tree: &mut Tree) {
     Object::find(&Address::new(Source::Msaa, window)).inspect(|client| client.gather(line, view, tree));
 }
 
-pub fn node(address: &Address) -> Option<Node> {
+pub fn node(address: &Address) -> Option<Element> {
     Object::find(address)?.node()
 }
 
-pub fn items(line: Line, address: &Address) -> Option<Vec<Node>> {
+pub fn items(line: Line, address: &Address) -> Option<Vec<Element>> {
     Some(Object::find(address)?.items(line)).filter(|_| !line.is_late())
 }
 
@@ -121,7 +121,7 @@ impl Object {
             return;
         }
         let node = self.describe(code, state);
-        let is_leaf = node.as_ref().is_some_and(|node| node.role != ElementRole::Row);
+        let is_leaf = node.as_ref().is_some_and(|node| node.role != Role::Row);
         node.into_iter().for_each(|node| add(tree, node, view));
         if !is_leaf {
             self.children().iter().flatten().for_each(|child| child.gather(line, view, tree));
@@ -129,10 +129,10 @@ impl Object {
     }
 
     /// A popup or a list may lie between a menu and its items.
-    fn items(&self, line: Line) -> Vec<Node> {
+    fn items(&self, line: Line) -> Vec<Element> {
         let read = |child: Self| match child.basics().filter(|_| !line.is_late()) {
             Some((code @ (ROLE_SYSTEM_MENUITEM | ROLE_SYSTEM_LISTITEM), state)) => {
-                Vec::from_iter(child.describe(code, state).map(|item| Node { role: ElementRole::Menu, ..item }))
+                Vec::from_iter(child.describe(code, state).map(|item| Element { role: Role::Menu, ..item }))
             }
             Some((ROLE_SYSTEM_MENUPOPUP | ROLE_SYSTEM_LIST | ROLE_SYSTEM_WINDOW, _))
                 if child.address.path.len() <= DEEPEST =>
@@ -151,15 +151,16 @@ impl Object {
         Some((code.ok()?.integer().unwrap_or(0) as u32, state.ok()?.integer()?))
     }
 
-    fn node(&self) -> Option<Node> {
+    fn node(&self) -> Option<Element> {
         self.basics().and_then(|(code, state)| self.describe(code, state))
     }
 
     /// `None` for a container.
-    fn describe(&self, code: u32, state: i32) -> Option<Node> {
-        use ElementRole::*;
+    fn describe(&self, code: u32, state: i32) -> Option<Element> {
+        use Role::*;
         let (role, has) = (role(code)?, |flag: State| state & flag as i32 != 0);
         let states = States {
+            pale: false,
             checked: (has(State::Checked) || (matches!(role, Checkbox | Radio) && !has(State::Mixed)))
                 .then(|| has(State::Checked)),
             selected: (has(State::Selected) || has(State::Selectable)).then(|| has(State::Selected)),
@@ -180,29 +181,39 @@ impl Object {
         };
         let (name, value) = (name.unwrap_or_default(), value.flatten());
         let name = if role == Menu { names::without_shortcut(&name) } else { name.trim() }.to_owned();
-        let states =
-            States { multiline: role == Field && value.as_ref().is_some_and(|text| text.contains('\n')), ..states };
+        let states = States {
+            pale: false,
+            multiline: role == Field && value.as_ref().is_some_and(|text| text.contains('\n')),
+            ..states
+        };
         let (id, abilities) = (self.address.id(&format!("{code} {name}")), Abilities::default());
-        (role != Text || !name.is_empty()).then_some(Node { id, role, name, value, states, bounds, abilities })
+        (role != Text || !name.is_empty()).then_some(Element {
+            node: Some(id),
+            name,
+            value,
+            states,
+            abilities,
+            ..Element::new(role, bounds)
+        })
     }
 }
 
-fn role(code: u32) -> Option<ElementRole> {
+fn role(code: u32) -> Option<Role> {
     Some(match code {
-        ROLE_SYSTEM_PUSHBUTTON | ROLE_SYSTEM_SPLITBUTTON => ElementRole::Button,
-        ROLE_SYSTEM_BUTTONMENU | ROLE_SYSTEM_BUTTONDROPDOWN => ElementRole::Button,
-        ROLE_SYSTEM_TEXT => ElementRole::Field,
-        ROLE_SYSTEM_CHECKBUTTON => ElementRole::Checkbox,
-        ROLE_SYSTEM_RADIOBUTTON => ElementRole::Radio,
-        ROLE_SYSTEM_COMBOBOX | ROLE_SYSTEM_DROPLIST => ElementRole::Dropdown,
-        ROLE_SYSTEM_SLIDER => ElementRole::Slider,
-        ROLE_SYSTEM_LINK => ElementRole::Link,
-        ROLE_SYSTEM_PAGETAB => ElementRole::Tab,
-        ROLE_SYSTEM_MENUITEM => ElementRole::Menu,
-        ROLE_SYSTEM_LISTITEM | ROLE_SYSTEM_OUTLINEITEM => ElementRole::Row,
-        ROLE_SYSTEM_CELL | ROLE_SYSTEM_COLUMNHEADER | ROLE_SYSTEM_ROWHEADER => ElementRole::Cell,
-        ROLE_SYSTEM_GRAPHIC => ElementRole::Icon,
-        ROLE_SYSTEM_STATICTEXT => ElementRole::Text,
+        ROLE_SYSTEM_PUSHBUTTON | ROLE_SYSTEM_SPLITBUTTON => Role::Button,
+        ROLE_SYSTEM_BUTTONMENU | ROLE_SYSTEM_BUTTONDROPDOWN => Role::Button,
+        ROLE_SYSTEM_TEXT => Role::Field,
+        ROLE_SYSTEM_CHECKBUTTON => Role::Checkbox,
+        ROLE_SYSTEM_RADIOBUTTON => Role::Radio,
+        ROLE_SYSTEM_COMBOBOX | ROLE_SYSTEM_DROPLIST => Role::Dropdown,
+        ROLE_SYSTEM_SLIDER => Role::Slider,
+        ROLE_SYSTEM_LINK => Role::Link,
+        ROLE_SYSTEM_PAGETAB => Role::Tab,
+        ROLE_SYSTEM_MENUITEM => Role::Menu,
+        ROLE_SYSTEM_LISTITEM | ROLE_SYSTEM_OUTLINEITEM => Role::Row,
+        ROLE_SYSTEM_CELL | ROLE_SYSTEM_COLUMNHEADER | ROLE_SYSTEM_ROWHEADER => Role::Cell,
+        ROLE_SYSTEM_GRAPHIC => Role::Icon,
+        ROLE_SYSTEM_STATICTEXT => Role::Text,
         _ => return None,
     })
 }

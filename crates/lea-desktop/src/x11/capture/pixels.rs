@@ -2,7 +2,7 @@
 
 use crate::x11::failure::{self, Outcome};
 use lea_core::{Image, Rgb};
-use x11rb::protocol::xproto::{ImageOrder, Services, VisualClass, Visualid};
+use x11rb::protocol::xproto::{ImageOrder, Setup, VisualClass, Visualid};
 
 pub struct Format {
     bytes_per_pixel: usize,
@@ -12,7 +12,7 @@ pub struct Format {
 }
 
 impl Format {
-    pub fn of(setup: &Services, depth: u8, visual: Visualid) -> Outcome<Self> {
+    pub fn of(setup: &Setup, depth: u8, visual: Visualid) -> Outcome<Self> {
         let layout = setup.pixmap_formats.iter().find(|format| format.depth == depth && format.bits_per_pixel >= 16);
         let visual = (setup.roots.iter().flat_map(|screen| &screen.allowed_depths).flat_map(|depth| &depth.visuals))
             .find(|candidate| candidate.visual_id == visual)

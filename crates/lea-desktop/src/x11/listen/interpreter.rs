@@ -16,7 +16,7 @@ use std::time::Instant;
 use x11rb::connection::Connection;
 use x11rb::protocol::Event as XEvent;
 use x11rb::protocol::xproto::{
-    BUTTON_PRESS_EVENT, Binding, ConnectionExt, KEY_PRESS_EVENT, KEY_RELEASE_EVENT, MOTION_NOTIFY_EVENT,
+    BUTTON_PRESS_EVENT, ConnectionExt, KEY_PRESS_EVENT, KEY_RELEASE_EVENT, MOTION_NOTIFY_EVENT, Mapping,
 };
 
 pub struct Interpreter {
@@ -87,7 +87,7 @@ impl Interpreter {
             Item::Freed { by, key } => self.keyboard.freed(by, key),
             Item::Claimed(window) => self.keyboard.claimed(&self.link, window),
             Item::LayoutLoaded => self.layout.replaced(),
-            Item::Event(XEvent::MappingNotify(change)) if change.request == Binding::POINTER => {
+            Item::Event(XEvent::MappingNotify(change)) if change.request == Mapping::POINTER => {
                 self.button_map = self.link.get_pointer_mapping()?.reply()?.map;
             }
             Item::Event(XEvent::MappingNotify(_)) => self.layout.changed(),

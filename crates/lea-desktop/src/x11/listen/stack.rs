@@ -7,7 +7,7 @@ use crate::x11::windows::tree;
 use lea_core::{Point, Rect};
 use x11rb::protocol::Event;
 use x11rb::protocol::shape::{self, ConnectionExt as _, SK};
-use x11rb::protocol::xproto::{ConnectionExt as _, EventMask, MapState, WindowRef};
+use x11rb::protocol::xproto::{ConnectionExt as _, EventMask, MapState, Place};
 
 /// From back to front.
 pub struct Stack(Vec<Top>);
@@ -86,7 +86,7 @@ impl Stack {
             }
             Event::CirculateNotify(change) => {
                 let Some(top) = self.remove(change.window) else { return Ok(()) };
-                self.0.insert(if change.place == WindowRef::ON_TOP { self.0.len() } else { 0 }, top);
+                self.0.insert(if change.place == Place::ON_TOP { self.0.len() } else { 0 }, top);
             }
             _ => {}
         }

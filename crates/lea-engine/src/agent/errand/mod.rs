@@ -14,14 +14,14 @@ use crate::agent::report::{Report, Told};
 use crate::agent::theatre::Theatre;
 use crate::agent::wording::{LOOK_AGAIN, described, for_agents, quoted, refuse};
 use crate::agent::{Agent, allowed_window};
-use crate::elements::{Depth, Element};
+use crate::elements::Depth;
 use crate::replay::Services;
 use crate::replay::halt::{Attempt, Halt, Outcome};
 use crate::replay::pace::is_browser;
 use crate::replay::vigil::Vigil;
 use crate::windows::NamedWindow;
 use lea_core::audit::{Entry, Event};
-use lea_core::{Button, ElementRole, Message, StepStatus};
+use lea_core::{Button, Element, Message, Role, StepStatus};
 use lea_desktop::{BackgroundDesktop, Window, WindowId};
 use sending::ANY_EFFECT;
 use std::time::{Duration, Instant};
@@ -188,10 +188,8 @@ impl Errand<'_> {
             last_field: self.last_field.as_ref(),
         };
         let plan = self.theatre.watch(|stage| planner.plan(stage, order))?;
-        told.target = plan
-            .element()
-            .filter(|element| !element.name.is_empty() || element.role != ElementRole::Text)
-            .map(described);
+        told.target =
+            plan.element().filter(|element| !element.name.is_empty() || element.role != Role::Text).map(described);
         told.target_note.clone_from(&plan.note);
         let is_told = |expect: &Expect| (expect.clone(), order.timeout.unwrap_or(ANY_EFFECT));
         let outcome = match order.expect.as_ref().map(is_told) {
@@ -203,7 +201,7 @@ impl Errand<'_> {
             self.footprints.push(Footprint::of(order, &plan, self.theatre.scene()));
         }
         let is_field =
-            |element: &&Element| element.role == ElementRole::Field && !matches!(plan.act, Act::Key(_) | Act::Hover);
+            |element: &&Element| element.role == Role::Field && !matches!(plan.act, Act::Key(_) | Act::Hover);
         self.last_field = plan.element().filter(is_field).cloned();
         outcome
     }
@@ -213,7 +211,7 @@ impl Errand<'_> {
         let opening = order.spot.clone().map(|spot| (Act::Click { button: Button::Right, count: 1 }, spot));
         // A refusal for consent leaves the menu open, and a second click on its title would close it.
         let elements = self.theatre.elements(Depth::Quick);
-        let is_open = |item: &String| exactly(&elements, item).iter().any(|shown| shown.role == ElementRole::Menu);
+        let is_open = |item: &String| exactly(&elements, item).iter().any(|shown| shown.role == Role::Menu);
         let open = path.iter().rposition(is_open).filter(|open| *open > 0 && order.confirm);
         let items = path[open.unwrap_or(0)..].iter().map(|item| (Act::CLICK, Spot::Label(item.clone())));
         let mut clicks = opening.filter(|_| open.is_none()).into_iter().chain(items).peekable();

@@ -12,13 +12,12 @@ use crate::agent::route::{Route, route};
 use crate::agent::theatre::Part;
 use crate::agent::wording::{LOOK_AGAIN, described, quoted, refuse};
 use crate::agent::{stakes, typing};
-use crate::elements::{Depth, Element};
+use crate::elements::Depth;
 use crate::hazard::Hazard;
 use crate::replay::halt::{Attempt, Halt, Outcome};
 use crate::replay::refusal::NEEDS_APPROVAL;
-use lea_core::Message;
 use lea_core::audit::{Entry, Event};
-use lea_core::msg;
+use lea_core::{Element, Message, msg};
 use std::time::Duration;
 
 /// How long an effect is waited for: longer when the agent has said what it will be.

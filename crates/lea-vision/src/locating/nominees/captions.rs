@@ -4,16 +4,16 @@ use super::{Nominator, Nominee};
 use crate::locating::page::{Phrase, is_misspelt};
 use crate::locating::taught_image;
 use crate::view::{is_inside, same_row, wraps_onto};
-use crate::{Control, Extent, Line, Ocr, inside_of};
+use crate::{Extent, Line, Ocr, inside_of};
 use lea_core::text::{digits, match_key, similarity};
-use lea_core::{Kind, Method, Rect};
+use lea_core::{Element, Method, Rect, Role};
 
 impl Nominator<'_> {
     pub(super) fn captions(&self) -> Vec<Nominee> {
         let (view, wanted) = (self.page.view, match_key(&self.target.text));
-        let buttons = view.controls.iter().filter(|control| control.kind == Kind::Button);
+        let buttons = view.controls.iter().filter(|control| control.role == Role::Button);
         let mut places: Vec<Rect> =
-            buttons.filter(|button| match_key(&button.text) == wanted).filter_map(|button| button.caption).collect();
+            buttons.filter(|button| match_key(button.text()) == wanted).filter_map(|button| button.caption).collect();
         for place in self.page.exactly(&self.target.text) {
             if !places.iter().any(|other| other.overlaps(place)) && !self.is_part_of_more(place) {
                 places.push(place);
@@ -35,9 +35,9 @@ impl Nominator<'_> {
 
     /// On a whole screen, a few dots are too little to be read, so each blank button is looked at closely.
     pub(super) fn signed_buttons(&self) -> Vec<Rect> {
-        let caption = |button: &Control| {
+        let caption = |button: &Element| {
             if let Some(caption) = button.caption {
-                return Some(caption).filter(|_| button.text == self.target.text);
+                return Some(caption).filter(|_| button.text() == self.target.text);
             }
             let (inside, corner) = inside_of(self.page.image, button.bounds);
             match &Ocr::default().read_area(&inside, inside.bounds())[..] {
@@ -45,7 +45,7 @@ impl Nominator<'_> {
                 _ => None,
             }
         };
-        self.page.view.controls.iter().filter(|control| control.kind == Kind::Button).filter_map(caption).collect()
+        self.page.view.controls.iter().filter(|control| control.role == Role::Button).filter_map(caption).collect()
     }
 
     /// Captions that were read differently then and now, though the pixels of one day bear the other reading out.
@@ -58,8 +58,8 @@ impl Nominator<'_> {
         };
         let phrases = self.near_names().into_iter().filter(|phrase| !self.is_part_of_more(phrase.bounds));
         let mut nominees: Vec<Nominee> = phrases
-            .filter(|phrase| match self.target.kind {
-                Kind::Button => self.page.may_name(phrase, name) || was_misread(phrase),
+            .filter(|phrase| match self.target.role {
+                Role::Button => self.page.may_name(phrase, name) || was_misread(phrase),
                 _ => self.page.bears_out(phrase, name) || was_misread(phrase),
             })
             .map(|Phrase { bounds, .. }| Nominee { bounds, method: Method::SimilarText, is_sure: self.is_sure(bounds) })
@@ -72,7 +72,7 @@ impl Nominator<'_> {
     }
 
     pub(super) fn misspelt(&self) -> Vec<Rect> {
-        let phrases = self.near_names().into_iter().filter(|_| self.target.kind == Kind::Button);
+        let phrases = self.near_names().into_iter().filter(|_| self.target.role == Role::Button);
         let misspelt = phrases.filter(|phrase| is_misspelt(&phrase.text, self.name()));
         misspelt.map(|phrase| phrase.bounds).filter(|place| !self.is_part_of_more(*place)).collect()
     }
@@ -92,13 +92,13 @@ impl Nominator<'_> {
                 && !target.neighbours.iter().any(|near| similarity(&near.text, &line.text) > 0.8)
         };
         let strangers = || view.lines.iter().filter(is_stranger);
-        let mut buttons = view.controls.iter().filter(|control| control.kind == Kind::Button);
+        let mut buttons = view.controls.iter().filter(|control| control.role == Role::Button);
         let in_longer_caption = buttons.any(|button| {
             is_inside(place, button.bounds)
                 && strangers().any(|line| {
                     is_inside(line.bounds, button.bounds) && line.bounds.gap(place) <= place.height as f32 * 1.5
                 })
-                && (target.kind == Kind::Button
+                && (target.role == Role::Button
                     || !target.neighbours.iter().any(|near| near.right.hypot(near.down) < 2.0))
         });
         // In a table, the reader cuts a cell at a space that every row has in the same place.
@@ -108,7 +108,7 @@ impl Nominator<'_> {
             same_row(line.bounds, place) && line.bounds.gap(place) <= reach && view.header_of(line.bounds) == header
         });
         let starts_low = |text: &str| text.starts_with(char::is_lowercase);
-        let wraps = target.kind == Kind::Button
+        let wraps = target.role == Role::Button
             && strangers().filter(|line| line.bounds.gap(place) <= place.height as f32 * 0.7).any(|line| {
                 let is_low = view.line_at(place.centre()).is_some_and(|own| starts_low(&own.text));
                 (wraps_onto(line.bounds, place) && is_low) || (wraps_onto(place, line.bounds) && starts_low(&line.text))
@@ -116,6 +116,6 @@ impl Nominator<'_> {
         let is_value = view.holder_of(place).is_some_and(|field| {
             !field.label.is_empty() && view.is_one_line(field.bounds) && field.bounds.width > place.width * 3
         });
-        in_longer_caption || runs_on || wraps || (is_value && target.kind == Kind::Button)
+        in_longer_caption || runs_on || wraps || (is_value && target.role == Role::Button)
     }
 }

@@ -6,7 +6,7 @@ use crate::locating::page::Page;
 use crate::locating::{copies, taught_image};
 use crate::matching::{NEAR_SHAPE, differs_in_a_detail, find_picture, find_shape};
 use crate::resize::resized;
-use lea_core::{Image, Kind, Method, Rect, Target};
+use lea_core::{Image, Method, Rect, Role, Target};
 
 /// Beside a better match, a drawing this much less alike is another icon of the same family.
 const SIBLING_GAP: f32 = 0.04;
@@ -42,7 +42,7 @@ pub(super) fn shapes(page: &Page, target: &Target) -> Vec<(Rect, f32)> {
 /// An icon that touches a frame or another icon has no shape of its own. If it had no sibling, its picture is
 /// tried at today's zoom, and in reverse, just where its neighbours say that it must be.
 pub(in crate::locating) fn resized_icon(page: &Page, target: &Target, witnesses: &Witnesses) -> Option<Nominee> {
-    let taught = taught_image(target).filter(|_| target.kind == Kind::Icon && target.sibling_likeness < HAS_SIBLING)?;
+    let taught = taught_image(target).filter(|_| target.role == Role::Icon && target.sibling_likeness < HAS_SIBLING)?;
     let zoom = witnesses.zoom;
     let area =
         witnesses.vote(target.bounds.zoomed(zoom))?.grown(page.view.text_height).intersection(page.image.bounds());
@@ -69,7 +69,7 @@ impl Nominator<'_> {
             self.page.view.lines.iter().any(|line| line.bounds.overlaps(*place) && line.bounds.width > place.width + 3)
         };
         let places = copies(self.page.image, self.target, SAME_PICTURE).into_iter().map(|(place, _)| place);
-        places.filter(|place| self.target.kind != Kind::Icon || !is_part_of_a_line(place)).collect()
+        places.filter(|place| self.target.role != Role::Icon || !is_part_of_a_line(place)).collect()
     }
 
     /// The likest drawings, if they score `least` and have gone `share` of the way from its sibling to perfection.

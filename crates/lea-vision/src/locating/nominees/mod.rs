@@ -7,7 +7,7 @@ mod icons;
 use super::page::{Page, Phrase};
 use crate::matching::SAME_SHAPE;
 use lea_core::text::{digits, match_key};
-use lea_core::{Kind, Method, Rect, Target};
+use lea_core::{Method, Rect, Role, Target};
 
 pub(super) use icons::{HAS_SIBLING, resized_icon};
 
@@ -44,7 +44,7 @@ pub(super) struct Nominator<'a> {
 
 impl<'a> Nominator<'a> {
     pub fn new(page: &'a Page<'a>, target: &'a Target) -> Self {
-        let is_drawn = target.kind == Kind::Icon || is_signed(target);
+        let is_drawn = target.role == Role::Icon || is_signed(target);
         Self { page, target, shapes: if is_drawn { icons::shapes(page, target) } else { Vec::new() } }
     }
 
@@ -52,21 +52,21 @@ impl<'a> Nominator<'a> {
         let all = |places: Vec<Rect>, method: Method| -> Vec<Nominee> {
             places.into_iter().map(|bounds| Nominee { bounds, method, is_sure: true }).collect()
         };
-        match (self.target.kind, tolerance) {
+        match (self.target.role, tolerance) {
             (_, Tolerance::Exact) if is_signed(self.target) => all(self.signed_buttons(), Method::Text),
             (_, Tolerance::Misread) if is_signed(self.target) => all(self.drawings(SAME_SHAPE, 0.5), Method::Shape),
             // Every word in another script is read alike.
-            (Kind::Button | Kind::Text, Tolerance::Exact) if self.name().contains(UNREAD) => {
+            (Role::Button | Role::Text, Tolerance::Exact) if self.name().contains(UNREAD) => {
                 all(self.pictures().into_iter().filter(|place| self.is_whole_line(*place)).collect(), Method::Image)
             }
-            (Kind::Button | Kind::Text, _) if self.name().contains(UNREAD) => Vec::new(),
-            (Kind::Button | Kind::Text | Kind::Row, Tolerance::Exact) => self.captions(),
-            (Kind::Button | Kind::Text | Kind::Row, Tolerance::Misread) => self.misread_captions(),
-            (Kind::Button | Kind::Text | Kind::Row, Tolerance::Nameless) => all(self.misspelt(), Method::Neighbours),
-            (Kind::Icon, Tolerance::Exact) => all(self.pictures(), Method::Image),
-            (Kind::Icon, Tolerance::Misread) => all(self.drawings(SAME_SHAPE, 0.5), Method::Shape),
-            (Kind::Icon, Tolerance::Nameless) => all(self.loose_drawings(), Method::Neighbours),
-            (Kind::Area, _) => Vec::new(),
+            (Role::Button | Role::Text, _) if self.name().contains(UNREAD) => Vec::new(),
+            (Role::Button | Role::Text | Role::Row, Tolerance::Exact) => self.captions(),
+            (Role::Button | Role::Text | Role::Row, Tolerance::Misread) => self.misread_captions(),
+            (Role::Button | Role::Text | Role::Row, Tolerance::Nameless) => all(self.misspelt(), Method::Neighbours),
+            (Role::Icon, Tolerance::Exact) => all(self.pictures(), Method::Image),
+            (Role::Icon, Tolerance::Misread) => all(self.drawings(SAME_SHAPE, 0.5), Method::Shape),
+            (Role::Icon, Tolerance::Nameless) => all(self.loose_drawings(), Method::Neighbours),
+            (Role::Area, _) => Vec::new(),
             (_, Tolerance::Exact) => self.named_controls(),
             (_, Tolerance::Misread) => self.misread_controls(),
             (_, Tolerance::Nameless) => all(self.nameless_controls(), Method::Neighbours),
@@ -75,8 +75,8 @@ impl<'a> Nominator<'a> {
 
     /// The text by which the target is known.
     fn name(&self) -> &str {
-        let Target { kind, text, label, .. } = self.target;
-        let goes_by_label = text.is_empty() || (matches!(kind, Kind::Field | Kind::Dropdown) && !label.is_empty());
+        let Target { role: kind, text, label, .. } = self.target;
+        let goes_by_label = text.is_empty() || (matches!(kind, Role::Field | Role::Dropdown) && !label.is_empty());
         if goes_by_label { label } else { text }
     }
 
@@ -97,14 +97,14 @@ impl<'a> Nominator<'a> {
 
 /// A button whose caption is only a sign, such as `>>` or `...`.
 fn is_signed(target: &Target) -> bool {
-    target.kind == Kind::Button && !target.text.contains(|sign: char| sign.is_alphanumeric() || sign == UNREAD)
+    target.role == Role::Button && !target.text.contains(|sign: char| sign.is_alphanumeric() || sign == UNREAD)
 }
 
 /// A field, list or toggle that may show nothing to know it by. A field's hint goes when it is filled.
 pub(super) fn is_nameless(target: &Target) -> bool {
-    match target.kind {
-        Kind::Field | Kind::Dropdown => target.label.is_empty(),
-        Kind::Checkbox | Kind::Radio => target.label.is_empty() && target.text.is_empty(),
+    match target.role {
+        Role::Field | Role::Dropdown => target.label.is_empty(),
+        Role::Checkbox | Role::Radio => target.label.is_empty() && target.text.is_empty(),
         _ => false,
     }
 }

@@ -6,8 +6,8 @@ use crate::win32::tree::add;
 use crate::win32::tree::address::{Address, Source};
 use crate::win32::tree::line::Line;
 use crate::win32::windows::Handle;
-use crate::{Abilities, Node, Tree};
-use lea_core::{ElementRole, Rect, States};
+use crate::{Abilities, Element, Tree};
+use lea_core::{Rect, Role, States};
 use windows::Win32::UI::WindowsAndMessaging::{
     CB_GETCOUNT, CB_GETCURSEL, CB_GETDROPPEDSTATE, CB_GETLBTEXT, CB_GETLBTEXTLEN, LB_GETCOUNT, LB_GETSEL, LB_GETTEXT,
     LB_GETTEXTLEN, LB_GETTOPINDEX, LBS_NOSEL,
@@ -27,17 +27,17 @@ pub fn gather_rows(line: Line, list: Handle, view: Rect, tree: &mut Tree) -> Opt
     Some(())
 }
 
-pub fn row(line: Line, list: Handle, index: i32) -> Option<Node> {
+pub fn row(line: Line, list: Handle, index: i32) -> Option<Element> {
     let name = line.item_text(list, [LB_GETTEXTLEN, LB_GETTEXT], index)?;
     let (is_selected, whole) = (line.ask(list, LB_GETSEL, index as isize, 0)? > 0, line.item_box(list, index)?);
     let bounds = Some(whole.intersection(list.client())).filter(|shown| !shown.is_empty()).unwrap_or(whole);
     let selected = (!has(list, LBS_NOSEL)).then_some(is_selected);
-    let mut row = item(list, index, ElementRole::Row, &name, selected, bounds);
+    let mut row = item(list, index, Role::Row, &name, selected, bounds);
     row.states.focused = is_selected && list.has_focus();
     Some(row)
 }
 
-pub fn items(line: Line, address: &Address) -> Option<Vec<Node>> {
+pub fn items(line: Line, address: &Address) -> Option<Vec<Element>> {
     let list =
         Some(address.window).filter(|list| Kind::of(*list) == Some(Kind::Dropdown) && address.path.is_empty())?;
     let count = line.ask(list, CB_GETCOUNT, 0, 0).filter(|count| *count <= MOST_ITEMS)?;
@@ -45,15 +45,15 @@ pub fn items(line: Line, address: &Address) -> Option<Vec<Node>> {
     (0..count).map(|index| option_among(line, list, index, chosen, popup)).collect()
 }
 
-pub fn option(line: Line, list: Handle, index: i32) -> Option<Node> {
+pub fn option(line: Line, list: Handle, index: i32) -> Option<Element> {
     option_among(line, list, index, line.ask(list, CB_GETCURSEL, 0, 0)?, popup(line, list))
 }
 
 /// Its box is empty unless it shows.
-fn option_among(line: Line, list: Handle, index: i32, chosen: i32, popup: Option<Handle>) -> Option<Node> {
+fn option_among(line: Line, list: Handle, index: i32, chosen: i32, popup: Option<Handle>) -> Option<Element> {
     let name = line.item_text(list, [CB_GETLBTEXTLEN, CB_GETLBTEXT], index)?;
     let bounds = popup.and_then(|popup| Some(line.item_box(popup, index)?.intersection(popup.client())));
-    Some(item(list, index, ElementRole::Menu, &name, Some(index == chosen), bounds.unwrap_or_default()))
+    Some(item(list, index, Role::Menu, &name, Some(index == chosen), bounds.unwrap_or_default()))
 }
 
 /// The list box of a drop-down list that is open. `GetComboBoxInfo` would name it, but has no timeout.
@@ -63,14 +63,12 @@ fn popup(line: Line, list: Handle) -> Option<Handle> {
     own.find(|window| window.shows() && window.class() == "ComboLBox")
 }
 
-fn item(list: Handle, index: i32, role: ElementRole, name: &str, selected: Option<bool>, bounds: Rect) -> Node {
-    Node {
-        id: Address::new(Source::Classic, list).child(index).id(name),
-        role,
+fn item(list: Handle, index: i32, role: Role, name: &str, selected: Option<bool>, bounds: Rect) -> Element {
+    Element {
+        node: Some(Address::new(Source::Classic, list).child(index).id(name)),
         name: name.trim().to_owned(),
-        value: None,
         states: States { selected, disabled: is_greyed(list), ..States::default() },
-        bounds,
         abilities: Abilities { select: selected.is_some(), ..Abilities::default() },
+        ..Element::new(role, bounds)
     }
 }

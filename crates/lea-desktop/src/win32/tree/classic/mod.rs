@@ -12,9 +12,9 @@ use super::line::Line;
 use super::{add, names};
 use crate::win32::session::metric;
 use crate::win32::windows::Handle;
-use crate::{Abilities, Node, Tree};
+use crate::{Abilities, Element, Tree};
 use kind::{Kind, has};
-use lea_core::{ElementRole, Rect, States};
+use lea_core::{Rect, Role, States};
 use windows::Win32::UI::Controls::EM_GETPASSWORDCHAR;
 use windows::Win32::UI::WindowsAndMessaging::{
     BM_GETCHECK, CB_GETDROPPEDSTATE, ES_MULTILINE, ES_PASSWORD, ES_READONLY, SM_CYMENU,
@@ -35,7 +35,7 @@ pub fn gather(line: Line, window: Handle, view: Rect, tree: &mut Tree) {
     }
 }
 
-pub fn node(line: Line, address: &Address) -> Option<Node> {
+pub fn node(line: Line, address: &Address) -> Option<Element> {
     let window = Some(address.window).filter(|window| window.lineage().all(Handle::shows))?;
     let node = match (Kind::of(window)?, &address.path[..]) {
         (Kind::Dropdown, [index]) => return lists::option(line, window, *index),
@@ -44,39 +44,35 @@ pub fn node(line: Line, address: &Address) -> Option<Node> {
     };
     // As in the tree, unless it is out of view.
     let shown = window.lineage().skip(1).map(Handle::client).fold(node.bounds, Rect::intersection);
-    Some(if shown.is_empty() { node } else { Node { bounds: shown, ..node } })
+    Some(if shown.is_empty() { node } else { Element { bounds: shown, ..node } })
 }
 
-fn describe(line: Line, window: Handle, kind: Kind) -> Option<Node> {
-    let mut node = Node {
-        id: Address::new(Source::Classic, window).id(""),
-        role: ElementRole::Text,
-        name: String::new(),
-        value: None,
+fn describe(line: Line, window: Handle, kind: Kind) -> Option<Element> {
+    let mut node = Element {
+        node: Some(Address::new(Source::Classic, window).id("")),
         states: States { disabled: is_greyed(window), focused: window.has_focus(), ..States::default() },
-        bounds: window.whole(),
-        abilities: Abilities::default(),
+        ..Element::new(Role::Text, window.whole())
     };
     let text = || line.text(window).map(|units| names::value(&units));
     let caption = || text().map(|caption| names::without_mnemonic(&caption));
     match kind {
         Kind::Field => {
-            node.role = ElementRole::Field;
+            node.role = Role::Field;
             node.states.masked = has(window, ES_PASSWORD) || line.ask(window, EM_GETPASSWORDCHAR, 0, 0)? != 0;
             node.states.read_only = has(window, ES_READONLY);
             node.states.multiline = has(window, ES_MULTILINE);
             node.value = if node.states.masked { None } else { text() };
             node.abilities.edit = !node.states.read_only;
         }
-        Kind::Button => (node.role, node.name, node.abilities.press) = (ElementRole::Button, caption()?, true),
+        Kind::Button => (node.role, node.name, node.abilities.press) = (Role::Button, caption()?, true),
         Kind::Checkbox { .. } | Kind::Radio { .. } => {
-            let role = if matches!(kind, Kind::Radio { .. }) { ElementRole::Radio } else { ElementRole::Checkbox };
+            let role = if matches!(kind, Kind::Radio { .. }) { Role::Radio } else { Role::Checkbox };
             (node.role, node.name, node.abilities.press) = (role, caption()?, true);
             // The third state is neither.
             node.states.checked = Some(line.ask(window, BM_GETCHECK, 0, 0)?).filter(|mark| *mark < 2).map(|on| on == 1);
         }
         Kind::Dropdown => {
-            (node.role, node.value) = (ElementRole::Dropdown, text());
+            (node.role, node.value) = (Role::Dropdown, text());
             node.states.open = Some(line.ask(window, CB_GETDROPPEDSTATE, 0, 0)? != 0);
         }
         Kind::Label if has(window, SS_NOPREFIX) => node.name = text()?.trim().to_owned(),
@@ -85,7 +81,7 @@ fn describe(line: Line, window: Handle, kind: Kind) -> Option<Node> {
         Kind::Group => (node.name, node.bounds.height) = (caption()?, node.bounds.height.min(metric(SM_CYMENU))),
         Kind::List => return None,
     }
-    (node.role != ElementRole::Text || !node.name.is_empty()).then_some(node)
+    (node.role != Role::Text || !node.name.is_empty()).then_some(node)
 }
 
 /// A modal dialog disables the top-level window, which greys nothing.

@@ -1,6 +1,6 @@
 //! The requests by which elements come, each with its properties.
 
-use super::element::{CACHED, Element};
+use super::element::{CACHED, UiaElement};
 use crate::accessibility::DEADLINE;
 use crate::win32::tree::line::Line;
 use crate::win32::windows::Handle;
@@ -38,21 +38,21 @@ impl Client {
         }
     }
 
-    pub fn root(&self, window: Handle) -> Option<Element> {
+    pub fn root(&self, window: Handle) -> Option<UiaElement> {
         let request = self.request(TreeScope_Element)?;
         // SAFETY: the system checks the handle.
-        unsafe { self.automation.ElementFromHandleBuildCache(window.raw(), request) }.ok().map(Element)
+        unsafe { self.automation.ElementFromHandleBuildCache(window.raw(), request) }.ok().map(UiaElement)
     }
 
     /// The element as it is now, with all else that `scope` takes in.
-    pub fn with(&self, element: &Element, scope: TreeScope) -> Option<Element> {
+    pub fn with(&self, element: &UiaElement, scope: TreeScope) -> Option<UiaElement> {
         // SAFETY: it takes only interfaces.
-        unsafe { element.0.BuildUpdatedCache(self.request(scope)?) }.ok().map(Element)
+        unsafe { element.0.BuildUpdatedCache(self.request(scope)?) }.ok().map(UiaElement)
     }
 
     /// Its children, at a request each.
-    pub fn one_by_one(&self, parent: &Element, most: usize) -> Vec<Element> {
-        let step = |last: Option<&Element>| {
+    pub fn one_by_one(&self, parent: &UiaElement, most: usize) -> Vec<UiaElement> {
+        let step = |last: Option<&UiaElement>| {
             let request = self.request(TreeScope_Element)?;
             // SAFETY: they take only interfaces.
             let next = unsafe {
@@ -61,13 +61,13 @@ impl Client {
                     Some(last) => self.walker.GetNextSiblingElementBuildCache(&last.0, request),
                 }
             };
-            next.ok().map(Element)
+            next.ok().map(UiaElement)
         };
         std::iter::successors(step(None), |last| step(Some(last))).take(most).collect()
     }
 
     /// The search ends at the first list, without entering it.
-    pub fn is_free_of_lists(&self, root: &Element) -> bool {
+    pub fn is_free_of_lists(&self, root: &UiaElement) -> bool {
         // SAFETY: the arguments outlive each call.
         let found = unsafe {
             let is = |kind: UIA_CONTROLTYPE_ID| {

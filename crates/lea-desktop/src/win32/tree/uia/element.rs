@@ -4,8 +4,8 @@ use crate::win32::tree::address::{Address, Source};
 use crate::win32::tree::com::Strict;
 use crate::win32::tree::names;
 use crate::win32::windows::{Handle, rect};
-use crate::{Abilities, Node, NodeId, locked};
-use lea_core::{ElementRole, Rect, States};
+use crate::{Element, NodeId, locked};
+use lea_core::{Rect, Role, States};
 use std::collections::HashMap;
 use std::sync::{LazyLock, Mutex};
 use windows::Win32::System::Variant::VARIANT;
@@ -32,36 +32,36 @@ pub const CACHED: [UIA_PROPERTY_ID; 16] = [
 ];
 const MOST_KNOWN: usize = 20_000;
 
-const ROLES: [(UIA_CONTROLTYPE_ID, ElementRole); 16] = [
-    (UIA_ButtonControlTypeId, ElementRole::Button),
-    (UIA_SplitButtonControlTypeId, ElementRole::Button),
-    (UIA_EditControlTypeId, ElementRole::Field),
-    (UIA_CheckBoxControlTypeId, ElementRole::Checkbox),
-    (UIA_RadioButtonControlTypeId, ElementRole::Radio),
-    (UIA_ComboBoxControlTypeId, ElementRole::Dropdown),
-    (UIA_SliderControlTypeId, ElementRole::Slider),
-    (UIA_HyperlinkControlTypeId, ElementRole::Link),
-    (UIA_TabItemControlTypeId, ElementRole::Tab),
-    (UIA_MenuItemControlTypeId, ElementRole::Menu),
-    (UIA_ListItemControlTypeId, ElementRole::Row),
-    (UIA_TreeItemControlTypeId, ElementRole::Row),
-    (UIA_DataItemControlTypeId, ElementRole::Row),
-    (UIA_HeaderItemControlTypeId, ElementRole::Cell),
-    (UIA_ImageControlTypeId, ElementRole::Icon),
-    (UIA_TextControlTypeId, ElementRole::Text),
+const ROLES: [(UIA_CONTROLTYPE_ID, Role); 16] = [
+    (UIA_ButtonControlTypeId, Role::Button),
+    (UIA_SplitButtonControlTypeId, Role::Button),
+    (UIA_EditControlTypeId, Role::Field),
+    (UIA_CheckBoxControlTypeId, Role::Checkbox),
+    (UIA_RadioButtonControlTypeId, Role::Radio),
+    (UIA_ComboBoxControlTypeId, Role::Dropdown),
+    (UIA_SliderControlTypeId, Role::Slider),
+    (UIA_HyperlinkControlTypeId, Role::Link),
+    (UIA_TabItemControlTypeId, Role::Tab),
+    (UIA_MenuItemControlTypeId, Role::Menu),
+    (UIA_ListItemControlTypeId, Role::Row),
+    (UIA_TreeItemControlTypeId, Role::Row),
+    (UIA_DataItemControlTypeId, Role::Row),
+    (UIA_HeaderItemControlTypeId, Role::Cell),
+    (UIA_ImageControlTypeId, Role::Icon),
+    (UIA_TextControlTypeId, Role::Text),
 ];
 
 /// Only a search of the whole window leads from a runtime id to its element, so those that were met are kept. They
 /// are the process's, since letting go of one may wait for its program, which only a COM thread may do.
-static KNOWN: LazyLock<Mutex<HashMap<NodeId, (Element, ElementRole)>>> = LazyLock::new(Mutex::default);
+static KNOWN: LazyLock<Mutex<HashMap<NodeId, (UiaElement, Role)>>> = LazyLock::new(Mutex::default);
 
 #[derive(Clone)]
-pub struct Element(pub IUIAutomationElement);
+pub struct UiaElement(pub IUIAutomationElement);
 
 // SAFETY: elements are made and used only by threads of the multithreaded apartment, which share their objects.
-unsafe impl Send for Element {}
+unsafe impl Send for UiaElement {}
 
-pub fn recall(address: &Address) -> Option<(Element, ElementRole)> {
+pub fn recall(address: &Address) -> Option<(UiaElement, Role)> {
     locked(&KNOWN).get(&address.id("")).cloned()
 }
 
@@ -71,7 +71,7 @@ pub fn forget_if_many() {
     drop(known);
 }
 
-impl Element {
+impl UiaElement {
     /// A property that it lacks has no value, rather than its default.
     fn cached(&self, property: UIA_PROPERTY_ID) -> VARIANT {
         // SAFETY: it takes plain values.
@@ -116,26 +116,27 @@ impl Element {
     }
 
     /// `None` for a container.
-    pub fn role(&self) -> Option<ElementRole> {
+    pub fn role(&self) -> Option<Role> {
         let (kind, is_in_grid) = (self.kind(), self.flag(UIA_IsGridItemPatternAvailablePropertyId) == Some(true));
         if is_in_grid && [UIA_DataItemControlTypeId, UIA_CustomControlTypeId].contains(&kind) {
-            return Some(ElementRole::Cell);
+            return Some(Role::Cell);
         } else if kind == UIA_DocumentControlTypeId {
             // A web page is a document too.
-            return (self.flag(UIA_ValueIsReadOnlyPropertyId) == Some(false)).then_some(ElementRole::Field);
+            return (self.flag(UIA_ValueIsReadOnlyPropertyId) == Some(false)).then_some(Role::Field);
         }
         ROLES.iter().find(|(own, _)| *own == kind).map(|(_, role)| *role)
     }
 
     /// `top` is the top-level window that holds it.
-    pub fn describe(&self, top: Handle, role: ElementRole) -> Option<Node> {
-        use ElementRole::*;
+    pub fn describe(&self, top: Handle, role: Role) -> Option<Element> {
+        use Role::*;
         // Other states are a box half ticked, and an item with nothing to unfold.
         let either = |property| self.cached(property).integer().filter(|state| *state < 2).map(|state| state == 1);
         let is_selected = self.flag(UIA_SelectionItemIsSelectedPropertyId);
         let mut value = if self.is_masked() { None } else { self.value(role) };
         let has_lines = value.as_ref().is_some_and(|text| text.contains('\n'));
         let states = States {
+            pale: false,
             checked: if role == Radio { is_selected } else { either(UIA_ToggleToggleStatePropertyId) },
             selected: is_selected.filter(|_| role != Radio),
             open: either(UIA_ExpandCollapseExpandCollapseStatePropertyId),
@@ -158,19 +159,19 @@ impl Element {
         let id = Address { source: Source::Uia, window: top, path }.id("");
         // The old one is let go after the lock.
         let _old = locked(&KNOWN).insert(id.clone(), (self.clone(), role));
-        Some(Node { id, role, name, value, states, bounds: self.bounds(), abilities: Abilities::default() })
+        Some(Element { node: Some(id), name, value, states, ..Element::new(role, self.bounds()) })
     }
 
     fn name(&self) -> String {
         self.cached(UIA_NamePropertyId).units().map(names::value).unwrap_or_default().trim().to_owned()
     }
 
-    fn value(&self, role: ElementRole) -> Option<String> {
+    fn value(&self, role: Role) -> Option<String> {
         let text = || self.live(UIA_ValueValuePropertyId).units().map(names::value);
         match role {
-            ElementRole::Field | ElementRole::Cell => text(),
-            ElementRole::Dropdown => text().or_else(|| self.choice()),
-            ElementRole::Slider => self.live(UIA_RangeValueValuePropertyId).real().map(|value| value.to_string()),
+            Role::Field | Role::Cell => text(),
+            Role::Dropdown => text().or_else(|| self.choice()),
+            Role::Slider => self.live(UIA_RangeValueValuePropertyId).real().map(|value| value.to_string()),
             _ => None,
         }
     }

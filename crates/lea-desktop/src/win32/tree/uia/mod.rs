@@ -10,9 +10,9 @@ use super::address::Address;
 use super::com::Strict;
 use super::line::Line;
 use crate::win32::windows::Handle;
-use crate::{Node, Request, Tree};
-use element::Element;
-use lea_core::{ElementRole, Rect};
+use crate::{Element, Request, Tree};
+use element::UiaElement;
+use lea_core::{Rect, Role};
 use walk::Walk;
 use windows::Win32::UI::Accessibility::*;
 use windows::core::{BSTR, Interface};
@@ -32,12 +32,12 @@ pub fn tree(line: Line, top: Handle, view: Rect, has_menu: bool) -> Option<Tree>
     Some(Tree { is_modal, ..walk.tree })
 }
 
-pub fn node(line: Line, address: &Address) -> Option<Node> {
+pub fn node(line: Line, address: &Address) -> Option<Element> {
     let (element, role) = element::recall(address)?;
     Client::new(line)?.with(&element, TreeScope_Element)?.describe(address.window, role)
 }
 
-pub fn items(line: Line, address: &Address) -> Option<Vec<Node>> {
+pub fn items(line: Line, address: &Address) -> Option<Vec<Element>> {
     let (client, mut items) = (Client::new(line)?, Vec::new());
     let mut holders = vec![element::recall(address)?.0];
     // A popup or a list may lie between a menu and its items.
@@ -45,7 +45,7 @@ pub fn items(line: Line, address: &Address) -> Option<Vec<Node>> {
         for child in client.one_by_one(&holder, MOST_ITEMS + 1) {
             match child.kind() {
                 kind if [UIA_MenuItemControlTypeId, UIA_ListItemControlTypeId].contains(&kind) => {
-                    items.extend(child.describe(address.window, ElementRole::Menu));
+                    items.extend(child.describe(address.window, Role::Menu));
                 }
                 _ if child.role().is_none() => holders.push(child),
                 _ => {}
@@ -87,7 +87,7 @@ pub fn carry_out(line: Line, address: &Address, request: Request) -> Option<()> 
 }
 
 /// `None` as well when the caller has stopped waiting, so that nothing is done long after it was asked for.
-fn pattern<T: Interface>(line: Line, element: &Element, id: UIA_PATTERN_ID) -> Option<T> {
+fn pattern<T: Interface>(line: Line, element: &UiaElement, id: UIA_PATTERN_ID) -> Option<T> {
     // SAFETY: the system is told which interface is wanted.
     unsafe { element.0.GetCurrentPatternAs(id) }.ok().filter(|_| !line.is_late())
 }

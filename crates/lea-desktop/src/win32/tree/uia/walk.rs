@@ -1,11 +1,11 @@
 //! Going down a window's elements, into those only that show.
 
 use super::client::{Client, LISTS};
-use super::element::Element;
+use super::element::UiaElement;
 use crate::Tree;
 use crate::win32::tree::{add, by_windows, is_classic};
 use crate::win32::windows::Handle;
-use lea_core::{ElementRole, Rect};
+use lea_core::{Rect, Role};
 use windows::Win32::UI::Accessibility::*;
 
 /// The rest of a longer list is left to the pixels, which hold only what shows.
@@ -23,7 +23,7 @@ pub struct Walk<'a> {
 
 impl Walk<'_> {
     /// `view` is the part of the screen where its children could show. `None` when the time ran out.
-    pub fn below(&mut self, parent: &Element, view: Rect, depth: usize) -> Option<()> {
+    pub fn below(&mut self, parent: &UiaElement, view: Rect, depth: usize) -> Option<()> {
         let is_list = LISTS.contains(&parent.kind()) || parent.kind() == UIA_TreeItemControlTypeId;
         let children = match () {
             _ if depth > DEEPEST => Vec::new(),
@@ -38,7 +38,7 @@ impl Walk<'_> {
         (!self.client.line.is_late()).then_some(())
     }
 
-    fn visit(&mut self, element: &Element, view: Rect, depth: usize) -> Option<()> {
+    fn visit(&mut self, element: &UiaElement, view: Rect, depth: usize) -> Option<()> {
         let (kind, bounds, window) = (element.kind(), element.bounds(), element.window());
         let is_frame = [UIA_TitleBarControlTypeId, UIA_ScrollBarControlTypeId].contains(&kind)
             || (kind == UIA_MenuBarControlTypeId && self.has_menu && !bounds.overlaps(self.top.client()));
@@ -62,7 +62,7 @@ impl Walk<'_> {
             add(&mut self.tree, node, view);
         }
         // WPF puts a tab's page under the tab.
-        if matches!(role, None | Some(ElementRole::Row | ElementRole::Cell | ElementRole::Tab)) {
+        if matches!(role, None | Some(Role::Row | Role::Cell | Role::Tab)) {
             let (own, scrolls) = (self.tree.nodes.len(), element.flag(UIA_IsScrollPatternAvailablePropertyId));
             let clips = !bounds.is_empty() && (scrolls == Some(true) || LISTS.contains(&kind));
             self.below(element, if clips { bounds.intersection(view) } else { view }, depth)?;
@@ -74,7 +74,7 @@ impl Walk<'_> {
     /// A row, a cell or a tab often holds a text that only repeats its name. Its own node lies from `start` to `end`.
     fn drop_caption(&mut self, start: usize, end: usize) {
         if let ([own], [first, ..]) = self.tree.nodes[start..].split_at(end - start)
-            && first.role == ElementRole::Text
+            && first.role == Role::Text
             && first.name == own.name
         {
             self.tree.nodes.remove(end);
