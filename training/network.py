@@ -1,4 +1,4 @@
-"""The recogniser. `crates/lea-vision/src/text/network.rs` runs the same layers."""
+"""The recogniser. `crates/lea-vision/src/ocr/network.rs` runs the same layers."""
 
 from pathlib import Path
 

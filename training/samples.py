@@ -1,4 +1,4 @@
-"""Labelled crops, cut and scaled as `crates/lea-vision/src/text/strip.rs` does it."""
+"""Labelled crops, cut and scaled as `crates/lea-vision/src/ocr/strip.rs` does it."""
 
 import io
 from pathlib import Path

@@ -18,7 +18,7 @@ pub(crate) fn saturation([red, green, blue]: Rgb) -> u8 {
 }
 
 /// The background of an area: each channel's median.
-pub fn paper(image: &Image, area: Rect) -> Rgb {
+pub fn background(image: &Image, area: Rect) -> Rgb {
     let mut counts = [[0u32; 256]; 3];
     for pixel in image.rows(area).flatten() {
         (0..3).for_each(|channel| counts[channel][usize::from(pixel[channel])] += 1);
@@ -33,8 +33,8 @@ pub fn paper(image: &Image, area: Rect) -> Rgb {
     })
 }
 
-/// How far the ink within `bounds` stands from the paper around it.
+/// How far the ink within `bounds` stands from the background around it.
 pub(crate) fn contrast(image: &Image, bounds: Rect) -> u8 {
-    let paper = paper(image, bounds.grown(1));
-    image.rows(bounds).flatten().map(|pixel| colour_distance(*pixel, paper)).max().unwrap_or(0)
+    let background = background(image, bounds.grown(1));
+    image.rows(bounds).flatten().map(|pixel| colour_distance(*pixel, background)).max().unwrap_or(0)
 }

@@ -1,6 +1,6 @@
 //! The sign before an item that unfolds: an arrow, or a plus or minus.
 
-use crate::colour::{colour_distance, paper};
+use crate::colour::{background, colour_distance};
 use lea_core::{Image, Point, Rect};
 
 const INK: u8 = 45;
@@ -9,7 +9,7 @@ const INK: u8 = 45;
 pub fn disclosure(image: &Image, caption: Rect, text_height: i32) -> Option<(Point, bool)> {
     let (size, middle) = (text_height.max(8), caption.centre().y);
     let strip = Rect::from_edges(caption.x - size * 5, middle - size * 2 / 3, caption.x - 1, middle + size * 2 / 3 + 1);
-    let (strip, ground) = (strip.intersection(image.bounds()), paper(image, caption.grown(2)));
+    let (strip, ground) = (strip.intersection(image.bounds()), background(image, caption.grown(2)));
     let is_ink = |x: i32, y: i32| colour_distance(image.pixel(x, y), ground) > INK;
     let inked_rows = |x: i32| (strip.y..strip.bottom()).filter(move |y| is_ink(x, *y));
     let columns: Vec<i32> = (strip.x..strip.right()).filter(|x| inked_rows(*x).next().is_some()).collect();

@@ -1,6 +1,6 @@
 //! A picture of what was seen, for people to check.
 
-use crate::{Fate, ParsedScreen, Search};
+use crate::{ParsedScreen, Ranking, Search};
 use lea_core::{Image, Language, Point, Rect, Rgb, Role};
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
 
@@ -40,15 +40,17 @@ pub fn draw(image: &Image, view: &ParsedScreen) -> Image {
 pub fn draw_search(image: &Image, search: &Search, language: Language) -> Image {
     let (mut picture, mut captions) = (image.clone(), Vec::<Rect>::new());
     for (rank, candidate) in (1..).zip(&search.candidates) {
-        let colour = match candidate.fate {
-            Fate::Won => [0, 130, 0],
-            Fate::Tied | Fate::Unreadable => [200, 100, 0],
+        let colour = match candidate.ranking {
+            Ranking::Won => [0, 130, 0],
+            Ranking::Tied | Ranking::Unreadable => [200, 100, 0],
             _ => [200, 0, 0],
         };
         let bounds = candidate.bounds.grown(3);
         outline(&mut picture, bounds, colour, 2);
-        let caption =
-            lettered(&format!("{rank}. {:.2} {}", candidate.score, candidate.fate.in_words().text(language)), colour);
+        let caption = lettered(
+            &format!("{rank}. {:.2} {}", candidate.score, candidate.ranking.in_words().text(language)),
+            colour,
+        );
         let (width, height) = (caption.width(), caption.height());
         let level = bounds.centre().y - height / 2;
         let corners = [

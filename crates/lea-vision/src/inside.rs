@@ -1,6 +1,6 @@
 //! A control's inside, cut out for reading.
 
-use crate::colour::{colour_distance, paper};
+use crate::colour::{background, colour_distance};
 use lea_core::{Image, Point, Rect, Rgb};
 
 const MARGIN: i32 = 4;
@@ -9,7 +9,7 @@ const THICKEST_FRAME: usize = 3;
 /// The picture of `bounds` on a margin of its own background, without the bits of frame that rounded corners
 /// leave in it. Also gives where its top left pixel lies in `image`.
 pub fn inside_of(image: &Image, bounds: Rect) -> (Image, Point) {
-    let ground = paper(image, bounds);
+    let ground = background(image, bounds);
     let bounds = within_frame(image, bounds.intersection(image.bounds()), ground);
     let mut inside = image.crop(bounds);
     let (width, height) = (inside.width(), inside.height());

@@ -6,7 +6,6 @@ mod colour;
 mod controls;
 mod disclosure;
 mod draw;
-mod eyes;
 mod focus_ring;
 mod groups;
 mod inside;
@@ -14,28 +13,29 @@ mod kernel;
 mod linear;
 mod locating;
 mod matching;
-mod overlay;
+mod modal;
+mod ocr;
+mod parsed_screen;
+mod parser;
 mod resize;
 mod ringing;
-mod text;
 mod tiles;
-mod view;
 
 pub use change::changed_areas;
 pub use codec::{decode, encode_png, encode_within};
-pub use colour::{colour_distance, paper};
+pub use colour::{background, colour_distance};
 pub use controls::{count_bullets, is_ticked};
 pub use disclosure::disclosure;
 pub use draw::{draw, draw_numbers, draw_search};
-pub use eyes::ScreenParser;
 pub use inside::inside_of;
 pub use linear::Linear;
 pub use locating::{
-    Candidate, Column, Evidence, Fate, Found, Miss, Search, StandIn, learn_at, learn_control, learn_spot,
-    learn_stand_in, learn_text, locate, pick_exact, recall, search, shows_landmarks, stand_ins, trace,
+    Candidate, Column, Evidence, Found, Miss, Ranking, Search, Substitute, learn_at, learn_control, learn_spot,
+    learn_substitute, learn_text, locate, pick_exact, recall, search, shows_landmarks, substitutes, trace,
 };
 pub use matching::{NEAR_SHAPE, SAME_SHAPE, drawing_in, find_picture, find_shape};
-pub use overlay::{hides_something, is_black, is_veiled, was_as_clear};
+pub use modal::{hides_something, is_black, is_veiled, was_as_clear};
+pub use ocr::{Extent, Line, Ocr, Word};
+pub use parsed_screen::{ParsedScreen, same_row};
+pub use parser::ScreenParser;
 pub use resize::stretched;
-pub use text::{Extent, Line, Ocr, Word};
-pub use view::{ParsedScreen, same_row};

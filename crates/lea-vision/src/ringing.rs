@@ -10,7 +10,7 @@ const RADIUS: usize = 2;
 const RINGING_SHARE: u8 = 8;
 const LEAST_TOLERANCE: u8 = 4;
 
-/// Whether the paper around the text is speckled.
+/// Whether the background around the text is speckled.
 pub(crate) fn is_lossy(image: &Image, lines: &[Line]) -> bool {
     let is_speckled = |line: &&Line| {
         let rows = [line.bounds.y - 2, line.bounds.bottom() + 1].map(|y| Rect { y, height: 1, ..line.bounds });

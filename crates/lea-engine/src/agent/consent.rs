@@ -1,7 +1,7 @@
 //! What an agent needs before a step that pays, sends or destroys.
 
-use super::notes::{Notes, hash};
-use super::wording::refuse;
+use super::messages::refuse;
+use super::session_state::{Notes, hash};
 use crate::replay::Services;
 use crate::replay::halt::Halt;
 use lea_core::audit::{Entry, Event};
@@ -46,7 +46,7 @@ pub struct Withheld {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Accord {
+pub(super) struct ConsentToken {
     pub token: String,
     state: u64,
     issued: SystemTime,
@@ -109,7 +109,7 @@ impl Consent<'_> {
         // One yes must not leave a second token for the same thing.
         accords.retain(|known| known.state != hash(state));
         accords.drain(..accords.len().saturating_sub(MOST_TOKENS));
-        accords.push(Accord { token: token.clone(), state: hash(state), issued: SystemTime::now() });
+        accords.push(ConsentToken { token: token.clone(), state: hash(state), issued: SystemTime::now() });
         token
     }
 

@@ -1,34 +1,34 @@
 //! Carrying out one planned step on a stage, and seeing its effect.
 
-use super::batch::{Act, Order};
 use super::effect::missed;
-use super::naming::{exactly, same_caption};
+use super::messages::{described, quoted, unseen};
+use super::observed::Observed;
 use super::plan::Plan;
+use super::preconditions::{list_of, sign_of};
+use super::request::{Act, AgentStep};
 use super::route::Route;
-use super::seen::Seen;
-use super::suiting::{list_of, sign_of};
-use super::wording::{described, quoted, unseen};
-use crate::changes::marks;
-use crate::elements::Depth;
+use super::selector::{exactly, same_caption};
+use crate::perception::diff::changed_rects;
+use crate::perception::elements::Depth;
+use crate::perception::snapshot::{Snapshot, WindowKind};
 use crate::replay::aim::Aim;
 use crate::replay::door::Input;
 use crate::replay::halt::{Attempt, Outcome, WRONG_VALUE, target_missing};
 use crate::replay::pace::CAREFUL;
 use crate::replay::rows::backdrop;
 use crate::replay::stage::Stage;
-use crate::scene::{Part, Scene};
 use lea_core::{Button, Chord, Element, Key, Modifiers, Point, Rect, Role, Step, StepStatus};
 use lea_desktop::Request;
 use lea_vision::colour_distance;
 use std::time::{Duration, Instant};
 
 pub struct Deed<'a> {
-    pub order: &'a Order,
+    pub order: &'a AgentStep,
     pub plan: &'a Plan,
     pub step: &'a Step,
     pub route: Route,
     pub limit: Duration,
-    pub seen: Seen,
+    pub seen: Observed,
     /// What a field showed once it was written in.
     pub shown: Option<String>,
     pub is_masked: bool,
@@ -57,7 +57,7 @@ impl<'a> Deed<'a> {
         // The agent may know that the field rewrites its text.
         let is_about_it = || {
             self.plan.element().zip(expect.element.as_ref()).is_some_and(|(own, label)| {
-                !exactly(std::slice::from_ref(own), label).is_empty() || super::naming::is_part_of(label, &own.name)
+                !exactly(std::slice::from_ref(own), label).is_empty() || super::selector::is_part_of(label, &own.name)
             })
         };
         let mark = match mark {
@@ -77,19 +77,19 @@ impl<'a> Deed<'a> {
     fn judged(
         &mut self,
         stage: &mut Stage,
-        send: impl FnOnce(&mut Stage) -> Attempt<Option<Scene>>,
-        goal: impl Fn(&Stage, &Scene) -> bool,
+        send: impl FnOnce(&mut Stage) -> Attempt<Option<Snapshot>>,
+        goal: impl Fn(&Stage, &Snapshot) -> bool,
     ) -> Outcome {
         let mut before = stage.before(self.order.expect.as_ref());
-        before.scene = send(stage)?.unwrap_or(before.scene);
-        let goal = |stage: &Stage| goal(stage, &before.scene);
+        before.snapshot = send(stage)?.unwrap_or(before.snapshot);
+        let goal = |stage: &Stage| goal(stage, &before.snapshot);
         stage
             .await_effect(&before, self.order.expect.as_ref(), self.limit, &goal, &mut self.seen)
             .map(|()| StepStatus::Verified)
     }
 
     /// Gives the scene with the pointer already on the element.
-    fn press(&self, stage: &mut Stage, button: Button, count: u8) -> Attempt<Option<Scene>> {
+    fn press(&self, stage: &mut Stage, button: Button, count: u8) -> Attempt<Option<Snapshot>> {
         let element = self.element()?;
         let Some(node) = element.node.as_ref().filter(|_| self.route == Route::Tree) else {
             // A tree has just said where the element is, and a posted click needs no approach.
@@ -97,10 +97,10 @@ impl<'a> Deed<'a> {
                 .then(|| stage.find_target(self.step))
                 .transpose()?;
             let is_ready = |aim: &Aim| {
-                !aim.found.greyed && stage.scene.0.last().is_some_and(|front| front.id() == aim.surface.id())
+                !aim.found.greyed && stage.snapshot.0.last().is_some_and(|front| front.id() == aim.capture.id())
             };
             let aim = told.filter(is_ready).map_or_else(|| stage.aim_at_target(self.step), Ok)?;
-            let hovered = stage.scene.clone();
+            let hovered = stage.snapshot.clone();
             stage.send(element.window, Input::Click { at: aim.on_screen(), button, count, held: Modifiers::NONE })?;
             return Ok(Some(hovered));
         };
@@ -115,9 +115,9 @@ impl<'a> Deed<'a> {
         if is_unfocused && is_plain && self.order.expect.is_none() {
             return self.focus(stage);
         }
-        let this = Deed { seen: Seen::default(), shown: None, ..*self };
-        let goal = |stage: &Stage, before: &Scene| {
-            let Some((then, now)) = before.get(element.window).zip(stage.scene.get(element.window)) else {
+        let this = Deed { seen: Observed::default(), shown: None, ..*self };
+        let goal = |stage: &Stage, before: &Snapshot| {
+            let Some((then, now)) = before.get(element.window).zip(stage.snapshot.get(element.window)) else {
                 return is_choice;
             };
             let (own, told) = (now.within(element.bounds), stage.refreshed(element).states);
@@ -194,14 +194,14 @@ impl<'a> Deed<'a> {
                 Some(list_of(stage, element).is_some() || stage.refreshed(element).states.open == Some(true))
             }
             Some(_) => stage.refreshed(element).states.open,
-            None => sign_of(stage, stage.scene.get(element.window)?, element).map(|(_, open)| open),
+            None => sign_of(stage, stage.snapshot.get(element.window)?, element).map(|(_, open)| open),
         };
         self.until(stage, if wanted { "opened" } else { "closed" }, |stage| is_open(stage) == Some(wanted))
     }
 
     fn menu(&mut self, stage: &mut Stage, items: &[String]) -> Outcome {
         let (window, step, leaf) = (self.element()?.window, self.step, self.plan.item.as_ref());
-        let is_context_menu = self.order.spot.is_some();
+        let is_context_menu = self.order.selector.is_some();
         let (leaf, button) =
             (leaf.filter(|_| self.route == Route::Tree), if is_context_menu { Button::Right } else { Button::Left });
         let send = |stage: &mut Stage| match leaf {
@@ -210,7 +210,7 @@ impl<'a> Deed<'a> {
                 .map(|_| None),
             None => stage.walk_menu(step, button, items).map(Some),
         };
-        let has_flipped = |stage: &Stage, _: &Scene| {
+        let has_flipped = |stage: &Stage, _: &Snapshot| {
             leaf.is_some_and(|leaf| stage.refreshed(leaf).states.checked != leaf.states.checked)
         };
         self.judged(stage, send, has_flipped)
@@ -229,9 +229,9 @@ impl<'a> Deed<'a> {
         if edits {
             stage.typed.clear();
         }
-        let has_menu = |scene: &Scene| scene.parts(Part::Popup).next().is_some();
-        let goal = |stage: &Stage, before: &Scene| {
-            edits && (has_moved(stage, before) || has_menu(before) != has_menu(&stage.scene))
+        let has_menu = |snapshot: &Snapshot| snapshot.parts(WindowKind::Popup).next().is_some();
+        let goal = |stage: &Stage, before: &Snapshot| {
+            edits && (has_moved(stage, before) || has_menu(before) != has_menu(&stage.snapshot))
         };
         self.judged(stage, |stage| stage.send(window, Input::Key(chord)).map(|_| None), goal)
     }
@@ -240,13 +240,14 @@ impl<'a> Deed<'a> {
         let (from, to) = (self.hold(stage)?, self.plan.end.ok_or_else(target_missing)?);
         let (window, way) =
             (self.element()?.window, Rect::new(from.x, from.y, 1, 1).union(Rect::new(to.x, to.y, 1, 1)).grown(8));
-        let goal = |stage: &Stage, before: &Scene| drawn(stage, before).any(|area| area.overlaps(way));
+        let goal = |stage: &Stage, before: &Snapshot| drawn(stage, before).any(|area| area.overlaps(way));
         self.judged(stage, |stage| stage.send(window, Input::Drag { from, to }).map(|_| None), goal)
     }
 
     /// Only the real pointer is sure to have arrived.
     fn hover(&mut self, stage: &mut Stage) -> Outcome {
-        let (this, is_real) = (Deed { seen: Seen::default(), shown: None, ..*self }, self.route == Route::Foreground);
+        let (this, is_real) =
+            (Deed { seen: Observed::default(), shown: None, ..*self }, self.route == Route::Foreground);
         self.judged(stage, |stage| this.hold(stage).map(|_| None), |stage, before| is_real || has_moved(stage, before))
     }
 
@@ -273,12 +274,12 @@ impl<'a> Deed<'a> {
     }
 }
 
-fn has_moved(stage: &Stage, before: &Scene) -> bool {
+fn has_moved(stage: &Stage, before: &Snapshot) -> bool {
     drawn(stage, before).next().is_some()
 }
 
 /// Where on the screen anything but a caret was drawn.
-fn drawn(stage: &Stage, before: &Scene) -> impl Iterator<Item = Rect> {
-    let pairs = stage.scene.0.iter().filter_map(|now| Some((before.get(now.id())?, now)));
-    pairs.flat_map(|(then, now)| marks(then, now).into_iter().map(|area| now.placed(area)))
+fn drawn(stage: &Stage, before: &Snapshot) -> impl Iterator<Item = Rect> {
+    let pairs = stage.snapshot.0.iter().filter_map(|now| Some((before.get(now.id())?, now)));
+    pairs.flat_map(|(then, now)| changed_rects(then, now).into_iter().map(|area| now.placed(area)))
 }

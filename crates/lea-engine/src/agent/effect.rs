@@ -1,15 +1,15 @@
 //! Judging an input that no demonstration has shown: by what the agent expects, or else by what changed.
 
 use super::expect::{Expect, Unmet};
-use super::flicker::Flicker;
-use super::seen::Seen;
-use super::wording::{LOOK_AGAIN, described, quoted, refuse, unseen};
-use crate::changes::{Change, Text, between, marks, tells_time};
-use crate::elements::{Depth, of_tree, survey};
+use super::messages::{LOOK_AGAIN, described, quoted, refuse, unseen};
+use super::observed::Observed;
+use super::spinner_filter::SpinnerFilter;
+use crate::perception::diff::{Change, Text, between, changed_rects, tells_time};
+use crate::perception::elements::{Depth, of_tree, snapshot_elements};
+use crate::perception::snapshot::{Snapshot, WindowCapture, WindowKind};
 use crate::replay::halt::Attempt;
 use crate::replay::pace::is_browser;
 use crate::replay::stage::Stage;
-use crate::scene::{Part, Scene, Surface};
 use lea_core::text::speaks_of_error;
 use lea_core::{Element, Rect, Role, States};
 use lea_desktop::Tree;
@@ -26,7 +26,7 @@ const AFTERMATH: Duration = Duration::from_millis(150);
 
 /// The state in which an input left.
 pub struct Before {
-    pub scene: Scene,
+    pub snapshot: Snapshot,
     told: Vec<Element>,
     /// How the expectation stood: `None` if it held, or if there is none.
     unmet: Option<Unmet>,
@@ -34,7 +34,7 @@ pub struct Before {
 
 impl Stage<'_> {
     pub fn elements(&self, depth: Depth) -> Vec<Element> {
-        survey(self.desktop, &self.sight, &self.scene, depth)
+        snapshot_elements(self.desktop, &self.perception, &self.snapshot, depth)
     }
 
     /// With what its node says at this instant.
@@ -60,7 +60,7 @@ impl Stage<'_> {
 
     pub fn before(&self, expect: Option<&Expect>) -> Before {
         let unmet = expect.and_then(|expect| expect.check(self).err());
-        Before { scene: self.scene.clone(), told: self.told(), unmet }
+        Before { snapshot: self.snapshot.clone(), told: self.told(), unmet }
     }
 
     /// Waits for a sign that the input worked. `goal` is one that suits its element, beside any change of text or windows.
@@ -70,19 +70,19 @@ impl Stage<'_> {
         expect: Option<&Expect>,
         limit: Duration,
         goal: &dyn Fn(&Stage) -> bool,
-        seen: &mut Seen,
+        seen: &mut Observed,
     ) -> Attempt<()> {
         let (start, mut since, mut unmet) = (Instant::now(), None, None);
-        let mut read: Option<(Scene, Vec<Change>)> = None;
-        let mut flicker = Flicker::since(&before.scene);
+        let mut read: Option<(Snapshot, Vec<Change>)> = None;
+        let mut flicker = SpinnerFilter::since(&before.snapshot);
         let verdict = self.poll(limit, |stage| {
             *seen = stage.told_changes(before);
-            let has_trees = stage.scene.0.iter().all(|surface| stage.whole_tree(surface).is_some());
+            let has_trees = stage.snapshot.0.iter().all(|capture| stage.whole_tree(capture).is_some());
             if seen.is_empty() && (!has_trees || start.elapsed() >= TREE_FIRST) {
-                read = read.take().filter(|(scene, _)| scene.is_same(&stage.scene));
-                let pixels = || (stage.scene.clone(), stage.pixel_changes(before));
+                read = read.take().filter(|(snapshot, _)| snapshot.is_same(&stage.snapshot));
+                let pixels = || (stage.snapshot.clone(), stage.pixel_changes(before));
                 seen.changes.clone_from(&read.get_or_insert_with(pixels).1);
-                flicker.follow(&stage.scene);
+                flicker.follow(&stage.snapshot);
                 seen.changes.retain(|change| !flicker.explains(change));
             }
             seen.changes.retain(is_telling);
@@ -126,7 +126,7 @@ impl Stage<'_> {
 
     /// A highlight may change how a text reads. Where a tree tells of it, or the letters are the same, it did not change.
     fn pixel_changes(&self, before: &Before) -> Vec<Change> {
-        let mut changes = between(&self.sight, &before.scene, &self.scene, &self.typed);
+        let mut changes = between(&self.perception, &before.snapshot, &self.snapshot, &self.typed);
         let letters = |is_new: bool| -> String {
             let texts = changes.iter().filter_map(|change| match change {
                 Change::Appeared(line) if is_new => Some(&line.text),
@@ -137,7 +137,7 @@ impl Stage<'_> {
         };
         let is_reread = letters(true) == letters(false);
         let is_told = |line: &Text| {
-            let at = self.scene.get(line.window).map(|surface| surface.on_screen(line.bounds.centre()));
+            let at = self.snapshot.get(line.window).map(|capture| capture.on_screen(line.bounds.centre()));
             let is_words = |own: &&Element| !own.name.is_empty() && !matches!(own.role, Role::Icon | Role::Field);
             before
                 .told
@@ -152,37 +152,37 @@ impl Stage<'_> {
     }
 
     /// What a deadline cut from a tree would seem to have come or gone.
-    fn whole_tree(&self, surface: &Surface) -> Option<Arc<Tree>> {
-        self.sight.tree(self.desktop, surface).filter(|tree| !tree.is_partial)
+    fn whole_tree(&self, capture: &WindowCapture) -> Option<Arc<Tree>> {
+        self.perception.tree(self.desktop, capture).filter(|tree| !tree.is_partial)
     }
 
     fn told(&self) -> Vec<Element> {
-        let of = |surface: &Surface| Some(of_tree(surface.id(), &*self.whole_tree(surface)?));
-        self.scene.0.iter().filter_map(of).flatten().collect()
+        let of = |capture: &WindowCapture| Some(of_tree(capture.id(), &*self.whole_tree(capture)?));
+        self.snapshot.0.iter().filter_map(of).flatten().collect()
     }
 
     /// Nothing, unless the same windows have whole trees now as before: the pixels then say it all.
-    fn told_changes(&self, before: &Before) -> Seen {
-        let (now, mut seen) = (self.told(), Seen::default());
-        let windows = |scene: &Scene| {
-            let own = scene.0.iter().filter(|surface| surface.member.part != Part::Popup);
-            own.map(|surface| (surface.id(), surface.title().to_owned())).collect::<Vec<_>>()
+    fn told_changes(&self, before: &Before) -> Observed {
+        let (now, mut seen) = (self.told(), Observed::default());
+        let windows = |snapshot: &Snapshot| {
+            let own = snapshot.0.iter().filter(|capture| capture.tracked.part != WindowKind::Popup);
+            own.map(|capture| (capture.id(), capture.title().to_owned())).collect::<Vec<_>>()
         };
         let tellers = |told: &[Element]| told.iter().map(|element| element.window).collect::<HashSet<_>>();
-        if self.scene.parts(Part::Popup).any(|popup| before.scene.get(popup.id()).is_none()) {
+        if self.snapshot.parts(WindowKind::Popup).any(|popup| before.snapshot.get(popup.id()).is_none()) {
             seen.changes.push(Change::MenuOpened);
         }
-        if windows(&before.scene) != windows(&self.scene) {
-            seen.changes = between(&self.sight, &before.scene, &self.scene, &self.typed);
+        if windows(&before.snapshot) != windows(&self.snapshot) {
+            seen.changes = between(&self.perception, &before.snapshot, &self.snapshot, &self.typed);
             return seen;
         } else if tellers(&before.told) != tellers(&now) {
             return seen;
         }
         // A browser's tree may only now be telling of what was drawn before the input.
-        let drawn: Vec<Rect> = (self.scene.0.iter().filter_map(|now| Some((before.scene.get(now.id())?, now))))
-            .flat_map(|(then, now)| match is_browser(&now.member.window) {
-                true => marks(then, now).into_iter().map(|area| now.placed(area)).collect(),
-                false => vec![now.member.window.bounds],
+        let drawn: Vec<Rect> = (self.snapshot.0.iter().filter_map(|now| Some((before.snapshot.get(now.id())?, now))))
+            .flat_map(|(then, now)| match is_browser(&now.tracked.window) {
+                true => changed_rects(then, now).into_iter().map(|area| now.placed(area)).collect(),
+                false => vec![now.tracked.window.bounds],
             })
             .collect();
         let is_drawn = |element: &Element| drawn.iter().any(|area| area.overlaps(element.bounds));
@@ -211,10 +211,10 @@ impl Stage<'_> {
             .filter(|new| is_drawn(new))
             .filter_map(|new| Some((before.told.iter().find(|old| id(old) == id(new))?, new)))
         {
-            let was_typed_in = self.scene.get(new.window).is_some_and(|surface| {
+            let was_typed_in = self.snapshot.get(new.window).is_some_and(|capture| {
                 self.typed
                     .iter()
-                    .any(|(window, field)| *window == new.window && field.contains(surface.inside(new.at())))
+                    .any(|(window, field)| *window == new.window && field.contains(capture.inside(new.at())))
             });
             match new.value.as_deref().filter(|_| old.value != new.value) {
                 Some("") => seen.changes.push(Change::Emptied(new.name.clone())),

@@ -1,12 +1,12 @@
 //! What an agent says must hold after a step.
 
-use super::fields::Fields;
-use super::naming::{exactly, is_part_of};
-use super::wording::quoted;
-use crate::elements::Depth;
-use crate::field::Content;
+use super::args::Fields;
+use super::messages::quoted;
+use super::selector::{exactly, is_part_of};
+use crate::perception::elements::Depth;
+use crate::perception::field_text::FieldText;
+use crate::perception::snapshot::WindowKind;
 use crate::replay::stage::Stage;
-use crate::scene::Part;
 use lea_core::text::{fold, match_key, single_spaced};
 use lea_core::{Element, Format, Result, Role};
 
@@ -73,8 +73,14 @@ impl Expect {
     }
 
     pub fn check(&self, stage: &Stage) -> std::result::Result<(), Unmet> {
-        let titles =
-            || stage.scene.0.iter().filter(|surface| surface.member.part != Part::Popup).map(|surface| surface.title());
+        let titles = || {
+            stage
+                .snapshot
+                .0
+                .iter()
+                .filter(|capture| capture.tracked.part != WindowKind::Popup)
+                .map(|capture| capture.title())
+        };
         let fits = |title: &str| {
             self.title.iter().all(|wanted| wanted == title.trim())
                 && self.title_contains.iter().all(|part| fold(title).contains(&fold(part)))
@@ -121,11 +127,11 @@ impl Expect {
     fn check_state(&self, stage: &Stage, element: &Element) -> std::result::Result<(), String> {
         let element = &stage.refreshed(element);
         let shown = element.value.as_ref().unwrap_or(&element.name);
-        let is_value = |wanted: &String| match (&element.node, element.role, stage.scene.get(element.window)) {
-            (None, Role::Field, Some(surface)) if !wanted.is_empty() => Content::read(
-                &stage.sight,
-                surface,
-                surface.within(element.bounds),
+        let is_value = |wanted: &String| match (&element.node, element.role, stage.snapshot.get(element.window)) {
+            (None, Role::Field, Some(capture)) if !wanted.is_empty() => FieldText::read(
+                &stage.perception,
+                capture,
+                capture.within(element.bounds),
             )
             .shows_as(wanted, &Format::AsTyped, &[]),
             (None, ..) => match_key(shown) == match_key(wanted),

@@ -1,9 +1,9 @@
 //! Borrowing the real pointer and keyboard, and leaving the desktop as the person had it.
 
+use crate::perception::snapshot::WindowSet;
 use crate::replay::Services;
 use crate::replay::halt::Attempt;
 use crate::replay::vigil::Vigil;
-use crate::scene::Family;
 use lea_core::Point;
 use lea_desktop::{Event, InputLock, WindowId};
 use std::time::{Duration, Instant};
@@ -40,22 +40,22 @@ impl Foreground {
     }
 
     /// To be called once the person's hands are at rest.
-    pub fn borrow(&mut self, setup: &Services, lock: InputLock, family: &Family) -> Attempt<()> {
-        self.focus = setup.desktop.focused()?.filter(|now| !family.has(*now)).or(self.focus);
+    pub fn borrow(&mut self, setup: &Services, lock: InputLock, window_set: &WindowSet) -> Attempt<()> {
+        self.focus = setup.desktop.focused()?.filter(|now| !window_set.has(*now)).or(self.focus);
         self.loan = Some((lock, setup.desktop.pointer()?));
         Ok(())
     }
 
     /// A program may take the focus for its own dialog. Unless the person went there, it goes back.
-    pub fn return_focus(&mut self, setup: &Services, vigil: &Vigil, family: &Family) {
+    pub fn return_focus(&mut self, setup: &Services, vigil: &Vigil, window_set: &WindowSet) {
         let has_switched = vigil.events.try_iter().any(|heard| match heard.event {
             Event::Key(chord) => chord.modifiers.alt || chord.modifiers.logo,
             event => matches!(event, Event::Pressed { .. }),
         });
         let now = setup.desktop.focused().ok().flatten();
-        match self.focus.filter(|theirs| !family.has(*theirs)) {
+        match self.focus.filter(|theirs| !window_set.has(*theirs)) {
             _ if has_switched => self.focus = now,
-            Some(theirs) if now.is_none_or(|now| family.has(now)) => drop(setup.desktop.activate(theirs)),
+            Some(theirs) if now.is_none_or(|now| window_set.has(now)) => drop(setup.desktop.activate(theirs)),
             _ => {}
         }
     }

@@ -1,8 +1,8 @@
 //! The options of a list, and the items of a menu.
 
-use super::naming::{NOT_FOUND, Namer, exactly, same_caption};
+use super::messages::{described, quoted, refuse};
 use super::plan::DISABLED;
-use super::wording::{described, quoted, refuse};
+use super::selector::{NOT_FOUND, Resolver, exactly, same_caption};
 use crate::replay::halt::{Attempt, Halt};
 use crate::replay::stage::Stage;
 use lea_core::{Element, Point, Rect, Role};
@@ -52,9 +52,9 @@ pub fn leaf(stage: &Stage, title: &Element, path: &[String]) -> Attempt<Option<E
 }
 
 /// A radio button, row or tab, which `group` tells from others of its name.
-pub fn among_group(namer: &mut Namer, group: Option<&Element>, option: &str) -> Attempt<Element> {
+pub fn among_group(resolver: &mut Resolver, group: Option<&Element>, option: &str) -> Attempt<Element> {
     use Role::*;
-    let mut found = exactly(namer.elements, option);
+    let mut found = exactly(resolver.elements, option);
     let is_its_own = |own: &Element| {
         group.is_some_and(|group| group.bounds.encloses(own.bounds) || same_row(group.bounds, own.bounds))
     };
@@ -67,7 +67,7 @@ pub fn among_group(namer: &mut Namer, group: Option<&Element>, option: &str) -> 
                 && (other.bounds.x - label.x).abs() <= 4
                 && (label.bottom()..=own.at().y).contains(&other.bounds.y)
         };
-        own.at().y >= label.y && !namer.elements.iter().any(is_next_label)
+        own.at().y >= label.y && !resolver.elements.iter().any(is_next_label)
     };
     if found.iter().any(is_its_own) {
         found.retain(is_its_own);
@@ -78,7 +78,8 @@ pub fn among_group(namer: &mut Namer, group: Option<&Element>, option: &str) -> 
             return Err(refuse("wrong_action", cause, "Name its own group, or leave `target` out."));
         }
     }
-    let element = if found.len() == 1 { found.remove(0) } else { namer.by_label(option, &[Radio, Row, Tab])?.element };
+    let element =
+        if found.len() == 1 { found.remove(0) } else { resolver.by_label(option, &[Radio, Row, Tab])?.element };
     match element.role {
         Radio | Row | Tab | Text | Menu => Ok(element),
         _ => Err(not_an_option(&element)),

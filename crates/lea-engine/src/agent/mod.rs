@@ -1,49 +1,49 @@
 //! Eyes and hands for AI agents: a look lists a window's elements, and a batch acts on them through replay's door.
 
-mod batch;
+mod args;
 mod consent;
 mod deed;
 mod effect;
 mod errand;
 mod expect;
-mod fields;
-mod flicker;
 mod foreground;
 mod items;
-mod lesson;
-mod listing;
-mod naming;
-mod notes;
+mod messages;
+mod observed;
 mod plan;
+mod preconditions;
 mod report;
+mod request;
+mod risk;
 mod route;
-mod seen;
-mod stakes;
-mod suiting;
+mod selector;
+mod session_state;
+mod snapshot_text;
+mod spinner_filter;
 mod theatre;
+mod to_task;
 mod typing;
-mod wording;
 
-pub use batch::Batch;
+pub use args::Fields;
 pub use consent::{Consent, Guarded, Rules, Withheld, declined};
-pub use fields::Fields;
-pub use listing::{Listing, LookRequest, Picture};
-pub use notes::Notes;
+pub use messages::quoted;
 pub use report::{Report, Status};
-pub use wording::quoted;
+pub use request::Batch;
+pub use session_state::Notes;
+pub use snapshot_text::{Listing, LookRequest, Picture};
 
-use crate::elements::{Depth, survey};
+use crate::perception::cache::PerceptionCache;
+use crate::perception::elements::{Depth, snapshot_elements};
+use crate::perception::snapshot::WindowSet;
+use crate::prepared::windows::{NamedWindow, find_window};
 use crate::replay::Services;
 use crate::replay::stage::Scenery;
 use crate::replay::vigil::Vigil;
-use crate::scene::Family;
-use crate::sight::Sight;
-use crate::windows::{NamedWindow, find_window};
 use lea_core::audit::{Entry, Event};
 use lea_core::{Result, Task, msg};
 use lea_desktop::{BackgroundDesktop, Window};
-use lesson::Trail;
 use std::time::{Duration, Instant};
+use to_task::History;
 
 const CLOSING: Duration = Duration::from_secs(3);
 
@@ -51,14 +51,20 @@ const CLOSING: Duration = Duration::from_secs(3);
 pub struct Agent {
     pub notes: Notes,
     rules: Rules,
-    sight: Sight,
-    trail: Trail,
+    perception: PerceptionCache,
+    history: History,
     vigil: Option<Vigil>,
 }
 
 impl Agent {
     pub fn new(notes: Notes) -> Self {
-        Self { notes, rules: Rules::default(), sight: Sight::default(), trail: Trail::default(), vigil: None }
+        Self {
+            notes,
+            rules: Rules::default(),
+            perception: PerceptionCache::default(),
+            history: History::default(),
+            vigil: None,
+        }
     }
 
     pub fn set_cancel_check(&mut self, rules: Rules) {
@@ -79,14 +85,14 @@ impl Agent {
 
     pub fn look(&mut self, setup: &Services, request: &LookRequest) -> Result<Listing> {
         let window = allowed_window(setup, &request.window)?.window;
-        let Scenery { scene, sight, .. } = self.scenery(setup, &window)?;
-        self.sight = sight;
-        let elements = survey(setup.desktop, &self.sight, &scene, Depth::Whole);
-        let tree = scene.get(window.id).and_then(|surface| self.sight.tree(setup.desktop, surface));
-        let listing = Listing::of(&window, &scene, &elements, tree.as_deref(), request);
-        self.notes.note_look(&window, &elements, listing.scale());
+        let Scenery { snapshot, perception, .. } = self.scenery(setup, &window)?;
+        self.perception = perception;
+        let elements = snapshot_elements(setup.desktop, &self.perception, &snapshot, Depth::Whole);
+        let tree = snapshot.get(window.id).and_then(|capture| self.perception.tree(setup.desktop, capture));
+        let snapshot_text = Listing::of(&window, &snapshot, &elements, tree.as_deref(), request);
+        self.notes.note_look(&window, &elements, snapshot_text.scale());
         let entry = Entry::new(Event::Run, msg!("An agent looked.", "Un agent a regardé."));
-        setup.warden.log(&Entry { window: Some(window.title), ..entry }, None, false).map(|()| listing)
+        setup.warden.log(&Entry { window: Some(window.title), ..entry }, None, false).map(|()| snapshot_text)
     }
 
     /// Every failure is in the report.
@@ -96,7 +102,7 @@ impl Agent {
 
     /// The last batch as a task, if it was verified.
     pub fn lesson(&self, name: &str) -> Result<Task> {
-        self.trail.task(name, &self.sight)
+        self.history.task(name, &self.perception)
     }
 
     pub fn consent<'a>(&'a mut self, setup: &'a Services) -> Consent<'a> {
@@ -107,7 +113,7 @@ impl Agent {
     pub fn close(&mut self, setup: &Services, name: &str) -> Result<Option<String>> {
         setup.brake.check()?;
         let (window, desktop) = (allowed_window(setup, name)?.window, setup.desktop);
-        Family::new(desktop, vec![window.clone()])?;
+        WindowSet::new(desktop, vec![window.clone()])?;
         let (known, start) = (desktop.windows()?, Instant::now());
         let entry = Entry::new(Event::Action, msg!("Close the window (an agent)", "Fermer la fenêtre (un agent)"));
         setup.warden.log(&Entry { window: Some(window.title.clone()), ..entry }, None, true)?;
@@ -127,21 +133,21 @@ impl Agent {
 
     /// It takes `self.sight`, which the caller gives back.
     fn scenery(&mut self, setup: &Services, window: &Window) -> Result<Scenery> {
-        let mut family = Family::new(setup.desktop, vec![window.clone()])?;
+        let mut window_set = WindowSet::new(setup.desktop, vec![window.clone()])?;
         setup.desktop.wait_for_change(Duration::ZERO)?;
-        let scene = family.capture(&BackgroundDesktop::new(setup.desktop, window))?;
-        if scene.get(window.id).is_none() {
-            return Err(wording::hidden().error);
+        let snapshot = window_set.capture(&BackgroundDesktop::new(setup.desktop, window))?;
+        if snapshot.get(window.id).is_none() {
+            return Err(messages::hidden().error);
         }
-        Ok(Scenery { family, scene, sight: std::mem::take(&mut self.sight) })
+        Ok(Scenery { window_set, snapshot, perception: std::mem::take(&mut self.perception) })
     }
 }
 
 /// Léa's own questions to the person are out of an agent's reach.
 fn allowed_window(setup: &Services, name: &str) -> Result<NamedWindow> {
-    let named = find_window(setup.desktop, name).map_err(wording::about_hwnd)?;
+    let named = find_window(setup.desktop, name).map_err(messages::about_hwnd)?;
     if ["lea", "lea.exe"].contains(&named.window.program.to_lowercase().as_str()) {
-        return Err(wording::refuse("not_allowed", "That window is Léa's own.", "Leave it to the person.").error);
+        return Err(messages::refuse("not_allowed", "That window is Léa's own.", "Leave it to the person.").error);
     }
     setup.warden.allows(&named.window).map(|()| named)
 }

@@ -1,8 +1,8 @@
 //! What became of a batch.
 
-use super::listing::Picture;
+use super::messages::for_agents;
 use super::route::Route;
-use super::wording::for_agents;
+use super::snapshot_text::Picture;
 use lea_core::{Error, Message, StepStatus};
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -17,7 +17,7 @@ pub enum Status {
 
 #[derive(Clone, Default)]
 pub struct Report {
-    pub(super) steps: Vec<Told>,
+    pub(super) steps: Vec<StepOutcome>,
     pub(super) not_run: usize,
     pub error: Option<Error>,
     /// A token for the last step, and what the person must first be asked.
@@ -26,7 +26,7 @@ pub struct Report {
 }
 
 #[derive(Clone, Serialize)]
-pub(super) struct Told {
+pub(super) struct StepOutcome {
     /// Counted from 1.
     pub step: usize,
     pub action: &'static str,
@@ -106,7 +106,7 @@ impl Report {
     }
 
     pub fn text(&self) -> String {
-        let line = |step: &Told| {
+        let line = |step: &StepOutcome| {
             let target = step.target.as_ref().map(|target| format!(" {target}")).unwrap_or_default();
             let remarks: Vec<&str> = step.target_note.iter().chain(&step.changes).map(String::as_str).collect();
             let remarks = if remarks.is_empty() { String::new() } else { format!(": {}", remarks.join("; ")) };

@@ -1,9 +1,9 @@
 //! How a step reaches its window. That is settled beforehand, since an input that seemed lost is never sent again.
 
-use super::batch::Act;
 use super::plan::Plan;
+use super::request::Act;
 use crate::compile::is_progress;
-use crate::scene::Part;
+use crate::perception::snapshot::WindowKind;
 use lea_core::{Button, Role};
 use lea_desktop::{Abilities, PostCapabilities};
 use serde::Serialize;
@@ -26,7 +26,7 @@ pub fn route(plan: &Plan, posts: PostCapabilities) -> Route {
     let can = element.map_or(Abilities::default(), |node| node.abilities);
     let is_list = element.is_some_and(|element| matches!(element.role, Role::Dropdown | Role::Menu));
     let clicks = match element.map(|element| element.role) {
-        _ if plan.surface.member.part == Part::Popup => posts.popups,
+        _ if plan.capture.tracked.part == WindowKind::Popup => posts.popups,
         Some(Role::Dropdown) => posts.lists,
         Some(Role::Menu) => posts.popups,
         _ => posts.clicks,

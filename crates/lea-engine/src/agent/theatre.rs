@@ -1,11 +1,14 @@
 //! Gives each step of a batch one of replay's stages, and carries what they know from one to the next.
 
-use super::batch::Act;
 use super::plan::Plan;
+use super::request::Act;
 use super::route::Route;
-use crate::changes::Typed;
-use crate::elements::{Depth, survey};
-use crate::hazard::Hazard;
+use crate::perception::cache::PerceptionCache;
+use crate::perception::diff::Typed;
+use crate::perception::elements::{Depth, snapshot_elements};
+use crate::perception::hazard::Hazard;
+use crate::perception::snapshot::{Snapshot, WindowSet};
+use crate::prepared::values::Values;
 use crate::replay::cue::{Cue, Pin};
 use crate::replay::halt::Attempt;
 use crate::replay::memory::Recollections;
@@ -14,9 +17,6 @@ use crate::replay::read_back::Entered;
 use crate::replay::stage::{Keyboard, Scenery, Stage};
 use crate::replay::vigil::Vigil;
 use crate::replay::{Observer, Services};
-use crate::scene::{Family, Scene};
-use crate::sight::Sight;
-use crate::values::Values;
 use lea_core::audit::Entry;
 use lea_core::{
     Action, Element, Image, LocationCache, Message, Pattern, Step, StepReport, Task, TaskWindow, WindowRef,
@@ -48,7 +48,7 @@ pub struct Theatre<'a> {
     pub has_sent: bool,
 }
 
-pub struct Part<'a> {
+pub struct WindowKind<'a> {
     pub step: &'a Step,
     pub plan: &'a Plan,
     pub route: Route,
@@ -76,20 +76,20 @@ impl<'a> Theatre<'a> {
         }
     }
 
-    pub fn scene(&self) -> &Scene {
-        &self.scenery.scene
+    pub fn snapshot(&self) -> &Snapshot {
+        &self.scenery.snapshot
     }
 
-    pub fn family(&self) -> &Family {
-        &self.scenery.family
+    pub fn window_set(&self) -> &WindowSet {
+        &self.scenery.window_set
     }
 
     pub fn elements(&self, depth: Depth) -> Vec<Element> {
-        survey(self.backstage, &self.scenery.sight, &self.scenery.scene, depth)
+        snapshot_elements(self.backstage, &self.scenery.perception, &self.scenery.snapshot, depth)
     }
 
-    pub fn into_sight(self) -> Sight {
-        self.scenery.sight
+    pub fn into_sight(self) -> PerceptionCache {
+        self.scenery.perception
     }
 
     pub fn forget_entries(&mut self) {
@@ -100,7 +100,7 @@ impl<'a> Theatre<'a> {
     pub fn refresh(&mut self) -> Attempt<()> {
         std::thread::sleep(self.digested.map_or(Duration::ZERO, |time| time.saturating_duration_since(Instant::now())));
         self.watch(|stage| stage.settle(CAREFUL.aftermath))?;
-        self.scenery.sight.trees.forget();
+        self.scenery.perception.trees.forget();
         Ok(())
     }
 
@@ -122,7 +122,11 @@ impl<'a> Theatre<'a> {
     }
 
     /// Also gives what the door took for a hazard, if it refused.
-    pub fn play<T>(&mut self, role: Part, work: impl FnOnce(&mut Stage) -> Attempt<T>) -> (Attempt<T>, Option<Hazard>) {
+    pub fn play<T>(
+        &mut self,
+        role: WindowKind,
+        work: impl FnOnce(&mut Stage) -> Attempt<T>,
+    ) -> (Attempt<T>, Option<Hazard>) {
         let is_real = role.route == Route::Foreground;
         let value = if let Act::Write { text, .. } | Act::Select(text) = &role.plan.act { text.as_str() } else { "" };
         self.pins.extend(role.plan.pin.clone());
@@ -150,16 +154,17 @@ impl<'a> Theatre<'a> {
         let setup = Services { desktop, recall, catalogue, warden: *warden, models: &(), brake: brake.clone() };
         let (values, memory, mut observer) = (Values::lone(VALUE, value), Recollections::load(&task, recall), Nobody);
         let mut stage = Stage::new(&setup, self.vigil, &task, &values, take(&mut self.scenery), memory, &mut observer);
-        stage.lookout.accept(&stage.scene);
+        stage.lookout.accept(&stage.snapshot);
         (stage.typed, stage.entered, stage.digested) = (take(&mut self.typed), take(&mut self.entered), self.digested);
         (stage.first_number, stage.has_sent, stage.keyboard) = (self.number, true, self.keyboard.clone());
         stage.cue = Some(Cue { pins: take(&mut self.pins), ..cue });
         stage.stirred = self.stirred;
         let outcome = work(&mut stage);
         self.stirred = stage.stirred;
-        let Stage { family, scene, sight, typed, entered, digested, keyboard, cue, step_was_sent, .. } = stage;
+        let Stage { window_set, snapshot, perception, typed, entered, digested, keyboard, cue, step_was_sent, .. } =
+            stage;
         (self.scenery, self.typed, self.entered, self.digested) =
-            (Scenery { family, scene, sight }, typed, entered, digested);
+            (Scenery { window_set, snapshot, perception }, typed, entered, digested);
         // An agent that sends keys with no target has said that they go wherever the keyboard is.
         self.keyboard = if keyboard == Keyboard::Unknown { Keyboard::AsTaught } else { keyboard };
         (self.pins, self.has_sent) = (cue.map(|cue| cue.pins).unwrap_or_default(), self.has_sent || step_was_sent);

@@ -1,9 +1,9 @@
 //! Writing in a field, and reading it back.
 
 use super::deed::Deed;
+use super::messages::{LOOK_AGAIN, described, quoted, refuse, unseen};
 use super::route::Route;
-use super::wording::{LOOK_AGAIN, described, quoted, refuse, unseen};
-use crate::field::Content;
+use crate::perception::field_text::FieldText;
 use crate::replay::door::Input;
 use crate::replay::halt::{self, Attempt, Halt, Outcome, WRONG_VALUE};
 use crate::replay::stage::{Keyboard, Stage};
@@ -25,9 +25,11 @@ impl Deed<'_> {
             Some(node) => (self.write_told(stage, field, node, text, appends), field.states.masked),
             None => {
                 let mark = stage.enter(self.step, text, false);
-                let content =
-                    stage.scene.get(field.window).map(|now| Content::read(&stage.sight, now, now.within(field.bounds)));
-                self.shown = content.as_ref().map(Content::text);
+                let content = stage
+                    .snapshot
+                    .get(field.window)
+                    .map(|now| FieldText::read(&stage.perception, now, now.within(field.bounds)));
+                self.shown = content.as_ref().map(FieldText::text);
                 let saw_bullets = stage.cue.as_ref().is_some_and(|cue| cue.saw_bullets.get());
                 (mark, saw_bullets || field.states.masked || content.is_some_and(|content| content.hides(text)))
             }
@@ -63,13 +65,13 @@ impl Deed<'_> {
             self.strike(stage, field, text, appends)?;
         } else {
             // The keys of a later step must find the keyboard here, and leaving the field must be noticed.
-            if stage.desktop.posts(&self.plan.surface.member.window).clicks || field.abilities.focus {
+            if stage.desktop.posts(&self.plan.capture.tracked.window).clicks || field.abilities.focus {
                 self.focus(stage)?;
             }
             let request = if appends { Request::Append(text) } else { Request::SetText(text) };
             stage.send(field.window, Input::Request(node, request))?;
         }
-        stage.typed.push((field.window, self.plan.surface.within(field.bounds)));
+        stage.typed.push((field.window, self.plan.capture.within(field.bounds)));
         stage.keyboard = self.step.target.clone().map_or(Keyboard::AsTaught, |target| Keyboard::In(Box::new(target)));
         if field.states.masked {
             return stage.desktop.wait_input_idle(field.window).map_err(Halt::from).map(|()| StepStatus::Verified);

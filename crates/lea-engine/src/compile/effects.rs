@@ -1,8 +1,8 @@
 //! What a step was seen to do, and whether it may commit.
 
 use super::Compiler;
-use crate::changes::{Change, Text, between, tells_time};
-use crate::record::Motion;
+use crate::demonstration::GestureKind;
+use crate::perception::diff::{Change, Text, between, tells_time};
 use lea_core::text::{fold, match_key, speaks_of_error};
 use lea_core::{Action, Effect, Key, Pattern, Rect, Role, Step};
 use std::ops::Range;
@@ -37,14 +37,14 @@ const NAVIGATION: [&str; 16] = [
 
 impl Compiler<'_> {
     pub(super) fn push_with_effects(&mut self, mut step: Step, gestures: Range<usize>) {
-        if self.is_hasty {
+        if self.is_preview {
             return self.draft.steps.push(step);
         }
         let effects = self.effects(gestures.clone());
-        let last = &self.tape.gestures[gestures.end - 1];
-        let (early, after) = (self.tape.showing_at(last.end + SLOW), self.tape.after(gestures.end - 1));
+        let last = &self.recording.gestures[gestures.end - 1];
+        let (early, after) = (self.recording.showing_at(last.end + SLOW), self.recording.after(gestures.end - 1));
         if early < after && effects.first().is_some_and(|main| !self.effects_until(&gestures, early).contains(main)) {
-            let waited = self.tape.frames()[after].time - last.end;
+            let waited = self.recording.frames()[after].time - last.end;
             step.timeout = Some((waited.as_secs() as u32 * 3 + 3).clamp(10, 900));
         }
         step.effects.splice(0..0, effects);
@@ -57,11 +57,11 @@ impl Compiler<'_> {
     }
 
     pub(super) fn effects(&self, gestures: Range<usize>) -> Vec<Effect> {
-        let (first, last) = (self.tape.before(gestures.end - 1), self.tape.after(gestures.end - 1));
+        let (first, last) = (self.recording.before(gestures.end - 1), self.recording.after(gestures.end - 1));
         let mut effects = self.effects_until(&gestures, last);
         // A toast may be gone by the time the person goes on. It is looked for in the frame that lasted longest.
         if !effects.iter().any(|effect| matches!(effect, Effect::Appeared { .. } | Effect::Opened { .. })) {
-            let frames = self.tape.frames();
+            let frames = self.recording.frames();
             let notable: Vec<usize> = (first + 1..=last).filter(|frame| !frames[*frame].changes.is_empty()).collect();
             let mut lasting: Vec<&[usize]> = notable
                 .windows(2)
@@ -76,15 +76,16 @@ impl Compiler<'_> {
     }
 
     fn effects_until(&self, gestures: &Range<usize>, frame: usize) -> Vec<Effect> {
-        let frames = self.tape.frames();
+        let frames = self.recording.frames();
         let mut changes = between(
-            self.sight,
-            &frames[self.tape.before(gestures.start)].scene(),
-            &frames[frame].scene(),
+            self.perception,
+            &frames[self.recording.before(gestures.start)].snapshot(),
+            &frames[frame].snapshot(),
             &self.draft.typed,
         );
         self.keep_main_message(&mut changes, gestures.start);
-        let by_key = matches!(self.tape.motion(gestures.start), Some(Motion::Key(chord)) if chord.key == Key::Escape);
+        let by_key =
+            matches!(self.recording.kind(gestures.start), Some(GestureKind::Key(chord)) if chord.key == Key::Escape);
         changes.retain(
             |change| !matches!(change, Change::Appeared(text) | Change::Vanished(text) if self.is_restless(text)),
         );
@@ -95,10 +96,10 @@ impl Compiler<'_> {
     /// that comes up whatever the answer, such as a browser's offer to save a password. The answer is the block
     /// of new text that is in a new window, or repeats a value, or else lies nearest to the input.
     fn keep_main_message(&self, changes: &mut Vec<Change>, gesture: usize) {
-        let Some((_, surface)) = self.tape.aimed(gesture) else { return };
-        let origin = match self.tape.gestures[gesture].motion {
-            Motion::Click { at, .. } | Motion::Drag { to: at, .. } => {
-                Some(Rect::new(0, 0, 1, 1).moved(surface.inside(at)))
+        let Some((_, capture)) = self.recording.aimed(gesture) else { return };
+        let origin = match self.recording.gestures[gesture].kind {
+            GestureKind::Click { at, .. } | GestureKind::Drag { to: at, .. } => {
+                Some(Rect::new(0, 0, 1, 1).moved(capture.inside(at)))
             }
             _ => self.draft.typed.last().map(|(_, field)| *field),
         };
@@ -109,7 +110,7 @@ impl Compiler<'_> {
             .collect();
         let remoteness = |line: &&&Text| {
             let pattern = Pattern::learn(&line.text, &values);
-            let is_new_window = !self.tape.frames()[self.tape.before(gesture)].has(line.window);
+            let is_new_window = !self.recording.frames()[self.recording.before(gesture)].has(line.window);
             let is_echo = pattern.letters() >= 3 && pattern.parameters().next().is_some();
             (pattern.letters() < 3, !is_new_window, !is_echo, origin.map_or(0, |origin| origin.gap(line.bounds) as i32))
         };
@@ -139,10 +140,10 @@ impl Compiler<'_> {
         if text.replaces.as_deref().map(shape) != Some(shape(&text.text)) {
             return false;
         }
-        let unprompted = self.tape.frames().iter().skip(1).filter(|frame| {
-            let cause = self.tape.gestures.iter().rfind(|gesture| gesture.start <= frame.time);
+        let unprompted = self.recording.frames().iter().skip(1).filter(|frame| {
+            let cause = self.recording.gestures.iter().rfind(|gesture| gesture.start <= frame.time);
             cause.is_none_or(|cause| {
-                matches!(cause.motion, Motion::Text(_)) || frame.time > cause.end + Duration::from_millis(1200)
+                matches!(cause.kind, GestureKind::Text(_)) || frame.time > cause.end + Duration::from_millis(1200)
             })
         });
         let moves = unprompted.filter(|frame| {

@@ -1,8 +1,8 @@
 //! Typing that no field took.
 
 use super::Compiler;
-use super::evidence::Outcome;
-use crate::scene::{Part, Surface};
+use super::typed_text::Outcome;
+use crate::perception::snapshot::{WindowCapture, WindowKind};
 use lea_core::text::{match_key, similarity};
 use lea_core::{Action, Format, ParameterKind, Step, Target};
 use std::ops::Range;
@@ -10,9 +10,9 @@ use std::ops::Range;
 impl Compiler<'_> {
     /// Typing that no field took goes where the keyboard is. If it never shows, it may be a password.
     pub(super) fn free_typing(&mut self, keys: Range<usize>) -> Option<usize> {
-        let (frame, surface) = self.tape.aimed(keys.start)?;
+        let (frame, capture) = self.recording.aimed(keys.start)?;
         let (value, echo) = (self.editing(&keys).text(), self.echo(&keys));
-        let in_menu = self.tape.frames()[frame].members().any(|member| member.part == Part::Popup);
+        let in_menu = self.recording.frames()[frame].tracked_windows().any(|tracked| tracked.part == WindowKind::Popup);
         if (value.chars().count() <= 2 && (echo.is_none() || in_menu)) || self.changed_list(&keys).is_some() {
             return None;
         }
@@ -22,11 +22,11 @@ impl Compiler<'_> {
             Some(_) => (ParameterKind::Text, Format::AsTyped),
             None => (ParameterKind::Secret, Format::Unchecked),
         };
-        let label = self.prompt(&keys, &surface, &value).unwrap_or_default();
+        let label = self.prompt(&keys, &capture, &value).unwrap_or_default();
         let parameter = self.draft.parameters.add(&[&label], kind, &value);
         self.draft.steps.push(Step::new(
             Action::Type { parameter, format, new_line: false },
-            self.place(&surface.member),
+            self.place(&capture.tracked),
             None::<Target>,
         ));
         self.draft.keyboard = None;
@@ -34,9 +34,9 @@ impl Compiler<'_> {
     }
 
     /// The text to the left of where typing showed: a terminal's prompt, or the label in a sheet.
-    fn prompt(&self, keys: &Range<usize>, before: &Surface, value: &str) -> Option<String> {
-        let after = self.tape.surface(self.tape.after(keys.end - 1), before.id())?;
-        let (view, earlier) = (self.sight.view(&after), self.sight.view(before));
+    fn prompt(&self, keys: &Range<usize>, before: &WindowCapture, value: &str) -> Option<String> {
+        let after = self.recording.capture(self.recording.after(keys.end - 1), before.id())?;
+        let (view, earlier) = (self.perception.view(&after), self.perception.view(before));
         let is_echo = |line: &&lea_vision::Line| {
             view.holder_of(line.bounds)
                 .is_none_or(|field| !view.is_one_line(field.bounds) || view.is_in_grid(field.bounds))

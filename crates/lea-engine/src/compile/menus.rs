@@ -1,10 +1,10 @@
 //! A walk through menus, or a choice in a drop-down list, as one step.
 
 use super::Compiler;
-use super::evidence::takes_text;
-use crate::field::option_shown;
-use crate::record::Motion;
-use crate::scene::{Part, Surface};
+use super::typed_text::takes_text;
+use crate::demonstration::GestureKind;
+use crate::perception::field_text::option_shown;
+use crate::perception::snapshot::{WindowCapture, WindowKind};
 use lea_core::text::{match_key, similarity};
 use lea_core::{Action, Button, ParameterKind, Point, Rect, Role, Step, Target};
 
@@ -17,53 +17,62 @@ struct Pick {
 
 impl Compiler<'_> {
     pub(super) fn menu(&mut self, start: usize) -> Option<usize> {
-        let (at, button) = match *self.tape.motion(start)? {
-            Motion::Click { at, button, count: 1, .. } | Motion::Drag { from: at, button, .. } => (at, button),
+        let (at, button) = match *self.recording.kind(start)? {
+            GestureKind::Click { at, button, count: 1, .. } | GestureKind::Drag { from: at, button, .. } => {
+                (at, button)
+            }
             _ => return None,
         };
         let is_open_already = self.is_in_popup(start);
         let pick = self.pick(start)?;
-        let scene = self.tape.frames()[pick.frame].scene();
-        let mut popups: Vec<(usize, &Surface)> =
-            scene.parts(Part::Popup).map(|popup| (self.tape.opening(pick.frame, popup.id()), popup)).collect();
-        let last =
-            popups.iter().find(|(_, popup)| popup.member.window.bounds.contains(pick.at)).map(|(opened, _)| *opened)?;
-        popups.retain(|(opened, _)| *opened <= last && (is_open_already || *opened > self.tape.before(start)));
+        let snapshot = self.recording.frames()[pick.frame].snapshot();
+        let mut popups: Vec<(usize, &WindowCapture)> = snapshot
+            .parts(WindowKind::Popup)
+            .map(|popup| (self.recording.opening(pick.frame, popup.id()), popup))
+            .collect();
+        let last = popups
+            .iter()
+            .find(|(_, popup)| popup.tracked.window.bounds.contains(pick.at))
+            .map(|(opened, _)| *opened)?;
+        popups.retain(|(opened, _)| *opened <= last && (is_open_already || *opened > self.recording.before(start)));
         popups.sort_by_key(|(opened, _)| *opened);
 
         // Each submenu was opened by the item where the pointer rested as it came up.
         let resting = |opened: usize, within: Rect| {
-            self.tape.path_until(self.tape.frames()[opened].time).map(|(_, at)| *at).find(|at| within.contains(*at))
+            self.recording
+                .path_until(self.recording.frames()[opened].time)
+                .map(|(_, at)| *at)
+                .find(|at| within.contains(*at))
         };
         let mut items = Vec::new();
         for (index, (_, popup)) in popups.iter().enumerate() {
             let at = popups
                 .get(index + 1)
-                .map_or(Some(pick.at), |(opened, _)| resting(*opened, popup.member.window.bounds))?;
-            items.push(self.sight.view(popup).line_beside(popup.inside(at), popup.image.bounds())?.text.clone());
+                .map_or(Some(pick.at), |(opened, _)| resting(*opened, popup.tracked.window.bounds))?;
+            items.push(self.perception.view(popup).line_beside(popup.inside(at), popup.image.bounds())?.text.clone());
         }
         let (first_opened, first) = popups.first()?;
         let (place, target) = if is_open_already {
-            (self.place(&first.member), None)
+            (self.place(&first.tracked), None)
         } else {
-            let surface = self.unhovered(start, at)?;
+            let capture = self.unhovered(start, at)?;
             if button != Button::Left {
                 let step =
-                    Step::new(Action::RightClick {}, self.place(&surface.member), Some(self.target_at(&surface, at)));
+                    Step::new(Action::RightClick {}, self.place(&capture.tracked), Some(self.target_at(&capture, at)));
                 self.draft.steps.push(Step { effects: vec![lea_core::Effect::MenuOpened {}], ..step });
-                (self.place(&first.member), None)
+                (self.place(&first.tracked), None)
             } else if let [option] = &items[..]
-                && let Some(list) = self.list_showing(&surface, at, pick.gesture, option)
+                && let Some(list) = self.list_showing(&capture, at, pick.gesture, option)
             {
-                self.select(&surface, list, option);
+                self.select(&capture, list, option);
                 return Some(pick.gesture + 1);
             } else {
                 // The person may have slid along the menu bar to another title.
-                let bar = Rect::new(surface.member.window.bounds.x, at.y - 12, surface.image.width(), 24);
+                let bar = Rect::new(capture.tracked.window.bounds.x, at.y - 12, capture.image.width(), 24);
                 let title = resting(*first_opened, bar)
-                    .filter(|title| !first.member.window.bounds.contains(*title))
+                    .filter(|title| !first.tracked.window.bounds.contains(*title))
                     .unwrap_or(at);
-                (self.place(&surface.member), Some(self.target_at(&surface, title)))
+                (self.place(&capture.tracked), Some(self.target_at(&capture, title)))
             }
         };
         self.draft.keyboard = None;
@@ -72,24 +81,24 @@ impl Compiler<'_> {
     }
 
     fn is_in_popup(&self, gesture: usize) -> bool {
-        gesture < self.tape.gestures.len()
-            && self.tape.aimed(gesture).is_some_and(|(_, surface)| surface.member.part == Part::Popup)
+        gesture < self.recording.gestures.len()
+            && self.recording.aimed(gesture).is_some_and(|(_, capture)| capture.tracked.part == WindowKind::Popup)
     }
 
     fn pick(&self, start: usize) -> Option<Pick> {
-        let gesture = &self.tape.gestures[start];
-        if let Motion::Drag { to, .. } = gesture.motion {
-            return Some(Pick { gesture: start, frame: self.tape.showing_at(gesture.end), at: to });
+        let gesture = &self.recording.gestures[start];
+        if let GestureKind::Drag { to, .. } = gesture.kind {
+            return Some(Pick { gesture: start, frame: self.recording.showing_at(gesture.end), at: to });
         }
         let mut pick = None;
         for gesture in
             (start + usize::from(!self.is_in_popup(start))..).take_while(|gesture| self.is_in_popup(*gesture))
         {
-            match self.tape.gestures[gesture].motion {
-                Motion::Click { at, button: Button::Left, .. } => {
-                    pick = Some(Pick { gesture, frame: self.tape.aimed(gesture)?.0, at })
+            match self.recording.gestures[gesture].kind {
+                GestureKind::Click { at, button: Button::Left, .. } => {
+                    pick = Some(Pick { gesture, frame: self.recording.aimed(gesture)?.0, at })
                 }
-                Motion::Scroll { .. } | Motion::Drag { .. } => {}
+                GestureKind::Scroll { .. } | GestureKind::Drag { .. } => {}
                 _ => break,
             }
         }
@@ -99,20 +108,20 @@ impl Compiler<'_> {
     /// A list that is drawn inside its window, as in a web page or a remote desktop: one click shows the options,
     /// and the next one picks.
     pub(super) fn drawn_list(&mut self, start: usize) -> Option<usize> {
-        let click = |gesture: usize| match *self.tape.motion(gesture)? {
-            Motion::Click { at, button: Button::Left, count: 1, .. } => Some(at),
+        let click = |gesture: usize| match *self.recording.kind(gesture)? {
+            GestureKind::Click { at, button: Button::Left, count: 1, .. } => Some(at),
             _ => None,
         };
-        let pick = self.skip(start + 1, |motion| matches!(motion, Motion::Scroll { .. }));
+        let pick = self.skip(start + 1, |kind| matches!(kind, GestureKind::Scroll { .. }));
         let (opened_at, picked_at) = (click(start)?, click(pick)?);
-        let (closed, (_, open)) = (self.unhovered(start, opened_at)?, self.tape.aimed(pick)?);
-        let view = self.sight.view(&open);
+        let (closed, (_, open)) = (self.unhovered(start, opened_at)?, self.recording.aimed(pick)?);
+        let view = self.perception.view(&open);
         let list = self.box_at(&closed, opened_at)?;
         let option = view.line_beside(
             open.inside(picked_at),
             Rect::new(list.x - 8, 0, list.width.max(open.inside(picked_at).x - list.x) + 160, open.image.height()),
         )?;
-        let was_there = self.sight.view(&closed).lines.iter().any(|line| line.bounds.iou(option.bounds) > 0.7);
+        let was_there = self.perception.view(&closed).lines.iter().any(|line| line.bounds.iou(option.bounds) > 0.7);
         let target = self
             .list_showing(&closed, opened_at, pick, &option.text)
             .filter(|_| !was_there && open.id() == closed.id())?;
@@ -120,8 +129,8 @@ impl Compiler<'_> {
         Some(pick + 1)
     }
 
-    fn box_at(&self, surface: &Surface, at: Point) -> Option<Rect> {
-        let (view, point) = (self.sight.view(surface), surface.inside(at));
+    fn box_at(&self, capture: &WindowCapture, at: Point) -> Option<Rect> {
+        let (view, point) = (self.perception.view(capture), capture.inside(at));
         let reaches =
             |bounds: Rect, arrow: i32| Rect { width: bounds.width + arrow, ..bounds }.grown(2).contains(point);
         let boxes = view.controls.iter().filter(|control| takes_text(control) && view.is_one_line(control.bounds));
@@ -134,27 +143,27 @@ impl Compiler<'_> {
     }
 
     /// The box clicked at `at`, if it shows `option` once that was picked. A menu button does not.
-    fn list_showing(&self, surface: &Surface, at: Point, pick: usize, option: &str) -> Option<Target> {
-        let bounds = self.box_at(surface, at)?;
-        let shows = |after: Surface| {
+    fn list_showing(&self, capture: &WindowCapture, at: Point, pick: usize, option: &str) -> Option<Target> {
+        let bounds = self.box_at(capture, at)?;
+        let shows = |after: WindowCapture| {
             // Some lists take the width of their text.
             let now =
-                self.box_at(&after, surface.on_screen(Point::new(bounds.x + 4, bounds.centre().y))).unwrap_or(bounds);
-            let shown = option_shown(self.sight, &after, now);
+                self.box_at(&after, capture.on_screen(Point::new(bounds.x + 4, bounds.centre().y))).unwrap_or(bounds);
+            let shown = option_shown(self.perception, &after, now);
             similarity(&shown, option) >= 0.75 || (shown.len() > 5 && match_key(option).starts_with(&match_key(&shown)))
         };
-        self.tape
+        self.recording
             .soon_after(pick)
             .into_iter()
-            .filter_map(|frame| self.tape.surface(frame, surface.id()))
+            .filter_map(|frame| self.recording.capture(frame, capture.id()))
             .any(shows)
             .then_some(())?;
-        self.box_target(surface, bounds, Role::Dropdown, surface.inside(at))
+        self.box_target(capture, bounds, Role::Dropdown, capture.inside(at))
     }
 
-    pub(super) fn select(&mut self, surface: &Surface, list: Target, option: &str) {
+    pub(super) fn select(&mut self, capture: &WindowCapture, list: Target, option: &str) {
         let parameter = self.draft.parameters.add(&[&list.label], ParameterKind::Option, option);
-        self.draft.typed.push((surface.id(), list.bounds));
-        self.draft.steps.push(Step::new(Action::Select { parameter }, self.place(&surface.member), Some(list)));
+        self.draft.typed.push((capture.id(), list.bounds));
+        self.draft.steps.push(Step::new(Action::Select { parameter }, self.place(&capture.tracked), Some(list)));
     }
 }

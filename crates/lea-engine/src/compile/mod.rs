@@ -1,37 +1,34 @@
 //! From gestures and frames to intent. Each rule looks at the next gestures, and says how many it explains.
 
-mod copies;
-mod editing;
+mod clipboard;
+mod corrections;
 mod effects;
 mod entry;
-mod episode;
-mod evidence;
 mod free_typing;
+mod incremental;
 mod keyboard;
 mod menus;
 mod parameters;
 mod pointer;
 mod reading;
-mod review;
 mod rows;
 mod safety;
 mod sources;
-mod tape;
 mod targets;
 mod toggles;
-mod unheard;
+mod typed_text;
 
+pub(crate) use crate::demonstration::recording::Recording;
 pub(crate) use effects::{effects_of, is_progress, may_commit};
-pub(crate) use episode::{Episode, Setting};
+pub(crate) use incremental::{Segment, Setting};
 pub(crate) use keyboard::is_tab;
 pub(crate) use parameters::Parameters;
-pub(crate) use tape::Tape;
 pub(crate) use toggles::TICK_DRAWN;
 
-use crate::changes::Typed;
-use crate::scene::{Member, Part};
-use crate::sight::Sight;
-use crate::windows::NamedWindow;
+use crate::perception::cache::PerceptionCache;
+use crate::perception::diff::Typed;
+use crate::perception::snapshot::{TrackedWindow, WindowKind};
+use crate::prepared::windows::NamedWindow;
 use lea_core::{Chord, Error, Message, Parameter, Pattern, Result, Step, Target, Task, WindowRef, msg};
 use lea_desktop::WindowId;
 
@@ -41,10 +38,10 @@ pub struct Compiled {
 }
 
 struct Compiler<'a> {
-    tape: &'a Tape,
-    sight: &'a Sight,
+    recording: &'a Recording,
+    perception: &'a PerceptionCache,
     /// Only what each step is matters, and not yet what it did.
-    is_hasty: bool,
+    is_preview: bool,
     draft: Draft,
 }
 
@@ -55,10 +52,10 @@ struct Draft {
     warnings: Vec<Message>,
     typed: Vec<Typed>,
     /// The values entered since the last step that commits.
-    entered: Vec<review::Entered>,
+    entered: Vec<corrections::Entered>,
     keyboard: Option<Keyboard>,
     /// While watching, one for each step.
-    circumstances: Vec<episode::Circumstances>,
+    circumstances: Vec<incremental::StepContext>,
 }
 
 /// How to put the keyboard where the person had it: go to this field, then press these Tabs.
@@ -70,15 +67,20 @@ struct Keyboard {
 }
 
 /// `earlier` are the parameters of the task that these steps will join.
-pub(crate) fn compile(name: &str, windows: &[NamedWindow], earlier: &[Parameter], mut tape: Tape) -> Result<Compiled> {
-    let sight = &Sight::default();
-    let warnings = copies::trace(&mut tape, sight);
+pub(crate) fn compile(
+    name: &str,
+    windows: &[NamedWindow],
+    earlier: &[Parameter],
+    mut recording: Recording,
+) -> Result<Compiled> {
+    let perception = &PerceptionCache::default();
+    let warnings = clipboard::trace(&mut recording, perception);
     let draft = Draft { parameters: Parameters::after(earlier), warnings, ..Draft::default() };
-    let (mut compiler, mut next) = (Compiler { tape: &tape, sight, is_hasty: false, draft }, 0);
-    while next < tape.gestures.len() {
+    let (mut compiler, mut next) = (Compiler { recording: &recording, perception, is_preview: false, draft }, 0);
+    while next < recording.gestures.len() {
         next = compiler.explain(next);
     }
-    compiler.review_entries(tape.gestures.len());
+    compiler.review_entries(recording.gestures.len());
     compiler.finish(name, windows)
 }
 
@@ -97,10 +99,10 @@ impl Compiler<'_> {
         rules.iter().find_map(|rule| rule(self, gesture)).unwrap_or_else(|| self.lose(gesture))
     }
 
-    fn place(&self, member: &Member) -> WindowRef {
-        let dialog = (member.part == Part::Dialog)
-            .then(|| Pattern::learn(&member.window.title, &self.draft.parameters.values()));
-        WindowRef { window: member.number, dialog, popup: member.part == Part::Popup }
+    fn place(&self, tracked: &TrackedWindow) -> WindowRef {
+        let dialog = (tracked.part == WindowKind::Dialog)
+            .then(|| Pattern::learn(&tracked.window.title, &self.draft.parameters.values()));
+        WindowRef { window: tracked.number, dialog, popup: tracked.part == WindowKind::Popup }
     }
 
     fn lose(&mut self, gesture: usize) -> usize {
@@ -126,12 +128,13 @@ impl Compiler<'_> {
                 ),
             ));
         }
-        let (values, taught_dialogs) = (self.draft.parameters.values(), self.dialogs_shown(self.tape.gestures.len()));
+        let (values, taught_dialogs) =
+            (self.draft.parameters.values(), self.dialogs_shown(self.recording.gestures.len()));
         let describe = |named: &NamedWindow| {
-            let members = self.tape.frames().iter().flat_map(|frame| frame.members());
-            let mut titles: Vec<&str> = members
-                .filter(|member| member.window.id == named.window.id)
-                .map(|member| member.window.title.as_str())
+            let tracked_windows = self.recording.frames().iter().flat_map(|frame| frame.tracked_windows());
+            let mut titles: Vec<&str> = tracked_windows
+                .filter(|tracked| tracked.window.id == named.window.id)
+                .map(|tracked| tracked.window.title.as_str())
                 .collect();
             titles.dedup();
             named.describe(&titles, &values)

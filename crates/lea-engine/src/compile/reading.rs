@@ -1,11 +1,11 @@
 //! A value that the person pointed at or copied, and how to find its like next time.
 
 use super::{Compiler, Keyboard};
-use crate::excerpt::{Excerpt, beside, distance, with_ones};
-use crate::field::Content;
-use crate::record::Motion;
-use crate::scene::Surface;
-use crate::sight::Sight;
+use crate::demonstration::GestureKind;
+use crate::perception::cache::PerceptionCache;
+use crate::perception::field_text::FieldText;
+use crate::perception::snapshot::WindowCapture;
+use crate::perception::text_span::{TextSpan, beside, distance, with_ones};
 use lea_core::text::{match_key, one_line, similarity};
 use lea_core::{Action, Effect, Element, ParameterKind, Pattern, Point, Rect, Role, Side, Step, Target, msg};
 use lea_vision::{Line, ParsedScreen, learn_spot, learn_text, same_row};
@@ -30,8 +30,12 @@ struct Way {
 }
 
 /// The line at `point`, and the field that it fills.
-pub(super) fn line_at(sight: &Sight, surface: &Surface, point: Point) -> Option<(Line, Option<Element>)> {
-    let view = sight.view(surface);
+pub(super) fn line_at(
+    perception: &PerceptionCache,
+    capture: &WindowCapture,
+    point: Point,
+) -> Option<(Line, Option<Element>)> {
+    let view = perception.view(capture);
     let is_field = |own: &&Element| {
         matches!(own.role, Role::Field | Role::Dropdown)
             && !own.label.is_empty()
@@ -40,17 +44,17 @@ pub(super) fn line_at(sight: &Sight, surface: &Surface, point: Point) -> Option<
     };
     match view.control_at(point).filter(is_field) {
         Some(field) => {
-            let content = Content::read(sight, surface, field.bounds);
-            Some((with_ones(content.whole_line(view.text_height)?, &surface.image), Some(field.clone())))
+            let content = FieldText::read(perception, capture, field.bounds);
+            Some((with_ones(content.whole_line(view.text_height)?, &capture.image), Some(field.clone())))
         }
-        None => Some((with_ones(view.line_at(point)?, &surface.image), None)),
+        None => Some((with_ones(view.line_at(point)?, &capture.image), None)),
     }
 }
 
 impl Compiler<'_> {
     pub(super) fn reading(&mut self, gesture: usize) -> Option<usize> {
-        let Motion::Read { at, copied } = self.tape.motion(gesture)? else { return None };
-        let aimed = self.tape.aimed(gesture);
+        let GestureKind::Read { at, copied } = self.recording.kind(gesture)? else { return None };
+        let aimed = self.recording.aimed(gesture);
         if aimed.and_then(|(_, on)| self.read(gesture, &on, on.inside(*at), copied.as_deref())).is_none() {
             let step = self.draft.steps.len();
             self.draft.warnings.push(msg!(
@@ -61,14 +65,20 @@ impl Compiler<'_> {
         Some(gesture + 1)
     }
 
-    pub(super) fn read(&mut self, gesture: usize, surface: &Surface, point: Point, copied: Option<&str>) -> Option<()> {
-        let (line, field) = line_at(self.sight, surface, point)?;
-        let excerpt = match (copied, &field) {
-            (Some(text), _) => nearest(Excerpt::saying(&line, text), point)?,
-            (None, Some(_)) => Excerpt::whole(&line),
-            (None, None) => self.pointed(surface, &line, point),
+    pub(super) fn read(
+        &mut self,
+        gesture: usize,
+        capture: &WindowCapture,
+        point: Point,
+        copied: Option<&str>,
+    ) -> Option<()> {
+        let (line, field) = line_at(self.perception, capture, point)?;
+        let span = match (copied, &field) {
+            (Some(text), _) => nearest(TextSpan::saying(&line, text), point)?,
+            (None, Some(_)) => TextSpan::whole(&line),
+            (None, None) => self.pointed(capture, &line, point),
         };
-        let (value, values) = (copied.unwrap_or(excerpt.text()), self.draft.parameters.values());
+        let (value, values) = (copied.unwrap_or(span.text()), self.draft.parameters.values());
         if self
             .draft
             .parameters
@@ -77,20 +87,20 @@ impl Compiler<'_> {
         {
             return None;
         }
-        let around = |name: &str| Pattern::learn_around(&line.text, excerpt.span.clone(), name, &values);
+        let around = |name: &str| Pattern::learn_around(&line.text, span.span.clone(), name, &values);
         let way = match &field {
             Some(field) => {
-                Way { target: Some(self.box_target(surface, field.bounds, field.role, point)?), ..Way::default() }
+                Way { target: Some(self.box_target(capture, field.bounds, field.role, point)?), ..Way::default() }
             }
             None if around("").letters() >= 3 => Way::default(),
-            None => self.way_to(surface, &line),
+            None => self.way_to(capture, &line),
         };
-        let lead = lead_in(&line.text[..excerpt.span.start]);
+        let lead = lead_in(&line.text[..span.span.start]);
         let labels = way.target.as_ref().map_or([&*lead, ""], |target| [&target.label, &target.text]);
         let parameter = self.draft.parameters.add(&labels, ParameterKind::Read, value);
-        let pattern = (!excerpt.is_whole()).then(|| around(&parameter));
+        let pattern = (!span.is_whole()).then(|| around(&parameter));
         let is_clear = |pattern: &Pattern| pattern.filled(&values).capture(&line.text, &parameter, &values).is_some();
-        if excerpt.certain(&surface.image, value).is_none() || !pattern.iter().all(is_clear) {
+        if span.certain(&capture.image, value).is_none() || !pattern.iter().all(is_clear) {
             let name = one_line(&parameter);
             self.draft.warnings.push(msg!(
                 "« {name} » is hard to read there, so runs may stop at it.",
@@ -100,37 +110,38 @@ impl Compiler<'_> {
         if copied.is_some() {
             self.draft.parameters.copied = Some(value.to_owned());
             let field = way.target.clone().filter(|_| field.is_some());
-            self.draft.keyboard = field.map(|field| Keyboard { field, window: surface.id(), tabs: Vec::new() });
+            self.draft.keyboard = field.map(|field| Keyboard { field, window: capture.id(), tabs: Vec::new() });
         }
         self.open_hole(&parameter, value);
         let Way { target, side, reach, row } = way;
-        let lag = self.lag(gesture, surface, &line);
+        let lag = self.lag(gesture, capture, &line);
         let action = Action::Read { parameter, pattern, side, reach, row, changes: lag.is_some() };
         let timeout = lag.filter(|lag| *lag > PROMPT).map(|lag| (lag * 3).as_secs().min(900) as u32 + 2);
-        self.draft.steps.push(Step { timeout, ..Step::new(action, self.place(&surface.member), target) });
+        self.draft.steps.push(Step { timeout, ..Step::new(action, self.place(&capture.tracked), target) });
         Some(())
     }
 
     /// How long after an input `line` came up, unless it was there from the start.
-    fn lag(&self, gesture: usize, now: &Surface, line: &Line) -> Option<Duration> {
+    fn lag(&self, gesture: usize, now: &WindowCapture, line: &Line) -> Option<Duration> {
         let has_it = |frame: usize| {
-            self.tape.surface(frame, now.id()).is_some_and(|then| {
-                let view = self.sight.view(&then);
+            self.recording.capture(frame, now.id()).is_some_and(|then| {
+                let view = self.perception.view(&then);
                 view.lines
                     .iter()
                     .any(|old| old.bounds.overlaps(line.bounds) && with_ones(old, &then.image).text == line.text)
             })
         };
         let is_touched = |frame: &usize| {
-            self.tape.frames()[*frame]
+            self.recording.frames()[*frame]
                 .changes
                 .iter()
                 .any(|(window, area)| *window == now.id() && area.overlaps(line.bounds))
         };
-        let touched: Vec<usize> = (1..=self.tape.before(gesture)).rev().filter(is_touched).take(MOST_REDRAWS).collect();
+        let touched: Vec<usize> =
+            (1..=self.recording.before(gesture)).rev().filter(is_touched).take(MOST_REDRAWS).collect();
         let came =
-            self.tape.frames()[touched.into_iter().find(|frame| !has_it(frame - 1)).filter(|_| !has_it(0))?].time;
-        let inputs = self.tape.gestures.iter().filter(|input| !matches!(input.motion, Motion::Read { .. }));
+            self.recording.frames()[touched.into_iter().find(|frame| !has_it(frame - 1)).filter(|_| !has_it(0))?].time;
+        let inputs = self.recording.gestures.iter().filter(|input| !matches!(input.kind, GestureKind::Read { .. }));
         Some(
             inputs
                 .rev()
@@ -157,18 +168,18 @@ impl Compiler<'_> {
     }
 
     /// A cell, or a line with a label of its own, is one value: « 12 rue Haute » is not the number 12.
-    fn pointed(&self, surface: &Surface, line: &Line, point: Point) -> Excerpt {
-        let (view, part) = (self.sight.view(surface), Excerpt::pointed(line, point));
+    fn pointed(&self, capture: &WindowCapture, line: &Line, point: Point) -> TextSpan {
+        let (view, part) = (self.perception.view(capture), TextSpan::pointed(line, point));
         let rest = line.text.replacen(part.text(), "", 1);
         let is_named = view.header_of(line.bounds).is_some()
             || label_of(&view, line, Side::Right).is_some_and(|label| label.text.ends_with(':'));
-        if is_named && rest.contains(char::is_alphabetic) && !rest.contains(':') { Excerpt::whole(line) } else { part }
+        if is_named && rest.contains(char::is_alphabetic) && !rest.contains(':') { TextSpan::whole(line) } else { part }
     }
 
-    fn way_to(&self, surface: &Surface, line: &Line) -> Way {
-        let (view, mut steady) = (self.sight.view(surface), self.steady_view(surface, None));
+    fn way_to(&self, capture: &WindowCapture, line: &Line) -> Way {
+        let (view, mut steady) = (self.perception.view(capture), self.steady_view(capture, None));
         steady.lines.retain(|other| other.bounds != line.bounds);
-        let learn = |label: &Line| Some(learn_text(&surface.image, &steady, label, label.bounds.centre()));
+        let learn = |label: &Line| Some(learn_text(&capture.image, &steady, label, label.bounds.centre()));
         if let Some((header, row)) = self.cell_of(&view, line) {
             return Way { target: learn(header), row: Some(row), ..Way::default() };
         }
@@ -182,7 +193,7 @@ impl Compiler<'_> {
         let best =
             labels.into_iter().flatten().min_by_key(|(label, _)| !label.text.ends_with(':') && !is_header(label));
         let Some((label, side)) = best else {
-            let spot = learn_spot(&surface.image, &steady, line.bounds, line.bounds.centre());
+            let spot = learn_spot(&capture.image, &steady, line.bounds, line.bounds.centre());
             return Way { target: Some(Target { image: None, ..spot }), ..Way::default() };
         };
         // A shorter number that is set to the right begins later, but not after this one's end.
@@ -231,7 +242,7 @@ fn label_of<'v>(view: &'v ParsedScreen, value: &Line, side: Side) -> Option<&'v 
     (leads_there && !is_data && Pattern::learn(&label.text, &[]).letters() >= 2).then_some(label)
 }
 
-pub(super) fn nearest(excerpts: Vec<Excerpt>, point: Point) -> Option<Excerpt> {
+pub(super) fn nearest(excerpts: Vec<TextSpan>, point: Point) -> Option<TextSpan> {
     excerpts.into_iter().min_by_key(|own| own.bounds().gap(Rect::new(point.x, point.y, 1, 1)) as i32)
 }
 

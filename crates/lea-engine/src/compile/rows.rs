@@ -1,19 +1,19 @@
 //! A click on a row of a table or list, or on a button that every row repeats.
 
 use super::Compiler;
-use crate::changes::marks;
-use crate::scene::Surface;
+use crate::perception::diff::changed_rects;
+use crate::perception::snapshot::WindowCapture;
 use lea_core::text::{match_key, similarity};
 use lea_core::{Action, Effect, Element, Hints, ParameterKind, Point, Rect, Rgb, Role, Step, Target};
-use lea_vision::{Line, ParsedScreen, colour_distance, learn_text, paper, same_row};
+use lea_vision::{Line, ParsedScreen, background, colour_distance, learn_text, same_row};
 
 /// How much a row's background must change for it to count as highlighted.
 const HIGHLIGHT: u8 = 12;
 
 impl Compiler<'_> {
     /// A click in a table, or on a line of a list that then lights up, chooses that row by its text.
-    pub(super) fn row(&mut self, gesture: usize, surface: &Surface, point: Point, double: bool) -> Option<()> {
-        let view = self.sight.view(surface);
+    pub(super) fn row(&mut self, gesture: usize, capture: &WindowCapture, point: Point, double: bool) -> Option<()> {
+        let view = self.perception.view(capture);
         let (under, cells) = (view.control_at(point), cells_level_with(&view, point));
         let list = under.filter(|list| list.role == Role::Field && !view.is_one_line(list.bounds));
         let button =
@@ -30,7 +30,7 @@ impl Compiler<'_> {
         };
         let is_on_text = view.line_at(point).is_some();
         let effects = self.effects(gesture..gesture + 1);
-        let highlight = self.highlight(gesture, surface, clicked).filter(|_| button.is_none());
+        let highlight = self.highlight(gesture, capture, clicked).filter(|_| button.is_none());
         // A text that other rows repeat names no row. It is a link, unless the click only selected the row.
         let is_link = !is_unique(&clicked)
             && (button.is_some() || (is_on_text && (highlight.is_none() || effects.iter().any(is_answer))));
@@ -46,7 +46,7 @@ impl Compiler<'_> {
             return None;
         }
 
-        let mut target = self.row_target(surface, cell, list);
+        let mut target = self.row_target(capture, cell, list);
         let highlight = highlight.filter(|_| !is_link);
         if is_link {
             target.text = clicked.text.clone();
@@ -54,7 +54,7 @@ impl Compiler<'_> {
         let parameter = self.draft.parameters.add(&[&target.label], ParameterKind::Row, &cell.text);
         let step = Step::new(
             Action::ChooseRow { parameter, double, highlight, unique: false },
-            self.place(&surface.member),
+            self.place(&capture.tracked),
             Some(target),
         );
         if highlight.is_some() && !double {
@@ -68,8 +68,8 @@ impl Compiler<'_> {
     }
 
     /// An icon or a checkbox that every row of a table repeats is known by its row, which becomes a parameter.
-    pub(super) fn tie_to_row(&mut self, surface: &Surface, target: &mut Target) {
-        let view = self.sight.view(surface);
+    pub(super) fn tie_to_row(&mut self, capture: &WindowCapture, target: &mut Target) {
+        let view = self.perception.view(capture);
         let is_repeated = |other: &Element| {
             other.states.checked.is_some()
                 && other.bounds.x == target.bounds.x
@@ -95,20 +95,20 @@ impl Compiler<'_> {
     }
 
     /// The colour that the row of `cell` took, if it lit up and the screen did not become another.
-    fn highlight(&self, gesture: usize, before: &Surface, cell: &Line) -> Option<Rgb> {
-        let after = self.tape.surface(self.tape.after(gesture), before.id())?;
-        let view = self.sight.view(&after);
+    fn highlight(&self, gesture: usize, before: &WindowCapture, cell: &Line) -> Option<Rgb> {
+        let after = self.recording.capture(self.recording.after(gesture), before.id())?;
+        let view = self.perception.view(&after);
         let is_same_row = |line: &Line| line.bounds.overlaps(cell.bounds) && similarity(&line.text, &cell.text) > 0.6;
         let is_small = |area: &Rect| !area.overlaps(cell.bounds) || area.height <= view.text_height * 4;
-        let [old, new] = [before, &after].map(|surface| paper(&surface.image, cell.bounds.grown(2)));
-        let is_still_there = marks(before, &after).iter().all(is_small) || view.lines.iter().any(is_same_row);
+        let [old, new] = [before, &after].map(|capture| background(&capture.image, cell.bounds.grown(2)));
+        let is_still_there = changed_rects(before, &after).iter().all(is_small) || view.lines.iter().any(is_same_row);
         (is_still_there && colour_distance(old, new) > HIGHLIGHT).then_some(new)
     }
 
     /// The row's own text and picture are this demonstration's data, so only its column or list is kept.
-    fn row_target(&self, surface: &Surface, cell: &Line, list: Option<&Element>) -> Target {
-        let view = self.steady_view(surface, Some(cell.bounds.centre()));
-        let mut target = learn_text(&surface.image, &view, cell, cell.bounds.centre());
+    fn row_target(&self, capture: &WindowCapture, cell: &Line, list: Option<&Element>) -> Target {
+        let view = self.steady_view(capture, Some(cell.bounds.centre()));
+        let mut target = learn_text(&capture.image, &view, cell, cell.bounds.centre());
         target
             .neighbours
             .retain(|near| near.down.abs() > 0.6 && list.is_none_or(|list| !list.text().contains(&near.text)));

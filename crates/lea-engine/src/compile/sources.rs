@@ -1,7 +1,7 @@
 //! The places on the screen that showed a value just before it was entered.
 
 use super::{Compiler, Draft};
-use crate::excerpt::Excerpt;
+use crate::perception::text_span::TextSpan;
 use lea_core::text::match_key;
 use lea_core::{Action, ParameterKind, Step};
 
@@ -19,20 +19,19 @@ impl Compiler<'_> {
         else {
             return Vec::new();
         };
-        let (window, wanted, mut sources) = (self.tape.gestures[gesture].window, match_key(value), Vec::new());
-        for surface in self.tape.frames()[self.tape.before(gesture)].scene().0 {
-            let view = self.sight.view(&surface);
-            let is_own = |excerpt: &Excerpt| {
-                surface.id() == window
-                    && step.target.as_ref().is_some_and(|field| field.bounds.overlaps(excerpt.bounds()))
+        let (window, wanted, mut sources) = (self.recording.gestures[gesture].window, match_key(value), Vec::new());
+        for capture in self.recording.frames()[self.recording.before(gesture)].snapshot().0 {
+            let view = self.perception.view(&capture);
+            let is_own = |span: &TextSpan| {
+                capture.id() == window && step.target.as_ref().is_some_and(|field| field.bounds.overlaps(span.bounds()))
             };
             let lines = view.lines.iter().filter(|line| match_key(&line.text).contains(&wanted));
-            for excerpt in
-                lines.flat_map(|line| Excerpt::saying(line, value)).filter(|own| !is_own(own)).take(MOST_SOURCES)
+            for span in
+                lines.flat_map(|line| TextSpan::saying(line, value)).filter(|own| !is_own(own)).take(MOST_SOURCES)
             {
                 let mut trial = Compiler { draft: earlier.clone(), ..*self };
                 trial.draft.parameters.remove(parameter);
-                let read = trial.read(gesture, &surface, excerpt.bounds().centre(), Some(value));
+                let read = trial.read(gesture, &capture, span.bounds().centre(), Some(value));
                 sources.extend(read.and_then(|()| trial.draft.steps.pop()).map(|read| under_name(read, parameter)));
             }
         }

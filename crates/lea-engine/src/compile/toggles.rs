@@ -1,7 +1,7 @@
 //! Checkboxes and radio buttons, whether clicked or keyed.
 
 use super::Compiler;
-use crate::scene::Surface;
+use crate::perception::snapshot::WindowCapture;
 use lea_core::{Action, Element, ParameterKind, Point, Role, Step};
 use lea_vision::{learn_control, same_row};
 use std::time::Duration;
@@ -14,15 +14,15 @@ impl Compiler<'_> {
     pub(super) fn flipped(
         &self,
         gesture: usize,
-        before: &Surface,
+        before: &WindowCapture,
         wanted: impl Fn(&Element) -> bool,
     ) -> Option<Element> {
-        let earlier = self.sight.view(before);
+        let earlier = self.perception.view(before);
         let toggles: Vec<&Element> =
             earlier.controls.iter().filter(|toggle| toggle.states.checked.is_some() && wanted(toggle)).collect();
-        let frames = self.tape.soon_after(gesture).into_iter().filter(|_| !toggles.is_empty());
-        frames.filter_map(|frame| self.tape.surface(frame, before.id())).find_map(|after| {
-            let view = self.sight.view(&after);
+        let frames = self.recording.soon_after(gesture).into_iter().filter(|_| !toggles.is_empty());
+        frames.filter_map(|frame| self.recording.capture(frame, before.id())).find_map(|after| {
+            let view = self.perception.view(&after);
             let has_flipped = |old: &&&Element| {
                 let is_same = |new: &&Element| {
                     new.states.checked.is_some()
@@ -39,17 +39,17 @@ impl Compiler<'_> {
     }
 
     /// A sketch does not wait for the tick: a box that has just been clicked at `point` is presumed to flip.
-    pub(super) fn flipping(&self, gesture: usize, before: &Surface, point: Point) -> Option<Element> {
-        let is_too_soon = self.is_hasty && self.tape.gestures[gesture].end.elapsed() < TICK_DRAWN;
-        let view = is_too_soon.then(|| self.sight.view(before))?;
+    pub(super) fn flipping(&self, gesture: usize, before: &WindowCapture, point: Point) -> Option<Element> {
+        let is_too_soon = self.is_preview && self.recording.gestures[gesture].end.elapsed() < TICK_DRAWN;
+        let view = is_too_soon.then(|| self.perception.view(before))?;
         view.control_at(point).filter(|toggle| toggle.states.checked.is_some() && !toggle.states.pale).cloned()
     }
 
-    /// Adds the step that flips `toggle` from the state that it has on `surface`.
-    pub(super) fn toggle(&mut self, surface: &Surface, toggle: &Element) {
+    /// Adds the step that flips `toggle` from the state that it has on `capture`.
+    pub(super) fn toggle(&mut self, capture: &WindowCapture, toggle: &Element) {
         let mut target =
-            learn_control(&surface.image, &self.steady_view(surface, None), toggle, toggle.bounds.centre());
-        self.tie_to_row(surface, &mut target);
+            learn_control(&capture.image, &self.steady_view(capture, None), toggle, toggle.bounds.centre());
+        self.tie_to_row(capture, &mut target);
         let action = if toggle.role == Role::Radio && !toggle.text().is_empty() {
             Action::Select {
                 parameter: self.draft.parameters.add(&[&toggle.label], ParameterKind::Option, &toggle.text()),
@@ -62,6 +62,6 @@ impl Compiler<'_> {
                 Action::Check { parameter }
             }
         };
-        self.draft.steps.push(Step::new(action, self.place(&surface.member), Some(target)));
+        self.draft.steps.push(Step::new(action, self.place(&capture.tracked), Some(target)));
     }
 }

@@ -1,24 +1,17 @@
 //! Watches a demonstration. It only listens and looks, so applications receive exactly what the person sends.
 
-mod film;
-mod gestures;
+use crate::demonstration::{FrameStore, GestureBuilder, READ_KEY};
 
-pub(crate) use film::{Film, Frame};
-pub(crate) use gestures::{Gesture, Hands, Motion};
-
-use crate::compile::{Compiled, Tape, compile};
+use crate::compile::{Compiled, Recording, compile};
+use crate::perception::snapshot::WindowSet;
+use crate::prepared::windows::NamedWindow;
 use crate::replay::STOP_KEYS;
-use crate::scene::Family;
-use crate::windows::NamedWindow;
-use lea_core::{Chord, Error, Key, Modifiers, Parameter, Result, Step, Task, msg};
+use lea_core::{Chord, Error, Key, Parameter, Result, Step, Task, msg};
 use lea_desktop::{Desktop, Event, Listener, UserEvent};
 use std::sync::mpsc::TryRecvError;
 use std::time::{Duration, Instant};
 
-const HOT: Modifiers = Modifiers { ctrl: true, alt: true, shift: true, logo: false };
-const FINISH_KEY: Chord = Chord { modifiers: HOT, key: Key::Character('f') };
-/// With R, GNOME would film the screen; with V, LibreOffice would paste.
-const READ_KEY: Chord = Chord { modifiers: HOT, key: Key::Character('l') };
+const FINISH_KEY: Chord = Chord { key: Key::Character('f'), ..READ_KEY };
 const BETWEEN_FRAMES: Duration = Duration::from_millis(20);
 /// After the last input, how long the windows must be still, and how long that is waited for.
 const LAST_EFFECT_QUIET: Duration = Duration::from_millis(700);
@@ -28,9 +21,9 @@ const MAX_INPUTS: usize = 20_000;
 pub struct Recorder<'a> {
     desktop: &'a dyn Desktop,
     windows: Vec<NamedWindow>,
-    family: Family,
+    window_set: WindowSet,
     listening: Listener,
-    film: Film,
+    frame_store: FrameStore,
     events: Vec<UserEvent>,
     inputs: usize,
     last_activity: Instant,
@@ -50,16 +43,16 @@ impl<'a> Recorder<'a> {
                 true
             }
         });
-        let mut family = Family::new(desktop, windows.iter().map(|named| named.window.clone()).collect())?;
-        let (listening, mut film) = (desktop.listen()?, Film::default());
-        film.add(family.bring_into_sight(desktop)?, Instant::now());
+        let mut window_set = WindowSet::new(desktop, windows.iter().map(|named| named.window.clone()).collect())?;
+        let (listening, mut frame_store) = (desktop.listen()?, FrameStore::default());
+        frame_store.add(window_set.bring_into_sight(desktop)?, Instant::now());
         let (events, last_activity) = (Vec::new(), Instant::now());
         Ok(Self {
             desktop,
             windows,
-            family,
+            window_set,
             listening,
-            film,
+            frame_store,
             events,
             inputs: 0,
             last_activity,
@@ -97,9 +90,10 @@ impl<'a> Recorder<'a> {
     }
 
     fn compile_beside(self, name: &str, parameters: &[Parameter]) -> Result<Compiled> {
-        let Self { windows, film, events, trouble, listening, has_gap, pointed_elsewhere, .. } = self;
+        let Self { windows, frame_store, events, trouble, listening, has_gap, pointed_elsewhere, .. } = self;
         drop(listening);
-        let mut lesson = compile(name, &windows, parameters, Tape::new(&film, &Hands::of(&events)))?;
+        let mut lesson =
+            compile(name, &windows, parameters, Recording::new(&frame_store, &GestureBuilder::of(&events)))?;
         if pointed_elsewhere {
             lesson.warnings.push(msg!(
                 "a value was pointed at outside the watched windows, and is not read. Add its window with --window.",
@@ -143,8 +137,8 @@ impl<'a> Recorder<'a> {
     fn look(&mut self) -> Result<()> {
         let start = Instant::now();
         if self.desktop.wait_for_change(BETWEEN_FRAMES)? {
-            let scene = self.family.capture_now(self.desktop)?;
-            if self.film.add(scene, Instant::now()) {
+            let snapshot = self.window_set.capture_now(self.desktop)?;
+            if self.frame_store.add(snapshot, Instant::now()) {
                 self.last_activity = Instant::now();
             }
             std::thread::sleep(BETWEEN_FRAMES.saturating_sub(start.elapsed()));
@@ -159,12 +153,12 @@ impl<'a> Recorder<'a> {
             first => first.ok(),
         };
         let heard: Vec<UserEvent> = first.into_iter().chain(self.listening.events.try_iter()).collect();
-        if heard.iter().any(|heard| heard.window.is_some_and(|window| !self.family.has(window))) {
+        if heard.iter().any(|heard| heard.window.is_some_and(|window| !self.window_set.has(window))) {
             // It may be a popup that opened since the last look.
-            self.film.add(self.family.capture_now(self.desktop)?, Instant::now());
+            self.frame_store.add(self.window_set.capture_now(self.desktop)?, Instant::now());
         }
         for mut heard in heard {
-            heard.window = heard.window.filter(|window| self.family.has(*window));
+            heard.window = heard.window.filter(|window| self.window_set.has(*window));
             match heard.event {
                 Event::Key(FINISH_KEY) => return Ok(true),
                 Event::Key(chord) if STOP_KEYS.contains(&chord) => {
@@ -178,17 +172,17 @@ impl<'a> Recorder<'a> {
                         _ => None,
                     });
                     let at = moved.map_or_else(|| self.desktop.pointer(), Ok)?;
-                    heard.window = self.desktop.window_at(at)?.filter(|window| self.family.has(*window));
+                    heard.window = self.desktop.window_at(at)?.filter(|window| self.window_set.has(*window));
                     self.pointed_elsewhere |= heard.window.is_none();
                     self.events.push(UserEvent { event: Event::Moved(at), ..heard });
-                    self.film.note_input();
+                    self.frame_store.note_input();
                 }
                 Event::Started => continue,
                 Event::Missed => self.has_gap = true,
                 Event::Typed(_) | Event::Key(_) | Event::Scrolled { .. } if heard.window.is_none() => continue,
                 Event::Moved(_) => {}
                 _ => {
-                    self.film.note_input();
+                    self.frame_store.note_input();
                     (self.inputs, self.last_activity) = (self.inputs + 1, Instant::now());
                 }
             }

@@ -3,9 +3,9 @@
 
 use super::halt::{Attempt, Halt, Outcome};
 use super::stage::Stage;
-use crate::dialogs::{Dialog, Manner};
-use crate::resort::{FallbackQuery, Look, Proposal};
-use crate::scene::Surface;
+use crate::perception::dialogs::{Dialog, DialogForm};
+use crate::perception::model_fallback::{FallbackQuery, Look, Proposal};
+use crate::perception::snapshot::WindowCapture;
 use lea_core::audit::Event;
 use lea_core::{DialogKind, Method, Rect, Step, StepStatus, Target, msg};
 
@@ -15,16 +15,16 @@ impl Stage<'_> {
         let is_lost = |_: &&Target| {
             self.setup.models.is_any() && halt.error.code == "not_found" && !self.step_was_sent && !self.can_see(step)
         };
-        let surface = self.scene.at(&step.place).first().copied().cloned();
-        let Some((target, surface)) = step.target.as_ref().filter(is_lost).zip(surface) else { return Err(halt) };
-        let proposal = self.enquire(step, target, &surface);
+        let capture = self.snapshot.at(&step.place).first().copied().cloned();
+        let Some((target, capture)) = step.target.as_ref().filter(is_lost).zip(capture) else { return Err(halt) };
+        let proposal = self.enquire(step, target, &capture);
         self.after_waiting()?;
         let Some(proposal) = proposal else { return Err(halt) };
         let words = proposal.in_words(target);
         self.note(Event::Model, words.clone(), None);
         self.observer.remark(&words);
         if !proposal.is_borne_out {
-            self.observer.points_at(Some(surface.placed(proposal.appearance.bounds)));
+            self.observer.points_at(Some(capture.placed(proposal.appearance.bounds)));
             let is_confirmed = self.is_confirmed(&words);
             self.observer.points_at(None);
             if !is_confirmed? {
@@ -41,7 +41,7 @@ impl Stage<'_> {
         self.memory.sighting.borrow_mut().iter_mut().for_each(|aim| aim.found.method = Method::Model);
         match outcome {
             Ok(StepStatus::Verified | StepStatus::AlreadyDone) => {
-                self.note_restyling(target, &proposal.appearance, &surface)
+                self.note_restyling(target, &proposal.appearance, &capture)
             }
             // With no effect to tell by, only a person's yes is worth keeping.
             Ok(_) if !proposal.is_borne_out => {}
@@ -50,20 +50,22 @@ impl Stage<'_> {
         outcome
     }
 
-    pub fn note_restyling(&self, old: &Target, new: &Target, surface: &Surface) {
+    pub fn note_restyling(&self, old: &Target, new: &Target, capture: &WindowCapture) {
         if let Some((old, new)) = self.setup.models.is_any().then(|| Look::of(old).zip(Look::of(new))).flatten() {
-            self.setup.models.learn(&self.task.name, &old, &new, &self.veiled(surface));
+            self.setup.models.learn(&self.task.name, &old, &new, &self.veiled(capture));
         }
     }
 
     /// It changes what is said of the dialog, and never what may be done with it.
     pub fn name_dialog(&mut self, dialog: &Dialog, halt: &mut Halt) -> Attempt<()> {
-        if dialog.reading.kind != DialogKind::Unknown || dialog.manner == Manner::Foreign || !self.setup.models.is_any()
+        if dialog.reading.kind != DialogKind::Unknown
+            || dialog.form == DialogForm::Foreign
+            || !self.setup.models.is_any()
         {
             return Ok(());
         }
         let picture =
-            self.veiled(&dialog.surface).crop(dialog.reading.area.intersection(dialog.surface.image.bounds()));
+            self.veiled(&dialog.capture).crop(dialog.reading.area.intersection(dialog.capture.image.bounds()));
         let kind = self.setup.models.name_dialog(&picture, &|| self.may_go_on());
         if let Some(kind) = kind.filter(|kind| *kind != DialogKind::Unknown) {
             let (cause, name) = (&halt.error.cause, kind.in_words());
@@ -74,13 +76,13 @@ impl Stage<'_> {
         Ok(self.setup.brake.check()?)
     }
 
-    fn enquire(&self, step: &Step, target: &Target, surface: &Surface) -> Option<Proposal> {
+    fn enquire(&self, step: &Step, target: &Target, capture: &WindowCapture) -> Option<Proposal> {
         let others =
             self.task.steps.iter().filter(|other| other.place == step.place).filter_map(|other| other.target.as_ref());
-        let found = others.filter(|other| *other != target).filter_map(|other| self.locate(surface, other).ok());
+        let found = others.filter(|other| *other != target).filter_map(|other| self.locate(capture, other).ok());
         let taken: Vec<Rect> = found.map(|found| found.bounds).collect();
         let (models, image, veiled, view) =
-            (self.setup.models, &surface.image, self.veiled(surface), self.sight.view(surface));
+            (self.setup.models, &capture.image, self.veiled(capture), self.perception.view(capture));
         FallbackQuery { models, image, veiled: &veiled, view: &view, go_on: &|| self.may_go_on() }
             .propose(target, &taken)
     }

@@ -6,8 +6,8 @@ use super::halt::{self, Attempt, Halt};
 use super::pace::CAREFUL;
 
 use super::stage::{Keyboard, Stage, patience};
-use crate::changes::marks;
-use crate::scene::{Part, Scene, Surface};
+use crate::perception::diff::changed_rects;
+use crate::perception::snapshot::{Snapshot, WindowCapture, WindowKind};
 use lea_core::{Button, Chord, Key, Message, Modifiers, Point, Role, Step, Target, WindowRef, msg};
 use lea_desktop::WindowId;
 use lea_vision::{Found, Miss};
@@ -17,16 +17,16 @@ const CLOSING: Duration = Duration::from_secs(1);
 
 #[derive(Clone)]
 pub(crate) struct Aim {
-    pub surface: Surface,
+    pub capture: WindowCapture,
     pub found: Found,
 }
 
 /// Looks for something on one surface.
-pub(crate) type Finder<'f> = &'f dyn Fn(&Stage, &Surface) -> Result<Found, Miss>;
+pub(crate) type Finder<'f> = &'f dyn Fn(&Stage, &WindowCapture) -> Result<Found, Miss>;
 
 impl Aim {
     pub fn on_screen(&self) -> Point {
-        self.surface.on_screen(self.found.at)
+        self.capture.on_screen(self.found.at)
     }
 }
 
@@ -38,12 +38,12 @@ impl Stage<'_> {
     /// Finds a step's own target, and leaves the pointer where it is.
     pub fn find_target(&mut self, step: &Step) -> Attempt<Aim> {
         let target = target_of(step)?;
-        self.find(&step.place, patience(step), &target.in_words(), &|stage, surface| stage.locate(surface, target))
+        self.find(&step.place, patience(step), &target.in_words(), &|stage, capture| stage.locate(capture, target))
     }
 
     pub fn aim_at_target(&mut self, step: &Step) -> Attempt<Aim> {
         let target = target_of(step)?;
-        let finder: Finder = &|stage, surface| stage.locate(surface, target);
+        let finder: Finder = &|stage, capture| stage.locate(capture, target);
         self.aim(
             &step.place,
             patience(step),
@@ -54,22 +54,28 @@ impl Stage<'_> {
     }
 
     /// Clicks the step's target, unless a person just did. Also gives the scene before the click.
-    pub fn click_target(&mut self, step: &Step, button: Button, count: u8, held: Modifiers) -> Attempt<(Aim, Scene)> {
+    pub fn click_target(
+        &mut self,
+        step: &Step,
+        button: Button,
+        count: u8,
+        held: Modifiers,
+    ) -> Attempt<(Aim, Snapshot)> {
         if let Some(Shown { aim, before, .. }) = self.shown.take() {
             return Ok((aim, before));
         }
-        let (aim, before) = (self.aim_at_target(step)?, self.scene.clone());
-        self.send(aim.surface.id(), Input::Click { at: aim.on_screen(), button, count, held })?;
+        let (aim, before) = (self.aim_at_target(step)?, self.snapshot.clone());
+        self.send(aim.capture.id(), Input::Click { at: aim.on_screen(), button, count, held })?;
         Ok((aim, before))
     }
 
     /// What `finder` sees right now, on the frontmost surface of `place` that has it.
     pub fn glance(&self, place: &WindowRef, finder: Finder) -> Option<Result<Aim, Miss>> {
         let attempts = self
-            .scene
+            .snapshot
             .at(place)
             .into_iter()
-            .map(|surface| finder(self, surface).map(|found| Aim { surface: surface.clone(), found }));
+            .map(|capture| finder(self, capture).map(|found| Aim { capture: capture.clone(), found }));
         attempts.min_by_key(|attempt| matches!(attempt, Err(Miss::Absent)))
     }
 
@@ -106,7 +112,7 @@ impl Stage<'_> {
                 self.look(CAREFUL.quiet)?;
                 halt::disabled(what)
             } else if self.is_exposed(&aim, &mut raised)? {
-                self.send(aim.surface.id(), Input::Hover(aim.on_screen()))?;
+                self.send(aim.capture.id(), Input::Hover(aim.on_screen()))?;
                 self.stirred = Instant::now();
                 self.settle(self.tempo.quiet)?;
                 self.dismiss_suggestions(place)?;
@@ -132,10 +138,11 @@ impl Stage<'_> {
         }
         // The last of them may be the field that is about to be typed in.
         let fields: Vec<_> = (self.typed.iter().rev().take(2))
-            .filter_map(|(window, field)| Some(field.moved(self.scene.get(*window)?.on_screen(Point::default()))))
+            .filter_map(|(window, field)| Some(field.moved(self.snapshot.get(*window)?.on_screen(Point::default()))))
             .collect();
-        let is_attached = |popup: &&Surface| fields.iter().any(|field| popup.member.window.bounds.gap(*field) <= 12.0);
-        let attached = self.scene.parts(Part::Popup).find(is_attached).map(Surface::id);
+        let is_attached =
+            |popup: &&WindowCapture| fields.iter().any(|field| popup.tracked.window.bounds.gap(*field) <= 12.0);
+        let attached = self.snapshot.parts(WindowKind::Popup).find(is_attached).map(WindowCapture::id);
         // Closing them is no part of the step.
         let progress = (self.step_was_sent, self.may_restart, self.headway.committed);
         let closed = attached.map_or(Ok(()), |popup| self.close_popup(popup));
@@ -145,17 +152,17 @@ impl Stage<'_> {
 
     pub fn close_popup(&mut self, popup: WindowId) -> Attempt<()> {
         self.send(popup, Input::Key(Chord::plain(Key::Escape)))?;
-        self.wait_for(CLOSING, |stage| stage.scene.get(popup).is_none().then_some(())).map(|_| ())
+        self.wait_for(CLOSING, |stage| stage.snapshot.get(popup).is_none().then_some(())).map(|_| ())
     }
 
     /// The same aim on the latest picture, unless the target moved or changed in the meantime.
     fn confirm(&self, aim: &Aim, hover_may_hide_it: bool, finder: Finder) -> Option<Aim> {
         let now = self
-            .scene
-            .get(aim.surface.id())
-            .filter(|now| now.member.window.bounds == aim.surface.member.window.bounds)?;
-        let changes = marks(&aim.surface, now);
-        let still = Aim { surface: now.clone(), found: aim.found.clone() };
+            .snapshot
+            .get(aim.capture.id())
+            .filter(|now| now.tracked.window.bounds == aim.capture.tracked.window.bounds)?;
+        let changes = changed_rects(&aim.capture, now);
+        let still = Aim { capture: now.clone(), found: aim.found.clone() };
         if changes.is_empty() {
             return Some(still);
         }
@@ -169,11 +176,11 @@ impl Stage<'_> {
 
     /// Brings the window to the front, once, if it is covered or lacks the keyboard.
     fn is_exposed(&mut self, aim: &Aim, raised: &mut bool) -> Attempt<bool> {
-        let id = aim.surface.id();
+        let id = aim.capture.id();
         let is_on_top = |stage: &Self| Ok::<_, Halt>(stage.desktop.window_at(aim.on_screen())? == Some(id));
-        let has_menu = self.scene.parts(Part::Popup).next().is_some();
+        let has_menu = self.snapshot.parts(WindowKind::Popup).next().is_some();
         if !*raised
-            && aim.surface.member.part != Part::Popup
+            && aim.capture.tracked.part != WindowKind::Popup
             && !(is_on_top(self)? && (has_menu || self.has_keyboard(id)))
         {
             *raised = true;
@@ -183,7 +190,7 @@ impl Stage<'_> {
             // A tooltip stays only while the pointer does.
             self.send(
                 id,
-                Input::Hover(aim.surface.on_screen(aim.surface.image.bounds().clamp(aim.found.at - Point::new(0, 40)))),
+                Input::Hover(aim.capture.on_screen(aim.capture.image.bounds().clamp(aim.found.at - Point::new(0, 40)))),
             )?;
         }
         is_on_top(self)
@@ -199,18 +206,18 @@ impl Stage<'_> {
     /// A minimised window cannot be captured until it is brought back, nor on some systems a covered one.
     pub fn restore(&mut self, place: &WindowRef) -> Attempt<()> {
         if let Some(id) = self
-            .scene
+            .snapshot
             .at(place)
             .first()
-            .map(|surface| surface.id())
+            .map(|capture| capture.id())
             .filter(|id| !place.popup && self.desktop.was_obscured(*id))
         {
             self.desktop.activate(id)?;
         }
         let hidden = self
-            .family
+            .window_set
             .named(place.window)
-            .filter(|id| self.scene.get(*id).is_none() && place.dialog.is_none() && !place.popup);
+            .filter(|id| self.snapshot.get(*id).is_none() && place.dialog.is_none() && !place.popup);
         if let Some(id) = hidden
             && self.desktop.windows()?.iter().any(|window| window.id == id && !window.visible)
         {
@@ -220,15 +227,15 @@ impl Stage<'_> {
     }
 
     /// The surface of `place`, holding the keyboard.
-    pub fn take_keyboard(&mut self, step: &Step) -> Attempt<Surface> {
-        let whole = |_: &Stage, surface: &Surface| Ok(Found::text(surface.image.bounds(), 0));
-        let surface = self.find(&step.place, patience(step), &describe(&step.place), &whole)?.surface;
-        if !self.has_keyboard(surface.id()) && surface.member.part != Part::Popup {
-            self.desktop.activate(surface.id())?;
+    pub fn take_keyboard(&mut self, step: &Step) -> Attempt<WindowCapture> {
+        let whole = |_: &Stage, capture: &WindowCapture| Ok(Found::text(capture.image.bounds(), 0));
+        let capture = self.find(&step.place, patience(step), &describe(&step.place), &whole)?.capture;
+        if !self.has_keyboard(capture.id()) && capture.tracked.part != WindowKind::Popup {
+            self.desktop.activate(capture.id())?;
             self.stirred = Instant::now();
             self.settle(self.tempo.quiet)?;
         }
-        Ok(self.scene.get(surface.id()).cloned().unwrap_or(surface))
+        Ok(self.snapshot.get(capture.id()).cloned().unwrap_or(capture))
     }
 }
 

@@ -5,8 +5,8 @@ use super::halt::Attempt;
 use super::pace::CAREFUL;
 use super::refusal;
 use super::stage::{Keyboard, Stage, patience};
-use crate::dialogs::{Dialog, Manner};
-use crate::hazard::{Reach, Screen};
+use crate::perception::dialogs::{Dialog, DialogForm};
+use crate::perception::hazard::{HazardContext, Reach};
 use lea_core::audit::{DialogReport, Entry, Event, Response};
 use lea_core::text::one_line;
 use lea_core::{DialogKind, Image, Policy, Words, msg};
@@ -39,7 +39,7 @@ impl Stage<'_> {
             };
         };
         let picture =
-            if dialog.manner == Manner::Foreign { Some(Image::clone(&dialog.surface.image)) } else { self.picture() };
+            if dialog.form == DialogForm::Foreign { Some(Image::clone(&dialog.capture.image)) } else { self.picture() };
         if dialog.reading.kind.policy() == Policy::EscalateSecurity {
             let cause = refusal::surprise(&dialog, &self.text_of(&dialog)).error.cause;
             self.setup.warden.log(&self.entry(Event::Security, cause, None), None, true)?;
@@ -75,10 +75,10 @@ impl Stage<'_> {
     }
 
     /// The caption that she may click: a notice's only one, or the one that a rule names.
-    fn answer_to(&self, Dialog { surface, reading, manner }: &Dialog) -> Option<String> {
+    fn answer_to(&self, Dialog { capture, reading, form }: &Dialog) -> Option<String> {
         let says = Words::of(&reading.wording.text);
         let caption = match reading.kind {
-            _ if *manner == Manner::Foreign => None,
+            _ if *form == DialogForm::Foreign => None,
             DialogKind::Notice => reading.wording.buttons.first(),
             kind => {
                 let rules = self
@@ -89,14 +89,14 @@ impl Stage<'_> {
                 rules.max_by_key(|rule| rule.text.as_ref().map(String::len)).map(|rule| &rule.answer)
             }
         }?;
-        let (view, button) = (self.sight.view(surface), reading.button(caption)?);
-        let title = if *manner == Manner::Window { surface.title() } else { "" };
-        let screen = Screen { view: &view, title, area: reading.area, is_menu: false };
+        let (view, button) = (self.perception.view(capture), reading.button(caption)?);
+        let title = if *form == DialogForm::Window { capture.title() } else { "" };
+        let screen = HazardContext { view: &view, title, area: reading.area, is_menu: false };
         screen.hazard(Reach::Point(button.centre()), Some(caption)).is_none().then(|| caption.clone())
     }
 
     fn click_away(&mut self, dialog: &Dialog, caption: String) -> Attempt<(Response, Option<String>)> {
-        let (kind, text, window) = (dialog.reading.kind, self.text_of(dialog), dialog.surface.id());
+        let (kind, text, window) = (dialog.reading.kind, self.text_of(dialog), dialog.capture.id());
         self.lookout.follows_rule = kind != DialogKind::Notice;
         let says = Words::of(&text);
         let returns = self.lookout.answered.iter().filter(|earlier| earlier.shared_with(&says) > 0.9).count();
@@ -104,7 +104,7 @@ impl Stage<'_> {
             return Err(refusal::dialog_returns(kind, &text));
         }
         let button = dialog.reading.button(&caption).unwrap_or_default();
-        let (at, start) = (dialog.surface.on_screen(button.centre()), Instant::now());
+        let (at, start) = (dialog.capture.on_screen(button.centre()), Instant::now());
         self.uncover(window, at)?;
         self.send(window, Input::Hover(at))?;
         loop {
@@ -113,7 +113,7 @@ impl Stage<'_> {
             let now =
                 self.surprise()?.filter(|now| is_same(now, dialog) && self.answer_to(now).as_ref() == Some(&caption));
             let place = now.and_then(|now| Some((now.reading.button(&caption)?, now)));
-            let Some((button, now)) = place.filter(|(button, now)| button.grown(3).contains(now.surface.inside(at)))
+            let Some((button, now)) = place.filter(|(button, now)| button.grown(3).contains(now.capture.inside(at)))
             else {
                 return if start.elapsed() < CLOSING && self.lookout.answered.len() < MOST_ANSWERS {
                     self.lookout.answered.push(Words::default());
@@ -122,7 +122,7 @@ impl Stage<'_> {
                     Err(refusal::surprise(dialog, &text))
                 };
             };
-            if !self.sight.view(&now.surface).looks_greyed(&now.surface.image, button) {
+            if !self.perception.view(&now.capture).looks_greyed(&now.capture.image, button) {
                 break;
             } else if start.elapsed() > CLOSING {
                 return Err(refusal::surprise(dialog, &text));
@@ -156,18 +156,18 @@ impl Stage<'_> {
         }
         self.name_dialog(dialog, &mut halt)?;
         let Some(limit) = self.observer.patience() else { return Err(halt) };
-        if !self.pause(&halt.error.cause, &answer_it(), Some(&dialog.surface), |stage| stage.has_gone(dialog, limit))? {
+        if !self.pause(&halt.error.cause, &answer_it(), Some(&dialog.capture), |stage| stage.has_gone(dialog, limit))? {
             return Err(halt);
         }
         let press = |heard: lea_desktop::UserEvent| {
             if let UserEvent::Pressed { at, .. } = heard.event {
-                Some((heard.window, dialog.surface.inside(at)))
+                Some((heard.window, dialog.capture.inside(at)))
             } else {
                 None
             }
         };
         let presses: Vec<_> = self.vigil.events.try_iter().filter_map(press).collect();
-        let last = presses.last().filter(|(window, _)| *window == Some(dialog.surface.id()));
+        let last = presses.last().filter(|(window, _)| *window == Some(dialog.capture.id()));
         let button = last.and_then(|(_, at)| reading.button_at(*at)).map(str::to_owned);
         self.take_hands_back()?;
         Ok((Response::Person, button))
@@ -179,7 +179,7 @@ impl Stage<'_> {
         let heard = self.hear_until_rest()?;
         let goes_on = |heard: &lea_desktop::UserEvent| {
             matches!(heard.event, UserEvent::Pressed { .. } | UserEvent::Typed(_) | UserEvent::Key(_))
-                && heard.window.is_some_and(|window| self.family.has(window))
+                && heard.window.is_some_and(|window| self.window_set.has(window))
         };
         if !has_sequel && heard.iter().any(goes_on) {
             Err(refusal::taken_over())
@@ -193,7 +193,7 @@ impl Stage<'_> {
         while start.elapsed() < limit {
             std::thread::sleep(CAREFUL.between_looks);
             // Another program's window is no part of the scene, and changes without it.
-            let may_be_gone = self.look(CAREFUL.quiet)? || dialog.manner == Manner::Foreign;
+            let may_be_gone = self.look(CAREFUL.quiet)? || dialog.form == DialogForm::Foreign;
             if may_be_gone && !self.surprise()?.is_some_and(|now| is_same(&now, dialog)) {
                 self.stirred = Instant::now();
                 self.settle(CAREFUL.aftermath)?;
@@ -241,7 +241,7 @@ impl Stage<'_> {
         let report = DialogReport { kind, policy: kind.policy(), action, text, buttons, button, ms };
         let entry = Entry {
             dialog: Some(report),
-            window: Some(self.without_secrets(dialog.surface.title())),
+            window: Some(self.without_secrets(dialog.capture.title())),
             ..self.entry(Event::Dialog, words, None)
         };
         self.observer.dialog(&entry);
@@ -260,5 +260,5 @@ fn answer_it() -> lea_core::Message {
 /// A counter or a progress bar does not make it another.
 fn is_same(a: &Dialog, b: &Dialog) -> bool {
     let [own, other] = [a, b].map(|dialog| Words::of(&dialog.reading.wording.text));
-    a.surface.id() == b.surface.id() && a.reading.kind == b.reading.kind && own.shared_with(&other) >= 0.7
+    a.capture.id() == b.capture.id() && a.reading.kind == b.reading.kind && own.shared_with(&other) >= 0.7
 }

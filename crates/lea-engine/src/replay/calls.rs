@@ -2,7 +2,7 @@
 
 use super::halt::Halt;
 use super::runner::{NO_WINDOW, Played, Playing, Runner, Trouble};
-use crate::script::PreparedTask;
+use crate::prepared::task::PreparedTask;
 use lea_core::audit::{Entry, Event};
 use lea_core::text::one_line;
 use lea_core::{Error, Result, StepReport, StepStatus, Task, msg};

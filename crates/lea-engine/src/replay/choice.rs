@@ -5,9 +5,9 @@ use super::door::Input;
 use super::halt::{self, Attempt, Outcome};
 use super::pace::CAREFUL;
 use super::stage::{Keyboard, Stage, patience};
-use crate::changes::marks;
-use crate::field::option_shown;
-use crate::scene::{Part, Scene, Surface};
+use crate::perception::diff::changed_rects;
+use crate::perception::field_text::option_shown;
+use crate::perception::snapshot::{Snapshot, WindowCapture, WindowKind};
 use lea_core::text::{match_key, one_line};
 use lea_core::{Button, Message, Method, Modifiers, Point, Rect, Role, Step, StepStatus, WindowRef, msg};
 use lea_desktop::WindowId;
@@ -42,17 +42,17 @@ impl Stage<'_> {
         let (list, before) = self.click_target(step, Button::Left, 1, Modifiers::NONE)?;
         // Opening a list or a menu changes nothing yet.
         self.may_restart = true;
-        self.typed.push((list.surface.id(), list.found.bounds));
+        self.typed.push((list.capture.id(), list.found.bounds));
         let open = popups(&before);
         let option = self.find_option(step, &list, &open, value, &what).inspect_err(|_| self.close_menus(&open))?;
-        self.send(option.surface.id(), Input::click(option.on_screen()))?;
+        self.send(option.capture.id(), Input::click(option.on_screen()))?;
 
-        let finder: Finder = &|stage, surface| stage.locate(surface, target);
+        let finder: Finder = &|stage, capture| stage.locate(capture, target);
         let is_chosen = |stage: &Stage| {
             // A focus ring may hide a tight list's frame, and the list is then read where it was.
-            let finder: Finder = &|stage, surface| finder(stage, surface).or(Ok(list.found.clone()));
+            let finder: Finder = &|stage, capture| finder(stage, capture).or(Ok(list.found.clone()));
             let now = stage.glance(&step.place, finder)?.ok().filter(|_| {
-                option.surface.member.part != Part::Popup || stage.scene.get(option.surface.id()).is_none()
+                option.capture.tracked.part != WindowKind::Popup || stage.snapshot.get(option.capture.id()).is_none()
             })?;
             stage.list_shows(&now, value, true).then_some(StepStatus::Verified)
         };
@@ -63,63 +63,63 @@ impl Stage<'_> {
     /// A narrow list cuts a long option short, and a letter may be misread. Either is forgiven only once that very
     /// option was clicked.
     pub fn list_shows(&self, list: &Aim, value: &str, was_clicked: bool) -> bool {
-        let (Aim { surface, found }, wanted) = (list, match_key(value));
-        let lines = self.sight.close_eyes().read_inside(&surface.image, found.bounds);
+        let (Aim { capture, found }, wanted) = (list, match_key(value));
+        let lines = self.perception.control_parser().read_inside(&capture.image, found.bounds);
         if lines.iter().max_by_key(|line| line.text.len()).is_some_and(|line| match_key(&line.text) == wanted) {
             return true;
         } else if found.method == Method::Memory && !was_clicked {
             return false;
         }
-        let shown = match_key(&option_shown(&self.sight, surface, found.bounds));
+        let shown = match_key(&option_shown(&self.perception, capture, found.bounds));
         let whole_letters = &shown[..shown.char_indices().last().map_or(0, |(last, _)| last)];
         let is_cut = shown.len() > 5 && wanted.starts_with(whole_letters);
         let shows = |line: &Line| {
-            self.sight.close_eyes().reader.shows(&surface.image, line.bounds.grown(2), value, Extent::Whole)
+            self.perception.control_parser().reader.shows(&capture.image, line.bounds.grown(2), value, Extent::Whole)
         };
-        shown == wanted || (was_clicked && (is_cut || self.sight.view(surface).lines_in(found.bounds).any(shows)))
+        shown == wanted || (was_clicked && (is_cut || self.perception.view(capture).lines_in(found.bounds).any(shows)))
     }
 
     /// Finds `value` among the options that a click on `list` brought up, scrolling through them if need be.
     fn find_option(&mut self, step: &Step, list: &Aim, open: &[WindowId], value: &str, what: &Message) -> Attempt<Aim> {
-        let options = |stage: &Stage, surface: &Surface| -> Vec<Line> {
-            let column = Rect::new(list.found.bounds.x - 20, 0, list.found.bounds.width + 40, surface.image.height());
+        let options = |stage: &Stage, capture: &WindowCapture| -> Vec<Line> {
+            let column = Rect::new(list.found.bounds.x - 20, 0, list.found.bounds.width + 40, capture.image.height());
             let is_new = |line: &&Line| {
                 line.bounds.overlaps(column)
                     && !stage
-                        .sight
-                        .view(&list.surface)
+                        .perception
+                        .view(&list.capture)
                         .lines
                         .iter()
                         .any(|old| old.text == line.text && old.bounds.iou(line.bounds) > 0.6)
             };
             let is_option = |line: &&Line| {
-                if surface.id() == list.surface.id() { is_new(line) } else { !open.contains(&surface.id()) }
+                if capture.id() == list.capture.id() { is_new(line) } else { !open.contains(&capture.id()) }
             };
-            stage.sight.view(surface).lines.iter().filter(is_option).cloned().collect()
+            stage.perception.view(capture).lines.iter().filter(is_option).cloned().collect()
         };
         let opened = |stage: &Stage| {
             // A list drawn inside the window changes more than the closed one's box.
-            let has_grown = |now: &&Surface| {
-                marks(&list.surface, now).iter().any(|area| {
+            let has_grown = |now: &&WindowCapture| {
+                changed_rects(&list.capture, now).iter().any(|area| {
                     area.height > list.found.bounds.height + 12
                         || !area.overlaps(list.found.bounds.grown(4)) && area.height > list.found.text_height * 3
                 })
             };
-            let mut surfaces =
-                stage.scene.parts(Part::Popup).chain(stage.scene.get(list.surface.id()).filter(has_grown));
-            surfaces
-                .find(|surface| options(stage, surface).len() > usize::from(surface.id() == list.surface.id()))
+            let mut captures =
+                stage.snapshot.parts(WindowKind::Popup).chain(stage.snapshot.get(list.capture.id()).filter(has_grown));
+            captures
+                .find(|capture| options(stage, capture).len() > usize::from(capture.id() == list.capture.id()))
                 .cloned()
         };
         let panel = self
             .wait_for(patience(step), opened)?
             .ok_or_else(|| halt::unseen(&msg!("the list opens", "la liste s'ouvre")))?;
-        let place = WindowRef { popup: step.place.popup || panel.id() != list.surface.id(), ..step.place.clone() };
-        let finder: Finder = &|stage, surface| {
+        let place = WindowRef { popup: step.place.popup || panel.id() != list.capture.id(), ..step.place.clone() };
+        let finder: Finder = &|stage, capture| {
             pick_exact(
-                &surface.image,
-                &stage.sight.view(surface),
-                &options(stage, surface).iter().collect::<Vec<_>>(),
+                &capture.image,
+                &stage.perception.view(capture),
+                &options(stage, capture).iter().collect::<Vec<_>>(),
                 value,
             )
         };
@@ -127,7 +127,7 @@ impl Stage<'_> {
             stage.glance(&place, finder).filter(|attempt| !matches!(attempt, Err(Miss::Absent))).map(|_| ())
         };
         if self.wait_for(LIST_DRAWING, is_shown)?.is_none() {
-            let panel = self.scene.get(panel.id()).cloned().unwrap_or(panel);
+            let panel = self.snapshot.get(panel.id()).cloned().unwrap_or(panel);
             let lines = options(self, &panel);
             let middle = panel.on_screen(
                 lines.get(lines.len() / 2).map_or(panel.image.bounds().centre(), |line| line.bounds.centre()),
@@ -149,35 +149,35 @@ impl Stage<'_> {
     }
 
     /// Gives the scene before the last click.
-    pub fn walk_menu(&mut self, step: &Step, button: Button, items: &[String]) -> Attempt<Scene> {
+    pub fn walk_menu(&mut self, step: &Step, button: Button, items: &[String]) -> Attempt<Snapshot> {
         let mut open = Vec::new();
         if step.target.is_some() {
             open = popups(&self.click_target(step, button, 1, Modifiers::NONE)?.1);
             self.may_restart = true;
         }
         let (place, open_at_first) = (WindowRef { popup: true, ..step.place.clone() }, open.clone());
-        let mut before = self.scene.clone();
+        let mut before = self.snapshot.clone();
         for (index, item) in items.iter().enumerate() {
             let shown = one_line(item);
             let what = msg!("the menu item « {shown} »", "l'entrée de menu « {shown} »");
-            let finder: Finder = &|stage, surface| {
-                let view = stage.sight.view(surface);
-                let lines: Vec<&Line> = view.lines.iter().filter(|_| !open.contains(&surface.id())).collect();
+            let finder: Finder = &|stage, capture| {
+                let view = stage.perception.view(capture);
+                let lines: Vec<&Line> = view.lines.iter().filter(|_| !open.contains(&capture.id())).collect();
                 let bare: Vec<Line> = lines.iter().map(|line| without_shortcut(line)).collect();
-                let found = pick_exact(&surface.image, &view, &lines, item).or_else(|miss| {
-                    pick_exact(&surface.image, &view, &bare.iter().collect::<Vec<_>>(), item).or(Err(miss))
+                let found = pick_exact(&capture.image, &view, &lines, item).or_else(|miss| {
+                    pick_exact(&capture.image, &view, &bare.iter().collect::<Vec<_>>(), item).or(Err(miss))
                 })?;
-                Ok(Found { greyed: view.looks_greyed(&surface.image, found.bounds), ..found })
+                Ok(Found { greyed: view.looks_greyed(&capture.image, found.bounds), ..found })
             };
             let aim = self
                 .aim(&place, patience(step), &what, false, finder)
                 .inspect_err(|_| self.close_menus(&open_at_first))?;
-            open.push(aim.surface.id());
-            before = self.scene.clone();
+            open.push(aim.capture.id());
+            before = self.snapshot.clone();
             // In some toolkits a click on a submenu that has just opened by hover closes it again.
-            let opens = |stage: &Stage| popups(&stage.scene).into_iter().find(|popup| !open.contains(popup));
+            let opens = |stage: &Stage| popups(&stage.snapshot).into_iter().find(|popup| !open.contains(popup));
             if index + 1 == items.len() || self.wait_for(Duration::from_millis(450), opens)?.is_none() {
-                self.send(aim.surface.id(), Input::click(aim.on_screen()))
+                self.send(aim.capture.id(), Input::click(aim.on_screen()))
                     .inspect_err(|_| self.close_menus(&open_at_first))?;
                 self.may_restart = step.target.is_some() && index + 1 < items.len();
             }
@@ -187,21 +187,21 @@ impl Stage<'_> {
 
     /// An open menu holds the pointer and the keyboard, so Léa closes those that she opened before she stops.
     fn close_menus(&mut self, open_before: &[WindowId]) {
-        let (seen, may_restart) = (self.scene.clone(), self.may_restart);
-        for popup in popups(&self.scene).into_iter().filter(|popup| !open_before.contains(popup)) {
+        let (seen, may_restart) = (self.snapshot.clone(), self.may_restart);
+        for popup in popups(&self.snapshot).into_iter().filter(|popup| !open_before.contains(popup)) {
             if self.settle(CAREFUL.quiet).is_err()
-                || (self.scene.get(popup).is_some() && self.close_popup(popup).is_err())
+                || (self.snapshot.get(popup).is_some() && self.close_popup(popup).is_err())
             {
                 break;
             }
         }
         // The picture of the stop should show the menu.
-        (self.scene, self.may_restart) = (seen, may_restart);
+        (self.snapshot, self.may_restart) = (seen, may_restart);
     }
 }
 
-fn popups(scene: &Scene) -> Vec<WindowId> {
-    scene.parts(Part::Popup).map(Surface::id).collect()
+fn popups(snapshot: &Snapshot) -> Vec<WindowId> {
+    snapshot.parts(WindowKind::Popup).map(WindowCapture::id).collect()
 }
 
 /// The longest item of a menu may stand so close to its shortcut that they read as one line.

@@ -33,11 +33,11 @@ impl Stage<'_> {
         if matches!(step.action, Action::Read { .. }) {
             return self.has_value(step);
         }
-        self.scene.at(&step.place).into_iter().any(|surface| match &step.target {
+        self.snapshot.at(&step.place).into_iter().any(|capture| match &step.target {
             Some(row) if row.role == Role::Row => {
-                Column::find(&surface.image, &self.sight.view(surface), row, None).header.is_some()
+                Column::find(&capture.image, &self.perception.view(capture), row, None).header.is_some()
             }
-            Some(target) => !matches!(self.locate(surface, target), Err(Miss::Absent | Miss::Elsewhere)),
+            Some(target) => !matches!(self.locate(capture, target), Err(Miss::Absent | Miss::Elsewhere)),
             None => true,
         })
     }
@@ -51,8 +51,8 @@ impl Stage<'_> {
     }
 
     fn shows_words(&self, step: &Step, text: &str) -> bool {
-        let own = self.scene.0.iter().filter(|surface| surface.member.number == step.place.window);
-        own.into_iter().any(|surface| has_words(&self.sight.view(surface).lines, text))
+        let own = self.snapshot.0.iter().filter(|capture| capture.tracked.number == step.place.window);
+        own.into_iter().any(|capture| has_words(&self.perception.view(capture).lines, text))
     }
 }
 

@@ -5,7 +5,7 @@ use super::halt::{Attempt, Halt, LOST, Outcome};
 use super::memory::is_record;
 use super::pace::CAREFUL;
 use super::stage::Stage;
-use crate::scene::Scene;
+use crate::perception::snapshot::Snapshot;
 use lea_core::audit::Event as Logged;
 use lea_core::{Action, Button, Message, Method, Point, Role, Step, StepStatus, Target, msg};
 use lea_desktop::{Event, UserEvent, WindowId};
@@ -23,7 +23,7 @@ const DOUBLE_CLICK: Duration = Duration::from_millis(450);
 /// A person's click, which stands for the one that Léa could not send.
 pub(crate) struct Shown {
     pub aim: Aim,
-    pub before: Scene,
+    pub before: Snapshot,
     appearance: Target,
 }
 
@@ -59,8 +59,8 @@ impl Stage<'_> {
         let mut corrected = self.corrected(target).clone();
         corrected.add_appearance(shown.appearance.clone());
         self.corrections.insert(0, (target.clone(), corrected));
-        self.note_sighting(&shown.aim.surface, &shown.aim.found);
-        let (appearance, surface) = (shown.appearance.clone(), shown.aim.surface.clone());
+        self.note_sighting(&shown.aim.capture, &shown.aim.found);
+        let (appearance, capture) = (shown.appearance.clone(), shown.aim.capture.clone());
         (self.step_was_sent, self.has_sent, self.shown) = (true, true, Some(*shown));
         self.headway.committed |= step.commits;
         self.observer.headway(&self.headway)?;
@@ -68,7 +68,7 @@ impl Stage<'_> {
         self.shown = None;
         // A click that did not do the step's work was not on the right control.
         match outcome {
-            Ok(_) => self.note_restyling(target, &appearance, &surface),
+            Ok(_) => self.note_restyling(target, &appearance, &capture),
             Err(_) => drop(self.corrections.remove(0)),
         }
         outcome.map(|mark| if mark == StepStatus::AlreadyDone { StepStatus::Verified } else { mark })
@@ -81,17 +81,17 @@ impl Stage<'_> {
 
     pub fn can_see(&self, step: &Step) -> bool {
         let Some(target) = &step.target else { return false };
-        matches!(self.glance(&step.place, &|stage, surface| stage.locate(surface, target)), Some(Ok(_)))
+        matches!(self.glance(&step.place, &|stage, capture| stage.locate(capture, target)), Some(Ok(_)))
     }
 
     fn wait_for_person(&mut self, step: &Step, target: &Target, patience: Duration) -> Attempt<Option<Answer>> {
         let start = Instant::now();
-        let mut pictures = VecDeque::from([(start, self.scene.clone())]);
+        let mut pictures = VecDeque::from([(start, self.snapshot.clone())]);
         while start.elapsed() < patience {
             let has_changed = self.look(Duration::from_millis(20))?;
             if has_changed {
                 pictures.truncate(PICTURES_KEPT);
-                pictures.push_front((Instant::now(), self.scene.clone()));
+                pictures.push_front((Instant::now(), self.snapshot.clone()));
             }
             // Reading takes time, and a press made meanwhile must be heard before Léa acts on what she read.
             let is_back = has_changed && self.can_see(step);
@@ -137,16 +137,23 @@ impl Stage<'_> {
                     && other.place == step.place
                     && step.target.as_ref().is_some_and(|own| (&own.label, &own.text) != (&target.label, &target.text))
             };
-            let found = other.target.as_ref().filter(is_other).map(|target| self.locate(&aim.surface, target));
+            let found = other.target.as_ref().filter(is_other).map(|target| self.locate(&aim.capture, target));
             found.is_some_and(|found| found.is_ok_and(|found| found.bounds.contains(aim.found.at)))
         };
         self.task.steps.iter().position(is_there).map(|index| index + 1)
     }
 
     /// `None` for a click outside the step's window, or on another sort of control.
-    fn learn_click(&self, step: &Step, target: &Target, before: &Scene, window: WindowId, at: Point) -> Option<Shown> {
-        let surface = before.at(&step.place).into_iter().find(|surface| surface.id() == window)?.clone();
-        let (mut view, point) = (ParsedScreen::clone(&self.sight.view(&surface)), surface.inside(at));
+    fn learn_click(
+        &self,
+        step: &Step,
+        target: &Target,
+        before: &Snapshot,
+        window: WindowId,
+        at: Point,
+    ) -> Option<Shown> {
+        let capture = before.at(&step.place).into_iter().find(|capture| capture.id() == window)?.clone();
+        let (mut view, point) = (ParsedScreen::clone(&self.perception.view(&capture)), capture.inside(at));
         view.lines.retain(|line| !self.is_data(&line.text) || line.bounds.grown(4).contains(point));
         let under = |kinds: &[Role]| view.control_at(point).filter(|control| kinds.contains(&control.role)).cloned();
         let control = match target.role {
@@ -155,8 +162,8 @@ impl Stage<'_> {
             _ => None,
         };
         let appearance = match &control {
-            Some(control) => learn_control(&surface.image, &view, control, point),
-            None => learn_at(&surface.image, &view, point),
+            Some(control) => learn_control(&capture.image, &view, control, point),
+            None => learn_at(&capture.image, &view, point),
         };
         // A click on a blank part of the window only brings it forward.
         if appearance.role == Role::Area && target.role != Role::Area {
@@ -168,7 +175,7 @@ impl Stage<'_> {
             control,
             ..Found::text(appearance.bounds, view.text_height)
         };
-        Some(Shown { aim: Aim { surface, found }, before: before.clone(), appearance })
+        Some(Shown { aim: Aim { capture, found }, before: before.clone(), appearance })
     }
 }
 

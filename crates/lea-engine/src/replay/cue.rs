@@ -1,9 +1,9 @@
 //! What stands in for a demonstration when an agent gives the step.
 
 use super::stage::Stage;
-use crate::changes::marks;
-use crate::hazard::Hazard;
-use crate::scene::Surface;
+use crate::perception::diff::changed_rects;
+use crate::perception::hazard::Hazard;
+use crate::perception::snapshot::WindowCapture;
 use lea_core::{Element, Message, Point, Rect, Role, Target};
 use lea_vision::{Found, Miss, ParsedScreen, learn_at, learn_control, locate};
 use std::cell::{Cell, OnceCell};
@@ -31,7 +31,7 @@ pub(crate) struct Pin {
     /// What the step calls it. It is never searched for.
     pub target: Target,
     pub element: Element,
-    pub surface: Surface,
+    pub capture: WindowCapture,
     /// As its tree gave it.
     told: Option<Element>,
     found: Found,
@@ -40,9 +40,12 @@ pub(crate) struct Pin {
 
 impl Pin {
     /// `view` is needed for an element that has no node.
-    pub fn new(element: Element, told: Option<Element>, surface: Surface, view: Option<&ParsedScreen>) -> Self {
-        let mut found =
-            crate::elements::as_found(&element, &surface, view.map_or(USUAL_TEXT_HEIGHT, |view| view.text_height));
+    pub fn new(element: Element, told: Option<Element>, capture: WindowCapture, view: Option<&ParsedScreen>) -> Self {
+        let mut found = crate::perception::elements::as_found(
+            &element,
+            &capture,
+            view.map_or(USUAL_TEXT_HEIGHT, |view| view.text_height),
+        );
         let seen = view.and_then(|view| view.controls.iter().find(|control| control.bounds == found.bounds));
         found.control = seen.cloned().or(found.control);
         let mut target = Target::new(element.role.in_pixels(), found.bounds, found.at, found.text_height);
@@ -51,12 +54,12 @@ impl Pin {
             _ => target.text.clone_from(&element.name),
         }
         target.multiline = element.states.multiline;
-        Self { target, element, told, surface, found, learnt: OnceCell::new() }
+        Self { target, element, told, capture, found, learnt: OnceCell::new() }
     }
 
     /// As a demonstration on the same picture would have taught it.
     pub fn learn(&self, view: &ParsedScreen) -> Target {
-        let (image, Found { at, control, .. }) = (&self.surface.image, &self.found);
+        let (image, Found { at, control, .. }) = (&self.capture.image, &self.found);
         let seen = view.control_at(*at).filter(|seen| seen.role != Role::Row);
         match (self.target.role, control) {
             (kind @ (Role::Field | Role::Dropdown | Role::Checkbox | Role::Radio), Some(told)) => {
@@ -71,8 +74,8 @@ impl Pin {
         }
     }
 
-    pub fn locate(&self, stage: &Stage, surface: &Surface) -> Result<Found, Miss> {
-        if surface.id() != self.surface.id() {
+    pub fn locate(&self, stage: &Stage, capture: &WindowCapture) -> Result<Found, Miss> {
+        if capture.id() != self.capture.id() {
             return Err(Miss::Absent);
         } else if let Some((id, then)) = self.element.node.as_ref().zip(self.told.as_ref()) {
             // A program may give one button another caption, and another job.
@@ -80,19 +83,20 @@ impl Pin {
             let now = stage.desktop.node(id).filter(is_same).ok_or(Miss::Absent)?;
             let shift: Point = now.bounds.origin() - then.bounds.origin();
             let moved = Element { states: now.states, value: now.value, ..self.element.clone().moved(shift) };
-            return Ok(crate::elements::as_found(&moved, surface, self.found.text_height));
+            return Ok(crate::perception::elements::as_found(&moved, capture, self.found.text_height));
         }
         // What tells it from its twins lies on its own row.
         let (own, size) = (self.found.bounds, self.found.text_height);
-        let row = Rect { x: 0, width: surface.image.width(), ..own };
-        let is_resized = surface.image.bounds() != self.surface.image.bounds();
-        let changes: Vec<Rect> = marks(&self.surface, surface).into_iter().filter(|area| area.overlaps(row)).collect();
+        let row = Rect { x: 0, width: capture.image.width(), ..own };
+        let is_resized = capture.image.bounds() != self.capture.image.bounds();
+        let changes: Vec<Rect> =
+            changed_rects(&self.capture, capture).into_iter().filter(|area| area.overlaps(row)).collect();
         if changes.is_empty() && !is_resized {
             return Ok(self.found.clone());
         }
-        let learnt = self.learnt.get_or_init(|| self.learn(&stage.sight.view(&self.surface)));
+        let learnt = self.learnt.get_or_init(|| self.learn(&stage.perception.view(&self.capture)));
         // A drawing may pale under the pointer.
-        let found = locate(&mut stage.sight.eyes(), &surface.image, learnt)
+        let found = locate(&mut stage.perception.parser(), &capture.image, learnt)
             .map(|found| Found { greyed: found.greyed && learnt.role != Role::Icon, ..found });
         // A highlight or typing may leave nothing by which to know what has no caption.
         let has_caption = !self.target.text.is_empty();

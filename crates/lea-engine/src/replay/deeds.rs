@@ -3,7 +3,7 @@
 use super::aim::Aim;
 use super::rows::backdrop;
 use super::stage::Stage;
-use crate::field::{Content, option_shown};
+use crate::perception::field_text::{FieldText, option_shown};
 use lea_core::{Action, Role, Step, Task, UndoEntry, UndoLog, UndoOp};
 use lea_vision::{Column, Ocr, colour_distance};
 
@@ -46,18 +46,18 @@ impl Stage<'_> {
             }
         };
         let now = |start: &lea_desktop::Window| {
-            let window = self.family.showing.iter().find(|now| now.id == start.id).unwrap_or(start);
+            let window = self.window_set.showing.iter().find(|now| now.id == start.id).unwrap_or(start);
             (window.id.0, window.title.clone())
         };
         (!self.done.is_empty()).then(|| UndoLog {
             task: Task { steps: Vec::new(), reset: Vec::new(), ..self.task.clone() },
-            windows: self.family.at_start().iter().map(now).collect(),
+            windows: self.window_set.at_start().iter().map(now).collect(),
             deeds: self.done[barrier..].iter().map(deed).collect(),
         })
     }
 
     fn reversal(&self, step: &Step, before: &Aim) -> Option<UndoOp> {
-        let (Aim { surface, found }, target) = (before, step.target.as_ref()?);
+        let (Aim { capture, found }, target) = (before, step.target.as_ref()?);
         let earlier = match &step.action {
             Action::Type { parameter, .. } => return (!self.values.is_secret(parameter)).then_some(UndoOp::Erase),
             Action::Set { parameter, .. } => {
@@ -67,18 +67,18 @@ impl Stage<'_> {
                 if found.control.as_ref()?.states.checked? { "yes" } else { "no" }.to_owned()
             }
             Action::Select { .. } if target.role == Role::Dropdown => {
-                Some(option_shown(&self.sight, surface, found.bounds)).filter(|option| !option.is_empty())?
+                Some(option_shown(&self.perception, capture, found.bounds)).filter(|option| !option.is_empty())?
             }
             Action::Select { .. } => {
-                let (view, radio) = (self.sight.view(surface), found.control.as_ref()?);
+                let (view, radio) = (self.perception.view(capture), found.control.as_ref()?);
                 view.radio_group(radio).into_iter().find(|radio| radio.states.checked == Some(true))?.text().to_owned()
             }
             Action::ChooseRow { double: false, highlight: Some(highlight), .. } if step.effects.is_empty() => {
-                let view = self.sight.view(surface);
-                let mut cells = Column::find(&surface.image, &view, target, Some(found.bounds)).cells;
-                cells.retain(|cell| colour_distance(backdrop(surface, cell.bounds), *highlight) <= 10);
+                let view = self.perception.view(capture);
+                let mut cells = Column::find(&capture.image, &view, target, Some(found.bounds)).cells;
+                cells.retain(|cell| colour_distance(backdrop(capture, cell.bounds), *highlight) <= 10);
                 let [cell] = &cells[..] else { return None };
-                Ocr::confirms(&surface.image, cell.bounds.grown(2), &cell.text).then(|| cell.text.clone())?
+                Ocr::confirms(&capture.image, cell.bounds.grown(2), &cell.text).then(|| cell.text.clone())?
             }
             _ => return Some(UndoOp::Impossible),
         };
@@ -86,8 +86,8 @@ impl Stage<'_> {
     }
 
     /// Only a text that showed whole, and that no other could be taken for.
-    fn earlier_text(&self, Aim { surface, found }: &Aim) -> Option<String> {
-        let content = Content::read(&self.sight, surface, found.bounds);
+    fn earlier_text(&self, Aim { capture, found }: &Aim) -> Option<String> {
+        let content = FieldText::read(&self.perception, capture, found.bounds);
         let is_hint = found.control.as_ref().is_some_and(|field| field.states.pale);
         let Some(line) = content.only_line() else { return (content.is_empty() || is_hint).then(String::new) };
         let is_doubtful = |word: &str| {
@@ -97,7 +97,7 @@ impl Stage<'_> {
         let is_sure = line.confidence >= SURE
             && !content.is_full(found.text_height)
             && !line.text.split(' ').any(is_doubtful)
-            && Ocr::confirms(&surface.image, line.bounds.grown(2), &line.text);
+            && Ocr::confirms(&capture.image, line.bounds.grown(2), &line.text);
         if is_hint { Some(String::new()) } else { is_sure.then(|| line.text.clone()) }
     }
 }

@@ -4,7 +4,7 @@ use super::halt::{self, Attempt};
 use super::pace::digestion;
 use super::refusal;
 use super::stage::{Keyboard, Stage};
-use crate::scene::Part;
+use crate::perception::snapshot::WindowKind;
 use lea_core::audit::Event;
 use lea_core::text::one_line;
 use lea_core::{Action, Button, Checkpoint, Chord, Message, Modifiers, Point, msg};
@@ -99,7 +99,7 @@ impl Stage<'_> {
             self.has_sent = true;
         }
         if !self.lookout.is_busy {
-            self.lookout.accept(&self.scene);
+            self.lookout.accept(&self.snapshot);
             if !matches!(input, Input::Hover(_) | Input::Scroll { .. }) {
                 // Replacing a field's text can start again at any point, and adding to it until a character is sent.
                 self.may_restart &= match step.action {
@@ -114,7 +114,7 @@ impl Stage<'_> {
             }
         }
         self.headway.committed = committed;
-        let before = self.scene.clone();
+        let before = self.snapshot.clone();
         let typed = self.pass(window, input).map_err(|halt| self.blame(halt))?;
         self.stirred = Instant::now();
         if !matches!(input, Input::Hover(_)) {
@@ -178,16 +178,17 @@ impl Stage<'_> {
                 break;
             }
         }
-        self.digested = self.scene.get(window).map(|surface| Instant::now() + digestion(&surface.member.window));
+        self.digested = self.snapshot.get(window).map(|capture| Instant::now() + digestion(&capture.tracked.window));
         Ok(typed)
     }
 
     /// An open menu takes keys while the focus stays with its window; a window's suggestions may do the reverse.
     pub fn has_keyboard(&self, window: WindowId) -> bool {
-        let is_popup = |id: WindowId| self.scene.get(id).is_some_and(|surface| surface.member.part == Part::Popup);
+        let is_popup =
+            |id: WindowId| self.snapshot.get(id).is_some_and(|capture| capture.tracked.part == WindowKind::Popup);
         let focused = self.desktop.focused().ok().flatten();
         focused.is_some_and(|focused| {
-            focused == window || (self.family.has(focused) && (is_popup(window) || is_popup(focused)))
+            focused == window || (self.window_set.has(focused) && (is_popup(window) || is_popup(focused)))
         })
     }
 }

@@ -5,9 +5,9 @@ use super::door::Input;
 use super::halt::{self, Attempt, Outcome};
 use super::read_back::Entered;
 use super::stage::{Keyboard, Stage, patience};
-use crate::changes::marks;
-use crate::field::{Content, tail};
-use crate::scene::Surface;
+use crate::perception::diff::changed_rects;
+use crate::perception::field_text::{FieldText, tail};
+use crate::perception::snapshot::WindowCapture;
 use lea_core::text::single_spaced;
 use lea_core::{Action, Button, Chord, Format, Key, Modifiers, Step, StepStatus};
 use lea_desktop::Pace;
@@ -47,7 +47,7 @@ impl Stage<'_> {
         let value = &if has_own_line { format!("\n{value}") } else { value.to_owned() };
         let mut typing = Typing { step, value, format, appends, is_secret, field, one_line, text_height };
 
-        self.typed.push((typing.field.surface.id(), typing.field.found.bounds));
+        self.typed.push((typing.field.capture.id(), typing.field.found.bounds));
         let mark = if !must_take_focus && self.already_holds(&typing) {
             StepStatus::AlreadyDone
         } else {
@@ -78,7 +78,7 @@ impl Stage<'_> {
     /// A remote desktop may drop a key, most often the first use of one that its layout lacks. Replacing a
     /// field's text again does no harm, so there it gets a second try.
     fn fill_or_correct(&mut self, typing: &mut Typing) -> Attempt<Option<usize>> {
-        let may_retype = typing.field.surface.member.window.is_remote() && !typing.appends;
+        let may_retype = typing.field.capture.tracked.window.is_remote() && !typing.appends;
         match self.fill(typing, 0) {
             Err(halt) if may_retype && halt.error.code == halt::WRONG_VALUE => self.fill(typing, 0),
             filled => filled,
@@ -89,8 +89,8 @@ impl Stage<'_> {
     fn fill(&mut self, typing: &mut Typing, start: usize) -> Attempt<Option<usize>> {
         let what = target_of(typing.step)?.in_words();
         typing.field = self.aim_at_target(typing.step)?;
-        let (window, bounds) = (typing.field.surface.id(), typing.field.found.bounds);
-        let earlier = Content::read(&self.sight, &typing.field.surface, bounds).line_texts();
+        let (window, bounds) = (typing.field.capture.id(), typing.field.found.bounds);
+        let earlier = FieldText::read(&self.perception, &typing.field.capture, bounds).line_texts();
         // A browser's date field ignores End, which then scrolls the page. A triple click selects such a field whole.
         let by_clicks = typing.one_line
             && !typing.appends
@@ -121,7 +121,7 @@ impl Stage<'_> {
             if end == signs.len() && end > typing.piece() && end - done > 1 {
                 end -= 1;
             }
-            let before = self.scene.get(window).cloned();
+            let before = self.snapshot.get(window).cloned();
             if !self.has_keyboard(window) || self.lookout.met != met {
                 return Ok(Some(done));
             }
@@ -151,20 +151,20 @@ impl Stage<'_> {
     fn wait_for_echo(
         &mut self,
         typing: &Typing,
-        before: Option<&Surface>,
+        before: Option<&WindowCapture>,
         is_right: impl Fn(&Stage) -> Option<()>,
     ) -> Attempt<bool> {
         if self.wait_for(WORD_ECHO, &is_right)?.is_some() {
             return Ok(true);
         }
-        let (window, bounds) = (typing.field.surface.id(), typing.field.found.bounds);
-        let may_be_clipped = |(before, now): (&Surface, &Surface)| {
-            let content = Content::read(&self.sight, now, bounds);
+        let (window, bounds) = (typing.field.capture.id(), typing.field.found.bounds);
+        let may_be_clipped = |(before, now): (&WindowCapture, &WindowCapture)| {
+            let content = FieldText::read(&self.perception, now, bounds);
             // If nothing has arrived, the scrolling could pass for a letter that did.
             content.has_new_ink(before, now, typing.text_height)
                 && content.ink().is_some_and(|ink| bounds.right() - ink.right() < typing.text_height)
         };
-        if typing.one_line && typing.is_literal() && before.zip(self.scene.get(window)).is_some_and(may_be_clipped) {
+        if typing.one_line && typing.is_literal() && before.zip(self.snapshot.get(window)).is_some_and(may_be_clipped) {
             for key in [Key::Home, Key::End] {
                 unless_keyboard_left(self.send(window, Input::Key(Chord::plain(key))))?;
             }
@@ -174,10 +174,10 @@ impl Stage<'_> {
 
     /// Says whether the field was seen to take the keyboard.
     pub fn click_into(&mut self, field: &Aim, selects_all: bool) -> Attempt<bool> {
-        let (window, count) = (field.surface.id(), if selects_all { 3 } else { 1 });
+        let (window, count) = (field.capture.id(), if selects_all { 3 } else { 1 });
         self.send(window, Input::Click { at: field.on_screen(), button: Button::Left, count, held: Modifiers::NONE })?;
         let stirs = |stage: &Stage| {
-            let areas = changed_areas(&field.surface.image, &stage.scene.get(window)?.image);
+            let areas = changed_areas(&field.capture.image, &stage.snapshot.get(window)?.image);
             let is_inside = areas.iter().any(|area| area.overlaps(field.found.bounds.grown(3)));
             (is_inside && stage.has_keyboard(window)).then_some(())
         };
@@ -187,9 +187,9 @@ impl Stage<'_> {
     /// Types `signs` from `start` on, and gives how many were sent. A dialog takes the keyboard before it is drawn,
     /// and a space would press its button: so each word is given the time to show in the field first.
     fn type_words(&mut self, typing: &Typing, signs: &[char], start: usize, earlier: &[String]) -> Attempt<usize> {
-        let (window, met, mut end) = (typing.field.surface.id(), self.lookout.met, start);
+        let (window, met, mut end) = (typing.field.capture.id(), self.lookout.met, start);
         for word in signs[start..].chunk_by(|_, next| !next.is_whitespace()) {
-            let before = self.scene.get(window).cloned();
+            let before = self.snapshot.get(window).cloned();
             self.will_have_appended(&String::from_iter(&signs[..end + word.len()]));
             let sent = unless_keyboard_left(self.send(window, Input::Text(&String::from_iter(word))))?.unwrap_or(0);
             end += sent;
@@ -199,7 +199,7 @@ impl Stage<'_> {
             let so_far = String::from_iter(&signs[..end]);
             let shows = |stage: &Stage| {
                 let before = before.as_ref()?;
-                let has_changed = !marks(before, stage.scene.get(window)?).is_empty();
+                let has_changed = !changed_rects(before, stage.snapshot.get(window)?).is_empty();
                 (has_changed && (!typing.is_literal() || stage.shows_progress(typing, &so_far, sent, before, earlier)))
                     .then_some(())
             };
@@ -220,7 +220,7 @@ impl Stage<'_> {
 
     /// Puts the caret at the end and, to replace the text, selects it. Ctrl+A would not do: in Tk it means "home".
     fn prepare(&mut self, typing: &Typing, has_keyboard: bool, start: usize) -> Attempt<()> {
-        let (window, bounds) = (typing.field.surface.id(), typing.field.found.bounds);
+        let (window, bounds) = (typing.field.capture.id(), typing.field.found.bounds);
         let (end, home) = (Chord::plain(Key::End), Chord::plain(Key::Home));
         // Ctrl+End would set a spinner to its maximum.
         let (to_end, select) = if typing.one_line { (end, home.shift()) } else { (end.ctrl(), home.ctrl().shift()) };
@@ -234,7 +234,7 @@ impl Stage<'_> {
         }
         self.send(window, Input::Key(select))?;
         let is_selected = |stage: &Stage| {
-            marks(&typing.field.surface, stage.scene.get(window)?)
+            changed_rects(&typing.field.capture, stage.snapshot.get(window)?)
                 .iter()
                 .any(|area| area.overlaps(bounds))
                 .then_some(())
@@ -256,7 +256,7 @@ impl Stage<'_> {
         }
         // What was added must not be added twice, and the last keys may have gone to the other window.
         let field = self.find_target(typing.step)?;
-        let content = Content::read(&self.sight, &field.surface, field.found.bounds);
+        let content = FieldText::read(&self.perception, &field.capture, field.found.bounds);
         let prefix = |count: usize| typing.value.chars().take(count).collect::<String>();
         let ends_with = |count: &usize| {
             !prefix(*count).ends_with(' ') && content.shows(tail(&prefix(*count), typing.piece()), Extent::Tail, &[])
@@ -285,7 +285,7 @@ impl Typing<'_> {
     }
 
     /// Midway through a value, a field may suggest its ending, which the next key replaces.
-    pub fn is_completed(&self, content: &Content, so_far: &str) -> bool {
+    pub fn is_completed(&self, content: &FieldText, so_far: &str) -> bool {
         so_far != self.value && !self.appends && single_spaced(&content.text()).starts_with(&single_spaced(so_far))
     }
 

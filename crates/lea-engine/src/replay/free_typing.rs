@@ -3,7 +3,7 @@
 use super::door::Input;
 use super::halt::{self, Outcome};
 use super::stage::{Keyboard, Stage, patience};
-use crate::changes::marks;
+use crate::perception::diff::changed_rects;
 use lea_core::{Format, Rect, Step, StepStatus};
 use lea_vision::{Extent, count_bullets};
 use std::time::Duration;
@@ -27,16 +27,21 @@ impl Stage<'_> {
             return self.settle(self.tempo.quiet).map(|()| StepStatus::Unverified);
         }
         let echoes = |stage: &Stage| {
-            let now = stage.scene.get(before.id())?;
-            let (areas, view) = (marks(&before, now), stage.sight.view(now));
+            let now = stage.snapshot.get(before.id())?;
+            let (areas, view) = (changed_rects(&before, now), stage.perception.view(now));
             let changed: Vec<_> =
                 view.lines.iter().filter(|line| areas.iter().any(|area| area.overlaps(line.bounds))).collect();
             // A long value wraps, and wide spaces part a line.
             let whole = changed.iter().map(|line| line.bounds).reduce(Rect::union)?;
             let shows = |area: Rect| {
                 format.renderings(value).iter().any(|text| {
-                    stage.sight.close_eyes().reader.shows(&now.image, area.grown(2), text, Extent::Tail)
-                        || stage.sight.close_eyes().reader.shows(&now.image, area.grown(2), text, Extent::Within)
+                    stage.perception.control_parser().reader.shows(&now.image, area.grown(2), text, Extent::Tail)
+                        || stage.perception.control_parser().reader.shows(
+                            &now.image,
+                            area.grown(2),
+                            text,
+                            Extent::Within,
+                        )
                 })
             };
             let has_bullets = |line: &&lea_vision::Line| {

@@ -4,8 +4,8 @@ use super::door::Input;
 use super::halt::{self, Attempt, Halt, LOST};
 use super::refusal;
 use super::stage::Stage;
-use crate::hazard::{Hazard, Reach, Screen};
-use crate::scene::{Part, Surface, forbidden};
+use crate::perception::hazard::{Hazard, HazardContext, Reach};
+use crate::perception::snapshot::{WindowCapture, WindowKind, forbidden};
 use lea_core::hazards::{is_screen_locker, is_sign_in};
 use lea_core::{Action, Key, Point, Role, Step};
 use lea_desktop::{Pace, Window, WindowId, WindowRole};
@@ -28,7 +28,7 @@ impl Stage<'_> {
     pub fn guard(&self, window: WindowId, input: Input) -> Attempt<()> {
         self.guard_window(window)?;
         let is_ours = |at: Point| {
-            Ok::<_, lea_core::Error>(self.desktop.window_at(at)?.is_some_and(|under| self.family.has(under)))
+            Ok::<_, lea_core::Error>(self.desktop.window_at(at)?.is_some_and(|under| self.window_set.has(under)))
         };
         match input {
             Input::Hover(_) => return Ok(()),
@@ -41,9 +41,9 @@ impl Stage<'_> {
             }
             _ => {}
         }
-        let surface = self.scene.get(window).ok_or_else(halt::covered)?;
+        let capture = self.snapshot.get(window).ok_or_else(halt::covered)?;
         // A remembered screen has passed this before.
-        if !self.step_was_sent && self.tempo.pace == Pace::Careful && self.is_unavailable(surface) {
+        if !self.step_was_sent && self.tempo.pace == Pace::Careful && self.is_unavailable(capture) {
             return Err(refusal::screen_unavailable());
         }
         // An answer to a dialog was judged on the dialog's own words.
@@ -53,12 +53,12 @@ impl Stage<'_> {
         let step = &self.task.steps[self.step];
         let reach = match input {
             _ if enters_a_value(step) || self.cue.as_ref().is_some_and(|cue| cue.is_judged) => None,
-            Input::Click { at, .. } => Some(Reach::Point(surface.inside(at))),
+            Input::Click { at, .. } => Some(Reach::Point(capture.inside(at))),
             Input::Key(chord) => Some(Reach::Key(chord)),
             Input::Text(text) => Reach::of_text(text),
             Input::Hover(_) | Input::Drag { .. } | Input::Scroll { .. } | Input::Request(..) => None,
         };
-        match reach.filter(|reach| reach.may_press()).map(|reach| self.hazard(step, surface, reach)) {
+        match reach.filter(|reach| reach.may_press()).map(|reach| self.hazard(step, capture, reach)) {
             Some(hazard) if hazard.is_some() || step.needs_approval => {
                 self.cue.iter().for_each(|cue| cue.hazard.set(hazard.clone()));
                 Err(refusal::needs_approval(hazard, &self.task.name, self.step + 1))
@@ -70,11 +70,11 @@ impl Stage<'_> {
     /// Whether `window` is still the task's, still allowed, and not behind a locked screen.
     pub fn guard_window(&self, window: WindowId) -> Attempt<()> {
         self.check_screen()?;
-        let Some(Surface { member, image, .. }) = self.scene.get(window) else { return Err(halt::covered()) };
-        self.desktop.check_access(&member.window)?;
+        let Some(WindowCapture { tracked, image, .. }) = self.snapshot.get(window) else { return Err(halt::covered()) };
+        self.desktop.check_access(&tracked.window)?;
         let (start, pattern) =
-            (&self.family.at_start()[member.number - 1], &self.task.windows[member.number - 1].title);
-        let named = self.family.showing.iter().find(|now| now.id == start.id).unwrap_or(start);
+            (&self.window_set.at_start()[tracked.number - 1], &self.task.windows[tracked.number - 1].title);
+        let named = self.window_set.showing.iter().find(|now| now.id == start.id).unwrap_or(start);
         if pattern.matches(&start.title) && !pattern.matches(&named.title) {
             return Err(refusal::other_window(&self.without_secrets(&named.title)));
         } else if is_black(image) {
@@ -86,15 +86,15 @@ impl Stage<'_> {
     /// A locker takes every key, whichever window has the focus.
     pub fn check_screen(&self) -> Attempt<()> {
         self.desktop.check_session()?;
-        let showing = &self.family.showing;
-        if let Some(window) = showing.iter().find(|window| self.family.forbidden.contains(&window.id)) {
+        let showing = &self.window_set.showing;
+        if let Some(window) = showing.iter().find(|window| self.window_set.forbidden.contains(&window.id)) {
             return Err(forbidden(window).into());
         }
         let covers = |window: &Window| self.desktop.screen().is_ok_and(|screen| window.bounds.encloses(screen));
         let is_locker = |window: &Window| {
-            let is_named = window.role != WindowRole::Main || covers(window) || self.family.has(window.id);
+            let is_named = window.role != WindowRole::Main || covers(window) || self.window_set.has(window.id);
             (is_named && is_screen_locker(&window.program, &window.title))
-                || (window.role == WindowRole::Popup && !self.family.has(window.id) && covers(window))
+                || (window.role == WindowRole::Popup && !self.window_set.has(window.id) && covers(window))
         };
         if showing.iter().any(is_locker) { Err(refusal::screen_unavailable()) } else { Ok(()) }
     }
@@ -103,22 +103,22 @@ impl Stage<'_> {
     pub fn blame_screen(&self, halt: Halt) -> Halt {
         let is_unseen =
             LOST.contains(&halt.error.code) || ["effect_not_seen", halt::WRONG_VALUE].contains(&halt.error.code);
-        match is_unseen && self.scene.parts(Part::Named).any(|surface| self.is_unavailable(surface)) {
+        match is_unseen && self.snapshot.parts(WindowKind::Named).any(|capture| self.is_unavailable(capture)) {
             true => Halt { mark: halt.mark, ..refusal::screen_unavailable() },
             false => halt,
         }
     }
 
-    pub fn is_unavailable(&self, surface: &Surface) -> bool {
+    pub fn is_unavailable(&self, capture: &WindowCapture) -> bool {
         let says = || {
-            let lines = &self.sight.view(surface).lines;
+            let lines = &self.perception.view(capture).lines;
             lines.len() <= SIGN_IN_LINES
                 && is_sign_in(&lines.iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join(" "))
         };
-        is_black(&surface.image) || says()
+        is_black(&capture.image) || says()
     }
 
-    fn hazard(&self, step: &Step, surface: &Surface, reach: Reach) -> Option<Hazard> {
+    fn hazard(&self, step: &Step, capture: &WindowCapture, reach: Reach) -> Option<Hazard> {
         let field = step.target.as_ref().filter(|target| target.role == Role::Field);
         // Keys in a field edit its text, except Enter in a field of one line.
         let stays_in_field = |is_multiline: bool| match reach {
@@ -133,23 +133,23 @@ impl Stage<'_> {
             return None;
         }
         // Keys go to an open menu.
-        let popup = self.scene.parts(Part::Popup).next().filter(|_| matches!(reach, Reach::Key(_)));
+        let popup = self.snapshot.parts(WindowKind::Popup).next().filter(|_| matches!(reach, Reach::Key(_)));
         let is_click = matches!(step.action, Action::Click { .. } | Action::DoubleClick {} | Action::ChooseRow { .. });
         let known = step
             .target
             .as_ref()
             .filter(|target| is_click && matches!(target.role, Role::Button | Role::Text | Role::Row));
-        let opens_a_menu =
-            matches!(step.action, Action::Menu { .. } | Action::RightClick {}) && surface.member.part != Part::Popup;
-        let on = |surface: &Surface| {
-            let (view, is_menu) = (self.sight.view(surface), surface.member.part == Part::Popup);
-            Screen { view: &view, title: surface.title(), area: surface.image.bounds(), is_menu }
+        let opens_a_menu = matches!(step.action, Action::Menu { .. } | Action::RightClick {})
+            && capture.tracked.part != WindowKind::Popup;
+        let on = |capture: &WindowCapture| {
+            let (view, is_menu) = (self.perception.view(capture), capture.tracked.part == WindowKind::Popup);
+            HazardContext { view: &view, title: capture.title(), area: capture.image.bounds(), is_menu }
                 .hazard(reach, known.map(|target| target.text.as_str()))
         };
         // A menu's title may be a bare noun, as Format is.
         let is_title = |hazard: &Hazard| {
             opens_a_menu && lea_core::hazards::hazard(&hazard.caption, false, &Default::default()).is_none()
         };
-        popup.into_iter().chain([surface]).find_map(on).filter(|hazard| !is_title(hazard))
+        popup.into_iter().chain([capture]).find_map(on).filter(|hazard| !is_title(hazard))
     }
 }

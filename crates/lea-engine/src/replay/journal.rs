@@ -8,7 +8,7 @@ use lea_desktop::WindowId;
 impl Stage<'_> {
     pub fn entry(&self, event: Event, text: Message, window: Option<WindowId>) -> Entry {
         let window =
-            window.and_then(|window| self.scene.get(window)).map(|surface| self.without_secrets(surface.title()));
+            window.and_then(|window| self.snapshot.get(window)).map(|capture| self.without_secrets(capture.title()));
         let task = self.cue.is_none().then(|| self.task.name.clone());
         Entry { step: Some(self.first_number + self.step), window, task, ..Entry::new(event, text) }
     }

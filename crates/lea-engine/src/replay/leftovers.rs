@@ -6,8 +6,8 @@ use super::entry::CARET_BLINK;
 use super::halt::{self, Attempt, Halt};
 use super::pace::CAREFUL;
 use super::stage::{Stage, patience};
-use crate::field::{Content, tail};
-use crate::scene::{Part, Surface};
+use crate::perception::field_text::{FieldText, tail};
+use crate::perception::snapshot::{WindowCapture, WindowKind};
 use lea_core::text::{edits, fold, one_line};
 use lea_core::{Appended, Checkpoint, Chord, Key, Step, msg};
 use lea_desktop::WindowId;
@@ -33,28 +33,32 @@ impl Stage<'_> {
     }
 
     pub fn text_before_caret(&self, field: &Aim) -> String {
-        let now = self.scene.get(field.surface.id()).unwrap_or(&field.surface);
+        let now = self.snapshot.get(field.capture.id()).unwrap_or(&field.capture);
         let is_hint = field.found.control.as_ref().is_some_and(|field| field.states.pale);
-        if is_hint { String::new() } else { Content::read(&self.sight, now, field.found.bounds).text() }
+        if is_hint { String::new() } else { FieldText::read(&self.perception, now, field.found.bounds).text() }
     }
 
-    pub fn lines_of(&self, surface: &Surface) -> Vec<String> {
-        self.sight.view(surface).lines.iter().map(|line| self.without_secrets(&line.text)).collect()
+    pub fn lines_of(&self, capture: &WindowCapture) -> Vec<String> {
+        self.perception.view(capture).lines.iter().map(|line| self.without_secrets(&line.text)).collect()
     }
 
     /// Closes the lists and menus that are open and, with `dialogs`, the dialogs that the task works in.
     pub fn close_what_is_open(&mut self, dialogs: bool) -> Attempt<()> {
         self.settle(AT_REST)?;
         for _ in 0..MOST_WINDOWS {
-            let is_taught = |surface: &&Surface| dialogs && self.acts_in(surface.title());
-            let open = self.scene.parts(Part::Popup).next().or(self.scene.parts(Part::Dialog).next().filter(is_taught));
-            let Some((window, part)) = open.map(|surface| (surface.id(), surface.member.part)) else { break };
-            if part == Part::Dialog && !self.has_keyboard(window) {
+            let is_taught = |capture: &&WindowCapture| dialogs && self.acts_in(capture.title());
+            let open = self.snapshot.parts(WindowKind::Popup).next().or(self
+                .snapshot
+                .parts(WindowKind::Dialog)
+                .next()
+                .filter(is_taught));
+            let Some((window, part)) = open.map(|capture| (capture.id(), capture.tracked.part)) else { break };
+            if part == WindowKind::Dialog && !self.has_keyboard(window) {
                 self.desktop.activate(window)?;
             }
             self.close_popup(window)?;
             self.settle(CAREFUL.aftermath)?;
-            if self.scene.get(window).is_some() {
+            if self.snapshot.get(window).is_some() {
                 break;
             }
         }
@@ -69,7 +73,7 @@ impl Stage<'_> {
             return self.take_back_free_typing(step, appended, headway);
         }
         let (field, end) = (self.aim_at_target(step)?, Chord::plain(Key::End));
-        let (window, bounds, is_multiline) = (field.surface.id(), field.found.bounds, target_of(step)?.multiline);
+        let (window, bounds, is_multiline) = (field.capture.id(), field.found.bounds, target_of(step)?.multiline);
         // A saved record's field may have been locked.
         if !self.click_into(&field, false)? {
             return Ok(());
@@ -78,7 +82,7 @@ impl Stage<'_> {
         self.desktop.wait_input_idle(window)?;
         self.settle(AT_REST)?;
         let left = |stage: &Stage| {
-            let content = Content::read(&stage.sight, stage.scene.get(window)?, bounds);
+            let content = FieldText::read(&stage.perception, stage.snapshot.get(window)?, bounds);
             let is_scrolled = content.is_full(field.found.text_height) || content.line_texts().len() > 1;
             characters_left(appended, &content.text(), is_scrolled)
         };
@@ -93,7 +97,7 @@ impl Stage<'_> {
         let on_its_own = Appended { earlier: String::new(), ..appended.clone() };
         let left = |stage: &Stage| {
             let (mut lines, mut earlier) =
-                (stage.lines_of(stage.scene.get(window)?), Vec::from_iter(appended.earlier.lines()));
+                (stage.lines_of(stage.snapshot.get(window)?), Vec::from_iter(appended.earlier.lines()));
             // Once Enter is pressed, another line follows it.
             lines.drain(..if headway.committed { lines.len().saturating_sub(1) } else { 0 });
             lines.retain(|line| earlier.iter().position(|old| old == line).map(|at| earlier.remove(at)).is_none());

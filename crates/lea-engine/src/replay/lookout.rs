@@ -3,8 +3,8 @@
 use super::halt::{Attempt, Halt, LOST_FOCUS};
 use super::refusal;
 use super::stage::{Keyboard, Stage};
-use crate::dialogs::{Dialog, Manner, Reading, Spotter};
-use crate::scene::{Member, Part, Scene, Surface};
+use crate::perception::dialogs::{Dialog, DialogFinder, DialogForm, Reading};
+use crate::perception::snapshot::{Snapshot, TrackedWindow, WindowCapture, WindowKind};
 use lea_core::audit::Response;
 use lea_core::{Action, DialogKind, Effect, TaughtDialog, Words};
 use lea_desktop::{Window, WindowId, WindowRole};
@@ -18,8 +18,8 @@ const MOST_FAMILIAR: usize = 6;
 #[derive(Default)]
 pub(crate) struct Lookout {
     /// The scene of the last input, which held no surprise.
-    before: Scene,
-    familiar: Vec<Scene>,
+    before: Snapshot,
+    familiar: Vec<Snapshot>,
     /// Whether a taught dialog covers a part of `before`.
     is_covered: bool,
     /// Other programs' windows that were there at the start, or are no dialogs.
@@ -42,8 +42,8 @@ impl Lookout {
         Self { bystanders: showing.iter().map(|window| window.id).collect(), ..Self::default() }
     }
 
-    pub fn accept(&mut self, scene: &Scene) {
-        let before = std::mem::replace(&mut self.before, scene.clone());
+    pub fn accept(&mut self, snapshot: &Snapshot) {
+        let before = std::mem::replace(&mut self.before, snapshot.clone());
         if (std::mem::take(&mut self.is_covered) || self.familiar.is_empty()) && !before.0.is_empty() {
             self.familiar.truncate(MOST_FAMILIAR);
             self.familiar.insert(0, before);
@@ -68,9 +68,9 @@ impl Stage<'_> {
             self.paused += start.elapsed();
             self.waited += start.elapsed();
             // A window gives the keyboard back when it closes. A page may leave it anywhere.
-            match (response?, dialog.manner) {
+            match (response?, dialog.form) {
                 (Response::Vanished, _) => continue,
-                (Response::Dismissed | Response::Answered, Manner::Window) => self.keyboard = keyboard,
+                (Response::Dismissed | Response::Answered, DialogForm::Window) => self.keyboard = keyboard,
                 _ => self.keyboard = Keyboard::Unknown,
             }
             self.lookout.met += 1;
@@ -98,16 +98,22 @@ impl Stage<'_> {
 
     /// The frontmost one. Toasts are logged on the way.
     pub fn surprise(&mut self) -> Attempt<Option<Dialog>> {
-        let own = self.memory.sighting.borrow().as_ref().map(|aim| (aim.surface.id(), aim.found.bounds));
+        let own = self.memory.sighting.borrow().as_ref().map(|aim| (aim.capture.id(), aim.found.bounds));
         let busy: Vec<_> = self.typed.iter().copied().chain(own).filter(|(_, control)| control.height < 80).collect();
         let Lookout { before, familiar, .. } = &self.lookout;
-        let dialogs = Spotter { sight: &self.sight, catalogue: self.setup.catalogue, before, familiar, busy: &busy }
-            .spot(&self.scene);
+        let dialogs = DialogFinder {
+            perception: &self.perception,
+            catalogue: self.setup.catalogue,
+            before,
+            familiar,
+            busy: &busy,
+        }
+        .spot(&self.snapshot);
         for dialog in self.foreign()?.into_iter().chain(dialogs) {
             let words = Words::of(&dialog.reading.wording.text);
             if self.is_taught(&dialog) {
                 self.lookout.is_covered = true;
-            } else if dialog.manner != Manner::Toast {
+            } else if dialog.form != DialogForm::Toast {
                 return Ok(Some(dialog));
             } else if self.lookout.toasts.iter().all(|known| known.shared_with(&words) < SAME_WORDS) {
                 self.lookout.toasts.push(words);
@@ -121,30 +127,32 @@ impl Stage<'_> {
     fn foreign(&mut self) -> Attempt<Option<Dialog>> {
         let is_new = |window: &&Window| {
             window.role != WindowRole::Tooltip
-                && !self.family.has(window.id)
+                && !self.window_set.has(window.id)
                 && !self.lookout.bystanders.contains(&window.id)
         };
-        for window in self.family.showing.iter().rev().filter(is_new).cloned().collect::<Vec<_>>() {
-            let covers = self.scene.0.iter().any(|own| own.member.window.bounds.overlaps(window.bounds));
+        for window in self.window_set.showing.iter().rev().filter(is_new).cloned().collect::<Vec<_>>() {
+            let covers = self.snapshot.0.iter().any(|own| own.tracked.window.bounds.overlaps(window.bounds));
             if !covers && self.desktop.focused()? != Some(window.id) {
                 continue;
             }
-            let Some(surface) = Surface::capture(self.desktop, Member { window, number: 0, part: Part::Dialog })?
+            let Some(capture) =
+                WindowCapture::capture(self.desktop, TrackedWindow { window, number: 0, part: WindowKind::Dialog })?
             else {
                 continue;
             };
-            let (sight, catalogue) = (&self.sight, self.setup.catalogue);
-            let reading = Spotter { sight, catalogue, before: &self.scene, familiar: &[], busy: &[] }.whole(&surface);
+            let (perception, catalogue) = (&self.perception, self.setup.catalogue);
+            let reading = DialogFinder { perception, catalogue, before: &self.snapshot, familiar: &[], busy: &[] }
+                .whole(&capture);
             if (reading.is_message_box() || reading.kind.is_security()) && !reading.has_menu_bar {
-                return Ok(Some(Dialog { surface, reading, manner: Manner::Foreign }));
+                return Ok(Some(Dialog { capture, reading, form: DialogForm::Foreign }));
             } else if reading.wording.is_form || reading.has_menu_bar {
-                self.lookout.bystanders.push(surface.id());
+                self.lookout.bystanders.push(capture.id());
             }
         }
         Ok(None)
     }
 
-    fn is_taught(&self, Dialog { surface, reading, manner }: &Dialog) -> bool {
+    fn is_taught(&self, Dialog { capture, reading, form }: &Dialog) -> bool {
         let (task, kind, says) = (self.task, reading.kind, Words::of(&reading.message_text()));
         let is_plain = |kind: DialogKind| kind >= DialogKind::Notice;
         let says_the_same = |taught: &TaughtDialog| {
@@ -159,17 +167,19 @@ impl Stage<'_> {
             task.steps[self.step.saturating_sub(1)..=self.step].iter().flat_map(|step| &step.effects).any(is_it)
         };
         let is_known = || task.taught_dialogs.iter().any(says_the_same) || is_effect();
-        match manner {
+        match form {
             _ if kind.is_security() => false,
-            Manner::Foreign => false,
-            Manner::Window if self.lookout.before.0.is_empty() && is_known() => true,
-            Manner::Window => {
-                self.has_taught_title(surface.title())
+            DialogForm::Foreign => false,
+            DialogForm::Window if self.lookout.before.0.is_empty() && is_known() => true,
+            DialogForm::Window => {
+                self.has_taught_title(capture.title())
                     && (is_known()
                         || is_no_message_box(reading)
-                        || (task.taught_dialogs.is_empty() && self.acts_in(surface.title())))
+                        || (task.taught_dialogs.is_empty() && self.acts_in(capture.title())))
             }
-            Manner::Drawn | Manner::Toast => is_known() || (is_plain(kind) && self.is_own_list(surface, reading)),
+            DialogForm::Drawn | DialogForm::Toast => {
+                is_known() || (is_plain(kind) && self.is_own_list(capture, reading))
+            }
         }
     }
 
@@ -183,12 +193,12 @@ impl Stage<'_> {
     }
 
     /// The options or the suggestions that the step's own control opened, which may say anything.
-    fn is_own_list(&self, surface: &Surface, reading: &Reading) -> bool {
-        let is_menu =
-            matches!(self.task.steps[self.step].action, Action::Menu { .. }) && surface.member.part == Part::Popup;
-        let panel = reading.area.moved(surface.member.window.bounds.origin());
-        let hangs_from = |(window, control): &crate::changes::Typed| {
-            let control = self.scene.get(*window).map(|own| control.moved(own.member.window.bounds.origin()));
+    fn is_own_list(&self, capture: &WindowCapture, reading: &Reading) -> bool {
+        let is_menu = matches!(self.task.steps[self.step].action, Action::Menu { .. })
+            && capture.tracked.part == WindowKind::Popup;
+        let panel = reading.area.moved(capture.tracked.window.bounds.origin());
+        let hangs_from = |(window, control): &crate::perception::diff::Typed| {
+            let control = self.snapshot.get(*window).map(|own| control.moved(own.tracked.window.bounds.origin()));
             control.is_some_and(|control| control.gap(panel) <= 12.0 && (control.x - panel.x).abs() <= 16)
         };
         reading.kind == DialogKind::Unknown

@@ -5,7 +5,7 @@ use super::halt::{LOST, Outcome};
 use super::pace::{BRISK, CAREFUL};
 use super::refusal::TAKEN_OVER;
 use super::stage::Stage;
-use crate::scene::Surface;
+use crate::perception::snapshot::WindowCapture;
 use lea_core::audit::Event;
 use lea_core::{
     Action, CachedLocation, ErrorKind, Healing, LocationCache, Method, Point, Role, Step, StepStatus, Target, Task, msg,
@@ -58,39 +58,39 @@ impl Recollections {
 
 impl Stage<'_> {
     /// From memory if the pixels bear that out, and otherwise by a search.
-    pub fn locate(&self, surface: &Surface, target: &Target) -> Result<Found, Miss> {
+    pub fn locate(&self, capture: &WindowCapture, target: &Target) -> Result<Found, Miss> {
         if let Some(pin) = self.cue.iter().flat_map(|cue| &cue.pins).rfind(|pin| pin.target == *target) {
-            return pin.locate(self, surface);
+            return pin.locate(self, capture);
         }
         let target_now = self.corrected(target);
-        let is_latest = |(picture, asked, _): &Answer| *picture == surface.fingerprint && asked == target_now;
+        let is_latest = |(picture, asked, _): &Answer| *picture == capture.fingerprint && asked == target_now;
         let known = self.memory.latest.take().filter(is_latest).map(|(.., outcome)| outcome);
         let outcome = known.unwrap_or_else(|| {
             let seen = self
-                .recall(surface, target)
-                .map_or_else(|| locate(&mut self.sight.eyes(), &surface.image, target_now), Ok);
-            seen.or_else(|miss| self.locate_in_tree(surface, target_now, miss))
+                .recall(capture, target)
+                .map_or_else(|| locate(&mut self.perception.parser(), &capture.image, target_now), Ok);
+            seen.or_else(|miss| self.locate_in_tree(capture, target_now, miss))
         });
-        self.memory.latest.replace(Some((surface.fingerprint, target_now.clone(), outcome.clone())));
+        self.memory.latest.replace(Some((capture.fingerprint, target_now.clone(), outcome.clone())));
         if let Ok(found) = &outcome
             && self.task.steps[self.step].target.as_ref() == Some(target)
         {
-            self.note_sighting(surface, found);
+            self.note_sighting(capture, found);
         }
         outcome
     }
 
-    pub fn note_sighting(&self, surface: &Surface, found: &Found) {
+    pub fn note_sighting(&self, capture: &WindowCapture, found: &Found) {
         if !self.step_was_sent {
-            self.memory.sighting.replace(Some(Aim { surface: surface.clone(), found: found.clone() }));
+            self.memory.sighting.replace(Some(Aim { capture: capture.clone(), found: found.clone() }));
         }
     }
 
     /// A twin is never taken from memory: its double could be anywhere.
-    fn recall(&self, surface: &Surface, target: &Target) -> Option<Found> {
+    fn recall(&self, capture: &WindowCapture, target: &Target) -> Option<Found> {
         let step = (0..=self.step).rev().find(|step| self.task.steps[*step].target.as_ref() == Some(target))?;
         let mut traces = self.memory.trusted(step).filter(|_| !has_twins(target));
-        traces.find_map(|trace| recall(&mut self.sight.close_eyes(), &surface.image, target, trace))
+        traces.find_map(|trace| recall(&mut self.perception.control_parser(), &capture.image, target, trace))
     }
 
     /// Sets the tempo of step number `index`, from 0, by whether its screen is a remembered one.
@@ -101,17 +101,18 @@ impl Stage<'_> {
         self.memory.sighting.take();
         self.memory.latest.take();
         let step = &self.task.steps[index];
-        let is_known = |surface: &&Surface, target: &Target| {
+        let is_known = |capture: &&WindowCapture, target: &Target| {
             let mut traces = self.memory.trusted(index);
             if target.role == Role::Row || has_twins(target) {
-                traces.any(|trace| shows_landmarks(&mut self.sight.close_eyes(), &surface.image, trace))
+                traces.any(|trace| shows_landmarks(&mut self.perception.control_parser(), &capture.image, trace))
             } else {
                 traces.next().is_some()
-                    && self.locate(surface, target).is_ok_and(|found| found.method == Method::Memory)
+                    && self.locate(capture, target).is_ok_and(|found| found.method == Method::Memory)
             }
         };
-        let mut surfaces = self.scene.at(&step.place).into_iter().filter(|surface| !surface.member.window.is_remote());
-        let is_brisk = step.target.as_ref().is_some_and(|target| surfaces.any(|surface| is_known(&surface, target)));
+        let mut captures =
+            self.snapshot.at(&step.place).into_iter().filter(|capture| !capture.tracked.window.is_remote());
+        let is_brisk = step.target.as_ref().is_some_and(|target| captures.any(|capture| is_known(&capture, target)));
         self.tempo = if is_brisk { &BRISK } else { &CAREFUL };
     }
 
@@ -120,7 +121,7 @@ impl Stage<'_> {
         let Some((target, what)) = step.target.as_ref().map(|target| (target, target.in_words())) else {
             return (None, None);
         };
-        let Some(Aim { surface, found }) = self.memory.sighting.take() else {
+        let Some(Aim { capture, found }) = self.memory.sighting.take() else {
             if outcome.as_ref().is_err_and(|halt| LOST.contains(&halt.error.code)) {
                 self.note(Event::TargetFailed, msg!("Not found: {what}.", "Introuvable : {what}."), None);
             }
@@ -132,7 +133,7 @@ impl Stage<'_> {
             Ok(StepStatus::Verified)
                 if found.method != Method::Correction && !matches!(step.action, Action::Scroll { .. }) =>
             {
-                let trace = self.trace_of(&surface, target, &found);
+                let trace = self.trace_of(&capture, target, &found);
                 if let Some(memory) = self.memory.change(self.step) {
                     // Where in a control the person clicked says nothing of its place.
                     let within = found.at - found.bounds.origin();
@@ -166,10 +167,10 @@ impl Stage<'_> {
         (Some(found.method), healed)
     }
 
-    fn trace_of(&self, surface: &Surface, target: &Target, found: &Found) -> CachedLocation {
+    fn trace_of(&self, capture: &WindowCapture, target: &Target, found: &Found) -> CachedLocation {
         let known = self.memory.trusted(self.step).find(|trace| found.method == Method::Memory && trace.at == found.at);
         known.cloned().unwrap_or_else(|| {
-            let seen = trace(&surface.image, &self.sight.view(surface), target, found, &|text| self.is_data(text));
+            let seen = trace(&capture.image, &self.perception.view(capture), target, found, &|text| self.is_data(text));
             // Only its screen is remembered of a target that is somewhere else each time.
             let at = if is_record(target) { target.at } else { seen.at };
             CachedLocation { at, whole_list: self.memory.whole_list, ..seen }

@@ -1,7 +1,7 @@
 //! Handing the application to a person for a while.
 
 use super::stage::Stage;
-use crate::scene::Surface;
+use crate::perception::snapshot::WindowCapture;
 use lea_core::{Message, Rect};
 
 impl Stage<'_> {
@@ -10,7 +10,7 @@ impl Stage<'_> {
         &mut self,
         cause: &Message,
         request: &Message,
-        dialog: Option<&Surface>,
+        dialog: Option<&WindowCapture>,
         wait: impl FnOnce(&mut Self) -> T,
     ) -> T {
         self.step_back(dialog);
@@ -21,10 +21,10 @@ impl Stage<'_> {
     }
 
     /// The person's input is no takeover from now on, and the observer knows which windows to leave clear.
-    pub fn step_back(&mut self, dialog: Option<&Surface>) {
+    pub fn step_back(&mut self, dialog: Option<&WindowCapture>) {
         self.vigil.disarm();
         let windows: Vec<Rect> =
-            self.scene.0.iter().chain(dialog).map(|surface| surface.member.window.bounds).collect();
+            self.snapshot.0.iter().chain(dialog).map(|capture| capture.tracked.window.bounds).collect();
         self.observer.works_in(&windows);
     }
 }

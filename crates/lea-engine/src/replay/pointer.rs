@@ -4,7 +4,7 @@ use super::door::Input;
 use super::halt::{self, Outcome};
 use super::pace::CAREFUL;
 use super::stage::{Keyboard, Stage, patience};
-use crate::scene::Surface;
+use crate::perception::snapshot::WindowCapture;
 use lea_core::{Action, Button, Chord, Key, Modifiers, Step, Target, WindowRef};
 use std::time::Duration;
 
@@ -24,12 +24,12 @@ impl Stage<'_> {
     }
 
     pub fn drag(&mut self, step: &Step, to: &Target, to_place: &WindowRef) -> Outcome {
-        let finder = |stage: &Stage, surface: &Surface| stage.locate(surface, to);
+        let finder = |stage: &Stage, capture: &WindowCapture| stage.locate(capture, to);
         self.find(to_place, patience(step), &to.in_words(), &finder)?;
         let from = self.aim_at_target(step)?;
         let to = self.find(to_place, patience(step), &to.in_words(), &finder)?;
-        let before = self.scene.clone();
-        self.send(from.surface.id(), Input::Drag { from: from.on_screen(), to: to.on_screen() })?;
+        let before = self.snapshot.clone();
+        self.send(from.capture.id(), Input::Drag { from: from.on_screen(), to: to.on_screen() })?;
         self.verify(step, &before)
     }
 
@@ -39,7 +39,7 @@ impl Stage<'_> {
         match &step.target {
             Some(field) if self.keyboard != Keyboard::In(Box::new(field.clone())) => {
                 let aim = self.aim_at_target(step)?;
-                self.send(aim.surface.id(), Input::click(aim.on_screen()))?;
+                self.send(aim.capture.id(), Input::click(aim.on_screen()))?;
             }
             None if depends_on_focus && self.keyboard == Keyboard::Unknown => return Err(halt::keyboard_unknown()),
             _ => {}
@@ -48,12 +48,12 @@ impl Stage<'_> {
             self.settle(AFTER_TYPING)?;
         }
         let window = self.take_keyboard(step)?.id();
-        let mut before = self.scene.clone();
+        let mut before = self.snapshot.clone();
         for (index, chord) in keys.iter().enumerate() {
             if index > 0 {
                 // Only what the last key does is its effect.
                 self.settle(CAREFUL.quiet)?;
-                before = self.scene.clone();
+                before = self.snapshot.clone();
             }
             self.send(window, Input::Key(*chord))?;
         }

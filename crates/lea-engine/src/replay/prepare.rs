@@ -1,8 +1,8 @@
 //! What must hold before the first input: the task's windows are there, and its values can be typed.
 
 use super::setup::Observer;
-use crate::values::Values;
-use crate::windows::{NamedWindow, find_successor, find_task_window};
+use crate::prepared::values::Values;
+use crate::prepared::windows::{NamedWindow, find_successor, find_task_window};
 use lea_core::text::one_line;
 use lea_core::{Action, Error, Result, Step, Task, msg};
 use lea_desktop::{Desktop, Window};

@@ -2,8 +2,8 @@
 
 use super::stage::{Stage, patience};
 use super::verify::{Values, fulfils};
-use crate::changes::Change;
-use crate::scene::Part;
+use crate::perception::diff::Change;
+use crate::perception::snapshot::WindowKind;
 use lea_core::text::{fold, match_key};
 use lea_core::{Effect, Lookup, Pattern, Step};
 use std::time::Duration;
@@ -107,8 +107,8 @@ impl Stage<'_> {
     }
 
     pub(super) fn shows_line(&self, fits: impl Fn(&str) -> bool) -> bool {
-        let mut surfaces = self.scene.0.iter().filter(|surface| surface.member.part != Part::Popup);
-        surfaces.any(|surface| self.sight.view(surface).lines.iter().any(|line| fits(&line.text)))
+        let mut captures = self.snapshot.0.iter().filter(|capture| capture.tracked.part != WindowKind::Popup);
+        captures.any(|capture| self.perception.view(capture).lines.iter().any(|line| fits(&line.text)))
     }
 
     fn asked(&self) -> Vec<String> {

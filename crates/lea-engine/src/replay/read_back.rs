@@ -4,8 +4,8 @@ use super::aim::target_of;
 use super::entry::{CARET_BLINK, OVERLAP, Typing};
 use super::halt::{self, Attempt, Halt};
 use super::stage::Stage;
-use crate::field::{Content, tail};
-use crate::scene::Surface;
+use crate::perception::field_text::{FieldText, tail};
+use crate::perception::snapshot::WindowCapture;
 use lea_core::text::match_key;
 use lea_core::{Action, Format, Rect, Step};
 use lea_vision::Extent;
@@ -23,7 +23,7 @@ pub(crate) struct Entered {
 impl Stage<'_> {
     /// Skipping needs more proof than checking: the free reading must agree, and nothing may be out of sight.
     pub fn already_holds(&self, typing: &Typing) -> bool {
-        let content = Content::read(&self.sight, &typing.field.surface, typing.field.found.bounds);
+        let content = FieldText::read(&self.perception, &typing.field.capture, typing.field.found.bounds);
         let is_hint = typing.field.found.control.as_ref().is_some_and(|field| field.states.pale);
         match (typing.appends, typing.value.is_empty()) {
             (true, is_empty) => is_empty,
@@ -46,12 +46,12 @@ impl Stage<'_> {
         typing: &Typing,
         so_far: &str,
         fresh: usize,
-        before: &Surface,
+        before: &WindowCapture,
         earlier: &[String],
     ) -> bool {
-        let Some(now) = self.scene.get(before.id()) else { return false };
+        let Some(now) = self.snapshot.get(before.id()) else { return false };
         let shows_in = |bounds: Rect| {
-            let content = Content::read(&self.sight, now, bounds);
+            let content = FieldText::read(&self.perception, now, bounds);
             let (count, is_full) = (so_far.chars().count(), content.is_full(typing.text_height));
             if typing.is_secret || (self.cue.is_some() && content.hides(so_far)) {
                 self.cue.iter().for_each(|cue| cue.saw_bullets.set(true));
@@ -59,7 +59,8 @@ impl Stage<'_> {
                     .bullets()
                     .is_some_and(|bullets| bullets == count || (bullets < count && bullets > 4 && is_full));
             } else if so_far.trim().is_empty() {
-                let is_hint = self.sight.view(now).control_at(bounds.centre()).is_some_and(|field| field.states.pale);
+                let is_hint =
+                    self.perception.view(now).control_at(bounds.centre()).is_some_and(|field| field.states.pale);
                 return typing.appends || content.is_empty() || is_hint;
             }
             // A unit or a floating label stays in the field whatever it holds; it is told from old text by standing apart.
@@ -93,14 +94,14 @@ impl Stage<'_> {
     }
 
     pub fn mismatch(&mut self, typing: &Typing, so_far: &str, what: &lea_core::Message) -> Halt {
-        let window = typing.field.surface.id();
+        let window = typing.field.capture.id();
         if typing.is_secret {
             return halt::secret_not_taken(what);
         }
         let shown = self
-            .scene
+            .snapshot
             .get(window)
-            .map(|now| Content::read(&self.sight, now, typing.field.found.bounds).text())
+            .map(|now| FieldText::read(&self.perception, now, typing.field.found.bounds).text())
             .unwrap_or_default();
         halt::wrong_value(what, &self.without_secrets(tail(&shown, 200)), tail(so_far, 200))
     }
@@ -117,10 +118,10 @@ impl Stage<'_> {
             let (target, Action::Set { format, .. }) = (target_of(&step)?, &step.action) else { continue };
             let mut shown = String::new();
             let is_intact = |stage: &Stage| {
-                let Some(Ok(field)) = stage.glance(&step.place, &|stage, surface| stage.locate(surface, target)) else {
+                let Some(Ok(field)) = stage.glance(&step.place, &|stage, capture| stage.locate(capture, target)) else {
                     return Some(());
                 };
-                let content = Content::read(&stage.sight, &field.surface, field.found.bounds);
+                let content = FieldText::read(&stage.perception, &field.capture, field.found.bounds);
                 shown = content.text();
                 // A wide value shows only its start or end. Text that is not the value's own may be a hint or a unit.
                 let size = field.found.text_height;
@@ -134,7 +135,7 @@ impl Stage<'_> {
                     || content.shows_as(&value, format, &[])
                     || content.shows(&value, Extent::Within, &[])
                     // In a compressed picture, only a part of its frame may be seen this time.
-                    || (bounds != field.found.bounds && bounds.overlaps(field.found.bounds) && Content::read(&stage.sight, &field.surface, bounds).shows_as(&value, format, &[])))
+                    || (bounds != field.found.bounds && bounds.overlaps(field.found.bounds) && FieldText::read(&stage.perception, &field.capture, bounds).shows_as(&value, format, &[])))
                 .then_some(())
             };
             if self.wait_for(CARET_BLINK, is_intact)?.is_none() {

@@ -3,8 +3,8 @@
 use super::halt::{self, Halt, Outcome};
 use super::pace::CAREFUL;
 use super::stage::{Stage, patience};
-use crate::lookup::{Lookup, Seen};
-use crate::scene::Scene;
+use crate::perception::snapshot::Snapshot;
+use crate::prepared::value_finder::{Seen, ValueFinder};
 use lea_core::text::one_line;
 use lea_core::{Action, Step, StepStatus, msg};
 use lea_vision::{Found, Miss};
@@ -21,29 +21,30 @@ impl Stage<'_> {
         self.wait_for_news(step, name, example)?;
         let mut last = Err(Miss::Absent);
         let value = self.wait_for(patience(step), |stage| {
-            last = stage.excerpt(&stage.scene, step);
-            last.as_ref().ok().and_then(|(surface, excerpt)| excerpt.certain(&surface.image, example))
+            last = stage.span(&stage.snapshot, step);
+            last.as_ref().ok().and_then(|(capture, span)| span.certain(&capture.image, example))
         })?;
-        let (surface, excerpt) = last.map_err(|miss| not_found(name, miss))?;
+        let (capture, span) = last.map_err(|miss| not_found(name, miss))?;
         if step.target.is_none() {
-            self.note_sighting(&surface, &Found::text(excerpt.bounds(), self.sight.view(&surface).text_height));
+            self.note_sighting(&capture, &Found::text(span.bounds(), self.perception.view(&capture).text_height));
         }
-        let shown = self.without_secrets(excerpt.text());
-        let value = value.filter(|_| shown == excerpt.text()).ok_or_else(|| doubtful(name, &shown, example))?;
+        let shown = self.without_secrets(span.text());
+        let value = value.filter(|_| shown == span.text()).ok_or_else(|| doubtful(name, &shown, example))?;
         self.values.give_read(name, &value);
         Ok(StepStatus::Verified)
     }
 
     pub fn has_value(&self, step: &Step) -> bool {
-        !matches!(self.excerpt(&self.scene, step), Err(Miss::Absent | Miss::Elsewhere))
+        !matches!(self.span(&self.snapshot, step), Err(Miss::Absent | Miss::Elsewhere))
     }
 
     /// A total may follow its figures a moment late, and may then be what it was. The number of a record that has just
     /// been saved never is.
     fn wait_for_news(&mut self, step: &Step, name: &str, example: &str) -> Result<(), Halt> {
         if let Some((sent, before)) = self.last_input.clone() {
-            let text =
-                |stage: &Self, scene: &Scene| stage.excerpt(scene, step).ok().map(|(_, own)| own.text().to_owned());
+            let text = |stage: &Self, snapshot: &Snapshot| {
+                stage.span(snapshot, step).ok().map(|(_, own)| own.text().to_owned())
+            };
             let old = text(self, &before);
             let is_left_over =
                 matches!(step.action, Action::Read { changes: true, .. }) && old == text(self, &self.opening);
@@ -54,7 +55,7 @@ impl Stage<'_> {
                 None if !must_change => MAY_CHANGE,
                 _ => patience(step),
             };
-            let is_new = |stage: &Self| (text(stage, &stage.scene) != old).then_some(());
+            let is_new = |stage: &Self| (text(stage, &stage.snapshot) != old).then_some(());
             if let (None, Some(old), true) =
                 (self.wait_for(limit.saturating_sub(sent.elapsed()), is_new)?, &old, must_change)
             {
@@ -68,9 +69,10 @@ impl Stage<'_> {
         self.done.last().is_some_and(|(last, _)| self.task.steps[*last].place.window == step.place.window)
     }
 
-    fn excerpt(&self, scene: &Scene, step: &Step) -> Seen {
-        let locate = &|surface: &_, target: &_| self.locate(surface, target);
-        Lookup { sight: &self.sight, values: self.values, opening: &self.opening, locate }.excerpt(scene, step)
+    fn span(&self, snapshot: &Snapshot, step: &Step) -> Seen {
+        let locate = &|capture: &_, target: &_| self.locate(capture, target);
+        ValueFinder { perception: &self.perception, values: self.values, opening: &self.opening, locate }
+            .span(snapshot, step)
     }
 }
 

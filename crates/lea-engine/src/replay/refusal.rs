@@ -1,8 +1,8 @@
 //! The reasons for which a guard, a dialog or a person stops a run, each with what to do next.
 
 use super::halt::{Halt, check_first, refuse};
-use crate::dialogs::{Dialog, Manner};
-use crate::hazard::Hazard;
+use crate::perception::dialogs::{Dialog, DialogForm};
+use crate::perception::hazard::Hazard;
 use lea_core::text::one_line;
 use lea_core::{DialogKind, Message, msg};
 
@@ -101,10 +101,10 @@ pub(crate) fn dialog_in_words(kind: DialogKind, text: &str) -> Message {
     }
 }
 
-pub(crate) fn surprise(Dialog { reading, manner, .. }: &Dialog, text: &str) -> Halt {
+pub(crate) fn surprise(Dialog { reading, form, .. }: &Dialog, text: &str) -> Halt {
     let (dialog, buttons) = (dialog_in_words(reading.kind, text), one_line(&reading.wording.buttons.join(" | ")));
     let next = match reading.kind {
-        _ if *manner == Manner::Foreign => msg!(
+        _ if *form == DialogForm::Foreign => msg!(
             "It is another program's, where she never clicks. Answer it, then see whether the task must run again.",
             "Cela vient d'un autre programme, où elle ne clique jamais. Répondez-y, puis voyez s'il faut relancer la tâche."
         ),

@@ -8,10 +8,10 @@ use super::run::{Run, TaskUpdates};
 use super::setup::{Observer, Services};
 use super::stage::{Keyboard, Scenery, Stage, patience};
 use super::vigil::Vigil;
-use crate::scene::Family;
-use crate::script::PreparedTask;
-use crate::sight::Sight;
-use crate::windows::NamedWindow;
+use crate::perception::cache::PerceptionCache;
+use crate::perception::snapshot::WindowSet;
+use crate::prepared::task::PreparedTask;
+use crate::prepared::windows::NamedWindow;
 use lea_core::audit::Entry;
 use lea_core::{Checkpoint, Error, Lookup, Result, StepStatus, Task};
 use lea_desktop::{InputLock, Window};
@@ -26,7 +26,7 @@ pub struct Runner<'a> {
     vigil: Vigil,
     _lock: InputLock,
     /// What has been read is not read again for the next row.
-    sight: Sight,
+    perception: PerceptionCache,
     has_sent: bool,
     slowest_answer: Option<Duration>,
     lookups: Vec<Lookup>,
@@ -54,8 +54,8 @@ impl<'a> Runner<'a> {
         setup.brake.check()?;
         let _lock = setup.desktop.lock_input()?;
         let vigil = Vigil::start(setup.desktop, &setup.brake)?;
-        let (sight, has_sent, slowest_answer, lookups, unsaved, chosen) = Default::default();
-        Ok(Self { setup, vigil, _lock, sight, has_sent, slowest_answer, lookups, unsaved, named, chosen })
+        let (perception, has_sent, slowest_answer, lookups, unsaved, chosen) = Default::default();
+        Ok(Self { setup, vigil, _lock, perception, has_sent, slowest_answer, lookups, unsaved, named, chosen })
     }
 
     /// For a person who has just handed over. She starts at once, and any touch stops her: had she waited for their
@@ -66,20 +66,20 @@ impl<'a> Runner<'a> {
         Ok(runner)
     }
 
-    /// Does one step, from 0, with what `sight` has read, and adds it to `run`.
+    /// Does one step, from 0, with what `perception` has read, and adds it to `run`.
     pub(crate) fn play_step(
         &mut self,
         script: &PreparedTask,
         index: usize,
-        sight: &mut Sight,
+        perception: &mut PerceptionCache,
         observer: &mut dyn Observer,
         run: &mut Run,
     ) -> Result<()> {
         let (task, mut playing) = (script.values.fill_hints(&script.task), Playing::new(observer));
         check_value(self.setup.desktop, &task.steps[index], &script.values)?;
-        (playing.run, self.sight) = (take(run), take(sight));
+        (playing.run, self.perception) = (take(run), take(perception));
         let played = self.play_steps(&mut playing, script, &task, index..index + 1);
-        *sight = take(&mut self.sight);
+        *perception = take(&mut self.perception);
         *run = self.conclude(playing.run, played, script)?;
         Ok(())
     }
@@ -191,9 +191,9 @@ impl<'a> Runner<'a> {
     ) -> Played<T> {
         let (desktop, run) = (self.setup.desktop, &mut playing.run);
         let windows = self.wait(wait, |runner| runner.windows_of(task, playing.caller.is_none(), playing.observer))?;
-        let family = Family::new(desktop, windows)?;
-        family.at_start().iter().try_for_each(|window| self.setup.warden.allows(window))?;
-        let scenery = Scenery::of(&task.steps[first], family, take(&mut self.sight), desktop)?;
+        let window_set = WindowSet::new(desktop, windows)?;
+        window_set.at_start().iter().try_for_each(|window| self.setup.warden.allows(window))?;
+        let scenery = Scenery::of(&task.steps[first], window_set, take(&mut self.perception), desktop)?;
         let memory = Recollections::load(&script.task, self.setup.recall);
         let mut stage = Stage::new(self.setup, &self.vigil, task, &script.values, scenery, memory, playing.observer);
         (stage.step, stage.caller, stage.has_sent) = (first, playing.caller, self.has_sent);
@@ -205,7 +205,7 @@ impl<'a> Runner<'a> {
         run.picture = outcome.is_err().then(|| stage.picture()).flatten();
         run.learnt.push(TaskUpdates::on(&mut stage, outcome.as_ref().err()));
         run.deeds = stage.deeds().or(run.deeds.take());
-        (self.sight, self.has_sent, run.headway) = (stage.sight, stage.has_sent, stage.headway);
+        (self.perception, self.has_sent, run.headway) = (stage.perception, stage.has_sent, stage.headway);
         outcome.map_err(Trouble::Halted)
     }
 

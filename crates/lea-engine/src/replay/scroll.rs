@@ -7,8 +7,8 @@ use super::memory::is_record;
 use super::pace::CAREFUL;
 use super::stage::{Stage, patience};
 use super::survey::{DOWN, UP};
-use crate::changes::marks;
-use crate::scene::{Part, Surface};
+use crate::perception::diff::changed_rects;
+use crate::perception::snapshot::{WindowCapture, WindowKind};
 use lea_core::{Action, Image, Point, Role, Step, StepStatus};
 use lea_vision::{Column, Found, Miss, ParsedScreen};
 use std::time::Duration;
@@ -35,12 +35,12 @@ impl<'a> Stage<'a> {
         let target = target_of(step)?;
         // The content that surrounded the spot may have scrolled away. The wheel clicks nothing, so its old place
         // will do, unless a list or a spinner now lies there, whose value the wheel would change.
-        let finder = |stage: &Stage, surface: &Surface| {
-            let found = stage.locate(surface, target).unwrap_or(Found {
-                at: surface.image.bounds().grown(-target.text_height * 2).clamp(target.at),
+        let finder = |stage: &Stage, capture: &WindowCapture| {
+            let found = stage.locate(capture, target).unwrap_or(Found {
+                at: capture.image.bounds().grown(-target.text_height * 2).clamp(target.at),
                 ..Found::text(target.bounds, target.text_height)
             });
-            let view = stage.sight.view(surface);
+            let view = stage.perception.view(capture);
             let takes_wheel = |at: Point| {
                 view.control_at(at).is_some_and(|control| {
                     matches!(control.role, Role::Dropdown | Role::Field) && view.is_one_line(control.bounds)
@@ -49,7 +49,7 @@ impl<'a> Stage<'a> {
             let mut spots = (0..12)
                 .map(|shift| found.at + Point::new(shift * 40, 0))
                 .chain((1..12).map(|shift| found.at - Point::new(shift * 40, 0)));
-            let at = spots.find(|at| surface.image.bounds().contains(*at) && !takes_wheel(*at)).ok_or(Miss::Absent)?;
+            let at = spots.find(|at| capture.image.bounds().contains(*at) && !takes_wheel(*at)).ok_or(Miss::Absent)?;
             Ok(Found { at, ..found })
         };
         let aim = self.aim(&step.place, patience(step), &target.in_words(), true, &finder)?;
@@ -61,7 +61,7 @@ impl<'a> Stage<'a> {
         self.typed.clear();
         let mut moved = false;
         for _ in 0..turns {
-            if !self.turn_wheel(aim.surface.id(), aim.on_screen(), each)? {
+            if !self.turn_wheel(aim.capture.id(), aim.on_screen(), each)? {
                 break;
             }
             moved = true;
@@ -88,7 +88,8 @@ impl<'a> Stage<'a> {
         let taught = (steps[..index].iter().rev().find_map(|earlier| wheel(earlier, 1)))
             .or_else(|| steps[index..].iter().find_map(|later| wheel(later, -1)));
         self.restore(&step.place)?;
-        let is_there = |stage: &Stage| (stage.is_in_view(step) || stage.scene.at(&step.place).is_empty()).then_some(());
+        let is_there =
+            |stage: &Stage| (stage.is_in_view(step) || stage.snapshot.at(&step.place).is_empty()).then_some(());
         let waited = if taught.is_some() { CAREFUL.quiet * 5 } else { SLOW_SCREEN };
         if self.wait_for(waited, is_there)?.is_some() {
             return Ok(());
@@ -122,12 +123,12 @@ impl<'a> Stage<'a> {
         for turns in 0..MAX_SWEEP {
             // Once it scrolls anyway, it leaves room for the answer that may appear beside the target.
             let is_done = self.is_in_view(step) && (turns == 0 || !self.is_near_edge(step, way));
-            let is_free = self.scene.parts(Part::Popup).next().is_none();
-            let surface = self.scene.at(&step.place).first().copied().filter(|_| is_free && !is_done);
-            let place = |surface: &Surface| {
-                Some((surface.id(), surface.on_screen(spot(&self.sight.view(surface), &surface.image)?)))
+            let is_free = self.snapshot.parts(WindowKind::Popup).next().is_none();
+            let capture = self.snapshot.at(&step.place).first().copied().filter(|_| is_free && !is_done);
+            let place = |capture: &WindowCapture| {
+                Some((capture.id(), capture.on_screen(spot(&self.perception.view(capture), &capture.image)?)))
             };
-            let Some((window, at)) = surface.and_then(place) else { break };
+            let Some((window, at)) = capture.and_then(place) else { break };
             self.uncover(window, at)?;
             if self.desktop.window_at(at)? != Some(window) || !self.turn_wheel(window, at, Point::new(0, way))? {
                 break;
@@ -139,24 +140,24 @@ impl<'a> Stage<'a> {
 
     /// Turns the wheel, and says whether anything but a scrollbar moved.
     pub fn turn_wheel(&mut self, window: lea_desktop::WindowId, at: Point, notches: Point) -> halt::Attempt<bool> {
-        let Some(before) = self.scene.get(window).cloned() else { return Ok(false) };
+        let Some(before) = self.snapshot.get(window).cloned() else { return Ok(false) };
         self.send(window, Input::Scroll { at, notches })?;
         let has_moved = |stage: &Stage| {
-            let now = stage.scene.get(window)?;
-            let places = |surface: &Surface| {
+            let now = stage.snapshot.get(window)?;
+            let places = |capture: &WindowCapture| {
                 stage
-                    .sight
-                    .view(surface)
+                    .perception
+                    .view(capture)
                     .lines
                     .iter()
                     .map(|line| (line.bounds.origin(), line.text.clone()))
                     .collect::<Vec<_>>()
             };
-            (!marks(&before, now).is_empty() && (places(&before) != places(now) || places(now).is_empty()))
+            (!changed_rects(&before, now).is_empty() && (places(&before) != places(now) || places(now).is_empty()))
                 .then_some(())
         };
         self.desktop.wait_input_idle(window)?;
-        let patience = SCROLL_RESPONSE * if before.member.window.is_remote() { 2 } else { 1 };
+        let patience = SCROLL_RESPONSE * if before.tracked.window.is_remote() { 2 } else { 1 };
         let moved = self.wait_for(patience, has_moved)?.is_some();
         self.settle(CAREFUL.quiet)?;
         Ok(moved)
@@ -164,29 +165,29 @@ impl<'a> Stage<'a> {
 
     fn is_near_edge(&self, step: &Step, way: i32) -> bool {
         let Some(target) = step.target.as_ref().filter(|_| way == DOWN) else { return false };
-        let is_low = |surface: &&Surface| {
-            self.locate(surface, target)
-                .is_ok_and(|found| surface.image.height() - found.bounds.bottom() < found.text_height * 7)
+        let is_low = |capture: &&WindowCapture| {
+            self.locate(capture, target)
+                .is_ok_and(|found| capture.image.height() - found.bounds.bottom() < found.text_height * 7)
         };
-        self.scene.at(&step.place).iter().any(is_low)
+        self.snapshot.at(&step.place).iter().any(is_low)
     }
 
     /// Whether `step`'s target shows whole, clear of the window's edge. For a row, its list is enough.
     fn is_in_view(&self, step: &Step) -> bool {
         let Some(target) = &step.target else { return false };
-        let shows = |surface: &&Surface| match target.role {
-            Role::Row => !Column::find(&surface.image, &self.sight.view(surface), target, None).cells.is_empty(),
-            _ => match self.locate(surface, target) {
+        let shows = |capture: &&WindowCapture| match target.role {
+            Role::Row => !Column::find(&capture.image, &self.perception.view(capture), target, None).cells.is_empty(),
+            _ => match self.locate(capture, target) {
                 Ok(Found { bounds, text_height, control, .. }) => {
                     let is_squat = control.is_some_and(|field| {
                         matches!(field.role, Role::Field | Role::Dropdown)
                             && bounds.height < text_height.min(target.bounds.height * 3 / 5)
                     });
-                    surface.image.bounds().grown(-2).encloses(bounds) && !is_squat
+                    capture.image.bounds().grown(-2).encloses(bounds) && !is_squat
                 }
                 Err(miss) => matches!(miss, Miss::Ambiguous(_)),
             },
         };
-        self.scene.at(&step.place).iter().any(shows)
+        self.snapshot.at(&step.place).iter().any(shows)
     }
 }

@@ -10,10 +10,10 @@ use super::pace::{CAREFUL, Tempo};
 use super::read_back::Entered;
 use super::setup::{Observer, Services};
 use super::vigil::Vigil;
-use crate::changes::{Typed, marks};
-use crate::scene::{Family, Scene, Surface};
-use crate::sight::Sight;
-use crate::values::Values;
+use crate::perception::cache::PerceptionCache;
+use crate::perception::diff::{Typed, changed_rects};
+use crate::perception::snapshot::{Snapshot, WindowCapture, WindowSet};
+use crate::prepared::values::Values;
 use lea_core::text::match_key;
 use lea_core::{Checkpoint, Image, Rect, Result, Step, Target, Task};
 use lea_desktop::Desktop;
@@ -33,10 +33,10 @@ pub(crate) struct Stage<'a> {
     pub vigil: &'a Vigil,
     pub task: &'a Task,
     pub values: &'a Values,
-    pub family: Family,
+    pub window_set: WindowSet,
     pub observer: &'a mut dyn Observer,
-    pub sight: Sight,
-    pub scene: Scene,
+    pub perception: PerceptionCache,
+    pub snapshot: Snapshot,
     /// When more than a caret or a decoration last changed, or input was sent.
     pub stirred: Instant,
     /// When the last text that was typed will have been taken in.
@@ -70,15 +70,15 @@ pub(crate) struct Stage<'a> {
     /// How long the current step has been idle for want of an answer from the application.
     pub waited: Duration,
     /// The scene before the input of a step that was judged briskly.
-    pub lingering: Option<Scene>,
+    pub lingering: Option<Snapshot>,
     /// The longest that a step which commits has taken to be confirmed, in this run or an earlier row's.
     pub slowest_answer: Option<Duration>,
     /// The task is a login that a row begins with, and saves nothing of that row.
     pub is_preamble: bool,
     /// The scene as the stage was set.
-    pub opening: Scene,
+    pub opening: Snapshot,
     /// When the last input left, and the scene just before.
-    pub last_input: Option<(Instant, Scene)>,
+    pub last_input: Option<(Instant, Snapshot)>,
     pub keyboard: Keyboard,
     pub typed: Vec<Typed>,
     pub entered: Vec<Entered>,
@@ -93,17 +93,22 @@ pub(crate) struct Stage<'a> {
 /// The windows as they were last seen, and what has been read in them.
 #[derive(Default)]
 pub(crate) struct Scenery {
-    pub family: Family,
-    pub scene: Scene,
-    pub sight: Sight,
+    pub window_set: WindowSet,
+    pub snapshot: Snapshot,
+    pub perception: PerceptionCache,
 }
 
 impl Scenery {
     /// Starts reading the window of the `first` step.
-    pub fn of(first: &Step, mut family: Family, sight: Sight, desktop: &dyn Desktop) -> Result<Self> {
-        let scene = family.capture(desktop)?;
-        scene.at(&first.place).first().inspect(|surface| sight.read_ahead(surface));
-        Ok(Self { family, scene, sight })
+    pub fn of(
+        first: &Step,
+        mut window_set: WindowSet,
+        perception: PerceptionCache,
+        desktop: &dyn Desktop,
+    ) -> Result<Self> {
+        let snapshot = window_set.capture(desktop)?;
+        snapshot.at(&first.place).first().inspect(|capture| perception.read_ahead(capture));
+        Ok(Self { window_set, snapshot, perception })
     }
 }
 
@@ -127,7 +132,7 @@ impl<'a> Stage<'a> {
         vigil: &'a Vigil,
         task: &'a Task,
         values: &'a Values,
-        Scenery { family, scene, sight }: Scenery,
+        Scenery { window_set, snapshot, perception }: Scenery,
         memory: Recollections,
         observer: &'a mut dyn Observer,
     ) -> Self {
@@ -137,21 +142,21 @@ impl<'a> Stage<'a> {
             setup,
             desktop: setup.desktop,
             vigil,
-            lookout: Lookout::new(&family.showing),
-            terminal: setup.desktop.focused().ok().flatten().filter(|window| !family.has(*window)),
+            lookout: Lookout::new(&window_set.showing),
+            terminal: setup.desktop.focused().ok().flatten().filter(|window| !window_set.has(*window)),
             headway: Checkpoint::default(),
             caller: None,
             approved: Vec::new(),
             task,
             values,
-            family,
+            window_set,
             observer,
-            sight,
-            opening: scene.clone(),
+            perception,
+            opening: snapshot.clone(),
             last_input: None,
             slowest_answer: None,
             is_preamble: false,
-            scene,
+            snapshot,
             stirred,
             digested: None,
             tempo: &CAREFUL,
@@ -213,18 +218,18 @@ impl<'a> Stage<'a> {
     }
 
     pub fn capture(&mut self) -> Attempt<bool> {
-        let scene = self.family.capture(self.desktop)?;
-        let is_calm = |new: &Surface| {
-            self.scene.get(new.id()).is_some_and(|old| {
-                old.member.window.bounds == new.member.window.bounds
-                    && marks(old, new).iter().all(|area| area.width.max(area.height) <= DECORATION)
+        let snapshot = self.window_set.capture(self.desktop)?;
+        let is_calm = |new: &WindowCapture| {
+            self.snapshot.get(new.id()).is_some_and(|old| {
+                old.tracked.window.bounds == new.tracked.window.bounds
+                    && changed_rects(old, new).iter().all(|area| area.width.max(area.height) <= DECORATION)
             })
         };
-        if scene.0.len() != self.scene.0.len() || !scene.0.iter().all(is_calm) {
+        if snapshot.0.len() != self.snapshot.0.len() || !snapshot.0.iter().all(is_calm) {
             self.stirred = Instant::now();
         }
-        let differs = !scene.is_same(&self.scene);
-        self.scene = scene;
+        let differs = !snapshot.is_same(&self.snapshot);
+        self.snapshot = snapshot;
         Ok(differs)
     }
 
@@ -284,50 +289,50 @@ impl<'a> Stage<'a> {
 
     /// The task's windows alone, laid out as on the screen, with any secret painted over.
     pub fn picture(&self) -> Option<Image> {
-        paint(&self.scene, &self.secret_areas())
+        paint(&self.snapshot, &self.secret_areas())
     }
 
     /// One of them, with the same painted over.
-    pub fn veiled(&self, surface: &Surface) -> Image {
-        let mut picture = Image::clone(&surface.image);
-        let own = self.secret_areas().into_iter().filter(|(window, _)| *window == surface.id());
+    pub fn veiled(&self, capture: &WindowCapture) -> Image {
+        let mut picture = Image::clone(&capture.image);
+        let own = self.secret_areas().into_iter().filter(|(window, _)| *window == capture.id());
         own.for_each(|(_, area)| picture.fill(area, [0; 3]));
         picture
     }
 
     /// Where an area of one window lies on that picture.
     pub fn on_picture(&self, window: lea_desktop::WindowId, area: Rect) -> Option<Rect> {
-        Some(self.scene.get(window)?.placed(area).moved(-extent(&self.scene)?.origin()))
+        Some(self.snapshot.get(window)?.placed(area).moved(-extent(&self.snapshot)?.origin()))
     }
 
     fn secret_areas(&self) -> Vec<Typed> {
         let mut areas = self.hidden.clone();
-        for surface in self.scene.0.iter().filter(|_| self.values.secrets().next().is_some()) {
-            let view = self.sight.view(surface);
+        for capture in self.snapshot.0.iter().filter(|_| self.values.secrets().next().is_some()) {
+            let view = self.perception.view(capture);
             areas.extend(
                 view.lines
                     .iter()
                     .filter(|line| self.shows_secret(&line.text))
-                    .map(|line| (surface.id(), line.bounds.grown(2))),
+                    .map(|line| (capture.id(), line.bounds.grown(2))),
             );
         }
         areas
     }
 }
 
-fn extent(scene: &Scene) -> Option<Rect> {
-    scene.0.iter().map(|surface| surface.member.window.bounds).reduce(Rect::union)
+fn extent(snapshot: &Snapshot) -> Option<Rect> {
+    snapshot.0.iter().map(|capture| capture.tracked.window.bounds).reduce(Rect::union)
 }
 
-fn paint(scene: &Scene, blanks: &[Typed]) -> Option<Image> {
-    let whole = extent(scene)?;
+fn paint(snapshot: &Snapshot, blanks: &[Typed]) -> Option<Image> {
+    let whole = extent(snapshot)?;
     let mut picture = Image::filled(whole.width, whole.height, [96; 3]);
-    for surface in &scene.0 {
-        let corner = surface.member.window.bounds.origin() - whole.origin();
+    for capture in &snapshot.0 {
+        let corner = capture.tracked.window.bounds.origin() - whole.origin();
         // The system's frame is not captured, and a dialog would melt into the window behind it.
-        picture.fill(surface.image.bounds().moved(corner).grown(2), [64; 3]);
-        picture.paste(&surface.image, corner);
-        for (_, area) in blanks.iter().filter(|(window, _)| *window == surface.id()) {
+        picture.fill(capture.image.bounds().moved(corner).grown(2), [64; 3]);
+        picture.paste(&capture.image, corner);
+        for (_, area) in blanks.iter().filter(|(window, _)| *window == capture.id()) {
             picture.fill(area.moved(corner), [0; 3]);
         }
     }

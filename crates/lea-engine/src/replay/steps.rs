@@ -30,7 +30,7 @@ impl Stage<'_> {
                 false => Ok(StepStatus::Skipped),
             });
             let sighting = self.memory.sighting.borrow().clone();
-            let found = sighting.as_ref().and_then(|aim| self.on_picture(aim.surface.id(), aim.found.bounds));
+            let found = sighting.as_ref().and_then(|aim| self.on_picture(aim.capture.id(), aim.found.bounds));
             if self.step_was_sent {
                 self.note_deed(sighting);
             }
@@ -60,11 +60,11 @@ impl Stage<'_> {
     pub fn start(&mut self) -> Attempt<()> {
         self.wait_out_hold()?;
         if self.has_sent { self.give_way() } else { self.wait_for_rest() }?;
-        self.scene = self.family.bring_into_sight(self.desktop)?;
+        self.snapshot = self.window_set.bring_into_sight(self.desktop)?;
         self.capture()?;
         self.check_screen()?;
         self.attend()?;
-        self.lookout.accept(&self.scene);
+        self.lookout.accept(&self.snapshot);
         Ok(())
     }
 

@@ -4,8 +4,8 @@ use super::door::Input;
 use super::halt::{self, Attempt};
 use super::pace::CAREFUL;
 use super::stage::Stage;
-use crate::changes::marks;
-use crate::scene::Surface;
+use crate::perception::diff::changed_rects;
+use crate::perception::snapshot::WindowCapture;
 use lea_core::{Point, Rect, Target};
 use lea_desktop::WindowId;
 use lea_vision::Column;
@@ -119,9 +119,9 @@ fn first_cell(row: &str) -> &str {
 }
 
 impl Stage<'_> {
-    pub fn sheet(&self, surface: &Surface, target: &Target, value: &str, earlier: Option<Rect>) -> Sheet {
-        let view = self.sight.view(surface);
-        let column = Column::find(&surface.image, &view, target, earlier);
+    pub fn sheet(&self, capture: &WindowCapture, target: &Target, value: &str, earlier: Option<Rect>) -> Sheet {
+        let view = self.perception.view(capture);
+        let column = Column::find(&capture.image, &view, target, earlier);
         let matches = column.showing(value);
         Sheet {
             rows: column.rows(),
@@ -133,12 +133,12 @@ impl Stage<'_> {
     }
 
     /// How many rows of the whole list may show the value. It stops counting at two.
-    pub fn count_rows(&mut self, survey: &mut Survey) -> Attempt<usize> {
-        self.page_through(survey, UP, &mut |_, _| false)?;
-        survey.stride.gap = None;
+    pub fn count_rows(&mut self, snapshot_elements: &mut Survey) -> Attempt<usize> {
+        self.page_through(snapshot_elements, UP, &mut |_, _| false)?;
+        snapshot_elements.stride.gap = None;
         // Where each match lies in the list, and how far the list has gone by.
         let mut places: Vec<i32> = Vec::new();
-        self.page_through(survey, DOWN, &mut |sheet, scrolled| {
+        self.page_through(snapshot_elements, DOWN, &mut |sheet, scrolled| {
             for cell in &sheet.matches {
                 let place = cell.centre().y + scrolled;
                 if places.iter().all(|known| (known - place).abs() > cell.height) {
@@ -147,11 +147,11 @@ impl Stage<'_> {
             }
             places.len() > 1
         })?;
-        if survey.stride.shorten() {
-            return self.count_rows(survey);
-        } else if !survey.has_scrolled {
+        if snapshot_elements.stride.shorten() {
+            return self.count_rows(snapshot_elements);
+        } else if !snapshot_elements.has_scrolled {
             // Should the program answer late after all, this puts the list back where it was seen.
-            self.send_wheel(survey, UP)?;
+            self.send_wheel(snapshot_elements, UP)?;
         }
         Ok(places.len())
     }
@@ -159,47 +159,54 @@ impl Stage<'_> {
     /// Scrolls one `way` until `is_done` with a sheet and the pixels scrolled so far, or until the list ends.
     pub fn page_through(
         &mut self,
-        survey: &mut Survey,
+        snapshot_elements: &mut Survey,
         way: i32,
         is_done: &mut dyn FnMut(&Sheet, i32) -> bool,
     ) -> Attempt<()> {
         let (mut notches, mut scrolled, mut barren, mut overlaps) = (1, 0, 0, true);
         for _ in 0..MOST_PAGES {
-            if is_done(&survey.sheet, scrolled) {
+            if is_done(&snapshot_elements.sheet, scrolled) {
                 return Ok(());
             }
-            let Some(next) = self.turn(survey, way * notches)? else { return Ok(()) };
-            survey.has_scrolled = true;
+            let Some(next) = self.turn(snapshot_elements, way * notches)? else { return Ok(()) };
+            snapshot_elements.has_scrolled = true;
             if next.middle.is_none() {
                 // It was the page that scrolled, and the whole list went with it.
-                self.send_wheel(survey, -way * notches)?;
+                self.send_wheel(snapshot_elements, -way * notches)?;
                 self.settle(PROBE_PATIENCE)?;
-                let now = self.scene.get(survey.window);
-                survey.sheet = now
-                    .map(|now| self.sheet(now, survey.target, survey.value, survey.sheet.middle))
+                let now = self.snapshot.get(snapshot_elements.window);
+                snapshot_elements.sheet = now
+                    .map(|now| {
+                        self.sheet(
+                            now,
+                            snapshot_elements.target,
+                            snapshot_elements.value,
+                            snapshot_elements.sheet.middle,
+                        )
+                    })
                     .unwrap_or_default();
                 return Ok(());
             }
             // Pages that did not overlap before still do not: what they share is a row and its double.
             let shift = next
-                .shift_since(&survey.sheet)
+                .shift_since(&snapshot_elements.sheet)
                 .map(i32::abs)
-                .filter(|shift| overlaps || *shift < survey.sheet.height());
+                .filter(|shift| overlaps || *shift < snapshot_elements.sheet.height());
             overlaps = shift.is_some();
             if !overlaps {
-                survey.stride.gap = survey.stride.gap.max(Some(notches));
+                snapshot_elements.stride.gap = snapshot_elements.stride.gap.max(Some(notches));
             }
-            let pitch = survey.sheet.height() / (survey.sheet.rows.len() as i32 - 1).max(1);
-            barren = if next.has_rows_beyond(&survey.sheet) { 0 } else { barren + shift.unwrap_or(0) };
-            scrolled += shift.unwrap_or(survey.sheet.height() * 2 + 100);
+            let pitch = snapshot_elements.sheet.height() / (snapshot_elements.sheet.rows.len() as i32 - 1).max(1);
+            barren = if next.has_rows_beyond(&snapshot_elements.sheet) { 0 } else { barren + shift.unwrap_or(0) };
+            scrolled += shift.unwrap_or(snapshot_elements.sheet.height() * 2 + 100);
             // Successive sheets overlap, so that each row shows whole in one of them.
-            let room = survey.sheet.height() - pitch * 2;
-            let most = (notches * 8).min(survey.stride.most_notches);
+            let room = snapshot_elements.sheet.height() - pitch * 2;
+            let most = (notches * 8).min(snapshot_elements.stride.most_notches);
             notches = shift.map_or(1, |shift| (room * notches / shift.max(1)).clamp(1, most));
-            survey.sheet = next;
+            snapshot_elements.sheet = next;
             // The page goes on scrolling, but the list has ended. A repeated row is not taken for that.
             if barren > pitch * 4 {
-                is_done(&survey.sheet, scrolled);
+                is_done(&snapshot_elements.sheet, scrolled);
                 return Ok(());
             }
         }
@@ -207,27 +214,30 @@ impl Stage<'_> {
     }
 
     /// The sheet after a turn of the wheel, if the rows moved.
-    fn turn(&mut self, survey: &Survey, notches: i32) -> Attempt<Option<Sheet>> {
-        let Some(mut before) = self.scene.get(survey.window).cloned() else { return Ok(None) };
-        self.send_wheel(survey, notches)?;
-        self.desktop.wait_input_idle(survey.window)?;
-        let patience = match survey.has_scrolled {
-            _ if before.member.window.is_remote() => REMOTE_PATIENCE,
+    fn turn(&mut self, snapshot_elements: &Survey, notches: i32) -> Attempt<Option<Sheet>> {
+        let Some(mut before) = self.snapshot.get(snapshot_elements.window).cloned() else { return Ok(None) };
+        self.send_wheel(snapshot_elements, notches)?;
+        self.desktop.wait_input_idle(snapshot_elements.window)?;
+        let patience = match snapshot_elements.has_scrolled {
+            _ if before.tracked.window.is_remote() => REMOTE_PATIENCE,
             true => END_PATIENCE,
             false => PROBE_PATIENCE,
         };
         let start = Instant::now();
         loop {
-            let stirs = |stage: &Stage| (!marks(&before, stage.scene.get(survey.window)?).is_empty()).then_some(());
+            let stirs = |stage: &Stage| {
+                (!changed_rects(&before, stage.snapshot.get(snapshot_elements.window)?).is_empty()).then_some(())
+            };
             let is_late = start.elapsed() >= patience;
             if self.wait_for(patience.saturating_sub(start.elapsed()), stirs)?.is_none() {
                 return Ok(None);
             }
             self.stirred = Instant::now();
-            self.settle(survey.stride.quiet)?;
-            let Some(now) = self.scene.get(survey.window).cloned() else { return Ok(None) };
-            let sheet = self.sheet(&now, survey.target, survey.value, survey.sheet.middle);
-            if sheet.shift_since(&survey.sheet) != Some(0) {
+            self.settle(snapshot_elements.stride.quiet)?;
+            let Some(now) = self.snapshot.get(snapshot_elements.window).cloned() else { return Ok(None) };
+            let sheet =
+                self.sheet(&now, snapshot_elements.target, snapshot_elements.value, snapshot_elements.sheet.middle);
+            if sheet.shift_since(&snapshot_elements.sheet) != Some(0) {
                 return Ok(Some(sheet));
             } else if is_late {
                 return Ok(None);
@@ -236,13 +246,15 @@ impl Stage<'_> {
         }
     }
 
-    fn send_wheel(&mut self, survey: &Survey, notches: i32) -> Attempt<()> {
-        let surface = self.scene.get(survey.window);
-        let Some(at) = surface.zip(survey.sheet.middle).map(|(surface, cell)| surface.on_screen(cell.centre())) else {
+    fn send_wheel(&mut self, snapshot_elements: &Survey, notches: i32) -> Attempt<()> {
+        let capture = self.snapshot.get(snapshot_elements.window);
+        let Some(at) =
+            capture.zip(snapshot_elements.sheet.middle).map(|(capture, cell)| capture.on_screen(cell.centre()))
+        else {
             return Ok(());
         };
-        self.uncover(survey.window, at)?;
-        self.send(survey.window, Input::Scroll { at, notches: Point::new(0, notches) }).map(drop)
+        self.uncover(snapshot_elements.window, at)?;
+        self.send(snapshot_elements.window, Input::Scroll { at, notches: Point::new(0, notches) }).map(drop)
     }
 }
 

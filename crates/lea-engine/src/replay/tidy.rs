@@ -6,8 +6,8 @@ use super::runner::{Played, Playing, Runner, Trouble};
 use super::setup::Observer;
 use super::stage::{Stage, patience};
 use super::verify::fulfils;
-use crate::changes::between;
-use crate::script::PreparedTask;
+use crate::perception::diff::between;
+use crate::prepared::task::PreparedTask;
 use lea_core::{Action, Checkpoint, Effect, Error, Pattern, Result, Step, Task, msg};
 use std::time::Duration;
 
@@ -47,9 +47,9 @@ impl Runner<'_> {
             messages.filter(|text| text.parameters().next().is_some()).map(|text| text.filled(&values)).collect();
         let waited = self.on_stage(&mut Playing::new(observer), script, &task, index, Duration::ZERO, |stage| {
             stage.start()?;
-            let (before, limit) = (stage.scene.clone(), step.timeout.map_or(SLOW_SAVE, |_| patience(step)));
+            let (before, limit) = (stage.snapshot.clone(), step.timeout.map_or(SLOW_SAVE, |_| patience(step)));
             let has_answered = |stage: &Stage| {
-                let changes = between(&stage.sight, &before, &stage.scene, &[]);
+                let changes = between(&stage.perception, &before, &stage.snapshot, &[]);
                 stage.shows_line(|line| own.iter().any(|text| text.matches_reading(line, &values)))
                     || changes.iter().any(|change| step.effects.iter().any(|effect| fulfils(change, effect, &values)))
             };

@@ -3,8 +3,8 @@
 
 use super::aim::Aim;
 use super::stage::Stage;
-use crate::elements::of_tree;
-use crate::scene::Surface;
+use crate::perception::elements::of_tree;
+use crate::perception::snapshot::WindowCapture;
 use lea_core::text::match_key;
 use lea_core::{Element, Hints, Method, Role, Target};
 use lea_desktop::Pace;
@@ -13,14 +13,14 @@ use lea_vision::{Found, Miss, same_row};
 impl Stage<'_> {
     /// The one element of the target's kind and name, among at least half of its neighbours. Twins and containers are
     /// matters of place, which a name does not settle.
-    pub fn locate_in_tree(&self, surface: &Surface, target: &Target, miss: Miss) -> Result<Found, Miss> {
+    pub fn locate_in_tree(&self, capture: &WindowCapture, target: &Target, miss: Miss) -> Result<Found, Miss> {
         let Hints { within_container_text, exclude_near_text, same_row_as_text, .. } = &target.hints;
         let is_placed = target.has_twins || !within_container_text.is_empty() || !exclude_near_text.is_empty();
         let may_help = matches!(miss, Miss::Absent | Miss::Unreadable) && !is_placed;
         let name = [&target.name, &target.text, &target.label].into_iter().find(|name| !name.is_empty());
         let name = match_key(name.filter(|_| may_help).ok_or(miss)?);
-        let tree = self.sight.tree(self.desktop, surface).ok_or(miss)?;
-        let elements = of_tree(surface.id(), &tree);
+        let tree = self.perception.tree(self.desktop, capture).ok_or(miss)?;
+        let elements = of_tree(capture.id(), &tree);
         let is_pressed = |kind: Role| matches!(kind, Role::Button | Role::Icon | Role::Text);
         let is_it = |element: &&Element| {
             let kind = element.role.in_pixels();
@@ -39,7 +39,7 @@ impl Stage<'_> {
         match elements.iter().filter(is_it).collect::<Vec<_>>()[..] {
             [element] if neighbours * 2 >= target.neighbours.len() => Ok(Found {
                 method: Method::Accessibility,
-                ..crate::elements::as_found(&element, surface, target.text_height)
+                ..crate::perception::elements::as_found(&element, capture, target.text_height)
             }),
             _ => Err(miss),
         }
@@ -48,7 +48,7 @@ impl Stage<'_> {
     /// Some themes hardly fade what they disable. A remembered control has been seen at work as it looks now.
     pub fn is_disabled_in_tree(&self, aim: &Aim) -> bool {
         let tree = (self.tempo.pace == Pace::Careful && self.cue.is_none())
-            .then(|| self.sight.tree(self.desktop, &aim.surface));
+            .then(|| self.perception.tree(self.desktop, &aim.capture));
         let nodes = tree.iter().flatten().flat_map(|tree| &tree.nodes);
         let innermost =
             nodes.filter(|node| node.bounds.contains(aim.on_screen())).min_by_key(|node| node.bounds.area());

@@ -7,9 +7,9 @@ use super::memory::Recollections;
 use super::setup::{Observer, Services};
 use super::stage::{Scenery, Stage, patience};
 use super::vigil::Vigil;
-use crate::field::{Content, tail};
-use crate::scene::Family;
-use crate::values::Values;
+use crate::perception::field_text::{FieldText, tail};
+use crate::perception::snapshot::WindowSet;
+use crate::prepared::values::Values;
 
 use lea_core::text::{match_key, one_line};
 use lea_core::{
@@ -30,9 +30,9 @@ pub fn undo(setup: &Services, deeds: &mut UndoLog, count: usize, observer: &mut 
     for _ in 0..count {
         let Some(deed) = deeds.deeds.last() else { break };
         let (task, values) = opposite(&deeds.task, deed)?;
-        let family = Family::new(setup.desktop, windows(setup, deeds)?)?;
+        let window_set = WindowSet::new(setup.desktop, windows(setup, deeds)?)?;
         let (scenery, memory) = (
-            Scenery::of(&task.steps[0], family, Default::default(), setup.desktop)?,
+            Scenery::of(&task.steps[0], window_set, Default::default(), setup.desktop)?,
             Recollections::load(&task, setup.recall),
         );
         let mut stage = Stage::new(setup, &vigil, &task, &values, scenery, memory, observer);
@@ -160,7 +160,7 @@ impl Stage<'_> {
     /// What the person typed since, or another record's value, is not Léa's to replace.
     fn check_untouched(&mut self, step: &Step, deed: &UndoEntry) -> Attempt<()> {
         let field = self.find_target(step)?;
-        let content = Content::read(&self.sight, &field.surface, field.found.bounds);
+        let content = FieldText::read(&self.perception, &field.capture, field.found.bounds);
         let (shown, value) = (match_key(&content.text()), match_key(&deed.value));
         let is_hers = match (&deed.step.action, &deed.reversal) {
             (Action::Select { .. }, UndoOp::Restore(earlier)) => {
@@ -187,7 +187,7 @@ impl Stage<'_> {
     fn erase_deed(&mut self, step: &Step, deed: &UndoEntry) -> Outcome {
         let added = &deed.value;
         let (field, target) = (self.aim_at_target(step)?, target_of(step)?);
-        let (window, bounds, end) = (field.surface.id(), field.found.bounds, Chord::plain(Key::End));
+        let (window, bounds, end) = (field.capture.id(), field.found.bounds, Chord::plain(Key::End));
         self.send(window, Input::click(field.on_screen()))?;
         self.send(window, Input::Key(if target.multiline { end.ctrl() } else { end }))?;
         self.settle(self.tempo.aftermath)?;
@@ -198,9 +198,9 @@ impl Stage<'_> {
         }
         self.desktop.wait_input_idle(window)?;
         self.settle(self.tempo.aftermath)?;
-        let before = Content::read(&self.sight, &field.surface, bounds).text();
+        let before = FieldText::read(&self.perception, &field.capture, bounds).text();
         let is_shorter = |stage: &Stage| {
-            let now = Content::read(&stage.sight, stage.scene.get(window)?, bounds).text();
+            let now = FieldText::read(&stage.perception, stage.snapshot.get(window)?, bounds).text();
             (now != before && (now.len() < before.len() || !now.ends_with(tail(added.trim_end(), ENDING))))
                 .then_some(StepStatus::Verified)
         };

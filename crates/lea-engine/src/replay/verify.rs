@@ -4,8 +4,8 @@ use super::halt::{self, Attempt, Halt, Outcome};
 use super::pace::{BRISK, CAREFUL};
 use super::proof::Proof;
 use super::stage::{Stage, patience};
-use crate::changes::{Change, between, marks, tells_time};
-use crate::scene::Scene;
+use crate::perception::diff::{Change, between, changed_rects, tells_time};
+use crate::perception::snapshot::Snapshot;
 use lea_core::text::{failure_words, fold, match_key, speaks_of_error};
 use lea_core::{Effect, Pattern, Step, StepStatus};
 use lea_desktop::Pace;
@@ -20,7 +20,7 @@ pub(super) type Values = [(String, String)];
 
 impl Stage<'_> {
     /// Judges what followed an input that was sent on `before`.
-    pub fn verify(&mut self, step: &Step, before: &Scene) -> Outcome {
+    pub fn verify(&mut self, step: &Step, before: &Snapshot) -> Outcome {
         let (values, sent) = (self.values.echoes(), Instant::now());
         let (start, mut previous) = (self.clock(), before.clone());
         let (mut seen, mut objected_since) = (vec![false; step.effects.len()], None);
@@ -30,11 +30,11 @@ impl Stage<'_> {
             if is_new {
                 let captured = Instant::now();
                 // Comparing with the last state too catches a message that vanished and came back.
-                let since_input = between(&self.sight, before, &self.scene, &self.typed);
+                let since_input = between(&self.perception, before, &self.snapshot, &self.typed);
                 let lately = if previous.is_same(before) {
                     Vec::new()
                 } else {
-                    between(&self.sight, &previous, &self.scene, &self.typed)
+                    between(&self.perception, &previous, &self.snapshot, &self.typed)
                 };
                 for (effect, seen) in step.effects.iter().zip(&mut seen) {
                     let comes_back = matches!(effect, Effect::Appeared { .. })
@@ -47,7 +47,7 @@ impl Stage<'_> {
                 objection =
                     self.objection(step, &since_input, &values, proof == Proof::Plain && !step.effects.is_empty());
                 objected_since = objection.as_ref().and(objected_since.or(Some(Instant::now())));
-                previous = self.scene.clone();
+                previous = self.snapshot.clone();
                 if changes != since_input {
                     (changes, reworded) = (since_input, captured);
                 }
@@ -92,22 +92,21 @@ impl Stage<'_> {
 
     /// No step follows the last one to notice a late error, so a brisk run ends by watching a little longer.
     pub fn linger(&mut self, last: &Step) -> Attempt<()> {
-        let (Some(before), judged) = (self.lingering.take(), self.scene.clone()) else { return Ok(()) };
+        let (Some(before), judged) = (self.lingering.take(), self.snapshot.clone()) else { return Ok(()) };
         self.tempo = &CAREFUL;
         std::thread::sleep(CAREFUL.aftermath - BRISK.aftermath);
         self.look(Duration::ZERO)?;
         let objects = || {
-            let changes = between(&self.sight, &before, &self.scene, &self.typed);
+            let changes = between(&self.perception, &before, &self.snapshot, &self.typed);
             self.objection(last, &changes, &self.values.echoes(), true).is_some()
         };
-        if !self.scene.is_same(&judged) && objects() { self.verify(last, &before).map(drop) } else { Ok(()) }
+        if !self.snapshot.is_same(&judged) && objects() { self.verify(last, &before).map(drop) } else { Ok(()) }
     }
 
-    fn has_moved(&self, before: &Scene) -> bool {
-        self.scene
-            .0
-            .iter()
-            .any(|now| before.get(now.id()).is_some_and(|old| marks(old, now).iter().any(|area| area.area() > 150)))
+    fn has_moved(&self, before: &Snapshot) -> bool {
+        self.snapshot.0.iter().any(|now| {
+            before.get(now.id()).is_some_and(|old| changed_rects(old, now).iter().any(|area| area.area() > 150))
+        })
     }
 
     /// An error message that the demonstration did not show.

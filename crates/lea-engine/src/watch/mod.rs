@@ -1,18 +1,18 @@
 //! Watches a person at work, with no start or end marked, and turns what they do into steps. It sends nothing
 //! until it takes a turn.
 
-mod camera;
-mod prospect;
-mod turn;
+mod assist;
+mod capture_thread;
+mod preview;
 
-pub use prospect::Preview;
+pub use preview::Preview;
 
-use crate::compile::{Episode, Setting, TICK_DRAWN, Tape};
-use crate::record::{Hands, Motion};
-use crate::scene::Scene;
-use crate::sight::Sight;
-use crate::windows::NamedWindow;
-use camera::{Camera, News, locked};
+use crate::compile::{Recording, Segment, Setting, TICK_DRAWN};
+use crate::demonstration::{GestureBuilder, GestureKind};
+use crate::perception::cache::PerceptionCache;
+use crate::perception::snapshot::Snapshot;
+use crate::prepared::windows::NamedWindow;
+use capture_thread::{CaptureEvent, CaptureThread, locked};
 use lea_core::{Chord, Error, Key, Observation, Rect, Result, TaskWindow};
 use lea_desktop::{Desktop, Event, UserEvent, Window};
 use std::sync::mpsc::{Receiver, channel};
@@ -30,12 +30,12 @@ const PATH_KEPT: usize = 4000;
 const KEYS_TIMED: usize = 9;
 
 pub struct Watcher {
-    camera: Arc<Mutex<Camera>>,
-    news: Receiver<News>,
+    camera: Arc<Mutex<CaptureThread>>,
+    news: Receiver<CaptureEvent>,
     windows: Vec<TaskWindow>,
-    hands: Hands,
-    episode: Episode,
-    sight: Sight,
+    hands: GestureBuilder,
+    segment: Segment,
+    perception: PerceptionCache,
     /// When the episode should be sketched again, and when it last was.
     due: Option<Instant>,
     sketched: Instant,
@@ -58,21 +58,21 @@ pub enum Input {
 }
 
 impl Watcher {
-    /// What `hands` sends is not heard. `eyes` is the same desktop, opened again, since a run waits on its own.
+    /// What `hands` sends is not heard. `parser` is the same desktop, opened again, since a run waits on its own.
     pub fn start(
         hands: Arc<dyn Desktop>,
-        eyes: Box<dyn Desktop>,
+        parser: Box<dyn Desktop>,
         mut named: Vec<NamedWindow>,
         allows: impl Fn(&Window) -> Result<()> + Send + 'static,
     ) -> Result<Self> {
         let mut seen = std::collections::HashSet::new();
         named.retain(|named| seen.insert(named.window.id));
         let windows: Vec<TaskWindow> = named.iter().map(|own| own.describe(&[&own.window.title], &[])).collect();
-        let camera = Camera::new(eyes, named.into_iter().zip(windows.clone()).collect(), Box::new(allows))?;
+        let camera = CaptureThread::new(parser, named.into_iter().zip(windows.clone()).collect(), Box::new(allows))?;
         let (camera, listening, (tell, news)) = (Arc::new(Mutex::new(camera)), hands.listen()?, channel());
         let (rolling, thread) = (Arc::downgrade(&camera), std::thread::Builder::new().name("camera".into()));
-        thread.spawn(move || camera::roll(&rolling, &*hands, listening, &tell)).map_err(Error::internal)?;
-        let (hands, episode, sight, due, answer, key_times) = Default::default();
+        thread.spawn(move || capture_thread::roll(&rolling, &*hands, listening, &tell)).map_err(Error::internal)?;
+        let (hands, segment, perception, due, answer, key_times) = Default::default();
         let (sketched, epoch) = (Instant::now(), epoch());
         let (has_changed, is_unread, heard_stop_key) = (true, true, false);
         Ok(Self {
@@ -80,8 +80,8 @@ impl Watcher {
             news,
             windows,
             hands,
-            episode,
-            sight,
+            segment,
+            perception,
             due,
             sketched,
             has_changed,
@@ -100,15 +100,15 @@ impl Watcher {
         let mut input = Input::None;
         for news in first.into_iter().chain(self.news.try_iter()).collect::<Vec<_>>() {
             match news {
-                News::UserEvent(heard) => input = input.max(self.hear(&heard)),
-                News::Changed => {
+                CaptureEvent::UserEvent(heard) => input = input.max(self.hear(&heard)),
+                CaptureEvent::Changed => {
                     (self.has_changed, self.is_unread) = (true, true);
                     if self.hands.gestures.last().is_some_and(|last| last.end.elapsed() < AFTERMATH) {
                         self.plan_sketch();
                     }
                 }
-                News::StopKey => self.heard_stop_key = true,
-                News::Lost(error) => return Err(error),
+                CaptureEvent::StopKey => self.heard_stop_key = true,
+                CaptureEvent::Lost(error) => return Err(error),
             }
         }
         if self.has_stale_presumption() {
@@ -120,7 +120,7 @@ impl Watcher {
     /// `chord` was taken as an answer at some time after `since`, and never reached the application.
     pub fn unhear(&mut self, chord: Chord, since: Instant) {
         self.answer = Some((chord, Instant::now()));
-        while self.hands.gestures.last().is_some_and(|last| last.start >= since && is_key(&last.motion, chord)) {
+        while self.hands.gestures.last().is_some_and(|last| last.start >= since && is_key(&last.kind, chord)) {
             self.hands.gestures.pop();
             self.due = Some(Instant::now());
         }
@@ -138,7 +138,7 @@ impl Watcher {
     }
 
     pub fn open_steps(&self) -> Vec<Observation> {
-        self.episode.steps(&Setting { sight: &self.sight, windows: &self.windows, date: &date(self.epoch) })
+        self.segment.steps(&Setting { perception: &self.perception, windows: &self.windows, date: &date(self.epoch) })
     }
 
     /// Does a little of the work that can wait. Gives the steps that it has settled for good, or `None` if there
@@ -151,13 +151,13 @@ impl Watcher {
             self.trim();
             // So that the first step of a routine finds its window read.
             if std::mem::take(&mut self.is_unread) {
-                self.scene().0.iter().for_each(|surface| drop(self.sight.view(surface)));
+                self.snapshot().0.iter().for_each(|capture| drop(self.perception.view(capture)));
             }
             return None;
         }
-        let tape = self.tape();
-        let has_settled = self.episode.settle(&tape, &self.sight, false);
-        self.end_episode(&tape, false).or(has_settled.then(Vec::new))
+        let recording = self.recording();
+        let has_settled = self.segment.settle(&recording, &self.perception, false);
+        self.end_episode(&recording, false).or(has_settled.then(Vec::new))
     }
 
     /// Settles all that the person has done so far.
@@ -166,9 +166,9 @@ impl Watcher {
         self.due = Some(Instant::now());
         loop {
             self.sketch();
-            let tape = self.tape();
-            let has_settled = self.episode.settle(&tape, &self.sight, true);
-            all.extend(self.end_episode(&tape, !has_settled).into_iter().flatten());
+            let recording = self.recording();
+            let has_settled = self.segment.settle(&recording, &self.perception, true);
+            all.extend(self.end_episode(&recording, !has_settled).into_iter().flatten());
             if !has_settled {
                 return all;
             }
@@ -183,7 +183,7 @@ impl Watcher {
 
     /// Those that show now.
     pub fn bounds(&self) -> Vec<Rect> {
-        self.scene().0.iter().map(|surface| surface.member.window.bounds).collect()
+        self.snapshot().0.iter().map(|capture| capture.tracked.window.bounds).collect()
     }
 
     /// The time now, on the clock of the observations.
@@ -197,7 +197,7 @@ impl Watcher {
         let mut gaps: Vec<Duration> = self.key_times.windows(2).map(|pair| pair[1] - pair[0]).collect();
         gaps.sort();
         let usual = gaps.get(gaps.len() / 2).map_or(Duration::from_millis(800), |gap| *gap * 4);
-        let is_a_note = self.episode.field().is_some_and(|(_, field)| field.multiline);
+        let is_a_note = self.segment.field().is_some_and(|(_, field)| field.multiline);
         let pause = usual.clamp(Duration::from_millis(500), Duration::from_millis(1500)) * (1 + u32::from(is_a_note));
         self.due.is_none()
             && !self.hands.is_pressing()
@@ -219,15 +219,12 @@ impl Watcher {
     }
 
     fn hear(&mut self, heard: &UserEvent) -> Input {
-        let motion = match &heard.event {
-            Event::Key(chord) => Some(Motion::Key(*chord)),
-            Event::Typed(text) => Some(Motion::Text(text.clone())),
+        let kind = match &heard.event {
+            Event::Key(chord) => Some(GestureKind::Key(*chord)),
+            Event::Typed(text) => Some(GestureKind::Text(text.clone())),
             _ => None,
         };
-        if self
-            .answer
-            .zip(motion.as_ref())
-            .is_some_and(|((chord, until), own)| heard.time <= until && is_key(own, chord))
+        if self.answer.zip(kind.as_ref()).is_some_and(|((chord, until), own)| heard.time <= until && is_key(own, chord))
         {
             return Input::None;
         }
@@ -250,19 +247,19 @@ impl Watcher {
 
     /// A click that was presumed to tick a box may have done nothing, and then no news comes.
     fn has_stale_presumption(&self) -> bool {
-        let mut clicks = self.hands.gestures.iter().filter(|own| matches!(own.motion, Motion::Click { .. }));
+        let mut clicks = self.hands.gestures.iter().filter(|own| matches!(own.kind, GestureKind::Click { .. }));
         clicks.any(|click| (self.sketched..Instant::now()).contains(&(click.end + TICK_DRAWN)))
     }
 
     fn plan_sketch(&mut self) {
         let due = match &self.hands.gestures[..] {
-            [.., last] if matches!(last.motion, Motion::Text(_)) && last.start > self.sketched => {
+            [.., last] if matches!(last.kind, GestureKind::Text(_)) && last.start > self.sketched => {
                 let is_begun = self
                     .hands
                     .gestures
                     .iter()
                     .rev()
-                    .take_while(|own| matches!(own.motion, Motion::Text(_)))
+                    .take_while(|own| matches!(own.kind, GestureKind::Text(_)))
                     .any(|own| own.start < self.sketched);
                 (last.end + ECHO).max(if is_begun { self.sketched + WHILE_TYPING } else { self.sketched })
             }
@@ -273,16 +270,16 @@ impl Watcher {
 
     fn sketch(&mut self) {
         if self.due.take().is_some() {
-            let mut tape = self.tape();
+            let mut recording = self.recording();
             (self.sketched, self.has_changed) = (Instant::now(), true);
-            self.episode.sketch(&mut tape, &self.sight);
-            self.hands.gestures = tape.gestures;
+            self.segment.sketch(&mut recording, &self.perception);
+            self.hands.gestures = recording.gestures;
         }
     }
 
-    fn end_episode(&mut self, tape: &Tape, now: bool) -> Option<Vec<Observation>> {
-        let setting = Setting { sight: &self.sight, windows: &self.windows, date: &date(self.epoch) };
-        let ended = self.episode.end(tape, &setting, now)?;
+    fn end_episode(&mut self, recording: &Recording, now: bool) -> Option<Vec<Observation>> {
+        let setting = Setting { perception: &self.perception, windows: &self.windows, date: &date(self.epoch) };
+        let ended = self.segment.end(recording, &setting, now)?;
         self.hands.gestures.drain(..ended.gestures);
         self.trim();
         self.due = Some(Instant::now());
@@ -291,24 +288,24 @@ impl Watcher {
 
     fn trim(&mut self) {
         let first = self.hands.gestures.first().map_or_else(|| Instant::now() - AFTERMATH, |first| first.start);
-        locked(&self.camera).film.trim(first, FRAMES_SPARED);
+        locked(&self.camera).frame_store.trim(first, FRAMES_SPARED);
         self.hands.path.drain(..self.hands.path.len().saturating_sub(PATH_KEPT));
     }
 
-    fn tape(&self) -> Tape {
-        Tape::new(&locked(&self.camera).film, &self.hands)
+    fn recording(&self) -> Recording {
+        Recording::new(&locked(&self.camera).frame_store, &self.hands)
     }
 
-    fn scene(&self) -> Scene {
-        locked(&self.camera).film.latest().clone()
+    fn snapshot(&self) -> Snapshot {
+        locked(&self.camera).frame_store.latest().clone()
     }
 }
 
-fn is_key(motion: &Motion, chord: Chord) -> bool {
-    match motion {
-        Motion::Key(own) => *own == chord,
+fn is_key(kind: &GestureKind, chord: Chord) -> bool {
+    match kind {
+        GestureKind::Key(own) => *own == chord,
         // On some layouts the key of a digit gives another sign.
-        Motion::Text(_) => matches!(chord.key, Key::Character(_)),
+        GestureKind::Text(_) => matches!(chord.key, Key::Character(_)),
         _ => false,
     }
 }

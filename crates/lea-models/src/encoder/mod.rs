@@ -9,7 +9,7 @@ use crate::unusable;
 pub(crate) use layers::softmax;
 use layers::{Block, Norm};
 use lea_core::{Image, Point, Result};
-use lea_vision::{Linear, paper, stretched};
+use lea_vision::{Linear, background, stretched};
 use weights::Weights;
 
 /// DINOv2 takes any size. Icons match less well with fewer patches across.
@@ -81,7 +81,7 @@ impl Encoder {
     /// It is centred on a square of its own paper, whatever its shape.
     pub fn of_control(&self, picture: &Image) -> Vec<i8> {
         let side = picture.width().max(picture.height()).max(1);
-        let mut square = Image::filled(side, side, paper(picture, picture.bounds()));
+        let mut square = Image::filled(side, side, background(picture, picture.bounds()));
         square.paste(picture, Point::new((side - picture.width()) / 2, (side - picture.height()) / 2));
         quantised(&self.encode(&self.shrunk(&square)))
     }

@@ -1,18 +1,21 @@
 //! Tells fields, buttons and drop-down lists apart by what each box holds.
 
-use super::recut::is_selection;
 use super::regions::Shapes;
+use super::split_lines::is_selection;
 use super::{count_bullets, holding};
-use crate::colour::{brightness, colour_distance, paper};
+use crate::colour::{background, brightness, colour_distance};
 use crate::groups::Groups;
-use crate::view::{is_inside, same_column, same_row};
+use crate::parsed_screen::{is_inside, same_column, same_row};
 use crate::{Line, ParsedScreen};
 use lea_core::{Element, Image, Rect, Rgb, Role, States};
 
 /// Removes and returns the boxes that touch others of their colour, both beside them and above or below.
 pub(super) fn take_cells(image: &Image, boxes: &mut Vec<Rect>, text_height: i32) -> Vec<Rect> {
-    let low: Vec<_> =
-        boxes.iter().filter(|cell| cell.height <= text_height * 4).map(|cell| (*cell, paper(image, *cell))).collect();
+    let low: Vec<_> = boxes
+        .iter()
+        .filter(|cell| cell.height <= text_height * 4)
+        .map(|cell| (*cell, background(image, *cell)))
+        .collect();
     let is_cell = |(cell, colour): &&(Rect, _)| {
         let touching = || {
             low.iter().filter(|(other, shade)| {
@@ -43,7 +46,7 @@ pub(super) fn join_highlights(image: &Image, view: &ParsedScreen, boxes: Vec<Rec
             let is_stacked = (other.x - lit.x).abs() <= 2
                 && (other.right() - lit.right()).abs() <= 2
                 && text.bounds.x - lit.x <= view.text_height * 2;
-            if (is_beside || is_stacked) && colour_distance(paper(image, lit), paper(image, other)) > 20 {
+            if (is_beside || is_stacked) && colour_distance(background(image, lit), background(image, other)) > 20 {
                 wholes.join(index, other_index);
             }
         }
@@ -144,7 +147,7 @@ fn bulleted(field: Element, masked: bool) -> Element {
 /// A button's content is centred. So is that of a field that is full, but a field is flat and its margins thin.
 fn is_button(image: &Image, area: Rect, content: Rect, size: i32) -> bool {
     let (left, right) = (content.x - area.x, area.right() - content.right());
-    let shade = |y: i32| brightness(paper(image, Rect::new(area.x, y, area.width, 1)));
+    let shade = |y: i32| brightness(background(image, Rect::new(area.x, y, area.width, 1)));
     let (top, bottom) = (shade(area.y + 1), shade(area.bottom() - 2));
     let looks_like_paper = top.abs_diff(bottom) < 2 && !(50..250).contains(&top);
     let is_full_field = looks_like_paper && left.min(right) < if area.width > size * 6 { size } else { size / 2 };
@@ -167,9 +170,9 @@ fn ink_bounds(image: &Image, area: Rect) -> Option<Rect> {
     ink_spans(image, area).into_iter().reduce(Rect::union)
 }
 
-/// Row by row, the stretch from the first to the last pixel that stands out from the paper.
+/// Row by row, the stretch from the first to the last pixel that stands out from the background.
 fn ink_spans(image: &Image, area: Rect) -> Vec<Rect> {
-    let ground = paper(image, area.grown(1));
+    let ground = background(image, area.grown(1));
     let strongest = image.rows(area).flatten().map(|pixel| colour_distance(*pixel, ground)).max().unwrap_or(0);
     let is_ink = |pixel: &Rgb| colour_distance(*pixel, ground) > (strongest / 5 * 3).max(20);
     let span = |(y, row): (i32, &[Rgb])| {
@@ -225,6 +228,6 @@ pub(super) fn underlined(view: &ParsedScreen, shapes: &Shapes) -> Vec<Element> {
 /// An underlined field has a label or, when empty, a hint above a firm line.
 pub(super) fn keep_underlined(image: &Image, field: &Element) -> bool {
     let rule = Rect { y: field.bounds.bottom(), height: 1, ..field.bounds };
-    let is_firm = colour_distance(paper(image, rule), paper(image, field.bounds)) >= 70;
+    let is_firm = colour_distance(background(image, rule), background(image, field.bounds)) >= 70;
     (!field.label.is_empty() && (is_firm || field.label.ends_with(':'))) || (is_firm && !field.text().is_empty())
 }

@@ -1,7 +1,7 @@
 //! Finds the text that names each control: to its left, or else just above.
 
 use super::panel_of;
-use crate::view::{is_inside, same_column, same_row, wraps_onto};
+use crate::parsed_screen::{is_inside, same_column, same_row, wraps_onto};
 use crate::{Line, ParsedScreen};
 use lea_core::{Element, Rect, Role};
 

@@ -4,16 +4,16 @@ mod boxes;
 mod frames;
 mod labels;
 mod outlines;
-mod recut;
 mod regions;
+mod split_lines;
 mod tables;
 mod toggles;
 
 pub(crate) use tables::Table;
 pub use toggles::is_ticked;
 
-use crate::colour::{brightness, contrast, paper};
-use crate::view::is_inside;
+use crate::colour::{background, brightness, contrast};
+use crate::parsed_screen::is_inside;
 use crate::{Line, Ocr, ParsedScreen};
 use lea_core::{Element, Image, Rect, Role};
 
@@ -36,7 +36,7 @@ impl ParsedScreen {
         // White on mid grey is how a dark theme draws a button that works.
         let is_white = || {
             let brightest = image.rows(bounds).flatten().map(|pixel| brightness(*pixel)).max().unwrap_or(0);
-            brightest >= 200 && brightness(paper(image, bounds.grown(1))) <= brightest - 95
+            brightest >= 200 && brightness(background(image, bounds.grown(1))) <= brightest - 95
         };
         self.is_paler_than(image, bounds, 125, 58) && !is_white()
     }
@@ -75,8 +75,8 @@ impl TextMetrics {
     }
 }
 
-pub(crate) fn find_controls(reader: &mut Ocr, image: &Image, lines: Vec<Line>, norms: TextMetrics) -> ParsedScreen {
-    let TextMetrics { text_height, contrast, is_lossy } = norms;
+pub(crate) fn find_controls(reader: &mut Ocr, image: &Image, lines: Vec<Line>, metrics: TextMetrics) -> ParsedScreen {
+    let TextMetrics { text_height, contrast, is_lossy } = metrics;
     let mut view = ParsedScreen { text_height, contrast, is_lossy, lines, ..ParsedScreen::default() };
     if view.lines.len() > MAX_ITEMS {
         return view;
@@ -89,7 +89,7 @@ pub(crate) fn find_controls(reader: &mut Ocr, image: &Image, lines: Vec<Line>, n
         frames::mend(image, &mut shapes.boxes, &view.lines, view.text_height);
         shapes.blobs.retain(|blob| crate::colour::contrast(image, *blob) >= RINGING);
     }
-    recut::at_frames(reader, image, &mut view, &shapes.boxes);
+    split_lines::at_frames(reader, image, &mut view, &shapes.boxes);
     // A square within a line may be a checkbox that was taken for a letter, so it stays a candidate.
     let is_square = |blob: &Rect| (blob.width - blob.height).abs() <= 1 && blob.height >= view.text_height * 2 / 3;
     shapes.blobs.retain(|blob| is_square(blob) || !is_glyph(*blob, &view.lines));

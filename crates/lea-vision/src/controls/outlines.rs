@@ -1,7 +1,7 @@
 //! Finds the square or disc before a caption by adding up evidence along its outline. Compression and blur smear
 //! a toggle into its caption, where patches of even colour no longer part them.
 
-use crate::colour::{brightness, paper};
+use crate::colour::{background, brightness};
 use lea_core::{Image, Rect, Rgb, Role};
 use std::array::from_fn;
 use std::f32::consts::TAU;
@@ -91,7 +91,7 @@ impl Outlines {
             .iter()
             .filter(|(.., shape)| (side - 2..=side).contains(&shape.width))
             .max_by_key(|(step, ..)| *step)?;
-        Some((*kind, *shape, paper(image, line.grown(3))))
+        Some((*kind, *shape, background(image, line.grown(3))))
     }
 }
 

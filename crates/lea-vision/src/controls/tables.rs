@@ -2,7 +2,7 @@
 
 use super::{holding, panel_of};
 use crate::groups::Groups;
-use crate::view::{is_inside, same_column, same_row};
+use crate::parsed_screen::{is_inside, same_column, same_row};
 use crate::{Line, ParsedScreen};
 use lea_core::{Element, Rect, Role};
 

@@ -2,10 +2,10 @@
 
 use super::holding;
 use super::outlines::Outlines;
-use super::recut::read_beside;
 use super::regions::Shapes;
-use crate::colour::{brightness, colour_distance, contrast, paper, saturation};
-use crate::view::{is_inside, same_row};
+use super::split_lines::read_beside;
+use crate::colour::{background, brightness, colour_distance, contrast, saturation};
+use crate::parsed_screen::{is_inside, same_row};
 use crate::{Line, Ocr, ParsedScreen};
 use lea_core::{Element, Image, Rect, Rgb, Role, States};
 
@@ -140,7 +140,7 @@ fn without_toggle(reader: &mut Ocr, image: &Image, view: &ParsedScreen, line: &L
     // A letter has the colour of its word, and stands close to it.
     let (own, text) = (u32::from(contrast(image, blob)), u32::from(contrast(image, caption.bounds)));
     let is_unlike_text = own * 100 < text * 80
-        || saturation(paper(image, blob.grown(-2))) >= 45 && saturation(paper(image, caption.bounds)) < 45;
+        || saturation(background(image, blob.grown(-2))) >= 45 && saturation(background(image, caption.bounds)) < 45;
     let stands_apart =
         gap >= 3 && (was_unread || (is_tall && left.is_empty() && line.words[0].text.chars().count() == 1));
     // A bold capital is nearly a filled square.
@@ -172,7 +172,7 @@ fn switches(image: &Image, view: &ParsedScreen, islands: &[Rect]) -> Vec<Element
         let has_rim = (pill.y..pill.y + 3).any(|y| differs(middle.x, y))
             && (pill.bottom() - 3..pill.bottom()).any(|y| differs(middle.x, y));
         let [left, right] = [pill.x + radius, pill.right() - radius]
-            .map(|x| paper(image, Rect::new(x, middle.y, 0, 0).grown(radius / 2)));
+            .map(|x| background(image, Rect::new(x, middle.y, 0, 0).grown(radius / 2)));
         let is_on =
             saturation(left).max(saturation(right)) >= 45 || (brightness(left) < 110 && brightness(right) > 200);
         let toggle = new_toggle(Role::Checkbox, *pill, is_on);
@@ -242,7 +242,7 @@ fn is_symmetric(image: &Image, blob: Rect) -> bool {
 
 /// Whether the toggle that is known to be in `bounds` holds a mark.
 pub fn is_ticked(image: &Image, bounds: Rect) -> bool {
-    is_marked(image, bounds, paper(image, Rect { x: bounds.x - 3, width: 2, ..bounds }))
+    is_marked(image, bounds, background(image, Rect { x: bounds.x - 3, width: 2, ..bounds }))
 }
 
 fn is_marked(image: &Image, blob: Rect, ground: Rgb) -> bool {
@@ -250,7 +250,7 @@ fn is_marked(image: &Image, blob: Rect, ground: Rgb) -> bool {
     let shades = || image.rows(inside).flatten().map(|pixel| brightness(*pixel));
     let range = shades().max().unwrap_or(0) - shades().min().unwrap_or(0);
     // A large dot or a filled square leaves the very middle even.
-    let (middle, around) = (paper(image, inside), paper(image, blob));
+    let (middle, around) = (background(image, inside), background(image, blob));
     let is_filled = |colour: Rgb| {
         (saturation(colour) >= 45 && colour_distance(colour, ground) >= 45)
             || (brightness(colour) < 120 && brightness(ground) > 170)

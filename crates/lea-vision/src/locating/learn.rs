@@ -1,14 +1,14 @@
 //! From a place on a screen to a description of what is there.
 
-use super::page::{Page, is_stray};
-use super::{advice, pictured};
-use crate::colour::{colour_distance, paper};
+use super::text_index::{TextIndex, is_stray};
+use super::{learn_hints, pictured};
+use crate::colour::{background, colour_distance};
 use crate::controls::is_icon_sized;
 use crate::matching::drawing_in;
 use crate::{Line, ParsedScreen, encode_png, same_row};
 use lea_core::{Element, Image, Png, Point, Rect, Role, Target};
 
-/// How far a colour must be from the paper's to be drawn on it.
+/// How far a colour must be from the background's to be drawn on it.
 const INK: u8 = 40;
 
 /// Whatever a person means by pointing at `point`.
@@ -64,7 +64,7 @@ fn drawing_under(image: &Image, view: &ParsedScreen, point: Point) -> Option<Rec
     let within = |reach: i32| {
         let around = dot.grown(size * reach).intersection(image.bounds());
         let drawing = drawing_in(&image.crop(around))?.moved(around.origin());
-        let is_on_ink = colour_distance(paper(image, dot), paper(image, drawing.grown(size))) > INK;
+        let is_on_ink = colour_distance(background(image, dot), background(image, drawing.grown(size))) > INK;
         let is_alone = !view.lines.iter().any(|line| line.bounds.overlaps(drawing));
         (is_on_ink && is_alone && drawing.contains(point) && is_icon_sized(drawing, size)).then_some(drawing)
     };
@@ -83,7 +83,7 @@ fn item_before<'a>(image: &Image, view: &'a ParsedScreen, point: Point) -> Optio
         .min_by_key(|line| (point.x - line.bounds.right()).max(0) + (line.bounds.centre().y - point.y).abs() * 4)?;
     let between =
         Rect::from_edges(item.bounds.right() + 2, item.bounds.centre().y, point.x + 1, item.bounds.centre().y + 1);
-    let ground = paper(image, item.bounds.grown(2));
+    let ground = background(image, item.bounds.grown(2));
     let is_open = image.rows(between).flatten().all(|pixel| colour_distance(*pixel, ground) <= 12);
     let is_peer = |other: &&Line| {
         !same_row(other.bounds, item.bounds)
@@ -226,6 +226,6 @@ fn complete(image: &Image, view: &ParsedScreen, mut target: Target) -> Target {
         target.bounds = target.bounds.intersection(image.bounds().grown(-2));
         target.image = Some(Png(encode_png(&image.crop(pictured(target.bounds)))));
     }
-    advice::describe_surroundings(&Page::new(image, view), &mut target);
+    learn_hints::describe_surroundings(&TextIndex::new(image, view), &mut target);
     target
 }

@@ -1,25 +1,25 @@
 //! Describes a control so that it can be found again, and finds it.
 
-mod advice;
-mod judge;
+mod anchors;
+mod cached;
+mod candidates;
 mod learn;
-mod neighbours;
-mod nominees;
-mod page;
+mod learn_hints;
+mod refine;
 mod relations;
+mod result;
 mod rows;
+mod scorer;
 mod search;
-mod second_look;
-mod stand_ins;
-mod traces;
-mod verdict;
+mod substitutes;
+mod text_index;
 
+pub use cached::{recall, shows_landmarks, trace};
 pub use learn::{learn_at, learn_control, learn_spot, learn_text};
+pub use result::{Candidate, Evidence, Found, Miss, Ranking, Search};
 pub use rows::{Column, pick_exact};
 pub use search::{locate, search};
-pub use stand_ins::{StandIn, learn_stand_in, stand_ins};
-pub use traces::{recall, shows_landmarks, trace};
-pub use verdict::{Candidate, Evidence, Fate, Found, Miss, Search};
+pub use substitutes::{Substitute, learn_substitute, substitutes};
 
 use crate::decode;
 use lea_core::{Image, Rect, Target};

@@ -1,9 +1,9 @@
 //! What a target's hints say about each candidate.
 
-use super::neighbours::REACH_PIXELS;
-use super::page::Page;
-use super::verdict::Fate;
-use crate::view::{is_inside, same_column, same_row};
+use super::anchors::REACH_PIXELS;
+use super::result::Ranking;
+use super::text_index::TextIndex;
+use crate::parsed_screen::{is_inside, same_column, same_row};
 use lea_core::text::digits;
 use lea_core::{Hints, Rect};
 
@@ -12,7 +12,7 @@ const SECOND_IN_LINE: f32 = 0.3;
 
 /// The hints' texts, each with where it stands today.
 pub(super) struct Relations<'a> {
-    page: &'a Page<'a>,
+    page: &'a TextIndex<'a>,
     hints: &'a Hints,
     zoom: f32,
     near: Vec<Vec<Rect>>,
@@ -24,7 +24,7 @@ pub(super) struct Relations<'a> {
 }
 
 impl<'a> Relations<'a> {
-    pub fn new(page: &'a Page<'a>, hints: &'a Hints, zoom: f32) -> Self {
+    pub fn new(page: &'a TextIndex<'a>, hints: &'a Hints, zoom: f32) -> Self {
         let all = |texts: &[String]| texts.iter().map(|text| page.roughly(text)).collect();
         let one = |text: &str| (!text.trim().is_empty()).then(|| page.roughly(text));
         // These name a record, so no letter is forgiven.
@@ -65,13 +65,13 @@ impl<'a> Relations<'a> {
     }
 
     /// The constraint that `candidate`, one of `all`, breaks.
-    pub fn objection(&self, candidate: Rect, all: &[Rect]) -> Option<Fate> {
+    pub fn objection(&self, candidate: Rect, all: &[Rect]) -> Option<Ranking> {
         if (candidate.area() as f32) < self.hints.min_area as f32 * self.zoom * self.zoom {
-            Some(Fate::TooSmall)
+            Some(Ranking::TooSmall)
         } else if self.is_contained(candidate, all) == Some(false) {
-            Some(Fate::OutsideContainer)
+            Some(Ranking::OutsideContainer)
         } else {
-            self.is_excluded(candidate, all).then_some(Fate::Excluded)
+            self.is_excluded(candidate, all).then_some(Ranking::Excluded)
         }
     }
 
@@ -174,7 +174,7 @@ impl<'a> Relations<'a> {
 }
 
 /// The frame that starts just under `title` or that it stands on, or else the panel around it.
-fn panel_titled(page: &Page, title: Rect) -> Option<Rect> {
+fn panel_titled(page: &TextIndex, title: Rect) -> Option<Rect> {
     let size = page.view.text_height;
     let is_under = |panel: &&Rect| {
         panel.height > size * 3
@@ -186,7 +186,7 @@ fn panel_titled(page: &Page, title: Rect) -> Option<Rect> {
 }
 
 /// Whether a line that stands like `title`, alone on its row, parts `first` from `later`.
-fn is_heading_between(page: &Page, title: Rect, first: Rect, later: Rect) -> bool {
+fn is_heading_between(page: &TextIndex, title: Rect, first: Rect, later: Rect) -> bool {
     let lines = || page.view.lines.iter().map(|line| line.bounds);
     let is_alone = |line: Rect| {
         let others = lines().chain(page.view.controls.iter().map(|control| control.bounds));

@@ -1,18 +1,18 @@
 //! Choosing a row of a table or list, or an item of a menu, by its text.
 
-use super::neighbours::Witnesses;
-use super::page::{Page, is_stacked};
-use super::verdict::{Found, Miss};
+use super::anchors::AnchorMatches;
+use super::result::{Found, Miss};
+use super::text_index::{TextIndex, is_stacked};
 use crate::colour::contrast;
 use crate::controls::quantile;
-use crate::view::{is_inside, same_column, same_row};
+use crate::parsed_screen::{is_inside, same_column, same_row};
 use crate::{Extent, Line, Ocr, ParsedScreen, Word};
 use lea_core::text::{digits, match_key, similarity};
 use lea_core::{Element, Image, Rect, Role, Target};
 
 /// The cells among which a row is chosen.
 pub struct Column<'a> {
-    page: Page<'a>,
+    page: TextIndex<'a>,
     /// From top to bottom.
     pub cells: Vec<Line>,
     pub header: Option<Rect>,
@@ -22,7 +22,7 @@ impl<'a> Column<'a> {
     /// The column or list that `target` was taught in. Once its header has scrolled away, it is the one that
     /// lines up with `earlier`, one of its cells.
     pub fn find(image: &'a Image, view: &'a ParsedScreen, target: &Target, earlier: Option<Rect>) -> Self {
-        let page = Page::new(image, view);
+        let page = TextIndex::new(image, view);
         let mut titles = if target.label.is_empty() { Vec::new() } else { page.roughly(&target.label) };
         if titles.is_empty() && target.label.len() >= 4 {
             // A header's frame may swallow its first letter, when it is taught or now.
@@ -34,7 +34,7 @@ impl<'a> Column<'a> {
             titles = clipped.map(|title| title.bounds).collect();
         }
         let is_title = |text: &str| titles.iter().any(|title| view.lines_in(*title).any(|line| line.text == text));
-        let witnesses = Witnesses::new(&page, target);
+        let anchors = AnchorMatches::new(&page, target);
         let belongs = |line: &&Line| {
             let (cell, holder) = (line.bounds, view.holder_of(line.bounds));
             // A search box may show the very same text.
@@ -64,8 +64,8 @@ impl<'a> Column<'a> {
                     let is_unnamed =
                         header.is_none_or(str::is_empty) && holder.is_none_or(|list| list.label.is_empty());
                     let is_in_place =
-                        (cell.x as f32 - target.bounds.x as f32 * witnesses.zoom).abs() <= page.unit() * 2.0;
-                    is_unnamed && (is_in_place || (list.is_some() && witnesses.seen().next().is_some()))
+                        (cell.x as f32 - target.bounds.x as f32 * anchors.zoom).abs() <= page.unit() * 2.0;
+                    is_unnamed && (is_in_place || (list.is_some() && anchors.seen().next().is_some()))
                 }
                 _ => false,
             };
@@ -231,7 +231,7 @@ fn lines_up(cell: Rect, other: Rect, text_height: i32) -> bool {
 }
 
 /// The lines that follow each other down from `title`, nearer to it than to the other titles of its row.
-fn under<'a>(page: &Page<'a>, title: Rect) -> Vec<&'a Line> {
+fn under<'a>(page: &TextIndex<'a>, title: Rect) -> Vec<&'a Line> {
     let (view, size) = (page.view, page.view.text_height);
     let titles: Vec<Rect> = view.lines.iter().map(|line| line.bounds).filter(|other| same_row(*other, title)).collect();
     let is_nearest = |cell: Rect| {

@@ -1,13 +1,13 @@
 //! Finds a taught target. What it is nominates the candidates, and what surrounds it decides between them.
 //! Its old position never does.
 
-use super::judge::{Judge, STRONG};
-use super::nominees::{Nominator, Nominee, SAME_PICTURE, Tolerance, resized_icon};
-use super::page::Page;
-use super::second_look::with_faint_controls;
-use super::verdict::{Candidate, Evidence, Fate, Found, Miss, Search};
-use super::{copies, taught_image, traces};
-use crate::colour::{brightness, contrast, paper};
+use super::candidates::{CandidateFinder, Proposed, SAME_PICTURE, Tolerance, resized_icon};
+use super::refine::with_faint_controls;
+use super::result::{Candidate, Evidence, Found, Miss, Ranking, Search};
+use super::scorer::{STRONG, Scorer};
+use super::text_index::TextIndex;
+use super::{cached, copies, taught_image};
+use crate::colour::{background, brightness, contrast};
 use lea_core::{Element, Image, Method, Point, Rect, Role, Target};
 
 use crate::ScreenParser;
@@ -15,21 +15,21 @@ use crate::ScreenParser;
 /// A control has faded when it has under this share of its taught contrast.
 const FADED: f32 = 0.68;
 
-pub fn locate(eyes: &mut ScreenParser, image: &Image, target: &Target) -> Result<Found, Miss> {
-    search(eyes, image, target).outcome
+pub fn locate(parser: &mut ScreenParser, image: &Image, target: &Target) -> Result<Found, Miss> {
+    search(parser, image, target).outcome
 }
 
 /// Each of the target's appearances is looked for, and those that are found must agree.
-pub fn search(eyes: &mut ScreenParser, image: &Image, target: &Target) -> Search {
-    if let Some(found) = traces::as_taught(eyes, image, target) {
+pub fn search(parser: &mut ScreenParser, image: &Image, target: &Target) -> Search {
+    if let Some(found) = cached::as_taught(parser, image, target) {
         return sole(found);
     }
-    let view = eyes.look(image);
-    let page = Page::new(image, &view);
+    let view = parser.look(image);
+    let page = TextIndex::new(image, &view);
     let search_for = |look: &Target| {
         let search = search_on(&page, look);
         let closer = search.candidates.is_empty().then(|| with_faint_controls(&page, look)).flatten();
-        closer.map_or(search, |view| search_on(&Page::new(image, &view), look))
+        closer.map_or(search, |view| search_on(&TextIndex::new(image, &view), look))
     };
     let mut searches: Vec<Search> = target.looks().map(search_for).collect();
     let mut places: Vec<Rect> = Vec::new();
@@ -40,7 +40,10 @@ pub fn search(eyes: &mut ScreenParser, image: &Image, target: &Target) -> Search
     }
     if places.len() > 1 {
         let mut candidates: Vec<Candidate> = searches.into_iter().flat_map(|search| search.candidates).collect();
-        candidates.iter_mut().filter(|winner| winner.fate == Fate::Won).for_each(|winner| winner.fate = Fate::Tied);
+        candidates
+            .iter_mut()
+            .filter(|winner| winner.ranking == Ranking::Won)
+            .for_each(|winner| winner.ranking = Ranking::Tied);
         return Search { outcome: Err(Miss::Ambiguous(places.len())), candidates };
     }
     searches.sort_by_key(|search| (search.outcome.is_err(), search.candidates.is_empty()));
@@ -49,55 +52,54 @@ pub fn search(eyes: &mut ScreenParser, image: &Image, target: &Target) -> Search
 
 fn sole(found: Found) -> Search {
     let evidence = Evidence { proximity: 1.0, ..Evidence::default() };
-    let winner = Candidate { bounds: found.bounds, method: found.method, evidence, score: 1.0, fate: Fate::Won };
+    let winner = Candidate { bounds: found.bounds, method: found.method, evidence, score: 1.0, ranking: Ranking::Won };
     Search { outcome: Ok(found), candidates: vec![winner] }
 }
 
-fn search_on(page: &Page, target: &Target) -> Search {
-    let judge = Judge::new(page, target);
-    let zoom = judge.witnesses.zoom;
+fn search_on(page: &TextIndex, target: &Target) -> Search {
+    let scorer = Scorer::new(page, target);
+    let zoom = scorer.anchors.zoom;
     if target.role == Role::Area {
-        let found = spot(page, target, &judge).and_then(|spot| describe(page, target, spot, zoom));
+        let found = spot(page, target, &scorer).and_then(|spot| describe(page, target, spot, zoom));
         return found.map_or(Search { outcome: Err(Miss::Absent), candidates: Vec::new() }, sole);
     }
-    let (nominator, mut nominees) = (Nominator::new(page, target), Vec::<Nominee>::new());
-    let mut verdict = judge.decide(&[]);
+    let (finder, mut nominees) = (CandidateFinder::new(page, target), Vec::<Proposed>::new());
+    let mut verdict = scorer.decide(&[]);
     for tolerance in Tolerance::STAGES {
-        for new in nominator.at(tolerance) {
+        for new in finder.at(tolerance) {
             match nominees.iter_mut().find(|known| known.bounds.iou(new.bounds) > 0.3) {
                 Some(known) => known.is_sure |= new.is_sure && new.method == Method::Image,
                 None => nominees.push(new),
             }
         }
-        verdict = judge.decide(&nominees);
+        verdict = scorer.decide(&nominees);
         // A misread double must be heard before anyone wins, but a nameless one only when the winner is in doubt.
         let is_final = verdict.1.is_ok_and(|winner| {
-            judge.witnesses.support(winner.bounds) >= STRONG || !matches!(target.role, Role::Button | Role::Icon)
+            scorer.anchors.support(winner.bounds) >= STRONG || !matches!(target.role, Role::Button | Role::Icon)
         });
         if is_final && tolerance != Tolerance::Exact {
             break;
         }
     }
     if nominees.is_empty() {
-        verdict = judge.decide(resized_icon(page, target, &judge.witnesses).as_slice());
+        verdict = scorer.decide(resized_icon(page, target, &scorer.anchors).as_slice());
     }
     let (candidates, winner) = verdict;
     Search { outcome: winner.and_then(|winner| describe(page, target, winner, zoom).ok_or(Miss::Absent)), candidates }
 }
 
-fn spot(page: &Page, target: &Target, judge: &Judge) -> Option<Nominee> {
-    let voted =
-        judge.witnesses.vote(target.bounds.zoomed(judge.witnesses.zoom)).map(|place| (place, Method::Neighbours));
+fn spot(page: &TextIndex, target: &Target, scorer: &Scorer) -> Option<Proposed> {
+    let voted = scorer.anchors.vote(target.bounds.zoomed(scorer.anchors.zoom)).map(|place| (place, Method::Neighbours));
     let pictured = || match copies(page.image, target, SAME_PICTURE)[..] {
         [(place, _)] if target.neighbours.is_empty() => Some((place, Method::Image)),
         _ => None,
     };
-    voted.or_else(pictured).map(|(bounds, method)| Nominee { bounds, method, is_sure: true })
+    voted.or_else(pictured).map(|(bounds, method)| Proposed { bounds, method, is_sure: true })
 }
 
 /// `None` when the point to click is outside the picture.
-pub(super) fn describe(page: &Page, target: &Target, winner: Nominee, zoom: f32) -> Option<Found> {
-    let Nominee { bounds, method, .. } = winner;
+pub(super) fn describe(page: &TextIndex, target: &Target, winner: Proposed, zoom: f32) -> Option<Found> {
+    let Proposed { bounds, method, .. } = winner;
     let control = page.view.controls.iter().rfind(|control| control.bounds == bounds).cloned();
     let greyed = !target.pale && is_greyed(page, target, bounds, control.as_ref());
     let (at, text_height) = (point_in(bounds, target, zoom), page.view.text_height);
@@ -127,7 +129,7 @@ fn point_in(bounds: Rect, target: &Target, zoom: f32) -> Point {
     }
 }
 
-fn is_greyed(page: &Page, target: &Target, bounds: Rect, control: Option<&Element>) -> bool {
+fn is_greyed(page: &TextIndex, target: &Target, bounds: Rect, control: Option<&Element>) -> bool {
     match target.role {
         // Pale text in a field is as likely a hint, and typing there is read back anyway.
         Role::Field | Role::Area => false,
@@ -141,9 +143,9 @@ fn is_greyed(page: &Page, target: &Target, bounds: Rect, control: Option<&Elemen
 
 /// A coloured control that is disabled only fades, so it is compared with how it was taught. `None` on a
 /// ground too different for that.
-fn has_faded(page: &Page, target: &Target, bounds: Rect) -> Option<bool> {
+fn has_faded(page: &TextIndex, target: &Target, bounds: Rect) -> Option<bool> {
     let taught = taught_image(target)?;
-    let grounds = [paper(&taught, taught.bounds()), paper(page.image, bounds.grown(2))].map(brightness);
+    let grounds = [background(&taught, taught.bounds()), background(page.image, bounds.grown(2))].map(brightness);
     // Blur or a softer theme makes all text paler.
     let softer = (f32::from(page.view.contrast.max(1)) / f32::from(target.contrast.max(1))).clamp(0.6, 1.0);
     let (then, now) = (contrast(&taught, taught.bounds().grown(-2)), contrast(page.image, bounds));

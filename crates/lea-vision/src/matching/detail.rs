@@ -1,6 +1,6 @@
 //! Tells an icon that was drawn again from its sibling, which is the same but for one mark.
 
-use crate::colour::{colour_distance, paper};
+use crate::colour::{background, colour_distance};
 use crate::resize::resized;
 use lea_core::{Image, Rect};
 
@@ -30,7 +30,7 @@ pub(crate) fn differs_in_a_detail(image: &Image, bounds: Rect, taught: &Image) -
 
 /// From 0 to 1, cell by cell.
 fn ink(image: &Image, bounds: Rect) -> Option<Vec<f32>> {
-    let (drawing, ground) = (image.crop(bounds), paper(image, Rect { y: bounds.y - MARGIN, height: 1, ..bounds }));
+    let (drawing, ground) = (image.crop(bounds), background(image, Rect { y: bounds.y - MARGIN, height: 1, ..bounds }));
     let grid = resized(&drawing, GRID as f32 / drawing.width() as f32, GRID as f32 / drawing.height() as f32);
     let levels: Vec<f32> =
         grid.rows(grid.bounds()).flatten().map(|pixel| colour_distance(*pixel, ground).into()).collect();

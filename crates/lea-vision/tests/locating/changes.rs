@@ -5,7 +5,7 @@ use lea_vision::ScreenParser;
 
 #[test]
 fn a_changed_screen_is_seen_the_same_with_old_eyes_as_with_new() {
-    let (mut random, mut eyes) = (fastrand::Rng::with_seed(1), ScreenParser::default());
+    let (mut random, mut parser) = (fastrand::Rng::with_seed(1), ScreenParser::default());
     let words = ["", "Client", "FAC-1033", "Émile Zola", "12,50 €", "Save"];
     let mut rows = [(1, 2, false); 16];
     for _ in 0..25 {
@@ -19,7 +19,7 @@ fn a_changed_screen_is_seen_the_same_with_old_eyes_as_with_new() {
             };
         }
         let image = screen.picture();
-        let (seen, afresh) = (eyes.look(&image), ScreenParser::default().look(&image));
+        let (seen, afresh) = (parser.look(&image), ScreenParser::default().look(&image));
         assert_eq!((&seen.lines, &seen.controls), (&afresh.lines, &afresh.controls));
     }
 }

@@ -89,10 +89,10 @@ fn learn(image: &Image, [cell, button]: [Rect; 2], route: Route) -> Target {
 }
 
 fn find(screen: &Image, target: &Target, route: Route, value: &str) -> Result<Found, Miss> {
-    let mut eyes = ScreenParser::default();
+    let mut parser = ScreenParser::default();
     match route {
-        Route::Set => Column::find(screen, &eyes.look(screen), target, None).pick(value, ""),
-        _ => locate(&mut eyes, screen, target),
+        Route::Set => Column::find(screen, &parser.look(screen), target, None).pick(value, ""),
+        _ => locate(&mut parser, screen, target),
     }
 }
 

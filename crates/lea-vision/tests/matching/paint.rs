@@ -44,15 +44,15 @@ pub fn frame(image: &mut Image, bounds: Rect, line: Rgb, inside: Rgb) {
 
 /// Rows of labels, buttons, fields and highlighted items.
 pub fn form(width: i32, height: i32, random: &mut Rng) -> Image {
-    let [paper, ink] = [LIGHT, DARK][random.usize(..2)];
-    let (mut image, size) = (Image::filled(width, height, paper), random.i32(11..17));
+    let [background, ink] = [LIGHT, DARK][random.usize(..2)];
+    let (mut image, size) = (Image::filled(width, height, background), random.i32(11..17));
     for top in (2..height).step_by(2 * size as usize + 4) {
         let mut left = random.i32(2..40);
         while left < width {
             let bounds = Rect::new(left, top, random.i32(70..260), 2 * size);
             match random.u8(..8) {
                 0 => image.fill(bounds, [53, 132, 228]),
-                1 | 2 => frame(&mut image, bounds, [150; 3], paper.map(|value| value + 14)),
+                1 | 2 => frame(&mut image, bounds, [150; 3], background.map(|value| value + 14)),
                 _ => {}
             }
             let letter = |_| if random.u8(..6) == 0 { ' ' } else { random.alphanumeric() };

@@ -9,13 +9,13 @@ const CAPTIONS: [&str; 12] = [">", ">>", "<", "<<", "...", "×", "+", "→", "�
 const SYMBOLS: usize = 9;
 
 /// A row of buttons, and their boxes.
-fn buttons(size: i32, [paper, ink]: [Rgb; 2]) -> (Image, Vec<Rect>) {
-    let (mut image, mut boxes) = (Image::filled(size * 5 * CAPTIONS.len() as i32, size * 3, paper), Vec::new());
+fn buttons(size: i32, [background, ink]: [Rgb; 2]) -> (Image, Vec<Rect>) {
+    let (mut image, mut boxes) = (Image::filled(size * 5 * CAPTIONS.len() as i32, size * 3, background), Vec::new());
     for (index, caption) in (0..).zip(CAPTIONS) {
         let (corner, baseline) = (Point::new(index * size * 5 + 3, size / 2), Point::new(size / 2, size * 4 / 3));
         let end = write(&mut image.clone(), baseline, size as f32, ink, caption);
         let bounds = Rect::new(0, 0, end + size / 2, size * 2).moved(corner);
-        frame(&mut image, bounds, [140; 3], paper);
+        frame(&mut image, bounds, [140; 3], background);
         write(&mut image, corner + baseline, size as f32, ink, caption);
         boxes.push(bounds);
     }
@@ -54,8 +54,8 @@ fn a_dot_of_another_hue_is_another_icon() {
     for (index, colour) in (0..).zip(colours) {
         let mut taught = Image::filled(20, 20, LIGHT[0]);
         disc(&mut taught, Point::new(10, 10), 6, colour);
-        for [paper, _] in [LIGHT, DARK] {
-            let mut screen = Image::filled(160, 40, paper);
+        for [background, _] in [LIGHT, DARK] {
+            let mut screen = Image::filled(160, 40, background);
             (0..)
                 .zip(colours)
                 .for_each(|(index, colour)| disc(&mut screen, Point::new(30 + 50 * index, 20), 9, colour));

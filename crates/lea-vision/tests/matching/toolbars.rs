@@ -55,16 +55,17 @@ fn stamp(image: &mut Image, picture: &RgbaImage, corner: Point, ink: Rgb) {
 }
 
 /// Icons that are bare, framed or hovered, some with a caption. Returns their boxes too.
-fn toolbars(icons: &[Icon], size: i32, [paper, ink]: [Rgb; 2], random: &mut Rng) -> (Image, Vec<Rect>) {
+fn toolbars(icons: &[Icon], size: i32, [background, ink]: [Rgb; 2], random: &mut Rng) -> (Image, Vec<Rect>) {
     let (pitch, rows) = (Point::new(size * 4, size * 2), icons.len() as i32 / COLUMNS + 1);
-    let mut image = Image::filled(COLUMNS * pitch.x + size, rows * pitch.y + size, paper);
+    let mut image = Image::filled(COLUMNS * pitch.x + size, rows * pitch.y + size, background);
     let mut boxes = Vec::new();
     for (index, icon) in (0..).zip(icons) {
         let bounds =
             Rect::new(size + index % COLUMNS * pitch.x + index % 3, size + index / COLUMNS * pitch.y, size, size);
-        let hovered = [0, 1, 2].map(|channel| ((4 * u32::from(paper[channel]) + [53, 132, 228][channel]) / 5) as u8);
+        let hovered =
+            [0, 1, 2].map(|channel| ((4 * u32::from(background[channel]) + [53, 132, 228][channel]) / 5) as u8);
         match random.u8(..4) {
-            0 => frame(&mut image, bounds.grown(size / 3), [140; 3], paper),
+            0 => frame(&mut image, bounds.grown(size / 3), [140; 3], background),
             1 => image.fill(bounds.grown(size / 3), hovered),
             2 => {
                 _ = write(
@@ -111,8 +112,8 @@ fn tally(icons: &[Icon], spoil: fn(&Image) -> Image, random: &mut Rng, tally: &m
         let in_range: Vec<_> =
             sizes.iter().filter(|after| 3 * before.max(**after) <= 8 * before.min(**after)).collect();
         let after = *random.choice(in_range).unwrap();
-        let [[paper, ink], theme] = [(); 2].map(|()| [LIGHT, DARK][random.usize(..2)]);
-        let mut taught = Image::filled(before + 6, before + 6, paper);
+        let [[background, ink], theme] = [(); 2].map(|()| [LIGHT, DARK][random.usize(..2)]);
+        let mut taught = Image::filled(before + 6, before + 6, background);
         stamp(&mut taught, &icon.pictures[&before], Point::new(3, 3), ink);
         let (screen, boxes) = toolbars(icons, after, theme, random);
         let found = find_shape(&spoil(&screen), &taught);

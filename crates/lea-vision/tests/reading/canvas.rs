@@ -36,8 +36,8 @@ impl Canvas {
         canvas
     }
 
-    pub fn clear(&mut self, paper: Rgb) {
-        self.image.fill(self.image.bounds(), paper);
+    pub fn clear(&mut self, background: Rgb) {
+        self.image.fill(self.image.bounds(), background);
     }
 
     /// Returns where the text ends.

@@ -75,9 +75,9 @@ fn random_numbers_pass_and_their_neighbours_do_not() {
 
 #[test]
 fn a_speck_on_the_wrong_side_of_the_paper_is_no_full_stop() {
-    for (paper, ink, speck) in [(85, 255, 10), (170, 0, 245)] {
+    for (background, ink, speck) in [(85, 255, 10), (170, 0, 245)] {
         let mut canvas = Canvas::new(SERIF, 18);
-        canvas.clear([paper; 3]);
+        canvas.clear([background; 3]);
         canvas.ink = [ink; 3];
         let dot = Rect::new(canvas.write(20, 50, "XZ-9") + 3, 55, 2, 2);
         canvas.image.fill(dot, [speck; 3]);

@@ -21,12 +21,12 @@ fn reads_every_face_at_every_scale() {
 
 #[test]
 fn reads_every_theme() {
-    for (paper, ink) in [([40; 3], [230; 3]), (BLUE, WHITE), ([240; 3], [185; 3]), ([32; 3], [220, 60, 60])] {
+    for (background, ink) in [([40; 3], [230; 3]), (BLUE, WHITE), ([240; 3], [185; 3]), ([32; 3], [220, 60, 60])] {
         let mut canvas = Canvas::new(SANS, 14);
-        canvas.clear(paper);
+        canvas.clear(background);
         canvas.ink = ink;
         canvas.write(20, 50, "Envoyer le devis");
-        assert_eq!(canvas.read(), ["Envoyer le devis"], "{ink:?} on {paper:?}");
+        assert_eq!(canvas.read(), ["Envoyer le devis"], "{ink:?} on {background:?}");
     }
 }
 

@@ -74,8 +74,8 @@ impl Locate {
             out.say(&msg!("Found {what} at {x},{y}.", "Trouvé : {what}, en {x},{y}."));
         }
         let row = |(rank, candidate): (usize, &Candidate)| {
-            let fate = candidate.fate.in_words().text(language()).to_owned();
-            [format!("{rank}."), place(candidate.bounds), format!("{:.2}", candidate.score), fate]
+            let ranking = candidate.ranking.in_words().text(language()).to_owned();
+            [format!("{rank}."), place(candidate.bounds), format!("{:.2}", candidate.score), ranking]
         };
         out.table(&(1..).zip(&search.candidates).map(row).collect::<Vec<_>>());
         if let Err(error) = found {
@@ -134,7 +134,7 @@ fn decode(path: &Path, bytes: &[u8]) -> Result<Image> {
 
 fn as_json(target: &Target, search: &Search, found: Option<&Found>, milliseconds: f64) -> Value {
     let rounded = |share: f32| (f64::from(share) * 100.0).round() / 100.0;
-    let candidates = search.candidates.iter().map(|Candidate { bounds, method, evidence, score, fate }| {
+    let candidates = search.candidates.iter().map(|Candidate { bounds, method, evidence, score, ranking }| {
         let Evidence { proximity, alignment, container, overlap } = *evidence;
         json!({
             "box": bounds,
@@ -144,7 +144,7 @@ fn as_json(target: &Target, search: &Search, found: Option<&Found>, milliseconds
             "alignment": rounded(alignment),
             "container": rounded(container),
             "overlap": rounded(overlap),
-            "fate": fate.code(),
+            "fate": ranking.code(),
         })
     });
     json!({

@@ -2,9 +2,9 @@
 
 use super::Errand;
 use crate::agent::foreground::Foreground;
-use crate::agent::wording::refuse;
+use crate::agent::messages::refuse;
+use crate::perception::snapshot::WindowKind;
 use crate::replay::halt::{Attempt, Halt, Outcome};
-use crate::scene::Part;
 use lea_core::audit::{Entry, Event};
 use lea_core::{StepStatus, msg};
 
@@ -13,7 +13,7 @@ impl Errand<'_> {
     pub fn raise(&mut self) -> Outcome {
         let (desktop, window) = (self.setup.desktop, self.window);
         let has_focus =
-            |errand: &Self| Ok::<_, Halt>(desktop.focused()?.is_some_and(|now| errand.theatre.family().has(now)));
+            |errand: &Self| Ok::<_, Halt>(desktop.focused()?.is_some_and(|now| errand.theatre.window_set().has(now)));
         if !has_focus(self)? {
             self.batch.foreground.then_some(()).ok_or_else(needs_foreground)?;
             self.borrow()?;
@@ -26,7 +26,7 @@ impl Errand<'_> {
         self.foreground.focus = None;
         match (has_focus(self)?, self.theatre.has_sent) {
             (true, has_sent) => Ok(if has_sent { StepStatus::Verified } else { StepStatus::AlreadyDone }),
-            _ => Err(crate::agent::wording::unseen("the window did not come to the front")),
+            _ => Err(crate::agent::messages::unseen("the window did not come to the front")),
         }
     }
 
@@ -36,13 +36,13 @@ impl Errand<'_> {
             self.vigil.watch(Vec::new());
             self.theatre.watch(|stage| stage.wait_for_rest())?;
             self.vigil.arm(self.setup.desktop.pointer()?);
-            self.foreground.borrow(self.setup, lock, self.theatre.family())?;
+            self.foreground.borrow(self.setup, lock, self.theatre.window_set())?;
         }
         Ok(())
     }
 
     pub fn has_menu(&self) -> bool {
-        self.theatre.scene().parts(Part::Popup).next().is_some()
+        self.theatre.snapshot().parts(WindowKind::Popup).next().is_some()
     }
 
     /// A menu that is left open would close if its window lost the focus, so that waits for a later batch.
@@ -51,7 +51,7 @@ impl Errand<'_> {
         if !self.has_menu() {
             self.setup.desktop.end_posting();
             if !self.vigil.is_taken_over() {
-                self.foreground.return_focus(self.setup, self.vigil, self.theatre.family());
+                self.foreground.return_focus(self.setup, self.vigil, self.theatre.window_set());
             }
         }
         if lock.is_some() {

@@ -3,23 +3,23 @@
 mod lending;
 mod sending;
 
-use crate::agent::batch::{Act, Batch, Order, Spot};
 use crate::agent::expect::Expect;
 use crate::agent::foreground::Foreground;
-use crate::agent::lesson::Footprint;
-use crate::agent::listing::Picture;
-use crate::agent::naming::{Namer, exactly};
+use crate::agent::messages::{LOOK_AGAIN, described, for_agents, quoted, refuse};
 use crate::agent::plan::Planner;
-use crate::agent::report::{Report, Told};
+use crate::agent::report::{Report, StepOutcome};
+use crate::agent::request::{Act, AgentStep, Batch, Selector};
+use crate::agent::selector::{Resolver, exactly};
+use crate::agent::snapshot_text::Picture;
 use crate::agent::theatre::Theatre;
-use crate::agent::wording::{LOOK_AGAIN, described, for_agents, quoted, refuse};
+use crate::agent::to_task::ExecutedStep;
 use crate::agent::{Agent, allowed_window};
-use crate::elements::Depth;
+use crate::perception::elements::Depth;
+use crate::prepared::windows::NamedWindow;
 use crate::replay::Services;
 use crate::replay::halt::{Attempt, Halt, Outcome};
 use crate::replay::pace::is_browser;
 use crate::replay::vigil::Vigil;
-use crate::windows::NamedWindow;
 use lea_core::audit::{Entry, Event};
 use lea_core::{Button, Element, Message, Role, StepStatus};
 use lea_desktop::{BackgroundDesktop, Window, WindowId};
@@ -38,7 +38,7 @@ struct Errand<'a> {
     last_field: Option<Element>,
     /// The fields whose value the tree confirmed since the last step that commits.
     written: Vec<Element>,
-    footprints: Vec<Footprint>,
+    executed_steps: Vec<ExecutedStep>,
     offer: Option<(String, Message)>,
 }
 
@@ -84,10 +84,10 @@ fn play(agent: &mut Agent, setup: &Services, vigil: &Vigil, batch: &Batch, named
     vigil.rule(&backstage, &setup.brake);
     let focus = agent.notes.owed_focus.take().map(WindowId).or(setup.desktop.focused()?);
     let theatre = Theatre::new(setup, &backstage, vigil, agent.scenery(setup, window)?);
-    let (last_field, written, footprints, offer) = Default::default();
+    let (last_field, written, executed_steps, offer) = Default::default();
     let foreground = Foreground::new(focus);
     let mut errand =
-        Errand { agent, setup, vigil, batch, window, theatre, foreground, last_field, written, footprints, offer };
+        Errand { agent, setup, vigil, batch, window, theatre, foreground, last_field, written, executed_steps, offer };
     let report = errand.take_all();
     Ok(errand.finish(report, named))
 }
@@ -101,13 +101,12 @@ impl Errand<'_> {
         {
             let (start, target) = (
                 Instant::now(),
-                order
-                    .spot
-                    .as_ref()
-                    .and_then(|spot| if let Spot::Label(label) = spot { Some(quoted(label)) } else { None }),
+                order.selector.as_ref().and_then(|selector| {
+                    if let Selector::Label(label) = selector { Some(quoted(label)) } else { None }
+                }),
             );
             let (target_note, route, changes, sent) = Default::default();
-            let mut told = Told {
+            let mut told = StepOutcome {
                 step: index + 1,
                 action: order.name,
                 target,
@@ -139,14 +138,11 @@ impl Errand<'_> {
 
     /// A stale number refuses the whole batch, since what it was planned on is out of date.
     fn check_numbers(&mut self) -> Result<(), (usize, Halt)> {
-        let numbers = |(index, order): (usize, &Order)| {
+        let numbers = |(index, order): (usize, &AgentStep)| {
             let end = if let Act::Drag(end) = &order.act { Some(end.clone()) } else { None };
-            order
-                .spot
-                .clone()
-                .into_iter()
-                .chain(end)
-                .filter_map(move |spot| if let Spot::Number(number) = spot { Some((index, number)) } else { None })
+            order.selector.clone().into_iter().chain(end).filter_map(move |selector| {
+                if let Selector::Number(number) = selector { Some((index, number)) } else { None }
+            })
         };
         let numbers: Vec<_> =
             self.batch.orders.iter().enumerate().flat_map(numbers).filter(|_| self.batch.start == 0).collect();
@@ -154,20 +150,20 @@ impl Errand<'_> {
             return Ok(());
         }
         let elements = self.theatre.elements(Depth::Whole);
-        let mut namer = Namer {
+        let mut resolver = Resolver {
             window: self.window,
-            scene: self.theatre.scene(),
+            snapshot: self.theatre.snapshot(),
             elements: &elements,
             page: self.agent.notes.page(self.window),
         };
         numbers
             .into_iter()
-            .try_for_each(|(index, number)| namer.by_number(number, true).map(drop).map_err(|halt| (index, halt)))
+            .try_for_each(|(index, number)| resolver.by_number(number, true).map(drop).map_err(|halt| (index, halt)))
     }
 
-    fn take(&mut self, order: &Order, told: &mut Told) -> Outcome {
+    fn take(&mut self, order: &AgentStep, told: &mut StepOutcome) -> Outcome {
         if !self.foreground.is_borrowed() {
-            self.vigil.watch(self.theatre.scene().0.iter().map(|surface| surface.id()).collect());
+            self.vigil.watch(self.theatre.snapshot().0.iter().map(|capture| capture.id()).collect());
         }
         let skips = |expect: &&Expect| expect.lets_skip() && !matches!(order.act, Act::Wait { .. });
         if let Some(expect) = order.expect.as_ref().filter(skips)
@@ -179,7 +175,7 @@ impl Errand<'_> {
         match &order.act {
             Act::Wait { time, text, gone } => return self.wait(order, *time, text.as_deref(), *gone),
             Act::Menu(path) if is_browser(self.window) => return self.click_through(order, path, told),
-            Act::Focus if order.spot.is_none() => return self.raise(),
+            Act::Focus if order.selector.is_none() => return self.raise(),
             _ => {}
         }
         let mut planner = Planner {
@@ -198,7 +194,7 @@ impl Errand<'_> {
             None => Ok(StepStatus::AlreadyDone),
         };
         if plan.holds && outcome.is_ok() {
-            self.footprints.push(Footprint::of(order, &plan, self.theatre.scene()));
+            self.executed_steps.push(ExecutedStep::of(order, &plan, self.theatre.snapshot()));
         }
         let is_field =
             |element: &&Element| element.role == Role::Field && !matches!(plan.act, Act::Key(_) | Act::Hover);
@@ -207,22 +203,22 @@ impl Errand<'_> {
     }
 
     /// A page draws its own menus, so each item is clicked as any other element is.
-    fn click_through(&mut self, order: &Order, path: &[String], told: &mut Told) -> Outcome {
-        let opening = order.spot.clone().map(|spot| (Act::Click { button: Button::Right, count: 1 }, spot));
+    fn click_through(&mut self, order: &AgentStep, path: &[String], told: &mut StepOutcome) -> Outcome {
+        let opening = order.selector.clone().map(|selector| (Act::Click { button: Button::Right, count: 1 }, selector));
         // A refusal for consent leaves the menu open, and a second click on its title would close it.
         let elements = self.theatre.elements(Depth::Quick);
         let is_open = |item: &String| exactly(&elements, item).iter().any(|shown| shown.role == Role::Menu);
         let open = path.iter().rposition(is_open).filter(|open| *open > 0 && order.confirm);
-        let items = path[open.unwrap_or(0)..].iter().map(|item| (Act::CLICK, Spot::Label(item.clone())));
+        let items = path[open.unwrap_or(0)..].iter().map(|item| (Act::CLICK, Selector::Label(item.clone())));
         let mut clicks = opening.filter(|_| open.is_none()).into_iter().chain(items).peekable();
-        while let Some((act, spot)) = clicks.next() {
+        while let Some((act, selector)) = clicks.next() {
             let expect = order.expect.clone().filter(|_| clicks.peek().is_none());
-            self.take(&Order { act, spot: Some(spot), expect, ..order.clone() }, told)?;
+            self.take(&AgentStep { act, selector: Some(selector), expect, ..order.clone() }, told)?;
         }
         Ok(StepStatus::Verified)
     }
 
-    fn wait(&mut self, order: &Order, time: Duration, text: Option<&str>, gone: bool) -> Outcome {
+    fn wait(&mut self, order: &AgentStep, time: Duration, text: Option<&str>, gone: bool) -> Outcome {
         let awaited: Vec<Expect> =
             text.map(|text| Expect::of_text(text, !gone)).into_iter().chain(order.expect.clone()).collect();
         if awaited.is_empty() {
@@ -241,7 +237,7 @@ impl Errand<'_> {
     fn finish(mut self, mut report: Report, named: &NamedWindow) -> Report {
         let last = report.steps.last().map(|step| (step.mark, step.sent));
         if last.is_some_and(|(mark, _)| mark == StepStatus::Unverified) {
-            report.picture = Picture::of(self.window, self.theatre.scene());
+            report.picture = Picture::of(self.window, self.theatre.snapshot());
         }
         if self.last_field.is_some() && !self.vigil.is_taken_over() {
             let _ = self.theatre.dismiss_suggestions(self.foreground.is_borrowed());
@@ -255,8 +251,8 @@ impl Errand<'_> {
         }
         let is_whole =
             report.error.as_ref().is_none_or(|error| ["masked", "needs_confirm", "needs_accord"].contains(&error.code));
-        self.agent.trail.extend(named, self.footprints, is_whole, report.error.is_some());
-        self.agent.sight = self.theatre.into_sight();
+        self.agent.history.extend(named, self.executed_steps, is_whole, report.error.is_some());
+        self.agent.perception = self.theatre.into_sight();
         Report { offer: self.offer, ..report }
     }
 }

@@ -2,18 +2,18 @@
 
 use super::Errand;
 use super::lending::needs_foreground;
-use crate::agent::batch::{Act, Order};
 use crate::agent::consent::{Consent, Guarded};
 use crate::agent::deed::Deed;
-use crate::agent::lesson::{self, Footprint};
+use crate::agent::messages::{LOOK_AGAIN, described, quoted, refuse};
 use crate::agent::plan::Plan;
-use crate::agent::report::Told;
+use crate::agent::report::StepOutcome;
+use crate::agent::request::{Act, AgentStep};
 use crate::agent::route::{Route, route};
-use crate::agent::theatre::Part;
-use crate::agent::wording::{LOOK_AGAIN, described, quoted, refuse};
-use crate::agent::{stakes, typing};
-use crate::elements::Depth;
-use crate::hazard::Hazard;
+use crate::agent::theatre::WindowKind;
+use crate::agent::to_task::{self, ExecutedStep};
+use crate::agent::{risk, typing};
+use crate::perception::elements::Depth;
+use crate::perception::hazard::Hazard;
 use crate::replay::halt::{Attempt, Halt, Outcome};
 use crate::replay::refusal::NEEDS_APPROVAL;
 use lea_core::audit::{Entry, Event};
@@ -25,20 +25,20 @@ pub const ANY_EFFECT: Duration = Duration::from_secs(3);
 const EXPECTED_EFFECT: Duration = Duration::from_secs(10);
 
 impl Errand<'_> {
-    pub fn send(&mut self, order: &Order, plan: &Plan, told: &mut Told) -> Outcome {
-        let mut route = route(plan, self.setup.desktop.posts(&plan.surface.member.window));
+    pub fn send(&mut self, order: &AgentStep, plan: &Plan, told: &mut StepOutcome) -> Outcome {
+        let mut route = route(plan, self.setup.desktop.posts(&plan.capture.tracked.window));
         // Once she holds the real keyboard, a posted focus would contradict it.
         if route == Route::Posted && self.foreground.is_borrowed() {
             route = Route::Foreground;
         }
         let elements = self.theatre.elements(Depth::Quick);
-        let mut hazard = stakes::hazard(plan, &elements);
+        let mut hazard = risk::hazard(plan, &elements);
         if route == Route::Foreground && !self.batch.foreground {
             return Err(needs_foreground());
         }
         told.route = Some(route);
         let (step, limit) = (
-            lesson::draft(plan),
+            to_task::draft(plan),
             order.timeout.unwrap_or(if order.expect.is_some() { EXPECTED_EFFECT } else { ANY_EFFECT }),
         );
         let step = lea_core::Step {
@@ -67,13 +67,13 @@ impl Errand<'_> {
             }
             let (what, name) = (told.target.clone().unwrap_or_default(), order.name);
             let words = msg!("an agent's {name} {what}", "{name} {what}, par un agent");
-            let role = Part {
+            let role = WindowKind {
                 step: &step,
                 plan,
                 route,
                 words,
                 is_approved: hazard.is_some(),
-                is_judged: stakes::is_judged(plan, &elements),
+                is_judged: risk::is_judged(plan, &elements),
             };
             let (outcome, refused) = self.theatre.play(role, |stage| {
                 if step.commits {
@@ -92,7 +92,7 @@ impl Errand<'_> {
         told.changes = deed.seen.in_words();
         self.note(&deed, &outcome, hazard.is_some());
         if !self.foreground.is_borrowed() && !self.has_menu() {
-            self.foreground.return_focus(self.setup, self.vigil, self.theatre.family());
+            self.foreground.return_focus(self.setup, self.vigil, self.theatre.window_set());
         }
         outcome
     }
@@ -115,29 +115,29 @@ impl Errand<'_> {
         }
         if outcome.is_ok() || deed.is_masked {
             let (changes, shown, is_masked) = (deed.seen.changes.clone(), deed.shown.clone(), deed.is_masked);
-            self.footprints.push(Footprint {
+            self.executed_steps.push(ExecutedStep {
                 changes,
                 shown,
                 is_masked,
                 is_hazardous,
-                ..Footprint::of(deed.order, plan, self.theatre.scene())
+                ..ExecutedStep::of(deed.order, plan, self.theatre.snapshot())
             });
         }
         let (sign, name) = (outcome.as_ref().map_or_else(|halt| halt.mark, |mark| *mark).sign(), deed.order.name);
         let entry =
             Entry::new(Event::Step, msg!("{sign} An agent's {name} {words}", "{sign} Par un agent : {name} {words}"));
-        let entry = Entry { step: Some(self.theatre.number), window: Some(plan.surface.title().to_owned()), ..entry };
+        let entry = Entry { step: Some(self.theatre.number), window: Some(plan.capture.title().to_owned()), ..entry };
         let _ = self.setup.warden.log(&entry, None, false);
     }
 
     fn describe(&mut self, plan: &Plan, hazard: &Hazard) -> Attempt<(Message, String)> {
         self.theatre.refresh()?;
         let elements = self.theatre.elements(Depth::Whole);
-        Ok(stakes::describe(plan, hazard, &elements, self.agent.notes.page(self.window)))
+        Ok(risk::describe(plan, hazard, &elements, self.agent.notes.page(self.window)))
     }
 
     /// Gives the state that was agreed to.
-    fn obtain_consent(&mut self, order: &Order, plan: &Plan, hazard: &Hazard) -> Attempt<String> {
+    fn obtain_consent(&mut self, order: &AgentStep, plan: &Plan, hazard: &Hazard) -> Attempt<String> {
         if hazard.third_party {
             // The last field tidies its text when it is left. That must be before its value is agreed to, and not after.
             self.give_back();

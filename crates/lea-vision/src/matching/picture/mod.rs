@@ -1,17 +1,17 @@
 //! Normalised correlation of brightness, from coarse to fine: a few pixels of the picture vote on every place, a
 //! larger sample sifts the places that remain, and the last ones are scored in full.
 
-mod ballot;
-mod draw;
 mod grey;
-mod needle;
+mod ncc;
 mod peaks;
+mod prefilter;
 mod sample;
+mod sampling;
 
 use crate::kernel::{Kernel, PLACES, Stage};
 use grey::Grey;
 use lea_core::{Image, Point, Rect};
-use needle::Needle;
+use ncc::Needle;
 use peaks::peaks;
 
 /// Rows of places searched at once: few enough for their pixels to stay in the processor's cache.
@@ -36,7 +36,7 @@ fn matches(image: &Image, wanted: &Image, threshold: f32) -> Option<Vec<(Rect, f
     let rows = usize::try_from(image.height() - wanted.height()).ok()? + 1;
     let (picture, mut band, kernel) = (Grey::of(wanted), Grey::empty(image), Kernel::best());
     let needle = Needle::new(&picture)?;
-    let rounds = ballot::rounds(&picture, band.width, threshold);
+    let rounds = prefilter::rounds(&picture, band.width, threshold);
     let stages = sample::stages(&picture, band.width, threshold);
     let (mut found, mut effort) = (Vec::new(), 0);
     let most_effort = EFFORT * (image.bounds().area() as usize).max(SMALL_SCREEN);

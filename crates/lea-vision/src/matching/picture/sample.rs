@@ -1,7 +1,7 @@
 //! The middle test: the correlation over a sample of the picture's pixels, which grows while a place stays likely.
 
-use super::draw::Draw;
 use super::grey::Grey;
+use super::sampling::Draw;
 use crate::kernel::{Probe, Stage};
 
 /// The size of the sample after each stage.
@@ -22,7 +22,7 @@ pub fn stages(picture: &Grey, stride: usize, threshold: f32) -> Vec<Stage> {
     let probe = |turn: usize| {
         let (x, y) = draw.pixel(turn);
         let level = picture.from(x, y)[0];
-        // Weights undo only part of the ink's advantage, or one speck on the paper would outweigh all the ink.
+        // Weights undo only part of the ink's advantage, or one speck on the background would outweigh all the ink.
         let weight = f64::from(Probe::HEAVIEST) / density(level.into()).sqrt();
         Probe { offset: y * stride + x, weight: weight.ceil() as i32, level: level.into() }
     };

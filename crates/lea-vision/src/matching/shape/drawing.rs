@@ -1,4 +1,4 @@
-//! The ink of a box: how far each pixel is from the paper around it, be it darker or lighter.
+//! The ink of a box: how far each pixel is from the background around it, be it darker or lighter.
 
 use super::hue::Hue;
 use crate::colour::colour_distance;
@@ -9,7 +9,7 @@ const COLOUR_WEIGHT: f32 = 0.15;
 
 pub struct Drawing {
     pub bounds: Rect,
-    pub paper: Rgb,
+    pub background: Rgb,
     pub hue: Hue,
     /// The box with its faint rim, which is what `ink` covers.
     pub area: Rect,
@@ -18,18 +18,18 @@ pub struct Drawing {
 
 impl Drawing {
     pub fn new(image: &Image, bounds: Rect) -> Self {
-        let (paper, area) = (paper_around(image, bounds), bounds.grown(1).intersection(image.bounds()));
+        let (background, area) = (paper_around(image, bounds), bounds.grown(1).intersection(image.bounds()));
         let mut ink = Vec::with_capacity(area.area() as usize);
-        image.rows(area).for_each(|row| ink.extend(row.iter().map(|pixel| distance(*pixel, paper))));
-        let hue = Hue::of(image.rows(area).flatten().copied().zip(ink.iter().copied()), paper);
-        Self { bounds, paper, hue, area, ink }
+        image.rows(area).for_each(|row| ink.extend(row.iter().map(|pixel| distance(*pixel, background))));
+        let hue = Hue::of(image.rows(area).flatten().copied().zip(ink.iter().copied()), background);
+        Self { bounds, background, hue, area, ink }
     }
 }
 
 /// Whether nearly all the pixels around the box are within `tolerance` of one colour.
 pub fn stands_on_paper(image: &Image, bounds: Rect, tolerance: u8) -> bool {
-    let (paper, ring) = (paper_around(image, bounds), ring(image, bounds));
-    ring.iter().filter(|pixel| colour_distance(**pixel, paper) > tolerance).count() * 5 <= ring.len()
+    let (background, ring) = (paper_around(image, bounds), ring(image, bounds));
+    ring.iter().filter(|pixel| colour_distance(**pixel, background) > tolerance).count() * 5 <= ring.len()
 }
 
 /// The pixels two steps outside the box.
@@ -47,8 +47,8 @@ fn paper_around(image: &Image, bounds: Rect) -> Rgb {
     [0, 1, 2].map(|channel| pixels.select_nth_unstable_by_key(middle, |pixel| pixel[channel]).1[channel])
 }
 
-pub fn distance(pixel: Rgb, paper: Rgb) -> f32 {
-    let [red, green, blue] = [0, 1, 2].map(|channel| f32::from(pixel[channel]) - f32::from(paper[channel]));
+pub fn distance(pixel: Rgb, background: Rgb) -> f32 {
+    let [red, green, blue] = [0, 1, 2].map(|channel| f32::from(pixel[channel]) - f32::from(background[channel]));
     let light = 0.3 * red + 0.59 * green + 0.11 * blue;
     (light * light + COLOUR_WEIGHT * ((red - light).powi(2) + (blue - light).powi(2))).sqrt()
 }

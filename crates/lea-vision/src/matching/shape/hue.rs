@@ -14,16 +14,17 @@ pub struct Hue([f32; 2]);
 
 impl Hue {
     /// From pixels and their amounts of ink.
-    pub fn of(pixels: impl Iterator<Item = (Rgb, f32)>, paper: Rgb) -> Self {
+    pub fn of(pixels: impl Iterator<Item = (Rgb, f32)>, background: Rgb) -> Self {
         let (mut sums, mut total) = ([0.0; 3], f32::EPSILON);
         for (pixel, ink) in pixels {
             sums.iter_mut().zip(pixel).for_each(|(sum, value)| *sum += ink * ink * f32::from(value));
             total += ink * ink;
         }
-        let (ink, paper) = (Self::on_wheel(sums.map(|sum| sum / total)), Self::on_wheel(paper.map(f32::from)));
-        // Thin strokes let coloured paper show through.
-        let showing = (ink.dot(paper) / paper.dot(paper).max(1.0)).clamp(0.0, 1.0);
-        Self([0, 1].map(|axis| ink.0[axis] - showing * paper.0[axis]))
+        let (ink, background) =
+            (Self::on_wheel(sums.map(|sum| sum / total)), Self::on_wheel(background.map(f32::from)));
+        // Thin strokes let coloured background show through.
+        let showing = (ink.dot(background) / background.dot(background).max(1.0)).clamp(0.0, 1.0);
+        Self([0, 1].map(|axis| ink.0[axis] - showing * background.0[axis]))
     }
 
     fn on_wheel([red, green, blue]: [f32; 3]) -> Self {

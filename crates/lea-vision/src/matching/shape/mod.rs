@@ -7,14 +7,14 @@ mod proposals;
 mod repaint;
 mod strokes;
 mod surroundings;
-mod taught;
+mod template;
 
 use super::SAME_PLACE;
 use drawing::Drawing;
 use lea_core::{Image, Rect};
 use strokes::Edges;
-use taught::Taught;
-pub use taught::drawing_in;
+use template::ShapeTemplate;
+pub use template::drawing_in;
 
 /// A different icon almost never scores this much.
 pub const SAME_SHAPE: f32 = 0.92;
@@ -28,7 +28,7 @@ const SHORTLIST: usize = 48;
 
 /// The places that look most like the drawing in `taught`, the best first: the box of their ink, and a score up to 1.
 pub fn find_shape(image: &Image, taught: &Image) -> Vec<(Rect, f32)> {
-    let Some(mut taught) = Taught::new(taught) else { return Vec::new() };
+    let Some(mut taught) = ShapeTemplate::new(taught) else { return Vec::new() };
     let edges = Edges::of(image);
     let mut boxes: Vec<Rect> =
         EDGE_LEVELS.iter().flat_map(|level| proposals::boxes(&edges.strokes(*level), &taught.outline)).collect();

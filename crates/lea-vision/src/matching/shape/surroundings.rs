@@ -27,7 +27,7 @@ pub fn trust(image: &Image, drawing: &Drawing) -> f32 {
 }
 
 fn ink_at(image: &Image, drawing: &Drawing, point: Point) -> f32 {
-    if image.bounds().contains(point) { distance(image.pixel(point.x, point.y), drawing.paper) } else { 0.0 }
+    if image.bounds().contains(point) { distance(image.pixel(point.x, point.y), drawing.background) } else { 0.0 }
 }
 
 /// Whether the same ink comes again just beside it, as in `>>`.

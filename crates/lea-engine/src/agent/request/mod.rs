@@ -1,0 +1,266 @@
+//! A batch as an agent writes it. All of it is checked before any of it is sent.
+
+use super::args::Fields;
+use super::expect::Expect;
+use super::messages::quoted;
+use lea_core::text::composed;
+use lea_core::{Button, Chord, Point, Result};
+use serde_json::Value;
+use std::time::Duration;
+
+const MOST_STEPS: usize = 200;
+const MOST_CHARACTERS: usize = 20_000;
+const LONGEST_WAIT: f64 = 30.0;
+const FARTHEST: f64 = 100_000.0;
+const MOST_NOTCHES: f64 = 1000.0;
+const ACTIONS: &str = "click, double_click, right_click, type, set, clear, check, uncheck, select, expand, collapse, \
+    menu, key, scroll, drag, hover, focus, wait";
+/// Other names that agents give to keys.
+const KEY_NAMES: [(&str, &str); 16] = [
+    ("return", "Enter"),
+    ("esc", "Escape"),
+    ("del", "Delete"),
+    ("control", "Ctrl"),
+    ("win", "Super"),
+    ("meta", "Super"),
+    ("cmd", "Super"),
+    ("page_up", "PageUp"),
+    ("page_down", "PageDown"),
+    ("pgup", "PageUp"),
+    ("pgdn", "PageDown"),
+    ("arrowup", "Up"),
+    ("arrowdown", "Down"),
+    ("arrowleft", "Left"),
+    ("arrowright", "Right"),
+    ("plus", "+"),
+];
+
+#[derive(Clone, Debug)]
+pub struct Batch {
+    pub(super) window: String,
+    pub(super) foreground: bool,
+    pub(super) orders: Vec<AgentStep>,
+    /// The steps before this one, from 0, were done before a person was asked.
+    pub(super) start: usize,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct AgentStep {
+    pub name: &'static str,
+    pub act: Act,
+    pub selector: Option<Selector>,
+    pub expect: Option<Expect>,
+    pub timeout: Option<Duration>,
+    pub confirm: bool,
+    pub accord: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Act {
+    Click { button: Button, count: u8 },
+    Write { text: String, appends: bool },
+    Tick(bool),
+    Select(String),
+    Unfold(bool),
+    Menu(Vec<String>),
+    Key(Chord),
+    Scroll(Point),
+    Drag(Selector),
+    Hover,
+    Focus,
+    Wait { time: Duration, text: Option<String>, gone: bool },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Selector {
+    Label(String),
+    /// From the last look.
+    Number(usize),
+    /// Top, left, bottom and right, in thousandths of the window.
+    Box([f64; 4]),
+    /// In the last look's pixels.
+    Point(f64, f64),
+}
+
+impl Act {
+    pub const CLICK: Self = Self::Click { button: Button::Left, count: 1 };
+}
+
+impl Batch {
+    pub fn parse(arguments: Value) -> Result<Self> {
+        let mut fields = Fields::of(arguments, "The batch")?;
+        let (window, foreground) = (fields.window()?, fields.flag("foreground")?.unwrap_or(false));
+        let (confirm, accord) = (fields.flag("confirm")?.unwrap_or(false), fields.name("accord")?);
+        let steps = match fields.take("steps") {
+            Some(Value::Array(steps)) if (1..=MOST_STEPS).contains(&steps.len()) => steps,
+            _ => return Err(fields.fault("steps", &format!("must be a list of 1 to {MOST_STEPS} steps"))),
+        };
+        fields.finish()?;
+        let order = |(number, step): (usize, Value)| {
+            let order = AgentStep::parse(Fields::of(step, format!("Step {number}"))?)?;
+            Ok(AgentStep { confirm: order.confirm || confirm, accord: order.accord.or(accord.clone()), ..order })
+        };
+        Ok(Self { window, foreground, orders: (1..).zip(steps).map(order).collect::<Result<_>>()?, start: 0 })
+    }
+
+    /// For a front end that asks the person itself, and so takes no token from the agent.
+    pub fn without_accords(mut self) -> Self {
+        self.orders.iter_mut().for_each(|order| order.accord = None);
+        self
+    }
+
+    /// The same batch from step `number` on, which a person has agreed to.
+    pub fn resumed(mut self, number: usize, accord: &str) -> Self {
+        self.start = number.clamp(1, self.orders.len()) - 1;
+        let order = &mut self.orders[self.start];
+        (order.confirm, order.accord) = (true, Some(accord.to_owned()));
+        self
+    }
+
+    /// The same for two batches that would send the same inputs.
+    pub(super) fn fingerprint(&self) -> u64 {
+        let inputs = self.orders.iter().filter(|order| !matches!(order.act, Act::Wait { .. }));
+        super::session_state::hash(&format!(
+            "{:?}",
+            inputs.map(|order| (&order.act, &order.selector)).collect::<Vec<_>>()
+        ))
+    }
+}
+
+impl AgentStep {
+    fn parse(mut fields: Fields) -> Result<Self> {
+        let given = fields.needed("action", Fields::text)?;
+        let Some(name) = ACTIONS.split(',').map(str::trim).find(|name| *name == given) else {
+            return Err(fields.fault("action", &format!("is {}, and must be one of {ACTIONS}", quoted(&given))));
+        };
+        let mut selector = if name == "wait" { None } else { Selector::parse(&mut fields)? };
+        let act = match name {
+            "click" => Act::CLICK,
+            "double_click" => Act::Click { button: Button::Left, count: 2 },
+            "right_click" => Act::Click { button: Button::Right, count: 1 },
+            "type" | "set" => Act::Write { text: text(&mut fields)?, appends: name == "type" },
+            "clear" => Act::Write { text: String::new(), appends: false },
+            "check" | "uncheck" => Act::Tick(name == "check"),
+            "select" => Act::Select(fields.needed("option", Fields::name)?),
+            "expand" | "collapse" => Act::Unfold(name == "expand"),
+            "menu" => Act::Menu(path(&mut fields)?),
+            "key" => Act::Key(chord(&mut fields)?),
+            "scroll" => Act::Scroll(notches(&mut fields)?),
+            "drag" => {
+                selector = point(&mut fields, ["from_x", "from_y"])?.or(selector);
+                selector.as_ref().ok_or_else(|| fields.fault("from_x", "is missing"))?;
+                let to = point(&mut fields, ["to_x", "to_y"])?.or(fields.name("to")?.map(Selector::named));
+                Act::Drag(to.ok_or_else(|| fields.fault("to_x", "is missing"))?)
+            }
+            "hover" => Act::Hover,
+            "focus" => Act::Focus,
+            _ => wait(&mut fields)?,
+        };
+        if selector.is_none() && !["type", "select", "menu", "key", "scroll", "focus", "wait"].contains(&name) {
+            return Err(fields.fault("target", "is missing: give a label, `#N`, `box_2d`, or `x` and `y`"));
+        }
+        let expect = fields
+            .take("expect")
+            .map(|expect| Expect::parse(Fields::of(expect, format!("{}, `expect`", fields.place()))?));
+        let order = Self {
+            name,
+            act,
+            selector,
+            expect: expect.transpose()?,
+            timeout: fields.number("timeout", 0.1, LONGEST_WAIT)?.map(Duration::from_secs_f64),
+            confirm: fields.flag("confirm")?.unwrap_or(false),
+            accord: fields.name("accord")?,
+        };
+        fields.finish().map(|()| order)
+    }
+}
+
+impl Selector {
+    pub fn named(name: String) -> Self {
+        let digits = name.strip_prefix('#').filter(|digits| digits.bytes().all(|digit| digit.is_ascii_digit()));
+        digits.and_then(|digits| digits.parse().ok()).map_or(Self::Label(name), Self::Number)
+    }
+
+    fn parse(fields: &mut Fields) -> Result<Option<Self>> {
+        let in_thousandths = |value: Value| {
+            let edges: [f64; 4] = serde_json::from_value(value).ok()?;
+            let is_box =
+                edges[0] <= edges[2] && edges[1] <= edges[3] && edges.iter().all(|edge| edge.abs() <= FARTHEST);
+            is_box.then_some(Self::Box(edges))
+        };
+        let shape = "must be [top, left, bottom, right], from 0 to 1000";
+        let boxed =
+            fields.take("box_2d").map(|value| in_thousandths(value).ok_or_else(|| fields.fault("box_2d", shape)));
+        let (boxed, named) = (boxed.transpose()?, fields.name("target")?.map(Self::named));
+        let mut given = [named, boxed, point(fields, ["x", "y"])?].into_iter().flatten();
+        match (given.next(), given.next()) {
+            (selector, None) => Ok(selector),
+            _ => Err(fields.fault("target", "is given twice: keep one of `target`, `box_2d`, and `x` with `y`")),
+        }
+    }
+}
+
+fn point(fields: &mut Fields, names: [&'static str; 2]) -> Result<Option<Selector>> {
+    match (fields.number(names[0], -FARTHEST, FARTHEST)?, fields.number(names[1], -FARTHEST, FARTHEST)?) {
+        (Some(x), Some(y)) => Ok(Some(Selector::Point(x, y))),
+        (None, None) => Ok(None),
+        (x, _) => Err(fields.fault(names[usize::from(x.is_some())], "is missing")),
+    }
+}
+
+fn text(fields: &mut Fields) -> Result<String> {
+    let text = fields.needed("text", Fields::text)?;
+    if text.chars().count() > MOST_CHARACTERS {
+        return Err(fields.fault("text", &format!("is over {MOST_CHARACTERS} characters")));
+    }
+    let text = composed(&text).replace("\r\n", "\n");
+    match text.contains(|sign: char| sign.is_control() && sign != '\n') {
+        true => {
+            Err(fields.fault("text", "holds a tab or a control character, which would act as a key; use a `key` step"))
+        }
+        false => Ok(text),
+    }
+}
+
+fn path(fields: &mut Fields) -> Result<Vec<String>> {
+    let items: Vec<String> =
+        fields.needed("path", Fields::name)?.split('>').map(|item| item.trim().to_owned()).collect();
+    if items.iter().any(String::is_empty) { Err(fields.fault("path", "must be as `File > Save`")) } else { Ok(items) }
+}
+
+fn chord(fields: &mut Fields) -> Result<Chord> {
+    let written = fields.name("key")?.or(fields.name("keys")?).or(fields.name("text")?);
+    let written = written.ok_or_else(|| fields.fault("key", "is missing"))?;
+    let usual =
+        |part| KEY_NAMES.iter().find(|(other, _)| other.eq_ignore_ascii_case(part)).map_or(part, |(_, name)| name);
+    let chord = written.split('+').map(str::trim).map(usual).collect::<Vec<_>>().join("+").parse::<Chord>().ok();
+    let is_key = |chord: &Chord| !matches!(chord.key, lea_core::Key::Character(sign) if sign.is_control());
+    let fault = format!("is {}; write one key as in `Ctrl+Shift+S`, `Enter` or `F5`", quoted(&written));
+    chord.filter(is_key).ok_or_else(|| fields.fault("key", &fault))
+}
+
+fn notches(fields: &mut Fields) -> Result<Point> {
+    let mut along =
+        |name| fields.number(name, -MOST_NOTCHES, MOST_NOTCHES).map(|count| count.unwrap_or(0.0).round() as i32);
+    let notches = Point::new(along("delta_x")?, along("delta_y")?);
+    if notches == Point::default() {
+        Err(fields.fault("delta_y", "must count wheel notches, positive for up"))
+    } else {
+        Ok(notches)
+    }
+}
+
+fn wait(fields: &mut Fields) -> Result<Act> {
+    let (seconds, text) = (fields.number("seconds", 0.0, LONGEST_WAIT)?, fields.name("text")?);
+    let (text, gone) = match (text, fields.take("gone")) {
+        (text, None | Some(Value::Bool(false))) => (text, false),
+        (text @ Some(_), Some(Value::Bool(true))) => (text, true),
+        (None, Some(Value::String(text))) if !text.trim().is_empty() => (Some(text), true),
+        _ => return Err(fields.fault("gone", "must be the text to see go, or true beside `text`")),
+    };
+    let seconds = seconds.or(text.as_ref().map(|_| 10.0)).ok_or_else(|| fields.fault("seconds", "is missing"))?;
+    Ok(Act::Wait { time: Duration::from_secs_f64(seconds), text, gone })
+}
+
+#[cfg(test)]
+mod tests;

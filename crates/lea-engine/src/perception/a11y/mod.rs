@@ -1,0 +1,4 @@
+//! Accessibility trees, which add to the pixels where a program offers one.
+
+pub mod cache;
+mod validate;

@@ -1,0 +1,161 @@
+//! What a field shows, for the compiler and for replay alike.
+
+use crate::perception::cache::PerceptionCache;
+use crate::perception::diff::WIDEST_CARET;
+use crate::perception::snapshot::WindowCapture;
+use lea_core::text::single_spaced;
+use lea_core::{Format, Image, Point, Rect};
+use lea_vision::{Extent, Line, changed_areas, count_bullets, inside_of};
+
+/// One field's content on one surface.
+pub(crate) struct FieldText<'a> {
+    perception: &'a PerceptionCache,
+    picture: Image,
+    /// Where `picture` lies on the surface, as `bounds` and `lines` do.
+    corner: Point,
+    bounds: Rect,
+    lines: Vec<Line>,
+}
+
+impl<'a> FieldText<'a> {
+    pub fn read(perception: &'a PerceptionCache, capture: &WindowCapture, bounds: Rect) -> Self {
+        let (picture, corner) = inside_of(&capture.image, bounds);
+        let mut lines = perception.control_parser().reader.read_area(&picture, picture.bounds());
+        for line in &mut lines {
+            line.bounds = line.bounds.moved(corner);
+            line.words.iter_mut().for_each(|word| word.bounds = word.bounds.moved(corner));
+        }
+        Self { perception, picture, corner, bounds, lines }
+    }
+
+    pub fn text(&self) -> String {
+        self.lines.iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join(" ")
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.lines.is_empty()
+    }
+
+    pub fn ink(&self) -> Option<Rect> {
+        self.lines.iter().map(|line| line.bounds).reduce(Rect::union)
+    }
+
+    /// Whether more than a caret changed here. An `l`, a dot or a clipped letter is as thin as one, but less tall.
+    pub fn has_new_ink(&self, before: &WindowCapture, now: &WindowCapture, text_height: i32) -> bool {
+        let tallest = self.ink().map_or(0, |ink| text_height.min(ink.height - 1));
+        let is_ink = |area: &Rect| area.width > WIDEST_CARET || area.height <= tallest;
+        before.fingerprint != now.fingerprint
+            && changed_areas(&before.image, &now.image).iter().any(|area| area.overlaps(self.bounds) && is_ink(area))
+    }
+
+    pub fn bullets(&self) -> Option<usize> {
+        self.lines.iter().filter_map(|line| count_bullets(&line.text)).reduce(|a, b| a + b)
+    }
+
+    /// It shows bullets in the place of `text`.
+    pub fn hides(&self, text: &str) -> bool {
+        self.bullets().is_some() && count_bullets(text).is_none()
+    }
+
+    /// The text runs from side to side, so there may be more of it out of sight.
+    pub fn is_full(&self, text_height: i32) -> bool {
+        self.ink().is_some_and(|ink| {
+            self.bounds.width - ink.width < (self.bounds.width * 2 / 5).min(text_height * 5).max(text_height * 2)
+        })
+    }
+
+    /// Whether the field shows `expected`, leaving aside a unit, a spinner's signs or a label that stand apart in it.
+    pub fn shows(&self, expected: &str, extent: Extent, fixtures: &[String]) -> bool {
+        let shows = |area: Rect| {
+            self.perception.control_parser().reader.shows(&self.picture, area.moved(-self.corner), expected, extent)
+        };
+        let is_fixture = |line: &&Line| {
+            fixtures.contains(&line.text)
+                || (line.text.chars().count() <= 3
+                    && !line.text.contains(char::is_alphanumeric)
+                    && self.is_at_far_end(line))
+        };
+        let own = self.lines.iter().filter(|line| !is_fixture(line)).map(|line| line.bounds).reduce(Rect::union);
+        shows(self.picture.bounds().moved(self.corner))
+            || own.is_some_and(|own| Some(own) != self.ink() && shows(own.grown(2)))
+    }
+
+    /// Whether the field shows `typed` whole, or what `format` makes of it.
+    pub fn shows_as(&self, typed: &str, format: &Format, fixtures: &[String]) -> bool {
+        format.renderings(typed).iter().any(|text| self.shows(text, Extent::Whole, fixtures))
+            || format.accepts(typed, &self.text())
+            || is_as_far_as_readable(typed, &self.text())
+    }
+
+    /// The rule by which `typed` became what the field shows.
+    pub fn format_of(&self, typed: &str) -> Option<Format> {
+        let cases = [Format::AsTyped, Format::Capitals, Format::LowerCase, Format::Capitalised];
+        let case = cases.into_iter().find(|format| self.shows_as(typed, format, &[]));
+        case.or_else(|| Format::learn(typed, &single_spaced(&self.text())))
+    }
+
+    pub fn only_line(&self) -> Option<&Line> {
+        self.lines.first().filter(|_| self.lines.len() == 1)
+    }
+
+    /// Its one line, if there is room left after it, so that none of it can be out of sight.
+    pub fn whole_line(&self, text_height: i32) -> Option<&Line> {
+        let line = self.only_line().filter(|_| self.bullets().is_none())?;
+        let (left, right) = (line.bounds.x - self.bounds.x, self.bounds.right() - line.bounds.right());
+        ((left - right).abs() > text_height || left.min(right) > text_height * 5 / 2).then_some(line)
+    }
+
+    pub fn line_texts(&self) -> Vec<String> {
+        self.lines.iter().map(|line| line.text.clone()).collect()
+    }
+
+    fn is_at_far_end(&self, line: &Line) -> bool {
+        let others = self.lines.iter().filter(|other| other.bounds != line.bounds);
+        self.lines.len() > 1
+            && self.bounds.right() - line.bounds.right() < self.bounds.height.min(40) * 2
+            && others
+                .filter(|other| other.text.contains(char::is_alphanumeric))
+                .all(|other| other.bounds.gap(line.bounds) > other.bounds.height as f32)
+    }
+}
+
+/// The last `count` characters of `text`.
+pub(crate) fn tail(text: &str, count: usize) -> &str {
+    text.char_indices().rev().take(count).last().map_or("", |(start, _)| &text[start..])
+}
+
+/// The option that a closed list shows: its longest text, since its arrow may be read as a letter.
+pub(crate) fn option_shown(perception: &PerceptionCache, capture: &WindowCapture, list: Rect) -> String {
+    perception.view(capture).lines_in(list).map(|line| line.text.clone()).max_by_key(String::len).unwrap_or_default()
+}
+
+/// Whether `read` differs from `typed` only where the pixels cannot tell.
+fn is_as_far_as_readable(typed: &str, read: &str) -> bool {
+    // With no other letter to give the scale, « cy » and « Cy » are one shape.
+    let has_no_scale = typed.chars().all(|sign| "cosuvwxzpy".contains(sign.to_ascii_lowercase()));
+    let fits = |(typed, read): (char, char)| {
+        typed == read
+            || (has_no_scale && typed.eq_ignore_ascii_case(&read))
+            || (read == '\u{fffd}' && !typed.is_ascii())
+    };
+    typed.chars().count() == read.chars().count() && typed.chars().zip(read.chars()).all(fits)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_what_cannot_be_seen_is_forgiven() {
+        for (typed, read, fits) in [
+            ("cy", "Cy", true),
+            ("São", "S\u{fffd}o", true),
+            ("Martin", "martin", false),
+            ("São", "Sao", false),
+            ("125", "1\u{fffd}5", false),
+            ("cy", "cyy", false),
+        ] {
+            assert_eq!(is_as_far_as_readable(typed, read), fits, "{typed} {read}");
+        }
+    }
+}

@@ -1,0 +1,291 @@
+//! A task that is ready to run: its values, what a person allowed it, and the tasks that it runs in turn.
+
+use crate::prepared::values::Values;
+use lea_core::text::{fold, one_line, same_name};
+use lea_core::{Action, Error, Parameter, ParameterKind, Result, Task, msg};
+use std::collections::BTreeMap;
+
+/// In all, however deep.
+const MOST_CALLS: usize = 100;
+
+#[derive(Clone)]
+pub struct PreparedTask {
+    pub task: Task,
+    pub values: Values,
+    /// The steps, counted from 1, that may pay, send or destroy.
+    pub approved: Vec<usize>,
+    /// Whether its `start` command may run.
+    pub may_start: bool,
+    /// The parameters that differ from row to row.
+    pub varying: Vec<String>,
+    /// By the index of the step that runs each.
+    pub(crate) calls: BTreeMap<usize, PreparedTask>,
+}
+
+impl PreparedTask {
+    /// With its taught values, and nothing allowed.
+    pub fn new(task: Task) -> Self {
+        Self {
+            values: Values::taught(&task),
+            task,
+            approved: Vec::new(),
+            may_start: false,
+            varying: Vec::new(),
+            calls: BTreeMap::new(),
+        }
+    }
+
+    /// Adds the tasks that it runs. `load` gives one by its caller and its name.
+    pub fn gather(self, load: &dyn Fn(&Task, &str) -> Result<PreparedTask>) -> Result<Self> {
+        self.gather_under(&[], &mut 0, load)
+    }
+
+    /// Its parameters, then those that the tasks which it runs add to them. Each comes with its task.
+    pub fn parameters(&self) -> Vec<(&Task, &Parameter)> {
+        let mut all = self.takers();
+        let mut names: Vec<&str> = Vec::new();
+        all.retain(|(_, parameter)| {
+            let is_new = !names.iter().any(|name| same_name(name, &parameter.name));
+            names.push(&parameter.name);
+            is_new
+        });
+        all
+    }
+
+    /// The parameter that a person means by `name`.
+    pub fn parameter(&self, name: &str) -> Option<&Parameter> {
+        let is_meant = |(task, parameter): &(&Task, &Parameter)| task.parameter(name) == Some(parameter);
+        self.takers().into_iter().find(is_meant).map(|(_, parameter)| parameter)
+    }
+
+    /// Replaces values by `given`, as (name, value), in every task that has them.
+    pub fn give(&mut self, given: &[(String, String)]) -> Result<()> {
+        let mut seen: Vec<String> = Vec::new();
+        for (name, value) in given {
+            let name = self.parameter(name).ok_or_else(|| self.unknown(name))?.name.clone();
+            if seen.contains(&name) {
+                let name = one_line(&name);
+                return Err(Error::bad_input(
+                    "doubled_parameter",
+                    msg!("« {name} » is given twice.", "« {name} » est donné deux fois."),
+                    msg!("Keep one of the two values.", "Gardez l'une des deux valeurs."),
+                ));
+            }
+            self.give_one(&name, value)?;
+            seen.push(name);
+        }
+        Ok(())
+    }
+
+    /// Fails if a value is missing, or could not be entered.
+    pub fn check(&self) -> Result<()> {
+        self.all().into_iter().try_for_each(|script| script.values.check(&script.task))
+    }
+
+    /// Each (name, value) that is not a secret.
+    pub fn shown(&self) -> Vec<(String, String)> {
+        let value = |(task, parameter): (&Task, &Parameter)| {
+            let mut shown = self.named(&task.name)?.values.shown().into_iter();
+            shown.find(|(name, _)| *name == parameter.name)
+        };
+        self.parameters().into_iter().filter_map(value).collect()
+    }
+
+    /// Itself, then each task that it runs.
+    pub fn all(&self) -> Vec<&PreparedTask> {
+        [self].into_iter().chain(self.calls.values().flat_map(PreparedTask::all)).collect()
+    }
+
+    pub fn each_mut(&mut self, visit: &mut dyn FnMut(&Task, &mut Values) -> Result<()>) -> Result<()> {
+        visit(&self.task, &mut self.values)?;
+        self.calls.values_mut().try_for_each(|called| called.each_mut(visit))
+    }
+
+    /// Takes a corrected form of one of its tasks, whose steps and parameters are the same.
+    pub fn correct(&mut self, task: &Task) {
+        if self.task.name == task.name {
+            self.task = task.clone();
+        }
+        self.calls.values_mut().for_each(|called| called.correct(task));
+    }
+
+    pub fn named(&self, name: &str) -> Option<&PreparedTask> {
+        self.all().into_iter().find(|script| fold(&script.task.name) == fold(name))
+    }
+
+    /// Every parameter that a value given to the run would reach.
+    pub(crate) fn takers(&self) -> Vec<(&Task, &Parameter)> {
+        let mut takers: Vec<_> = self.task.parameters.iter().map(|parameter| (&self.task, parameter)).collect();
+        for (index, called) in &self.calls {
+            takers.extend(called.takers().into_iter().filter(|(_, parameter)| !self.fixes(*index, &parameter.name)));
+        }
+        takers
+    }
+
+    /// The task that step `index` runs, with what that step and the screen have given it by now.
+    pub(crate) fn called(&self, index: usize) -> Result<PreparedTask> {
+        let mut called = self.calls.get(&index).ok_or_else(|| Error::internal("a task was not gathered"))?.clone();
+        let is_taken = |(name, _): &(String, String)| {
+            called.parameter(name).is_some_and(|parameter| parameter.kind != ParameterKind::Read)
+        };
+        let read: Vec<_> = self.values.read().into_iter().filter(is_taken).collect();
+        let set = self.set_by(index).map(|(name, value)| (name.clone(), self.values.fill(value)));
+        called.give(&read)?;
+        called.give(&set.collect::<Vec<_>>()).map(|()| called)
+    }
+
+    /// Whether step `index` runs a login: a task that comes first, gets nothing of the row, and is optional or has a secret.
+    pub(crate) fn is_preamble(&self, index: usize) -> bool {
+        let (Some(called), Some(step)) = (self.calls.get(&index), self.task.steps.get(index)) else { return false };
+        let has_secret = called.takers().iter().any(|(_, parameter)| parameter.kind == ParameterKind::Secret);
+        (0..index).all(|earlier| self.is_preamble(earlier))
+            && (step.condition.optional || has_secret)
+            && self.varying.iter().all(|name| called.parameter(name).is_none())
+            && self.set_by(index).all(|(_, value)| !value.contains('{'))
+    }
+
+    fn gather_under(
+        mut self,
+        callers: &[String],
+        count: &mut usize,
+        load: &dyn Fn(&Task, &str) -> Result<PreparedTask>,
+    ) -> Result<Self> {
+        let callers = [callers, &[fold(&self.task.name)]].concat();
+        for (index, name) in
+            self.task.all_steps().enumerate().filter_map(|(at, step)| Some((at, step.action.called_task()?)))
+        {
+            *count += 1;
+            if callers.contains(&fold(name)) || *count > MOST_CALLS {
+                let name = one_line(name);
+                return Err(Error::bad_input(
+                    "bad_task",
+                    msg!(
+                        "The task « {name} » ends up running itself, or over {MOST_CALLS} tasks are run.",
+                        "La tâche « {name} » finit par se lancer elle-même, ou plus de {MOST_CALLS} tâches sont lancées."
+                    ),
+                    msg!(
+                        "Remove one of the `run` steps, with `lea edit`.",
+                        "Retirez une des étapes `run`, avec `lea edit`."
+                    ),
+                ));
+            }
+            let mut called = load(&self.task, name)?.gather_under(&callers, count, load)?;
+            // One name is one value in a run, so a taught one comes from the outermost task.
+            for (name, value) in self.values.shown() {
+                if called.parameter(&name).is_some() && !self.fixes(index, &name) {
+                    called.give_one(&name, &value)?;
+                }
+            }
+            for (name, value) in self.set_by(index) {
+                called.parameter(name).ok_or_else(|| called.unknown(name))?;
+                if !value.contains('{') {
+                    called.give_one(name, value)?;
+                }
+            }
+            self.calls.insert(index, called);
+        }
+        Ok(self)
+    }
+
+    fn give_one(&mut self, name: &str, value: &str) -> Result<()> {
+        if let Some(parameter) = self.task.parameter(name) {
+            self.values.give(&self.task, parameter, value)?;
+        }
+        let open: Vec<usize> = self.calls.keys().copied().filter(|index| !self.fixes(*index, name)).collect();
+        let mut calls = self.calls.iter_mut().filter(|(index, _)| open.contains(index));
+        calls.try_for_each(|(_, called)| called.give_one(name, value))
+    }
+
+    fn set_by(&self, index: usize) -> impl Iterator<Item = (&String, &String)> {
+        let step = self.task.all_steps().nth(index);
+        step.and_then(|step| if let Action::Run { set, .. } = &step.action { Some(set) } else { None })
+            .into_iter()
+            .flatten()
+    }
+
+    /// Whether step `index`, or a value that this task reads, settles `name` for the task that the step runs.
+    fn fixes(&self, index: usize, name: &str) -> bool {
+        self.set_by(index).any(|(fixed, _)| same_name(fixed, name))
+            || self.task.parameter(name).is_some_and(|own| own.kind == ParameterKind::Read)
+    }
+
+    fn unknown(&self, name: &str) -> Error {
+        let (name, task) = (one_line(name), one_line(&self.task.name));
+        let open = self.parameters().into_iter().filter(|(_, parameter)| parameter.kind != ParameterKind::Read);
+        let names =
+            one_line(&open.map(|(_, parameter)| format!("« {} »", parameter.name)).collect::<Vec<_>>().join(", "));
+        Error::bad_input(
+            "unknown_parameter",
+            msg!(
+                "The task « {task} » has no parameter « {name} ».",
+                "La tâche « {task} » n'a pas de paramètre « {name} »."
+            ),
+            if names.is_empty() {
+                msg!("It takes none: run it without --set.", "Elle n'en a aucun : lancez-la sans --set.")
+            } else {
+                msg!("Its parameters are {names}.", "Ses paramètres sont {names}.")
+            },
+        )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const INVOICE: &str = include_str!("../../../lea-core/tests/task-v1.toml");
+
+    fn bind(name: &str, value: &str) -> Result<Values> {
+        let mut script = PreparedTask::new(Task::from_toml(INVOICE).unwrap());
+        script.give(&[(name.into(), value.into())]).map(|()| script.values)
+    }
+
+    fn calling(task: &str, more: &str) -> Result<PreparedTask> {
+        let caller = format!(
+            "version = 2\nname = 'outer'\nwindows = [{{ program = 'a', title = 'b' }}]\n\
+             parameters = [{{ name = 'Who', kind = 'text', value = 'Roy' }}]\n\
+             steps = [{{ action = 'run', task = '{task}'{more} }}]"
+        );
+        let load = |_: &Task, name: &str| {
+            Task::from_toml(if name == "outer" { &caller } else { INVOICE }).map(PreparedTask::new)
+        };
+        PreparedTask::new(Task::from_toml(&caller)?).gather(&load)
+    }
+
+    #[test]
+    fn values_are_taken_as_people_write_them() {
+        assert_eq!(bind(" client :", "Zoe\u{301}").unwrap().get("Client"), Some("Zoé"));
+        assert!(bind("password", "x").unwrap().shown().iter().all(|(name, _)| name != "Password"));
+        assert_eq!(bind("PAID", "Non").unwrap().get("Paid"), Some("no"));
+        assert_eq!(bind("paid", "1").unwrap().get("Currency"), Some("Euro"));
+    }
+
+    #[test]
+    fn what_cannot_be_entered_safely_is_refused() {
+        for (name, value, code) in [
+            ("Customer", "x", "unknown_parameter"),
+            ("Password", "a\nb", "bad_secret"),
+            ("Paid", "perhaps", "bad_value"),
+            ("Client", "a\nb", "bad_value"),
+            ("Client", "a\tb", "bad_value"),
+            ("Reference", " ", "bad_value"),
+            ("Client", &"x".repeat(20_001), "bad_value"),
+        ] {
+            assert_eq!(bind(name, value).err().map(|error| error.code), Some(code), "{name}");
+        }
+    }
+
+    #[test]
+    fn a_called_task_takes_the_runs_values_unless_its_step_fixes_them() {
+        let mut script = calling("invoice", ", set = { client = 'M. {Who}' }").unwrap();
+        assert!(script.parameter("Client").is_none());
+        script.give(&[("who".into(), "{Who} Petit".into()), ("currency".into(), "Dollar".into())]).unwrap();
+        let values = script.called(0).unwrap().values;
+        assert_eq!((values.get("Client"), values.get("Currency")), (Some("M. {Who} Petit"), Some("Dollar")));
+        assert_eq!(calling("outer", "").err().map(|error| error.code), Some("bad_task"));
+        assert_eq!(
+            calling("invoice", ", set = { town = 'Évry' }").err().map(|error| error.code),
+            Some("unknown_parameter")
+        );
+    }
+}

@@ -1,0 +1,171 @@
+//! The values that one run gives to a task's parameters.
+
+use crate::prepared::validator::{ValueValidator, bad_value, check_secret, tick};
+use lea_core::text::{fold, one_line, same_name};
+use lea_core::{Condition, Hints, Parameter, ParameterKind, Result, Task, msg};
+use std::cell::OnceCell;
+
+#[derive(Clone)]
+pub struct Values {
+    given: Vec<Parameter>,
+    /// Each gets its value during the run, if at all.
+    read: Vec<(String, OnceCell<String>)>,
+}
+
+impl Values {
+    pub(crate) fn taught(task: &Task) -> Values {
+        let (read, given): (Vec<_>, Vec<_>) =
+            task.parameters.iter().cloned().partition(|parameter| parameter.kind == ParameterKind::Read);
+        Values { given, read: read.into_iter().map(|parameter| (parameter.name, OnceCell::new())).collect() }
+    }
+
+    pub(crate) fn give(&mut self, task: &Task, parameter: &Parameter, value: &str) -> Result<()> {
+        ValueValidator::of(task, parameter).take(value).map(|value| self.set(&parameter.name, value))
+    }
+
+    /// Fails if a taught value is missing, or could not be entered.
+    pub(crate) fn check(&self, task: &Task) -> Result<()> {
+        self.given.iter().try_for_each(|parameter| match (&parameter.value, parameter.kind) {
+            (Some(value), _) => ValueValidator::of(task, parameter).take(value).map(drop),
+            (None, ParameterKind::Secret | ParameterKind::Tick) => Ok(()),
+            (None, _) => {
+                let name = one_line(&parameter.name);
+                Err(bad_value(msg!("« {name} » has no value.", "« {name} » n'a pas de valeur.")))
+            }
+        })
+    }
+
+    /// One parameter's value, unchecked, and no other.
+    pub(crate) fn only(task: &Task, name: &str, value: &str) -> Values {
+        let open = |parameter: &Parameter| {
+            let kind = if parameter.kind == ParameterKind::Secret { ParameterKind::Text } else { parameter.kind };
+            Parameter { name: parameter.name.clone(), kind, value: Some(value.to_owned()) }
+        };
+        Values { given: task.parameter(name).map(open).into_iter().collect(), read: Vec::new() }
+    }
+
+    /// The value of an agent's step.
+    pub(crate) fn lone(name: &str, value: &str) -> Values {
+        let parameter = Parameter { name: name.to_owned(), kind: ParameterKind::Text, value: Some(value.to_owned()) };
+        Values { given: vec![parameter], read: Vec::new() }
+    }
+
+    /// Takes as they are the values that a person was seen to enter, or was shown.
+    pub(crate) fn assume(&mut self, values: &[(String, String)]) {
+        for (name, value) in values {
+            self.read.retain(|(own, _)| own != name);
+            match self.given.iter_mut().find(|own| own.name == *name) {
+                Some(own) => own.value = Some(value.clone()),
+                None => self.read.push((name.clone(), value.clone().into())),
+            }
+        }
+    }
+
+    pub fn missing_secrets(&self) -> Vec<String> {
+        let missing =
+            self.given.iter().filter(|parameter| parameter.kind == ParameterKind::Secret && parameter.value.is_none());
+        missing.map(|parameter| parameter.name.clone()).collect()
+    }
+
+    pub fn give_secret(&mut self, name: &str, secret: String) -> Result<()> {
+        check_secret(name, &secret).map(|()| self.set(name, secret))
+    }
+
+    /// Each (name, value) that is not a secret.
+    pub fn shown(&self) -> Vec<(String, String)> {
+        let shown = self.given.iter().filter(|parameter| parameter.kind != ParameterKind::Secret);
+        shown.filter_map(|parameter| Some((parameter.name.clone(), parameter.value.clone()?))).collect()
+    }
+
+    /// What each parameter may put in a confirmation. A tick may put "non", which elsewhere would be a failure.
+    pub(crate) fn echoes(&self) -> Vec<(String, String)> {
+        let echo = |parameter: &Parameter| match parameter.kind {
+            ParameterKind::Secret => String::new(),
+            ParameterKind::Tick => "non".to_owned(),
+            _ => parameter.value.clone().unwrap_or_default(),
+        };
+        self.given.iter().map(|parameter| (parameter.name.clone(), echo(parameter))).chain(self.read()).collect()
+    }
+
+    /// Each (name, value) that has been taken from the screen.
+    pub(crate) fn read(&self) -> Vec<(String, String)> {
+        self.read.iter().filter_map(|(name, value)| Some((name.clone(), value.get()?.clone()))).collect()
+    }
+
+    /// The first value that is read stays.
+    pub(crate) fn give_read(&self, name: &str, value: &str) {
+        self.to_read(name).map(|cell| cell.set(value.to_owned()));
+    }
+
+    pub(crate) fn is_unread(&self, name: &str) -> bool {
+        self.to_read(name).is_some_and(|cell| cell.get().is_none())
+    }
+
+    /// Whether they are as `condition` asks.
+    pub(crate) fn meet(&self, condition: &Condition) -> bool {
+        let holds = |name: &String| {
+            let (value, is_tick) = (self.get(name), self.find(name).is_some_and(|own| own.kind == ParameterKind::Tick));
+            match &condition.equals {
+                wanted if is_tick => (value == Some("yes")) == (wanted.as_deref().and_then(tick) != Some("no")),
+                Some(wanted) => fold(value.unwrap_or_default()) == fold(wanted),
+                None => value.is_some_and(|value| !value.trim().is_empty()),
+            }
+        };
+        condition.if_parameter.iter().all(holds) && !condition.unless_parameter.iter().any(holds)
+    }
+
+    /// `text` with each `{Name}` replaced, unless that is a secret. A value that holds braces stays as it is.
+    pub(crate) fn fill(&self, text: &str) -> String {
+        let mut parts = text.split('{');
+        let filled = |part: &str| match part.split_once('}').filter(|(name, _)| !self.is_secret(name)) {
+            Some((name, rest)) if self.find(name).is_some() || self.to_read(name).is_some() => {
+                format!("{}{rest}", self.get(name).unwrap_or_default())
+            }
+            _ => format!("{{{part}"),
+        };
+        parts.next().map(str::to_owned).into_iter().chain(parts.map(filled)).collect()
+    }
+
+    /// `task`, with this run's values in the hints that name a parameter.
+    pub(crate) fn fill_hints(&self, task: &Task) -> Task {
+        let mut filled = task.clone();
+        for text in
+            filled.steps.iter_mut().flat_map(|step| &mut step.target).flat_map(|target| target.hints.texts_mut())
+        {
+            let name = Hints::parameter_in(text).and_then(|name| task.parameter(name)).map(|parameter| &parameter.name);
+            if let Some(value) = name.filter(|name| !self.is_secret(name)).and_then(|name| self.get(name)) {
+                *text = value.to_owned();
+            }
+        }
+        filled
+    }
+
+    pub(crate) fn get(&self, name: &str) -> Option<&str> {
+        self.to_read(name).map_or_else(|| self.find(name)?.value.as_deref(), |cell| cell.get().map(String::as_str))
+    }
+
+    pub(crate) fn is_secret(&self, name: &str) -> bool {
+        self.find(name).is_some_and(|parameter| parameter.kind == ParameterKind::Secret)
+    }
+
+    pub(crate) fn secrets(&self) -> impl Iterator<Item = &str> {
+        self.given
+            .iter()
+            .filter(|parameter| parameter.kind == ParameterKind::Secret)
+            .filter_map(|secret| secret.value.as_deref())
+    }
+
+    fn find(&self, name: &str) -> Option<&Parameter> {
+        self.given.iter().find(|parameter| same_name(&parameter.name, name))
+    }
+
+    fn to_read(&self, name: &str) -> Option<&OnceCell<String>> {
+        self.read.iter().find(|(own, _)| same_name(own, name)).map(|(_, value)| value)
+    }
+
+    fn set(&mut self, name: &str, value: String) {
+        if let Some(parameter) = self.given.iter_mut().find(|parameter| parameter.name == name) {
+            parameter.value = Some(value);
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! One area looked at closely, where even a lone dot is text.
+
+use super::finder::{self, Chain};
+use super::network::{self, Frame};
+use super::{check, highlight, ink::Ink, strip::Strip};
+use crate::colour::{background, brightness, colour_distance};
+use lea_core::{Image, Point, Rect};
+
+/// What a rounded border leaves in a corner of the area is no larger than this.
+const CORNER: i32 = 6;
+const MARGIN: i32 = 2;
+const FRAME_CONTRAST: u8 = 40;
+
+pub struct Field {
+    /// A copy of the area, without its selection.
+    pub picture: Image,
+    pub origin: Point,
+    pub chains: Vec<Chain>,
+}
+
+impl Field {
+    pub fn of(image: &Image, area: Rect) -> Self {
+        let mut picture = image.crop(area);
+        highlight::remove(&mut picture);
+        let mut chains = finder::find(&picture);
+        let strongest = chains.iter().map(|chain| chain.contrast).max().unwrap_or(0);
+        let is_speck = |chain: &Chain| !chain.is_substantial() && chain.contrast < (strongest / 5).max(24);
+        // Compression leaves faint traces of the frame near its ends.
+        let is_ringing = |chain: &Chain| chain.bounds.width <= 2 * CORNER && chain.contrast < (strongest / 3).min(70);
+        // Around light letters it also leaves dark specks, and the reverse.
+        let ground = background(&picture, picture.bounds());
+        let is_light = |chain: &Chain| {
+            let ink = picture.rows(chain.bounds).flatten().max_by_key(|pixel| colour_distance(**pixel, ground));
+            ink.is_some_and(|ink| brightness(*ink) > brightness(ground))
+        };
+        let text_is_light = chains.iter().find(|chain| chain.contrast == strongest).is_some_and(is_light);
+        let is_overshoot = |chain: &Chain| {
+            chain.bounds.height <= CORNER && chain.contrast < strongest / 2 && is_light(chain) != text_is_light
+        };
+        chains.retain(|chain| {
+            !(is_speck(chain) || is_ringing(chain) || is_overshoot(chain) || is_border(chain.bounds, picture.bounds()))
+        });
+        Self { picture, origin: area.intersection(image.bounds()).origin(), chains }
+    }
+
+    /// The network's output for all the text, in order.
+    pub fn frames(&self) -> Vec<Frame> {
+        let (mut frames, mut previous) = (Vec::new(), None::<Rect>);
+        for &Chain { bounds, .. } in &self.chains {
+            let spaced = previous.is_some_and(|left| bounds.y < left.bottom() && bounds.x - left.right() > left.height);
+            frames.extend(check::separator(!spaced));
+            frames.extend(network::frames(&Strip::of(&Ink::of(&self.picture, bounds))));
+            previous = Some(bounds);
+        }
+        frames.extend(check::separator(true));
+        frames
+    }
+}
+
+/// A rounded corner, or a side of the border, that the area takes in.
+fn is_border(ink: Rect, area: Rect) -> bool {
+    let (top, bottom) = (ink.y == 0, ink.bottom() == area.bottom());
+    let corner = (top || bottom) && ink.width.max(ink.height) <= CORNER && area.height > 2 * CORNER;
+    (ink.x == 0 || ink.right() == area.right()) && (corner || top && bottom && ink.width <= 2)
+}
+
+/// A list's text may be one pixel from its frame, which would be read as a letter. `area` has a margin around the ink.
+pub fn without_frame(image: &Image, area: Rect) -> Rect {
+    let (area, background) = (area.intersection(image.bounds()), background(image, area));
+    let is_line =
+        |strip: Rect| image.rows(strip).flatten().all(|pixel| colour_distance(*pixel, background) > FRAME_CONTRAST);
+    let depth =
+        |strip: &dyn Fn(i32) -> Rect| (0..MARGIN).rfind(|step| is_line(strip(*step))).map_or(0, |step| step + 1);
+    let (column, row) = (|x: i32| Rect { x, width: 1, ..area }, |y: i32| Rect { y, height: 1, ..area });
+    if area.width.min(area.height) <= 2 * MARGIN {
+        return area;
+    }
+    Rect::from_edges(
+        area.x + depth(&|step| column(area.x + step)),
+        area.y + depth(&|step| row(area.y + step)),
+        area.right() - depth(&|step| column(area.right() - 1 - step)),
+        area.bottom() - depth(&|step| row(area.bottom() - 1 - step)),
+    )
+}
