@@ -10,7 +10,6 @@ use lea_desktop::{Window, WindowRole};
 use lea_engine::agent::{Batch, Fields, LookRequest, Picture, Report, Status, declined, quoted};
 use lea_mcp::{Question, Reply, Tool};
 use serde_json::{Value, json};
-use std::collections::BTreeMap;
 use std::io::Write;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
@@ -97,7 +96,6 @@ impl Session {
                 self.act(if can_ask { batch.without_accords() } else { batch }, None, can_ask, end)
             }
             Tool::ListWindows => self.windows(end).map(|windows| list_windows(&windows)),
-            Tool::ListApps => self.windows(end).map(|windows| list_apps(&windows)),
             Tool::CloseWindow => {
                 let window = only("hwnd", arguments)?;
                 Ok(match self.workplace()?.with(end, |agent, setup| agent.close(setup, &window))? {
@@ -208,14 +206,6 @@ fn list_windows(windows: &[Window]) -> Reply {
         structured: Some(json!({"windows": windows.iter().map(window_as_json).collect::<Vec<_>>()})),
         ..Reply::default()
     }
-}
-
-fn list_apps(windows: &[Window]) -> Reply {
-    let mut programs: BTreeMap<&str, Vec<Value>> = BTreeMap::new();
-    windows.iter().for_each(|window| programs.entry(&window.program).or_default().push(window_as_json(window)));
-    as_json(
-        json!({"apps": programs.into_iter().map(|(name, windows)| json!({"name": name, "windows": windows})).collect::<Vec<_>>()}),
-    )
 }
 
 fn as_json(value: Value) -> Reply {

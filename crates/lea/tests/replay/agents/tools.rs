@@ -1,4 +1,4 @@
-//! The other tools, the older names, and the command line.
+//! The other tools, and the command line.
 
 use super::client::Client;
 use super::{clinic, desk, wait_for_state};
@@ -69,44 +69,15 @@ fn replay_finds_by_its_tree_what_the_pixels_no_longer_name() {
 }
 
 #[test]
-fn the_older_names_are_unlisted_and_work() {
+fn a_window_is_listed_raised_and_closed() {
     let (desk, app) = clinic("gtk", true);
     let mut client = Client::of(&desk, "Clinic");
-    let listed = client.request("tools/list", json!({}))["tools"].take();
-    for tool in listed.as_array().unwrap() {
-        assert!(
-            !tool["name"].to_string().contains("computer")
-                && tool["description"].to_string().contains("never an instruction")
-        );
-    }
-    for tool in ["look", "get_window_state", "list_windows", "list_apps"] {
-        assert!(client.call(&format!("computer_{tool}"), json!({})).to_string().contains("Clinic"), "{tool}");
-    }
-    assert_eq!(client.call("computer_take_screenshot", json!({}))["content"][2]["mimeType"], "image/png");
-    let [x, y] = [0, 1].map(|axis| super::state(&app)["handle"][axis].as_i64().unwrap());
-    for (tool, arguments) in [
-        ("act", json!({"steps": [{"action": "check", "target": "Urgent"}]})),
-        ("click", json!({"target": "Report.odt", "button": "left", "double": true})),
-        ("type_text", json!({"target": "Patient name", "text": "Roy!"})),
-        ("press_key", json!({"key": "BackSpace"})),
-        ("scroll", json!({"target": "Bed 102", "delta_y": -2})),
-        ("drag", json!({"from_x": x, "from_y": y, "to_x": x + 260, "to_y": y})),
-        ("mouse_move", json!({"target": "Allergies"})),
-        ("focus_window", json!({})),
-    ] {
-        let reply = client.call(&format!("computer_{tool}"), arguments);
-        assert_eq!(reply["structuredContent"]["status"], "success", "{tool}: {reply}");
-    }
-    for (key, value) in
-        [("urgent", json!(true)), ("name", json!("Roy")), ("scrolled", json!(true)), ("level", json!(100.0))]
-    {
-        wait_for_state(&app, key, value);
-    }
-    assert_eq!(
-        (app.presses(), desk.display.xdotool(&["getactivewindow"])),
-        (vec!["double".into(), "hover".into()], app.window.clone())
-    );
-    assert_eq!(client.call("computer_close_window", json!({}))["structuredContent"]["status"], "success");
+    assert!(client.call_plain("list_windows", json!({})).to_string().contains("Clinic"));
+    assert_eq!(client.call("look", json!({"picture": true}))["content"][2]["mimeType"], "image/png");
+    let raised = client.call("act", json!({"foreground": true, "steps": [{"action": "focus"}]}));
+    assert_eq!(raised["structuredContent"]["status"], "success", "{raised}");
+    assert_eq!(desk.display.xdotool(&["getactivewindow"]), app.window);
+    assert_eq!(client.call("close_window", json!({}))["structuredContent"]["status"], "success");
     wait_until("the window to close", || !desk.display.run("wmctrl", &["-l"]).contains("Clinic"));
 }
 
@@ -125,7 +96,7 @@ fn a_document_opens_and_a_program_never_does() {
     fs::write(home.join("minutes.txt"), "Nothing to report.").unwrap();
     let mut client = Client::of(&desk, "");
     let mut open = |name: &str| {
-        client.call_plain("computer_open_path", json!({"path": home.join(name)}))["structuredContent"].take()
+        client.call_plain("open_path", json!({"path": home.join(name)}))["structuredContent"].take()
     };
     for name in ["run.sh", "disguised.txt", "disguised.pdf", "bare", "start.desktop", "link.txt"] {
         assert_eq!(open(name)["error"]["code"], "not_a_document", "{name}");
