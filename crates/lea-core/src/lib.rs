@@ -5,6 +5,7 @@ pub mod audit;
 mod deeds;
 mod dialog;
 mod element;
+pub mod encoding;
 mod error;
 mod fleet;
 mod format;

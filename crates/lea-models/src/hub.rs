@@ -1,4 +1,7 @@
 //! Where a model comes from, Hugging Face or a folder, and which of its files are needed.
+//!
+//! `hf-hub` cannot serve: 1.0 forces the `aws-lc` C library and some 100 crates on every build, and 0.5 has no
+//! timeouts, and needs OpenSSL to trust the system's certificates.
 
 use crate::shelf::{Family, MOST_BYTES, Model, is_a_name};
 use crate::{unusable, web};
@@ -100,9 +103,7 @@ impl Source {
     fn choose(place: Place, name: &str, licence: Option<&str>, all: Vec<Part>, file: Option<&str>) -> Result<Self> {
         let named = |path: &str| all.iter().find(|part| part.path == path);
         let config = named("config.json").map(|part| place.text(&part.path)).transpose()?;
-        let config: Value = config
-            .map_or(Ok(Value::Null), |text| serde_json::from_str(text.trim_start_matches('\u{feff}')))
-            .map_err(unusable)?;
+        let config: Value = config.map_or(Ok(Value::Null), |text| serde_json::from_str(&text)).map_err(unusable)?;
         let family = match config["model_type"].as_str() {
             Some("dinov2") => Family::Dinov2,
             Some("clip" | "clip_vision_model") => Family::Clip,
@@ -166,7 +167,7 @@ impl Place {
     fn text(&self, path: &str) -> Result<String> {
         let mut bytes = Vec::new();
         self.open(path)?.take(MOST_TEXT).read_to_end(&mut bytes).map_err(unreachable)?;
-        Ok(String::from_utf8_lossy(&bytes).into_owned())
+        Ok(lea_core::encoding::decode(&bytes))
     }
 }
 

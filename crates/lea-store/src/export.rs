@@ -23,7 +23,7 @@ pub fn read_plain_task(path: &Path) -> Result<Task> {
 }
 
 fn parse(path: &Path, toml: &[u8]) -> Result<Task> {
-    let text = files::decode_text(toml);
+    let text = lea_core::encoding::decode(toml);
     if text.trim().is_empty() || text.contains('\0') {
         let path = files::shown(path);
         return Err(Error::bad_input(

@@ -31,18 +31,6 @@ pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
     ))
 }
 
-/// Text as any editor saves it: UTF-8 or UTF-16, with or without a byte-order mark, or else Windows-1252.
-pub fn decode_text(bytes: &[u8]) -> String {
-    let encoding = match bytes {
-        [1..=0x7f, 0, ..] => encoding_rs::UTF_16LE,
-        [0, 1..=0x7f, ..] => encoding_rs::UTF_16BE,
-        _ if str::from_utf8(bytes).is_ok() => encoding_rs::UTF_8,
-        _ => encoding_rs::WINDOWS_1252,
-    };
-    // A byte-order mark wins over the guess.
-    encoding.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
-}
-
 /// Writes a file that only its owner can read. A crash or a full disk leaves what was there before.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     write_with(path, |file| file.write_all(bytes).map_err(|error| write_error(path, &error)))
@@ -169,29 +157,5 @@ fn reason(error: &io::Error) -> Message {
             msg!("a file stands where a folder should be", "un fichier se trouve à la place d'un dossier")
         }
         _ => msg!("{error}", "{error}"),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn text_reads_the_same_however_notepad_saved_it() {
-        let text = "name = \"Hélène 12 €\"\r\n";
-        let utf16 =
-            |mark: &str, order: fn(u16) -> [u8; 2]| format!("{mark}{text}").encode_utf16().flat_map(order).collect();
-        let savings: [Vec<u8>; 7] = [
-            text.into(),
-            format!("\u{feff}{text}").into(),
-            b"name = \"H\xe9l\xe8ne 12 \x80\"\r\n".into(),
-            utf16("\u{feff}", u16::to_le_bytes),
-            utf16("\u{feff}", u16::to_be_bytes),
-            utf16("", u16::to_le_bytes),
-            utf16("", u16::to_be_bytes),
-        ];
-        for bytes in savings {
-            assert_eq!(decode_text(&bytes), "name = \"Hélène 12 €\"\n", "{bytes:x?}");
-        }
     }
 }

@@ -65,7 +65,7 @@ pub(crate) fn read_toml<T: DeserializeOwned>(path: &Path, code: &'static str, ex
     if path.symlink_metadata().is_err_and(|error| error.kind() == ErrorKind::NotFound) {
         return Ok(None);
     }
-    let source = files::decode_text(&files::read(path, 1 << 20)?);
+    let source = lea_core::encoding::decode(&files::read(path, 1 << 20)?);
     toml::from_str(&source).map(Some).map_err(|error: toml::de::Error| {
         let line = error.span().map_or(1, |span| source[..span.start].matches('\n').count() + 1);
         let (path, detail) = (files::shown(path), one_line(error.message()));

@@ -71,7 +71,7 @@ pub fn ask_new(question: &Message) -> Result<String> {
 
 /// A secret from a file or a pipe, without the line break that `echo` and editors add.
 pub fn from_bytes(bytes: &[u8]) -> String {
-    files::decode_text(bytes).trim_end_matches('\n').to_owned()
+    lea_core::encoding::decode_secret(bytes).trim_end_matches('\n').to_owned()
 }
 
 #[derive(clap::Args)]

@@ -2,12 +2,13 @@
 
 use crate::refusal::{self, cannot_read};
 use crate::source::{Input, first_bytes};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use lea_core::{Error, Message, Result, msg};
+use lea_core::{Error, Message, Result, encoding, msg};
 use std::io::{BufRead, BufReader, Read};
 
 const BLOCK: usize = 64 << 10;
+const SAMPLE_BYTES: u64 = 4 << 20;
 
 pub struct Text {
     input: Input,
@@ -17,11 +18,8 @@ pub struct Text {
 impl Text {
     pub fn new(mut input: Input) -> Result<Self> {
         let start = first_bytes(&mut input, 4096)?;
-        let zeros = |parity| start.iter().skip(parity).step_by(2).filter(|byte| **byte == 0).count();
-        let encoding = match Encoding::for_bom(&start) {
-            Some((marked, _)) => marked,
-            None if zeros(1) > start.len() / 4 => UTF_16LE,
-            None if zeros(0) > start.len() / 4 => UTF_16BE,
+        let encoding = match encoding::from_start(&start) {
+            Some(encoding) => encoding,
             None if is_binary(&start) => return Err(refusal::not_a_table()),
             None => unmarked(&mut input)?,
         };
@@ -40,10 +38,11 @@ impl Text {
     }
 
     pub fn remark(&self) -> Option<Message> {
-        (self.encoding == WINDOWS_1252).then(|| {
+        let name = self.encoding.name().replace("windows", "Windows");
+        (!name.starts_with("UTF")).then(|| {
             msg!(
-                "The file is not UTF-8, so it is read as Windows-1252.",
-                "Le fichier n'est pas en UTF-8 : il est lu en Windows-1252."
+                "The file is not UTF-8, so it is read as {name}.",
+                "Le fichier n'est pas en UTF-8 : il est lu en {name}."
             )
         })
     }
@@ -56,7 +55,8 @@ pub fn is_binary(start: &[u8]) -> bool {
     first_line.contains(&0) || controls > start.len() / 50 + 1
 }
 
-/// How often the bytes spell accents in the manner of each encoding.
+/// How often the bytes spell accents in the manner of each encoding. `chardetng` knows neither MS-DOS's nor the
+/// Macintosh's, nor files that mix two, and would garble them.
 #[derive(Default)]
 struct Accents {
     utf8: u64,
@@ -95,14 +95,16 @@ fn unmarked(input: &mut Input) -> Result<&'static Encoding> {
     }
     // A file that mixes the two is taken as UTF-8: its other rows are then refused, and none is typed garbled.
     if (is_utf8 && block.is_empty()) || accents.utf8 > 0 {
-        Ok(UTF_8)
-    } else if accents.dos_or_mac > accents.windows {
+        return Ok(UTF_8);
+    }
+    let guess = encoding::guess_legacy(&first_bytes(input, SAMPLE_BYTES)?);
+    if guess == WINDOWS_1252 && accents.dos_or_mac > accents.windows {
         let cause = msg!(
             "its accents are in an old MS-DOS or Macintosh encoding.",
             "ses accents sont dans un ancien encodage MS-DOS ou Macintosh."
         );
         Err(Error::bad_input("bad_encoding", cause, refusal::save_as_xlsx()))
     } else {
-        Ok(WINDOWS_1252)
+        Ok(guess)
     }
 }

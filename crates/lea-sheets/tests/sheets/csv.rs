@@ -49,6 +49,13 @@ fn the_encoding_is_decided_on_the_whole_file() {
 }
 
 #[test]
+fn another_alphabet_is_read_in_its_own_code_page() {
+    let bytes = encoding_rs::WINDOWS_1251.encode("Nom;Code\nИванов;1\nСидорова;2\n").0.into_owned();
+    assert!(check(bytes, &[["Иванов", "1"], ["Сидорова", "2"]]).remarks.contains("Windows-1251"));
+    check(b"Nom;Montant\nRoy;12\xa0\x80\n", &[["Roy", "12 €"]]);
+}
+
+#[test]
 fn garbled_accents_are_refused() {
     refused(b"Nom;Code\nZo\xc3\xa9;1\nZo\xe9;2\n", "bad_encoding", "row 3, column A");
     refused(b"Nom;Code\nH\x82l\x8ane;1\n", "bad_encoding", "MS-DOS");

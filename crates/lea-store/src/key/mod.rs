@@ -31,7 +31,8 @@ impl KeyPlace {
             Self::File(_) => None,
         };
         let text = text.ok_or_else(|| self.error("missing_key", msg!("is missing", "est introuvable")))?;
-        parse(&files::decode_text(&text)).ok_or_else(|| self.error("wrong_key", msg!("is damaged", "est abîmée")))
+        parse(&lea_core::encoding::decode(&text))
+            .ok_or_else(|| self.error("wrong_key", msg!("is damaged", "est abîmée")))
     }
 
     pub(crate) fn keyring_entry(&self) -> Option<&str> {

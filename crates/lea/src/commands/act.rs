@@ -114,7 +114,11 @@ fn standard_input() -> Result<String> {
         .take(MOST_BYTES + 1)
         .read_to_end(&mut bytes)
         .map_err(|error| unreadable(&format!("cannot be read: {error}")))?;
-    if bytes.len() as u64 > MOST_BYTES { Err(unreadable("is over 8 MB")) } else { Ok(files::decode_text(&bytes)) }
+    if bytes.len() as u64 > MOST_BYTES {
+        Err(unreadable("is over 8 MB"))
+    } else {
+        Ok(lea_core::encoding::decode(&bytes))
+    }
 }
 
 fn unreadable(why: &str) -> Error {

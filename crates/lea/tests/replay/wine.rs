@@ -85,7 +85,7 @@ fn notepad_with_accents_a_shortcut_and_a_menu() {
     let desk = desk();
     desk.display.set_layout("fr");
     start(&desk, "Notepad", &["notepad"]);
-    let read = |name: &str| Some(lea_store::files::decode_text(&fs::read(desk.display.home().join(name)).ok()?));
+    let read = |name: &str| Some(lea_core::encoding::decode(&fs::read(desk.display.home().join(name)).ok()?));
     desk.teach("note", &["Notepad"], |person| {
         person
             .clicks_at(lea_core::Point::new(500, 400))

@@ -62,7 +62,7 @@ fn last_line(output: impl Read) -> String {
     let (mut output, mut last, mut line) = (BufReader::new(output), String::new(), Vec::new());
     while output.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line).is_ok_and(|length| length > 0) {
         if !line.trim_ascii().is_empty() {
-            last = one_line(&lea_store::files::decode_text(line.trim_ascii()));
+            last = one_line(&lea_core::encoding::decode(line.trim_ascii()));
         }
         line.clear();
     }

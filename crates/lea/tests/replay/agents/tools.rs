@@ -95,9 +95,8 @@ fn a_document_opens_and_a_program_never_does() {
     symlink(home.join("run.sh"), home.join("link.txt")).unwrap();
     fs::write(home.join("minutes.txt"), "Nothing to report.").unwrap();
     let mut client = Client::of(&desk, "");
-    let mut open = |name: &str| {
-        client.call_plain("open_path", json!({"path": home.join(name)}))["structuredContent"].take()
-    };
+    let mut open =
+        |name: &str| client.call_plain("open_path", json!({"path": home.join(name)}))["structuredContent"].take();
     for name in ["run.sh", "disguised.txt", "disguised.pdf", "bare", "start.desktop", "link.txt"] {
         assert_eq!(open(name)["error"]["code"], "not_a_document", "{name}");
     }

@@ -104,7 +104,7 @@ fn an_uploaded_file_survives_a_takeover_and_a_stop() {
     page.follow("#batch");
     let address = page.evaluate("document.querySelector('#csv').getAttribute('href')");
     let results = server.ask(&format!("GET {}", address.as_str().unwrap()), &[], "").body;
-    let results = lea_store::files::decode_text(&results);
+    let results = lea_core::encoding::decode(&results);
     assert!(results.contains("3\tdropped") && results.contains("=1+2") && !results.contains("\t=1"), "{results}");
     page.follow("nav a[href^='/batches']").shows("<b class=x>mars.csv").shows("Saisies 2");
     page.follow("nav a[href^='/runs']").tab_to("#show").press("ArrowDown").follow("#filter");
