@@ -1,4 +1,6 @@
 //! The Secret Service of GNOME, KDE and others. Every call has a deadline, since a keyring can prompt for ever.
+//!
+//! `keyring` wraps this same crate, but would prompt for a locked keyring at first use, and find no existing entry.
 
 use super::unavailable;
 use lea_core::text::one_line;
