@@ -1,6 +1,7 @@
 //! The Model Context Protocol over standard input and output. It knows the tools' names and shapes, and nothing of
 //! how they are carried out.
 
+mod arguments;
 mod asking;
 mod server;
 mod tools;

@@ -1,6 +1,6 @@
 //! The protocol runs on this thread and the session on another, so a long call delays no ping or cancellation.
 
-use crate::{Reply, Session, Tool, asking, tools};
+use crate::{Reply, Session, asking, tools};
 use base64::{Engine, engine::general_purpose::STANDARD};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, InputRequest,
@@ -85,9 +85,7 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let tools =
-            serde_json::from_str(tools::LISTED).map_err(|error| ErrorData::internal_error(error.to_string(), None))?;
-        Ok(ListToolsResult::with_all_items(tools))
+        Ok(ListToolsResult::with_all_items(tools::list()))
     }
 
     async fn call_tool(
@@ -96,7 +94,7 @@ impl ServerHandler for Server {
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let unknown = || ErrorData::invalid_params("no such tool; `tools/list` gives them", None);
-        let (tool, arguments) = (Tool::named(&call.name).ok_or_else(unknown)?, call.arguments.unwrap_or_default());
+        let (tool, arguments) = (tools::named(&call.name).ok_or_else(unknown)?, call.arguments.unwrap_or_default());
         let can_ask = asking::is_possible(&context);
         let mut reply = match call.request_state {
             Some(ticket) => {
