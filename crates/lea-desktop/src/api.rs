@@ -1,6 +1,6 @@
 //! What every platform provides. All points and boxes are in screen pixels.
 
-use crate::{Accessibility, Background, Clock, OverlayBackend, Replies};
+use crate::{Accessibility, Background, Capabilities, Clock, OverlayBackend, Replies};
 use lea_core::{Button, Chord, Image, Modifiers, Point, Rect, Result, WindowId};
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
@@ -174,6 +174,7 @@ pub struct Listener {
 }
 
 pub trait Desktop: Windows + Capture + Input + Accessibility + Background + Clock + Send + Sync {
+    fn capabilities(&self) -> Capabilities;
     /// Starts listening, and returns once no later event can be missed. What applications receive is unchanged.
     fn listen(&self) -> Result<Listener>;
     /// An overlay that shows nothing yet.

@@ -1,8 +1,8 @@
 //! Input that is posted straight to a window, while the real pointer and keyboard stay with the person.
 
 use crate::{
-    Accessibility, Capture, Clock, Desktop, Element, GoOn, Input, InputLock, Listener, NodeId, OverlayBackend, Pace,
-    Replies, Request, Tree, Window, WindowId, WindowRole, Windows, locked, refusal,
+    Accessibility, Capabilities, Capture, Clock, Desktop, Element, GoOn, Input, InputLock, Listener, NodeId,
+    OverlayBackend, Pace, Replies, Request, Tree, Window, WindowId, WindowRole, Windows, locked, refusal,
 };
 use lea_core::{Button, Chord, Image, Modifiers, Point, Rect, Result};
 use std::sync::Mutex;
@@ -251,6 +251,10 @@ impl Clock for BackgroundDesktop<'_> {
 }
 
 impl Desktop for BackgroundDesktop<'_> {
+    fn capabilities(&self) -> Capabilities {
+        self.desktop.capabilities()
+    }
+
     fn glass(&self, replies: Replies) -> Result<Box<dyn OverlayBackend>> {
         self.desktop.glass(replies)
     }

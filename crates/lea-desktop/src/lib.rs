@@ -2,17 +2,19 @@
 
 mod accessibility;
 mod api;
-#[cfg(unix)]
+#[cfg(atspi)]
 mod atspi;
+mod backend;
 mod background;
 mod clock;
 mod glass;
 pub mod host;
 mod refusal;
+mod screen;
 mod timing;
 #[cfg(windows)]
 mod win32;
-#[cfg(unix)]
+#[cfg(x11)]
 mod x11;
 
 pub use accessibility::{Accessibility, Request, Tree};
@@ -20,18 +22,21 @@ pub use api::{
     Capture, Desktop, Event, GoOn, Input, InputLock, Listener, Pace, SECURE_DESKTOP, UserEvent, Window, WindowRole,
     Windows,
 };
+pub use backend::{Capabilities, diagnose, display_name, open};
 pub use background::{Background, BackgroundDesktop, InputEvent, PostCapabilities};
 pub use clock::Clock;
 pub use glass::{Layer, Monitor, OverlayBackend, OverlayEvent, Replies};
 pub use lea_core::{Abilities, Element, NodeId, WindowId};
+pub use screen::Screen;
 
 use lea_core::{Message, Result};
+use screen::PrivateDisplay;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// Whether one part of the desktop works, for `lea doctor`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Finding {
-    /// `display`, `window_manager`, `capture`, `input`, `recording` or `accessibility`.
+    /// `backend`, `display`, `window_manager`, `capture`, `input`, `recording` or `accessibility`.
     pub part: &'static str,
     pub ok: bool,
     pub detail: Message,
@@ -47,37 +52,16 @@ impl Finding {
     }
 }
 
-/// The desktop of this session.
-pub fn open() -> Result<Box<dyn Desktop>> {
-    #[cfg(unix)]
-    return open_display(&x11::display_name(variable)?);
-    #[cfg(windows)]
-    return Ok(Box::new(win32::Win32::open()?));
-}
-
-/// The desktop of an X display, such as `:1`.
-#[cfg(unix)]
+/// The desktop of an X display, such as `:1`, whatever the session's is.
+#[cfg(x11)]
 pub fn open_display(name: &str) -> Result<Box<dyn Desktop>> {
-    Ok(Box::new(x11::X11::open(name)?))
+    backend::Backend::open(&x11::X11Backend, name)
 }
 
-/// Tries each part of this session's desktop, sending no input. Without a display, that is the only finding.
-pub fn diagnose() -> Vec<Finding> {
-    #[cfg(unix)]
-    return x11::diagnose(x11::display_name(variable));
-    #[cfg(windows)]
-    return win32::diagnose();
-}
-
-/// The same for an X display, such as `:1`.
-#[cfg(unix)]
+/// Tries each part of an X display.
+#[cfg(x11)]
 pub fn diagnose_display(name: &str) -> Vec<Finding> {
-    x11::diagnose(Ok(name.to_owned()))
-}
-
-#[cfg(unix)]
-fn variable(name: &'static str) -> Option<String> {
-    std::env::var(name).ok()
+    backend::Backend::diagnose(&x11::X11Backend, name)
 }
 
 /// `LEA_ACCESSIBILITY=off` leaves only the pixels, for a program whose tree misleads.

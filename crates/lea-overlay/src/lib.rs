@@ -18,7 +18,7 @@ pub use lea_desktop::OverlayEvent;
 pub use question::Asking;
 pub use theme::Tone;
 
-use lea_core::{Chord, Language, Message, Rect, Result};
+use lea_core::{Chord, Error, Language, Message, Rect, Result, msg};
 use lea_desktop::Desktop;
 use notices::Notices;
 use question::Switchboard;
@@ -43,6 +43,9 @@ pub struct Overlay {
 
 impl Overlay {
     pub fn open(desktop: &dyn Desktop, language: Language) -> Result<Self> {
+        if !desktop.capabilities().overlay {
+            return Err(no_overlay());
+        }
         let ((sender, replies), switchboard) = (channel(), Switchboard::default());
         let first_served = switchboard.clone();
         let glass =
@@ -103,6 +106,14 @@ impl Drop for Overlay {
     fn drop(&mut self) {
         let _ = (self.take_keys(&[]), self.scene.close());
     }
+}
+
+fn no_overlay() -> Error {
+    Error::bad_input(
+        "no_overlay",
+        msg!("Léa cannot show her cards on this desktop.", "Léa ne peut pas afficher ses cartes sur ce bureau."),
+        msg!("`lea doctor` says what works here.", "`lea doctor` dit ce qui fonctionne ici."),
+    )
 }
 
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

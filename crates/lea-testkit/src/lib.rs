@@ -1,5 +1,5 @@
 //! A private X display for tests, with its own home folder. Everything here panics on failure.
-#![cfg(unix)]
+#![cfg(target_os = "linux")]
 
 mod display;
 mod manager;

@@ -2,6 +2,7 @@
 #![allow(unsafe_code, reason = "the system's interface is in C")]
 
 mod backdoor;
+mod backend;
 mod capture;
 mod diagnose;
 mod glass;
@@ -13,12 +14,13 @@ mod session;
 mod tree;
 mod windows;
 
-pub use diagnose::diagnose;
+pub use backend::Win32Backend;
 
 use self::windows::{Handle, Programs};
+use crate::backend::Backend;
 use crate::{
-    Capture, Desktop, GoOn, Input, InputLock, Listener, OverlayBackend, Pace, Replies, Window, WindowId, Windows,
-    locked,
+    Capabilities, Capture, Desktop, GoOn, Input, InputLock, Listener, OverlayBackend, Pace, Replies, Window, WindowId,
+    Windows, locked,
 };
 use capture::Camera;
 use glass::Win32Glass;
@@ -168,6 +170,10 @@ impl Input for Win32 {
 impl crate::Clock for Win32 {}
 
 impl Desktop for Win32 {
+    fn capabilities(&self) -> Capabilities {
+        Win32Backend.capabilities()
+    }
+
     fn glass(&self, replies: Replies) -> Result<Box<dyn OverlayBackend>> {
         Ok(Box::new(Win32Glass::open(replies, self.sender.clone())?))
     }

@@ -10,8 +10,8 @@ use crate::Finding;
 use lea_core::{Message, Rect, msg};
 use x11rb::connection::Connection;
 
-pub fn diagnose(name: Outcome<String>) -> Vec<Finding> {
-    let link = match name.and_then(|name| connect(&name)) {
+pub fn diagnose(name: &str) -> Vec<Finding> {
+    let link = match connect(name) {
         Ok(link) => link,
         Err(failure) => return vec![finding("display", Err(failure))],
     };

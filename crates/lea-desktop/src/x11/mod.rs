@@ -1,6 +1,7 @@
 //! The desktop of an X server, described in `docs/x11.md`.
 
 mod backdoor;
+mod backend;
 mod capture;
 mod diagnose;
 mod failure;
@@ -12,13 +13,15 @@ mod listen;
 mod toolkit;
 mod wait;
 mod windows;
+mod xvfb;
 
-pub use diagnose::diagnose;
+pub use backend::X11Backend;
 
 use crate::atspi::Trees;
+use crate::backend::Backend;
 use crate::{
-    Capture, Desktop, GoOn, Input, InputLock, Listener, OverlayBackend, Pace, PostCapabilities, Replies, Window,
-    WindowId, Windows, locked,
+    Capabilities, Capture, Desktop, GoOn, Input, InputLock, Listener, OverlayBackend, Pace, PostCapabilities, Replies,
+    Window, WindowId, Windows, locked,
 };
 use capture::{Camera, Changes, Repaint};
 use failure::{Outcome, unless_gone};
@@ -43,13 +46,6 @@ pub struct X11 {
     toolkits: Mutex<HashMap<u64, PostCapabilities>>,
     /// Held while posted text borrows keycodes.
     keymap_lock: Mutex<Option<Lock>>,
-}
-
-/// The display that the environment names. A real X server counts even inside a Wayland session.
-pub fn display_name(variable: impl Fn(&'static str) -> Option<String>) -> Outcome<String> {
-    let set = |name| variable(name).filter(|value| !value.is_empty());
-    let is_wayland = set("WAYLAND_DISPLAY").is_some() || set("XDG_SESSION_TYPE").as_deref() == Some("wayland");
-    set("DISPLAY").ok_or_else(if is_wayland { failure::wayland } else { failure::no_display })
 }
 
 fn connect(name: &str) -> Outcome<Link> {
@@ -200,29 +196,15 @@ impl Input for X11 {
 impl crate::Clock for X11 {}
 
 impl Desktop for X11 {
+    fn capabilities(&self) -> Capabilities {
+        X11Backend.capabilities()
+    }
+
     fn glass(&self, replies: Replies) -> Result<Box<dyn OverlayBackend>> {
         Ok(Box::new(X11Glass::open(self.link.another()?, replies)?))
     }
 
     fn listen(&self) -> Result<Listener> {
         Ok(listen::start(&self.link, self.hands_identity)?)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_environment_names_the_display_or_says_why_not() {
-        let check = |variables: &[(&str, &str)], expected: std::result::Result<&str, &str>| {
-            let variable = |name| variables.iter().find(|(set, _)| *set == name).map(|(_, value)| value.to_string());
-            assert_eq!(display_name(variable).as_deref().map_err(|failure| failure.0.code), expected);
-        };
-        check(&[], Err("no_display"));
-        check(&[("DISPLAY", ""), ("XDG_SESSION_TYPE", "tty")], Err("no_display"));
-        check(&[("WAYLAND_DISPLAY", "wayland-0")], Err("wayland"));
-        check(&[("XDG_SESSION_TYPE", "wayland")], Err("wayland"));
-        check(&[("WAYLAND_DISPLAY", "wayland-0"), ("DISPLAY", ":7")], Ok(":7"));
     }
 }

@@ -1,5 +1,5 @@
 //! The X11 desktop against a real server and real toolkits, judged by what the applications received.
-#![cfg(unix)]
+#![cfg(x11)]
 
 mod capture;
 mod errors;

@@ -53,7 +53,7 @@ pub struct Worker {
 
 impl Worker {
     pub fn execute(self, out: &Output) -> Result<()> {
-        let display = std::env::var("DISPLAY").ok().filter(|_| self.desktops.is_none()).unwrap_or_default();
+        let display = if self.desktops.is_none() { lea_desktop::display_name() } else { String::new() };
         let name = self.name.unwrap_or_else(|| format!("{}{display}", whoami::hostname().unwrap_or_default()));
         let wait = Duration::from_secs(self.wait.unwrap_or(if self.desktops.is_some() { 120 } else { 30 }).into());
         let (duty, vault) = (

@@ -193,7 +193,7 @@ impl Entering<'_> {
 
     /// Several displays may share one vault.
     fn desk(&self, worker: &Worker) -> String {
-        format!("{}\n{:?}\n{}", std::env::var("DISPLAY").unwrap_or_default(), worker.duty.windows, self.batch.task)
+        format!("{}\n{:?}\n{}", lea_desktop::display_name(), worker.duty.windows, self.batch.task)
     }
 }
 

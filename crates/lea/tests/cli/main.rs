@@ -1,5 +1,5 @@
 //! The real `lea` binary, in a cleared environment with a data folder of its own.
-#![cfg(unix)]
+#![cfg(target_os = "linux")]
 
 mod backup;
 mod data;

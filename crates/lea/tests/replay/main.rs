@@ -1,6 +1,6 @@
 //! Teaches and replays tasks, and lets agents act, on real applications.
 //! Each is judged by what the application saved.
-#![cfg(unix)]
+#![cfg(target_os = "linux")]
 
 mod agents;
 mod batches;

@@ -1,10 +1,8 @@
-//! Linux, around the desktop.
+//! Unix, around the desktop.
 
 mod process;
-mod screen;
 
 pub use process::Process;
-pub use screen::Screen;
 
 use lea_core::{Error, Result};
 use signal_hook::consts;

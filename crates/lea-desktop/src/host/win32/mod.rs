@@ -7,7 +7,7 @@ mod process;
 
 pub use console::{flag_end_requests, flag_hangups, for_people, for_programs, was_double_clicked};
 pub use document::{open_address, open_document};
-pub use process::{Process, Screen};
+pub use process::Process;
 
 use std::env;
 use std::os::windows::process::CommandExt;

@@ -1,11 +1,9 @@
-//! A program that Léa starts and that cannot outlive her, and the screen that it opens on.
+//! A program that Léa starts and that cannot outlive her.
 
-use crate::Desktop;
-use lea_core::{Error, Result, msg};
+use lea_core::{Error, Result};
 use std::ffi::OsStr;
 use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
 use std::os::windows::process::CommandExt;
-use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use windows::Win32::Foundation::HANDLE;
 use windows::Win32::System::JobObjects::{
@@ -88,43 +86,4 @@ impl Drop for Process {
     fn drop(&mut self) {
         let _ = self.child.kill();
     }
-}
-
-/// Always the user's own: input reaches no other.
-pub struct Screen;
-
-impl Screen {
-    pub fn choose(headless: bool, _folder: &Path) -> Result<Self> {
-        if headless { Self::check_private().map(|()| Self) } else { crate::open()?.check_session().map(|()| Self) }
-    }
-
-    pub fn locked(_folder: &Path) -> Result<Self> {
-        Err(Error::bad_input(
-            "no_private_screen",
-            msg!("Windows has no private displays.", "Windows n'a pas d'écrans privés."),
-            msg!("Run one `lea worker` in each session.", "Lancez un `lea worker` dans chaque session."),
-        ))
-    }
-
-    pub fn check_private() -> Result<()> {
-        Err(Error::bad_input(
-            "no_private_screen",
-            msg!(
-                "On Windows the demo can only play on your own screen.",
-                "Sous Windows, la démonstration ne peut jouer que sur votre écran."
-            ),
-            msg!("Run `lea demo` there, without `--headless`.", "Lancez-y `lea demo`, sans `--headless`."),
-        ))
-    }
-
-    pub fn is_private(&self) -> bool {
-        false
-    }
-
-    /// A new one each time. Léa does not hear her own input, so the scripted person needs another.
-    pub fn connect(&self) -> Result<Box<dyn Desktop>> {
-        crate::open()
-    }
-
-    pub fn host(&self, _command: &mut Command) {}
 }

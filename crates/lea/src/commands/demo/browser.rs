@@ -1,7 +1,8 @@
 //! Finding a browser, and starting it with a fresh profile and no background traffic.
 
 use lea_core::{Error, Result, msg};
-use lea_desktop::host::{self, Process, Screen};
+use lea_desktop::Screen;
+use lea_desktop::host::{self, Process};
 use lea_store::files;
 use std::env;
 use std::path::{Path, PathBuf};

@@ -1,0 +1,36 @@
+//! Win32 as a back end.
+
+use super::{Win32, diagnose};
+use crate::backend::{Backend, Environment};
+use crate::{Capabilities, Desktop, Finding};
+use lea_core::Result;
+
+pub struct Win32Backend;
+
+impl Backend for Win32Backend {
+    fn name(&self) -> &'static str {
+        "Win32"
+    }
+
+    /// Input reaches no other desktop than the user's own, so there are no private displays.
+    fn capabilities(&self) -> Capabilities {
+        Capabilities {
+            accessibility: crate::wants_trees(),
+            background_input: true,
+            overlay: true,
+            private_displays: false,
+        }
+    }
+
+    fn session_display(&self, _: Environment) -> Result<String> {
+        Ok(String::new())
+    }
+
+    fn open(&self, _: &str) -> Result<Box<dyn Desktop>> {
+        Ok(Box::new(Win32::open()?))
+    }
+
+    fn diagnose(&self, _: &str) -> Vec<Finding> {
+        diagnose::diagnose()
+    }
+}

@@ -1,0 +1,72 @@
+//! X11 as a back end.
+
+use super::xvfb::{self, Xvfb};
+use super::{X11, diagnose, failure};
+use crate::backend::{Backend, Environment};
+use crate::{Capabilities, Desktop, Finding, PrivateDisplay};
+use lea_core::Result;
+use std::path::Path;
+use std::process::Command;
+
+pub struct X11Backend;
+
+impl Backend for X11Backend {
+    fn name(&self) -> &'static str {
+        "X11"
+    }
+
+    fn capabilities(&self) -> Capabilities {
+        Capabilities {
+            accessibility: crate::wants_trees(),
+            background_input: true,
+            overlay: true,
+            private_displays: true,
+        }
+    }
+
+    /// A real X server counts even inside a Wayland session.
+    fn session_display(&self, variable: Environment) -> Result<String> {
+        let is_wayland =
+            variable("WAYLAND_DISPLAY").is_some() || variable("XDG_SESSION_TYPE").as_deref() == Some("wayland");
+        Ok(variable("DISPLAY").ok_or_else(if is_wayland { failure::wayland } else { failure::no_display })?)
+    }
+
+    fn open(&self, display: &str) -> Result<Box<dyn Desktop>> {
+        Ok(Box::new(X11::open(display)?))
+    }
+
+    fn diagnose(&self, display: &str) -> Vec<Finding> {
+        diagnose::diagnose(display)
+    }
+
+    fn prepare_command(&self, command: &mut Command) {
+        command.env_remove("WAYLAND_DISPLAY").env("XDG_SESSION_TYPE", "x11").env("GDK_BACKEND", "x11");
+    }
+
+    fn check_private_displays(&self) -> Result<()> {
+        xvfb::find().map(drop)
+    }
+
+    fn start_private_display(&self, folder: &Path, is_locked: bool) -> Result<Box<dyn PrivateDisplay>> {
+        Ok(Box::new(Xvfb::start(folder, is_locked)?))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_environment_names_the_display_or_says_why_not() {
+        let check = |variables: &[(&str, &str)], expected: std::result::Result<&str, &str>| {
+            let variable =
+                |name: &str| variables.iter().find(|(set, _)| *set == name).map(|(_, value)| value.to_string());
+            assert_eq!(X11Backend.session_display(&variable).as_deref().map_err(|error| error.code), expected);
+        };
+        check(&[], Err("no_display"));
+        check(&[("XDG_SESSION_TYPE", "tty")], Err("no_display"));
+        check(&[("WAYLAND_DISPLAY", "wayland-0")], Err("wayland"));
+        check(&[("XDG_SESSION_TYPE", "wayland")], Err("wayland"));
+        check(&[("WAYLAND_DISPLAY", "wayland-0"), ("DISPLAY", ":7")], Ok(":7"));
+    }
+}
