@@ -2,6 +2,7 @@
 
 use crate::NodeId;
 use crate::accessibility::DEADLINE;
+use atspi::{CoordType, Role, StateSet};
 use futures_util::future::join_all;
 use lea_core::Rect;
 use serde::Serialize;
@@ -9,7 +10,6 @@ use serde::de::DeserializeOwned;
 use zbus::connection::Builder;
 use zbus::{Connection, DynamicType, Message, OwnedObjectPath, OwnedVariant, Type};
 
-const SCREEN_COORDINATES: u32 = 0;
 const NULL_PATH: &str = "/org/a11y/atspi/null";
 
 pub type Reference = (String, OwnedObjectPath);
@@ -90,9 +90,18 @@ impl Object<'_> {
         self.property("Accessible.Name").await.unwrap_or_default()
     }
 
+    /// A role that is newer than the `atspi` crate is `Unknown`.
+    pub async fn role(self) -> Option<Role> {
+        Some(self.call::<u32>("Accessible.GetRole", &()).await?.try_into().unwrap_or(Role::Unknown))
+    }
+
+    pub async fn states(self) -> Option<StateSet> {
+        Some(state_set(&self.call::<Vec<u32>>("Accessible.GetState", &()).await?))
+    }
+
     pub async fn extents(self) -> Option<Rect> {
         let (x, y, width, height): (i32, i32, i32, i32) =
-            self.call("Component.GetExtents", &SCREEN_COORDINATES).await?;
+            self.call("Component.GetExtents", &(CoordType::Screen as u32)).await?;
         // Toolkits put what is hidden at the ends of the integers.
         let is_sane = [x, y, width, height].iter().all(|length| length.unsigned_abs() < 1 << 24);
         is_sane.then(|| Rect::new(x, y, width.max(0), height.max(0)))
@@ -110,5 +119,22 @@ impl Object<'_> {
 
     pub async fn parent(self) -> Option<NodeId> {
         node_id(self.property("Accessible.Parent").await?)
+    }
+}
+
+/// From its halves, the low one first. States that are newer than the `atspi` crate are left out.
+fn state_set(halves: &[u32]) -> StateSet {
+    let bits = halves.iter().take(2).rev().fold(0, |bits, half| bits << 32 | u64::from(*half));
+    StateSet::from_bits(bits).unwrap_or_else(|error| StateSet::new(error.truncate()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use atspi::State;
+
+    #[test]
+    fn an_unknown_state_hides_none_of_the_others() {
+        assert_eq!(state_set(&[1 << 4, 1 << 11 | 1 << 30]), StateSet::new(State::Checked | State::ReadOnly));
     }
 }

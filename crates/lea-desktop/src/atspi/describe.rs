@@ -1,8 +1,9 @@
 //! From one object to a node.
 
-use super::bus::{Object, Reference};
-use super::codes::{self, State, StateSet};
+use super::bus::{Object, Reference, node_id};
+use super::roles;
 use crate::{Abilities, Element, NodeId};
+use atspi::{RelationType, State, StateSet};
 use futures_util::future::join_all;
 use futures_util::join;
 use lea_core::{Rect, Role, States};
@@ -22,20 +23,16 @@ pub struct Speaker {
 
 /// What is asked of every object.
 pub struct Basics {
-    pub code: u32,
+    pub role: atspi::Role,
     pub states: StateSet,
     pub bounds: Rect,
 }
 
 impl Speaker {
     pub async fn basics(self, object: Object<'_>) -> Option<Basics> {
-        let (code, states, extents) = join!(
-            object.call("Accessible.GetRole", &()),
-            object.call::<Vec<u32>>("Accessible.GetState", &()),
-            object.extents()
-        );
-        let (states, bounds) = (StateSet::of(&states?), extents.unwrap_or_default().zoomed(self.scale));
-        (!states.has(State::Defunct)).then_some(Basics { code: code?, states, bounds })
+        let (role, states, extents) = join!(object.role(), object.states(), object.extents());
+        let (states, bounds) = (states?, extents.unwrap_or_default().zoomed(self.scale));
+        (!states.contains(State::Defunct)).then_some(Basics { role: role?, states, bounds })
     }
 
     pub async fn node(self, object: Object<'_>) -> Option<Element> {
@@ -44,28 +41,30 @@ impl Speaker {
 
     /// `None` for a container.
     pub async fn describe(self, object: Object<'_>, basics: &Basics) -> Option<Element> {
-        let (code, has) = (basics.code, |state| basics.states.has(state));
-        let role = match codes::role(code)? {
-            Role::Button if code == codes::TOGGLE_BUTTON && !has(State::Expandable) && !self.is_gtk => Role::Checkbox,
+        let (native, has) = (basics.role, |state| basics.states.contains(state));
+        let role = match roles::of(native)? {
+            Role::Button if native == atspi::Role::ToggleButton && !has(State::Expandable) && !self.is_gtk => {
+                Role::Checkbox
+            }
             // A browser's field with suggestions.
             Role::Dropdown if self.is_chromium && has(State::Editable) => Role::Field,
             role => role,
         };
         let is_toggle = matches!(role, Role::Checkbox | Role::Radio)
             || has(State::Checkable)
-            || (code == codes::TOGGLE_BUTTON && !has(State::Expandable));
+            || (native == atspi::Role::ToggleButton && !has(State::Expandable));
         let is_choice = matches!(role, Role::Row | Role::Cell | Role::Tab);
         let states = States {
             pale: false,
             checked: (is_toggle && !has(State::Expandable))
-                .then(|| has(State::Checked) || (code == codes::TOGGLE_BUTTON && has(State::Pressed))),
+                .then(|| has(State::Checked) || (native == atspi::Role::ToggleButton && has(State::Pressed))),
             selected: (has(State::Selected) || (is_choice && has(State::Selectable))).then(|| has(State::Selected)),
             open: has(State::Expandable).then(|| has(State::Expanded)),
             disabled: !has(State::Sensitive) && role != Role::Text,
             read_only: role == Role::Field
-                && ((!has(State::Editable) && code != codes::SPIN_BUTTON) || has(State::ReadOnly)),
+                && ((!has(State::Editable) && native != atspi::Role::SpinButton) || has(State::ReadOnly)),
             focused: has(State::Focused),
-            masked: code == codes::PASSWORD,
+            masked: native == atspi::Role::PasswordText,
             multiline: role == Role::Field && has(State::MultiLine),
         };
         let (mut name, mut value) = join!(object.name(), self.value(object, role, states.masked));
@@ -102,8 +101,7 @@ impl Speaker {
             Role::Slider => object.property::<f64>("Value.CurrentValue").await.map(|value| value.to_string()),
             Role::Dropdown => {
                 let list = if self.is_chromium { object.children().await.pop()? } else { object.id.clone() };
-                let chosen =
-                    super::bus::node_id(object.bus.object(&list).call("Selection.GetSelectedChild", &0).await?)?;
+                let chosen = node_id(object.bus.object(&list).call("Selection.GetSelectedChild", &0).await?)?;
                 Some(object.bus.object(&chosen).name().await)
             }
             _ => None,
@@ -123,7 +121,6 @@ impl Speaker {
         }
     }
 
-    /// Toolkits put a popup or a list between a menu and its items.
     pub async fn items(self, object: Object<'_>) -> Vec<Element> {
         if object.child_count().await > MOST_ITEMS {
             return Vec::new();
@@ -133,9 +130,7 @@ impl Speaker {
             let Some(basics) = self.basics(child).await else { return Vec::new() };
             match self.describe(child, &basics).await {
                 Some(item) if !item.name.is_empty() => vec![item],
-                _ if [codes::MENU, codes::POPUP_MENU, codes::LIST, codes::LIST_BOX].contains(&basics.code) => {
-                    Box::pin(self.items(child)).await
-                }
+                _ if roles::holds_items(basics.role) => Box::pin(self.items(child)).await,
                 _ => Vec::new(),
             }
         };
@@ -161,6 +156,6 @@ async fn content(object: Object<'_>) -> Option<String> {
 
 async fn label(object: Object<'_>) -> Option<String> {
     let relations: Vec<(u32, Vec<Reference>)> = object.call("Accessible.GetRelationSet", &()).await?;
-    let (_, labels) = relations.into_iter().find(|(kind, _)| *kind == codes::LABELLED_BY)?;
-    Some(object.bus.object(&super::bus::node_id(labels.into_iter().next()?)?).name().await)
+    let (_, labels) = relations.into_iter().find(|(kind, _)| *kind == RelationType::LabelledBy as u32)?;
+    Some(object.bus.object(&node_id(labels.into_iter().next()?)?).name().await)
 }

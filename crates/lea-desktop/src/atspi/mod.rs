@@ -1,15 +1,16 @@
-//! Accessibility trees on Linux. The protocol is spoken through `zbus`, which the keyring already brings in: the
-//! `atspi` crate would add a second D-Bus stack.
+//! Accessibility trees on Linux, in the roles and states of the `atspi` crate.
+//!
+//! Its proxies cannot serve: they need an older `zbus`, and panic when a program gives a child with no bus name.
 
 mod bus;
-mod codes;
 mod describe;
+mod roles;
 mod walk;
 
 use crate::accessibility::DEADLINE;
 use crate::{Element, NodeId, Request, Tree, Window, WindowId};
+use atspi::State;
 use bus::{Bus, Object};
-use codes::State;
 use describe::Speaker;
 use futures_util::future::join_all;
 use futures_util::join;
@@ -112,11 +113,11 @@ async fn find_frame(bus: &Bus, window: &Window, process: u32) -> Option<Known> {
         let speaker = Speaker { is_gtk: toolkit == "gtk", is_chromium: toolkit == "chromium", scale: 1.0 };
         let measure = async |frame: NodeId| {
             let (basics, title) = join!(speaker.basics(bus.object(&frame)), bus.object(&frame).name());
-            let basics = basics.filter(|basics| basics.states.has(State::Showing))?;
+            let basics = basics.filter(|basics| basics.states.contains(State::Showing))?;
             let fit = |scale: f32| basics.bounds.zoomed(scale).iou(window.bounds);
             let scale =
                 SCALES.into_iter().max_by(|a, b| fit(*a).total_cmp(&fit(*b))).filter(|best| fit(*best) > 0.5)?;
-            let (speaker, is_modal) = (Speaker { scale, ..speaker }, basics.states.has(State::Modal));
+            let (speaker, is_modal) = (Speaker { scale, ..speaker }, basics.states.contains(State::Modal));
             let score = fit(scale) + f32::from(title == window.title);
             Some((score, Known { frame, speaker, bounds: window.bounds, is_modal, root: None }))
         };
@@ -140,7 +141,7 @@ async fn carry_out(speaker: Speaker, object: Object<'_>, request: Request<'_>) -
         Request::Select if speaker.is_gtk => {
             let index: i32 = object.call("Accessible.GetIndexInParent", &()).await?;
             let mut owner = object.parent().await?;
-            if object.bus.object(&owner).call("Accessible.GetRole", &()).await == Some(codes::MENU) {
+            if object.bus.object(&owner).role().await == Some(atspi::Role::Menu) {
                 owner = object.bus.object(&owner).parent().await?;
             }
             object.bus.object(&owner).call("Selection.SelectChild", &index).await

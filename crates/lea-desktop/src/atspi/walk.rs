@@ -1,9 +1,10 @@
 //! Going down a window's tree. The questions of one level leave together, and an unchanged branch is not asked again.
 
 use super::bus::Bus;
-use super::codes::{self, State};
 use super::describe::Speaker;
+use super::roles;
 use crate::{Element, NodeId, Tree};
+use atspi::State;
 use futures_util::future::join_all;
 use futures_util::join;
 use lea_core::{Rect, Role};
@@ -43,10 +44,10 @@ impl Walk<'_> {
         }
         let object = self.bus.object(&id);
         let (basics, count) = join!(self.speaker.basics(object), object.child_count());
-        let basics = basics.filter(|basics| basics.code != codes::SCROLL_BAR)?;
+        let basics = basics.filter(|basics| basics.role != atspi::Role::ScrollBar)?;
         let shown = basics.bounds.intersection(view);
         let is_out_of_view = !basics.bounds.is_empty() && shown.is_empty();
-        if is_out_of_view || !basics.states.has(State::Showing) {
+        if is_out_of_view || !basics.states.contains(State::Showing) {
             return Some(Arc::new(Branch {
                 id,
                 reach: Rect::default(),
@@ -55,18 +56,18 @@ impl Walk<'_> {
                 is_out_of_view,
             }));
         }
-        let is_leaf = match codes::role(basics.code) {
-            Some(Role::Button) => !basics.states.has(State::Expandable),
+        let is_leaf = match roles::of(basics.role) {
+            Some(Role::Button) => !basics.states.contains(State::Expandable),
             Some(Role::Field | Role::Checkbox | Role::Radio | Role::Link) => true,
             Some(Role::Menu | Role::Slider) => true,
             Some(Role::Dropdown) => self.speaker.is_chromium,
-            _ => basics.code == codes::POPUP_MENU,
+            _ => basics.role == atspi::Role::PopupMenu,
         };
         let children = async {
             if is_leaf || !(1..=MOST_CHILDREN).contains(&count) {
                 return Vec::new();
             }
-            let view = if codes::CLIPPING.contains(&basics.code) && !shown.is_empty() { shown } else { view };
+            let view = if roles::clips(basics.role) && !shown.is_empty() { shown } else { view };
             let follow = |child: NodeId| {
                 let old = old.and_then(|old| old.children.iter().find(|old| old.id == child));
                 Box::pin(self.branch(child, old, view, depth + 1))
