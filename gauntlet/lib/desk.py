@@ -1,0 +1,288 @@
+"""A private X11 desktop on which a script plays the person."""
+
+import json
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import tempfile
+import time
+import urllib.request
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+Point = tuple[int, int]
+CACHE = Path(os.environ.get("GAUNTLET_CACHE", Path(tempfile.gettempdir(), "lea-gauntlet")))
+# Only these fonts are visible, so that a demonstration's coordinates hold on every machine.
+FONTS = """<fontconfig><dir>/usr/share/fonts/truetype/dejavu</dir><dir>/usr/share/fonts/truetype/liberation</dir>
+<cachedir>{cache}</cachedir><include ignore_missing="yes">/etc/fonts/conf.d</include></fontconfig>"""
+
+
+def wait_for(condition: Callable[[], Any], seconds: float = 60, what: str = "a condition") -> Any:
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"waited {seconds} s for {what}")
+        time.sleep(0.1)
+    return value
+
+
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def listening(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def end(process: subprocess.Popen) -> None:
+    """Ends a process that `Desk.start` began, with its children."""
+    for sent in (signal.SIGTERM, signal.SIGKILL):
+        try:
+            os.killpg(process.pid, sent)
+            process.wait(5)
+            return
+        except ProcessLookupError:
+            return
+        except subprocess.TimeoutExpired:
+            pass
+
+
+class Desk:
+    """Xvfb, Openbox, a session bus and an empty home. `folder` lasts for the whole job."""
+
+    def __init__(self) -> None:
+        self.folder = Path(tempfile.mkdtemp(prefix="gauntlet-"))
+        self.processes: list[subprocess.Popen] = []
+        (self.folder / "fonts.conf").write_text(FONTS.format(cache=CACHE / "fontconfig"))
+        self.env = {
+            "PATH": os.environ["PATH"],
+            "LANG": "C.UTF-8",
+            "HOME": str(self.folder),
+            "XDG_RUNTIME_DIR": str(self.folder),
+            "FONTCONFIG_FILE": str(self.folder / "fonts.conf"),
+            "DBUS_SESSION_BUS_ADDRESS": f"unix:path={self.folder}/bus",
+            "QT_LINUX_ACCESSIBILITY_ALWAYS_ON": "1",
+        }
+        server = self.start(
+            "Xvfb",
+            "-displayfd",
+            "1",
+            "-screen",
+            "0",
+            "1600x1000x24",
+            "-nolisten",
+            "tcp",
+            "-noreset",
+            stdout=subprocess.PIPE,
+        )
+        assert server.stdout
+        self.env["DISPLAY"] = ":" + server.stdout.readline().decode().strip()
+        self.start("openbox")
+        self.start("dbus-daemon", "--session", "--nofork", "--address=" + self.env["DBUS_SESSION_BUS_ADDRESS"])
+        wait_for((self.folder / "bus").exists, what="the session bus")
+        wait_for(lambda: "window id" in self.call("xprop", "-root", "_NET_SUPPORTING_WM_CHECK").stdout, what="Openbox")
+        # Keys for the accented letters of the jobs: xdotool loses those that it must bind as it types.
+        self.call("setxkbmap", "fr")
+
+    def __enter__(self) -> "Desk":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close_since(0)
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+    def close_since(self, count: int) -> None:
+        while len(self.processes) > count:
+            end(self.processes.pop())
+
+    def start(
+        self,
+        *command: object,
+        env: dict[str, str] | None = None,
+        cwd: Path | None = None,
+        stdout: Any = subprocess.DEVNULL,
+    ) -> subprocess.Popen:
+        process = subprocess.Popen(
+            list(map(str, command)),
+            env=self.env | (env or {}),
+            cwd=cwd or self.folder,
+            bufsize=0,
+            stdin=subprocess.DEVNULL,
+            stdout=stdout,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        )
+        self.processes.append(process)
+        return process
+
+    def call(
+        self, *command: object, env: dict[str, str] | None = None, seconds: float = 300
+    ) -> subprocess.CompletedProcess:
+        return subprocess.run(
+            list(map(str, command)),
+            env=self.env | (env or {}),
+            cwd=self.folder,
+            input="",
+            capture_output=True,
+            text=True,
+            timeout=seconds,
+        )
+
+    def window(self, title: str) -> str:
+        """Waits for a visible window whose title matches, and gives its number."""
+        return wait_for(
+            lambda: self.call("xdotool", "search", "--onlyvisible", "--name", title).stdout.split(), 120, title
+        )[0]
+
+    def place(self, title: str, x: int, y: int, width: int, height: int) -> None:
+        window = self.window(title)
+        self.call("xdotool", "windowsize", window, width, height, "windowmove", window, x, y, "windowactivate", window)
+        self.settle()
+
+    def settle(self, quiet: float = 0.5, seconds: float = 10) -> None:
+        """Waits, as a person does, until the screen has changed by no more than a caret for a moment."""
+        from PIL import ImageChops, ImageGrab
+
+        deadline, last = time.monotonic() + seconds, ImageGrab.grab(xdisplay=self.env["DISPLAY"])
+        while time.monotonic() < deadline:
+            time.sleep(quiet)
+            now = ImageGrab.grab(xdisplay=self.env["DISPLAY"])
+            left, _, right, _ = ImageChops.difference(last, now).getbbox() or (0, 0, 0, 0)
+            if right - left <= 12:
+                return
+            last = now
+
+    def screenshot(self, path: Path | str) -> None:
+        from PIL import ImageGrab
+
+        ImageGrab.grab(xdisplay=self.env["DISPLAY"]).save(path)
+
+    def click(self, point: Point, button: int = 1, times: int = 1) -> None:
+        x, y = point
+        self.call(
+            "xdotool",
+            "mousemove",
+            x + 9,
+            y + 5,
+            "sleep",
+            "0.05",
+            "mousemove",
+            x,
+            y,
+            "sleep",
+            "0.25",
+            "click",
+            "--repeat",
+            times,
+            "--delay",
+            "90",
+            button,
+        )
+        self.settle()
+
+    def scroll(self, point: Point, notches: int) -> None:
+        """Positive is down."""
+        self.call(
+            "xdotool",
+            "mousemove",
+            *point,
+            "sleep",
+            "0.2",
+            "click",
+            "--repeat",
+            abs(notches),
+            "--delay",
+            "80",
+            5 if notches > 0 else 4,
+        )
+        self.settle()
+
+    def type(self, text: str) -> None:
+        self.call("xdotool", "type", "--delay", "110", "--", text)
+        self.settle()
+
+    def key(self, *keys: str) -> None:
+        self.call("xdotool", "key", "--delay", "200", *keys)
+        self.settle()
+
+
+class Browser:
+    """Chromium on the desk. Its debugging port only tells the scripted person where things are."""
+
+    def __init__(self, desk: Desk, url: str, *flags: str) -> None:
+        import websocket
+
+        port, profile = free_port(), Path(tempfile.mkdtemp(dir=desk.folder))
+        desk.start(
+            "chromium",
+            *["--no-sandbox", "--test-type"] * (os.geteuid() == 0),
+            "--disable-gpu",
+            "--disable-quic",
+            "--no-first-run",
+            "--disable-background-networking",
+            "--disable-component-update",
+            "--disable-sync",
+            "--disable-features=Translate",
+            "--no-proxy-server",
+            "--password-store=basic",
+            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+            "--force-renderer-accessibility",
+            f"--user-data-dir={profile}",
+            f"--remote-debugging-port={port}",
+            "--window-position=20,20",
+            "--window-size=1400,940",
+            *flags,
+            url,
+            env={"ACCESSIBILITY_ENABLED": "1"},
+        )
+        wait_for(lambda: listening(port), 120, "Chromium")
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        page = wait_for(
+            lambda: [tab for tab in json.load(direct.open(f"http://127.0.0.1:{port}/json")) if tab["type"] == "page"]
+        )[0]
+        self.socket = websocket.create_connection(
+            page["webSocketDebuggerUrl"], suppress_origin=True, http_no_proxy=["127.0.0.1"]
+        )
+        self.desk = desk
+        wait_for(
+            lambda: self.evaluate("location.protocol !== 'about:' && document.readyState === 'complete'"), 120, url
+        )
+        desk.settle(1)
+
+    def evaluate(self, script: str) -> Any:
+        self.socket.send(
+            json.dumps(
+                {
+                    "id": 1,
+                    "method": "Runtime.evaluate",
+                    "params": {"expression": script, "returnByValue": True, "awaitPromise": True},
+                }
+            )
+        )
+        while "id" not in (reply := json.loads(self.socket.recv())):
+            pass
+        return reply.get("result", {}).get("result", {}).get("value")
+
+    def where(self, selector: str, text: str = "") -> Point:
+        """The screen position of the first visible element that fits, and that holds `text`."""
+        script = (
+            """((selector, text) => {
+          for (const element of document.querySelectorAll(selector)) {
+            const box = element.getBoundingClientRect();
+            if (box.width && box.height && (element.innerText || element.value || '').includes(text))
+              return [screenX + (outerWidth - innerWidth) / 2 + box.x + box.width / 2,
+                      screenY + outerHeight - innerHeight - (outerWidth - innerWidth) / 2 + box.y + box.height / 2]
+                .map(Math.round);
+          }})"""
+            + f"({json.dumps(selector)}, {json.dumps(text)})"
+        )
+        return tuple(wait_for(lambda: self.evaluate(script), 60, f"{selector} {text}"))
+
+    def click(self, selector: str, text: str = "") -> None:
+        self.desk.click(self.where(selector, text))

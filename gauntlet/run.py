@@ -1,0 +1,224 @@
+"""Teaches lea each job once, in real software, then asks for other values. The software's own records are the judge."""
+
+import argparse
+import csv
+import importlib.util
+import json
+import os
+import re
+import select
+import signal
+import statistics
+import subprocess
+import sys
+import time
+import traceback
+import unicodedata
+from pathlib import Path
+from types import ModuleType
+
+sys.dont_write_bytecode = True
+HERE = Path(__file__).resolve().parent
+sys.path.insert(0, str(HERE / "lib"))
+from desk import CACHE, Desk  # noqa: E402
+
+BASE = [
+    "xvfb",
+    "openbox",
+    "xdotool",
+    "x11-utils",
+    "x11-xkb-utils",
+    "dbus-x11",
+    "at-spi2-core",
+    "python3-pil",
+    "python3-websocket",
+    "fonts-dejavu-core",
+    "fonts-liberation",
+    "adwaita-icon-theme",
+    "wmctrl",
+]
+
+parser = argparse.ArgumentParser(prog="scripts/gauntlet jobs", description=__doc__)
+parser.add_argument("names", nargs="*", help="only these jobs")
+parser.add_argument("--lea", default="target/release/lea", type=lambda path: Path(path).resolve())
+parser.add_argument("--jobs", default=HERE / "jobs", type=Path)
+parser.add_argument("--keep", default=CACHE / "out", type=Path, help="where tasks, output and screenshots go")
+parser.add_argument("--tree", action="store_true", help="let lea use accessibility trees")
+parser.add_argument("--check", action="store_true", help="only the person acts: shows that a job itself works")
+args = parser.parse_args()
+
+
+def load(path: Path) -> ModuleType:
+    spec = importlib.util.spec_from_file_location(path.stem, path)
+    assert spec and spec.loader
+    job = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(job)
+    return job
+
+
+def install(packages: list[str]) -> None:
+    missing = [
+        name
+        for name in packages
+        if subprocess.run(["dpkg-query", "-Wf", "${db:Status-Status}", name], capture_output=True).stdout
+        != b"installed"
+    ]
+    for words in (["update"], ["install", "-y", "--no-install-recommends", *missing]) if missing else ():
+        subprocess.run(
+            ["apt-get", "-qq", "-o", "DPkg::Lock::Timeout=900", *words],
+            check=words[0] == "install",
+            stdout=subprocess.DEVNULL,
+            env=os.environ | {"DEBIAN_FRONTEND": "noninteractive"},
+        )
+
+
+def plain(value: object) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", str(value)))).casefold()
+
+
+class Trial:
+    """One job on one desk."""
+
+    def __init__(self, name: str, job: ModuleType, desk: Desk) -> None:
+        self.job, self.desk, self.out = job, desk, args.keep / name
+        self.out.mkdir(parents=True, exist_ok=True)
+        self.env = {"LEA_HOME": str(desk.folder / "lea")} | ({} if args.tree else {"LEA_ACCESSIBILITY": "off"})
+        getattr(job, "serve", lambda _: None)(desk)
+        self.servers = len(desk.processes)
+        self.learnt: list[dict] = []
+        self.seconds: list[float] = []
+
+    def lea(self, *words: object) -> subprocess.CompletedProcess:
+        return self.desk.call(args.lea, *words, env=self.env, seconds=600)
+
+    def reopen(self) -> object:
+        self.desk.close_since(self.servers)
+        return self.job.start(self.desk)
+
+    def teach(self) -> str | None:
+        """Why nothing was learnt, if so."""
+        app = self.reopen()
+        if not args.check:
+            windows = [word for title in self.job.WINDOWS for word in ("--window", title)]
+            recorder = self.desk.start(
+                args.lea, "record", "job", *windows, "--json", env=self.env, stdout=subprocess.PIPE
+            )
+            assert recorder.stdout
+            first = recorder.stdout.readline() if select.select([recorder.stdout], [], [], 30)[0] else b""
+            if b'"recording"' not in first:
+                return "record did not start: " + first.decode()[:200]
+            self.desk.settle()
+        self.job.demonstrate(self.desk, app)
+        self.desk.settle(1)
+        self.desk.screenshot(self.out / "taught.png")
+        if not args.check:
+            recorder.send_signal(signal.SIGINT)
+            (self.out / "record.json").write_bytes(recorder.communicate(timeout=300)[0])
+        if (saved := self.job.saved(self.desk)) != [self.expected(self.job.TAUGHT)]:
+            raise RuntimeError(f"the person's own demonstration saved {saved}")
+        if args.check:
+            return None
+        if recorder.returncode:
+            return f"record exited {recorder.returncode}"
+        (self.out / "task.txt").write_text(self.lea("show", "job").stdout)
+        (self.out / "task.toml").write_text(self.lea("show", "job", "--toml").stdout)
+        self.learnt = json.loads(self.lea("show", "job", "--json").stdout)["parameters"]
+        self.lea("approve", "job")
+        return None
+
+    def expected(self, values: dict) -> dict:
+        return getattr(self.job, "stored", dict)(values)
+
+    def names(self) -> dict[str, str | None]:
+        """Lea's parameter for each value that varies, known by its taught value."""
+        varying = [key for key, value in self.job.TAUGHT.items() if any(run[key] != value for run in self.job.RUNS)]
+        return {
+            key: next(
+                (one["name"] for one in self.learnt if plain(one.get("value")) == plain(self.job.TAUGHT[key])), None
+            )
+            for key in varying
+        }
+
+    def unnamed(self) -> list[str]:
+        """Parameters whose name would mean nothing at the top of a spreadsheet's column."""
+        return [
+            one["name"]
+            for one in self.learnt
+            if re.fullmatch(r"(Text|Option|Row)( \d+)?", one["name"]) or plain(one["name"]) == plain(one.get("value"))
+        ]
+
+    def replay(self, label: str, rows: list[dict], *words: object) -> str:
+        self.reopen()
+        before, began = self.job.saved(self.desk), time.monotonic()
+        done = self.lea("run", "job", "--unattended", "--json", *words)
+        seconds = time.monotonic() - began
+        self.desk.settle(1)
+        self.desk.screenshot(self.out / f"{label}.png")
+        after, wanted = self.job.saved(self.desk), [self.expected(row) for row in rows]
+        (self.out / f"{label}.json").write_text(
+            done.stdout + json.dumps({"saved": after, "seconds": seconds}, ensure_ascii=False)
+        )
+        new = after[len(before) :]
+        if after[: len(before)] != before or new != wanted[: len(new)] or (done.returncode == 0 and new != wanted):
+            return "WRONG"
+        if done.returncode == 0:
+            self.seconds.append(seconds / len(rows))
+        return "right" if done.returncode == 0 else "unsure" if new == wanted else "stopped"
+
+    def results(self) -> list[str]:
+        if (why := self.teach()) or args.check:
+            return [why or "right"]
+        names = self.names()
+        if lacking := [key for key, name in names.items() if name is None]:
+            return [
+                "no parameter for " + ", ".join(lacking),
+                "as taught: " + self.replay("as-taught", [self.job.TAUGHT]),
+            ]
+        singles, batch = (
+            (self.job.RUNS[:2], self.job.RUNS[2:]) if getattr(self.job, "LOOPS", False) else (self.job.RUNS, [])
+        )
+        taught = {
+            one["name"]: one["value"] for one in self.learnt if one.get("kind") in ("text", "row") and "value" in one
+        }
+
+        def values(row: dict) -> dict:
+            return taught | {name: row[key] for key, name in names.items()}
+
+        results = [
+            self.replay(f"run{n}", [row], *(word for pair in values(row).items() for word in ("--set", "=".join(pair))))
+            for n, row in enumerate(singles, 1)
+        ]
+        if batch:
+            data = self.desk.folder / "rows.csv"
+            with data.open("w", newline="") as file:
+                csv.writer(file).writerows([values(batch[0]).keys(), *(values(row).values() for row in batch)])
+            results.append(self.replay("batch", batch, "--data", data))
+        return results
+
+
+score, seconds = {"jobs": 0, "right": 0, "wrong": 0, "broken": 0, "parameters": 0, "unnamed": 0}, []
+for path in sorted(args.jobs.glob("[a-z]*.py")):
+    if args.names and path.stem not in args.names:
+        continue
+    notes = ""
+    try:
+        job = load(path)
+        install(BASE + job.PACKAGES)
+        CACHE.mkdir(exist_ok=True)
+        getattr(job, "prepare", lambda: None)()
+        with Desk() as desk:
+            results = (trial := Trial(path.stem, job, desk)).results()
+        score["parameters"] += len(trial.learnt)
+        score["unnamed"] += len(trial.unnamed())
+        seconds += trial.seconds
+        notes = f"  [{min(trial.seconds):.1f} s]" if trial.seconds else ""
+        notes += f"  unnamed: {', '.join(trial.unnamed())}" if trial.unnamed() else ""
+    except Exception as error:
+        traceback.print_exc()
+        results = [f"broken: {error}"]
+    score["jobs"] += 1
+    score["right"] += set(results) == {"right"}
+    score["wrong"] += any("WRONG" in result for result in results)
+    score["broken"] += results[0].startswith("broken")
+    print(f"{path.stem:26} {'; '.join(results)}{notes}", flush=True)
+print(json.dumps(score | {"median_seconds": round(statistics.median(seconds or [0]), 1)}))
