@@ -2,7 +2,7 @@
 
 use crate::{Accessibility, Background, Capabilities, Clock, OverlayBackend, Replies};
 use lea_core::{Button, Chord, Image, Modifiers, Point, Rect, Result, WindowId};
-use std::sync::mpsc::Receiver;
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 /// Parts of the program names of remote-desktop and virtual-machine viewers.
@@ -130,6 +130,12 @@ pub trait Input {
 /// Holds the pointer and keyboard. Dropping it undoes any change to the keymap and lets them go.
 pub struct InputLock(#[expect(dead_code, reason = "held for its Drop")] pub(crate) Box<dyn Send>);
 
+impl InputLock {
+    pub fn new(release_on_drop: impl Send + 'static) -> Self {
+        Self(Box::new(release_on_drop))
+    }
+}
+
 /// Something that a person did. Léa's own input is never heard.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Event {
@@ -168,9 +174,30 @@ pub struct UserEvent {
 /// A live feed of the person's input, which ends when this is dropped.
 /// A closure must be given the whole value: one that names only `events` leaves the rest behind to be dropped.
 pub struct Listener {
-    pub events: Receiver<UserEvent>,
-    #[expect(dead_code, reason = "held for its Drop")]
-    pub(crate) stop: Box<dyn Send>,
+    pub events: Box<dyn Feed>,
+    _stop: Box<dyn Send>,
+}
+
+impl Listener {
+    pub fn new(events: impl Feed + 'static, stop_on_drop: impl Send + 'static) -> Self {
+        Self { events: Box::new(events), _stop: Box::new(stop_on_drop) }
+    }
+}
+
+/// A queue of events, whose timeouts run on its desktop's clock.
+pub trait Feed: Send {
+    fn recv_timeout(&self, timeout: Duration) -> std::result::Result<UserEvent, RecvTimeoutError>;
+
+    /// Those that have come already.
+    fn try_iter(&self) -> Box<dyn Iterator<Item = UserEvent> + '_> {
+        Box::new(std::iter::from_fn(|| self.recv_timeout(Duration::ZERO).ok()))
+    }
+}
+
+impl Feed for Receiver<UserEvent> {
+    fn recv_timeout(&self, timeout: Duration) -> std::result::Result<UserEvent, RecvTimeoutError> {
+        Receiver::recv_timeout(self, timeout)
+    }
 }
 
 pub trait Desktop: Windows + Capture + Input + Accessibility + Background + Clock + Send + Sync {

@@ -19,8 +19,8 @@ mod x11;
 
 pub use accessibility::{Accessibility, Request, Tree};
 pub use api::{
-    Capture, Desktop, Event, GoOn, Input, InputLock, Listener, Pace, SECURE_DESKTOP, UserEvent, Window, WindowRole,
-    Windows,
+    Capture, Desktop, Event, Feed, GoOn, Input, InputLock, Listener, Pace, SECURE_DESKTOP, UserEvent, Window,
+    WindowRole, Windows,
 };
 pub use backend::{Capabilities, diagnose, display_name, open};
 pub use background::{Background, BackgroundDesktop, InputEvent, PostCapabilities};

@@ -8,7 +8,7 @@ use crate::prepared::windows::NamedWindow;
 use crate::replay::STOP_KEYS;
 use lea_core::{Chord, Error, Key, Parameter, Result, Step, Task, msg};
 use lea_desktop::{Desktop, Event, Listener, UserEvent};
-use std::sync::mpsc::TryRecvError;
+use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
 
 const FINISH_KEY: Chord = Chord { key: Key::Character('f'), ..READ_KEY };
@@ -45,8 +45,8 @@ impl<'a> Recorder<'a> {
         });
         let mut window_set = WindowSet::new(desktop, windows.iter().map(|named| named.window.clone()).collect())?;
         let (listening, mut frame_store) = (desktop.listen()?, FrameStore::default());
-        frame_store.add(window_set.bring_into_sight(desktop)?, Instant::now());
-        let (events, last_activity) = (Vec::new(), Instant::now());
+        frame_store.add(window_set.bring_into_sight(desktop)?, desktop.now());
+        let (events, last_activity) = (Vec::new(), desktop.now());
         Ok(Self {
             desktop,
             windows,
@@ -119,15 +119,15 @@ impl<'a> Recorder<'a> {
         loop {
             // Asked first, so that the last events before the request are still collected.
             let asked = finished();
-            self.look()?;
             if self.collect()? || asked {
                 break;
             }
+            self.look()?;
         }
-        let start = Instant::now();
+        let start = self.desktop.now();
         while !self.heard_stop_key
-            && self.last_activity.elapsed() < LAST_EFFECT_QUIET
-            && start.elapsed() < LAST_EFFECT_LIMIT
+            && self.desktop.since(self.last_activity) < LAST_EFFECT_QUIET
+            && self.desktop.since(start) < LAST_EFFECT_LIMIT
         {
             self.look()?;
         }
@@ -135,27 +135,27 @@ impl<'a> Recorder<'a> {
     }
 
     fn look(&mut self) -> Result<()> {
-        let start = Instant::now();
+        let start = self.desktop.now();
         if self.desktop.wait_for_change(BETWEEN_FRAMES)? {
             let snapshot = self.window_set.capture_now(self.desktop)?;
-            if self.frame_store.add(snapshot, Instant::now()) {
-                self.last_activity = Instant::now();
+            if self.frame_store.add(snapshot, self.desktop.now()) {
+                self.last_activity = self.desktop.now();
             }
-            std::thread::sleep(BETWEEN_FRAMES.saturating_sub(start.elapsed()));
+            self.desktop.sleep(BETWEEN_FRAMES.saturating_sub(self.desktop.since(start)));
         }
         Ok(())
     }
 
     /// Keeps the input meant for the watched windows and forgets the rest. True at the finish key or the stop key.
     fn collect(&mut self) -> Result<bool> {
-        let first = match self.listening.events.try_recv() {
-            Err(TryRecvError::Disconnected) => return Err(deaf()),
+        let first = match self.listening.events.recv_timeout(Duration::ZERO) {
+            Err(RecvTimeoutError::Disconnected) => return Err(deaf()),
             first => first.ok(),
         };
         let heard: Vec<UserEvent> = first.into_iter().chain(self.listening.events.try_iter()).collect();
         if heard.iter().any(|heard| heard.window.is_some_and(|window| !self.window_set.has(window))) {
             // It may be a popup that opened since the last look.
-            self.frame_store.add(self.window_set.capture_now(self.desktop)?, Instant::now());
+            self.frame_store.add(self.window_set.capture_now(self.desktop)?, self.desktop.now());
         }
         for mut heard in heard {
             heard.window = heard.window.filter(|window| self.window_set.has(*window));
@@ -183,7 +183,7 @@ impl<'a> Recorder<'a> {
                 Event::Moved(_) => {}
                 _ => {
                     self.frame_store.note_input();
-                    (self.inputs, self.last_activity) = (self.inputs + 1, Instant::now());
+                    (self.inputs, self.last_activity) = (self.inputs + 1, self.desktop.now());
                 }
             }
             self.events.push(heard);

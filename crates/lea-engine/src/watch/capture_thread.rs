@@ -33,7 +33,7 @@ pub(super) enum CaptureEvent {
 pub(super) type Allows = Box<dyn Fn(&Window) -> Result<()> + Send>;
 
 pub(super) struct CaptureThread {
-    parser: Box<dyn Desktop>,
+    desktop: Box<dyn Desktop>,
     named: Vec<(NamedWindow, TaskWindow)>,
     allows: Allows,
     pub window_set: WindowSet,
@@ -53,12 +53,12 @@ pub(super) fn locked(camera: &Mutex<CaptureThread>) -> MutexGuard<'_, CaptureThr
 }
 
 impl CaptureThread {
-    pub fn new(parser: Box<dyn Desktop>, named: Vec<(NamedWindow, TaskWindow)>, allows: Allows) -> Result<Self> {
+    pub fn new(desktop: Box<dyn Desktop>, named: Vec<(NamedWindow, TaskWindow)>, allows: Allows) -> Result<Self> {
         named.iter().try_for_each(|(named, _)| allows(&named.window))?;
-        let window_set = WindowSet::new(&*parser, named.iter().map(|(named, _)| named.window.clone()).collect())?;
-        let (now, (frame_store, focused, is_paused, veiled)) = (Instant::now(), Default::default());
+        let window_set = WindowSet::new(&*desktop, named.iter().map(|(named, _)| named.window.clone()).collect())?;
+        let (now, (frame_store, focused, is_paused, veiled)) = (desktop.now(), Default::default());
         let mut camera = Self {
-            parser,
+            desktop,
             named,
             allows,
             window_set,
@@ -74,16 +74,16 @@ impl CaptureThread {
     }
 
     pub fn wake(&mut self) {
-        (self.input, self.stirred) = (Instant::now(), Instant::now());
+        (self.input, self.stirred) = (self.desktop.now(), self.desktop.now());
     }
 
     /// Says whether more than a caret changed.
     pub fn look(&mut self) -> Result<bool> {
         let is_on_the_web = self.named.iter().any(|(named, _)| is_browser(&named.window));
-        self.window_set.is_closed = is_on_the_web || self.input.elapsed() > SLOW_ANSWER;
-        let is_blind = self.is_paused || self.parser.check_session().is_err();
+        self.window_set.is_closed = is_on_the_web || self.desktop.since(self.input) > SLOW_ANSWER;
+        let is_blind = self.is_paused || self.desktop.check_session().is_err();
         let Snapshot(mut captures) =
-            if is_blind { Snapshot::default() } else { self.window_set.capture_now(&*self.parser)? };
+            if is_blind { Snapshot::default() } else { self.window_set.capture_now(&*self.desktop)? };
         let is_veiled = |number: &usize| {
             let now = self.window_set.showing.iter().find(|now| Some(now.id) == self.window_set.named(*number));
             let fragment = self.named[number - 1].0.fragment.as_deref().map(fold);
@@ -91,14 +91,14 @@ impl CaptureThread {
         };
         self.veiled = (1..=self.named.len()).filter(is_veiled).collect();
         captures.retain(|capture| !self.veiled.contains(&capture.tracked.number));
-        let focused = self.parser.focused()?;
+        let focused = self.desktop.focused()?;
         let has_moved = |new: &crate::perception::snapshot::WindowCapture| {
             self.frame_store.latest().get(new.id()).is_none_or(|old| old.tracked != new.tracked)
         };
         let has_moved = captures.iter().any(has_moved) || std::mem::replace(&mut self.focused, focused) != focused;
-        let is_notable = self.frame_store.add(Snapshot(captures), Instant::now());
-        if is_notable && self.input.elapsed() < SLOW_ANSWER {
-            self.stirred = Instant::now();
+        let is_notable = self.frame_store.add(Snapshot(captures), self.desktop.now());
+        if is_notable && self.desktop.since(self.input) < SLOW_ANSWER {
+            self.stirred = self.desktop.now();
         }
         self.focused = focused;
         Ok(is_notable || has_moved)
@@ -106,7 +106,7 @@ impl CaptureThread {
 
     /// An application that was closed and opened again is watched again.
     fn renew(&mut self) -> Result<()> {
-        let open = self.parser.windows()?;
+        let open = self.desktop.windows()?;
         let heir = |index: usize, taken: &[Window]| {
             let wanted = &self.named[index].1;
             let mut fitting = open.iter().filter(|own| {
@@ -139,7 +139,7 @@ impl CaptureThread {
         }
         heard.window = heard.window.filter(|window| self.is_watched(*window));
         match heard.event {
-            Event::Moved(at) if self.is_near(at) => self.stirred = Instant::now(),
+            Event::Moved(at) if self.is_near(at) => self.stirred = self.desktop.now(),
             Event::Moved(_) | Event::Missed => return None,
             Event::Released { .. } => {}
             _ if heard.window.is_some() => {
@@ -161,7 +161,7 @@ pub(super) fn roll(
     listening: Listener,
     news: &Sender<CaptureEvent>,
 ) {
-    let (mut looked, mut renewed, mut wait) = (Instant::now(), Instant::now(), POLL);
+    let (mut looked, mut renewed, mut wait) = (hands.now(), hands.now(), POLL);
     let mut turn = |camera: Arc<Mutex<CaptureThread>>, mut heard: Vec<UserEvent>| -> Result<Duration> {
         let tell = |own: CaptureEvent| drop(news.send(own));
         if heard.iter().any(|own| matches!(own.event, Event::Key(chord) if STOP_KEYS.contains(&chord))) {
@@ -172,19 +172,19 @@ pub(super) fn roll(
             heard.clear();
         }
         let mut camera = locked(&camera);
-        let is_alert = camera.stirred.elapsed() < ALERT;
+        let is_alert = hands.since(camera.stirred) < ALERT;
         // It may be a popup that has just opened, or a tab that has just been left.
         let is_needed = heard
             .iter()
             .any(|own| own.window.is_some_and(|id| !is_alert || camera.frame_store.latest().get(id).is_none()));
-        if is_needed || looked.elapsed() >= if is_alert { BETWEEN_FRAMES } else { DOZE } {
-            let is_due = camera.parser.wait_for_change(Duration::ZERO)?;
+        if is_needed || hands.since(looked) >= if is_alert { BETWEEN_FRAMES } else { DOZE } {
+            let is_due = camera.desktop.wait_for_change(Duration::ZERO)?;
             if is_due {
-                looked = Instant::now();
+                looked = hands.now();
                 // A popup that has closed is still owed its last click, so this waits for a lull.
                 let is_short = camera.frame_store.latest().parts(WindowKind::Named).count() < camera.named.len();
-                if (is_short && renewed.elapsed() > BETWEEN_FRAMES && heard.is_empty())
-                    || (!is_alert && heard.is_empty() && renewed.elapsed() > SLOW_ANSWER)
+                if (is_short && hands.since(renewed) > BETWEEN_FRAMES && heard.is_empty())
+                    || (!is_alert && heard.is_empty() && hands.since(renewed) > SLOW_ANSWER)
                 {
                     renewed = camera.renew().map(|()| looked)?;
                 }
@@ -192,7 +192,7 @@ pub(super) fn roll(
             }
         }
         heard.into_iter().filter_map(|own| camera.sift(own)).for_each(|own| tell(CaptureEvent::UserEvent(own)));
-        Ok(if camera.stirred.elapsed() < ALERT { POLL } else { DOZE / 2 })
+        Ok(if hands.since(camera.stirred) < ALERT { POLL } else { DOZE / 2 })
     };
     loop {
         let first = listening.events.recv_timeout(wait);

@@ -29,7 +29,7 @@ pub fn start(own_tag: usize) -> Result<Listener> {
     spawn("listen", move || {
         let _ = reports.iter().flat_map(|report| interpreter.hear(report)).try_for_each(|heard| to_caller.send(heard));
     })?;
-    Ok(Listener { events, stop: Box::new(stop) })
+    Ok(Listener::new(events, stop))
 }
 
 fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> Result<()> {

@@ -53,7 +53,7 @@ pub fn start(link: &Link, own_hands: u32) -> Outcome<Listener> {
     let (to_caller, events) = channel();
     spawn("x11-listen", move || interpreter.run(&packets, &to_caller))?;
     spawn("x11-flush", move || flush_on_input(&control))?;
-    Ok(Listener { events, stop: Box::new(connections) })
+    Ok(Listener::new(events, connections))
 }
 
 /// A failure ends the thread and closes its channel, which is how the caller learns that the display has gone.
