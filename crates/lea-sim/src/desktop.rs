@@ -5,8 +5,8 @@ use crate::listener::SimFeed;
 use crate::{App, Sim, input};
 use lea_core::{Button, Chord, Element, Error, Image, Modifiers, Point, Rect, Result, msg};
 use lea_desktop::{
-    Accessibility, Background, Capture, Clock, Desktop, GoOn, Input, InputEvent, InputLock, Listener, NodeId,
-    OverlayBackend, Pace, PostCapabilities, Replies, Request, Tree, Window, WindowId, Windows,
+    Accessibility, Background, Capabilities, Capture, Clock, Desktop, GoOn, Input, InputEvent, InputLock, Listener,
+    NodeId, OverlayBackend, Pace, PostCapabilities, Replies, Request, Tree, Window, WindowId, Windows,
 };
 use std::time::{Duration, Instant};
 
@@ -184,6 +184,10 @@ impl Background for Sim {
 }
 
 impl Desktop for Sim {
+    fn capabilities(&self) -> Capabilities {
+        Capabilities::default()
+    }
+
     fn listen(&self) -> Result<Listener> {
         Ok(Listener::new(SimFeed::open(self), ()))
     }

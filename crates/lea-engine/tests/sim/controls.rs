@@ -1,0 +1,169 @@
+//! Each kind of control is taught once, and then given another value.
+
+use crate::harness::*;
+use lea_core::ParameterKind;
+use lea_sim::{Form, Frame, Person, Widget};
+
+const WARDS: &[&str] = &["Cardiology", "Maternity", "Surgery", "Oncology"];
+const GARAGES: &[&str] = &["Garage Le Martinet", "Garage Martin", "Garage Morel", "Transports Roy"];
+
+#[test]
+fn fields_are_taught_by_click_or_by_tab() {
+    let by_tab = teach(admission(), |person| person.fill("Name", "Morel").key("Tab").types("Nantes").click("Save"));
+    for task in [admission_task(), by_tab] {
+        assert_eq!(actions(&task), ["set", "set", "click"]);
+        check_saves(admission(), &task, DURAND, DURAND_SAVED);
+    }
+}
+
+#[test]
+fn a_slip_that_was_corrected_is_not_learnt() {
+    let task = teach(admission(), |person| {
+        person.fill("Name", "Morek").key("Backspace").types("l").fill("City", "Nantes").click("Save")
+    });
+    check_saves(admission(), &task, &[], "Name=Morel; City=Nantes");
+}
+
+#[test]
+fn a_field_that_holds_another_text_is_replaced_and_one_that_is_right_is_left() {
+    let filled = admission().with("Name", |name| name.holding("Someone")).with("City", |city| city.holding("Brest"));
+    let sim = open(filled);
+    let run = replay(&sim, &admission_task(), DURAND);
+    assert_eq!(sim.app().saved(), [DURAND_SAVED]);
+    assert_eq!(marks(&run), "✓=✓");
+}
+
+#[test]
+fn a_value_wider_than_its_field_is_entered_whole() {
+    let city = "Saint-Remy-en-Bouzemont-Saint-Genest-et-Isson";
+    check_saves(admission(), &admission_task(), &[("City", city)], &format!("Name=Morel; City={city}"));
+}
+
+#[track_caller]
+fn check_frame(frame: Frame) {
+    let form = admission().with("Name", |name| name.frame(frame)).with("City", |city| city.frame(frame));
+    let task = teach(form.clone(), admit);
+    assert_eq!(actions(&task), ["set", "set", "click"]);
+    check_saves(form, &task, DURAND, DURAND_SAVED);
+}
+
+#[test]
+fn an_underlined_field_is_a_field() {
+    check_frame(Frame::Underline);
+}
+
+#[test]
+fn a_frameless_field_is_a_field() {
+    check_frame(Frame::None);
+}
+
+fn login() -> Form {
+    form([Widget::field("User"), Widget::field("Password").masked()])
+}
+
+#[test]
+fn a_masked_field_is_a_secret_that_goes_to_no_other_field() {
+    let task = teach(login(), |person| person.fill("User", "morel").fill("Password", "hunter22").click("Save"));
+    let password = task.parameter("Password").unwrap();
+    assert_eq!((password.kind, &password.value), (ParameterKind::Secret, &None));
+    let mut script = script(&task, &[]);
+    script.values.give_secret("Password", "tr0ub4dor".into()).unwrap();
+
+    let sim = open(login());
+    assert_eq!(ending(&play(&sim, &script, &mut Console::default())), "done");
+    assert_eq!(sim.app().saved(), ["User=morel; Password=tr0ub4dor"]);
+
+    let unmasked = open(form([Widget::field("User"), Widget::field("Password")]));
+    assert_ne!(ending(&play(&unmasked, &script, &mut Console::default())), "done");
+    assert!(unmasked.app().value("Password").len() <= 1);
+    assert_eq!(unmasked.app().saved(), NOTHING);
+}
+
+#[test]
+fn a_checkbox_ends_as_asked_whatever_it_held() {
+    let with = |value| form([Widget::field("Name"), Widget::checkbox("Urgent").holding(value)]);
+    let task = teach(with("no"), |person| person.click("Urgent").click("Save"));
+    assert_eq!(actions(&task), ["check", "click"]);
+    for (held, asked) in [("no", "yes"), ("yes", "yes"), ("yes", "no"), ("no", "no")] {
+        check_saves(with(held), &task, &[("Urgent", asked)], &format!("Name=; Urgent={asked}"));
+    }
+}
+
+#[test]
+fn another_radio_button_of_the_group_can_be_asked_for() {
+    let form = form([Widget::field("Name"), Widget::radios("Ward", WARDS)]);
+    let task = teach(form.clone(), |person| person.click("Maternity").click("Save"));
+    assert_eq!(actions(&task), ["select", "click"]);
+    check_saves(form, &task, &[("Ward", "Oncology")], "Name=; Ward=Oncology");
+}
+
+fn wards() -> Form {
+    form([Widget::field("Name"), Widget::dropdown("Ward", WARDS)])
+}
+
+#[test]
+fn a_dropdown_is_taught_by_click_or_by_keys() {
+    let by_click = teach(wards(), |person| person.click("Ward").click("Maternity").click("Save"));
+    let by_keys = teach(wards(), |person| person.click("Ward").key("Down").key("Enter").click("Save"));
+    for task in [by_click, by_keys] {
+        assert_eq!(actions(&task), ["select", "click"]);
+        check_saves(wards(), &task, &[("Ward", "Oncology")], "Name=; Ward=Oncology");
+    }
+}
+
+#[test]
+fn an_option_that_the_dropdown_lacks_stops_the_run_with_the_list_closed() {
+    let task = teach(wards(), |person| person.click("Ward").click("Maternity").click("Save"));
+    let sim = check_stops(wards(), &task, &[("Ward", "Radiology")], "option_not_found");
+    assert_eq!(sim.app().value("Ward"), "Cardiology");
+    assert_eq!(sim.app().locate("Surgery"), None);
+}
+
+#[test]
+fn a_menu_item_is_found_after_it_has_moved() {
+    let with = |items| {
+        let menu = Widget::menu("File", items).on_press(|app| {
+            if app.value("File") == "Save record" {
+                save(app);
+            }
+        });
+        Form::new(TITLE, [menu, Widget::menu("Help", &["About"]), Widget::field("Name")])
+    };
+    let task = teach(with(&["New", "Save record", "Quit"]), |person| {
+        person.fill("Name", "Morel").click("File").click("Save record")
+    });
+    assert_eq!(actions(&task), ["set", "menu"]);
+    check_saves(with(&["New", "Print", "Export", "Save record"]), &task, &[("Name", "Durand")], "Name=Durand");
+}
+
+#[test]
+fn enter_in_a_field_can_be_what_saves() {
+    let form = admission().with("City", |city| city.on_press(save));
+    let task = teach(form.clone(), |person| person.fill("Name", "Morel").fill("City", "Nantes").key("Enter"));
+    check_saves(form, &task, DURAND, DURAND_SAVED);
+}
+
+fn clients() -> Form {
+    form([Widget::typeahead("Client", GARAGES), Widget::field("City")])
+}
+
+#[track_caller]
+fn check_typeahead(pick: fn(Person) -> Person) {
+    let task = teach(clients(), |person| pick(person.fill("Client", "Mor")).click("Save"));
+    assert_eq!(task.parameter("Client").unwrap().value.as_deref(), Some("Garage Morel"));
+    check_saves(clients(), &task, &[("Client", "Garage Martin")], "Client=Garage Martin; City=");
+
+    let sim = open(clients());
+    assert_ne!(ending(&replay(&sim, &task, &[("Client", "Garage Mart")])), "done");
+    assert_eq!(sim.app().saved(), NOTHING);
+}
+
+#[test]
+fn a_suggestion_picked_by_click_is_the_value() {
+    check_typeahead(|person| person.click("Garage Morel"));
+}
+
+#[test]
+fn a_suggestion_picked_by_keys_is_the_value() {
+    check_typeahead(|person| person.key("Down").key("Enter"));
+}

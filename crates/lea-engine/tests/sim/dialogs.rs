@@ -1,0 +1,151 @@
+//! Dialogs that were taught, and those that were not.
+
+use crate::harness::*;
+use lea_core::{DialogKind, Rule};
+use lea_sim::{App, Form, Widget};
+
+fn notice() -> Form {
+    Form::message("Information", "A new version is available.", &["OK"])
+}
+
+/// A dialog whose Yes saves the form.
+fn question(text: &str) -> Form {
+    Form::message("Question", text, &["Yes", "No"]).with("Yes", |yes| {
+        yes.on_press(|app| {
+            app.close();
+            save(app);
+        })
+    })
+}
+
+fn asking(text: &'static str) -> Form {
+    admission_that(move |app| app.dialog(question(text)))
+}
+
+const REPLACE: &str = "This record already exists. Replace it?";
+const DELETE: &str = "Delete the earlier records permanently?";
+const KEEP: &str = "Add this patient to the register?";
+
+#[test]
+fn a_notice_at_the_start_is_dismissed() {
+    let sim = open(admission());
+    sim.app().dialog(notice());
+    assert_eq!(ending(&replay(&sim, &admission_task(), DURAND)), "done");
+    assert_eq!(sim.app().saved(), [DURAND_SAVED]);
+    assert_eq!(sim.app().presses("OK"), 1);
+}
+
+#[test]
+fn a_notice_in_the_middle_of_a_word_loses_no_letter() {
+    let interrupted = admission().with("City", |city| {
+        city.on_change(|app| {
+            if app.value("City") == "Br" && app.presses("OK") == 0 {
+                app.dialog(notice());
+            }
+        })
+    });
+    let sim = check_saves(interrupted, &admission_task(), DURAND, DURAND_SAVED);
+    assert_eq!(sim.app().presses("OK"), 1);
+}
+
+#[test]
+fn a_notice_that_keeps_coming_back_stops_the_run() {
+    fn nag(app: &mut App) {
+        app.dialog(notice().with("OK", |ok| {
+            ok.on_press(|app| {
+                app.close();
+                app.after(50, nag);
+            })
+        }));
+    }
+    let sim = check_stops(admission_that(nag), &admission_task(), DURAND, "dialog_returns");
+    assert_eq!(sim.app().presses("OK"), 3);
+}
+
+#[test]
+fn an_error_dialog_is_no_success() {
+    let refusing = admission_that(|app| app.dialog(Form::message("Error", "The record could not be saved.", &["OK"])));
+    let sim = check_stops(refusing, &admission_task(), DURAND, "contradicted");
+    assert_eq!(sim.app().presses("Save"), 1);
+}
+
+#[test]
+fn a_question_is_left_open_when_nobody_is_there() {
+    let task = admission_task();
+    for text in [REPLACE, DELETE, KEEP] {
+        let sim = check_stops(asking(text), &task, DURAND, "unexpected_dialog");
+        assert_eq!(sim.app().titles(), [TITLE, "Question"]);
+    }
+}
+
+#[test]
+fn a_rule_answers_its_own_kind_of_question_and_no_other() {
+    let mut task = admission_task();
+    task.rules.push(Rule { kind: DialogKind::Overwrite, text: None, answer: "Yes".into() });
+    check_saves(asking(REPLACE), &task, DURAND, DURAND_SAVED);
+    check_stops(asking(DELETE), &task, DURAND, "unexpected_dialog");
+}
+
+#[test]
+fn the_run_goes_on_once_a_person_has_answered() {
+    let sim = open(asking(REPLACE));
+    let answer = || _ = sim.person().pause(5000).click("Yes");
+    let run = play(&sim, &script(&admission_task(), DURAND), &mut Console { on_pause: Some(&answer) });
+    assert_eq!(ending(&run), "done");
+    assert_eq!(sim.app().saved(), [DURAND_SAVED]);
+    assert_eq!(sim.app().presses("Save"), 1);
+}
+
+#[test]
+fn a_progress_window_is_waited_out() {
+    let slow = admission_that(|app| {
+        app.dialog(Form::message("Working", "Please wait a moment", &["Cancel"]));
+        app.after(6000, |app| {
+            app.close();
+            save(app);
+        });
+    });
+    let sim = check_saves(slow, &admission_task(), DURAND, DURAND_SAVED);
+    assert_eq!(sim.app().presses("Cancel"), 0);
+}
+
+#[test]
+fn a_taught_question_is_answered_unless_it_asks_something_else() {
+    let task = teach(asking(KEEP), |person| admit(person).click("Yes"));
+    check_saves(asking(KEEP), &task, DURAND, DURAND_SAVED);
+    check_stops(asking(DELETE), &task, DURAND, "unexpected_dialog");
+}
+
+/// Its New button opens a dialog with the field `name`.
+fn with_editor(name: Widget) -> Form {
+    let ok = Widget::button("OK").on_press(|app| {
+        let name = app.value("Name");
+        app.close();
+        app.set("Last", &name);
+        app.save();
+        app.status("Patient added");
+    });
+    let editor = Form::new("New patient", [name, Widget::field("City"), ok]);
+    Form::new(TITLE, [Widget::field("Last"), Widget::button("New").on_press(move |app| app.dialog(editor.clone()))])
+}
+
+#[track_caller]
+fn check_editor(name: Widget) {
+    let form = with_editor(name);
+    let task =
+        teach(form.clone(), |person| person.click("New").fill("Name", "Morel").fill("City", "Nantes").click("OK"));
+    check_saves(form, &task, DURAND, "Last=Durand");
+}
+
+#[test]
+fn a_taught_dialog_is_filled_in() {
+    check_editor(Widget::field("Name"));
+}
+
+#[test]
+fn a_taught_dialog_whose_title_follows_the_typing_is_filled_in() {
+    check_editor(Widget::field("Name").on_change(|app| {
+        let name = app.value("Name");
+        app.set_title(&format!("New patient - {name}"));
+    }));
+}

@@ -1,0 +1,10 @@
+//! The engine on a simulated desktop. A scripted person teaches, and each test is judged by what the form saved.
+
+mod agents;
+mod controls;
+mod dialogs;
+mod harness;
+mod rows;
+mod step_loop;
+mod undo;
+mod watching;
