@@ -1,6 +1,7 @@
 //! What a set of runs adds up to, in all and day by day.
 
 use chrono::{Days, Local, NaiveDate, NaiveTime};
+use lea_core::Code;
 use lea_store::{RunRecord, RunStatus};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -37,7 +38,8 @@ impl Figures {
 }
 
 pub fn was_cut_short(run: &RunRecord) -> bool {
-    run.status == RunStatus::Interrupted || run.stop.as_ref().is_some_and(|stop| stop.code == "taken_over")
+    run.status == RunStatus::Interrupted
+        || run.stop.as_ref().is_some_and(|stop| stop.error_code() == Some(Code::TakenOver))
 }
 
 pub fn has_failed(run: &RunRecord) -> bool {

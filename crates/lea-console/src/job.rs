@@ -3,7 +3,7 @@
 use crate::desktop::{Controls, Lesson, Order, Tell};
 use crate::heard::Heard;
 use crate::state::{State, locked, random_word};
-use lea_core::{Error, Result, msg};
+use lea_core::{Code, Error, Result, msg};
 use lea_store::Vault;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::Ordering::Relaxed;
@@ -53,7 +53,7 @@ impl Jobs {
         let mut current = locked(&self.current);
         if current.as_ref().is_some_and(|job| job.ending.is_none() || after.is_some_and(|id| id != job.id)) {
             return Err(Error::bad_input(
-                "busy",
+                Code::Busy,
                 msg!("Léa is already at work.", "Léa est déjà au travail."),
                 msg!("Let her finish, or stop her first.", "Laissez-la finir, ou arrêtez-la d'abord."),
             ));
@@ -110,7 +110,7 @@ impl Job {
     pub fn is_paused(&self) -> bool {
         match &self.ending {
             Some(ending) => {
-                ending.error.as_ref().is_some_and(|error| ["taken_over", "person_busy"].contains(&error.code))
+                ending.error.as_ref().is_some_and(|error| [Code::TakenOver, Code::PersonBusy].contains(&error.code))
             }
             None => self.controls.on_hold.load(Relaxed),
         }

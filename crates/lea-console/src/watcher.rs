@@ -2,7 +2,7 @@
 
 use crate::desktop::{Controls, News, OpenWindow, Tell};
 use crate::state::{State, locked};
-use lea_core::{Error, Message, Result, msg};
+use lea_core::{Code, Error, Message, Result, msg};
 use lea_store::Vault;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::Ordering::Relaxed;
@@ -65,7 +65,7 @@ impl Watcher {
         let mut thread = locked(&self.thread);
         if self.current(state).phase.is_on() {
             return Err(Error::bad_input(
-                "busy",
+                Code::Busy,
                 msg!("Léa is already watching.", "Léa observe déjà."),
                 msg!("To choose other windows, stop her first.", "Pour changer de fenêtres, arrêtez-la d'abord."),
             ));

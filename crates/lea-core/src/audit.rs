@@ -90,6 +90,6 @@ impl Entry {
     }
 
     pub fn refusal(error: &crate::Error) -> Self {
-        Self { code: Some(error.code.to_owned()), ..Self::new(Event::Refusal, error.cause.clone()) }
+        Self { code: Some(error.code.to_string()), ..Self::new(Event::Refusal, error.cause.clone()) }
     }
 }

@@ -1,6 +1,6 @@
 //! The one error type: what went wrong, and what to do next.
 
-use crate::{Message, msg};
+use crate::{Advice, Code, Message, Remedy, msg};
 use std::fmt;
 
 pub type Result<T> = std::result::Result<T, Error>;
@@ -19,37 +19,41 @@ pub enum ErrorKind {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
     pub kind: ErrorKind,
-    /// A stable name for scripts, such as `no_display`.
-    pub code: &'static str,
+    pub code: Code,
     pub cause: Message,
-    pub next: Message,
+    pub next: Advice,
 }
 
 impl Error {
-    pub fn bad_input(code: &'static str, cause: Message, next: Message) -> Self {
-        Self { kind: ErrorKind::BadInput, code, cause, next }
+    pub fn bad_input(code: Code, cause: Message, next: impl Into<Advice>) -> Self {
+        Self { kind: ErrorKind::BadInput, code, cause, next: next.into() }
     }
 
-    pub fn stopped(code: &'static str, cause: Message, next: Message) -> Self {
-        Self { kind: ErrorKind::Stopped, code, cause, next }
+    pub fn stopped(code: Code, cause: Message, next: impl Into<Advice>) -> Self {
+        Self { kind: ErrorKind::Stopped, code, cause, next: next.into() }
+    }
+
+    pub fn interrupted(code: Code, cause: Message, next: impl Into<Advice>) -> Self {
+        Self { kind: ErrorKind::Interrupted, code, cause, next: next.into() }
+    }
+
+    pub fn with_next(self, next: impl Into<Advice>) -> Self {
+        Self { next: next.into(), ..self }
     }
 
     pub fn internal(detail: impl fmt::Display) -> Self {
         Self {
             kind: ErrorKind::Internal,
-            code: "internal",
+            code: Code::Internal,
             cause: msg!("Internal error: {detail}.", "Erreur interne : {detail}."),
-            next: msg!(
-                "Run `lea doctor`, and report this message if it finds nothing.",
-                "Lancez `lea doctor`, et signalez ce message s'il ne trouve rien."
-            ),
+            next: Remedy::Diagnose.into(),
         }
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{} {}", self.cause, self.next)
+        write!(out, "{} {}", self.cause, self.next.text)
     }
 }
 

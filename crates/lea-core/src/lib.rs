@@ -1,7 +1,9 @@
 //! Plain data shared by every part of Léa. Nothing here reads or writes anything.
 
+mod advice;
 mod allowed;
 pub mod audit;
+mod code;
 mod deeds;
 mod dialog;
 mod element;
@@ -25,7 +27,9 @@ mod standing;
 mod task;
 pub mod text;
 
+pub use advice::{Advice, Remedy};
 pub use allowed::{AdminPolicy, AllowedWindow};
+pub use code::Code;
 pub use deeds::{UndoEntry, UndoLog, UndoOp};
 pub use dialog::{Catalogue, DialogKind, Policy, Rule, TaughtDialog, Wording};
 pub use element::{Abilities, Element, NodeId, Role, States, WindowId};

@@ -52,6 +52,12 @@ impl Message {
         Self { english: join(Language::English), french: join(Language::French) }
     }
 
+    /// With `next` after it, and a space between them unless either is empty or `next` begins a line.
+    pub fn then(&self, next: &Message) -> Self {
+        let is_joined = self.english.is_empty() || next.english.is_empty() || next.english.starts_with('\n');
+        Self::join(&[self.clone(), next.clone()], if is_joined { "" } else { " " })
+    }
+
     pub fn text(&self, language: Language) -> &str {
         match language {
             Language::English => &self.english,

@@ -1,7 +1,7 @@
 //! What is known of one row of a batch, and what follows from that. Its one rule: a row that may have been saved is
 //! never entered again unless a person says so.
 
-use crate::{Error, Message, msg};
+use crate::{Code, Error, Message, msg};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -121,7 +121,12 @@ impl Row {
             ),
             _ => return self,
         };
-        Self { status, reason: Some(reason), code: Some("cut_off".into()), ..self }
+        Self { status, reason: Some(reason), code: Some(Code::CutOff.to_string()), ..self }
+    }
+
+    /// `None` too if a later Léa wrote a code that this one does not know.
+    pub fn error_code(&self) -> Option<Code> {
+        self.code.as_ref()?.parse().ok()
     }
 
     /// Whether the same command enters it.
@@ -136,14 +141,14 @@ impl Row {
             (false, false) => RowStatus::Pending,
             _ => RowStatus::Refused,
         };
-        (self.reason, self.code) = (Some(error.cause.clone()), Some(error.code.to_owned()));
+        (self.reason, self.code) = (Some(error.cause.clone()), Some(error.code.to_string()));
     }
 
     /// All its steps were done. `doubt` is why that is not enough.
     pub fn finish(&mut self, doubt: Option<&Error>) {
         self.status = if doubt.is_some() { RowStatus::Uncertain } else { RowStatus::Done };
         (self.headway.committed, self.headway.appended) = (true, Vec::new());
-        (self.reason, self.code) = doubt.map(|error| (error.cause.clone(), error.code.to_owned())).unzip();
+        (self.reason, self.code) = doubt.map(|error| (error.cause.clone(), error.code.to_string())).unzip();
     }
 
     pub fn settle(&mut self, settlement: Resolution) {

@@ -92,9 +92,6 @@ pub enum Pace {
     Brisk,
 }
 
-/// The code of the error by which [`Windows::check_session`] says that the system asks for a person's consent.
-pub const SECURE_DESKTOP: &str = "secure_desktop";
-
 pub type GoOn = Box<dyn Fn() -> bool + Send>;
 
 /// Each call plans its whole input first, and leaves no key or button down.

@@ -1,7 +1,7 @@
 //! The back ends of this build, and the choice of one at run time.
 
 use crate::{Desktop, Finding, PrivateDisplay};
-use lea_core::{Error, Message, Result, msg};
+use lea_core::{Code, Error, Message, Result, msg};
 use std::path::Path;
 use std::process::Command;
 
@@ -110,7 +110,7 @@ fn describe(backend: &dyn Backend) -> Message {
 
 fn no_backend() -> Error {
     Error::bad_input(
-        "no_display",
+        Code::NoDisplay,
         msg!("Léa cannot drive this system's desktop.", "Léa ne sait pas piloter le bureau de ce système."),
         msg!("Run her on Windows, or on Linux with X11.", "Lancez-la sous Windows, ou sous Linux avec X11."),
     )
@@ -118,7 +118,7 @@ fn no_backend() -> Error {
 
 fn no_private_displays() -> Error {
     Error::bad_input(
-        "no_private_screen",
+        Code::NoPrivateScreen,
         msg!("This system has no private displays.", "Ce système n'a pas d'écrans privés."),
         msg!(
             "Use your own screen: `lea demo` without `--headless`, or one `lea worker` in each session.",
@@ -144,7 +144,8 @@ mod tests {
         }
 
         fn session_display(&self, environment: Environment) -> Result<String> {
-            environment(self.0).ok_or_else(|| Error { code: self.0, ..no_backend() })
+            environment(self.0)
+                .ok_or_else(|| Error { code: if self.0 == "B" { Code::Wayland } else { Code::Busy }, ..no_backend() })
         }
 
         fn open(&self, _: &str) -> Result<Box<dyn Desktop>> {
@@ -163,8 +164,8 @@ mod tests {
             choose(backends, &environment).map(|(backend, _)| backend.name()).map_err(|error| error.code)
         };
         let both: [&dyn Backend; 2] = [&Named("A"), &Named("B")];
-        assert_eq!(["AB", "B", ""].map(|set| chosen(&both, set)), [Ok("A"), Ok("B"), Err("B")]);
-        assert_eq!(chosen(&[], "AB"), Err("no_display"));
+        assert_eq!(["AB", "B", ""].map(|set| chosen(&both, set)), [Ok("A"), Ok("B"), Err(Code::Wayland)]);
+        assert_eq!(chosen(&[], "AB"), Err(Code::NoDisplay));
     }
 
     #[test]

@@ -19,8 +19,7 @@ mod x11;
 
 pub use accessibility::{Accessibility, Request, Tree};
 pub use api::{
-    Capture, Desktop, Event, Feed, GoOn, Input, InputLock, Listener, Pace, SECURE_DESKTOP, UserEvent, Window,
-    WindowRole, Windows,
+    Capture, Desktop, Event, Feed, GoOn, Input, InputLock, Listener, Pace, UserEvent, Window, WindowRole, Windows,
 };
 pub use backend::{Capabilities, diagnose, display_name, open};
 pub use background::{Background, BackgroundDesktop, InputEvent, PostCapabilities};
@@ -29,7 +28,7 @@ pub use glass::{Layer, Monitor, OverlayBackend, OverlayEvent, Replies};
 pub use lea_core::{Abilities, Element, NodeId, WindowId};
 pub use screen::Screen;
 
-use lea_core::{Message, Result};
+use lea_core::{Advice, Message, Result};
 use screen::PrivateDisplay;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -40,7 +39,7 @@ pub struct Finding {
     pub part: &'static str,
     pub ok: bool,
     pub detail: Message,
-    pub fix: Option<Message>,
+    pub fix: Option<Advice>,
 }
 
 impl Finding {

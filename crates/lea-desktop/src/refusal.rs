@@ -1,12 +1,12 @@
 //! The reasons for which any platform sends nothing.
 
-use lea_core::{Error, Point, msg};
+use lea_core::{Code, Error, Point, msg};
 
 /// Only the code point is named: the character is invisible.
 pub fn control_character(character: char) -> Error {
     let code = u32::from(character);
     Error::bad_input(
-        "untypable",
+        Code::Untypable,
         msg!(
             "The text holds the control character U+{code:04X}, which cannot be typed.",
             "Le texte contient le caractère de contrôle U+{code:04X}, qui ne peut pas être tapé."
@@ -17,7 +17,7 @@ pub fn control_character(character: char) -> Error {
 
 pub fn busy() -> Error {
     Error::bad_input(
-        "busy",
+        Code::Busy,
         msg!(
             "Another Léa is using this display's pointer and keyboard.",
             "Une autre Léa utilise le pointeur et le clavier de cet affichage."
@@ -31,7 +31,7 @@ pub fn busy() -> Error {
 
 pub fn input_held() -> Error {
     Error::stopped(
-        "input_held",
+        Code::InputHeld,
         msg!(
             "Someone is pressing a key or a mouse button.",
             "Quelqu'un appuie sur une touche ou un bouton de la souris."
@@ -45,7 +45,7 @@ pub fn input_held() -> Error {
 
 pub fn off_screen(Point { x, y }: Point) -> Error {
     Error::stopped(
-        "off_screen",
+        Code::OffScreen,
         msg!("The point {x},{y} is outside the screen.", "Le point {x},{y} est hors de l'écran."),
         msg!(
             "Move the whole window onto the screen, then try again.",
@@ -56,7 +56,7 @@ pub fn off_screen(Point { x, y }: Point) -> Error {
 
 pub fn not_posted() -> Error {
     Error::stopped(
-        "window_gone",
+        Code::WindowGone,
         msg!("The window closed or moved before the input left.", "La fenêtre a disparu ou bougé avant l'envoi."),
         msg!("Check the window, then try again.", "Vérifiez la fenêtre, puis réessayez."),
     )

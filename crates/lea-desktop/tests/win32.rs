@@ -6,7 +6,7 @@ mod background;
 #[path = "win32/overlay.rs"]
 mod overlay;
 
-use lea_core::{Button, Image, Modifiers, Point, Rect};
+use lea_core::{Button, Code, Image, Modifiers, Point, Rect};
 use lea_desktop::{Desktop, Event, Pace, Window, WindowRole, host};
 use serde_json::Value;
 use std::path::Path;
@@ -107,7 +107,7 @@ fn any_text_arrives_and_shortcuts_act() {
     desktop.type_text(&format!("{text}\t"), Duration::ZERO, &mut || true).unwrap();
     let mut left = 0..2;
     assert_eq!(desktop.type_text("4567", Duration::ZERO, &mut || left.next().is_some()), Ok(2));
-    assert_eq!(desktop.type_text("8\u{7}", Duration::ZERO, &mut || true).unwrap_err().code, "untypable");
+    assert_eq!(desktop.type_text("8\u{7}", Duration::ZERO, &mut || true).unwrap_err().code, Code::Untypable);
     let saved = form.save(&*desktop);
     assert_eq!((saved["client"].as_str(), saved["duration"].as_str()), (Some(text), Some("45")));
 }
@@ -131,7 +131,10 @@ fn the_pointer_lands_on_its_pixel_and_never_off_the_screen() {
     assert_eq!(desktop.window_at(from).unwrap(), Some(form.window.id));
     assert_eq!(desktop.window_at(form.window.bounds.origin() + Point::new(150, -8)).unwrap(), None);
     let outside = desktop.screen().unwrap().origin() - Point::new(1, 1);
-    assert_eq!(desktop.click(outside, Button::Left, 1, Modifiers::NONE, Pace::Brisk).unwrap_err().code, "off_screen");
+    assert_eq!(
+        desktop.click(outside, Button::Left, 1, Modifiers::NONE, Pace::Brisk).unwrap_err().code,
+        Code::OffScreen
+    );
     desktop.drag(from, to).unwrap();
     desktop.click(from, Button::Right, 1, Modifiers::NONE, Pace::Brisk).unwrap();
     desktop.scroll(to, Point::new(0, -2)).unwrap();
@@ -197,7 +200,7 @@ fn one_lea_has_the_input_and_sends_none_once_told_to_stop() {
     let (_turn, desktop) = desktop();
     let (form, second) = (Form::open(&*desktop, "orders"), lea_desktop::open().unwrap());
     let lock = desktop.lock_input().unwrap();
-    assert_eq!(second.lock_input().err().map(|error| error.code), Some("busy"));
+    assert_eq!(second.lock_input().err().map(|error| error.code), Some(Code::Busy));
     desktop.set_cancel_check(Box::new(|| false));
     assert!(desktop.click(form.place("express").centre(), Button::Left, 1, Modifiers::NONE, Pace::Brisk).is_err());
     drop(lock);

@@ -7,7 +7,7 @@ use crate::{Queue, streams};
 use async_nats::jetstream::consumer::PullConsumer;
 use async_nats::jetstream::{AckKind, Message};
 use futures_util::StreamExt;
-use lea_core::{Checkpoint, Error, Result, Row, RowStatus, WorkerStatus, msg};
+use lea_core::{Checkpoint, Code, Error, Result, Row, RowStatus, WorkerStatus, msg};
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant, SystemTime};
@@ -244,7 +244,7 @@ impl Drop for Claim<'_> {
 
 fn lost() -> Error {
     Error::stopped(
-        "claim_lost",
+        Code::ClaimLost,
         msg!("This worker no longer holds the row.", "Ce poste ne détient plus la ligne."),
         msg!(
             "It was cancelled, or the worker or the server was silent too long.",

@@ -7,7 +7,7 @@ use async_nats::jetstream::stream::LastRawMessageErrorKind;
 use async_nats::jetstream::{self, Context};
 use async_nats::{Client, ConnectErrorKind, ConnectOptions, ServerAddr};
 use lea_core::text::one_line;
-use lea_core::{Error, Message, Result, msg};
+use lea_core::{Code, Error, Message, Result, msg};
 use lea_store::SharedKey;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -234,7 +234,7 @@ impl Wire {
 fn unreachable(server: &str, detail: impl Display) -> Error {
     let detail = one_line(&detail.to_string());
     Error::stopped(
-        "queue_unreachable",
+        Code::QueueUnreachable,
         msg!(
             "The queue's server, {server}, cannot be reached: {detail}.",
             "Le serveur de la file, {server}, est injoignable : {detail}."
@@ -249,7 +249,7 @@ fn unreachable(server: &str, detail: impl Display) -> Error {
 fn refused(server: &str, detail: impl Display) -> Error {
     let detail = one_line(&detail.to_string());
     Error::bad_input(
-        "queue_refused",
+        Code::QueueRefused,
         msg!(
             "Léa and the server {server} do not accept each other: {detail}.",
             "Léa et le serveur {server} ne s'acceptent pas : {detail}."
@@ -269,12 +269,12 @@ fn bad_url() -> Error {
 }
 
 pub(crate) fn bad_setting(cause: Message, next: Message) -> Error {
-    Error::bad_input("queue_settings", cause, next)
+    Error::bad_input(Code::QueueSettings, cause, next)
 }
 
 fn wrong_passphrase() -> Error {
     Error::bad_input(
-        "wrong_passphrase",
+        Code::WrongPassphrase,
         msg!(
             "LEA_QUEUE_KEY is not this queue's passphrase.",
             "LEA_QUEUE_KEY n'est pas la phrase secrète de cette file."
@@ -288,7 +288,7 @@ fn wrong_passphrase() -> Error {
 
 fn newer() -> Error {
     Error::bad_input(
-        "newer_queue",
+        Code::NewerQueue,
         msg!("This queue was made by a newer Léa.", "Cette file a été créée par une version plus récente de Léa."),
         msg!("Update Léa to use it.", "Mettez Léa à jour pour l'utiliser."),
     )
@@ -296,7 +296,7 @@ fn newer() -> Error {
 
 fn too_large(size: usize, limit: usize) -> Error {
     Error::bad_input(
-        "too_large",
+        Code::TooLarge,
         msg!(
             "The task or one of its rows takes {size} bytes, and the server takes {limit} in one message.",
             "La tâche ou une de ses lignes pèse {size} octets, et le serveur en accepte {limit} par message."

@@ -5,7 +5,7 @@ use crate::link::Link;
 use crate::push::{ROUND, ticket};
 use crate::records::{Batch, Entry};
 use futures_util::future::try_join_all;
-use lea_core::{Error, Resolution, Result, RowStatus, msg};
+use lea_core::{Code, Error, Remedy, Resolution, Result, RowStatus, msg};
 
 pub enum Chosen<'a> {
     /// For a retry, those that were refused before anything could be saved. For a drop, those that wait.
@@ -86,11 +86,8 @@ fn check_line(line: u64, rows: &[(String, u64, Entry)], settlement: Resolution) 
             "Plusieurs envois avaient chacun une autre ligne {line}."
         ),
     };
-    let next = msg!(
-        "Nothing was changed. See `lea queue results`, or the console's Fleet page.",
-        "Rien n'a changé. Voyez `lea queue results`, ou la page Flotte de la console."
-    );
-    Err(Error::bad_input("unknown_line", cause, next))
+    let next = msg!("Nothing was changed.", "Rien n'a changé.").and(Remedy::SeeQueue);
+    Err(Error::bad_input(Code::UnknownLine, cause, next))
 }
 
 async fn change(

@@ -1,11 +1,11 @@
 //! Putting a file's rows in the queue. A row is named after what identifies it, so it is only ever created once.
 
 use crate::link::Link;
-use crate::records::{ALTERED, Batch, Bundle, Entry, Ticket};
+use crate::records::{Batch, Bundle, Entry, Ticket};
 use crate::{Queue, streams};
 use futures_util::future::try_join_all;
 use lea_core::text::fold;
-use lea_core::{Result, Row, RowStatus};
+use lea_core::{Code, Result, Row, RowStatus};
 use std::collections::HashMap;
 use std::time::Duration;
 
@@ -103,7 +103,7 @@ async fn place(link: &Link, batch: &str, id: &str, new: &Entry, old: Option<&(u6
         return Ok(link.write(&subject, Some(0), new).await?.map_or(Fate::Known, |_| Fate::Added));
     };
     let may_change =
-        (old.row.is_due() && old.row.status != RowStatus::Running) || old.row.code.as_deref() == Some(ALTERED);
+        (old.row.is_due() && old.row.status != RowStatus::Running) || old.row.error_code() == Some(Code::Altered);
     let row = Row { line: new.row.line, values: new.row.values.clone(), ..old.row.clone() };
     let updated = Entry { row, cells: new.cells.clone(), version: new.version.clone(), ..old.clone() };
     if !may_change || (&old.row.values, &old.version) == (&new.row.values, &new.version) {

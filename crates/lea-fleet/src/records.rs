@@ -1,11 +1,10 @@
 //! What a queue holds, each sealed as JSON under its subject. A later Léa must still read them.
 
-use lea_core::{Error, Message, Row, RowStatus, msg};
+use lea_core::{Code, Error, Message, Row, RowStatus, msg};
 use serde::{Deserialize, Serialize};
 
 /// A row is set aside at this many: two for a failure, one for a worker that vanished or was hindered.
 const MOST_STRIKES: u32 = 6;
-pub(crate) const ALTERED: &str = "altered";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -83,8 +82,12 @@ impl Entry {
             "Its record was changed on the server, and is refused. Push its file again to see which row it is.",
             "Son enregistrement a été modifié sur le serveur, et est refusé. Renvoyez son fichier pour savoir de quelle ligne il s'agit."
         );
-        let mut row =
-            Row { status: RowStatus::Uncertain, reason: Some(reason), code: Some(ALTERED.into()), ..Row::default() };
+        let mut row = Row {
+            status: RowStatus::Uncertain,
+            reason: Some(reason),
+            code: Some(Code::Altered.to_string()),
+            ..Row::default()
+        };
         row.headway.committed = true;
         Self { row, ..Self::default() }
     }
@@ -119,7 +122,7 @@ impl Entry {
 
 pub(crate) fn altered(what: &Message) -> Error {
     Error::stopped(
-        ALTERED,
+        Code::Altered,
         msg!(
             "{what} was changed or removed on the server, and is refused.",
             "{what} a subi une modification sur le serveur : Léa le refuse."

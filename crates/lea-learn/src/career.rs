@@ -1,6 +1,6 @@
 //! How a task earns its mode, and loses it. Each change gives the words in which to log and notify it.
 
-use lea_core::{Correction, Error, Message, Mode, ModeChange, Result, Thresholds, TrustRecord, msg};
+use lea_core::{Code, Correction, Error, Message, Mode, ModeChange, Remedy, Result, Thresholds, TrustRecord, msg};
 
 const VISION: f64 = 0.6;
 const MODEL: f64 = 0.3;
@@ -138,15 +138,12 @@ impl Career<'_> {
         let own = percent(concordance(standing, thresholds).unwrap_or_default());
         let wanted = percent(thresholds.autopilot_concordance.0);
         Error::stopped(
-            "not_earned",
+            Code::NotEarned,
             msg!(
                 "Autopilot is earned in Assist, with {needed} observations and {wanted} % concordance over {last} suggestions. This task has {seen}, and {own} % over {judged}.",
                 "Le mode Autonome se gagne en Assistance, avec {needed} observations et {wanted} % de concordance sur {last} suggestions. Cette tâche en a {seen}, et {own} % sur {judged}."
             ),
-            msg!(
-                "Go on doing it under `lea watch`: Léa will propose it.",
-                "Continuez à la faire sous `lea watch` : Léa le proposera."
-            ),
+            Remedy::KeepWatching,
         )
     }
 
@@ -201,7 +198,7 @@ mod tests {
             assert_eq!(own.review()[0].to_string(), "From Shadow to Assist: she has seen it done 5 times.");
             own.standing.observations = 19;
             assert!((0..10).all(|_| own.judge(true).is_empty()));
-            assert_eq!(own.choose(Mode::Autopilot).unwrap_err().code, "not_earned");
+            assert_eq!(own.choose(Mode::Autopilot).unwrap_err().code, Code::NotEarned);
             own.standing.observations = 20;
             assert!(own.review().len() == 1 && own.standing.is_proposed && *own.mode == Mode::Assist);
             own.choose(Mode::Autopilot).unwrap();

@@ -6,7 +6,7 @@
 use crate::shelf::{Family, MOST_BYTES, Model, is_a_name};
 use crate::{unusable, web};
 use lea_core::text::one_line;
-use lea_core::{Error, Result, msg};
+use lea_core::{Code, Error, Result, msg};
 use serde_json::Value;
 use std::fmt::Display;
 use std::io::Read;
@@ -174,7 +174,7 @@ impl Place {
 fn unreachable(detail: impl Display) -> Error {
     let detail = one_line(&detail.to_string());
     Error::stopped(
-        "hub_unreachable",
+        Code::HubUnreachable,
         msg!("The model could not be fetched: {detail}.", "Le modèle n'a pas pu être récupéré : {detail}."),
         msg!(
             "Check the network and HTTPS_PROXY, or download it elsewhere and give its folder.",
@@ -186,7 +186,7 @@ fn unreachable(detail: impl Display) -> Error {
 fn not_found(name: &str, detail: impl Display) -> Error {
     let name = one_line(name);
     Error::bad_input(
-        "unknown_model",
+        Code::UnknownModel,
         msg!(
             "« {name} » was not found, or is not open to you ({detail}).",
             "« {name} » est introuvable, ou ne vous est pas ouvert ({detail})."
@@ -201,7 +201,7 @@ fn not_found(name: &str, detail: impl Display) -> Error {
 fn unknown_sort(sort: &str) -> Error {
     let sort = one_line(sort);
     Error::bad_input(
-        "bad_model",
+        Code::BadModel,
         msg!("Léa does not run models of the sort « {sort} ».", "Léa n'utilise pas les modèles de type « {sort} »."),
         msg!(
             "She runs DINOv2, CLIP, YOLO, DETR, OWLv2 and Grounding DINO. A vision-language model needs a server: set LEA_VLM_URL.",
@@ -226,7 +226,7 @@ fn no_weights(family: Family, networks: &[&Part]) -> Error {
         _ => ("ONNX", msg!("Choose one with `--file`: {listed}.", "Choisissez-en un avec `--file` : {listed}.")),
     };
     Error::bad_input(
-        "no_weights",
+        Code::NoWeights,
         msg!(
             "Léa found no {file} file to use in that model.",
             "Léa n'a trouvé aucun fichier {file} à utiliser dans ce modèle."

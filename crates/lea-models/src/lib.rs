@@ -16,13 +16,13 @@ pub use shelf::{Family, Model, Shelf};
 pub use vlm::{Question, Vlm};
 
 use lea_core::text::one_line;
-use lea_core::{Error, msg};
+use lea_core::{Code, Error, msg};
 use std::fmt::Display;
 
 fn unusable(detail: impl Display) -> Error {
     let detail = one_line(&detail.to_string());
     Error::bad_input(
-        "bad_model",
+        Code::BadModel,
         msg!("The model cannot be used: {detail}.", "Le modèle est inutilisable : {detail}."),
         msg!(
             "Pull it again, or another one: `lea help models` says which sorts Léa runs.",

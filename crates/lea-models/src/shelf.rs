@@ -3,7 +3,7 @@
 use crate::hub::Source;
 use crate::{Detector, Encoder, unusable};
 use lea_core::text::one_line;
-use lea_core::{Error, Result, msg};
+use lea_core::{Code, Error, Result, msg};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
@@ -127,7 +127,7 @@ impl Shelf {
         Some(self.folder(name)).filter(|folder| is_a_name(name) && folder.is_dir()).ok_or_else(|| {
             let name = one_line(name);
             Error::bad_input(
-                "unknown_model",
+                Code::UnknownModel,
                 msg!("No model named « {name} » is installed.", "Aucun modèle nommé « {name} » n'est installé."),
                 msg!("`lea models list` names those that are.", "`lea models list` nomme ceux qui le sont."),
             )
@@ -187,7 +187,7 @@ pub(crate) fn hex(hash: Sha256) -> String {
 
 fn altered(file: &str) -> Error {
     Error::stopped(
-        "bad_checksum",
+        Code::BadChecksum,
         msg!(
             "{file} is not the file that was published: its size or checksum differs.",
             "{file} n'est pas le fichier publié : sa taille ou son empreinte diffère."
@@ -199,7 +199,7 @@ fn altered(file: &str) -> Error {
 fn cannot_write(folder: &Path, error: &io::Error) -> Error {
     let folder = one_line(&folder.to_string_lossy());
     Error::bad_input(
-        if error.kind() == io::ErrorKind::StorageFull { "disk_full" } else { "cannot_write" },
+        if error.kind() == io::ErrorKind::StorageFull { Code::DiskFull } else { Code::CannotWrite },
         msg!("{folder} cannot be written: {error}.", "Impossible d'écrire dans {folder} : {error}."),
         msg!("Check the room and the rights there, and try again.", "Vérifiez la place et les droits, puis réessayez."),
     )

@@ -18,7 +18,7 @@ pub use lea_desktop::OverlayEvent;
 pub use question::Asking;
 pub use theme::Tone;
 
-use lea_core::{Chord, Error, Language, Message, Rect, Result, msg};
+use lea_core::{Chord, Code, Error, Language, Message, Rect, Result, msg};
 use lea_desktop::Desktop;
 use notices::Notices;
 use question::Switchboard;
@@ -110,7 +110,7 @@ impl Drop for Overlay {
 
 fn no_overlay() -> Error {
     Error::bad_input(
-        "no_overlay",
+        Code::NoOverlay,
         msg!("Léa cannot show her cards on this desktop.", "Léa ne peut pas afficher ses cartes sur ce bureau."),
         msg!("`lea doctor` says what works here.", "`lea doctor` dit ce qui fonctionne ici."),
     )

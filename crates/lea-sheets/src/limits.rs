@@ -1,7 +1,7 @@
 //! How much a data file may hold.
 
 use crate::line::place;
-use lea_core::{Error, Message, msg};
+use lea_core::{Code, Error, Message, msg};
 
 /// Data rows in one file.
 pub const MAX_ROWS: u64 = 1_048_576;
@@ -26,12 +26,12 @@ fn split_it() -> Message {
 
 pub fn too_many_rows() -> Error {
     let cause = msg!("there are more than {MAX_ROWS} rows.", "il y a plus de {MAX_ROWS} lignes.");
-    Error::bad_input("too_many_rows", cause, split_it())
+    Error::bad_input(Code::TooManyRows, cause, split_it())
 }
 
 pub fn too_many_columns(line: u64) -> Error {
     Error::bad_input(
-        "too_many_columns",
+        Code::TooManyColumns,
         msg!("row {line} has more than {MAX_COLUMNS} columns.", "la ligne {line} a plus de {MAX_COLUMNS} colonnes."),
         msg!("Keep only the columns that the task uses.", "Ne gardez que les colonnes utiles à la tâche."),
     )
@@ -40,7 +40,7 @@ pub fn too_many_columns(line: u64) -> Error {
 pub fn cell_too_long(line: u64, column: usize) -> Error {
     let place = place(line, column);
     Error::bad_input(
-        "cell_too_long",
+        Code::CellTooLong,
         msg!(
             "{place} holds more than {MAX_CELL_CHARACTERS} characters.",
             "{place} contient plus de {MAX_CELL_CHARACTERS} caractères."
@@ -52,7 +52,7 @@ pub fn cell_too_long(line: u64, column: usize) -> Error {
 pub fn row_too_long(line: u64) -> Error {
     let megabytes = MAX_ROW_BYTES >> 20;
     Error::bad_input(
-        "row_too_long",
+        Code::RowTooLong,
         msg!("row {line} is larger than {megabytes} MB.", "la ligne {line} dépasse {megabytes} Mo."),
         msg!("Check that it is the right file.", "Vérifiez que c'est le bon fichier."),
     )
@@ -61,13 +61,13 @@ pub fn row_too_long(line: u64) -> Error {
 pub fn file_too_large() -> Error {
     let megabytes = MAX_FILE_BYTES >> 20;
     let cause = msg!("the file is larger than {megabytes} MB.", "le fichier dépasse {megabytes} Mo.");
-    Error::bad_input("file_too_large", cause, split_it())
+    Error::bad_input(Code::FileTooLarge, cause, split_it())
 }
 
 pub fn workbook_too_large() -> Error {
     let (unzipped, text, cell) = (MAX_UNZIPPED_BYTES >> 20, MAX_SHARED_TEXT_BYTES >> 20, MAX_ROW_BYTES >> 20);
     Error::bad_input(
-        "file_too_large",
+        Code::FileTooLarge,
         msg!(
             "the workbook is over a limit: {unzipped} MB unzipped, {text} MB of text, {cell} MB in a row or {MAX_SHEETS} sheets.",
             "le classeur dépasse une limite : {unzipped} Mo décompressés, {text} Mo de texte, {cell} Mo par ligne ou {MAX_SHEETS} feuilles."

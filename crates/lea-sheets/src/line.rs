@@ -1,7 +1,7 @@
 //! A row as a reader finds it, before the header gives it a meaning.
 
 use lea_core::text::one_line;
-use lea_core::{Error, Message, msg};
+use lea_core::{Code, Error, Message, msg};
 
 #[derive(Clone, Default)]
 pub struct Line {
@@ -50,7 +50,7 @@ impl Flaw {
         let (place, cell) = (place(line, column), excerpt(cell));
         match self {
             Self::BrokenCharacter => Error::bad_input(
-                "bad_encoding",
+                Code::BadEncoding,
                 msg!("{place} holds a damaged character: {cell}.", "{place} contient un caractère abîmé : {cell}."),
                 msg!(
                     "Type it again, and save the whole file as xlsx or CSV UTF-8.",
@@ -58,12 +58,12 @@ impl Flaw {
                 ),
             ),
             Self::ErrorValue => Error::bad_input(
-                "error_cell",
+                Code::ErrorCell,
                 msg!("{place} holds the error {cell}.", "{place} contient l'erreur {cell}."),
                 msg!("Correct its formula, or type its value.", "Corrigez sa formule, ou saisissez sa valeur."),
             ),
             Self::NoValue => Error::bad_input(
-                "uncalculated_cell",
+                Code::UncalculatedCell,
                 msg!("{place} was saved without its result.", "{place} a été enregistrée sans son résultat."),
                 msg!(
                     "Open the file in a spreadsheet, recalculate it and save it.",
@@ -71,7 +71,7 @@ impl Flaw {
                 ),
             ),
             Self::NoDisplay => Error::bad_input(
-                "bad_cell_format",
+                Code::BadCellFormat,
                 msg!(
                     "{place} holds {cell}, which cannot be shown in its format.",
                     "{place} contient {cell}, qui ne peut pas s'afficher dans son format."
@@ -82,7 +82,7 @@ impl Flaw {
                 ),
             ),
             Self::LostDigits => Error::bad_input(
-                "lost_digits",
+                Code::LostDigits,
                 msg!(
                     "{place} holds {cell}, of which the spreadsheet kept only 15 digits.",
                     "{place} contient {cell}, dont le tableur n'a gardé que 15 chiffres."
@@ -93,7 +93,7 @@ impl Flaw {
                 ),
             ),
             Self::Merged => Error::bad_input(
-                "merged_cell",
+                Code::MergedCell,
                 msg!("{place} is merged with another cell.", "{place} est fusionnée avec une autre cellule."),
                 msg!("Unmerge them, and give each its value.", "Annulez la fusion, et donnez à chacune sa valeur."),
             ),

@@ -1,7 +1,7 @@
 //! Why a file, or the shape of its table, is refused. The file's name is put before each cause.
 
 use crate::line::{column_letters, excerpt, place};
-use lea_core::{Error, Message, msg};
+use lea_core::{Code, Error, Message, msg};
 use std::fmt::Display;
 use std::io::{self, ErrorKind};
 
@@ -21,12 +21,12 @@ pub fn cannot_read(error: io::Error) -> Error {
             ),
         ),
     };
-    Error::bad_input("cannot_read", cause, next)
+    Error::bad_input(Code::CannotRead, cause, next)
 }
 
 pub fn not_a_file() -> Error {
     Error::bad_input(
-        "not_a_file",
+        Code::NotAFile,
         msg!(
             "it is a pipe or a device, which cannot be checked first and read again.",
             "c'est un tube ou un périphérique, qu'on ne peut pas vérifier puis relire."
@@ -47,12 +47,12 @@ pub fn not_a_table() -> Error {
         "it is not a CSV, TSV, xlsx, ods or JSON Lines file.",
         "ce n'est pas un fichier CSV, TSV, xlsx, ods ou JSON Lines."
     );
-    Error::bad_input("not_a_table", cause, save_as_xlsx())
+    Error::bad_input(Code::NotATable, cause, save_as_xlsx())
 }
 
 pub fn old_or_encrypted() -> Error {
     Error::bad_input(
-        "old_or_encrypted_workbook",
+        Code::OldOrEncryptedWorkbook,
         msg!(
             "it is an old .xls workbook, or one with a password.",
             "c'est un ancien classeur .xls, ou un classeur protégé par un mot de passe."
@@ -64,7 +64,7 @@ pub fn old_or_encrypted() -> Error {
 pub fn damaged(detail: impl Display) -> Error {
     let detail = excerpt(&detail.to_string());
     Error::bad_input(
-        "damaged_workbook",
+        Code::DamagedWorkbook,
         msg!("the workbook is damaged or incomplete ({detail}).", "le classeur est abîmé ou incomplet ({detail})."),
         msg!(
             "Copy it again, or open it in a spreadsheet and save it.",
@@ -81,7 +81,7 @@ fn fill_it() -> Message {
 }
 
 pub fn empty() -> Error {
-    Error::bad_input("no_rows", msg!("there is no data.", "il n'y a aucune donnée."), fill_it())
+    Error::bad_input(Code::NoRows, msg!("there is no data.", "il n'y a aucune donnée."), fill_it())
 }
 
 pub fn no_rows(header: u64) -> Error {
@@ -89,12 +89,12 @@ pub fn no_rows(header: u64) -> Error {
         "there is no data under the header on row {header}.",
         "il n'y a aucune donnée sous l'en-tête de la ligne {header}."
     );
-    Error::bad_input("no_rows", cause, fill_it())
+    Error::bad_input(Code::NoRows, cause, fill_it())
 }
 
 pub fn all_rows_hidden() -> Error {
     Error::bad_input(
-        "no_rows",
+        Code::NoRows,
         msg!("every data row is hidden or filtered out.", "toutes les lignes de données sont masquées ou filtrées."),
         msg!("Show the rows to enter, then save it.", "Affichez les lignes à saisir, puis enregistrez."),
     )
@@ -103,7 +103,7 @@ pub fn all_rows_hidden() -> Error {
 pub fn doubled_column(line: u64, first: usize, second: usize, name: &str) -> Error {
     let (first, second, name) = (column_letters(first), column_letters(second), excerpt(name));
     Error::bad_input(
-        "doubled_column",
+        Code::DoubledColumn,
         msg!(
             "on row {line}, columns {first} and {second} are both named {name}.",
             "à la ligne {line}, les colonnes {first} et {second} s'appellent toutes deux {name}."
@@ -135,13 +135,13 @@ pub fn ragged_row(line: u64, found: usize, expected: usize) -> Error {
         );
         (cause, next)
     };
-    Error::bad_input("ragged_row", cause, next)
+    Error::bad_input(Code::RaggedRow, cause, next)
 }
 
 pub fn unclosed_quote(line: u64, column: usize) -> Error {
     let place = place(line, column);
     Error::bad_input(
-        "unclosed_quote",
+        Code::UnclosedQuote,
         msg!("{place} opens a quote and does not close it.", "{place} ouvre un guillemet sans le refermer."),
         msg!(
             "Close or remove it. Inside quotes, write a quote twice.",
@@ -152,7 +152,7 @@ pub fn unclosed_quote(line: u64, column: usize) -> Error {
 
 pub fn total_row(line: u64) -> Error {
     Error::bad_input(
-        "total_row",
+        Code::TotalRow,
         msg!("the last row, {line}, looks like a total.", "la dernière ligne, {line}, ressemble à un total."),
         msg!(
             "Delete it. If it is a row to enter, move it above another.",

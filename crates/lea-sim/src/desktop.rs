@@ -3,7 +3,7 @@
 use crate::clock::locked;
 use crate::listener::SimFeed;
 use crate::{App, Sim, input};
-use lea_core::{Button, Chord, Element, Error, Image, Modifiers, Point, Rect, Result, msg};
+use lea_core::{Button, Chord, Code, Element, Error, Image, Modifiers, Point, Rect, Result, msg};
 use lea_desktop::{
     Accessibility, Background, Capabilities, Capture, Clock, Desktop, GoOn, Input, InputEvent, InputLock, Listener,
     NodeId, OverlayBackend, Pace, PostCapabilities, Replies, Request, Tree, Window, WindowId, Windows,
@@ -139,7 +139,7 @@ fn check_allowed(sim: &Sim) -> Result<()> {
         return Ok(());
     }
     let cause = msg!("Someone is pressing a key.", "Quelqu'un appuie sur une touche.");
-    Err(Error::stopped("input_held", cause, msg!("Try again.", "Réessayez.")))
+    Err(Error::stopped(Code::InputHeld, cause, msg!("Try again.", "Réessayez.")))
 }
 
 fn send(sim: &Sim, input: impl FnOnce(&mut App)) -> Result<()> {

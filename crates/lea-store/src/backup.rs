@@ -8,7 +8,7 @@ use crate::database::{self, Database};
 use crate::settings::{DIALOGS, SETTINGS};
 use crate::{Settings, Vault, envelope, files, key, log, now};
 use lea_core::audit::{Entry, Event};
-use lea_core::{Error, Result, msg};
+use lea_core::{Code, Error, Remedy, Result, msg};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -55,12 +55,9 @@ pub fn restore(
     let holds_something = |vault: Vault| Ok::<_, Error>(!vault.tasks()?.is_empty() || !vault.secrets()?.is_empty());
     if !replace && Vault::exists(home) && Vault::open(home).and_then(holds_something) == Ok(true) {
         return Err(Error::bad_input(
-            "vault_exists",
+            Code::VaultExists,
             msg!("There are already tasks or secrets here.", "Il y a déjà des tâches ou des secrets ici."),
-            msg!(
-                "Add `--replace` to put them aside, or set LEA_HOME to a new folder.",
-                "Ajoutez `--replace` pour les mettre de côté, ou indiquez un nouveau dossier dans LEA_HOME."
-            ),
+            Remedy::ReplaceVault,
         ));
     }
     let content = envelope::unseal(SIGNATURE, &bytes, passphrase)?;
@@ -121,11 +118,8 @@ fn parts(mut content: &[u8]) -> Option<[&[u8]; 4]> {
 fn not_a_backup(file: &Path) -> Error {
     let file = files::shown(file);
     Error::bad_input(
-        "bad_backup",
+        Code::BadBackup,
         msg!("{file} is not a backup.", "{file} n'est pas une sauvegarde."),
-        msg!(
-            "Give a file written by `lea backup`. For one task, use `lea import`.",
-            "Donnez un fichier écrit par `lea backup`. Pour une seule tâche, utilisez `lea import`."
-        ),
+        Remedy::GiveBackup,
     )
 }

@@ -4,7 +4,7 @@ use crate::records::{Address, Id};
 use crate::{Vault, files, now};
 use lea_core::audit::Event;
 use lea_core::text::{fold, one_line};
-use lea_core::{Checkpoint, Error, Resolution, Result, Row, msg};
+use lea_core::{Checkpoint, Code, Error, Remedy, Resolution, Result, Row, msg};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fs::{File, TryLockError};
@@ -86,7 +86,7 @@ impl Vault {
         }
         let name = one_line(name);
         Err(Error::stopped(
-            "batch_running",
+            Code::BatchRunning,
             msg!("Another Léa is running the batch « {name} ».", "Une autre Léa exécute le lot « {name} »."),
             msg!("Let it finish, or stop it first.", "Laissez-la finir, ou arrêtez-la d'abord."),
         ))
@@ -140,7 +140,7 @@ impl Vault {
         let (name, mut left) = (one_line(&batch.name), BTreeMap::from_iter(settlements.iter().copied()));
         if let Some((line, _)) = settlements.iter().find(|(line, settlement)| left[line] != *settlement) {
             return Err(Error::bad_input(
-                "unknown_row",
+                Code::UnknownRow,
                 msg!(
                     "Line {line} is settled in two ways. Nothing was changed.",
                     "La ligne {line} est tranchée de deux façons. Rien n'a été modifié."
@@ -166,12 +166,12 @@ impl Vault {
             })?;
             let Some(line) = left.keys().next() else { return Ok(()) };
             Err(Error::bad_input(
-                "unknown_row",
+                Code::UnknownRow,
                 msg!(
                     "Léa has not started any row on line {line} of « {name} ». Nothing was changed.",
                     "Léa n'a commencé aucune ligne {line} dans « {name} ». Rien n'a été modifié."
                 ),
-                msg!("`lea rows` lists the rows, with their lines.", "`lea rows` liste les lignes, avec leur numéro."),
+                Remedy::ListRows,
             ))
         })
     }

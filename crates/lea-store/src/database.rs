@@ -3,7 +3,7 @@
 use crate::keys::Keys;
 use crate::{Settings, files, key};
 use lea_core::text::one_line;
-use lea_core::{Error, Result, msg};
+use lea_core::{Code, Error, Remedy, Result, msg};
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
 use std::fs;
@@ -62,7 +62,7 @@ impl Database {
         match (pragma("application_id")?, pragma("user_version")?) {
             (APPLICATION_ID, 1..=VERSION) => Ok(self),
             (APPLICATION_ID, version) if version > VERSION => Err(Error::bad_input(
-                "newer_vault",
+                Code::NewerVault,
                 msg!(
                     "This vault was written by a newer Léa (format {version}).",
                     "Ce coffre a été écrit par une version plus récente de Léa (format {version})."
@@ -190,7 +190,7 @@ fn explain(path: &Path, error: &rusqlite::Error) -> Error {
     let (shown, detail) = (files::shown(path), one_line(&error.to_string()));
     match error.sqlite_error_code() {
         Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure) => Error::bad_input(
-            "disk_full",
+            Code::DiskFull,
             msg!(
                 "Cannot use the vault {shown}: the disk is full or failing ({detail}).",
                 "Impossible d'utiliser le coffre {shown} : le disque est plein ou défaillant ({detail})."
@@ -199,7 +199,7 @@ fn explain(path: &Path, error: &rusqlite::Error) -> Error {
         ),
         Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::PermissionDenied) => read_only(path),
         Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => Error::stopped(
-            "vault_busy",
+            Code::VaultBusy,
             msg!("Another program is holding the vault {shown}.", "Un autre programme bloque le coffre {shown}."),
             msg!("Close it, or try again in a moment.", "Fermez-le, ou réessayez dans un instant."),
         ),
@@ -210,7 +210,7 @@ fn explain(path: &Path, error: &rusqlite::Error) -> Error {
 fn read_only(path: &Path) -> Error {
     let path = files::shown(path);
     Error::bad_input(
-        "cannot_write",
+        Code::CannotWrite,
         msg!(
             "Cannot write to the vault {path}, or beside it.",
             "Impossible d'écrire dans le coffre {path}, ou à côté de lui."
@@ -225,11 +225,8 @@ fn read_only(path: &Path) -> Error {
 fn damaged(path: &Path) -> Error {
     let path = files::shown(path);
     Error::bad_input(
-        "damaged_vault",
+        Code::DamagedVault,
         msg!("The vault {path} is damaged.", "Le coffre {path} est abîmé."),
-        msg!(
-            "Bring back a backup with `lea restore`, or move it aside and import your tasks again.",
-            "Restaurez une sauvegarde avec `lea restore`, ou mettez-le de côté et importez de nouveau vos tâches."
-        ),
+        Remedy::RecoverVault,
     )
 }

@@ -4,7 +4,7 @@
 use crate::cipher::{Key, random};
 use argon2::{Algorithm, Argon2, Params, Version};
 use lea_core::text::composed;
-use lea_core::{Error, Result, msg};
+use lea_core::{Code, Error, Result, msg};
 use std::ops::RangeInclusive;
 
 const VERSION: u8 = 1;
@@ -30,7 +30,7 @@ pub(crate) fn unseal(signature: &[u8], bytes: &[u8], passphrase: impl FnOnce() -
     let (version, rest) = (header[signature.len()], &header[signature.len() + 1..]);
     if version > VERSION {
         return Err(Error::bad_input(
-            "newer_export",
+            Code::NewerExport,
             msg!(
                 "This file was sealed by a newer Léa (format {version}).",
                 "Ce fichier a été scellé par une version plus récente de Léa (format {version})."
@@ -45,7 +45,7 @@ pub(crate) fn unseal(signature: &[u8], bytes: &[u8], passphrase: impl FnOnce() -
     }
     derive_key(&passphrase()?, costs, salt)?.open(header, sealed).ok_or_else(|| {
         Error::bad_input(
-            "wrong_passphrase",
+            Code::WrongPassphrase,
             msg!(
                 "The passphrase is wrong, or the file was altered.",
                 "La phrase secrète est fausse, ou le fichier a été altéré."
@@ -67,7 +67,7 @@ pub(crate) fn derive_key(passphrase: &str, [memory, passes, lanes]: [u32; 3], sa
 
 fn damaged() -> Error {
     Error::bad_input(
-        "damaged_export",
+        Code::DamagedExport,
         msg!("This sealed file is damaged or cut short.", "Ce fichier scellé est abîmé ou incomplet."),
         msg!("Copy the file again, or get a new one.", "Recopiez le fichier, ou demandez-en un autre."),
     )

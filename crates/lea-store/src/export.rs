@@ -1,7 +1,7 @@
 //! A task in a file: plain TOML, or the same sealed with a passphrase.
 
 use crate::{envelope, files};
-use lea_core::{Error, Result, Task, msg};
+use lea_core::{Code, Error, Remedy, Result, Task, msg};
 use std::path::Path;
 
 /// No text file starts with this byte, in any encoding that is read here.
@@ -27,9 +27,9 @@ fn parse(path: &Path, toml: &[u8]) -> Result<Task> {
     if text.trim().is_empty() || text.contains('\0') {
         let path = files::shown(path);
         return Err(Error::bad_input(
-            "bad_task",
+            Code::BadTask,
             msg!("{path} is empty, or is not a task file.", "{path} est vide, ou n'est pas un fichier de tâche."),
-            msg!("Give a file written by `lea export`.", "Donnez un fichier écrit par `lea export`."),
+            Remedy::GiveExport,
         ));
     }
     Task::from_toml(&text).map_err(|error| {
@@ -42,6 +42,6 @@ fn parse(path: &Path, toml: &[u8]) -> Result<Task> {
             "That line holds a no-break space or a curly quote, as word processors write them: type it again.",
             "Cette ligne contient une espace insécable ou un guillemet typographique : retapez-la."
         );
-        Error { next, ..error }
+        error.with_next(next)
     })
 }

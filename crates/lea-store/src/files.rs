@@ -1,7 +1,7 @@
 //! Reading files of bounded size, and writing private ones whole or not at all.
 
 use lea_core::text::one_line;
-use lea_core::{Error, Message, Result, msg};
+use lea_core::{Code, Error, Message, Result, msg};
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
@@ -25,7 +25,7 @@ pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
     }
     let (path, megabytes) = (shown(path), limit >> 20);
     Err(Error::bad_input(
-        "file_too_large",
+        Code::FileTooLarge,
         msg!("{path} is larger than {megabytes} MB.", "{path} dépasse {megabytes} Mo."),
         msg!("Check that it is the right file.", "Vérifiez que c'est le bon fichier."),
     ))
@@ -116,7 +116,7 @@ pub fn is_open_to_others(path: &Path) -> bool {
 pub(crate) fn read_error(path: &Path, error: &io::Error) -> Error {
     let (path, reason) = (shown(path), reason(error));
     Error::bad_input(
-        "cannot_read",
+        Code::CannotRead,
         msg!("Cannot read {path}: {reason}.", "Impossible de lire {path} : {reason}."),
         msg!("Check its name and its permissions.", "Vérifiez son nom et ses droits d'accès."),
     )
@@ -126,13 +126,13 @@ pub fn write_error(path: &Path, error: &io::Error) -> Error {
     let (path, reason) = (shown(path), reason(error));
     let cause = msg!("Cannot write {path}: {reason}.", "Impossible d'écrire {path} : {reason}.");
     if is_full(error) {
-        return Error::bad_input("disk_full", cause, free_some_space());
+        return Error::bad_input(Code::DiskFull, cause, free_some_space());
     }
     let next = msg!(
         "Check that its folder exists and that you may write there.",
         "Vérifiez que son dossier existe et que vous pouvez y écrire."
     );
-    Error::bad_input("cannot_write", cause, next)
+    Error::bad_input(Code::CannotWrite, cause, next)
 }
 
 pub(crate) fn free_some_space() -> Message {

@@ -1,6 +1,6 @@
 //! Where Léa keeps her data.
 
-use lea_core::{Error, Result, msg};
+use lea_core::{Code, Error, Result, msg};
 use std::env;
 use std::path::PathBuf;
 
@@ -8,7 +8,7 @@ use std::path::PathBuf;
 pub fn home() -> Result<PathBuf> {
     variable("LEA_HOME").or_else(|| Some(data_folder()?.join("lea"))).ok_or_else(|| {
         Error::bad_input(
-            "no_home",
+            Code::NoHome,
             msg!("This account has no home folder.", "Ce compte n'a pas de dossier personnel."),
             msg!(
                 "Set LEA_HOME to a folder for Léa's data.",

@@ -5,7 +5,7 @@ use crate::database::Database;
 use crate::key::KeyPlace;
 use crate::{Vault, files};
 use lea_core::audit::{Entry, Event};
-use lea_core::{Result, msg};
+use lea_core::{Code, Result, msg};
 use std::collections::BTreeMap;
 use std::path::Path;
 
@@ -35,7 +35,7 @@ impl Keys {
             if let Some(keys) = place.next().and_then(|next| Self::unlock_with(database, next, place.clone()).ok()) {
                 return place.adopt_next().map(|()| keys);
             }
-            if ["wrong_key", "missing_key"].contains(&error.code) { unlock(place) } else { Err(error) }
+            if [Code::WrongKey, Code::MissingKey].contains(&error.code) { unlock(place) } else { Err(error) }
         })
     }
 

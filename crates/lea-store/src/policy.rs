@@ -3,7 +3,7 @@
 use crate::files;
 use crate::settings::read_toml;
 use lea_core::text::one_line;
-use lea_core::{AdminPolicy, Error, Result, msg};
+use lea_core::{AdminPolicy, Code, Error, Remedy, Result, msg};
 use std::path::PathBuf;
 use std::{env, fs};
 
@@ -23,7 +23,7 @@ impl PolicyFile {
 
     /// `None` when there is no such file, and so no limit.
     pub fn read(&self) -> Result<Option<AdminPolicy>> {
-        read_toml(&self.0, "bad_policy", "allow = [{ program = \"firefox\", title = \"Billing\" }]")
+        read_toml(&self.0, Code::BadPolicy, "allow = [{ program = \"firefox\", title = \"Billing\" }]")
     }
 
     /// A file that cannot be read allows nothing.
@@ -33,15 +33,12 @@ impl PolicyFile {
         }
         let (path, program, title) = (files::shown(&self.0), one_line(program), one_line(title));
         Err(Error::stopped(
-            "not_allowed",
+            Code::NotAllowed,
             msg!(
                 "The policy in {path} does not allow the window « {title} » ({program}).",
                 "La politique de {path} n'autorise pas la fenêtre « {title} » ({program})."
             ),
-            msg!(
-                "`lea allow` lists what it allows. Only an administrator can add to that.",
-                "`lea allow` liste ce qu'elle autorise. Seul un administrateur peut y ajouter une fenêtre."
-            ),
+            Remedy::ListAllowedWindows,
         ))
     }
 

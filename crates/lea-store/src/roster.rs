@@ -4,7 +4,7 @@
 use crate::cipher::Key;
 use crate::{Batch, RowKey, Vault, files};
 use lea_core::text::one_line;
-use lea_core::{Error, Result, Row, msg};
+use lea_core::{Code, Error, Result, Row, msg};
 use rusqlite::{Connection, OptionalExtension};
 
 const SCHEMA: &str = "
@@ -113,5 +113,5 @@ fn no_room(error: rusqlite::Error) -> Error {
         "The rows could not be set aside in the temporary folder ({detail}).",
         "Les lignes n'ont pas pu être mises de côté dans le dossier temporaire ({detail})."
     );
-    Error::bad_input("disk_full", cause, files::free_some_space())
+    Error::bad_input(Code::DiskFull, cause, files::free_some_space())
 }

@@ -2,7 +2,7 @@
 
 use crate::Vault;
 use crate::records::Id;
-use lea_core::{Message, Method, Rect, Result, StepStatus};
+use lea_core::{Code, Message, Method, Rect, Remedy, Result, StepStatus};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -51,6 +51,8 @@ pub struct RunDetails {
     /// After a stop: what may already have changed, and what to do.
     pub changed: Option<Message>,
     pub next: Option<Message>,
+    #[serde(default)]
+    pub remedies: Vec<Remedy>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -102,6 +104,13 @@ struct Record {
     #[serde(flatten)]
     run: RunRecord,
     pictures: Vec<usize>,
+}
+
+impl RunStop {
+    /// `None` if a later Léa wrote a code that this one does not know.
+    pub fn error_code(&self) -> Option<Code> {
+        self.code.parse().ok()
+    }
 }
 
 impl Vault {

@@ -2,7 +2,7 @@
 
 use crate::files;
 use lea_core::text::one_line;
-use lea_core::{Catalogue, Error, ModelSettings, Result, Thresholds, msg};
+use lea_core::{Catalogue, Code, Error, ModelSettings, Result, Thresholds, msg};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use std::borrow::Cow;
@@ -48,20 +48,20 @@ impl Default for Settings {
 
 impl Settings {
     pub fn load(home: &Path) -> Result<Self> {
-        Ok(read_toml(&home.join(SETTINGS), "bad_settings", "pictures = \"stops\"")?.unwrap_or_default())
+        Ok(read_toml(&home.join(SETTINGS), Code::BadSettings, "pictures = \"stops\"")?.unwrap_or_default())
     }
 }
 
 /// The built-in wordings of dialogs, with those that the user added.
 pub fn catalogue(home: &Path) -> Result<Cow<'static, Catalogue>> {
     let example = "dialog = [{ kind = \"destructive\", says = [\"archive\"] }]";
-    let more = read_toml(&home.join(DIALOGS), "bad_catalogue", example)?;
+    let more = read_toml(&home.join(DIALOGS), Code::BadCatalogue, example)?;
     Ok(more.map_or(Cow::Borrowed(Catalogue::built_in()), |more| Cow::Owned(Catalogue::built_in().extended_by(more))))
 }
 
 /// `None` when there is no such file. A mistake is refused, never skipped: a misspelt `pictures = "none"` must not
 /// keep pictures.
-pub(crate) fn read_toml<T: DeserializeOwned>(path: &Path, code: &'static str, example: &str) -> Result<Option<T>> {
+pub(crate) fn read_toml<T: DeserializeOwned>(path: &Path, code: Code, example: &str) -> Result<Option<T>> {
     if path.symlink_metadata().is_err_and(|error| error.kind() == ErrorKind::NotFound) {
         return Ok(None);
     }

@@ -4,7 +4,7 @@ use crate::Vault;
 use crate::records::{Address, Id};
 use lea_core::audit::Event;
 use lea_core::text::{fold, one_line};
-use lea_core::{Error, Message, Mode, ParameterKind, Result, Rule, Task, TrustRecord, msg};
+use lea_core::{Advice, Code, Error, Message, Mode, ParameterKind, Remedy, Result, Rule, Task, TrustRecord, msg};
 use serde::{Deserialize, Serialize};
 
 const KIND: &str = "task";
@@ -59,12 +59,9 @@ impl Vault {
         }
         let name = one_line(name);
         Err(Error::bad_input(
-            "task_exists",
+            Code::TaskExists,
             msg!("There is already a task named « {name} ».", "Une tâche s'appelle déjà « {name} »."),
-            msg!(
-                "Choose another name, or add `--replace` to give up the old task.",
-                "Choisissez un autre nom, ou ajoutez `--replace` pour abandonner l'ancienne tâche."
-            ),
+            Remedy::RenameOrReplaceTask,
         ))
     }
 
@@ -117,15 +114,15 @@ impl Vault {
             let (current, mode) = self.task(&old.name)?;
             if current != *old {
                 return Err(Error::bad_input(
-                    "task_changed",
+                    Code::TaskChanged,
                     msg!("The task was changed by someone else meanwhile.", "La tâche a été modifiée entre-temps."),
-                    msg!("Look at it with `lea show` first.", "Regardez-la d'abord avec `lea show`."),
+                    Remedy::ReviewTask,
                 ));
             }
             let id = self.task_id(&old.name)?;
             if fold(&old.name) != fold(&new.name) {
                 let next = msg!("Choose another name.", "Choisissez un autre nom.");
-                self.check_free(&new.name).map_err(|error| Error { next, ..error })?;
+                self.check_free(&new.name).map_err(|error| error.with_next(next))?;
                 self.readdress(id, &self.task_address(&new.name))?;
             }
             self.put_task(new, mode)?;
@@ -172,17 +169,14 @@ impl Vault {
     fn unknown_task(&self, name: &str) -> Error {
         let entries = self.tasks().unwrap_or_default().into_iter().flatten();
         let names: Vec<String> = entries.map(|entry| one_line(&entry.name)).collect();
-        let next = match names.join(", ") {
-            _ if names.is_empty() => msg!(
-                "There are none yet: teach one with `lea record`.",
-                "Il n'y en a pas encore : montrez-en une avec `lea record`."
-            ),
-            _ if names.len() > NAMES_IN_A_HINT => msg!("`lea tasks` lists them.", "`lea tasks` en donne la liste."),
-            names => msg!("The tasks are: {names}.", "Les tâches sont : {names}."),
+        let next: Advice = match names.join(", ") {
+            _ if names.is_empty() => Remedy::RecordTask.into(),
+            _ if names.len() > NAMES_IN_A_HINT => Remedy::ListTasks.into(),
+            names => msg!("The tasks are: {names}.", "Les tâches sont : {names}.").into(),
         };
         let name = one_line(name);
         let cause = msg!("There is no task named « {name} ».", "Aucune tâche ne s'appelle « {name} ».");
-        Error::bad_input("unknown_task", cause, next)
+        Error::bad_input(Code::UnknownTask, cause, next)
     }
 }
 

@@ -3,7 +3,7 @@
 #[path = "vault/watching.rs"]
 mod watching;
 
-use lea_core::{CachedLocation, LocationCache, Mode, StepStatus, Task, msg};
+use lea_core::{CachedLocation, Code, LocationCache, Mode, StepStatus, Task, msg};
 use lea_store::{IfTaken, KeyPlace, RunRecord, RunStatus, RunStop, SecretEntry, Vault};
 use std::collections::BTreeMap;
 use std::fs;
@@ -136,7 +136,7 @@ fn a_renamed_task_keeps_its_secrets_and_runs() {
     let vault = Vault::open(home.path()).unwrap();
     fill(&vault, "before");
     fill(&vault, "Réservé");
-    let rename = |from, to| vault.update_task(&sample(from), &sample(to)).map_err(|error| error.code);
+    let rename = |from, to| vault.update_task(&sample(from), &sample(to)).map_err(|error| error.code.as_str());
     assert_eq!(rename("before", "reserve"), Err("task_exists"));
     assert_eq!(rename("before", "after"), Ok(vec![]));
     assert_eq!(rename("before", "again"), Err("unknown_task"));
@@ -150,7 +150,7 @@ fn only_a_task_taught_again_keeps_its_secrets() {
     let home = home("");
     let vault = Vault::open(home.path()).unwrap();
     fill(&vault, "login");
-    assert_eq!(vault.add_task(&sample("LOGIN"), IfTaken::Refuse).unwrap_err().code, "task_exists");
+    assert_eq!(vault.add_task(&sample("LOGIN"), IfTaken::Refuse).unwrap_err().code, Code::TaskExists);
     assert_eq!(vault.add_task(&sample("login"), IfTaken::Replace), Ok(vec![]));
     check_filled(&vault, "login");
     assert_eq!(vault.add_task(&sample("login"), IfTaken::ReplaceWithoutSecrets), Ok(vec!["Password".into()]));
@@ -178,8 +178,8 @@ fn a_record_cannot_stand_in_for_another_nor_hide_the_rest() {
     let swap = "UPDATE records SET sealed = (SELECT sealed FROM records WHERE kind = 'task' AND id > 1) WHERE id = 1";
     assert_eq!(raw(&home).execute(swap, []), Ok(1));
 
-    assert_eq!(vault.task("first").unwrap_err().code, "damaged_vault");
-    assert_eq!(vault.verify().unwrap_err().code, "damaged_vault");
+    assert_eq!(vault.task("first").unwrap_err().code, Code::DamagedVault);
+    assert_eq!(vault.verify().unwrap_err().code, Code::DamagedVault);
     assert_eq!(vault.tasks().unwrap().iter().map(Result::is_ok).collect::<Vec<_>>(), [false, true]);
     check_filled(&vault, "second");
     vault.forget_task("first").unwrap();
@@ -192,7 +192,7 @@ fn a_newer_vault_is_refused_untouched() {
     fill(&Vault::open(home.path()).unwrap(), "task");
     raw(&home).pragma_update(None, "user_version", 99).unwrap();
     let before = fs::read(home.path().join("vault.db")).unwrap();
-    assert_eq!(Vault::open(home.path()).err().unwrap().code, "newer_vault");
+    assert_eq!(Vault::open(home.path()).err().unwrap().code, Code::NewerVault);
     assert!(fs::read(home.path().join("vault.db")).unwrap() == before);
 }
 
@@ -224,7 +224,7 @@ fn a_damaged_export_is_refused_before_any_costly_work() {
     let check = |bytes: &[u8], code| {
         fs::write(folder.path().join("file"), bytes).unwrap();
         let result = lea_store::read_task(&folder.path().join("file"), || panic!("no passphrase is needed"));
-        assert_eq!(result.unwrap_err().code, code);
+        assert_eq!(result.unwrap_err().code.as_str(), code);
     };
     let changed = |index: usize, byte: u8| [&sealed[..index], &[byte], &sealed[index + 1..]].concat();
     check(&sealed[..20], "damaged_export");

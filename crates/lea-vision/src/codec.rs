@@ -3,7 +3,7 @@
 use image::codecs::jpeg::JpegEncoder;
 use image::codecs::png::PngEncoder;
 use image::{DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, ImageReader, Limits};
-use lea_core::{Error, Image, Result, msg};
+use lea_core::{Code, Error, Image, Result, msg};
 use std::io::Cursor;
 
 const MAX_MEGAPIXELS: u64 = 100;
@@ -20,7 +20,7 @@ pub fn decode(bytes: &[u8]) -> Result<Image> {
     let (width, height) = decoder.dimensions();
     if u64::from(width) * u64::from(height) > MAX_MEGAPIXELS * 1_000_000 {
         return Err(Error::bad_input(
-            "image_too_large",
+            Code::ImageTooLarge,
             msg!(
                 "The image is {width} × {height}, over the limit of {MAX_MEGAPIXELS} megapixels.",
                 "L'image mesure {width} × {height}, au-delà de la limite de {MAX_MEGAPIXELS} mégapixels."
@@ -82,7 +82,7 @@ fn is_cut_jpeg(bytes: &[u8]) -> bool {
 
 fn broken(detail: impl std::fmt::Display) -> Error {
     Error::bad_input(
-        "bad_image",
+        Code::BadImage,
         msg!(
             "This is not a readable PNG or JPEG image ({detail}).",
             "Ce n'est pas une image PNG ou JPEG lisible ({detail})."
@@ -106,7 +106,7 @@ mod tests {
         assert_eq!(decode(&jpeg).unwrap().bounds(), picture.bounds());
         for file in [&png, &jpeg] {
             for _ in 0..50 {
-                assert_eq!(decode(&file[..random.usize(..file.len() - 40)]).unwrap_err().code, "bad_image");
+                assert_eq!(decode(&file[..random.usize(..file.len() - 40)]).unwrap_err().code, Code::BadImage);
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use crate::signals::EndRequest;
 use lea_core::audit::{Entry, Event};
-use lea_core::{Error, ErrorKind, Message, Result, msg};
+use lea_core::{Code, Error, Result, msg};
 use lea_store::Hold;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -45,7 +45,11 @@ impl lea_engine::Brake for Brake {
             "Check in the application whether it took effect before you run the task again.",
             "Vérifiez dans l'application si l'action a eu lieu avant de relancer la tâche."
         );
-        Err(interruption("interrupted", msg!("The run was interrupted.", "L'exécution a été interrompue."), next))
+        Err(Error::interrupted(
+            Code::Interrupted,
+            msg!("The run was interrupted.", "L'exécution a été interrompue."),
+            next,
+        ))
     }
 
     fn pull(&self) {
@@ -56,8 +60,8 @@ impl lea_engine::Brake for Brake {
 }
 
 pub fn stopped() -> Error {
-    interruption(
-        "stop_key",
+    Error::interrupted(
+        Code::StopKey,
         msg!(
             "Léa was told to stop, by the stop key or `lea stop`.",
             "Léa a reçu l'ordre de s'arrêter, par la touche d'arrêt ou `lea stop`."
@@ -67,8 +71,4 @@ pub fn stopped() -> Error {
             "Elle n'envoie rien pendant deux minutes, ou jusqu'à `lea resume`."
         ),
     )
-}
-
-fn interruption(code: &'static str, cause: Message, next: Message) -> Error {
-    Error { kind: ErrorKind::Interrupted, code, cause, next }
 }

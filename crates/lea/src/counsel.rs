@@ -64,6 +64,7 @@ impl<'a> Counsel<'a> {
 
     fn or_trouble<T>(&self, name: Option<&str>, outcome: Result<T>) -> Option<T> {
         let tell = |Error { cause, next, .. }| {
+            let next = crate::advice::in_words(&next);
             let name = match name.map(one_line) {
                 Some(name) => msg!("the model « {name} »", "le modèle « {name} »"),
                 None => msg!("the vision-language model", "le modèle de vision et de langage"),

@@ -1,5 +1,6 @@
 //! The `lea` command: arguments in, the other crates wired together, messages and JSON out.
 
+mod advice;
 mod agent;
 mod apprentice;
 mod batch;

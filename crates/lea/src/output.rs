@@ -102,6 +102,8 @@ impl Output {
     /// Reports `error` as the command's answer, with whatever else `fields` holds.
     pub fn fail(&self, error: &Error, mut fields: Value) -> ExitCode {
         let Error { kind, code, cause, next } = error;
+        let next = crate::advice::in_words(next);
+
         self.note(&msg!("lea: {cause}\n{next}", "lea : {cause}\n{next}"));
         self.tell(|| News::Stopped(error.clone()));
         let status = match kind {

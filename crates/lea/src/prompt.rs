@@ -1,7 +1,7 @@
 //! Asking for what must not show on the screen: secrets and passphrases.
 
 use crate::locale::{language, tr};
-use lea_core::{Error, Message, Result, msg};
+use lea_core::{Code, Error, Message, Result, msg};
 use lea_store::files;
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
@@ -18,7 +18,7 @@ pub fn can_ask() -> bool {
 pub fn ask_hidden(question: &Message) -> Result<String> {
     rpassword::prompt_password(question.text(language())).map_err(|error| {
         Error::stopped(
-            "no_answer",
+            Code::NoAnswer,
             msg!("No answer could be read from the terminal: {error}.", "Aucune réponse n'a pu être lue : {error}."),
             msg!("Try again, and end your answer with Enter.", "Réessayez, et terminez votre réponse par Entrée."),
         )
@@ -63,7 +63,7 @@ pub fn ask_new(question: &Message) -> Result<String> {
         return Ok(answer);
     }
     Err(Error::bad_input(
-        "answers_differ",
+        Code::AnswersDiffer,
         msg!("The two answers differ.", "Les deux réponses diffèrent."),
         msg!("Nothing was saved. Try again.", "Rien n'a été enregistré. Réessayez."),
     ))
@@ -96,7 +96,7 @@ impl Passphrase {
             return Ok(passphrase);
         }
         Err(Error::bad_input(
-            "no_passphrase",
+            Code::NoPassphrase,
             msg!(
                 "A sealed file needs a passphrase, and none was given.",
                 "Un fichier scellé demande une phrase secrète."

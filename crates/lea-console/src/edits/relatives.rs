@@ -2,7 +2,7 @@
 
 use super::mentions::renamed;
 use lea_core::text::{fold, one_line, same_name};
-use lea_core::{Action, Error, Result, Task, msg};
+use lea_core::{Action, Code, Error, Result, Task, msg};
 use lea_store::Vault;
 
 pub fn rename_task(vault: &Vault, old: &Task, name: &str) -> Result<()> {
@@ -35,7 +35,7 @@ pub fn rename_task(vault: &Vault, old: &Task, name: &str) -> Result<()> {
 pub fn rename_parameter(vault: &Vault, task: &Task, old: &str, new: &str) -> Result<()> {
     if Task::check_name(new).is_err() || new.contains(['{', '}', '=']) || !new.contains(char::is_alphanumeric) {
         return Err(Error::bad_input(
-            "bad_name",
+            Code::BadName,
             msg!(
                 "A parameter's name has 1 to 100 characters, with a letter or a digit, and no brace or `=`.",
                 "Le nom d'un paramètre a 1 à 100 caractères, dont une lettre ou un chiffre, sans accolade ni `=`."
@@ -48,7 +48,7 @@ pub fn rename_parameter(vault: &Vault, task: &Task, old: &str, new: &str) -> Res
         if !same_name(old, new) && relative.parameters.iter().any(|other| same_name(&other.name, new)) {
             let (task, new) = (one_line(&relative.name), one_line(new));
             return Err(Error::bad_input(
-                "parameter_exists",
+                Code::ParameterExists,
                 msg!("« {task} » already has a parameter « {new} ».", "« {task} » a déjà un paramètre « {new} »."),
                 msg!("Choose another name.", "Choisissez un autre nom."),
             ));

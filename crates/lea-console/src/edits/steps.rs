@@ -2,7 +2,7 @@
 
 use super::mentions::{is_mentioned, with_hole_renamed};
 use crate::web::Visit;
-use lea_core::{Effect, Error, Pattern, Result, Step, Task, msg};
+use lea_core::{Code, Effect, Error, Pattern, Result, Step, Task, msg};
 
 pub fn step_mut(task: &mut Task, index: usize) -> Result<&mut Step> {
     task.steps.iter_mut().chain(&mut task.reset).nth(index).ok_or_else(Visit::stale)
@@ -20,7 +20,7 @@ pub fn swap_steps(task: &mut Task, one: usize, other: usize) -> Result<()> {
 pub fn remove_step(task: &mut Task, index: usize) -> Result<()> {
     if index == 0 && task.steps.len() == 1 {
         return Err(Error::bad_input(
-            "last_step",
+            Code::LastStep,
             msg!("A task keeps at least one step.", "Une tâche garde au moins une étape."),
             msg!("Delete the whole task instead, in its settings.", "Supprimez plutôt la tâche, dans ses réglages."),
         ));

@@ -18,7 +18,7 @@ mod watch;
 use crate::state::locked;
 use crate::view::{ICON, Page, SCRIPT, STYLE, Section, parts};
 use crate::web::{Reply, Visit};
-use lea_core::{Error, ErrorKind, Language, Result};
+use lea_core::{Code, Error, ErrorKind, Language, Result};
 use maud::html;
 
 type Show = fn(&Visit) -> Result<Page>;
@@ -98,8 +98,8 @@ fn failure(v: &Visit, error: &Error) -> Reply {
 
 fn with_status(mut reply: Reply, error: Option<&Error>) -> Reply {
     reply.status = error.map_or(200, |error| match error.code {
-        "not_found" | "unknown_task" => 404,
-        "stale_page" | "task_changed" | "busy" => 409,
+        Code::NotFound | Code::UnknownTask => 404,
+        Code::StalePage | Code::TaskChanged | Code::Busy => 409,
         _ if error.kind == ErrorKind::Internal => 500,
         _ => 400,
     });

@@ -4,7 +4,7 @@ use crate::desktop::{Lesson, OpenWindow};
 use crate::job::Work;
 use crate::view::{Icon, Page, Section, icon, parts};
 use crate::web::{Reply, Visit};
-use lea_core::{Error, Result, msg};
+use lea_core::{Code, Error, Result, msg};
 use maud::{Markup, html};
 
 pub fn show(v: &Visit) -> Result<Page> {
@@ -40,7 +40,7 @@ pub fn ticked_windows(v: &Visit) -> Result<Vec<String>> {
     let windows = v.fields("window");
     if windows.is_empty() {
         return Err(Error::bad_input(
-            "no_window",
+            Code::NoWindow,
             msg!("No window is ticked.", "Aucune fenêtre n'est cochée."),
             msg!("Tick those in which you will work.", "Cochez celles où vous allez travailler."),
         ));

@@ -3,7 +3,7 @@
 use crate::figures::was_cut_short;
 use crate::view::{Icon, Page, Section, icon, parts, pictures, standalone};
 use crate::web::{Reply, Visit};
-use lea_core::{Error, Message, Method, Rect, Result, StepStatus, msg};
+use lea_core::{Advice, Code, Error, Message, Method, Rect, Result, StepStatus, msg};
 use lea_store::{Pictures, RunDetails, RunStep, StoredRun};
 use maud::{Markup, html};
 
@@ -84,12 +84,9 @@ fn from_marks(run: &StoredRun) -> RunDetails {
 fn stop(v: &Visit, run: &StoredRun, details: &RunDetails) -> Markup {
     let Some(stop) = &run.record.stop else { return html! {} };
     let (step, cause, changed) = (stop.step, &stop.cause, details.changed.clone().unwrap_or_default());
-    let code = ["needs_approval", "missing_secret", "stop_key"]
-        .into_iter()
-        .find(|code| *code == stop.code)
-        .unwrap_or_default();
+    let next = Advice { text: details.next.clone().unwrap_or_default(), remedies: details.remedies.clone() };
     let cause = msg!("Stopped at step {step}. {cause}\n{changed}", "Arrêt à l'étape {step}. {cause}\n{changed}");
-    let explanation = parts::explanation(v, &Error::stopped(code, cause, details.next.clone().unwrap_or_default()));
+    let explanation = parts::explanation(v, &Error::stopped(stop.error_code().unwrap_or(Code::Internal), cause, next));
     if was_cut_short(&run.record) {
         parts::callout("calm", Icon::Pause, explanation)
     } else {

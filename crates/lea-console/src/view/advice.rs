@@ -1,6 +1,6 @@
 //! What to do after an error, for someone who has buttons rather than a command line.
 
-use lea_core::{Error, Language, Message, msg};
+use lea_core::{Code, Error, Language, Message, Remedy, msg};
 
 const OPTIONS: [(&str, &str, &str); 7] = [
     ("--again", "Start afresh", "Repartir de zéro"),
@@ -14,34 +14,45 @@ const OPTIONS: [(&str, &str, &str); 7] = [
 
 pub fn next_step(Error { code, next, .. }: &Error) -> Message {
     match *code {
-        "task_exists" => msg!("Choose another name.", "Choisissez un autre nom."),
-        "unknown_task" | "unknown_row" => crate::web::Visit::not_found().next,
-        "task_changed" => crate::web::Visit::stale().next,
-        "bad_task" => msg!("Nothing was changed.", "Rien n'a été modifié."),
-        "needs_approval" => msg!(
+        Code::TaskExists => msg!("Choose another name.", "Choisissez un autre nom."),
+        Code::UnknownTask | Code::UnknownRow => crate::web::Visit::not_found().next.text,
+        Code::TaskChanged => crate::web::Visit::stale().next.text,
+        Code::BadTask => msg!("Nothing was changed.", "Rien n'a été modifié."),
+        Code::NeedsApproval => msg!(
             "If that is what you want, approve it on the task's page.",
             "Si c'est bien ce que vous voulez, approuvez-le sur la page de la tâche."
         ),
-        "missing_secret" => msg!(
+        Code::MissingSecret => msg!(
             "Type it in the form, or store it under the task's parameters.",
             "Tapez-le dans le formulaire, ou enregistrez-le dans les paramètres de la tâche."
         ),
-        "missing_column" if next.to_string().contains("--set") => msg!(
+        Code::MissingColumn if next.remedies.contains(&Remedy::BindColumns) => msg!(
             "Name a column after each parameter, or give every row the same value below.",
             "Donnez à une colonne le nom de chaque paramètre, ou donnez ci-dessous une même valeur à toutes les lignes."
         ),
-        "rows_left" => {
+        Code::RowsLeft => {
             msg!("Open the batch to see why, and to settle them.", "Ouvrez le lot pour voir pourquoi, et les trancher.")
         }
-        "not_earned" => msg!(
+        Code::NotEarned => msg!(
             "Go on doing it while she watches: she will propose it.",
             "Continuez à la faire pendant qu'elle observe : elle le proposera."
         ),
-        "stop_key" => msg!(
+        Code::StopKey => msg!(
             "She sends nothing for two minutes, unless you lift the stop.",
             "Elle n'envoie rien pendant deux minutes, sauf si vous levez l'arrêt."
         ),
-        _ => for_pages(next),
+        _ => for_pages(&next.worded(remedy)),
+    }
+}
+
+fn remedy(remedy: &Remedy) -> Message {
+    match remedy {
+        Remedy::ChooseSheet => msg!("Name one under « Sheet ».", "Indiquez-en une sous « Feuille »."),
+        Remedy::OpenOrNameWindow { list } | Remedy::NarrowWindow { list } => msg!(
+            "Open the application, or choose one of these under « Window »:{list}",
+            "Ouvrez l'application, ou choisissez l'une de celles-ci sous « Fenêtre » :{list}"
+        ),
+        _ => Message::default(),
     }
 }
 

@@ -4,7 +4,7 @@ use super::Reply;
 use crate::state::{State, locked};
 use axum::body::Bytes;
 use axum::http::request::Parts;
-use lea_core::{Error, Language, Message, Result, msg};
+use lea_core::{Code, Error, Language, Message, Result, msg};
 use lea_store::Vault;
 use std::cell::OnceCell;
 use std::sync::Arc;
@@ -103,7 +103,7 @@ impl Visit {
 
     pub fn stale() -> Error {
         Error::bad_input(
-            "stale_page",
+            Code::StalePage,
             msg!(
                 "This page was out of date, so nothing was done.",
                 "Cette page n'était plus à jour : rien n'a été fait."
@@ -117,7 +117,7 @@ impl Visit {
 
     pub fn not_found() -> Error {
         Error::bad_input(
-            "not_found",
+            Code::NotFound,
             msg!("There is nothing at this address.", "Il n'y a rien à cette adresse."),
             msg!(
                 "It may have been renamed or deleted, or have expired.",

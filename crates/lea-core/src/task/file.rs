@@ -2,7 +2,7 @@
 
 use super::{Action, Effect, Hints, ParameterKind, Step, Target, Task, Weights};
 use crate::text::{one_line, same_name};
-use crate::{Error, Message, Pattern, Result, msg};
+use crate::{Code, Error, Message, Pattern, Remedy, Result, msg};
 
 const MAX_STEPS: usize = 5000;
 const MAX_PARAMETERS: usize = 1000;
@@ -34,7 +34,7 @@ impl Task {
             && version > Task::VERSION.into()
         {
             return Err(Error::bad_input(
-                "newer_task",
+                Code::NewerTask,
                 msg!(
                     "This task was written by a newer Léa (format {version}).",
                     "Cette tâche a été écrite par une version plus récente de Léa (format {version})."
@@ -51,7 +51,7 @@ impl Task {
             return Ok(());
         }
         Err(Error::bad_input(
-            "bad_name",
+            Code::BadName,
             msg!(
                 "A task's name takes 1 to {MAX_NAME} characters, on one line.",
                 "Le nom d'une tâche compte 1 à {MAX_NAME} caractères, sur une ligne."
@@ -276,12 +276,9 @@ fn is_small(target: &Target) -> bool {
 
 fn broken(detail: Message) -> Error {
     Error::bad_input(
-        "bad_task",
+        Code::BadTask,
         msg!("The task is not valid: {detail}.", "La tâche n'est pas valide : {detail}."),
-        msg!(
-            "Correct it and try again; `lea show NAME --toml` prints a valid one.",
-            "Corrigez-la et réessayez ; `lea show NOM --toml` en affiche une valide."
-        ),
+        Remedy::CorrectTaskText,
     )
 }
 
@@ -370,7 +367,7 @@ mod tests {
             damaged[random.usize(..lines.len())] = lines[random.usize(..lines.len())];
             match Task::from_toml(&damaged.join("\n")) {
                 Ok(task) => assert_eq!(Task::from_toml(&task.to_toml().unwrap()).unwrap().in_words(), task.in_words()),
-                Err(error) => assert_eq!(error.code, "bad_task"),
+                Err(error) => assert_eq!(error.code, Code::BadTask),
             }
         }
     }

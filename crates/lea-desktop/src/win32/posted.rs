@@ -5,7 +5,7 @@ use super::tree::is_classic;
 use super::windows::Handle;
 use crate::timing::NOTCH_MS;
 use crate::{InputEvent, PostCapabilities, refusal};
-use lea_core::{Error, Point, Result, msg};
+use lea_core::{Code, Error, Point, Result, msg};
 use std::thread::sleep;
 use std::time::Duration;
 use windows::Win32::UI::WindowsAndMessaging::{WHEEL_DELTA, WM_MOUSEHWHEEL, WM_MOUSEMOVE, WM_MOUSEWHEEL};
@@ -77,7 +77,7 @@ fn deliver(control: Handle, message: u32, first: usize, Point { x, y }: Point) -
 
 fn needs_foreground() -> Error {
     Error::stopped(
-        "needs_foreground",
+        Code::NeedsForeground,
         msg!(
             "On Windows, clicks and keys only reach a window that is in front.",
             "Sous Windows, les clics et les touches n'atteignent qu'une fenêtre au premier plan."

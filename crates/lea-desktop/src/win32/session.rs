@@ -1,9 +1,9 @@
 //! Whether this session has a screen that Léa may use, and whether a window is within her rights.
 
 use super::windows::Handle;
-use crate::{SECURE_DESKTOP, Window, locked};
+use crate::{Window, locked};
 use lea_core::text::one_line;
-use lea_core::{Error, Rect, Result, msg};
+use lea_core::{Code, Error, Rect, Result, msg};
 use std::collections::HashSet;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
@@ -127,7 +127,7 @@ fn state() -> State {
 fn verdict(state: State, has_input: bool) -> Result<()> {
     let (code, cause, next) = match state {
         State { is_disconnected: true, .. } => (
-            "screen_unavailable",
+            Code::ScreenUnavailable,
             msg!(
                 "This Windows session is disconnected, and has no screen.",
                 "Cette session Windows est déconnectée, et n'a pas d'écran."
@@ -138,12 +138,12 @@ fn verdict(state: State, has_input: bool) -> Result<()> {
             ),
         ),
         State { is_locked: true, .. } => (
-            "screen_unavailable",
+            Code::ScreenUnavailable,
             msg!("Windows is locked. Léa sends nothing there.", "Windows est verrouillé. Léa n'y envoie rien."),
             msg!("Unlock it yourself, then run again.", "Déverrouillez-le vous-même, puis relancez."),
         ),
         _ if !has_input => (
-            SECURE_DESKTOP,
+            Code::SecureDesktop,
             msg!(
                 "Windows shows a protected screen: a request for administrator rights, Ctrl+Alt+Del or a screen saver.",
                 "Windows affiche un écran protégé : une demande de droits d'administrateur, Ctrl+Alt+Suppr ou un écran de veille."
@@ -160,7 +160,7 @@ fn verdict(state: State, has_input: bool) -> Result<()> {
 
 pub fn unavailable() -> Error {
     Error::stopped(
-        "screen_unavailable",
+        Code::ScreenUnavailable,
         msg!(
             "Windows refuses Léa the screen, the pointer or the keyboard.",
             "Windows refuse à Léa l'écran, le pointeur ou le clavier."
@@ -174,7 +174,7 @@ pub fn unavailable() -> Error {
 
 fn no_desktop() -> Error {
     Error::bad_input(
-        "no_display",
+        Code::NoDisplay,
         msg!(
             "Léa was started as a service or from afar, with no desktop.",
             "Léa a été lancée comme service ou à distance, sans bureau."
@@ -189,7 +189,7 @@ fn no_desktop() -> Error {
 fn elevated(window: &Window) -> Error {
     let title = one_line(&window.title);
     Error::stopped(
-        "elevated",
+        Code::Elevated,
         msg!(
             "« {title} » runs as administrator, so Windows lets Léa neither hear nor drive it.",
             "« {title} » s'exécute en tant qu'administrateur : Windows ne laisse Léa ni l'écouter ni la piloter."
@@ -212,8 +212,8 @@ mod tests {
                 (State { is_disconnected: bits & 1 != 0, is_locked: bits & 2 != 0 }, bits & 4 == 0);
             let expected = match bits {
                 0 => Ok(()),
-                4 => Err(SECURE_DESKTOP),
-                _ => Err("screen_unavailable"),
+                4 => Err(Code::SecureDesktop),
+                _ => Err(Code::ScreenUnavailable),
             };
             assert_eq!(verdict(state, has_input).map_err(|error| error.code), expected);
         }

@@ -61,7 +61,7 @@ mod tests {
         let check = |variables: &[(&str, &str)], expected: std::result::Result<&str, &str>| {
             let variable =
                 |name: &str| variables.iter().find(|(set, _)| *set == name).map(|(_, value)| value.to_string());
-            assert_eq!(X11Backend.session_display(&variable).as_deref().map_err(|error| error.code), expected);
+            assert_eq!(X11Backend.session_display(&variable).as_deref().map_err(|error| error.code.as_str()), expected);
         };
         check(&[], Err("no_display"));
         check(&[("XDG_SESSION_TYPE", "tty")], Err("no_display"));

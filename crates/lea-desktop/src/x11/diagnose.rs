@@ -40,7 +40,7 @@ fn accessibility(link: &Link) -> Finding {
             )),
         ),
     };
-    Finding { part: "accessibility", ok: true, detail, fix }
+    Finding { part: "accessibility", ok: true, detail, fix: fix.map(Into::into) }
 }
 
 fn finding(part: &'static str, detail: Outcome<Message>) -> Finding {
@@ -64,7 +64,7 @@ fn window_manager(link: &Link) -> Outcome<Finding> {
             "If dialogs do not get the keyboard, start one, such as Openbox.",
             "Si les boîtes de dialogue ne reçoivent pas le clavier, lancez-en un, comme Openbox."
         );
-        return Ok(Finding { part, ok: true, detail, fix: Some(fix) });
+        return Ok(Finding { part, ok: true, detail, fix: Some(fix.into()) });
     };
     let name = Title::ask(link, manager)?.read()?;
     Ok(finding(part, Ok(msg!("{name} manages the windows.", "{name} gère les fenêtres."))))

@@ -1,6 +1,6 @@
 //! Everything that can go wrong here, in words for people.
 
-use lea_core::{Error, msg};
+use lea_core::{Code, Error, msg};
 use x11rb::errors::{ConnectError, ConnectionError, ParseError, ReplyError, ReplyOrIdError};
 
 /// An [`Error`] that `?` can build from the errors of `x11rb`.
@@ -20,7 +20,7 @@ pub fn unless_gone<T>(reply: Result<T, ReplyError>) -> Outcome<Option<T>> {
 
 pub fn no_display() -> Failure {
     Failure(Error::bad_input(
-        "no_display",
+        Code::NoDisplay,
         msg!("There is no display: DISPLAY is not set.", "Aucun affichage : DISPLAY n'est pas défini."),
         msg!(
             "Run Léa from a graphical X11 session, or set DISPLAY to name one, as in `DISPLAY=:0`.",
@@ -31,7 +31,7 @@ pub fn no_display() -> Failure {
 
 pub fn unreachable_display(name: &str, reason: &ConnectError) -> Failure {
     Failure(Error::bad_input(
-        "display_unreachable",
+        Code::DisplayUnreachable,
         msg!(
             "Cannot connect to the display `{name}` ({reason}).",
             "Impossible de se connecter à l'affichage `{name}` ({reason})."
@@ -45,7 +45,7 @@ pub fn unreachable_display(name: &str, reason: &ConnectError) -> Failure {
 
 pub fn wayland() -> Failure {
     Failure(Error::bad_input(
-        "wayland",
+        Code::Wayland,
         msg!(
             "This is a Wayland session, where Léa can neither see nor drive other windows.",
             "Ceci est une session Wayland : Léa ne peut ni y voir ni y piloter les autres fenêtres."
@@ -59,7 +59,7 @@ pub fn wayland() -> Failure {
 
 pub fn missing_extension(name: &str) -> Failure {
     Failure(Error::bad_input(
-        "missing_extension",
+        Code::MissingExtension,
         msg!("The X server lacks the {name} extension.", "Il manque l'extension {name} au serveur X."),
         msg!(
             "Turn it on in the server's configuration, or start the server with `+extension {name}`.",
@@ -70,7 +70,7 @@ pub fn missing_extension(name: &str) -> Failure {
 
 pub fn unsupported_depth(depth: u8) -> Failure {
     Failure(Error::bad_input(
-        "unsupported_depth",
+        Code::UnsupportedDepth,
         msg!(
             "Léa cannot read this window's {depth}-bit colours.",
             "Léa ne sait pas lire les couleurs sur {depth} bits de cette fenêtre."
@@ -81,7 +81,7 @@ pub fn unsupported_depth(depth: u8) -> Failure {
 
 pub fn no_key_for(name: impl std::fmt::Display) -> Failure {
     Failure(Error::bad_input(
-        "untypable",
+        Code::Untypable,
         msg!(
             "The keyboard layout has no key for `{name}`, and no free key to give it.",
             "La disposition du clavier n'a pas de touche pour `{name}`, ni de touche libre à lui donner."
@@ -95,7 +95,7 @@ pub fn no_key_for(name: impl std::fmt::Display) -> Failure {
 
 pub fn display_lost() -> Failure {
     Failure(Error::stopped(
-        "display_lost",
+        Code::DisplayLost,
         msg!("The connection to the display was lost.", "La connexion à l'affichage a été perdue."),
         msg!(
             "Open the session again, and check what the application kept before you start over.",

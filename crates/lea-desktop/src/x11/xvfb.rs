@@ -2,7 +2,7 @@
 
 use crate::PrivateDisplay;
 use crate::host::{Process, find_program};
-use lea_core::{Error, Result, msg};
+use lea_core::{Code, Error, Result, msg};
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
@@ -59,7 +59,7 @@ fn write_cookie(folder: &Path) -> Result<PathBuf> {
 
 fn no_xvfb() -> Error {
     Error::bad_input(
-        "no_xvfb",
+        Code::NoXvfb,
         msg!(
             "A private X display is needed here, and Xvfb is missing or does not start.",
             "Il faut ici un écran X privé, et Xvfb est absent ou ne démarre pas."

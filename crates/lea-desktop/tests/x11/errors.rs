@@ -1,5 +1,5 @@
 use crate::support::Stage;
-use lea_core::{ErrorKind, Language, Point};
+use lea_core::{Code, ErrorKind, Language, Point};
 use lea_desktop::{diagnose_display, open_display};
 use lea_testkit::{Display, patience};
 use std::sync::mpsc::RecvTimeoutError;
@@ -9,7 +9,7 @@ use std::thread;
 fn a_display_that_cannot_be_used_is_refused_with_the_reason() {
     let check = |name: &str, code: &str, named: &str| {
         let error = open_display(name).err().unwrap();
-        assert_eq!((error.kind, error.code), (ErrorKind::BadInput, code));
+        assert_eq!((error.kind, error.code.as_str()), (ErrorKind::BadInput, code));
         assert!(
             error.cause.text(Language::English).contains(named) && error.cause.text(Language::French).contains(named)
         );
@@ -34,7 +34,7 @@ fn the_diagnosis_names_each_part_and_how_to_mend_it() {
 
     let findings = diagnose_display(Display::start_bare(&["-extension", "RECORD"]).name());
     assert!(findings[2].ok && !findings[4].ok);
-    assert!(findings[4].fix.as_ref().unwrap().to_string().contains("+extension RECORD"));
+    assert!(findings[4].fix.as_ref().unwrap().text.to_string().contains("+extension RECORD"));
 }
 
 #[test]
@@ -45,7 +45,7 @@ fn a_lost_display_stops_every_call() {
     let waited = (0..1000).find_map(|_| desktop.wait_for_change(patience()).err());
     let moved = desktop.move_pointer(Point::new(1, 1)).err();
     for error in [waited, moved, desktop.windows().err(), desktop.focused().err(), desktop.check_typable("a").err()] {
-        assert_eq!(error.map(|error| (error.kind, error.code)), Some((ErrorKind::Stopped, "display_lost")));
+        assert_eq!(error.map(|error| (error.kind, error.code)), Some((ErrorKind::Stopped, Code::DisplayLost)));
     }
     assert_eq!(listening.events.recv_timeout(patience()).err(), Some(RecvTimeoutError::Disconnected));
 }
@@ -61,7 +61,7 @@ fn one_lea_at_a_time_holds_the_input() {
         });
         let refusals = attempts.iter().filter_map(|attempt| attempt.as_ref().err());
         assert_eq!(
-            refusals.map(|error| (error.kind, error.code)).collect::<Vec<_>>(),
+            refusals.map(|error| (error.kind, error.code.as_str())).collect::<Vec<_>>(),
             [(ErrorKind::BadInput, "busy"); 3]
         );
     }

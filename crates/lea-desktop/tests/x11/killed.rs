@@ -1,7 +1,7 @@
 //! The test program starts itself as the Léa to kill.
 
 use crate::support::Stage;
-use lea_core::{Button, Modifiers, Point};
+use lea_core::{Button, Code, Modifiers, Point};
 use lea_desktop::{Event, Pace};
 use lea_testkit::{Display, patience, wait_for, wait_until};
 use std::env;
@@ -29,7 +29,7 @@ fn a_kill_at_any_moment_leaves_nothing_down_and_the_next_lea_tidies_up() {
         wait_until("the victim to be at work", || {
             listening.events.try_iter().any(|heard| matches!(heard.event, Event::Typed(_) | Event::Pressed { .. }))
         });
-        assert_eq!(stage.desktop.lock_input().err().map(|error| error.code), Some("busy"));
+        assert_eq!(stage.desktop.lock_input().err().map(|error| error.code), Some(Code::Busy));
         sleep(Duration::from_micros(random.u64(..40_000)));
         stage.display.kill(victim);
 

@@ -107,7 +107,7 @@ fn a_click_is_refused_off_the_screen_and_during_a_drag_by_someone_else() {
         stage
             .desktop
             .click(at, Button::Left, 1, Modifiers::NONE, Pace::Careful)
-            .map_err(|error| (error.kind, error.code))
+            .map_err(|error| (error.kind, error.code.as_str()))
     };
     let before = stage.desktop.pointer();
     assert_eq!(refusal(Point::new(1280, 10)), Err((ErrorKind::Stopped, "off_screen")));

@@ -1,5 +1,5 @@
 use crate::support::{App, Stage, TOOLKITS};
-use lea_core::ErrorKind;
+use lea_core::{Code, ErrorKind};
 use lea_testkit::wait_until;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::time::Duration;
@@ -181,7 +181,7 @@ fn nothing_is_typed_of_a_text_that_cannot_be() {
     let refusal = |text| {
         let error = stage.desktop.type_text(text, Duration::ZERO, &mut || true).unwrap_err();
         assert_eq!(stage.desktop.check_typable(text), Err(error.clone()));
-        assert_eq!((error.kind, error.code), (ErrorKind::BadInput, "untypable"));
+        assert_eq!((error.kind, error.code), (ErrorKind::BadInput, Code::Untypable));
         error.cause.to_string()
     };
     assert!(refusal("ab\u{7}c").contains("U+0007"));

@@ -1,7 +1,7 @@
 //! Reading a JSON object that an agent wrote, with errors that name the field.
 
 use super::messages::quoted;
-use lea_core::{Error, Message, Result};
+use lea_core::{Code, Error, Message, Result};
 use serde_json::{Map, Value};
 
 pub struct Fields {
@@ -96,7 +96,7 @@ impl Fields {
 
 fn malformed(cause: String) -> Error {
     Error::bad_input(
-        "malformed",
+        Code::Malformed,
         Message::untranslated(cause),
         Message::untranslated("Nothing was sent. Correct it and call again."),
     )

@@ -5,7 +5,7 @@ use super::session_state::{Notes, hash};
 use crate::replay::Services;
 use crate::replay::halt::Halt;
 use lea_core::audit::{Entry, Event};
-use lea_core::{Error, Message, msg};
+use lea_core::{Code, Error, Message, msg};
 use serde::{Deserialize, Serialize};
 use std::hash::{BuildHasher, RandomState};
 use std::time::{Duration, Instant, SystemTime};
@@ -80,11 +80,11 @@ impl Consent<'_> {
                 "Show this to your user. Only after they say yes, send the step again with `confirm: true` and `accord: \"{token}\"`."
             );
             let cause = format!("{void}This reaches a third party, and was not done. {words}");
-            return withheld(refuse("needs_accord", cause, &next), Some((token, words.clone())));
+            return withheld(refuse(Code::NeedsAccord, cause, &next), Some((token, words.clone())));
         } else if rules.confirms && !confirm {
             let next = "If that is what your user wants, send the step again with `confirm: true`.";
             return withheld(
-                refuse("needs_confirm", format!("This is guarded, and was not done. {words}"), next),
+                refuse(Code::NeedsConfirm, format!("This is guarded, and was not done. {words}"), next),
                 None,
             );
         } else if asks_person && let Err(halt) = self.ask_person(words) {
@@ -125,6 +125,10 @@ impl Consent<'_> {
 }
 
 pub fn declined() -> Error {
-    refuse("declined", "The person did not say yes, and it was not done.", "Do not try again unless they ask you to.")
-        .error
+    refuse(
+        Code::Declined,
+        "The person did not say yes, and it was not done.",
+        "Do not try again unless they ask you to.",
+    )
+    .error
 }

@@ -11,7 +11,7 @@ use crate::replay::halt::Attempt;
 use crate::replay::pace::is_browser;
 use crate::replay::stage::Stage;
 use lea_core::text::speaks_of_error;
-use lea_core::{Element, Rect, Role, States};
+use lea_core::{Code, Element, Rect, Role, States};
 use lea_desktop::Tree;
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -96,9 +96,9 @@ impl Stage<'_> {
             match (expect, objection) {
                 // What held already proves nothing alone.
                 (Some(expect), _) if unmet.is_none() && before.unmet.is_some() && !is_belied(expect) => Some(Ok(())),
-                (_, Some(cause)) => {
-                    waited.filter(|waited| *waited >= AFTERMATH).map(|_| Err(refuse("contradicted", cause, LOOK_AGAIN)))
-                }
+                (_, Some(cause)) => waited
+                    .filter(|waited| *waited >= AFTERMATH)
+                    .map(|_| Err(refuse(Code::Contradicted, cause, LOOK_AGAIN))),
                 _ if unmet.is_some() || seen.is_under_way() => None,
                 _ => waited
                     .filter(|waited| seen.has_message() || seen.is_empty() || *waited >= AFTERMATH)
@@ -243,7 +243,7 @@ impl Stage<'_> {
 
 pub fn missed(Unmet { why, is_contradicted }: &Unmet, has_changed: bool) -> crate::replay::halt::Halt {
     match *is_contradicted && has_changed {
-        true => refuse("contradicted", format!("The expectation is not met: {why}."), LOOK_AGAIN),
+        true => refuse(Code::Contradicted, format!("The expectation is not met: {why}."), LOOK_AGAIN),
         false => unseen(&format!("the expectation is not met: {why}")),
     }
 }

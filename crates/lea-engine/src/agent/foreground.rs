@@ -4,7 +4,7 @@ use crate::perception::snapshot::WindowSet;
 use crate::replay::Services;
 use crate::replay::halt::Attempt;
 use crate::replay::vigil::Vigil;
-use lea_core::Point;
+use lea_core::{Code, Point};
 use lea_desktop::{Event, InputLock, WindowId};
 use std::time::{Duration, Instant};
 
@@ -32,7 +32,7 @@ impl Foreground {
         let start = Instant::now();
         loop {
             match setup.desktop.lock_input() {
-                Err(error) if error.code == "busy" && start.elapsed() < QUEUEING => setup.brake.check()?,
+                Err(error) if error.code == Code::Busy && start.elapsed() < QUEUEING => setup.brake.check()?,
                 lock => return Ok(lock.inspect(|_| vigil.rule(setup.desktop, &setup.brake))?),
             }
             std::thread::sleep(Duration::from_millis(50));

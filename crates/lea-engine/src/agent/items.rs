@@ -5,7 +5,7 @@ use super::plan::DISABLED;
 use super::selector::{NOT_FOUND, Resolver, exactly, same_caption};
 use crate::replay::halt::{Attempt, Halt};
 use crate::replay::stage::Stage;
-use lea_core::{Element, Point, Rect, Role};
+use lea_core::{Code, Element, Point, Rect, Role};
 use lea_vision::same_row;
 
 const MOST_OPTIONS_TOLD: usize = 30;
@@ -33,9 +33,11 @@ fn item(stage: &Stage, owner: Option<&Element>, name: &str) -> Attempt<Option<El
                 "Use one of those names.",
             ))
         }
-        _ => {
-            Err(refuse("ambiguous", format!("{} is there more than once.", quoted(name)), "Open the list, and `look`."))
-        }
+        _ => Err(refuse(
+            Code::Ambiguous,
+            format!("{} is there more than once.", quoted(name)),
+            "Open the list, and `look`.",
+        )),
     }
 }
 
@@ -75,7 +77,7 @@ pub fn among_group(resolver: &mut Resolver, group: Option<&Element>, option: &st
         found.retain(is_under);
         if found.is_empty() {
             let cause = format!("{} is not an option of the {}.", quoted(option), described(group));
-            return Err(refuse("wrong_action", cause, "Name its own group, or leave `target` out."));
+            return Err(refuse(Code::WrongAction, cause, "Name its own group, or leave `target` out."));
         }
     }
     let element =
@@ -88,7 +90,7 @@ pub fn among_group(resolver: &mut Resolver, group: Option<&Element>, option: &st
 
 fn not_an_option(element: &Element) -> Halt {
     refuse(
-        "wrong_action",
+        Code::WrongAction,
         format!("The {} is not an option.", described(element)),
         "Name a list as `target`, or use `click`.",
     )

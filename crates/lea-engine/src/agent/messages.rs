@@ -2,7 +2,7 @@
 
 use crate::replay::halt::{self, Halt};
 use lea_core::text::one_line;
-use lea_core::{Element, Error, Message, StepStatus};
+use lea_core::{Advice, Code, Element, Error, Message, Remedy, StepStatus};
 
 const LONGEST_NAME: usize = 200;
 pub const LOOK_AGAIN: &str = "Call `look` to see how the window stands before you send anything more.";
@@ -35,46 +35,64 @@ pub fn described(element: &Element) -> String {
     format!("{} {}", element.role.name(), quoted(&element.name))
 }
 
-pub fn refuse(code: &'static str, cause: impl Into<String>, next: &str) -> Halt {
+pub fn refuse(code: Code, cause: impl Into<String>, next: &str) -> Halt {
     halt::refuse(code, Message::untranslated(cause.into()), Message::untranslated(next))
 }
 
 pub fn unseen(cause: &str) -> Halt {
     Halt {
         mark: StepStatus::Unverified,
-        ..refuse("effect_not_seen", format!("The input was sent once, and {cause}."), LOOK_AGAIN)
+        ..refuse(Code::EffectNotSeen, format!("The input was sent once, and {cause}."), LOOK_AGAIN)
     }
 }
 
 pub fn hidden() -> Halt {
     let next = "Bring it back with `foreground: true` and a `focus` step that has no target, or ask the person to.";
-    refuse("window_hidden", "The window is minimised, or on another workspace.", next)
+    refuse(Code::WindowHidden, "The window is minimised, or on another workspace.", next)
 }
 
-pub fn about_hwnd(error: Error) -> Error {
-    Error { next: Message::untranslated(error.next.to_string().replace("--window", "`hwnd`")), ..error }
+/// An agent has tools, and can ask the person for the rest.
+pub fn advice(advice: &Advice) -> String {
+    let word = |remedy: &Remedy| match remedy {
+        Remedy::OpenOrNameWindow { list } => format!("Open the application, or name one of these with `hwnd`:{list}"),
+        Remedy::NarrowWindow { list } => format!("Name one with `hwnd`, by its number or more of its title:{list}"),
+        Remedy::Diagnose => "Ask the person to run `lea doctor`.".to_owned(),
+        Remedy::ListAllowedWindows => "Work in another window: only an administrator can allow this one.".to_owned(),
+        Remedy::UseSecretInstead => "Ask the person to enter the password.".to_owned(),
+        _ => "Tell the person, who can see to it.".to_owned(),
+    };
+    advice.worded(|remedy| Message::untranslated(word(remedy))).to_string()
 }
 
 /// Replay's refusals speak of tasks and runs. This gives an agent's code and next step for them.
 pub fn for_agents(error: Error) -> Error {
     let (code, next) = match error.code {
-        "taken_over" | "input_held" | "person_busy" => (
-            "interrupted_by_user",
+        Code::TakenOver | Code::InputHeld | Code::PersonBusy => (
+            Code::InterruptedByUser,
             "The person took over (interrupted_by_user). Ask them before you go on, then call `look`.",
         ),
-        "stop_key" => (
-            "emergency_stop",
+        Code::StopKey => (
+            Code::EmergencyStop,
             "The person stopped Léa (emergency_stop). Do not try again; tell them where things stand.",
         ),
-        "interrupted" => ("cancelled", LOOK_AGAIN),
-        "unexpected_dialog" => (error.code, "Call `look` to read the dialog."),
+        Code::Interrupted => (Code::Cancelled, LOOK_AGAIN),
+        Code::UnexpectedDialog => (error.code, "Call `look` to read the dialog."),
         // Those written for agents are in English alone.
-        _ if error.next.text(lea_core::Language::French) == error.next.to_string() => return error,
-        "busy" | "not_allowed" | "password_manager" | "screen_unavailable" | "internal" | "no_display" => return error,
+        _ if error.next.remedies.is_empty()
+            && error.next.text.text(lea_core::Language::French) == error.next.text.to_string() =>
+        {
+            return error;
+        }
+        Code::Busy
+        | Code::NotAllowed
+        | Code::PasswordManager
+        | Code::ScreenUnavailable
+        | Code::Internal
+        | Code::NoDisplay => return error,
         _ => (error.code, LOOK_AGAIN),
     };
     let cause = error.cause.to_string().replace(['✓', '✔'], "√").replace(['✗', '✘'], "×");
-    Error { code, cause: Message::untranslated(cause), next: Message::untranslated(next), ..error }
+    Error { code, cause: Message::untranslated(cause), next: Message::untranslated(next).into(), ..error }
 }
 
 #[cfg(test)]

@@ -40,7 +40,7 @@ use crate::replay::Services;
 use crate::replay::stage::Scenery;
 use crate::replay::vigil::Vigil;
 use lea_core::audit::{Entry, Event};
-use lea_core::{Result, Task, msg};
+use lea_core::{Code, Result, Task, msg};
 use lea_desktop::{BackgroundDesktop, Window};
 use std::time::{Duration, Instant};
 use to_task::History;
@@ -145,9 +145,9 @@ impl Agent {
 
 /// Léa's own questions to the person are out of an agent's reach.
 fn allowed_window(setup: &Services, name: &str) -> Result<NamedWindow> {
-    let named = find_window(setup.desktop, name).map_err(messages::about_hwnd)?;
+    let named = find_window(setup.desktop, name)?;
     if ["lea", "lea.exe"].contains(&named.window.program.to_lowercase().as_str()) {
-        return Err(messages::refuse("not_allowed", "That window is Léa's own.", "Leave it to the person.").error);
+        return Err(messages::refuse(Code::NotAllowed, "That window is Léa's own.", "Leave it to the person.").error);
     }
     setup.warden.allows(&named.window).map(|()| named)
 }

@@ -13,14 +13,14 @@ use crate::replay::cue::Pin;
 use crate::replay::halt::Attempt;
 use crate::replay::stage::Stage;
 use lea_core::text::match_key;
-use lea_core::{Element, Point, Rect, Role};
+use lea_core::{Code, Element, Point, Rect, Role};
 use lea_desktop::Window;
 use lea_vision::same_row;
 use std::time::{Duration, Instant};
 
 /// A target may still be on its way, or about to be enabled, after the step before.
 const ARRIVING: Duration = Duration::from_secs(2);
-pub const DISABLED: &str = "disabled";
+pub const DISABLED: Code = Code::Disabled;
 
 pub struct Plan {
     /// It may be simpler than what was asked: choosing a radio button is ticking it.
@@ -109,7 +109,7 @@ impl Planner<'_> {
                 let title = resolver.by_label(&path[0], &[Menu, Text, Button])?.element;
                 if !matches!(title.role, Menu | Text | Button) {
                     return Err(refuse(
-                        "wrong_action",
+                        Code::WrongAction,
                         format!("The {} is not a menu.", described(&title)),
                         LOOK_AGAIN,
                     ));
@@ -131,7 +131,7 @@ impl Planner<'_> {
         let front = || stage.snapshot.0.iter().rev().find(|capture| capture.tracked.part != WindowKind::Popup);
         let capture = element.as_ref().map_or_else(front, |element| stage.snapshot.get(element.window));
         let capture =
-            capture.ok_or_else(|| refuse("window_gone", "The window has closed.", "Call `list_windows`."))?.clone();
+            capture.ok_or_else(|| refuse(Code::WindowGone, "The window has closed.", "Call `list_windows`."))?.clone();
         check_reachable(stage, &capture, &elements)?;
         let (element, holds) = match element {
             Some(element) => suit(stage, &capture, &act, element).map(|(element, holds)| (Some(element), holds))?,

@@ -9,7 +9,7 @@ use crate::perception::snapshot::{WindowCapture, WindowKind};
 use crate::replay::halt::Attempt;
 use crate::replay::refusal;
 use crate::replay::stage::Stage;
-use lea_core::{Element, Point, Rect, Role, Wording};
+use lea_core::{Code, Element, Point, Rect, Role, Wording};
 use lea_desktop::{WindowId, WindowRole};
 use lea_vision::disclosure;
 
@@ -20,7 +20,7 @@ const LONGEST_PROMPT: usize = 25;
 pub fn suit(stage: &Stage, capture: &WindowCapture, act: &Act, mut element: Element) -> Attempt<(Element, bool)> {
     use Role::*;
     let (states, what) = (element.states, described(&element));
-    let unsuited = |why: &str, next: &str| Err(refuse("wrong_action", format!("The {what} {why}."), next));
+    let unsuited = |why: &str, next: &str| Err(refuse(Code::WrongAction, format!("The {what} {why}."), next));
     let is_document = |element: &Element| {
         let view = stage.perception.view(capture);
         view.control_at(capture.inside(element.at()))
@@ -113,7 +113,7 @@ pub fn check_reachable(stage: &Stage, capture: &WindowCapture, elements: &[Eleme
     };
     if let Some(dialog) = stage.snapshot.0.iter().rev().take_while(|over| over.id() != capture.id()).find(blocks) {
         return Err(refuse(
-            "dialog_open",
+            Code::DialogOpen,
             format!("The dialog {} is in front.", quoted(dialog.title())),
             "Call `look`, and answer it first.",
         ));
@@ -128,7 +128,11 @@ pub fn check_reachable(stage: &Stage, capture: &WindowCapture, elements: &[Eleme
     if !has_tree && stage.is_unavailable(capture) {
         Err(refusal::screen_unavailable())
     } else if own.len() <= LONGEST_PROMPT && if has_tree { told() } else { read(capture).kind }.is_security() {
-        Err(refuse("security_dialog", "This is a security prompt, which only a person may answer.", "Ask the person."))
+        Err(refuse(
+            Code::SecurityDialog,
+            "This is a security prompt, which only a person may answer.",
+            "Ask the person.",
+        ))
     } else {
         Ok(())
     }

@@ -3,7 +3,7 @@
 use super::messages::for_agents;
 use super::route::Route;
 use super::snapshot_text::Picture;
-use lea_core::{Error, Message, StepStatus};
+use lea_core::{Code, Error, Message, StepStatus};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -87,16 +87,16 @@ impl Report {
             Some(last) if done > 0 => format!(" The steps before step {} are done: leave them out.", last.step),
             _ => String::new(),
         };
-        format!("{}{behind}", error.next).replace('\n', ";")
+        format!("{}{behind}", super::messages::advice(&error.next)).replace('\n', ";")
     }
 
     pub fn json(&self) -> Value {
         let mut json =
             json!({"status": self.status(), "steps": self.steps, "not_run": self.not_run, "next": self.next()});
         if let Some(Error { code, cause, next, .. }) = &self.error {
-            json["error"] = json!({"code": code, "cause": cause.to_string(), "next": next.to_string()});
-            if ["interrupted_by_user", "emergency_stop"].contains(code) {
-                json[code] = true.into();
+            json["error"] = json!({"code": code, "cause": cause.to_string(), "next": super::messages::advice(next)});
+            if [Code::InterruptedByUser, Code::EmergencyStop].contains(code) {
+                json[code.as_str()] = true.into();
             }
         }
         if let Some((token, _)) = &self.offer {

@@ -7,13 +7,13 @@ use super::snapshot_text::line;
 use crate::perception::snapshot::Snapshot;
 use crate::replay::halt::{Attempt, Halt};
 use lea_core::text::{fold, match_key, same_name, similarity};
-use lea_core::{Element, Point, Rect, Role};
+use lea_core::{Code, Element, Point, Rect, Role};
 use lea_desktop::Window;
 
 const NEGATIONS: &str =
     "no not non never without except excluding excl don t dont ne n pas sans sauf hors jamais aucun aucune ni";
 const MOST_CANDIDATES: usize = 8;
-pub const NOT_FOUND: &str = "not_found";
+pub const NOT_FOUND: Code = Code::NotFound;
 
 pub struct Resolver<'a> {
     pub window: &'a Window,
@@ -41,7 +41,7 @@ impl Resolver<'_> {
             Selector::Point(..) if self.page.is_scale_in_doubt => {
                 let cause =
                     "The last picture and the last look have different scales, so a point could mean two places.";
-                return Err(refuse("stale", cause, "Call `look`, and take the point from it."));
+                return Err(refuse(Code::Stale, cause, "Call `look`, and take the point from it."));
             }
             Selector::Point(x, y) => {
                 let scale = f64::from(self.page.scale.unwrap_or(1.0));
@@ -54,7 +54,7 @@ impl Resolver<'_> {
     /// Before a batch it must be `in_place`. The batch's own steps may then move it.
     pub fn by_number(&mut self, number: usize, in_place: bool) -> Attempt<Element> {
         let stale =
-            |why: &str| refuse("stale", format!("#{number} is stale: {why}."), "Call `look`, and use its numbers.");
+            |why: &str| refuse(Code::Stale, format!("#{number} is stale: {why}."), "Call `look`, and use its numbers.");
         let known = self
             .page
             .element_refs
@@ -109,7 +109,7 @@ impl Resolver<'_> {
         if found.len() > 1 {
             let cause =
                 format!("{} is ambiguous: {} elements fit. {}", quoted(label), found.len(), self.candidates(&found));
-            return Err(refuse("ambiguous", cause, "Name one of them by its `#N`."));
+            return Err(refuse(Code::Ambiguous, cause, "Name one of them by its `#N`."));
         }
         let element = found.remove(0);
         let note = is_partial.then(|| format!("{} was taken for the field {}.", quoted(label), quoted(&element.name)));
@@ -145,7 +145,7 @@ impl Resolver<'_> {
     /// The innermost element at a point of the window, or the bare spot. The click goes to that very point.
     fn at(&self, x: f64, y: f64) -> Attempt<Element> {
         let at = self.window.bounds.origin() + Point::new(x.floor() as i32, y.floor() as i32);
-        let outside = || refuse("outside_window", "That point is outside the window.", "Take a point from `look`.");
+        let outside = || refuse(Code::OutsideWindow, "That point is outside the window.", "Take a point from `look`.");
         let capture = self
             .snapshot
             .0

@@ -13,7 +13,8 @@ use crate::replay::cue::Pin;
 use crate::replay::rows::backdrop;
 use lea_core::text::fold;
 use lea_core::{
-    Action, Button, Effect, Format, Hints, ParameterKind, Pattern, Point, Result, Role, Step, Target, Task, WindowRef,
+    Action, Button, Code, Effect, Format, Hints, ParameterKind, Pattern, Point, Result, Role, Step, Target, Task,
+    WindowRef,
 };
 use lea_vision::{ParsedScreen, learn_at};
 
@@ -115,7 +116,7 @@ impl History {
         let Some(window) = self.window.as_ref().filter(|_| !self.is_unfinished && !steps.is_empty()) else {
             let next = "Send the whole task with `act`, and save it once its status is `success`.";
             return Err(refuse(
-                "nothing_verified",
+                Code::NothingVerified,
                 "The last batch was not verified to its end, or changed nothing.",
                 next,
             )

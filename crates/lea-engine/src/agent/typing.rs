@@ -8,7 +8,7 @@ use crate::replay::door::Input;
 use crate::replay::halt::{self, Attempt, Halt, Outcome, WRONG_VALUE};
 use crate::replay::stage::{Keyboard, Stage};
 use lea_core::text::single_spaced;
-use lea_core::{Button, Chord, Element, Format, Key, Modifiers, StepStatus};
+use lea_core::{Button, Chord, Code, Element, Format, Key, Modifiers, StepStatus};
 use lea_desktop::Request;
 use std::time::{Duration, Instant};
 
@@ -140,7 +140,7 @@ pub fn recheck(stage: &Stage, written: &[Element]) -> Attempt<()> {
         if Format::learn(&then, &now).is_none_or(|rule| matches!(rule, Format::Mask(_)) && then != now) {
             let cause =
                 format!("The {} was given {}, and now shows {}.", described(field), quoted(&then), quoted(&now));
-            return Err(refuse("value_changed", cause, LOOK_AGAIN));
+            return Err(refuse(Code::ValueChanged, cause, LOOK_AGAIN));
         }
     }
     Ok(())
@@ -150,14 +150,14 @@ fn masked() -> Halt {
     let next = "Send the rest of the batch without this step.";
     Halt {
         mark: StepStatus::Unverified,
-        ..refuse("masked", "The text was sent to a masked field, which is never read back.", next)
+        ..refuse(Code::Masked, "The text was sent to a masked field, which is never read back.", next)
     }
 }
 
 /// Replay's message would quote what may be a password.
 fn without_text(halt: Halt) -> Halt {
     match halt.error.code {
-        "effect_not_seen" | WRONG_VALUE => unseen("the text was not seen to arrive"),
+        Code::EffectNotSeen | WRONG_VALUE => unseen("the text was not seen to arrive"),
         _ => halt,
     }
 }

@@ -29,7 +29,7 @@ use crate::perception::cache::PerceptionCache;
 use crate::perception::diff::Typed;
 use crate::perception::snapshot::{TrackedWindow, WindowKind};
 use crate::prepared::windows::NamedWindow;
-use lea_core::{Chord, Error, Message, Parameter, Pattern, Result, Step, Target, Task, WindowRef, msg};
+use lea_core::{Chord, Code, Error, Message, Parameter, Pattern, Result, Step, Target, Task, WindowRef, msg};
 use lea_desktop::WindowId;
 
 pub struct Compiled {
@@ -117,7 +117,7 @@ impl Compiler<'_> {
     fn finish(mut self, name: &str, windows: &[NamedWindow]) -> Result<Compiled> {
         if self.draft.steps.is_empty() {
             return Err(Error::bad_input(
-                "nothing_recorded",
+                Code::NothingRecorded,
                 msg!(
                     "Nothing was done in the watched window, so no task was saved.",
                     "Rien n'a été fait dans la fenêtre observée : aucune tâche n'est enregistrée."

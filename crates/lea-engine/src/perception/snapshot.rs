@@ -1,7 +1,7 @@
 //! A task's windows at one moment, and nothing else of the desktop.
 
 use lea_core::hazards::{CONSOLE_TITLE, is_off_limits};
-use lea_core::{Error, Image, Point, Rect, Result, WindowRef, msg};
+use lea_core::{Code, Error, Image, Point, Rect, Remedy, Result, WindowRef, msg};
 use lea_desktop::{Desktop, Window, WindowId, WindowRole};
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -244,7 +244,7 @@ fn is_forbidden(window: &Window) -> bool {
 pub(crate) fn forbidden(window: &Window) -> Error {
     if window.title.contains(CONSOLE_TITLE) {
         return Error::stopped(
-            "own_console",
+            Code::OwnConsole,
             msg!(
                 "That window shows Léa's console, which only a person may use.",
                 "Cette fenêtre affiche la console de Léa, réservée aux personnes."
@@ -254,14 +254,11 @@ pub(crate) fn forbidden(window: &Window) -> Error {
     }
     let program = lea_core::text::one_line(&window.program);
     Error::stopped(
-        "password_manager",
+        Code::PasswordManager,
         msg!(
             "That window of {program} is a password manager, which Léa never looks at or works in.",
             "Cette fenêtre de {program} est un gestionnaire de mots de passe, que Léa ne regarde ni n'utilise jamais."
         ),
-        msg!(
-            "Give her a password with `lea secret set` instead.",
-            "Donnez-lui plutôt un mot de passe avec `lea secret set`."
-        ),
+        Remedy::UseSecretInstead,
     )
 }

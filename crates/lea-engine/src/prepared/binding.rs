@@ -3,7 +3,7 @@
 use crate::prepared::task::PreparedTask;
 use crate::prepared::validator::ValueValidator;
 use lea_core::text::{one_line, similarity};
-use lea_core::{Error, Parameter, ParameterKind, Result, Step, Task, msg};
+use lea_core::{Advice, Code, Error, Parameter, ParameterKind, Remedy, Result, Step, Task, msg};
 
 /// A header this much like a parameter's name is taken for a slip of the pen.
 const MISSPELT: f32 = 0.6;
@@ -152,7 +152,7 @@ fn likest(name: &str, headers: &[String], among: &[usize]) -> Option<usize> {
 fn doubled(name: &str, first: &str, second: &str) -> Error {
     let name = one_line(name);
     Error::bad_input(
-        "doubled_column",
+        Code::DoubledColumn,
         msg!(
             "Two columns stand for « {name} »: {first} and {second}.",
             "Deux colonnes valent « {name} » : {first} et {second}."
@@ -183,13 +183,11 @@ fn unmapped(missing: &[&str], headers: &[String], spare: &[usize], place: &dyn F
         Some((name, header, place)) => msg!(
             "If {header}, in {place}, stands for {name}, correct that header.",
             "Si {header}, en {place}, désigne {name}, corrigez cet en-tête."
-        ),
-        None => msg!(
-            "Name a column after each parameter that `lea show` lists, or give every row one value with --set.",
-            "Donnez à une colonne le nom de chaque paramètre que liste `lea show`, ou donnez une même valeur à toutes les lignes avec --set."
-        ),
+        )
+        .into(),
+        None => Advice::from(Remedy::BindColumns),
     };
-    Error::bad_input("missing_column", cause, next)
+    Error::bad_input(Code::MissingColumn, cause, next)
 }
 
 #[cfg(test)]

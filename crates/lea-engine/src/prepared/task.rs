@@ -2,7 +2,7 @@
 
 use crate::prepared::values::Values;
 use lea_core::text::{fold, one_line, same_name};
-use lea_core::{Action, Error, Parameter, ParameterKind, Result, Task, msg};
+use lea_core::{Action, Advice, Code, Error, Parameter, ParameterKind, Remedy, Result, Task, msg};
 use std::collections::BTreeMap;
 
 /// In all, however deep.
@@ -66,7 +66,7 @@ impl PreparedTask {
             if seen.contains(&name) {
                 let name = one_line(&name);
                 return Err(Error::bad_input(
-                    "doubled_parameter",
+                    Code::DoubledParameter,
                     msg!("« {name} » is given twice.", "« {name} » est donné deux fois."),
                     msg!("Keep one of the two values.", "Gardez l'une des deux valeurs."),
                 ));
@@ -158,15 +158,12 @@ impl PreparedTask {
             if callers.contains(&fold(name)) || *count > MOST_CALLS {
                 let name = one_line(name);
                 return Err(Error::bad_input(
-                    "bad_task",
+                    Code::BadTask,
                     msg!(
                         "The task « {name} » ends up running itself, or over {MOST_CALLS} tasks are run.",
                         "La tâche « {name} » finit par se lancer elle-même, ou plus de {MOST_CALLS} tâches sont lancées."
                     ),
-                    msg!(
-                        "Remove one of the `run` steps, with `lea edit`.",
-                        "Retirez une des étapes `run`, avec `lea edit`."
-                    ),
+                    msg!("Remove one of the `run` steps.", "Retirez une des étapes `run`.").and(Remedy::EditTask),
                 ));
             }
             let mut called = load(&self.task, name)?.gather_under(&callers, count, load)?;
@@ -215,15 +212,15 @@ impl PreparedTask {
         let names =
             one_line(&open.map(|(_, parameter)| format!("« {} »", parameter.name)).collect::<Vec<_>>().join(", "));
         Error::bad_input(
-            "unknown_parameter",
+            Code::UnknownParameter,
             msg!(
                 "The task « {task} » has no parameter « {name} ».",
                 "La tâche « {task} » n'a pas de paramètre « {name} »."
             ),
             if names.is_empty() {
-                msg!("It takes none: run it without --set.", "Elle n'en a aucun : lancez-la sans --set.")
+                Advice::from(Remedy::GiveNoValues)
             } else {
-                msg!("Its parameters are {names}.", "Ses paramètres sont {names}.")
+                msg!("Its parameters are {names}.", "Ses paramètres sont {names}.").into()
             },
         )
     }
@@ -263,13 +260,13 @@ mod tests {
     #[test]
     fn what_cannot_be_entered_safely_is_refused() {
         for (name, value, code) in [
-            ("Customer", "x", "unknown_parameter"),
-            ("Password", "a\nb", "bad_secret"),
-            ("Paid", "perhaps", "bad_value"),
-            ("Client", "a\nb", "bad_value"),
-            ("Client", "a\tb", "bad_value"),
-            ("Reference", " ", "bad_value"),
-            ("Client", &"x".repeat(20_001), "bad_value"),
+            ("Customer", "x", Code::UnknownParameter),
+            ("Password", "a\nb", Code::BadSecret),
+            ("Paid", "perhaps", Code::BadValue),
+            ("Client", "a\nb", Code::BadValue),
+            ("Client", "a\tb", Code::BadValue),
+            ("Reference", " ", Code::BadValue),
+            ("Client", &"x".repeat(20_001), Code::BadValue),
         ] {
             assert_eq!(bind(name, value).err().map(|error| error.code), Some(code), "{name}");
         }
@@ -282,10 +279,10 @@ mod tests {
         script.give(&[("who".into(), "{Who} Petit".into()), ("currency".into(), "Dollar".into())]).unwrap();
         let values = script.called(0).unwrap().values;
         assert_eq!((values.get("Client"), values.get("Currency")), (Some("M. {Who} Petit"), Some("Dollar")));
-        assert_eq!(calling("outer", "").err().map(|error| error.code), Some("bad_task"));
+        assert_eq!(calling("outer", "").err().map(|error| error.code), Some(Code::BadTask));
         assert_eq!(
             calling("invoice", ", set = { town = 'Évry' }").err().map(|error| error.code),
-            Some("unknown_parameter")
+            Some(Code::UnknownParameter)
         );
     }
 }

@@ -1,7 +1,7 @@
 //! What one parameter accepts. It is worked out once, since a file may hold a million values for it.
 
 use lea_core::text::{composed, fold, one_line};
-use lea_core::{Action, Error, Message, Parameter, ParameterKind, Result, Task, msg};
+use lea_core::{Action, Code, Error, Message, Parameter, ParameterKind, Result, Task, msg};
 
 const MAX_CHARACTERS: usize = 20_000;
 
@@ -43,7 +43,7 @@ impl ValueValidator {
             ParameterKind::Tick => return tick(value).map(str::to_owned).ok_or_else(|| not_a_tick(name)),
             ParameterKind::Read => {
                 return Err(Error::bad_input(
-                    "bad_value",
+                    Code::BadValue,
                     msg!("« {name} » is read from the screen.", "« {name} » est lu à l'écran."),
                     msg!("Give it no value.", "Ne lui donnez pas de valeur."),
                 ));
@@ -88,7 +88,7 @@ pub(crate) fn check_secret(name: &str, secret: &str) -> Result<()> {
     }
     let name = one_line(name);
     Err(Error::bad_input(
-        "bad_secret",
+        Code::BadSecret,
         msg!(
             "The secret « {name} » is empty, too long, or holds a line break or tab.",
             "Le secret « {name} » est vide, trop long, ou contient un saut de ligne ou une tabulation."
@@ -98,12 +98,12 @@ pub(crate) fn check_secret(name: &str, secret: &str) -> Result<()> {
 }
 
 pub(crate) fn bad_value(cause: Message) -> Error {
-    Error::bad_input("bad_value", cause, msg!("Give it another value.", "Donnez-lui une autre valeur."))
+    Error::bad_input(Code::BadValue, cause, msg!("Give it another value.", "Donnez-lui une autre valeur."))
 }
 
 fn not_a_tick(name: &str) -> Error {
     Error::bad_input(
-        "bad_value",
+        Code::BadValue,
         msg!("« {name} » is a checkbox.", "« {name} » est une case à cocher."),
         msg!("Give it `yes` or `no`.", "Donnez-lui `oui` ou `non`."),
     )

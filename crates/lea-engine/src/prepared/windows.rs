@@ -2,7 +2,7 @@
 
 use crate::perception::snapshot::{TrackedWindow, WindowCapture, WindowKind};
 use lea_core::text::{fold, one_line};
-use lea_core::{Error, ParameterKind, Pattern, Result, Role, Task, TaskWindow, WindowRef, msg};
+use lea_core::{Advice, Code, Error, ParameterKind, Pattern, Remedy, Result, Role, Task, TaskWindow, WindowRef, msg};
 use lea_desktop::{Desktop, Window, WindowRole};
 use lea_vision::{Column, ScreenParser, locate};
 
@@ -143,27 +143,21 @@ fn only(matching: Vec<&Window>, all: &[Window], name: &str) -> Result<Window> {
         [] => {
             let open = list(all.iter().collect());
             Err(Error::bad_input(
-                "no_window",
+                Code::NoWindow,
                 msg!("No open window matches « {name} ».", "Aucune fenêtre ouverte ne correspond à « {name} »."),
                 if all.is_empty() {
-                    msg!("Open the application first.", "Ouvrez d'abord l'application.")
+                    msg!("Open the application first.", "Ouvrez d'abord l'application.").into()
                 } else {
-                    msg!(
-                        "Open the application, or name one of these with --window:{open}",
-                        "Ouvrez l'application, ou nommez l'une de celles-ci avec --window :{open}"
-                    )
+                    Advice::from(Remedy::OpenOrNameWindow { list: open })
                 },
             ))
         }
         _ => {
             let list = list(matching);
             Err(Error::bad_input(
-                "ambiguous_window",
+                Code::AmbiguousWindow,
                 msg!("Several windows match « {name} ».", "Plusieurs fenêtres correspondent à « {name} »."),
-                msg!(
-                    "Name one with --window, by its number or more of its title:{list}",
-                    "Nommez-en une avec --window, par son numéro ou un titre plus complet :{list}"
-                ),
+                Remedy::NarrowWindow { list },
             ))
         }
     }

@@ -6,7 +6,7 @@ use crate::compile::{Compiled, Recording, compile};
 use crate::perception::snapshot::WindowSet;
 use crate::prepared::windows::NamedWindow;
 use crate::replay::STOP_KEYS;
-use lea_core::{Chord, Error, Key, Parameter, Result, Step, Task, msg};
+use lea_core::{Chord, Code, Error, Key, Parameter, Result, Step, Task, msg};
 use lea_desktop::{Desktop, Event, Listener, UserEvent};
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
@@ -190,7 +190,7 @@ impl<'a> Recorder<'a> {
         }
         if self.inputs > MAX_INPUTS {
             return Err(Error::bad_input(
-                "recording_too_long",
+                Code::RecordingTooLong,
                 msg!(
                     "A demonstration holds at most {MAX_INPUTS} keys and clicks.",
                     "Une démonstration compte au plus {MAX_INPUTS} touches et clics."
@@ -204,7 +204,7 @@ impl<'a> Recorder<'a> {
 
 pub(crate) fn deaf() -> Error {
     Error::stopped(
-        "display_lost",
+        Code::DisplayLost,
         msg!("Léa can no longer hear the keyboard and the mouse.", "Léa n'entend plus le clavier ni la souris."),
         msg!("Start again. What she learnt is kept.", "Recommencez. Ce qu'elle a appris est gardé."),
     )

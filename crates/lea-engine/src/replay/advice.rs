@@ -7,13 +7,16 @@ use crate::perception::dialogs::{Dialog, DialogForm};
 use crate::perception::model_fallback::{FallbackQuery, Look, Proposal};
 use crate::perception::snapshot::WindowCapture;
 use lea_core::audit::Event;
-use lea_core::{DialogKind, Method, Rect, Step, StepStatus, Target, msg};
+use lea_core::{Code, DialogKind, Method, Rect, Step, StepStatus, Target, msg};
 
 impl Stage<'_> {
     /// Gives `halt` back unless it only says that the step's own target is missing, and a proposal is taken.
     pub fn ask_models(&mut self, step: &Step, halt: Halt) -> Outcome {
         let is_lost = |_: &&Target| {
-            self.setup.models.is_any() && halt.error.code == "not_found" && !self.step_was_sent && !self.can_see(step)
+            self.setup.models.is_any()
+                && halt.error.code == Code::NotFound
+                && !self.step_was_sent
+                && !self.can_see(step)
         };
         let capture = self.snapshot.at(&step.place).first().copied().cloned();
         let Some((target, capture)) = step.target.as_ref().filter(is_lost).zip(capture) else { return Err(halt) };

@@ -9,8 +9,8 @@ use crate::perception::dialogs::{Dialog, DialogForm};
 use crate::perception::hazard::{HazardContext, Reach};
 use lea_core::audit::{DialogReport, Entry, Event, Response};
 use lea_core::text::one_line;
-use lea_core::{DialogKind, Image, Policy, Words, msg};
-use lea_desktop::{Event as UserEvent, SECURE_DESKTOP};
+use lea_core::{Code, DialogKind, Image, Policy, Words, msg};
+use lea_desktop::Event as UserEvent;
 use std::time::{Duration, Instant};
 
 /// A dialog is read once it has been still for this long.
@@ -55,7 +55,8 @@ impl Stage<'_> {
 
     /// Windows asks for administrator rights on a screen of its own, which no program sees.
     pub fn wait_out_secure_desktop(&mut self) -> Attempt<()> {
-        let secure = |stage: &Self| stage.desktop.check_session().err().filter(|error| error.code == SECURE_DESKTOP);
+        let secure =
+            |stage: &Self| stage.desktop.check_session().err().filter(|error| error.code == Code::SecureDesktop);
         let (Some(error), start) = (secure(self), Instant::now()) else { return Ok(()) };
         self.setup.warden.log(&self.entry(Event::Security, error.cause.clone(), None), None, true)?;
         let Some(limit) = self.observer.patience() else { return Err(error.into()) };

@@ -5,8 +5,8 @@ use super::runner::{NO_WINDOW, Played, Playing, Runner, Trouble};
 use crate::prepared::task::PreparedTask;
 use lea_core::audit::{Entry, Event};
 use lea_core::text::one_line;
-use lea_core::{Error, Result, StepReport, StepStatus, Task, msg};
-use lea_desktop::host::{self, shell_word};
+use lea_core::{Code, Error, Remedy, Result, StepReport, StepStatus, Task, msg};
+use lea_desktop::host;
 use std::time::{Duration, Instant};
 
 const STARTING: Duration = Duration::from_secs(60);
@@ -22,12 +22,13 @@ impl Runner<'_> {
             Err(error) if error.code == NO_WINDOW => error,
             other => return other,
         };
-        let (shown, name) = (one_line(command), shell_word(&task.name));
+        let shown = one_line(command);
         if !script.may_start {
             let next = msg!(
-                "The task would start it with `{shown}`, which is off until `lea approve {name} --commands`.",
-                "La tâche la lancerait avec `{shown}`, ce qui est désactivé jusqu'à `lea approve {name} --commands`."
-            );
+                "The task would start it with `{shown}`, but its commands are off.",
+                "La tâche la lancerait avec `{shown}`, mais ses commandes sont désactivées."
+            )
+            .and(Remedy::ApproveCommands { task: task.name.clone() });
             return Err(Error { next, ..missing });
         }
         let text = msg!("Starting the application: {shown}", "Lancement de l'application : {shown}");
@@ -36,7 +37,7 @@ impl Runner<'_> {
         let not_started = |why: String| {
             let seconds = STARTING.as_secs();
             Error::stopped(
-                "not_started",
+                Code::NotStarted,
                 match why.is_empty() {
                     true => msg!(
                         "`{shown}` opened no window of the task within {seconds} s.",
@@ -45,9 +46,10 @@ impl Runner<'_> {
                     false => msg!("`{shown}` failed ({why}).", "`{shown}` a échoué ({why})."),
                 },
                 msg!(
-                    "Try it in a terminal, and correct `start` with `lea edit {name}`.",
-                    "Essayez-la dans un terminal, et corrigez `start` avec `lea edit {name}`."
-                ),
+                    "Try it in a terminal, and correct the task's `start`.",
+                    "Essayez-la dans un terminal, et corrigez le `start` de la tâche."
+                )
+                .and(Remedy::EditTask),
             )
         };
         let ending = host::launch(command).map_err(|error| not_started(error.to_string()))?;

@@ -7,7 +7,7 @@ use super::stage::Stage;
 use crate::perception::hazard::{Hazard, HazardContext, Reach};
 use crate::perception::snapshot::{WindowCapture, WindowKind, forbidden};
 use lea_core::hazards::{is_screen_locker, is_sign_in};
-use lea_core::{Action, Key, Point, Role, Step};
+use lea_core::{Action, Code, Key, Point, Role, Step};
 use lea_desktop::{Pace, Window, WindowId, WindowRole};
 use lea_vision::is_black;
 
@@ -102,7 +102,7 @@ impl Stage<'_> {
     /// What was not seen on a screen that has gone black or signed out is put down to that.
     pub fn blame_screen(&self, halt: Halt) -> Halt {
         let is_unseen =
-            LOST.contains(&halt.error.code) || ["effect_not_seen", halt::WRONG_VALUE].contains(&halt.error.code);
+            LOST.contains(&halt.error.code) || [Code::EffectNotSeen, halt::WRONG_VALUE].contains(&halt.error.code);
         match is_unseen && self.snapshot.parts(WindowKind::Named).any(|capture| self.is_unavailable(capture)) {
             true => Halt { mark: halt.mark, ..refusal::screen_unavailable() },
             false => halt,

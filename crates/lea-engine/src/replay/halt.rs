@@ -2,7 +2,7 @@
 
 use super::survey::MOST_PAGES;
 use lea_core::text::one_line;
-use lea_core::{Effect, Error, ErrorKind, Message, StepStatus, Target, msg};
+use lea_core::{Advice, Code, Effect, Error, ErrorKind, Message, Remedy, StepStatus, Target, msg};
 use lea_vision::{Found, Miss};
 
 pub(crate) struct Halt {
@@ -11,9 +11,9 @@ pub(crate) struct Halt {
 }
 
 /// The codes that say no more than that a target is missing.
-pub(crate) const LOST: [&str; 3] = ["not_found", "ambiguous", "unreadable"];
-pub(crate) const WRONG_VALUE: &str = "wrong_value";
-pub(crate) const LOST_FOCUS: &str = "lost_focus";
+pub(crate) const LOST: [Code; 3] = [Code::NotFound, Code::Ambiguous, Code::Unreadable];
+pub(crate) const WRONG_VALUE: Code = Code::WrongValue;
+pub(crate) const LOST_FOCUS: Code = Code::LostFocus;
 
 pub(crate) type Attempt<T> = Result<T, Halt>;
 pub(crate) type Outcome = Attempt<StepStatus>;
@@ -28,7 +28,7 @@ impl From<Error> for Halt {
     }
 }
 
-pub(crate) fn refuse(code: &'static str, cause: Message, next: Message) -> Halt {
+pub(crate) fn refuse(code: Code, cause: Message, next: impl Into<Advice>) -> Halt {
     Error::stopped(code, cause, next).into()
 }
 
@@ -58,12 +58,12 @@ pub fn usable<'a>(target: &Target, outcome: &'a Result<Found, Miss>) -> Result<&
 pub(crate) fn missed(what: &Message, miss: Miss) -> Halt {
     match miss {
         Miss::Absent => refuse(
-            "not_found",
+            Code::NotFound,
             msg!("Léa looked for {what} and did not find it.", "Léa a cherché {what} sans succès."),
             show_again(),
         ),
         Miss::Ambiguous(count) => refuse(
-            "ambiguous",
+            Code::Ambiguous,
             msg!(
                 "Léa looked for {what}; {count} fit equally well, and she does not guess.",
                 "Léa a cherché {what} ; {count} conviennent autant, et elle ne devine pas."
@@ -74,7 +74,7 @@ pub(crate) fn missed(what: &Message, miss: Miss) -> Halt {
             ),
         ),
         Miss::Unreadable => refuse(
-            "unreadable",
+            Code::Unreadable,
             msg!(
                 "Léa looked for {what}; what she sees could also be another text, and she does not guess.",
                 "Léa a cherché {what} ; ce qu'elle voit pourrait aussi être un autre texte, et elle ne devine pas."
@@ -85,7 +85,7 @@ pub(crate) fn missed(what: &Message, miss: Miss) -> Halt {
             ),
         ),
         Miss::Elsewhere => refuse(
-            "not_found",
+            Code::NotFound,
             msg!(
                 "Léa looked for {what}; what resembles it has other texts around it.",
                 "Léa a cherché {what} ; ce qui y ressemble est entouré d'autres textes."
@@ -97,7 +97,7 @@ pub(crate) fn missed(what: &Message, miss: Miss) -> Halt {
 
 pub(crate) fn endless_list() -> Halt {
     refuse(
-        "list_too_long",
+        Code::ListTooLong,
         msg!(
             "The list goes on for more than {MOST_PAGES} screens, so Léa cannot look through it.",
             "La liste compte plus de {MOST_PAGES} écrans : Léa ne peut pas la parcourir."
@@ -111,7 +111,7 @@ pub(crate) fn endless_list() -> Halt {
 
 pub(crate) fn no_window(what: &Message) -> Halt {
     refuse(
-        "window_gone",
+        Code::WindowGone,
         msg!("Léa waited for {what}, which is not open.", "Léa a attendu {what}, qui n'est pas à l'écran."),
         show_again(),
     )
@@ -119,7 +119,7 @@ pub(crate) fn no_window(what: &Message) -> Halt {
 
 pub(crate) fn disabled(what: &Message) -> Halt {
     refuse(
-        "disabled",
+        Code::Disabled,
         msg!(
             "Léa found {what}, but it stayed disabled (greyed out).",
             "Léa a trouvé {what}, mais ce contrôle est resté désactivé (grisé)."
@@ -133,7 +133,7 @@ pub(crate) fn disabled(what: &Message) -> Halt {
 
 pub(crate) fn covered() -> Halt {
     refuse(
-        "covered",
+        Code::Covered,
         msg!(
             "The target is behind another window or off the screen.",
             "La cible est derrière une autre fenêtre ou hors de l'écran."
@@ -144,7 +144,7 @@ pub(crate) fn covered() -> Halt {
 
 pub(crate) fn restless(what: &Message) -> Halt {
     refuse(
-        "moving",
+        Code::Moving,
         msg!("Léa found {what}, but it never stopped moving.", "Léa a trouvé {what}, mais la cible bouge sans cesse."),
         show_again(),
     )
@@ -164,7 +164,7 @@ pub(crate) fn lost_keyboard() -> Halt {
 pub(crate) fn contradicted(text: &str) -> Halt {
     let text = one_line(text);
     refuse(
-        "contradicted",
+        Code::Contradicted,
         msg!("The application answered « {text} ».", "L'application a répondu « {text} »."),
         check_first(),
     )
@@ -175,7 +175,7 @@ pub(crate) fn unseen(expected: &Message) -> Halt {
         "The input was sent once, and its outcome is unknown. Expected, and not seen: {expected}.",
         "L'action a été envoyée une fois, et son résultat est inconnu. Attendu, et non vu : {expected}."
     );
-    Halt { mark: StepStatus::Unverified, ..refuse("effect_not_seen", cause, check_first()) }
+    Halt { mark: StepStatus::Unverified, ..refuse(Code::EffectNotSeen, cause, check_first()) }
 }
 
 /// `news` is a message that came instead.
@@ -205,7 +205,7 @@ pub(crate) fn wrong_value(what: &Message, shown: &str, expected: &str) -> Halt {
 
 pub(crate) fn secret_not_taken(what: &Message) -> Halt {
     refuse(
-        "secret_not_taken",
+        Code::SecretNotTaken,
         msg!(
             "Léa did not see one bullet for each character of the secret in {what}.",
             "Léa n'a pas vu un point par caractère du secret dans {what}."
@@ -219,7 +219,7 @@ pub(crate) fn secret_not_taken(what: &Message) -> Halt {
 
 pub(crate) fn field_is_deaf(what: &Message) -> Halt {
     refuse(
-        "disabled",
+        Code::Disabled,
         msg!(
             "Léa clicked {what}, and it did not take the keyboard.",
             "Léa a cliqué sur {what}, qui n'a pas pris le clavier."
@@ -233,7 +233,7 @@ pub(crate) fn field_is_deaf(what: &Message) -> Halt {
 
 pub(crate) fn keyboard_unknown() -> Halt {
     refuse(
-        "keyboard_unknown",
+        Code::KeyboardUnknown,
         msg!(
             "These keys go wherever the keyboard is, and the step before was already done, so it did not move there.",
             "Ces touches vont là où est le clavier, et l'étape précédente, déjà faite, ne l'y a pas mené."
@@ -245,15 +245,16 @@ pub(crate) fn keyboard_unknown() -> Halt {
 pub(crate) fn not_read(name: &str) -> Halt {
     let name = one_line(name);
     refuse(
-        "not_read",
+        Code::NotRead,
         msg!(
             "This step needs « {name} », which was not read.",
             "Cette étape a besoin de « {name} », qui n'a pas été lu."
         ),
         msg!(
-            "If that may happen, give the step `if_parameter` in `lea edit`.",
-            "Si cela peut arriver, donnez à l'étape un `if_parameter` dans `lea edit`."
-        ),
+            "If that may happen, give the step `if_parameter`.",
+            "Si cela peut arriver, donnez à l'étape un `if_parameter`."
+        )
+        .and(Remedy::EditTask),
     )
 }
 

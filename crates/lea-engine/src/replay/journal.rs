@@ -2,7 +2,7 @@
 
 use super::stage::Stage;
 use lea_core::audit::{Entry, Event};
-use lea_core::{Message, Step, StepReport, msg};
+use lea_core::{Code, Message, Step, StepReport, msg};
 use lea_desktop::WindowId;
 
 impl Stage<'_> {
@@ -14,8 +14,8 @@ impl Stage<'_> {
     }
 
     /// A log that fails does not stop the run here, but at the next input.
-    pub fn note(&self, event: Event, text: Message, code: Option<&str>) {
-        let entry = Entry { code: code.map(str::to_owned), ..self.entry(event, text, None) };
+    pub fn note(&self, event: Event, text: Message, code: Option<Code>) {
+        let entry = Entry { code: code.map(|code| code.to_string()), ..self.entry(event, text, None) };
         let _ = self.setup.warden.log(&entry, None, false);
     }
 

@@ -9,7 +9,7 @@ use super::stage::{Stage, patience};
 use crate::perception::field_text::{FieldText, tail};
 use crate::perception::snapshot::{WindowCapture, WindowKind};
 use lea_core::text::{edits, fold, one_line};
-use lea_core::{Appended, Checkpoint, Chord, Key, Step, msg};
+use lea_core::{Appended, Checkpoint, Chord, Code, Key, Step, msg};
 use lea_desktop::WindowId;
 use std::time::Duration;
 
@@ -188,7 +188,7 @@ fn squeezed(text: &str) -> String {
 fn cannot_take_back(Appended { step, text, .. }: &Appended) -> Halt {
     let text = one_line(text.trim());
     halt::refuse(
-        "leftover",
+        Code::Leftover,
         msg!(
             "An unfinished row added « {text} » at step {step}, and Léa cannot tell how much of it is still there.",
             "Une ligne inachevée a ajouté « {text} » à l'étape {step}, et Léa ne peut pas dire ce qu'il en reste."

@@ -6,7 +6,7 @@ use super::stage::{Keyboard, Stage};
 use crate::perception::dialogs::{Dialog, DialogFinder, DialogForm, Reading};
 use crate::perception::snapshot::{Snapshot, TrackedWindow, WindowCapture, WindowKind};
 use lea_core::audit::Response;
-use lea_core::{Action, DialogKind, Effect, TaughtDialog, Words};
+use lea_core::{Action, Code, DialogKind, Effect, TaughtDialog, Words};
 use lea_desktop::{Window, WindowId, WindowRole};
 use std::time::{Duration, Instant};
 
@@ -89,7 +89,7 @@ impl Stage<'_> {
 
     /// A dialog takes the keyboard or covers a point a moment before it is drawn, and is then the true cause.
     pub fn blame_dialog(&mut self, halt: Halt) -> Halt {
-        if ![LOST_FOCUS, "covered"].contains(&halt.error.code) {
+        if ![LOST_FOCUS, Code::Covered].contains(&halt.error.code) {
             return halt;
         }
         self.stirred = Instant::now();

@@ -4,7 +4,7 @@ use super::setup::Observer;
 use crate::prepared::values::Values;
 use crate::prepared::windows::{NamedWindow, find_successor, find_task_window};
 use lea_core::text::one_line;
-use lea_core::{Action, Error, Result, Step, Task, msg};
+use lea_core::{Action, Code, Error, Remedy, Result, Step, Task, msg};
 use lea_desktop::{Desktop, Window};
 
 pub(crate) fn resolve(
@@ -16,22 +16,20 @@ pub(crate) fn resolve(
     let count = task.windows.len();
     if given.len() > count {
         return Err(Error::bad_input(
-            "too_many_windows",
+            Code::TooManyWindows,
             msg!(
                 "This task acts in {count} window(s), and more were named.",
                 "Cette tâche agit dans {count} fenêtre(s), et davantage sont nommées."
             ),
-            msg!(
-                "Give one --window for each, in the order that they were taught.",
-                "Donnez un --window pour chacune, dans l'ordre de l'enregistrement."
-            ),
+            Remedy::NameEachWindow,
         ));
     }
     let mut windows: Vec<Window> = given.iter().map(|named| named.window.clone()).collect();
     for (number, wanted) in (1..).zip(&task.windows).skip(given.len()) {
         let window = find_task_window(desktop, wanted, &windows).or_else(|error| {
-            let heir =
-                find_successor(desktop, task, number, &windows).filter(|_| error.code == "no_window").ok_or(error)?;
+            let heir = find_successor(desktop, task, number, &windows)
+                .filter(|_| error.code == Code::NoWindow)
+                .ok_or(error)?;
             let (old, new) = (one_line(&wanted.program), one_line(&heir.program));
             observer.remark(&msg!(
                 "Healed: the task's window now belongs to « {new} », and no longer to « {old} ».",
@@ -47,9 +45,9 @@ pub(crate) fn resolve(
 pub(crate) fn check_values(desktop: &dyn Desktop, task: &Task, values: &Values) -> Result<()> {
     if let Some(name) = values.missing_secrets().first() {
         return Err(Error::stopped(
-            "missing_secret",
+            Code::MissingSecret,
             msg!("The secret « {name} » was not given.", "Le secret « {name} » n'a pas été donné."),
-            msg!("Store it with `lea secret set`.", "Enregistrez-le avec `lea secret set`."),
+            Remedy::StoreSecret,
         ));
     }
     task.steps.iter().try_for_each(|step| check_value(desktop, step, values))

@@ -6,7 +6,7 @@ use super::stage::{Stage, patience};
 use crate::perception::snapshot::Snapshot;
 use crate::prepared::value_finder::{Seen, ValueFinder};
 use lea_core::text::one_line;
-use lea_core::{Action, Step, StepStatus, msg};
+use lea_core::{Action, Code, Remedy, Step, StepStatus, msg};
 use lea_vision::{Found, Miss};
 use std::time::Duration;
 
@@ -92,28 +92,29 @@ fn not_found(name: &str, miss: Miss) -> Halt {
         _ => error.cause,
     };
     // Under its own code, since no click can show a value.
-    Halt { mark, error: lea_core::Error { code: "not_read", cause, ..error } }
+    Halt { mark, error: lea_core::Error { code: Code::NotRead, cause, ..error } }
 }
 
 fn left_over(name: &str, shown: &str) -> Halt {
     let (name, shown) = (one_line(name), one_line(shown));
     halt::refuse(
-        "not_read",
+        Code::NotRead,
         msg!(
             "« {name} » still reads « {shown} », as it did before this run.",
             "« {name} » vaut toujours « {shown} », comme avant cette exécution."
         ),
         msg!(
-            "If it can be the same twice, remove `changes` from the step with `lea edit`.",
-            "Si elle peut être deux fois la même, retirez `changes` de l'étape avec `lea edit`."
-        ),
+            "If it can be the same twice, remove `changes` from the step.",
+            "Si elle peut être deux fois la même, retirez `changes` de l'étape."
+        )
+        .and(Remedy::EditTask),
     )
 }
 
 fn doubtful(name: &str, shown: &str, example: &str) -> Halt {
     let [name, shown, example] = [name, shown, example].map(one_line);
     halt::refuse(
-        "not_read",
+        Code::NotRead,
         msg!(
             "« {name} » looks like « {shown} », but that is hard to read or unlike the taught « {example} », and Léa does not guess.",
             "« {name} » ressemble à « {shown} », mais c'est peu lisible ou loin de l'exemple « {example} », et Léa ne devine pas."

@@ -4,11 +4,11 @@ use super::halt::{Halt, check_first, refuse};
 use crate::perception::dialogs::{Dialog, DialogForm};
 use crate::perception::hazard::Hazard;
 use lea_core::text::one_line;
-use lea_core::{DialogKind, Message, msg};
+use lea_core::{Code, DialogKind, Message, Remedy, msg};
 
-pub(crate) const DISTURBED: &str = "disturbed";
-pub(crate) const NEEDS_APPROVAL: &str = "needs_approval";
-pub(crate) const TAKEN_OVER: &str = "taken_over";
+pub(crate) const DISTURBED: Code = Code::Disturbed;
+pub(crate) const NEEDS_APPROVAL: Code = Code::NeedsApproval;
+pub(crate) const TAKEN_OVER: Code = Code::TakenOver;
 const QUOTED_CHARACTERS: usize = 200;
 
 /// A step that can start again does so, and this is never seen.
@@ -28,15 +28,16 @@ pub(crate) fn taken_over() -> Halt {
             "Quelqu'un a utilisé la souris ou le clavier : Léa a laissé la main."
         ),
         msg!(
-            "Finish by hand, or check the window and run again. `lea undo` takes back her last entries.",
-            "Terminez à la main, ou vérifiez la fenêtre et relancez. `lea undo` annule ses dernières saisies."
-        ),
+            "Finish by hand, or check the window and run again.",
+            "Terminez à la main, ou vérifiez la fenêtre et relancez."
+        )
+        .and(Remedy::Undo),
     )
 }
 
 pub(crate) fn person_busy() -> Halt {
     refuse(
-        "person_busy",
+        Code::PersonBusy,
         msg!(
             "The mouse or the keyboard has been in use for a minute.",
             "La souris ou le clavier sert depuis une minute."
@@ -56,17 +57,14 @@ pub(crate) fn needs_approval(hazard: Option<Hazard>, task: &str, step: usize) ->
             "Cette étape a payé, envoyé ou détruit quelque chose à l'apprentissage. Il faut l'accord d'une personne."
         ),
     };
-    let name = lea_desktop::host::shell_word(task);
-    let next = msg!(
-        "If the task is meant to do that, approve it once with `lea approve {name} --step {step}`.",
-        "Si la tâche doit le faire, approuvez-le une fois avec `lea approve {name} --step {step}`."
-    );
+
+    let next = Remedy::ApproveStep { task: task.to_owned(), step };
     refuse(NEEDS_APPROVAL, cause, next)
 }
 
 pub(crate) fn screen_unavailable() -> Halt {
     refuse(
-        "screen_unavailable",
+        Code::ScreenUnavailable,
         msg!(
             "The screen is locked or black, or shows the system's sign-in. Léa sends nothing there.",
             "L'écran est verrouillé ou noir, ou montre la connexion au système. Léa n'y envoie rien."
@@ -81,15 +79,12 @@ pub(crate) fn screen_unavailable() -> Halt {
 pub(crate) fn other_window(title: &str) -> Halt {
     let title = one_line(title);
     refuse(
-        "other_window",
+        Code::OtherWindow,
         msg!(
             "The window is now « {title} », which is not one of the task's.",
             "La fenêtre est devenue « {title} », qui n'est pas l'une de celles de la tâche."
         ),
-        msg!(
-            "Bring back the task's page and run again. If its title changes by itself, shorten `title` in `lea edit`.",
-            "Revenez à la page de la tâche et relancez. Si son titre change tout seul, raccourcissez `title` dans `lea edit`."
-        ),
+        msg!("Bring back the task's page and run again. If its title changes by itself, shorten the task's `title`.", "Revenez à la page de la tâche et relancez. Si son titre change tout seul, raccourcissez le `title` de la tâche.").and(Remedy::EditTask),
     )
 }
 
@@ -106,28 +101,19 @@ pub(crate) fn surprise(Dialog { reading, form, .. }: &Dialog, text: &str) -> Hal
     let next = match reading.kind {
         _ if *form == DialogForm::Foreign => msg!(
             "It is another program's, where she never clicks. Answer it, then see whether the task must run again.",
-            "Cela vient d'un autre programme, où elle ne clique jamais. Répondez-y, puis voyez s'il faut relancer la tâche."
-        ),
-        kind if kind.takes_rules() => msg!(
-            "Answer it yourself, then see whether the task must run again. No rule fits it; `lea rule` can name one of its buttons: {buttons}.",
-            "Répondez-y vous-même, puis voyez s'il faut relancer la tâche. Aucune règle ne convient ; `lea rule` peut désigner un de ses boutons : {buttons}."
-        ),
+            "Cela vient d'un autre programme, où elle ne clique jamais. Répondez-y, puis voyez s'il faut relancer la tâche.").into(), kind if kind.takes_rules() => msg!("Answer it yourself, then see whether the task must run again.", "Répondez-y vous-même, puis voyez s'il faut relancer la tâche.").and(Remedy::AddDialogRule { buttons }),
         DialogKind::Notice => msg!(
             "Its button might pay or destroy, or cannot be clicked. Answer it, then see whether the task must run again.",
-            "Son bouton pourrait payer ou détruire, ou ne peut être cliqué. Répondez-y, puis voyez s'il faut relancer la tâche."
-        ),
-        _ => msg!(
+            "Son bouton pourrait payer ou détruire, ou ne peut être cliqué. Répondez-y, puis voyez s'il faut relancer la tâche.").into(), _ => msg!(
             "Only a person may answer it. Do so, then see whether the task must run again.",
-            "Seule une personne peut y répondre. Faites-le, puis voyez s'il faut relancer la tâche."
-        ),
-    };
-    refuse("unexpected_dialog", msg!("Léa met {dialog}.", "Léa a rencontré {dialog}."), next)
+            "Seule une personne peut y répondre. Faites-le, puis voyez s'il faut relancer la tâche.").into(), };
+    refuse(Code::UnexpectedDialog, msg!("Léa met {dialog}.", "Léa a rencontré {dialog}."), next)
 }
 
 pub(crate) fn dialog_returns(kind: DialogKind, text: &str) -> Halt {
     let dialog = dialog_in_words(kind, text);
     refuse(
-        "dialog_returns",
+        Code::DialogReturns,
         msg!(
             "Léa answered {dialog}, and it stays or keeps coming back.",
             "Léa a répondu à {dialog}, qui reste ou revient sans cesse."

@@ -2,18 +2,18 @@
 
 use super::halt::{self, Halt, LOST};
 use super::stage::Stage;
-use lea_core::{Checkpoint, Error, Image, LocationCache, Message, StepReport, StepStatus, Task, UndoLog, msg};
+use lea_core::{Checkpoint, Code, Error, Image, LocationCache, Message, StepReport, StepStatus, Task, UndoLog, msg};
 
 /// The codes of the stops that one row's values or record can cause, so that the next row may fare better.
-const ABOUT_ROW: [&str; 9] = [
-    "bad_value",
-    "contradicted",
-    "dialog_returns",
-    "disabled",
-    "effect_not_seen",
-    "not_read",
-    "secret_not_taken",
-    "unexpected_dialog",
+const ABOUT_ROW: [Code; 9] = [
+    Code::BadValue,
+    Code::Contradicted,
+    Code::DialogReturns,
+    Code::Disabled,
+    Code::EffectNotSeen,
+    Code::NotRead,
+    Code::SecretNotTaken,
+    Code::UnexpectedDialog,
     halt::WRONG_VALUE,
 ];
 
@@ -56,7 +56,7 @@ impl Stop {
         Self::blames_row(self.error.code)
     }
 
-    pub fn blames_row(code: &str) -> bool {
+    pub fn blames_row(code: Code) -> bool {
         LOST.contains(&code) || ABOUT_ROW.contains(&code)
     }
 
@@ -66,14 +66,14 @@ impl Stop {
 
     /// The application itself said no.
     pub fn was_declined(&self) -> bool {
-        self.error.code == "contradicted"
+        self.error.code == Code::Contradicted
     }
 }
 
 impl TaskUpdates {
     pub(super) fn on(stage: &mut Stage, halt: Option<&Halt>) -> Self {
         // A wrong value or an error message may come of a click on the wrong control.
-        let went_wrong = halt.is_some_and(|halt| [halt::WRONG_VALUE, "contradicted"].contains(&halt.error.code));
+        let went_wrong = halt.is_some_and(|halt| [halt::WRONG_VALUE, Code::Contradicted].contains(&halt.error.code));
         let mut appearances = Vec::new();
         for (index, step) in stage.task.steps.iter().enumerate().filter(|_| !went_wrong) {
             let shown = stage.corrections.iter().rev().filter(|(taught, _)| step.target.as_ref() == Some(taught));

@@ -13,13 +13,13 @@ use crate::perception::snapshot::WindowSet;
 use crate::prepared::task::PreparedTask;
 use crate::prepared::windows::NamedWindow;
 use lea_core::audit::Entry;
-use lea_core::{Checkpoint, Error, Lookup, Result, StepStatus, Task};
+use lea_core::{Checkpoint, Code, Error, Lookup, Result, StepStatus, Task};
 use lea_desktop::{InputLock, Window};
 use std::mem::take;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-pub(super) const NO_WINDOW: &str = "no_window";
+pub(super) const NO_WINDOW: Code = Code::NoWindow;
 
 pub struct Runner<'a> {
     pub(super) setup: &'a Services<'a>,

@@ -8,7 +8,7 @@ use super::stage::{Stage, patience};
 use super::verify::fulfils;
 use crate::perception::diff::between;
 use crate::prepared::task::PreparedTask;
-use lea_core::{Action, Checkpoint, Effect, Error, Pattern, Result, Step, Task, msg};
+use lea_core::{Action, Checkpoint, Code, Effect, Error, Pattern, Result, Step, Task, msg};
 use std::time::Duration;
 
 /// Seconds. A form that is already clear shows nothing when it is cleared, so no effect is waited for long.
@@ -68,7 +68,7 @@ impl Runner<'_> {
         if has_reset && (task.steps[first].condition.optional || self.shows_target(playing, script, &task, first)?) {
             for index in first..task.steps.len() {
                 match self.play_steps(playing, script, &task, index..index + 1) {
-                    Err(Trouble::Halted(halt)) if halt.error.code == "effect_not_seen" => {}
+                    Err(Trouble::Halted(halt)) if halt.error.code == Code::EffectNotSeen => {}
                     played => unless_closed(played).map(drop)?,
                 }
             }

@@ -13,8 +13,8 @@ use crate::prepared::values::Values;
 
 use lea_core::text::{match_key, one_line};
 use lea_core::{
-    Action, Chord, Error, Format, Key, Message, Result, Role, Step, StepReport, StepStatus, Task, UndoEntry, UndoLog,
-    UndoOp, msg,
+    Action, Advice, Chord, Code, Error, Format, Key, Message, Remedy, Result, Role, Step, StepReport, StepStatus, Task,
+    UndoEntry, UndoLog, UndoOp, msg,
 };
 use lea_desktop::Window;
 use lea_vision::Extent;
@@ -70,12 +70,12 @@ pub fn undo(setup: &Services, deeds: &mut UndoLog, count: usize, observer: &mut 
 /// A task of one step, with the value that was there before.
 fn opposite(taught: &Task, deed: &UndoEntry) -> Result<(Task, Values)> {
     let (words, number) = (&deed.words, deed.number);
-    let refuse = |why: Message, next: Message| {
+    let refuse = |why: Message, next: Advice| {
         let cause = msg!(
             "Léa cannot undo step {number} ({words}): {why}.",
             "Léa ne peut pas annuler l'étape {number} ({words}) : {why}."
         );
-        Err(Error::stopped("cannot_undo", cause, next))
+        Err(Error::stopped(Code::CannotUndo, cause, next))
     };
     let earlier = match &deed.reversal {
         UndoOp::Restore(earlier) => earlier.as_str(),
@@ -83,10 +83,7 @@ fn opposite(taught: &Task, deed: &UndoEntry) -> Result<(Task, Values)> {
         UndoOp::Committed => {
             return refuse(
                 msg!("it may have saved or sent something", "elle a pu enregistrer ou envoyer quelque chose"),
-                msg!(
-                    "Do it by hand: correct or cancel the record in the application, or tell whoever received it. `lea log show` lists what she entered.",
-                    "Faites-le à la main : corrigez ou annulez la fiche dans l'application, ou prévenez le destinataire. `lea log show` liste ce qu'elle a saisi."
-                ),
+                msg!("Do it by hand: correct or cancel the record in the application, or tell whoever received it.", "Faites-le à la main : corrigez ou annulez la fiche dans l'application, ou prévenez le destinataire.").and(Remedy::SeeLog),
             );
         }
         UndoOp::Unknown => {
@@ -98,7 +95,8 @@ fn opposite(taught: &Task, deed: &UndoEntry) -> Result<(Task, Values)> {
                 msg!(
                     "Put it back by hand, or leave the form without saving.",
                     "Rétablissez-le à la main, ou quittez le formulaire sans enregistrer."
-                ),
+                )
+                .into(),
             );
         }
         UndoOp::Impossible => {
@@ -107,7 +105,8 @@ fn opposite(taught: &Task, deed: &UndoEntry) -> Result<(Task, Values)> {
                 msg!(
                     "Use the application's own Undo or Back by hand.",
                     "Utilisez à la main la commande Annuler ou Retour de l'application."
-                ),
+                )
+                .into(),
             );
         }
     };
@@ -129,15 +128,12 @@ fn windows(setup: &Services, deeds: &UndoLog) -> Result<Vec<Window>> {
             || {
                 let title = one_line(title);
                 Error::stopped(
-                    "window_gone",
+                    Code::WindowGone,
                     msg!(
                         "The window « {title} » has closed, or shows something else.",
                         "La fenêtre « {title} » est fermée, ou montre autre chose."
                     ),
-                    msg!(
-                        "`lea log show` lists what Léa entered, to correct it by hand.",
-                        "`lea log show` liste ce que Léa a saisi, pour le corriger à la main."
-                    ),
+                    msg!("Correct it by hand.", "Corrigez à la main.").and(Remedy::SeeLog),
                 )
             },
         )
@@ -211,7 +207,7 @@ impl Stage<'_> {
 
 fn changed_since(what: &Message) -> Halt {
     halt::refuse(
-        "cannot_undo",
+        Code::CannotUndo,
         msg!(
             "Léa no longer sees what she entered in {what}, so she leaves it.",
             "Léa ne voit plus ce qu'elle a saisi dans {what} : elle n'y touche pas."

@@ -102,7 +102,7 @@ pub fn play(sim: &Sim, script: &PreparedTask, console: &mut Console) -> Run {
 
 /// The code of the error that stopped it, or `done`.
 pub fn ending(run: &Run) -> &'static str {
-    run.stop.as_ref().map_or("done", |stop| stop.error.code)
+    run.stop.as_ref().map_or("done", |stop| stop.error.code.as_str())
 }
 
 pub fn marks(run: &Run) -> String {
@@ -149,7 +149,8 @@ struct StopKey(AtomicBool);
 
 impl Brake for StopKey {
     fn check(&self) -> Result<()> {
-        let stopped = || Error::stopped("stop_key", msg!("Stopped.", "Arrêtée."), msg!("Resume.", "Reprenez."));
+        let stopped =
+            || Error::stopped(lea_core::Code::StopKey, msg!("Stopped.", "Arrêtée."), msg!("Resume.", "Reprenez."));
         if self.0.load(Ordering::SeqCst) { Err(stopped()) } else { Ok(()) }
     }
 

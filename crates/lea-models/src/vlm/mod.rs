@@ -9,7 +9,7 @@ pub use question::Question;
 use crate::shelf::hex;
 use crate::web;
 use lea_core::text::one_line;
-use lea_core::{Coordinates, Error, Message, ModelSettings, Result, msg};
+use lea_core::{Code, Coordinates, Error, Message, ModelSettings, Result, msg};
 use protocol::Server;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
@@ -118,7 +118,7 @@ impl Vlm {
     fn too_slow(&self) -> Error {
         let seconds = self.timeout.as_secs_f64();
         Error::stopped(
-            "vlm_slow",
+            Code::VlmSlow,
             msg!(
                 "The model's server did not answer in {seconds} s.",
                 "Le serveur du modèle n'a pas répondu en {seconds} s."
@@ -145,12 +145,12 @@ fn coordinates_of(model: Option<&str>) -> Coordinates {
 }
 
 fn misconfigured(cause: Message, next: Message) -> Error {
-    Error::bad_input("vlm_settings", cause, next)
+    Error::bad_input(Code::VlmSettings, cause, next)
 }
 
 fn nonsense() -> Error {
     Error::stopped(
-        "vlm_nonsense",
+        Code::VlmNonsense,
         msg!("The model's answer made no sense.", "La réponse du modèle n'a pas de sens."),
         msg!(
             "Check that LEA_VLM_MODEL names a model that sees pictures.",
@@ -178,7 +178,10 @@ mod tests {
             assert!(configured(&[("URL", url)]).unwrap().is_some(), "{url}");
         }
         for url in ["gpu.example", "http://localhost.example", "http://127.0.0.1.example", "https://192.0.2.7/v1"] {
-            assert!(configured(&[("URL", url)]).is_err_and(|error| error.next.to_string().contains("REMOTE")), "{url}");
+            assert!(
+                configured(&[("URL", url)]).is_err_and(|error| error.next.text.to_string().contains("REMOTE")),
+                "{url}"
+            );
             assert!(
                 configured(&[("URL", url), ("REMOTE", "1")]).is_ok()
                     && configured(&[("URL", url), ("REMOTE", "0")]).is_err()

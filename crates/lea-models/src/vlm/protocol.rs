@@ -2,7 +2,7 @@
 
 use base64::{Engine, engine::general_purpose::STANDARD};
 use lea_core::text::one_line;
-use lea_core::{Error, Message, Result, msg};
+use lea_core::{Code, Error, Message, Result, msg};
 use serde_json::{Value, json};
 use std::time::Duration;
 use ureq::http::Response;
@@ -102,7 +102,7 @@ impl Server {
             .ok_or_else(|| {
                 let names = one_line(&names.join(", "));
                 Error::stopped(
-                    "vlm_refused",
+                    Code::VlmRefused,
                     msg!(
                         "{root} answers, and has no model « {wanted} ».",
                         "{root} répond, et n'a pas de modèle « {wanted} »."
@@ -155,7 +155,7 @@ impl Server {
         }
         let complaint = one_line(complaint.unwrap_or_default().trim());
         Err(Error::stopped(
-            "vlm_refused",
+            Code::VlmRefused,
             msg!("The model's server refused: {complaint}.", "Le serveur du modèle a refusé : {complaint}."),
             msg!("`lea doctor` checks the server and its model.", "`lea doctor` vérifie le serveur et son modèle."),
         ))
@@ -165,7 +165,7 @@ impl Server {
 fn down(root: &str, error: &ureq::Error) -> Error {
     let (root, error) = (one_line(root), one_line(&error.to_string()));
     Error::stopped(
-        "vlm_down",
+        Code::VlmDown,
         msg!(
             "The model's server at {root} does not answer: {error}.",
             "Le serveur du modèle, à {root}, ne répond pas : {error}."

@@ -5,7 +5,7 @@ mod layout;
 use crate::pen::Pen;
 use crate::{Button, Tone, place, ring};
 use layout::Layout;
-use lea_core::{Error, Message, Point, Rect, Result, msg};
+use lea_core::{Code, Error, Message, Point, Rect, Result, msg};
 use lea_desktop::Layer;
 
 /// Between a card and its ring, its window or the edge of the screen.
@@ -84,7 +84,7 @@ fn aloft(size: Point, screen: Rect) -> Rect {
 
 fn too_long() -> Error {
     Error::stopped(
-        "question_too_long",
+        Code::QuestionTooLong,
         msg!(
             "The question is too long to be shown whole on this screen.",
             "La question est trop longue pour cet écran."

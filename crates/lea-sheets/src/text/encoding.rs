@@ -4,7 +4,7 @@ use crate::refusal::{self, cannot_read};
 use crate::source::{Input, first_bytes};
 use encoding_rs::{Encoding, UTF_8, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use lea_core::{Error, Message, Result, encoding, msg};
+use lea_core::{Code, Error, Message, Result, encoding, msg};
 use std::io::{BufRead, BufReader, Read};
 
 const BLOCK: usize = 64 << 10;
@@ -103,7 +103,7 @@ fn unmarked(input: &mut Input) -> Result<&'static Encoding> {
             "its accents are in an old MS-DOS or Macintosh encoding.",
             "ses accents sont dans un ancien encodage MS-DOS ou Macintosh."
         );
-        Err(Error::bad_input("bad_encoding", cause, refusal::save_as_xlsx()))
+        Err(Error::bad_input(Code::BadEncoding, cause, refusal::save_as_xlsx()))
     } else {
         Ok(guess)
     }

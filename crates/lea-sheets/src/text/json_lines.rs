@@ -8,7 +8,7 @@ use crate::line::{Line, excerpt, trimmed};
 use crate::refusal::{self, cannot_read};
 use crate::table::Table;
 use crate::{Header, Sink, Wanted};
-use lea_core::{Error, Message, Result, msg};
+use lea_core::{Code, Error, Message, Result, msg};
 use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 use std::collections::HashMap;
@@ -142,7 +142,7 @@ impl Columns {
 fn not_an_object(line: u64, character: usize) -> Error {
     let character = character.max(1);
     Error::bad_input(
-        "bad_json_line",
+        Code::BadJsonLine,
         msg!(
             "line {line} is not one whole JSON object (see character {character}).",
             "la ligne {line} n'est pas un objet JSON complet (voir le caractère {character})."
@@ -157,7 +157,7 @@ fn not_an_object(line: u64, character: usize) -> Error {
 fn nested(line: u64, key: &str) -> Error {
     let key = excerpt(key);
     Error::bad_input(
-        "nested_value",
+        Code::NestedValue,
         msg!(
             "on line {line}, {key} holds a list or an object.",
             "à la ligne {line}, {key} contient une liste ou un objet."
@@ -169,7 +169,7 @@ fn nested(line: u64, key: &str) -> Error {
 fn missing_key(line: u64, key: &str) -> Error {
     let key = excerpt(key);
     Error::bad_input(
-        "missing_key",
+        Code::MissingKey,
         msg!("line {line} has no key {key}.", "la ligne {line} n'a pas de clé {key}."),
         msg!("Add it, with \"\" for an empty value.", "Ajoutez-la, avec \"\" pour une valeur vide."),
     )

@@ -6,7 +6,7 @@ use crate::header::Candidate;
 use crate::line::excerpt;
 use crate::{Wanted, refusal};
 use lea_core::text::same_name;
-use lea_core::{Error, Message, Result, msg};
+use lea_core::{Code, Error, Message, Remedy, Result, msg};
 use std::cmp::Reverse;
 
 struct Sheet {
@@ -51,7 +51,7 @@ fn named(sheets: &[Sheet], name: &str) -> Result<usize> {
     exact.or_else(|| alike.next().filter(|_| alike.next().is_none())).ok_or_else(|| {
         let (name, all) = (excerpt(name), listed(sheets.iter()));
         Error::bad_input(
-            "no_such_sheet",
+            Code::NoSuchSheet,
             msg!("there is no sheet named {name}.", "aucune feuille ne s'appelle {name}."),
             msg!("Choose among {all}.", "Choisissez parmi {all}."),
         )
@@ -70,9 +70,9 @@ fn best_fit(sheets: &[Sheet]) -> Result<usize> {
     if rivals.len() > 1 {
         let rivals = listed(rivals.into_iter());
         return Err(Error::bad_input(
-            "several_sheets",
+            Code::SeveralSheets,
             msg!("several sheets fit the task: {rivals}.", "plusieurs feuilles conviennent à la tâche : {rivals}."),
-            name_one(),
+            Remedy::ChooseSheet,
         ));
     }
     Ok(index)
@@ -82,11 +82,7 @@ fn only_hidden(sheets: &[Sheet]) -> Error {
     let hidden = listed(sheets.iter().filter(|sheet| sheet.candidate.is_some()));
     let cause =
         msg!("only hidden sheets hold data: {hidden}.", "seules des feuilles masquées ont des données : {hidden}.");
-    Error::bad_input("no_rows", cause, name_one())
-}
-
-fn name_one() -> Message {
-    msg!("Name one with --sheet NAME.", "Indiquez-en une avec --sheet NOM.")
+    Error::bad_input(Code::NoRows, cause, Remedy::ChooseSheet)
 }
 
 fn listed<'a>(mut sheets: impl Iterator<Item = &'a Sheet>) -> Message {

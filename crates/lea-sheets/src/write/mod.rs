@@ -4,7 +4,7 @@ mod xlsx;
 
 use crate::formula;
 use lea_core::text::one_line;
-use lea_core::{Error, Result, msg};
+use lea_core::{Code, Error, Result, msg};
 use std::io::{self, BufWriter, ErrorKind, Seek, Write};
 use std::path::Path;
 
@@ -24,7 +24,7 @@ impl Form {
             _ => {
                 let path = one_line(&path.display().to_string());
                 Err(Error::bad_input(
-                    "unknown_result_form",
+                    Code::UnknownResultForm,
                     msg!(
                         "Léa cannot write results as {path}.",
                         "Léa ne peut pas écrire de résultats sous le nom {path}."
@@ -96,7 +96,7 @@ fn cannot_write(error: impl Into<io::Error>) -> Error {
     let error = error.into();
     if matches!(error.kind(), ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge) {
         return Error::bad_input(
-            "disk_full",
+            Code::DiskFull,
             msg!(
                 "Cannot write the results: the disk is full.",
                 "Impossible d'écrire les résultats : le disque est plein."
@@ -105,7 +105,7 @@ fn cannot_write(error: impl Into<io::Error>) -> Error {
         );
     }
     Error::bad_input(
-        "cannot_write",
+        Code::CannotWrite,
         msg!("Cannot write the results: {error}.", "Impossible d'écrire les résultats : {error}."),
         msg!("Try again in another folder.", "Réessayez dans un autre dossier."),
     )

@@ -3,7 +3,7 @@
 use super::{Rows, cannot_write};
 use crate::limits::{self, MAX_COLUMNS, MAX_ROWS};
 use crate::line::column_letters;
-use lea_core::{Error, Result, msg};
+use lea_core::{Code, Error, Result, msg};
 use std::fmt::Write as _;
 use std::io::{Seek, Write};
 use zip::ZipWriter;
@@ -62,7 +62,7 @@ fn sheet_start(header: &[String], rows: &[Vec<String>]) -> String {
 fn row(number: u64, cells: &[String], style: u8) -> Result<String> {
     if number > MAX_ROWS || cells.len() > MAX_COLUMNS || cells.iter().any(|cell| limits::is_too_long(cell)) {
         return Err(Error::bad_input(
-            "too_large_for_xlsx",
+            Code::TooLargeForXlsx,
             msg!(
                 "Row {number} of the results is beyond what a workbook can hold.",
                 "La ligne {number} des résultats dépasse ce qu'un classeur peut contenir."

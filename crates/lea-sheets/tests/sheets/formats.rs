@@ -2,6 +2,7 @@
 
 use crate::zipped::xlsx;
 use crate::{AMERICAN, FRENCH, Reader, check, refused};
+use lea_core::Code;
 
 fn cell(format: &str, stored: &str) -> Vec<u8> {
     xlsx("", format, &format!(r#"<row><c s="1"><v>{stored}</v></c></row>"#))
@@ -150,7 +151,7 @@ fn any_format_shows_or_refuses() {
         let format: String = (0..random.usize(1..9)).map(|_| pieces[random.usize(..pieces.len())]).collect();
         let stored = ["0", "-1.5", "46381.7", "999999999999999", "1E-300", "-1E+300"][random.usize(..6)];
         if let Err(error) = FRENCH.read(cell(&format, stored)) {
-            assert!(["bad_cell_format", "lost_digits", "no_rows"].contains(&error.code), "{format}: {error}");
+            assert!([Code::BadCellFormat, Code::LostDigits, Code::NoRows].contains(&error.code), "{format}: {error}");
         }
     }
 }

@@ -9,7 +9,7 @@ mod workbooks;
 mod zipped;
 
 use lea_core::text::same_name;
-use lea_core::{Error, ErrorKind, Language, Message, Result};
+use lea_core::{Advice, Error, ErrorKind, Language, Message, Result};
 use lea_sheets::{Header, Row, Source, Wanted};
 
 /// A task that uses the columns Nom, Montant, Code, Date and Durée.
@@ -79,7 +79,8 @@ fn refused(bytes: impl AsRef<[u8]>, code: &str, mention: &str) {
 
 #[track_caller]
 fn check_error(error: &Error, code: &str, mention: &str) {
-    assert_eq!((error.kind, error.code), (ErrorKind::BadInput, code), "{error}");
+    assert_eq!((error.kind, error.code.as_str()), (ErrorKind::BadInput, code), "{error}");
     assert!(error.to_string().contains(mention), "{error}");
-    assert_ne!(error.next.text(Language::English), error.next.text(Language::French));
+    let Advice { text, remedies } = &error.next;
+    assert!(!remedies.is_empty() || text.text(Language::English) != text.text(Language::French));
 }

@@ -6,7 +6,7 @@ mod keyring;
 
 use crate::cipher::Key;
 use crate::files;
-use lea_core::{Error, Result, msg};
+use lea_core::{Code, Error, Remedy, Result, msg};
 use std::path::{Path, PathBuf};
 
 const FILE_NAME: &str = "vault.key";
@@ -30,9 +30,9 @@ impl KeyPlace {
             Self::File(path) if path.exists() => Some(files::read(path, 1 << 20)?),
             Self::File(_) => None,
         };
-        let text = text.ok_or_else(|| self.error("missing_key", msg!("is missing", "est introuvable")))?;
+        let text = text.ok_or_else(|| self.error(Code::MissingKey, msg!("is missing", "est introuvable")))?;
         parse(&lea_core::encoding::decode(&text))
-            .ok_or_else(|| self.error("wrong_key", msg!("is damaged", "est abîmée")))
+            .ok_or_else(|| self.error(Code::WrongKey, msg!("is damaged", "est abîmée")))
     }
 
     pub(crate) fn keyring_entry(&self) -> Option<&str> {
@@ -44,7 +44,7 @@ impl KeyPlace {
         let Self::File(path) = self else {
             let stored = store_in_keyring(next)?.map(Self::Keyring);
             return stored.ok_or_else(|| {
-                self.error("keyring_unavailable", msg!("cannot be replaced", "ne peut pas être remplacée"))
+                self.error(Code::KeyringUnavailable, msg!("cannot be replaced", "ne peut pas être remplacée"))
             });
         };
         // A rotation that was cut short may have left the current key in the very file that is about to be written.
@@ -72,10 +72,10 @@ impl KeyPlace {
     }
 
     pub(crate) fn wrong_key(&self) -> Error {
-        self.error("wrong_key", msg!("does not open this vault", "n'ouvre pas ce coffre"))
+        self.error(Code::WrongKey, msg!("does not open this vault", "n'ouvre pas ce coffre"))
     }
 
-    fn error(&self, code: &'static str, fault: lea_core::Message) -> Error {
+    fn error(&self, code: Code, fault: lea_core::Message) -> Error {
         let place = match self {
             Self::Keyring(_) => msg!("in the system keyring", "dans le trousseau du système"),
             Self::File(path) => {
@@ -86,10 +86,7 @@ impl KeyPlace {
         Error::bad_input(
             code,
             msg!("The vault's key ({place}) {fault}.", "La clé du coffre ({place}) {fault}."),
-            msg!(
-                "Bring back the original key, or use `lea restore`, or set LEA_HOME to a new folder to start afresh.",
-                "Remettez la clé d'origine, ou utilisez `lea restore`, ou indiquez un nouveau dossier dans LEA_HOME."
-            ),
+            Remedy::RecoverKey,
         )
     }
 }
@@ -139,7 +136,7 @@ fn parse(text: &str) -> Option<Key> {
 
 fn unavailable(reason: lea_core::Message) -> Error {
     Error::bad_input(
-        "keyring_unavailable",
+        Code::KeyringUnavailable,
         msg!(
             "The vault's key is in the system keyring, which cannot be read: {reason}.",
             "La clé du coffre est dans le trousseau du système, qui est illisible : {reason}."

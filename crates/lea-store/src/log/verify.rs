@@ -2,7 +2,7 @@
 
 use super::{Head, Row};
 use crate::{Vault, key};
-use lea_core::{Error, Result, msg};
+use lea_core::{Code, Error, Result, msg};
 use serde::Serialize;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -54,7 +54,7 @@ impl Fault {
             "The entries before it are sound. Keep a copy of the data folder, and compare with a backup or an export.",
             "Les entrées précédentes sont saines. Gardez une copie du dossier de données, et comparez avec une sauvegarde ou un export."
         );
-        Error::stopped("log_broken", cause, next)
+        Error::stopped(Code::LogBroken, cause, next)
     }
 }
 

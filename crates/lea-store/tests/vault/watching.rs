@@ -1,7 +1,7 @@
 //! What watching keeps: observed steps, standings, and their settings.
 
 use super::{PASSPHRASE, bytes_under, contains, home, raw, sample};
-use lea_core::{Correction, Error, Finding, Mode, Observation, Share, TrustRecord, ValueStats, msg};
+use lea_core::{Code, Correction, Error, Finding, Mode, Observation, Share, TrustRecord, ValueStats, msg};
 use lea_store::{IfTaken, Vault, now};
 use std::fs;
 
@@ -126,6 +126,6 @@ fn thresholds_are_read_and_a_bad_one_is_named_by_its_line() {
     ] {
         let error = Vault::open(home(&format!("[watch]\n{line}")).path()).err().unwrap();
         let cause = error.cause.to_string();
-        assert!(error.code == "bad_settings" && cause.contains("line 4") && cause.contains(complaint), "{cause}");
+        assert!(error.code == Code::BadSettings && cause.contains("line 4") && cause.contains(complaint), "{cause}");
     }
 }

@@ -1,7 +1,7 @@
 //! Opening a document or a folder for an agent, and never anything that runs.
 
 use lea_core::audit::{Entry, Event};
-use lea_core::{Error, Message, Result, msg};
+use lea_core::{Code, Error, Message, Result, msg};
 use lea_desktop::{Window, WindowRole, host};
 use lea_engine::Services;
 use lea_engine::agent::quoted;
@@ -20,11 +20,11 @@ const OPENING: Duration = Duration::from_secs(10);
 
 /// The path, with its links followed.
 pub fn check(given: &str) -> Result<PathBuf> {
-    let refuse = |code: &'static str, why: &str, next: &str| {
+    let refuse = |code: Code, why: &str, next: &str| {
         Error::bad_input(code, Message::untranslated(format!("{} {why}.", quoted(given))), Message::untranslated(next))
     };
     let missing = |error: std::io::Error| {
-        refuse("no_file", &format!("cannot be opened: {error}"), "Give the absolute path of a file or a folder.")
+        refuse(Code::NoFile, &format!("cannot be opened: {error}"), "Give the absolute path of a file or a folder.")
     };
     let path = fs::canonicalize(given).map_err(missing)?;
     let metadata = fs::metadata(&path).map_err(missing)?;
@@ -41,7 +41,7 @@ pub fn check(given: &str) -> Result<PathBuf> {
         is_document = !RUNNABLE.iter().any(|magic| start.trim_ascii_start().starts_with(magic));
     }
     let next = "Léa opens only documents and folders, never a program or a script. Ask the person to open it.";
-    if is_document { Ok(path) } else { Err(refuse("not_a_document", "is not a document", next)) }
+    if is_document { Ok(path) } else { Err(refuse(Code::NotADocument, "is not a document", next)) }
 }
 
 /// Gives the window that came to show it.
@@ -55,7 +55,7 @@ pub fn open(path: &Path, setup: &Services) -> Result<Option<Window>> {
     )?;
     host::open_document(path).map_err(|error| {
         let cause = Message::untranslated(format!("The desktop could not open {shown}: {error}."));
-        Error::stopped("no_opener", cause, Message::untranslated("Ask the person to open it."))
+        Error::stopped(Code::NoOpener, cause, Message::untranslated("Ask the person to open it."))
     })?;
     let name = path.file_stem().unwrap_or_default().to_string_lossy();
     let shows_it = |window: &Window| {

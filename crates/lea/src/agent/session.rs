@@ -5,7 +5,7 @@ use super::{Workplace, documents};
 use crate::commands::window_as_json;
 use crate::locale::language;
 use crate::signals::EndRequest;
-use lea_core::{Error, Message, Result, msg};
+use lea_core::{Code, Error, Message, Result, msg};
 use lea_desktop::{Window, WindowRole};
 use lea_engine::agent::{Batch, Fields, LookRequest, Picture, Report, Status, declined, quoted};
 use lea_mcp::{Question, Reply, Tool};
@@ -71,7 +71,7 @@ impl Session {
         let outcome =
             panic::catch_unwind(AssertUnwindSafe(|| work(self))).unwrap_or_else(|_| Err(Error::internal("panic")));
         outcome.unwrap_or_else(|error| {
-            if ["internal", "display_lost"].contains(&error.code) {
+            if [Code::Internal, Code::DisplayLost].contains(&error.code) {
                 self.workplace = None;
             }
             reported(&Report::refused(error))

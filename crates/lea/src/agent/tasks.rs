@@ -3,7 +3,7 @@
 use super::Workplace;
 use crate::commands::run;
 use crate::signals::EndRequest;
-use lea_core::{Error, Message, Result, Task, msg};
+use lea_core::{Code, Error, Message, Result, Task, msg};
 use lea_engine::agent::{Fields, Guarded, Withheld, quoted};
 use lea_store::Vault;
 use serde_json::{Value, json};
@@ -56,7 +56,7 @@ impl TaskCall {
         if is_allowed != Some(true) {
             let [cause, next] = ["A task uses the real pointer and keyboard.", "Call again with `foreground: true`."]
                 .map(Message::untranslated);
-            return Err(Error::stopped("needs_foreground", cause, next));
+            return Err(Error::stopped(Code::NeedsForeground, cause, next));
         }
         Ok(call)
     }

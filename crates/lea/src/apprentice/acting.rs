@@ -7,7 +7,7 @@ use crate::commands::run::{Ending, Presence, Progress, explained, give_known_sec
 use crate::warden::{Warden, log_or_warn};
 use lea_core::audit::{Entry, Event};
 use lea_core::text::one_line;
-use lea_core::{Error, Message, Result, Target, msg};
+use lea_core::{Code, Error, Message, Result, Target, msg};
 use lea_engine::{Input, PreparedTask, Run, Runner, Services};
 use lea_learn::Offer;
 use lea_store::Pictures;
@@ -134,7 +134,7 @@ impl Apprentice<'_> {
         let mut script = load_script(self.vault, name)?;
         if self.study.guide.known(name).is_none_or(|known| known.task != script.task) {
             return Err(Error::stopped(
-                "task_changed",
+                Code::TaskChanged,
                 msg!("The task has just been changed.", "La tâche vient d'être modifiée."),
                 msg!("Do this step by hand.", "Faites cette étape à la main."),
             ));
@@ -189,6 +189,7 @@ impl Apprentice<'_> {
     }
 
     fn tell_of_stop(&self, offer: &Offer, Error { code, cause, next, .. }: &Error) {
+        let next = crate::advice::in_words(next);
         let error = json!({"code": code, "cause": cause.to_string(), "next": next.to_string()});
         self.out.event("stopped", json!({"name": offer.task, "error": error}));
         let name = one_line(&offer.task);

@@ -20,7 +20,7 @@ use correcting::Correcting;
 use lea_console::News;
 use lea_core::audit::{Entry, Event};
 use lea_core::text::one_line;
-use lea_core::{Error, Observation, Result, msg};
+use lea_core::{Code, Error, Observation, Result, msg};
 use lea_desktop::{Desktop, Window};
 use lea_engine::{Brake as _, Input, Watcher};
 use lea_learn::Offer;
@@ -67,7 +67,7 @@ pub fn is_on() -> bool {
 pub fn end() -> Result<()> {
     Post::named(POST)?.finish()?.map(drop).ok_or_else(|| {
         Error::bad_input(
-            "not_watching",
+            Code::NotWatching,
             msg!("Léa is not watching.", "Léa n'observe pas."),
             msg!("Start with `lea watch --window TITLE`.", "Commencez par `lea watch --window TITRE`."),
         )
@@ -199,7 +199,7 @@ fn announce(watched: &[Window], vault: &Vault, out: &Output) {
 
 fn already_watching() -> Error {
     Error::bad_input(
-        "already_watching",
+        Code::AlreadyWatching,
         msg!("Léa is already watching.", "Léa observe déjà."),
         msg!(
             "End that with `lea watch --stop`, then name all the windows in one command.",

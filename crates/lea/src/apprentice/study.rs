@@ -111,6 +111,8 @@ impl<'a> Study<'a> {
 
     pub fn warn<T>(&self, outcome: Result<T>) -> Option<T> {
         let warn = |Error { cause, next, .. }| {
+            let next = crate::advice::in_words(&next);
+
             self.out.warn(&msg!(
                 "what Léa has just learnt was not kept. {cause} {next}",
                 "ce que Léa vient d'apprendre n'est pas conservé. {cause} {next}"

@@ -3,9 +3,9 @@
 use super::plan::{Plan, rows_command};
 use super::tally::Tally;
 use super::{journalled, row_as_json};
-use crate::commands::run::{Bar, Ending, NOT_VERIFIED, Work, explained};
+use crate::commands::run::{Bar, Ending, Work, explained};
 use lea_console::News;
-use lea_core::{Checkpoint, Error, ErrorKind, Message, Result, Row, RowStatus, StepStatus, msg};
+use lea_core::{Checkpoint, Code, Error, ErrorKind, Message, Result, Row, RowStatus, StepStatus, msg};
 use lea_engine::{PreparedTask, Stop};
 use lea_store::{Batch, BatchLock, Listed, RowKey, RunRow, Vault};
 use std::cell::RefCell;
@@ -160,7 +160,8 @@ impl<'a> Entering<'a> {
             ),
         };
         let cause = msg!("{run_of_failures}Line {line}. {cause}", "{run_of_failures}Ligne {line}. {cause}");
-        Error { kind, code, cause, next: msg!("{next}\n{sequel}", "{next}\n{sequel}") }
+        let next = crate::advice::in_words(&next);
+        Error { kind, code, cause, next: msg!("{next}\n{sequel}", "{next}\n{sequel}").into() }
     }
 }
 
@@ -171,7 +172,7 @@ fn saved_nothing(ending: &Ending, script: &PreparedTask) -> bool {
 }
 
 fn is_passable(stop: &Stop) -> bool {
-    stop.error.kind == ErrorKind::Stopped && (stop.is_about_row() || stop.error.code == NOT_VERIFIED)
+    stop.error.kind == ErrorKind::Stopped && (stop.is_about_row() || stop.error.code == Code::NotVerified)
 }
 
 /// Brings the form back to its start, if the last row that `batch` started did not finish.
@@ -184,7 +185,7 @@ fn tidy(work: &mut Work, script: &PreparedTask, batch: &mut Batch, bar: &Bar) ->
     row.values.chunks(1).for_each(|value| drop(script.give(value)));
     let mut progress = work.progress();
     progress.bar = Some(bar);
-    if row.code.as_deref().is_none_or(|code| !Stop::blames_row(code)) {
+    if row.error_code().is_none_or(|code| !Stop::blames_row(code)) {
         work.runner.await_save(&script, &row.headway, &mut progress)?;
     }
     work.runner.tidy(&script, &row.headway, &mut progress)?;

@@ -16,7 +16,7 @@ use crate::commands::run::{Order, Work, as_object};
 use crate::output::Output;
 use crate::signals::EndRequest;
 use entering::Entering;
-use lea_core::{Error, ErrorKind, Message, Result, Row, RowStatus, msg};
+use lea_core::{Code, Error, ErrorKind, Message, Result, Row, RowStatus, msg};
 use lea_engine::PreparedTask;
 use lea_store::{RowKey, Vault, files};
 use serde_json::{Value, json};
@@ -112,7 +112,7 @@ fn report(
                 "Close it if it is open, and run the same command without --again: no row is entered twice.",
                 "Fermez-le s'il est ouvert, et relancez la même commande sans --again : aucune ligne n'est saisie deux fois."
             );
-            Some(Error { kind: ErrorKind::Stopped, next, ..error })
+            Some(Error { kind: ErrorKind::Stopped, next: next.into(), ..error })
         }
         None => None,
     };
@@ -127,7 +127,7 @@ fn rows_left(plan: &Plan, tally: &Tally) -> Error {
     let (refused, uncertain, command) =
         (tally.of(RowStatus::Refused), tally.of(RowStatus::Uncertain), rows_command(&plan.batch));
     Error::stopped(
-        "rows_left",
+        Code::RowsLeft,
         msg!(
             "Some rows need a person. Refused: {refused}. Uncertain: {uncertain}.",
             "Des lignes demandent une personne. Refusées : {refused}. Incertaines : {uncertain}."

@@ -3,7 +3,7 @@
 use super::tally::Tally;
 use crate::commands::run::Order;
 use lea_core::text::{composed, one_line, same_name, single_spaced};
-use lea_core::{Error, Message, Result, Task, msg};
+use lea_core::{Code, Error, Message, Result, Task, msg};
 use lea_desktop::Desktop;
 use lea_desktop::host::shell_word;
 use lea_engine::{Binding, PreparedTask};
@@ -163,7 +163,7 @@ fn identity(batch: &Batch, key: Option<&str>, header: &Header, is_journalled: bo
         None if is_journalled => {
             let (name, columns) = (one_line(&batch.name), known(&batch.columns));
             Err(Error::bad_input(
-                "other_key",
+                Code::OtherKey,
                 msg!(
                     "The rows of the batch « {name} » are known by {columns}. With other columns, those that are done would be entered twice.",
                     "Les lignes du lot « {name} » se reconnaissent à {columns}. Avec d'autres colonnes, celles qui sont faites seraient saisies deux fois."
@@ -194,5 +194,5 @@ fn bad_key(cause: Message) -> Error {
         "Give --key a column that has a different value in every row, or leave it out.",
         "Donnez à --key une colonne dont chaque ligne a une valeur différente, ou omettez-le."
     );
-    Error::bad_input("bad_key", cause, next)
+    Error::bad_input(Code::BadKey, cause, next)
 }

@@ -4,7 +4,7 @@ use super::history;
 use super::plan::Plan;
 use crate::locale::language;
 use lea_core::text::same_name;
-use lea_core::{Error, Language, Message, ParameterKind, Result, Row, msg};
+use lea_core::{Code, Error, Language, Message, ParameterKind, Result, Row, msg};
 use lea_engine::PreparedTask;
 use lea_sheets::{Form, Source};
 use lea_store::{Batch, Vault, files};
@@ -16,7 +16,7 @@ pub fn check_results_file(path: &Path, data: Option<&Source>) -> Result<()> {
     if matches!(data, Some(Source::File(data)) if data.canonicalize().is_ok_and(|data| path.canonicalize().is_ok_and(|path| path == data)))
     {
         return Err(Error::bad_input(
-            "bad_file_name",
+            Code::BadFileName,
             msg!("The results would overwrite the data file.", "Les résultats écraseraient le fichier de données."),
             msg!("Give --out another name.", "Donnez un autre nom à --out."),
         ));

@@ -2,7 +2,7 @@
 
 use clap::error::{ContextKind, ErrorKind};
 use lea_core::text::one_line;
-use lea_core::{Error, msg};
+use lea_core::{Code, Error, msg};
 
 /// `command` is the command whose help would answer, such as `lea run`.
 pub(super) fn explain(error: &clap::Error, command: &str) -> Error {
@@ -48,5 +48,5 @@ pub(super) fn explain(error: &clap::Error, command: &str) -> Error {
         Some(guess) => msg!("Try {guess}, or see `{command} --help`.", "Essayez {guess}, ou voyez `{command} --help`."),
         None => msg!("See `{command} --help`.", "Voyez `{command} --help`."),
     };
-    Error::bad_input("usage", cause, next)
+    Error::bad_input(Code::Usage, cause, next)
 }

@@ -5,7 +5,7 @@ use crate::cli::examples;
 use crate::locale::tr;
 use crate::output::{Output, exit_code};
 use crate::signals::EndRequest;
-use lea_core::{Error, Message, Result, Task, msg};
+use lea_core::{Code, Error, Message, Result, Task, msg};
 use lea_engine::agent::{Batch, Report, Status};
 use lea_store::files;
 use serde_json::{Value, json};
@@ -123,5 +123,5 @@ fn standard_input() -> Result<String> {
 
 fn unreadable(why: &str) -> Error {
     let next = "Give the steps as JSON, in an argument or on standard input. `lea help act` has examples.";
-    Error::bad_input("malformed", Message::untranslated(format!("The batch {why}.")), Message::untranslated(next))
+    Error::bad_input(Code::Malformed, Message::untranslated(format!("The batch {why}.")), Message::untranslated(next))
 }

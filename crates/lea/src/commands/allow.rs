@@ -6,7 +6,7 @@ use crate::output::Output;
 use crate::warden::log_or_warn;
 use lea_core::audit::{Entry, Event};
 use lea_core::text::one_line;
-use lea_core::{AllowedWindow, Error, Message, Result, msg};
+use lea_core::{AllowedWindow, Code, Error, Message, Result, msg};
 use lea_store::{PolicyFile, Vault, files};
 use serde_json::json;
 
@@ -75,7 +75,7 @@ impl Allow {
         let is_listed = list.contains(&window);
         if (window.program.is_none() && window.title.is_none()) || (self.remove && !is_listed) {
             return Err(Error::bad_input(
-                "bad_policy",
+                Code::BadPolicy,
                 msg!(
                     "That names no window, or none that is on the list.",
                     "Cela ne désigne aucune fenêtre, ou aucune de la liste."
@@ -92,7 +92,7 @@ impl Allow {
             "Only an administrator may change it: use `sudo`, or an administrator's terminal.",
             "Seul un administrateur peut le modifier : utilisez `sudo`, ou un terminal d'administrateur."
         );
-        policy.write(&allowed).map_err(|error| Error { next, ..error })?;
+        policy.write(&allowed).map_err(|error| error.with_next(next))?;
         let window = in_words(&window);
         let text = if self.remove {
             msg!("No longer allowed: {window}.", "N'est plus autorisé : {window}.")

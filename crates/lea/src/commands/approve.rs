@@ -5,7 +5,7 @@ use crate::cli::examples;
 use crate::locale::tr;
 use crate::output::Output;
 use lea_core::text::one_line;
-use lea_core::{Error, Result, Task, msg};
+use lea_core::{Code, Error, Result, Task, msg};
 use lea_desktop::host::shell_word;
 use lea_store::Vault;
 use serde_json::{Value, json};
@@ -54,7 +54,7 @@ impl Approve {
         let count = task.all_steps().count();
         if let Some(number) = self.step.iter().find(|number| !(1..=count).contains(number)) {
             return Err(Error::bad_input(
-                "unknown_step",
+                Code::UnknownStep,
                 msg!(
                     "This task has steps 1 to {count}, and no step {number}.",
                     "Cette tâche a les étapes 1 à {count}, et pas d'étape {number}."
@@ -89,8 +89,9 @@ impl Approve {
 /// As taught, and as the last run found.
 fn needing_approval(task: &Task, vault: &Vault) -> Result<Vec<usize>> {
     let stop = vault.runs(Some(&task.name))?.pop().and_then(|run| run.record.stop);
-    let refused =
-        stop.filter(|stop| stop.code == "needs_approval" && stop.step <= task.steps.len()).map(|stop| stop.step);
+    let refused = stop
+        .filter(|stop| stop.error_code() == Some(Code::NeedsApproval) && stop.step <= task.steps.len())
+        .map(|stop| stop.step);
     let mut steps = task.hazardous_steps();
     steps.extend(refused.filter(|number| !steps.contains(number)));
     steps.sort_unstable();

@@ -6,7 +6,7 @@ use crate::locale::tr;
 use crate::output::Output;
 use crate::{prompt, signals::EndRequest};
 use lea_core::text::one_line;
-use lea_core::{Error, Result, Task, msg};
+use lea_core::{Code, Error, Result, Task, msg};
 use lea_desktop::host;
 use lea_desktop::host::shell_word;
 use lea_store::files;
@@ -73,7 +73,7 @@ fn editor() -> Result<String> {
     let usual = || host::EDITORS.iter().copied().find(|name| host::find_program(name).is_some());
     chosen.or_else(|| usual().filter(|_| prompt::can_ask()).map(str::to_owned)).ok_or_else(|| {
         Error::bad_input(
-            "no_editor",
+            Code::NoEditor,
             msg!("No text editor is set.", "Aucun éditeur de texte n'est défini."),
             msg!(
                 "Name one in the variable EDITOR, such as `nano` or `notepad`.",
@@ -112,7 +112,7 @@ fn run_editor(editor: &str, draft: &Path, out: &Output) -> Result<()> {
     };
     let editor = one_line(editor);
     Err(Error::bad_input(
-        "editor_failed",
+        Code::EditorFailed,
         msg!("The editor `{editor}` failed ({detail}).", "L'éditeur `{editor}` a échoué ({detail})."),
         msg!("Check VISUAL and EDITOR.", "Vérifiez VISUAL et EDITOR."),
     ))
@@ -122,12 +122,13 @@ fn pointing_to_draft(error: Error, task: &Task, draft: &Path) -> Error {
     if !draft.exists() {
         return error;
     }
-    let (name, draft, next) = (shell_word(&task.name), shell_word(&draft.to_string_lossy()), &error.next);
+    let (name, draft, next) =
+        (shell_word(&task.name), shell_word(&draft.to_string_lossy()), crate::advice::in_words(&error.next));
     let next = msg!(
         "{next}\nThe task is unchanged, and your edit is kept, unencrypted. Go on with: lea edit {name} --resume \
          {draft}",
         "{next}\nLa tâche est inchangée, et votre modification est gardée, en clair. Reprenez avec : lea edit \
          {name} --resume {draft}"
     );
-    Error { next, ..error }
+    error.with_next(next)
 }

@@ -7,7 +7,7 @@ use crate::output::Output;
 use crate::prompt::{self, Passphrase};
 use crate::warden::log_or_warn;
 use lea_core::audit::{Entry, Event};
-use lea_core::{Error, Result, msg};
+use lea_core::{Code, Error, Result, msg};
 use lea_store::files;
 use serde_json::json;
 use std::path::{Path, PathBuf};
@@ -76,7 +76,7 @@ pub fn check_free(file: &Path, may_replace: bool) -> Result<()> {
     }
     let shown = files::shown(file);
     Err(Error::bad_input(
-        "file_exists",
+        Code::FileExists,
         msg!("{shown} already exists.", "{shown} existe déjà."),
         msg!("Name another file, or add `--replace`.", "Nommez un autre fichier, ou ajoutez `--replace`."),
     ))

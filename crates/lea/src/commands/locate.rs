@@ -6,7 +6,7 @@ use crate::counsel::Counsel;
 use crate::locale::{language, tr};
 use crate::output::Output;
 use cpu_time::ProcessTime;
-use lea_core::{Error, Image, Method, Point, Result, Target, msg};
+use lea_core::{Code, Error, Image, Method, Point, Result, Target, msg};
 use lea_engine::{FallbackQuery, Models, Proposal};
 use lea_store::{Settings, files};
 use lea_vision::{Candidate, Evidence, Found, Miss, ScreenParser, Search};
@@ -81,7 +81,7 @@ impl Locate {
         if let Err(error) = found {
             let next =
                 msg!("`--draw why.png` shows what she weighed.", "`--draw pourquoi.png` montre ce qu'elle a pesé.");
-            return Ok(out.fail(&Error { next, ..error }, answer));
+            return Ok(out.fail(&error.with_next(next), answer));
         }
         out.answer(answer);
         Ok(ExitCode::SUCCESS)
@@ -96,7 +96,7 @@ impl Locate {
         let Some(point) = point.filter(|point| image.bounds().contains(*point)) else {
             let (width, height) = (image.width(), image.height());
             return Err(Error::bad_input(
-                "bad_point",
+                Code::BadPoint,
                 msg!(
                     "`--at` is not a point of the taught image, which is {width} × {height}.",
                     "`--at` n'est pas un point de l'image apprise, qui mesure {width} × {height}."

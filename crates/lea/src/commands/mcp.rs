@@ -4,7 +4,7 @@ use crate::agent::Session;
 use crate::cli::examples;
 use crate::locale::tr;
 use crate::signals::EndRequest;
-use lea_core::{Error, Result, msg};
+use lea_core::{Code, Error, Result, msg};
 
 #[derive(clap::Args)]
 #[command(about = tr(
@@ -23,7 +23,7 @@ impl Mcp {
         lea_mcp::serve(|| Session::new(self.verbose), || end.is_made()).map_err(|error| {
             let detail = lea_core::text::one_line(&error.to_string().chars().take(200).collect::<String>());
             Error::bad_input(
-                "bad_protocol",
+                Code::BadProtocol,
                 msg!("The client does not speak MCP ({detail}).", "Le client ne parle pas MCP ({detail})."),
                 msg!(
                     "Let an MCP client start this command. By hand, use `lea look` and `lea act`.",

@@ -4,7 +4,7 @@ use crate::cli::examples;
 use crate::locale::tr;
 use crate::output::Output;
 use lea_core::text::{one_line, same_name};
-use lea_core::{Error, Result, msg};
+use lea_core::{Code, Error, Result, msg};
 use lea_learn::{Log, Routine};
 use lea_sheets::{Header, Source, Wanted};
 use serde_json::{Value, json};
@@ -68,7 +68,7 @@ fn columns(header: &Header) -> Result<Vec<usize>> {
         let (missing, all) =
             (missing.map(|name| format!("« {name} »")).collect::<Vec<_>>().join(", "), COLUMNS.join(", "));
         Error::bad_input(
-            "missing_column",
+            Code::MissingColumn,
             msg!("The log has no column {missing}.", "Le journal n'a pas de colonne {missing}."),
             msg!("Give it a header with {all}.", "Donnez-lui un en-tête avec {all}."),
         )

@@ -7,7 +7,7 @@ use crate::locale::tr;
 use crate::output::Output;
 use crate::signals::EndRequest;
 use lea_core::text::one_line;
-use lea_core::{Error, ErrorKind, Result, msg};
+use lea_core::{Code, Error, ErrorKind, Result, msg};
 use lea_models::{Model, Source};
 use lea_store::Settings;
 use serde_json::{Value, json};
@@ -136,8 +136,8 @@ fn megabytes(bytes: u64) -> String {
 fn interrupted() -> Error {
     Error {
         kind: ErrorKind::Interrupted,
-        code: "interrupted",
+        code: Code::Interrupted,
         cause: msg!("The download was interrupted.", "Le téléchargement a été interrompu."),
-        next: msg!("Nothing was installed.", "Rien n'a été installé."),
+        next: msg!("Nothing was installed.", "Rien n'a été installé.").into(),
     }
 }

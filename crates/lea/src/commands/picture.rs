@@ -4,7 +4,7 @@ use super::open_vault;
 use crate::cli::examples;
 use crate::locale::tr;
 use crate::output::Output;
-use lea_core::{Error, Message, Result, msg};
+use lea_core::{Code, Error, Message, Result, msg};
 use lea_store::files;
 use serde_json::json;
 use std::path::{Path, PathBuf};
@@ -41,7 +41,7 @@ impl Picture {
         let run = match self.run {
             Some(number) => runs.iter().find(|run| run.number == number).ok_or_else(|| {
                 Error::bad_input(
-                    "unknown_run",
+                    Code::UnknownRun,
                     msg!("There is no run {number}.", "Il n'y a pas d'exécution {number}."),
                     msg!("`lea runs` lists those that are kept.", "`lea runs` liste celles qui sont gardées."),
                 )
@@ -71,7 +71,7 @@ pub fn check_file_name(path: &Path, extension: &str) -> Result<()> {
     }
     let path = files::shown(path);
     Err(Error::bad_input(
-        "bad_file_name",
+        Code::BadFileName,
         msg!(
             "The picture's name, {path}, does not end in .{extension}.",
             "Le nom de l'image, {path}, ne finit pas par .{extension}."
@@ -85,5 +85,5 @@ fn no_picture(cause: Message) -> Error {
         "By default only stops keep one; `pictures` in settings.toml changes that.",
         "Par défaut, seuls les arrêts en gardent une ; `pictures`, dans settings.toml, change cela."
     );
-    Error::bad_input("no_picture", cause, next)
+    Error::bad_input(Code::NoPicture, cause, next)
 }

@@ -6,7 +6,7 @@ use crate::locale::tr;
 use crate::output::Output;
 use cpu_time::ProcessTime;
 use lea_core::text::one_line;
-use lea_core::{Element, Error, Rect, Result, Role, msg};
+use lea_core::{Code, Element, Error, Rect, Result, Role, msg};
 use lea_store::files;
 use lea_vision::{ParsedScreen, ScreenParser};
 use serde_json::{Value, json};
@@ -55,7 +55,7 @@ impl Read {
 pub fn check_copy(original: &Path, copy: &Path) -> Result<()> {
     if copy.canonicalize().is_ok_and(|copy| original.canonicalize().is_ok_and(|original| original == copy)) {
         return Err(Error::bad_input(
-            "bad_file_name",
+            Code::BadFileName,
             msg!("`--draw` would overwrite the image being read.", "`--draw` écraserait l'image à lire."),
             msg!("Name another file.", "Nommez un autre fichier."),
         ));

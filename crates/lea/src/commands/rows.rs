@@ -7,7 +7,7 @@ use crate::locale::{language, tr};
 use crate::output::Output;
 use chrono::{DateTime, Local, SecondsFormat};
 use lea_core::text::{fold, one_line};
-use lea_core::{Error, Resolution, Result, Row, RowStatus, msg};
+use lea_core::{Code, Error, Resolution, Result, Row, RowStatus, msg};
 use lea_store::{Batch, Vault, files};
 use serde_json::{Value, json};
 use std::path::PathBuf;
@@ -115,7 +115,7 @@ impl Rows {
                 None => msg!("This task has several batches.", "Cette tâche a plusieurs lots."),
             };
             Error::bad_input(
-                "unknown_batch",
+                Code::UnknownBatch,
                 cause,
                 match batches.is_empty() {
                     true => msg!("`lea run NAME --data FILE` starts one.", "`lea run NOM --data FICHIER` en lance un."),

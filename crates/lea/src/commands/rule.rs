@@ -6,7 +6,7 @@ use crate::locale::tr;
 use crate::output::Output;
 use lea_core::audit::{DialogReport, Response};
 use lea_core::text::{fold, one_line};
-use lea_core::{DialogKind, Error, Message, Result, Task, msg};
+use lea_core::{Code, DialogKind, Error, Message, Result, Task, msg};
 use lea_store::Vault;
 use serde_json::json;
 
@@ -138,7 +138,7 @@ fn kind_named(name: &str) -> Result<DialogKind> {
 
 fn bad_rule(fault: Message) -> Error {
     Error::bad_input(
-        "bad_rule",
+        Code::BadRule,
         msg!("The rules are unchanged: {fault}.", "Les règles sont inchangées : {fault}."),
         msg!("`lea help rule` gives examples.", "`lea help rule` donne des exemples."),
     )

@@ -6,7 +6,7 @@ use crate::locale::tr;
 use crate::output::Output;
 use crate::prompt;
 use lea_core::text::{one_line, same_name};
-use lea_core::{Error, ParameterKind, Result, Task, msg};
+use lea_core::{Code, Error, ParameterKind, Result, Task, msg};
 use lea_desktop::host::shell_word;
 use lea_store::Vault;
 use serde_json::json;
@@ -88,7 +88,7 @@ fn set(vault: &Vault, Name { task, parameter }: Name, out: &Output) -> Result<()
     let value = if prompt::can_ask() { prompt::ask_new(&msg!("{shown}: ", "{shown} : "))? } else { piped()? };
     if value.is_empty() || value.contains(char::is_control) || value.len() as u64 > prompt::MAX_SECRET_BYTES {
         return Err(Error::bad_input(
-            "bad_secret",
+            Code::BadSecret,
             msg!(
                 "A secret is one line of text, and not an empty one.",
                 "Un secret est une seule ligne de texte, non vide."
@@ -123,7 +123,7 @@ fn parameter_of(task: &Task, spelling: &str) -> Result<String> {
             false => msg!("Its secrets are: {known}.", "Ses secrets sont : {known}."),
         };
         let cause = msg!("« {name} » has no secret of that name.", "« {name} » n'a pas de secret de ce nom.");
-        Error::bad_input("unknown_parameter", cause, next)
+        Error::bad_input(Code::UnknownParameter, cause, next)
     })
 }
 
@@ -154,7 +154,7 @@ fn forget(vault: &Vault, Name { task, parameter }: Name, out: &Output) -> Result
     let shown = one_line(&parameter);
     if !vault.forget_secret(task.as_deref(), &parameter)? {
         return Err(Error::bad_input(
-            "unknown_secret",
+            Code::UnknownSecret,
             msg!("No secret « {shown} » is stored there.", "Aucun secret « {shown} » n'y est enregistré."),
             msg!("`lea secret list` shows each one with its task.", "`lea secret list` montre chacun avec sa tâche."),
         ));

@@ -9,7 +9,7 @@ use crate::output::Output;
 use crate::signals::EndRequest;
 use crate::warden::{Warden, log_or_warn, log_stop_key};
 use lea_core::audit::{Entry, Event};
-use lea_core::{Error, LocationCache, Result, UndoLog, msg};
+use lea_core::{Code, Error, LocationCache, Result, UndoLog, msg};
 use lea_engine::{Brake as _, Services};
 use serde_json::json;
 
@@ -62,7 +62,7 @@ impl Undo {
 
 fn nothing_to_undo() -> Error {
     Error::stopped(
-        "nothing_to_undo",
+        Code::NothingToUndo,
         msg!("There is nothing that Léa can undo.", "Il n'y a rien que Léa puisse annuler."),
         msg!(
             "She keeps only the last three actions of the last run. `lea log show` lists the others.",

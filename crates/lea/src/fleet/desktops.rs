@@ -4,7 +4,7 @@ use super::Duty;
 use crate::locale::language;
 use crate::output::Output;
 use crate::signals::EndRequest;
-use lea_core::{Error, ErrorKind, Message, Result, RowStatus, msg};
+use lea_core::{Code, Error, ErrorKind, Message, Result, RowStatus, msg};
 use lea_desktop::Screen;
 use lea_desktop::host::{self, Process};
 use lea_store::files;
@@ -127,7 +127,7 @@ fn conclude(results: &[Value], out: &Output) -> Result<()> {
         let kind = if failure["status"] == "interrupted" { ErrorKind::Interrupted } else { ErrorKind::Stopped };
         let [cause, next] =
             ["cause", "next"].map(|part| Message::untranslated(failure["error"][part].as_str().unwrap_or_default()));
-        return Err(Error { kind, code: "workers_ended", cause, next });
+        return Err(Error { kind, code: Code::WorkersEnded, cause, next: next.into() });
     }
     let done: u64 = results.iter().filter_map(|result| result["entered"].as_u64()).sum();
     out.say(&msg!("Rows entered on these desktops: {done}.", "Lignes saisies sur ces bureaux : {done}."));

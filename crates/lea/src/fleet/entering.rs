@@ -4,12 +4,12 @@ use super::shift::Edition;
 use super::worker::Worker;
 use crate::batch::{print_row, row_as_json};
 use crate::brake::Brake;
-use crate::commands::run::{Bar, Ending, NOT_VERIFIED, Progress};
+use crate::commands::run::{Bar, Ending, Progress};
 use crate::signals::EndRequest;
 use lea_core::audit::{Entry, Event};
 use lea_core::text::one_line;
 use lea_core::{
-    Action, Checkpoint, Error, ErrorKind, Hints, LocationCache, Result, Row, RowStatus, Step, WorkerState, msg,
+    Action, Checkpoint, Code, Error, ErrorKind, Hints, LocationCache, Result, Row, RowStatus, Step, WorkerState, msg,
 };
 use lea_engine::{Brake as _, Runner, Services, Stop};
 use lea_fleet::Ending::{GivenBack, Hindered, Played};
@@ -85,7 +85,7 @@ impl Entering<'_> {
             };
             told.inspect(|row| tell(worker, self.batch, row));
             match fault {
-                Some(error) if ["claim_lost", "queue_unreachable"].contains(&error.code) => return Err(error),
+                Some(error) if [Code::ClaimLost, Code::QueueUnreachable].contains(&error.code) => return Err(error),
                 Some(error) => {
                     worker.faults += 1;
                     return Err(error);
@@ -101,7 +101,7 @@ impl Entering<'_> {
         let ending = match self.play(worker, claim) {
             Ok(ending) => ending,
             Err(error) => {
-                let is_about_row = Stop::blames_row(error.code) || error.code == "untypable";
+                let is_about_row = Stop::blames_row(error.code) || error.code == Code::Untypable;
                 row.stop(&error, is_about_row, false);
                 return if is_about_row { (row, Played, None) } else { (row, GivenBack, Some(error)) };
             }
@@ -128,7 +128,7 @@ impl Entering<'_> {
             }
             None => row.finish(stop.map(|stop| &stop.error)),
         }
-        let is_clear = row.status == RowStatus::Done || row.code.as_deref() == Some(NOT_VERIFIED);
+        let is_clear = row.status == RowStatus::Done || row.error_code() == Some(Code::NotVerified);
         let _ = worker.vault.keep_leftover(&self.desk(worker), (!is_clear && ending.run.has_sent()).then_some(&row));
         let how = match &fault {
             None => Played,
@@ -184,7 +184,7 @@ impl Entering<'_> {
         let mut progress = Progress::new(worker.out, self.brake.signal.clone(), false);
         progress.bar = Some(&bar);
         self.runner.follow(&row.headway);
-        if row.code.as_deref().is_none_or(|code| !Stop::blames_row(code)) {
+        if row.error_code().is_none_or(|code| !Stop::blames_row(code)) {
             self.runner.await_save(&script, &row.headway, &mut progress)?;
         }
         self.runner.tidy(&script, &row.headway, &mut progress)?;
@@ -220,7 +220,7 @@ fn take_stock(worker: &mut Worker, row: &Row, is_fresh: bool) -> Result<()> {
     (worker.setbacks, worker.faults) = (MOST_SETBACKS - 1, worker.faults.max(4) + 1);
     let last = row.reason.clone().unwrap_or_default();
     Err(Error::stopped(
-        "keeps_failing",
+        Code::KeepsFailing,
         msg!(
             "One row after another fails on this desktop. The last: {last}",
             "Les lignes échouent l'une après l'autre sur ce poste. La dernière : {last}"
@@ -241,7 +241,7 @@ fn tell(worker: &Worker, batch: &Batch, row: &Row) {
 
 fn other_windows() -> Error {
     Error::stopped(
-        "bad_value",
+        Code::BadValue,
         msg!(
             "It came with a version of the task that works in other windows.",
             "Elle est venue avec une version de la tâche qui travaille dans d'autres fenêtres."

@@ -10,7 +10,7 @@ pub use desktops::on_private_desktops;
 pub use push::push;
 pub use worker::Duty;
 
-use lea_core::{Error, Result, msg};
+use lea_core::{Code, Error, Result, msg};
 use lea_fleet::{Queue, Server};
 use std::path::PathBuf;
 
@@ -22,7 +22,7 @@ pub fn open() -> Result<Queue> {
     let (Some(url), Some(passphrase)) = (variable("LEA_QUEUE_URL"), variable("LEA_QUEUE_KEY")) else {
         let missing = if is_configured() { "LEA_QUEUE_KEY" } else { "LEA_QUEUE_URL" };
         return Err(Error::bad_input(
-            "no_queue",
+            Code::NoQueue,
             msg!("{missing} is not set.", "{missing} n'est pas défini."),
             msg!(
                 "A queue needs LEA_QUEUE_URL, such as nats://localhost:4222, and a passphrase in LEA_QUEUE_KEY, the same on every machine.",

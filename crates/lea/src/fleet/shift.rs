@@ -9,7 +9,7 @@ use crate::signals::EndRequest;
 use crate::warden::{Warden, log_stop_key};
 use lea_core::audit::Entry;
 use lea_core::text::{fold, one_line};
-use lea_core::{Error, Image, LocationCache, Message, Result, Task, msg};
+use lea_core::{Code, Error, Image, LocationCache, Message, Result, Task, msg};
 use lea_desktop::{Desktop, Window};
 use lea_engine::{NamedWindow, PreparedTask, Runner, Services, Warden as _, find_window, windows_among};
 use lea_fleet::{Batch, Bundle};
@@ -142,13 +142,13 @@ fn unsuited(task: &Task) -> Error {
         "« {name} » works in {titles}, which this worker was not given.",
         "« {name} » travaille dans {titles}, que ce poste n'a pas reçu."
     );
-    Error::stopped("no_window", cause, name_them())
+    Error::stopped(Code::NoWindow, cause, name_them())
 }
 
 fn not_given(window: &Window) -> Error {
     let title = one_line(&window.title);
     Error::stopped(
-        "not_allowed",
+        Code::NotAllowed,
         msg!("« {title} » is not one of this worker's windows.", "« {title} » n'est pas une fenêtre de ce poste."),
         name_them(),
     )

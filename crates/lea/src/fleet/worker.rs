@@ -5,7 +5,7 @@ use crate::brake::Brake;
 use crate::output::Output;
 use crate::signals::EndRequest;
 use lea_core::text::one_line;
-use lea_core::{Error, ErrorKind, Message, Result, WorkerState, msg};
+use lea_core::{Code, Error, ErrorKind, Message, Result, WorkerState, msg};
 use lea_desktop::Desktop;
 use lea_engine::Brake as _;
 use lea_fleet::{Post, Queue};
@@ -41,7 +41,7 @@ pub(super) struct Worker<'a> {
     pub setbacks: u32,
     pub faults: u32,
     /// Since when it has been unable to work, and the last reason that it told.
-    pub aside: Option<(Instant, &'static str)>,
+    pub aside: Option<(Instant, Option<Code>)>,
     warnings: RefCell<Vec<Message>>,
 }
 
@@ -57,7 +57,7 @@ impl Duty {
         out.note(&msg!("« {name} » is at the queue. Ctrl+C ends it.", "« {name} » est à la file. Ctrl+C l'arrête."));
         match worker.serve() {
             // That is how a service is ended.
-            Err(error) if error.code == "interrupted" && !self.drain => {}
+            Err(error) if error.code == Code::Interrupted && !self.drain => {}
             outcome => outcome?,
         }
         let done = worker.done;
@@ -113,11 +113,12 @@ impl Worker<'_> {
 
     /// Says for how long.
     fn stand_aside(&mut self, error: Error) -> Result<Duration> {
-        let (since, told) = self.aside.unwrap_or((Instant::now(), ""));
+        let (since, told) = self.aside.unwrap_or((Instant::now(), None));
         let Error { code, cause, next, .. } = &error;
-        self.aside = Some((since, code));
+        let next = crate::advice::in_words(next);
+        self.aside = Some((since, Some(*code)));
         self.post.tell(|news| (news.state, news.row, news.reason) = (WorkerState::Aside, None, Some(cause.clone())));
-        if told != *code {
+        if told != Some(*code) {
             self.out.say(&msg!("Standing aside. {cause}\n{next}", "En retrait. {cause}\n{next}"));
             self.out.event("aside", json!({"code": code, "cause": cause.to_string(), "next": next.to_string()}));
         }

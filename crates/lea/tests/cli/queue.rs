@@ -161,7 +161,7 @@ fn a_silent_worker_loses_its_row_unless_it_may_have_saved_it() {
     let mut taken = lea_testkit::wait_for("the second row", || post.claim(&batch).unwrap());
     assert_eq!((taken.entry.row.line, statuses(&user)), (Some(3), vec![json!("uncertain"), json!("running")]));
     user.lea(&["queue", "cancel"]).json();
-    assert_eq!(taken.commit(&Default::default()).unwrap_err().code, "claim_lost");
+    assert_eq!(taken.commit(&Default::default()).unwrap_err().code.as_str(), "claim_lost");
     assert_eq!(user.lea(&["queue", "retry"]).json()["changed"], 0);
     assert_eq!(statuses(&user), ["uncertain", "dropped"]);
 }

@@ -5,7 +5,7 @@ use crate::job::{Ending, Job, Work};
 use crate::pages::start::hands_off;
 use crate::view::{Icon, icon, parts};
 use crate::web::Visit;
-use lea_core::{Error, RowStatus};
+use lea_core::{Code, Error, RowStatus};
 use lea_store::Hold;
 use maud::{Markup, html};
 use std::sync::atomic::Ordering::Relaxed;
@@ -125,8 +125,8 @@ impl Standing {
             _ if job.is_paused() => {
                 ("calm", Icon::Pause, v.t("Paused: you took over", "En pause : vous avez repris la main"))
             }
-            "interrupted" => ("plain", Icon::Stop, v.t("Stopped, as you asked", "Arrêtée, à votre demande")),
-            "rows_left" => {
+            Code::Interrupted => ("plain", Icon::Stop, v.t("Stopped, as you asked", "Arrêtée, à votre demande")),
+            Code::RowsLeft => {
                 ("warn", Icon::Alert, v.t("Finished, with rows to look at", "Terminé, avec des lignes à revoir"))
             }
             _ if job.sent_nothing => ("bad", Icon::Alert, v.t("Léa could not start", "Léa n'a pas pu commencer")),
@@ -174,24 +174,24 @@ pub fn buttons(v: &Visit, job: &Job) -> Markup {
             }
         };
     };
-    let code = ending.error.as_ref().map_or("", |error| error.code);
+    let code = ending.error.as_ref().map(|error| error.code);
     let has_journal = !job.heard.counts.is_empty();
     html! {
-        @if code == "stop_key" && Hold::of(&v.state.home).age().is_some() {
+        @if code == Some(Code::StopKey) && Hold::of(&v.state.home).age().is_some() {
             button.primary #lift name="do" value="lift" { (v.t("Lift the stop", "Lever l'arrêt")) }
-        } @else if job.sequel().is_some() && code != "rows_left" {
+        } @else if job.sequel().is_some() && code != Some(Code::RowsLeft) {
             button.primary #continue name="do" value="continue" {
                 (icon(Icon::Play)) @if job.sent_nothing { (v.t("Try again", "Réessayer")) } @else { (v.t("Continue", "Continuer")) }
             }
         }
-        @if job.sequel().is_some() && code != "rows_left" && !job.is_paused() {
+        @if job.sequel().is_some() && code != Some(Code::RowsLeft) && !job.is_paused() {
             button #amend name="do" value="amend" {
                 @if job.heard.plan.is_some() { (v.t("Change the options", "Modifier les options")) }
                 @else { (v.t("Change the values", "Modifier les valeurs")) }
             }
         }
         @if let Some(batch) = job.heard.plan.as_ref().map(|plan| &plan.batch).filter(|_| has_journal) {
-            a.button.primary[["", "rows_left"].contains(&code)] #batch href=(v.link("/batch", &[task[0], ("batch", batch)])) { (v.t("Open the batch", "Ouvrir le lot")) }
+            a.button.primary[[None, Some(Code::RowsLeft)].contains(&code)] #batch href=(v.link("/batch", &[task[0], ("batch", batch)])) { (v.t("Open the batch", "Ouvrir le lot")) }
         }
         @if let Some(run) = job.heard.run { a.button #report href=(v.link("/run", &[("run", &run.to_string())])) { (v.t("See it step by step", "Voir le détail")) } }
         @match job.work {

@@ -5,7 +5,7 @@ use crate::edits;
 use crate::pages::start::text_box;
 use crate::view::{Icon, Page, parts};
 use crate::web::{Reply, Visit};
-use lea_core::{Error, Parameter, ParameterKind, Result, msg};
+use lea_core::{Code, Error, Parameter, ParameterKind, Result, msg};
 use maud::{Markup, html};
 
 const MAX_SECRET_BYTES: usize = 4096;
@@ -46,7 +46,7 @@ pub fn act(v: &Visit) -> Result<Reply> {
         return v.done(here, msg!("The secret « {old} » was erased.", "Le secret « {old} » a été effacé."));
     } else if *kind == ParameterKind::Secret && (value.contains(char::is_control) || value.len() > MAX_SECRET_BYTES) {
         let cause = msg!("A secret is one short line of text.", "Un secret est une seule courte ligne de texte.");
-        return Err(Error::bad_input("bad_secret", cause, msg!("Type it again.", "Tapez-le de nouveau.")));
+        return Err(Error::bad_input(Code::BadSecret, cause, msg!("Type it again.", "Tapez-le de nouveau.")));
     }
     let approved = vault.approved_steps(task)?.len();
     if new != old {

@@ -3,7 +3,7 @@
 use super::Shown;
 use crate::view::{Page, parts};
 use crate::web::{Reply, Visit};
-use lea_core::{DialogKind, Error, Result, Rule, msg};
+use lea_core::{Code, DialogKind, Error, Result, Rule, msg};
 use maud::{Markup, html};
 
 /// The kinds that a rule may answer.
@@ -41,7 +41,7 @@ pub fn act(v: &Visit) -> Result<Reply> {
         (v.index("rule", count + 1)?, Rule { kind, text: v.filled("text"), answer: v.field("answer").trim().into() });
     if rule.fault().is_some() {
         return Err(Error::bad_input(
-            "bad_rule",
+            Code::BadRule,
             msg!("This rule is not complete.", "Cette règle est incomplète."),
             msg!(
                 "Give a few words of the dialog, and the button to click.",

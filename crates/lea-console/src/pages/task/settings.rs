@@ -6,7 +6,7 @@ use crate::edits;
 use crate::pages::record;
 use crate::view::{Icon, Page, icon, parts};
 use crate::web::{Reply, Visit};
-use lea_core::{Error, Result, Task, msg};
+use lea_core::{Code, Error, Result, Task, msg};
 use maud::{Markup, html};
 
 pub fn show(v: &Visit) -> Result<Page> {
@@ -88,7 +88,7 @@ fn check_at_rest(v: &Visit, task: &Task) -> Result<()> {
     }
     let cause = msg!("This task is running.", "Cette tâche est en cours.");
     let next = msg!("Let it finish, or stop it first.", "Laissez-la finir, ou arrêtez-la d'abord.");
-    if is_running { Err(Error::bad_input("busy", cause, next)) } else { Ok(()) }
+    if is_running { Err(Error::bad_input(Code::Busy, cause, next)) } else { Ok(()) }
 }
 
 fn reset(shown: &Shown) -> Markup {

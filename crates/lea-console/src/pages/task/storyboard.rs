@@ -4,7 +4,7 @@ use super::Shown;
 use crate::edits;
 use crate::view::{Icon, Page, icon, parts, pictures};
 use crate::web::{Reply, Visit};
-use lea_core::{Effect, Language, Message, Result, Step, Task, msg};
+use lea_core::{Code, Effect, Language, Message, Result, Step, Task, msg};
 use maud::{Markup, html};
 
 pub fn show(v: &Visit) -> Result<Page> {
@@ -13,7 +13,7 @@ pub fn show(v: &Visit) -> Result<Page> {
     let (approved, mut guarded) = (vault.approved_steps(task)?, task.hazardous_steps());
     // A run judges each step afresh, and may have found one more.
     let stop = vault.runs(Some(&task.name))?.pop().and_then(|run| run.record.stop);
-    guarded.extend(stop.filter(|stop| stop.code == "needs_approval").map(|stop| stop.step));
+    guarded.extend(stop.filter(|stop| stop.error_code() == Some(Code::NeedsApproval)).map(|stop| stop.step));
     let cards = |first: usize, steps: &[Step]| {
         html! {
             ol.storyboard start=(first + 1) {

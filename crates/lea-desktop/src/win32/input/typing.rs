@@ -4,7 +4,7 @@ use super::{Hands, Signal};
 use crate::win32::keyboard::{Stroke, is_caps_lock_on};
 use crate::win32::windows::Handle;
 use crate::{locked, refusal};
-use lea_core::{Chord, Error, Key, Result, msg};
+use lea_core::{Chord, Code, Error, Key, Result, msg};
 use std::sync::Mutex;
 use std::thread::sleep;
 use std::time::Duration;
@@ -89,7 +89,7 @@ impl Hands {
 
 fn no_key_for(chord: Chord) -> Error {
     Error::bad_input(
-        "untypable",
+        Code::Untypable,
         msg!(
             "The window's keyboard layout has no key for `{chord}`.",
             "La disposition du clavier de la fenêtre n'a pas de touche pour `{chord}`."

@@ -5,7 +5,7 @@ mod interpreter;
 
 use crate::Listener;
 use interpreter::Interpreter;
-use lea_core::{Error, Result, msg};
+use lea_core::{Code, Error, Result, msg};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::channel;
@@ -38,7 +38,7 @@ fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> Result<()> {
 
 fn refused(error: &windows::core::Error) -> Error {
     Error::bad_input(
-        "cannot_listen",
+        Code::CannotListen,
         msg!(
             "Windows does not let Léa hear the keyboard and the mouse ({error}).",
             "Windows ne laisse pas Léa entendre le clavier et la souris ({error})."

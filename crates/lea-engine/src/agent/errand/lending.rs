@@ -6,7 +6,7 @@ use crate::agent::messages::refuse;
 use crate::perception::snapshot::WindowKind;
 use crate::replay::halt::{Attempt, Halt, Outcome};
 use lea_core::audit::{Entry, Event};
-use lea_core::{StepStatus, msg};
+use lea_core::{Code, StepStatus, msg};
 
 impl Errand<'_> {
     /// Brings the window to the front, to stay.
@@ -63,7 +63,7 @@ impl Errand<'_> {
 pub fn needs_foreground() -> Halt {
     let cause = "This step needs the real pointer or keyboard in this window, so nothing of it was sent.";
     refuse(
-        "needs_foreground",
+        Code::NeedsForeground,
         cause,
         "Send it again with `foreground: true`, if the person can spare them for a moment.",
     )

@@ -21,7 +21,7 @@ use crate::replay::halt::{Attempt, Halt, Outcome};
 use crate::replay::pace::is_browser;
 use crate::replay::vigil::Vigil;
 use lea_core::audit::{Entry, Event};
-use lea_core::{Button, Element, Message, Role, StepStatus};
+use lea_core::{Button, Code, Element, Message, Role, StepStatus};
 use lea_desktop::{BackgroundDesktop, Window, WindowId};
 use sending::ANY_EFFECT;
 use std::time::{Duration, Instant};
@@ -62,7 +62,7 @@ fn begin(agent: &mut Agent, setup: &Services, batch: &Batch) -> Attempt<NamedWin
     let named = allowed_window(setup, &batch.window).map_err(|error| Halt { mark: StepStatus::Failed, error })?;
     if agent.notes.page(&named.window).unverified == Some(batch.fingerprint()) {
         let cause = "This same batch ended in `~`, and may have taken effect. Nothing was sent this time.";
-        return Err(refuse("repeated", cause, LOOK_AGAIN));
+        return Err(refuse(Code::Repeated, cause, LOOK_AGAIN));
     }
     if !named.window.visible && batch.foreground {
         let _lock = setup.desktop.lock_input()?;
@@ -231,7 +231,7 @@ impl Errand<'_> {
         let Some(unmet) = self.theatre.watch(|stage| stage.await_expected(expect, limit))? else {
             return Ok(StepStatus::Verified);
         };
-        Err(refuse("not_seen", format!("After {} s, {}.", limit.as_secs_f32(), unmet.why), LOOK_AGAIN))
+        Err(refuse(Code::NotSeen, format!("After {} s, {}.", limit.as_secs_f32(), unmet.why), LOOK_AGAIN))
     }
 
     fn finish(mut self, mut report: Report, named: &NamedWindow) -> Report {
@@ -249,8 +249,10 @@ impl Errand<'_> {
         if report.picture.is_some() {
             page.unverified = Some(self.batch.fingerprint());
         }
-        let is_whole =
-            report.error.as_ref().is_none_or(|error| ["masked", "needs_confirm", "needs_accord"].contains(&error.code));
+        let is_whole = report
+            .error
+            .as_ref()
+            .is_none_or(|error| [Code::Masked, Code::NeedsConfirm, Code::NeedsAccord].contains(&error.code));
         self.agent.history.extend(named, self.executed_steps, is_whole, report.error.is_some());
         self.agent.perception = self.theatre.into_sight();
         Report { offer: self.offer, ..report }

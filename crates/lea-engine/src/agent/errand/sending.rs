@@ -17,7 +17,7 @@ use crate::perception::hazard::Hazard;
 use crate::replay::halt::{Attempt, Halt, Outcome};
 use crate::replay::refusal::NEEDS_APPROVAL;
 use lea_core::audit::{Entry, Event};
-use lea_core::{Element, Message, msg};
+use lea_core::{Code, Element, Message, msg};
 use std::time::Duration;
 
 /// How long an effect is waited for: longer when the agent has said what it will be.
@@ -60,7 +60,7 @@ impl Errand<'_> {
                 && self.describe(plan, hazard)?.1 != agreed
             {
                 return Err(refuse(
-                    "value_changed",
+                    Code::ValueChanged,
                     "The window changed after the consent, so it was not done.",
                     LOOK_AGAIN,
                 ));

@@ -1,6 +1,6 @@
 //! Finding a browser, and starting it with a fresh profile and no background traffic.
 
-use lea_core::{Error, Result, msg};
+use lea_core::{Code, Error, Result, msg};
 use lea_desktop::Screen;
 use lea_desktop::host::{self, Process};
 use lea_store::files;
@@ -49,7 +49,7 @@ impl Browser {
             "Install one (on Debian, `apt-get install chromium`), or give its path to `lea demo --browser`.",
             "Installez-en un (sous Debian, `apt-get install chromium`), ou donnez son chemin à `lea demo --browser`."
         );
-        program.map(|program| Self { program }).ok_or_else(|| Error::bad_input("no_browser", cause, next))
+        program.map(|program| Self { program }).ok_or_else(|| Error::bad_input(Code::NoBrowser, cause, next))
     }
 
     /// Where the profile's folder can go. Ubuntu's Firefox is a snap, which cannot see the usual place.

@@ -2,7 +2,7 @@
 
 use super::script::Invoice;
 use super::stage::Stage;
-use lea_core::{Button, Error, Modifiers, Point, Result, msg};
+use lea_core::{Button, Code, Error, Modifiers, Point, Result, msg};
 use lea_desktop::{Desktop, Pace};
 use std::thread::sleep;
 use std::time::Duration;
@@ -89,7 +89,7 @@ impl Person<'_> {
 
 pub fn disturbed() -> Error {
     Error::stopped(
-        "demo_disturbed",
+        Code::DemoDisturbed,
         msg!(
             "The practice page was closed, covered or lost the keyboard.",
             "La page d'essai a été fermée, recouverte ou a perdu le clavier."

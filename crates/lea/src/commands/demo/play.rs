@@ -9,7 +9,7 @@ use crate::cards::RecordingBadge;
 use crate::commands::{run, show};
 use crate::output::Output;
 use lea_core::audit::Entry;
-use lea_core::{Catalogue, Error, ErrorKind, Image, LocationCache, Message, Result, Task, msg};
+use lea_core::{Catalogue, Code, Error, ErrorKind, Image, LocationCache, Message, Result, Task, msg};
 use lea_desktop::{Desktop, Window};
 use lea_engine::{Brake as _, PreparedTask, Recorder, Runner, Services, Warden};
 use serde_json::json;
@@ -112,12 +112,13 @@ fn check_received(stage: &Stage, expected: &[Invoice]) -> Result<Vec<Invoice>> {
 fn failed(detail: Message) -> Error {
     Error {
         kind: ErrorKind::Internal,
-        code: "demo_failed",
+        code: Code::DemoFailed,
         cause: msg!("The demo failed. {detail}", "La démonstration a échoué. {detail}"),
         next: msg!(
             "If nobody touched the page meanwhile, report this message, with what `lea doctor` prints.",
             "Si personne n'a touché à la page entre-temps, signalez ce message, avec ce qu'affiche `lea doctor`."
-        ),
+        )
+        .into(),
     }
 }
 

@@ -7,7 +7,7 @@ use super::server::Server;
 use crate::brake::Brake;
 use crate::signals::EndRequest;
 use lea_core::text::one_line;
-use lea_core::{Error, ErrorKind, Message, Result, msg};
+use lea_core::{Code, Error, ErrorKind, Message, Result, msg};
 use lea_desktop::host::Process;
 use lea_desktop::{Desktop, Screen, Window, WindowId, WindowRole};
 use lea_engine::Brake as _;
@@ -79,7 +79,7 @@ fn wait<T>(end: &EndRequest, what: &Message, mut find: impl FnMut() -> Result<Op
         sleep(POLL);
     }
     let cause = msg!("The demo waited in vain for {what}.", "La démonstration a attendu en vain {what}.");
-    Err(Error::stopped("demo_timed_out", cause, try_another_browser()))
+    Err(Error::stopped(Code::DemoTimedOut, cause, try_another_browser()))
 }
 
 fn check_not_interrupted(end: &EndRequest) -> Result<()> {
@@ -89,9 +89,9 @@ fn check_not_interrupted(end: &EndRequest) -> Result<()> {
 fn interrupted() -> Error {
     Error {
         kind: ErrorKind::Interrupted,
-        code: "interrupted",
+        code: Code::Interrupted,
         cause: msg!("The demo was interrupted.", "La démonstration a été interrompue."),
-        next: msg!("`lea demo` starts it again.", "`lea demo` la relance."),
+        next: msg!("`lea demo` starts it again.", "`lea demo` la relance.").into(),
     }
 }
 
@@ -102,7 +102,7 @@ fn browser_ended(browser: &Browser, log: &Path) -> Error {
         "{program} ended before it showed the page. {last_words}",
         "{program} s'est arrêté avant d'afficher la page. {last_words}"
     );
-    Error::bad_input("browser_failed", cause, try_another_browser())
+    Error::bad_input(Code::BrowserFailed, cause, try_another_browser())
 }
 
 fn try_another_browser() -> Message {

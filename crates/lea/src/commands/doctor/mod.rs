@@ -1,12 +1,13 @@
 //! `lea doctor`
 
 use super::demo::Browser;
+use crate::advice::in_words;
 use crate::cli::examples;
 use crate::counsel;
 use crate::locale::{language, tr};
 use crate::output::Output;
 use lea_core::text::one_line;
-use lea_core::{Error, Message, Result, msg};
+use lea_core::{Code, Error, Message, Result, msg};
 use lea_desktop::host::shell_word;
 use lea_desktop::{Finding, Screen};
 use lea_store::{KeyPlace, PolicyFile, Settings, Vault, Verdict, files};
@@ -16,7 +17,7 @@ use serde_json::json;
 /// Léa records and runs tasks without these.
 const OPTIONAL: [&str; 3] = ["browser", "vlm", "model"];
 const SAMPLE_TEXT: &str = "Reçu de 1 234,50 €";
-const KEY_ERRORS: [&str; 3] = ["missing_key", "wrong_key", "keyring_unavailable"];
+const KEY_ERRORS: [Code; 3] = [Code::MissingKey, Code::WrongKey, Code::KeyringUnavailable];
 
 #[derive(clap::Args)]
 #[command(about = tr(
@@ -46,7 +47,7 @@ impl Doctor {
                 "–"
             };
             rows.push([format!("{sign} {}", finding.part), finding.detail.text(language()).to_owned()]);
-            rows.extend(finding.fix.iter().map(|fix| [String::new(), format!("→ {}", fix.text(language()))]));
+            rows.extend(finding.fix.iter().map(|fix| [String::new(), format!("→ {}", in_words(fix).text(language()))]));
         }
         out.table(&rows);
         let as_json = |finding: &Finding| {
@@ -55,7 +56,7 @@ impl Doctor {
                 "ok": finding.ok,
                 "required": is_required(finding),
                 "detail": finding.detail.to_string(),
-                "fix": finding.fix.as_ref().map(Message::to_string),
+                "fix": finding.fix.as_ref().map(|fix| in_words(fix).to_string()),
             })
         };
         let ok = findings.iter().all(|finding| finding.ok || !is_required(finding));
@@ -101,7 +102,7 @@ fn key(place: &KeyPlace) -> Result<Message> {
     let path = shell_word(&file.to_string_lossy());
     if files::is_open_to_others(file) {
         return Err(Error::bad_input(
-            "open_key",
+            Code::OpenKey,
             msg!("Other users may read {path}.", "D'autres utilisateurs peuvent lire {path}."),
             msg!("Run `chmod 600 {path}`.", "Lancez `chmod 600 {path}`."),
         ));
@@ -135,7 +136,7 @@ fn reader() -> Result<Message> {
         return Ok(msg!("It reads its test picture exactly.", "Il lit exactement son image d'essai."));
     }
     Err(Error::stopped(
-        "misread",
+        Code::Misread,
         msg!("It read « {read} » for « {SAMPLE_TEXT} ».", "Il a lu « {read} » au lieu de « {SAMPLE_TEXT} »."),
         msg!("Install Léa again, and report this if it stays.", "Réinstallez Léa, et signalez-le si cela persiste."),
     ))
@@ -156,7 +157,7 @@ fn models() -> Vec<Finding> {
         part: "vlm",
         ok: false,
         detail: msg!("No vision-language model is asked.", "Aucun modèle de vision et de langage n'est interrogé."),
-        fix: Some(msg!("To use one, set LEA_VLM_URL.", "Pour en utiliser un, définissez LEA_VLM_URL.")),
+        fix: Some(msg!("To use one, set LEA_VLM_URL.", "Pour en utiliser un, définissez LEA_VLM_URL.").into()),
     };
     let checked = counsel::vlm(&settings).transpose().map(|vlm| vlm.and_then(|vlm| vlm.check()));
     let mut all = counsel::shelf().map(|shelf| shelf.models()).unwrap_or_default();

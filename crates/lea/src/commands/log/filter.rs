@@ -3,7 +3,7 @@
 use crate::locale::tr;
 use chrono::{DateTime, Local, NaiveDate, NaiveDateTime, TimeDelta};
 use lea_core::text::{fold, one_line};
-use lea_core::{Error, Result, msg};
+use lea_core::{Code, Error, Result, msg};
 use lea_store::Logged;
 
 #[derive(clap::Args)]
@@ -72,7 +72,7 @@ fn span(text: &str, now: DateTime<Local>) -> Option<(i64, i64)> {
 fn bad_time(text: &str) -> Error {
     let text = one_line(text);
     Error::bad_input(
-        "bad_time",
+        Code::BadTime,
         msg!("« {text} » is not a time.", "« {text} » n'est pas un moment."),
         msg!(
             "Write 2026-03-01, \"2026-03-01 14:30\", or 2h for two hours ago.",

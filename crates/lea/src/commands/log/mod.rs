@@ -12,7 +12,7 @@ use chrono::{DateTime, Local, SecondsFormat};
 use filter::Filter;
 use lea_core::audit::{Entry, Event};
 use lea_core::text::one_line;
-use lea_core::{Error, Result, msg};
+use lea_core::{Code, Error, Result, msg};
 use lea_store::{Logged, Vault, files};
 use serde_json::{Value, json};
 use std::path::PathBuf;
@@ -170,7 +170,7 @@ fn write_picture(vault: &Vault, entry: i64, file: PathBuf, out: &Output) -> Resu
     picture::check_file_name(&file, "png")?;
     let png = vault.logged_picture(entry)?.ok_or_else(|| {
         Error::bad_input(
-            "no_picture",
+            Code::NoPicture,
             msg!("Entry {entry} has no picture.", "L'entrée {entry} n'a pas d'image."),
             msg!("`lea log show` marks those that have one.", "`lea log show` signale celles qui en ont une."),
         )

@@ -11,7 +11,7 @@ use crate::output::Output;
 use crate::warden::log_or_warn;
 use lea_core::audit::{Entry, Event};
 use lea_core::text::{fold, one_line};
-use lea_core::{Error, Resolution, Result, msg};
+use lea_core::{Code, Error, Resolution, Result, msg};
 use lea_fleet::{Batch, Chosen};
 use lea_sheets::Source;
 use serde_json::json;
@@ -196,7 +196,7 @@ fn unknown_batch(fitting: usize, all: &[Batch]) -> Error {
     let names = all.iter().rev().take(20).map(|own| format!("« {} » --batch « {} »", own.task, own.name));
     let names = one_line(&names.collect::<Vec<_>>().join(", "));
     Error::bad_input(
-        "unknown_batch",
+        Code::UnknownBatch,
         match fitting {
             0 => msg!("The queue has no such batch.", "La file n'a pas ce lot."),
             _ => msg!("The queue has several such batches.", "La file a plusieurs lots de ce genre."),

@@ -11,7 +11,7 @@ pub fn keep(task: &Task, error: Error) -> Error {
     let Ok(toml) = task.to_toml() else { return error };
     // The last two are held in memory, so they have room when the disk has none.
     let folders = [Some(env::temp_dir()), env::var_os("XDG_RUNTIME_DIR").map(PathBuf::from), Some("/dev/shm".into())];
-    let next = &error.next;
+    let next = crate::advice::in_words(&error.next);
     let next = match folders.iter().flatten().find_map(|folder| write_in(folder, &toml).ok()) {
         Some(path) => {
             let path = shell_word(&path.to_string_lossy());
@@ -29,7 +29,7 @@ pub fn keep(task: &Task, error: Error) -> Error {
              fichier pour `lea import`.\n\n{toml}"
         ),
     };
-    Error { next, ..error }
+    error.with_next(next)
 }
 
 fn write_in(parent: &Path, toml: &str) -> Result<PathBuf> {

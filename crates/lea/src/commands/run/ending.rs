@@ -110,7 +110,7 @@ impl Ending {
         answer["stop"] = json!({
             "step": stop.step,
             "cause": stop.error.cause.to_string(),
-            "next": stop.error.next.to_string(),
+            "next": crate::advice::in_words(&stop.error.next).to_string(),
             "changed": stop.changed.to_string(),
             "picture_kept": self.is_pictured,
             "picture_file": self.picture_file.as_deref().map(Path::to_string_lossy),
@@ -175,7 +175,7 @@ impl Ending {
             marks: self.own_steps().map(|step| step.mark).collect(),
             stop: stop.map(|Stop { step, error, .. }| RunStop {
                 step: *step,
-                code: error.code.into(),
+                code: error.code.to_string(),
                 cause: error.cause.clone(),
             }),
             milliseconds: Some(self.milliseconds),
@@ -191,21 +191,23 @@ impl Ending {
             RunStep { number, within, words, mark, milliseconds, method, found, healed: healed.is_some() }
         };
         let (changed, next) =
-            self.run.stop.as_ref().map(|stop| (stop.changed.clone(), stop.error.next.clone())).unzip();
+            self.run.stop.as_ref().map(|stop| (stop.changed.clone(), stop.error.next.text.clone())).unzip();
+        let remedies = self.run.stop.iter().flat_map(|stop| stop.error.next.remedies.clone()).collect();
         let (values, read, steps) =
             (self.values.clone(), self.run.read.clone(), self.run.steps.iter().map(step).collect());
-        RunDetails { values, read, steps, remarks, changed, next }
+        RunDetails { values, read, steps, remarks, changed, next, remedies }
     }
 }
 
 /// The stop's error, with its step and what may already have changed.
 pub fn explained(Stop { step, error, changed, .. }: &Stop, picture_hint: Message) -> Error {
     let Error { kind, code, cause, next } = error;
+    let next = crate::advice::in_words(next);
     Error {
         // Exit code 2 promises that nothing was sent.
         kind: if *kind == ErrorKind::BadInput { ErrorKind::Stopped } else { *kind },
-        code,
+        code: *code,
         cause: msg!("Stopped at step {step}. {cause}\n{changed}", "Arrêt à l'étape {step}. {cause}\n{changed}"),
-        next: msg!("{next}{picture_hint}", "{next}{picture_hint}"),
+        next: msg!("{next}{picture_hint}", "{next}{picture_hint}").into(),
     }
 }

@@ -27,7 +27,7 @@ pub use order::{Order, Presence, load_script};
 pub use progress::{Progress, announce, as_object};
 pub use secrets::check_none_missing as check_no_secret_missing;
 pub use secrets::give_known as give_known_secrets;
-pub use verify::NOT_VERIFIED;
+
 pub use work::Work;
 
 #[derive(clap::Args)]

@@ -8,7 +8,7 @@ use crate::commands::{picture, show};
 use crate::output::Output;
 use crate::signals::EndRequest;
 use lea_core::text::one_line;
-use lea_core::{Error, Result, Task, msg};
+use lea_core::{Code, Error, Result, Task, msg};
 use lea_desktop::host::shell_word;
 use lea_engine::PreparedTask;
 use lea_sheets::Source;
@@ -138,7 +138,7 @@ pub fn load_script(vault: &Vault, name: &str) -> Result<PreparedTask> {
         }
         let (word, caller, name) = (shell_word(&caller.name), one_line(&caller.name), one_line(name));
         Err(Error::stopped(
-            "needs_approval",
+            Code::NeedsApproval,
             msg!(
                 "« {caller} » runs the task « {name} », and nobody here has accepted that. Nothing was sent.",
                 "« {caller} » lance la tâche « {name} », et personne ici ne l'a accepté. Rien n'a été envoyé."

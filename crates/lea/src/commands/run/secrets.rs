@@ -4,7 +4,7 @@ use crate::commands::secret::set_command;
 use crate::output::Output;
 use crate::prompt;
 use lea_core::text::{bare_label, fold, one_line};
-use lea_core::{Error, ParameterKind, Result, Task, msg};
+use lea_core::{Code, Error, ParameterKind, Result, Task, msg};
 use lea_engine::Values;
 use lea_store::Vault;
 use std::env;
@@ -44,7 +44,7 @@ pub fn check_none_missing(owner: Option<&str>, values: &Values) -> Result<()> {
     let Some(name) = values.missing_secrets().into_iter().next() else { return Ok(()) };
     let (command, variable, name) = (set_command(owner, &name), variable(&name), one_line(&name));
     Err(Error::stopped(
-        "missing_secret",
+        Code::MissingSecret,
         msg!(
             "The secret « {name} » is needed, and there is nobody to ask. Nothing was sent.",
             "Le secret « {name} » est nécessaire, et personne ne peut le donner. Rien n'a été envoyé."

@@ -1,7 +1,7 @@
 //! The user's own check of a finished run, through another channel than the screen.
 
 use lea_core::text::one_line;
-use lea_core::{Error, Message, Result, msg};
+use lea_core::{Code, Error, Message, Result, msg};
 use lea_desktop::host;
 use lea_engine::Brake;
 use serde_json::Value;
@@ -11,7 +11,6 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
 
-pub const NOT_VERIFIED: &str = "not_verified";
 const LIMIT: Duration = Duration::from_secs(60);
 /// A program that it left running may hold its output open.
 const LAST_WORDS: Duration = Duration::from_millis(200);
@@ -52,7 +51,7 @@ pub fn verify(line: &str, values: &Value, brake: &dyn Brake) -> Result<()> {
     });
     // No other row would fare better.
     Err(if status.code().is_some_and(|code| NO_SUCH_COMMAND.contains(&code)) {
-        Error { code: "verify_not_run", ..error }
+        Error { code: Code::VerifyNotRun, ..error }
     } else {
         error
     })
@@ -71,7 +70,7 @@ fn last_line(output: impl Read) -> String {
 
 fn doubt(why: Message) -> Error {
     Error::stopped(
-        NOT_VERIFIED,
+        Code::NotVerified,
         msg!(
             "Every step was done, but the `verify` command did not confirm it: {why}.",
             "Toutes les étapes sont faites, mais la commande `verify` ne le confirme pas : {why}."

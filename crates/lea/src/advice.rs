@@ -1,0 +1,114 @@
+//! Each remedy, as the command to type.
+
+use lea_core::{Advice, Message, Remedy, msg};
+use lea_desktop::host::shell_word;
+
+pub fn in_words(advice: &Advice) -> Message {
+    advice.worded(command)
+}
+
+fn command(remedy: &Remedy) -> Message {
+    match remedy {
+        Remedy::Diagnose => msg!(
+            "Run `lea doctor`, and report this message if it finds nothing.",
+            "Lancez `lea doctor`, et signalez ce message s'il ne trouve rien."
+        ),
+
+        Remedy::RecordTask => msg!(
+            "There are none yet: teach one with `lea record`.",
+            "Il n'y en a pas encore : montrez-en une avec `lea record`."
+        ),
+        Remedy::ListTasks => msg!("`lea tasks` lists them.", "`lea tasks` en donne la liste."),
+        Remedy::ReviewTask => msg!("Look at it with `lea show` first.", "Regardez-la d'abord avec `lea show`."),
+        Remedy::RenameOrReplaceTask => msg!(
+            "Choose another name, or add `--replace` to give up the old task.",
+            "Choisissez un autre nom, ou ajoutez `--replace` pour abandonner l'ancienne tâche."
+        ),
+        Remedy::CorrectTaskText => msg!(
+            "Correct it and try again; `lea show NAME --toml` prints a valid one.",
+            "Corrigez-la et réessayez ; `lea show NOM --toml` en affiche une valide."
+        ),
+        Remedy::EditTask => msg!("`lea edit` opens the task.", "`lea edit` ouvre la tâche."),
+        Remedy::ApproveStep { task, step } => {
+            let name = shell_word(task);
+            msg!(
+                "If the task is meant to do that, approve it once with `lea approve {name} --step {step}`.",
+                "Si la tâche doit le faire, approuvez-le une fois avec `lea approve {name} --step {step}`."
+            )
+        }
+        Remedy::ApproveCommands { task } => {
+            let name = shell_word(task);
+            msg!(
+                "To allow that, run `lea approve {name} --commands`.",
+                "Pour l'autoriser, lancez `lea approve {name} --commands`."
+            )
+        }
+        Remedy::AddDialogRule { buttons } => msg!(
+            "No rule fits it; `lea rule` can name one of its buttons: {buttons}.",
+            "Aucune règle ne convient ; `lea rule` peut désigner un de ses boutons : {buttons}."
+        ),
+        Remedy::StoreSecret => msg!("Store it with `lea secret set`.", "Enregistrez-le avec `lea secret set`."),
+        Remedy::UseSecretInstead => msg!(
+            "Give her a password with `lea secret set` instead.",
+            "Donnez-lui plutôt un mot de passe avec `lea secret set`."
+        ),
+        Remedy::GiveNoValues => {
+            msg!("It takes none: run it without --set.", "Elle n'en a aucun : lancez-la sans --set.")
+        }
+
+        Remedy::OpenOrNameWindow { list } => msg!(
+            "Open the application, or name one of these with --window:{list}",
+            "Ouvrez l'application, ou nommez l'une de celles-ci avec --window :{list}"
+        ),
+        Remedy::NarrowWindow { list } => msg!(
+            "Name one with --window, by its number or more of its title:{list}",
+            "Nommez-en une avec --window, par son numéro ou un titre plus complet :{list}"
+        ),
+        Remedy::NameEachWindow => msg!(
+            "Give one --window for each, in the order that they were taught.",
+            "Donnez un --window pour chacune, dans l'ordre de l'enregistrement."
+        ),
+        Remedy::ListAllowedWindows => msg!(
+            "`lea allow` lists what it allows. Only an administrator can add to that.",
+            "`lea allow` liste ce qu'elle autorise. Seul un administrateur peut y ajouter une fenêtre."
+        ),
+
+        Remedy::Undo => msg!("`lea undo` takes back her last entries.", "`lea undo` annule ses dernières saisies."),
+        Remedy::SeeLog => msg!("`lea log show` lists what she entered.", "`lea log show` liste ce qu'elle a saisi."),
+        Remedy::KeepWatching => msg!(
+            "Go on doing it under `lea watch`: Léa will propose it.",
+            "Continuez à la faire sous `lea watch` : Léa le proposera."
+        ),
+
+        Remedy::ChooseSheet => msg!("Name one with --sheet NAME.", "Indiquez-en une avec --sheet NOM."),
+        Remedy::BindColumns => msg!(
+            "Name a column after each parameter that `lea show` lists, or give every row one value with --set.",
+            "Donnez à une colonne le nom de chaque paramètre que liste `lea show`, ou donnez une même valeur à toutes les lignes avec --set."
+        ),
+        Remedy::ListRows => {
+            msg!("`lea rows` lists the rows, with their lines.", "`lea rows` liste les lignes, avec leur numéro.")
+        }
+        Remedy::SeeQueue => msg!(
+            "See `lea queue results`, or the console's Fleet page.",
+            "Voyez `lea queue results`, ou la page Flotte de la console."
+        ),
+
+        Remedy::RecoverKey => msg!(
+            "Bring back the original key, or use `lea restore`, or set LEA_HOME to a new folder to start afresh.",
+            "Remettez la clé d'origine, ou utilisez `lea restore`, ou indiquez un nouveau dossier dans LEA_HOME."
+        ),
+        Remedy::RecoverVault => msg!(
+            "Bring back a backup with `lea restore`, or move it aside and import your tasks again.",
+            "Restaurez une sauvegarde avec `lea restore`, ou mettez-le de côté et importez de nouveau vos tâches."
+        ),
+        Remedy::ReplaceVault => msg!(
+            "Add `--replace` to put them aside, or set LEA_HOME to a new folder.",
+            "Ajoutez `--replace` pour les mettre de côté, ou indiquez un nouveau dossier dans LEA_HOME."
+        ),
+        Remedy::GiveBackup => msg!(
+            "Give a file written by `lea backup`. For one task, use `lea import`.",
+            "Donnez un fichier écrit par `lea backup`. Pour une seule tâche, utilisez `lea import`."
+        ),
+        Remedy::GiveExport => msg!("Give a file written by `lea export`.", "Donnez un fichier écrit par `lea export`."),
+    }
+}
