@@ -1,6 +1,6 @@
 //! What every platform provides. All points and boxes are in screen pixels.
 
-use crate::{Accessibility, Background, Capabilities, Clock, OverlayBackend, Replies};
+use crate::{Accessibility, Background, Capabilities, Clock, OverlayBackend, OverlayEventHandler};
 use lea_core::{Button, Chord, Image, Modifiers, Point, Rect, Result, WindowId};
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
@@ -69,7 +69,7 @@ pub trait Windows {
 pub trait Capture {
     /// The window's own content, covered or not, at the size of its bounds. `None` when it is hidden or has gone.
     fn capture(&self, window: &Window) -> Result<Option<Image>>;
-    /// For a film, which must not miss a menu that soon closes: as `capture`, but hardly waiting for a window that is
+    /// For a recording, which must not miss a menu that soon closes: as `capture`, but hardly waiting for a window that is
     /// still being painted. The rest of its painting counts as a change.
     fn capture_now(&self, window: &Window) -> Result<Option<Image>> {
         self.capture(window)
@@ -92,7 +92,7 @@ pub enum Pace {
     Brisk,
 }
 
-pub type GoOn = Box<dyn Fn() -> bool + Send>;
+pub type CancelCheck = Box<dyn Fn() -> bool + Send>;
 
 /// Each call plans its whole input first, and leaves no key or button down.
 pub trait Input {
@@ -103,7 +103,7 @@ pub trait Input {
         Ok(false)
     }
     /// Until the lock is dropped, `go_on` is asked at the last instant before each input, which fails if it says no.
-    fn set_cancel_check(&self, go_on: GoOn);
+    fn set_cancel_check(&self, go_on: CancelCheck);
     /// How long ago anyone but Léa last touched the pointer or the keyboard, as far as the platform can tell.
     fn idle(&self) -> Result<Duration>;
     fn pointer(&self) -> Result<Point>;
@@ -202,5 +202,5 @@ pub trait Desktop: Windows + Capture + Input + Accessibility + Background + Cloc
     /// Starts listening, and returns once no later event can be missed. What applications receive is unchanged.
     fn listen(&self) -> Result<Listener>;
     /// An overlay that shows nothing yet.
-    fn glass(&self, replies: Replies) -> Result<Box<dyn OverlayBackend>>;
+    fn overlay(&self, on_event: OverlayEventHandler) -> Result<Box<dyn OverlayBackend>>;
 }

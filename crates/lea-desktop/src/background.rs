@@ -1,8 +1,8 @@
 //! Input that is posted straight to a window, while the real pointer and keyboard stay with the person.
 
 use crate::{
-    Accessibility, Capabilities, Capture, Clock, Desktop, Element, GoOn, Input, InputLock, Listener, NodeId,
-    OverlayBackend, Pace, Replies, Request, Tree, Window, WindowId, WindowRole, Windows, locked, refusal,
+    Accessibility, CancelCheck, Capabilities, Capture, Clock, Desktop, Element, Input, InputLock, Listener, NodeId,
+    OverlayBackend, OverlayEventHandler, Pace, Request, Tree, Window, WindowId, WindowRole, Windows, errors, locked,
 };
 use lea_core::{Button, Chord, Image, Modifiers, Point, Rect, Result};
 use std::sync::Mutex;
@@ -48,7 +48,7 @@ pub enum InputEvent<'a> {
 }
 
 pub trait Background {
-    fn posts(&self, window: &Window) -> PostCapabilities;
+    fn post_capabilities(&self, window: &Window) -> PostCapabilities;
     /// A press always leaves with its release.
     fn post(&self, window: &Window, input: InputEvent) -> Result<()>;
     /// Takes back whatever posting made programs believe about the focus.
@@ -62,19 +62,19 @@ pub struct BackgroundDesktop<'a> {
     desktop: &'a dyn Desktop,
     client: u64,
     /// Where its pointer is, and which window has its keyboard.
-    hands: Mutex<(Point, WindowId)>,
-    go_on: Mutex<Option<GoOn>>,
+    injector: Mutex<(Point, WindowId)>,
+    go_on: Mutex<Option<CancelCheck>>,
 }
 
 impl<'a> BackgroundDesktop<'a> {
     pub fn new(desktop: &'a dyn Desktop, window: &Window) -> Self {
-        let hands = Mutex::new((window.bounds.origin() - Point::new(1, 1), window.id));
-        Self { desktop, client: window.client, hands, go_on: Mutex::default() }
+        let injector = Mutex::new((window.bounds.origin() - Point::new(1, 1), window.id));
+        Self { desktop, client: window.client, injector, go_on: Mutex::default() }
     }
 
     /// The popups and dialogs of the window with the keyboard, then that window, from front to back.
     fn stack(&self) -> Result<Vec<Window>> {
-        let (mut windows, own) = (self.desktop.windows()?, locked(&self.hands).1);
+        let (mut windows, own) = (self.desktop.windows()?, locked(&self.injector).1);
         windows.retain(|window| {
             let is_over = window.role == WindowRole::Popup || window.owner == Some(own);
             window.visible && (window.id == own || (is_over && window.client == self.client))
@@ -84,18 +84,18 @@ impl<'a> BackgroundDesktop<'a> {
     }
 
     fn point(&self, at: Point, input: InputEvent) -> Result<()> {
-        locked(&self.hands).0 = at;
+        locked(&self.injector).0 = at;
         self.send(self.stack()?.into_iter().find(|window| window.bounds.contains(at)), input)
     }
 
     fn keyboard(&self) -> Result<Option<Window>> {
-        let own = locked(&self.hands).1;
+        let own = locked(&self.injector).1;
         Ok(self.stack()?.into_iter().find(|window| window.id == own))
     }
 
     fn send(&self, window: Option<Window>, input: InputEvent) -> Result<()> {
         let may_go_on = locked(&self.go_on).as_ref().is_none_or(|go_on| go_on());
-        self.desktop.post(&window.filter(|_| may_go_on).ok_or_else(refusal::not_posted)?, input)
+        self.desktop.post(&window.filter(|_| may_go_on).ok_or_else(errors::not_posted)?, input)
     }
 }
 
@@ -106,7 +106,7 @@ impl Windows for BackgroundDesktop<'_> {
 
     /// A dialog that comes up takes this keyboard, as it would the real one.
     fn focused(&self) -> Result<Option<WindowId>> {
-        let own = locked(&self.hands).1;
+        let own = locked(&self.injector).1;
         Ok(self
             .stack()?
             .iter()
@@ -119,7 +119,7 @@ impl Windows for BackgroundDesktop<'_> {
     }
 
     fn activate(&self, window: WindowId) -> Result<()> {
-        locked(&self.hands).1 = window;
+        locked(&self.injector).1 = window;
         Ok(())
     }
 
@@ -155,7 +155,7 @@ impl Input for BackgroundDesktop<'_> {
         Ok(InputLock(Box::new(())))
     }
 
-    fn set_cancel_check(&self, go_on: GoOn) {
+    fn set_cancel_check(&self, go_on: CancelCheck) {
         *locked(&self.go_on) = Some(go_on);
     }
 
@@ -164,7 +164,7 @@ impl Input for BackgroundDesktop<'_> {
     }
 
     fn pointer(&self) -> Result<Point> {
-        Ok(locked(&self.hands).0)
+        Ok(locked(&self.injector).0)
     }
 
     fn move_pointer(&self, to: Point) -> Result<()> {
@@ -223,8 +223,8 @@ impl Accessibility for BackgroundDesktop<'_> {
 }
 
 impl Background for BackgroundDesktop<'_> {
-    fn posts(&self, window: &Window) -> PostCapabilities {
-        self.desktop.posts(window)
+    fn post_capabilities(&self, window: &Window) -> PostCapabilities {
+        self.desktop.post_capabilities(window)
     }
 
     fn post(&self, window: &Window, input: InputEvent) -> Result<()> {
@@ -255,8 +255,8 @@ impl Desktop for BackgroundDesktop<'_> {
         self.desktop.capabilities()
     }
 
-    fn glass(&self, replies: Replies) -> Result<Box<dyn OverlayBackend>> {
-        self.desktop.glass(replies)
+    fn overlay(&self, on_event: OverlayEventHandler) -> Result<Box<dyn OverlayBackend>> {
+        self.desktop.overlay(on_event)
     }
 
     fn listen(&self) -> Result<Listener> {

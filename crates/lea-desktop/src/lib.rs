@@ -1,4 +1,4 @@
-//! Windows, capture, input, listening and the overlay's panes, behind traits that hide the platform.
+//! Windows, capture, input, listening and the overlay's layers, behind traits that hide the platform.
 
 mod accessibility;
 mod api;
@@ -7,9 +7,9 @@ mod atspi;
 mod backend;
 mod background;
 mod clock;
-mod glass;
+mod errors;
 pub mod host;
-mod refusal;
+mod overlay;
 mod screen;
 mod timing;
 #[cfg(windows)]
@@ -19,13 +19,14 @@ mod x11;
 
 pub use accessibility::{Accessibility, Request, Tree};
 pub use api::{
-    Capture, Desktop, Event, Feed, GoOn, Input, InputLock, Listener, Pace, UserEvent, Window, WindowRole, Windows,
+    CancelCheck, Capture, Desktop, Event, Feed, Input, InputLock, Listener, Pace, UserEvent, Window, WindowRole,
+    Windows,
 };
 pub use backend::{Capabilities, diagnose, display_name, open};
 pub use background::{Background, BackgroundDesktop, InputEvent, PostCapabilities};
 pub use clock::Clock;
-pub use glass::{Layer, Monitor, OverlayBackend, OverlayEvent, Replies};
 pub use lea_core::{Abilities, Element, NodeId, WindowId};
+pub use overlay::{Layer, Monitor, OverlayBackend, OverlayEvent, OverlayEventHandler};
 pub use screen::Screen;
 
 use lea_core::{Advice, Message, Result};

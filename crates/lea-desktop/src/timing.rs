@@ -16,7 +16,7 @@ pub const DROP_MS: u32 = 120;
 pub const MOST_CLICKS: u8 = 8;
 const DOUBLE_CLICK_DISTANCE: f32 = 16.0;
 /// How long a person gets to let go of a key or a button. Short, because the screen may change meanwhile.
-pub const PERSON_PATIENCE: Duration = Duration::from_millis(800);
+pub const PERSON_TIMEOUT: Duration = Duration::from_millis(800);
 const POLL_INTERVAL: Duration = Duration::from_millis(2);
 
 #[derive(Clone, Copy)]
@@ -47,11 +47,11 @@ pub fn drag_path(from: Point, to: Point) -> impl Iterator<Item = Point> {
     (1..=DRAG_STEPS).map(move |step| from + Point::new(way.x * step / DRAG_STEPS, way.y * step / DRAG_STEPS))
 }
 
-/// Polls until `holds` is true; false if `patience` runs out first.
-pub fn until<E>(patience: Duration, mut holds: impl FnMut() -> Result<bool, E>) -> Result<bool, E> {
+/// Polls until `holds` is true; false if `timeout` runs out first.
+pub fn until<E>(timeout: Duration, mut holds: impl FnMut() -> Result<bool, E>) -> Result<bool, E> {
     let start = Instant::now();
     while !holds()? {
-        if start.elapsed() >= patience {
+        if start.elapsed() >= timeout {
             return Ok(false);
         }
         sleep(POLL_INTERVAL);

@@ -2,7 +2,7 @@
 //! how they are carried out.
 
 mod arguments;
-mod asking;
+mod elicitation;
 mod server;
 mod tools;
 
@@ -14,7 +14,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 /// Carries out calls, one at a time. `cancelled` is set when the client no longer wants one.
-pub trait Session {
+pub trait ToolHandler {
     /// With `can_ask`, the person's consent goes through [`Reply::question`] and never through the agent.
     fn call(&mut self, tool: Tool, arguments: Value, can_ask: bool, cancelled: Arc<AtomicBool>) -> Reply;
     /// Goes on with the call that asked the question with this ticket.

@@ -1,6 +1,6 @@
 //! The protocol runs on this thread and the session on another, so a long call delays no ping or cancellation.
 
-use crate::{Reply, Session, asking, tools};
+use crate::{Reply, ToolHandler, elicitation, tools};
 use base64::{Engine, engine::general_purpose::STANDARD};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, InputRequest,
@@ -14,28 +14,28 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
-type Job = Box<dyn FnOnce(&mut dyn Session) + Send>;
+type Job = Box<dyn FnOnce(&mut dyn ToolHandler) + Send>;
 
 struct Server {
     jobs: mpsc::Sender<Job>,
 }
 
 /// Cancels its call when dropped: by a cancellation, or by the end of the server.
-struct Interest(Arc<AtomicBool>);
+struct CancelOnDrop(Arc<AtomicBool>);
 
-impl Drop for Interest {
+impl Drop for CancelOnDrop {
     fn drop(&mut self) {
         self.0.store(true, Relaxed);
     }
 }
 
 /// Serves until the client closes standard input, or `must_end`. It returns once the session's last call has let go.
-pub fn serve<S: Session>(open: impl FnOnce() -> S + Send, must_end: impl Fn() -> bool) -> io::Result<()> {
+pub fn serve<S: ToolHandler>(open: impl FnOnce() -> S + Send, must_end: impl Fn() -> bool) -> io::Result<()> {
     let (jobs, queue) = mpsc::channel::<Job>();
     std::thread::scope(|scope| {
         std::thread::Builder::new().name("session".into()).stack_size(16 << 20).spawn_scoped(scope, move || {
-            let mut session = open();
-            queue.into_iter().for_each(|job| job(&mut session));
+            let mut handler = open();
+            queue.into_iter().for_each(|job| job(&mut handler));
         })?;
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let served = async {
@@ -63,11 +63,11 @@ impl Server {
     async fn run(
         &self,
         context: &RequestContext<RoleServer>,
-        work: impl FnOnce(&mut dyn Session, Arc<AtomicBool>) -> Reply + Send + 'static,
+        work: impl FnOnce(&mut dyn ToolHandler, Arc<AtomicBool>) -> Reply + Send + 'static,
     ) -> Result<Reply, ErrorData> {
-        let (interest, (give, reply)) = (Interest(Arc::default()), tokio::sync::oneshot::channel());
-        let cancelled = interest.0.clone();
-        let _ = self.jobs.send(Box::new(move |session| drop(give.send(work(session, cancelled)))));
+        let (guard, (give, reply)) = (CancelOnDrop(Arc::default()), tokio::sync::oneshot::channel());
+        let cancelled = guard.0.clone();
+        let _ = self.jobs.send(Box::new(move |handler| drop(give.send(work(handler, cancelled)))));
         let reply = context.ct.run_until_cancelled(reply).await.and_then(Result::ok);
         reply.ok_or_else(|| ErrorData::internal_error("the call was cancelled, or did not finish", None))
     }
@@ -95,29 +95,32 @@ impl ServerHandler for Server {
     ) -> Result<CallToolResponse, ErrorData> {
         let unknown = || ErrorData::invalid_params("no such tool; `tools/list` gives them", None);
         let (tool, arguments) = (tools::named(&call.name).ok_or_else(unknown)?, call.arguments.unwrap_or_default());
-        let can_ask = asking::is_possible(&context);
+        let can_ask = elicitation::is_possible(&context);
         let mut reply = match call.request_state {
             Some(ticket) => {
-                let is_yes =
-                    call.input_responses.iter().filter_map(|answers| answers.get(asking::YES)).any(asking::is_yes);
-                self.run(&context, move |session, cancelled| session.answer(&ticket, is_yes, cancelled)).await?
+                let is_yes = call
+                    .input_responses
+                    .iter()
+                    .filter_map(|answers| answers.get(elicitation::YES))
+                    .any(elicitation::is_yes);
+                self.run(&context, move |handler, cancelled| handler.answer(&ticket, is_yes, cancelled)).await?
             }
             None => {
-                self.run(&context, move |session, cancelled| {
-                    session.call(tool, Value::Object(arguments), can_ask, cancelled)
+                self.run(&context, move |handler, cancelled| {
+                    handler.call(tool, Value::Object(arguments), can_ask, cancelled)
                 })
                 .await?
             }
         };
         while let Some(question) = reply.question.take() {
-            let request = asking::request(&question)?;
-            if asking::is_by_retry(&context) {
-                let requests = [(asking::YES.to_owned(), InputRequest::Elicitation(request))].into();
+            let request = elicitation::request(&question)?;
+            if elicitation::is_by_retry(&context) {
+                let requests = [(elicitation::YES.to_owned(), InputRequest::Elicitation(request))].into();
                 return Ok(InputRequiredResult::new(Some(requests), Some(question.ticket)).into());
             }
-            let is_yes = asking::ask(&context, request).await;
+            let is_yes = elicitation::ask(&context, request).await;
             reply = self
-                .run(&context, move |session, cancelled| session.answer(&question.ticket, is_yes, cancelled))
+                .run(&context, move |handler, cancelled| handler.answer(&question.ticket, is_yes, cancelled))
                 .await?;
         }
         let picture = reply.picture.map(|(media_type, file)| ContentBlock::image(STANDARD.encode(file), media_type));

@@ -1,7 +1,7 @@
 //! Finding an icon of one theme among all those of another, with the encoder that is installed and without it.
 
 use lea_core::{Image, Point};
-use lea_models::{Encoder, Index, Shelf};
+use lea_models::{Encoder, Index, ModelStore};
 use std::path::PathBuf;
 use std::process::Command;
 use std::time::Instant;
@@ -20,8 +20,8 @@ fn icon(theme: &str, name: &str) -> Image {
 }
 
 fn main() {
-    let shelf = Shelf::in_folder(PathBuf::from(std::env::var("LEA_HOME").unwrap()).join("models"));
-    let encoder = Encoder::load(&shelf.model("facebook/dinov2-small").unwrap()).unwrap();
+    let store = ModelStore::in_folder(PathBuf::from(std::env::var("LEA_HOME").unwrap()).join("models"));
+    let encoder = Encoder::load(&store.model("facebook/dinov2-small").unwrap()).unwrap();
     let files =
         std::fs::read_dir(path(THEMES[0], "")).unwrap().map(|own| own.unwrap().file_name().into_string().unwrap());
     let is_everywhere =
@@ -29,7 +29,7 @@ fn main() {
     let names: Vec<String> = files.filter(is_everywhere).collect();
     let icons = THEMES.map(|theme| names.iter().map(|name| icon(theme, name)).collect::<Vec<_>>());
     let (count, start) = (names.len(), Instant::now());
-    let vectors = icons.each_ref().map(|all| all.iter().map(|own| encoder.of_control(own)).collect::<Vec<_>>());
+    let vectors = icons.each_ref().map(|all| all.iter().map(|own| encoder.encode_control(own)).collect::<Vec<_>>());
     println!("| One embedding | {:.0} ms | |", start.elapsed().as_secs_f64() * 1e3 / (3 * count) as f64);
     for theme in 1..THEMES.len() {
         let (mut index, mut sheet) = (Index::default(), Image::filled(CELL * count as i32, CELL, [0xef; 3]));
@@ -42,7 +42,7 @@ fn main() {
                 lea_vision::find_picture(&sheet, &icons[0][*own], 0.8),
             ];
             let best = found.iter().find_map(|all| all.iter().max_by(|a, b| a.1.total_cmp(&b.1)));
-            best.is_some_and(|(place, _)| (place.centre().x / CELL) as usize == *own)
+            best.is_some_and(|(location, _)| (location.centre().x / CELL) as usize == *own)
         };
         let by_matching = (0..count).filter(is_matched).count();
         println!(

@@ -3,8 +3,8 @@
 //! `hf-hub` cannot serve: 1.0 forces the `aws-lc` C library and some 100 crates on every build, and 0.5 has no
 //! timeouts, and needs OpenSSL to trust the system's certificates.
 
-use crate::shelf::{Family, MOST_BYTES, Model, is_a_name};
-use crate::{unusable, web};
+use crate::store::{Family, MOST_BYTES, Model, is_a_name};
+use crate::{http, unusable};
 use lea_core::text::one_line;
 use lea_core::{Code, Error, Result, msg};
 use serde_json::Value;
@@ -16,29 +16,29 @@ use std::time::Duration;
 const HUB: &str = "https://huggingface.co";
 const BESIDE_THE_WEIGHTS: [&str; 3] = ["config.json", "preprocessor_config.json", "tokenizer.json"];
 const MOST_TEXT: u64 = 16 << 20;
-const PATIENCE: Option<Duration> = Some(Duration::from_secs(30));
+const TIMEOUT: Option<Duration> = Some(Duration::from_secs(30));
 
 pub struct Source {
-    place: Place,
-    pub(crate) parts: Vec<Part>,
+    location: Location,
+    pub(crate) parts: Vec<ModelFile>,
     /// As it will be once it is pulled.
     pub model: Model,
 }
 
-enum Place {
+enum Location {
     Folder(PathBuf),
     /// With the address under which the files are.
     Hub(ureq::Agent, String),
 }
 
 #[derive(Clone)]
-pub(crate) struct Part {
+pub(crate) struct ModelFile {
     path: String,
     pub bytes: u64,
     pub checksum: Option<String>,
 }
 
-impl Part {
+impl ModelFile {
     pub fn name(&self) -> &str {
         self.path.rsplit('/').next().unwrap_or_default()
     }
@@ -65,7 +65,7 @@ impl Source {
             for entry in std::fs::read_dir(folder.join(within)).into_iter().flatten().flatten() {
                 let (path, size) =
                     (format!("{within}{}", entry.file_name().to_string_lossy()), entry.path().metadata());
-                parts.extend(size.ok().filter(|own| own.is_file()).map(|own| Part {
+                parts.extend(size.ok().filter(|own| own.is_file()).map(|own| ModelFile {
                     path,
                     bytes: own.len(),
                     checksum: None,
@@ -75,34 +75,40 @@ impl Source {
         let name = lea_core::text::without_accents(&named_after.file_name().unwrap_or_default().to_string_lossy());
         let name = name.replace(|sign: char| !sign.is_ascii_alphanumeric() && !"_.".contains(sign), "-");
         let name = Some(name.trim_start_matches(['-', '_', '.'])).filter(|own| is_a_name(own)).unwrap_or("model");
-        let place = Place::Folder(folder.to_owned());
-        let card = place.text("README.md").unwrap_or_default();
-        let licence = card.lines().take(40).find_map(|line| line.strip_prefix("license:")).map(str::trim);
-        Self::choose(place, name, licence, parts, file)
+        let location = Location::Folder(folder.to_owned());
+        let manifest = location.text("README.md").unwrap_or_default();
+        let licence = manifest.lines().take(40).find_map(|line| line.strip_prefix("license:")).map(str::trim);
+        Self::choose(location, name, licence, parts, file)
     }
 
     fn on_hub(name: &str, file: Option<&str>) -> Result<Self> {
         let hub = std::env::var("HF_ENDPOINT").ok().filter(|own| !own.is_empty()).unwrap_or(HUB.into());
         let client =
-            web::client(&hub).timeout_connect(PATIENCE).timeout_recv_response(PATIENCE).timeout_per_read(PATIENCE);
+            http::client(&hub).timeout_connect(TIMEOUT).timeout_recv_response(TIMEOUT).timeout_per_read(TIMEOUT);
         let (agent, hub) = (client.build().new_agent(), hub.trim_end_matches('/'));
-        let api = Place::Hub(agent.clone(), format!("{hub}/api/models"));
+        let api = Location::Hub(agent.clone(), format!("{hub}/api/models"));
         let ask = |path: &str| serde_json::from_str::<Value>(&api.text(path)?).map_err(unreachable);
         let (about, tree) = (ask(name)?, ask(&format!("{name}/tree/main?recursive=true"))?);
         let part = |entry: &Value| {
             let (path, checksum) =
                 (entry["path"].as_str()?.to_owned(), entry["lfs"]["oid"].as_str().map(str::to_owned));
             let is_plain = entry["type"] == "file" && path.split('/').all(is_a_name);
-            is_plain.then_some(Part { path, bytes: entry["size"].as_u64()?, checksum })
+            is_plain.then_some(ModelFile { path, bytes: entry["size"].as_u64()?, checksum })
         };
         let parts = tree.as_array().into_iter().flatten().filter_map(part).collect();
-        let place = Place::Hub(agent, format!("{hub}/{name}/resolve/main"));
-        Self::choose(place, name, about["cardData"]["license"].as_str(), parts, file)
+        let location = Location::Hub(agent, format!("{hub}/{name}/resolve/main"));
+        Self::choose(location, name, about["cardData"]["license"].as_str(), parts, file)
     }
 
-    fn choose(place: Place, name: &str, licence: Option<&str>, all: Vec<Part>, file: Option<&str>) -> Result<Self> {
+    fn choose(
+        location: Location,
+        name: &str,
+        licence: Option<&str>,
+        all: Vec<ModelFile>,
+        file: Option<&str>,
+    ) -> Result<Self> {
         let named = |path: &str| all.iter().find(|part| part.path == path);
-        let config = named("config.json").map(|part| place.text(&part.path)).transpose()?;
+        let config = named("config.json").map(|part| location.text(&part.path)).transpose()?;
         let config: Value = config.map_or(Ok(Value::Null), |text| serde_json::from_str(&text)).map_err(unusable)?;
         let family = match config["model_type"].as_str() {
             Some("dinov2") => Family::Dinov2,
@@ -113,7 +119,7 @@ impl Source {
             Some(other) if !other.starts_with("yolo") || other == "yolos" => return Err(unknown_sort(other)),
             _ => Family::Yolo,
         };
-        let networks: Vec<&Part> = all.iter().filter(|part| part.path.ends_with(".onnx")).collect();
+        let networks: Vec<&ModelFile> = all.iter().filter(|part| part.path.ends_with(".onnx")).collect();
         let weights = match (file, &networks[..]) {
             _ if family.is_encoder() => named("model.safetensors"),
             (Some(file), _) => networks.iter().copied().find(|part| part.path == file),
@@ -123,7 +129,7 @@ impl Source {
         let weights = weights.ok_or_else(|| no_weights(family, &networks))?;
         let needs_words = matches!(family, Family::Owlv2 | Family::GroundingDino);
         let beside = BESIDE_THE_WEIGHTS[..2 + usize::from(needs_words)].iter().filter_map(|path| named(path));
-        let parts: Vec<Part> = beside.chain([weights]).cloned().collect();
+        let parts: Vec<ModelFile> = beside.chain([weights]).cloned().collect();
         let bytes = parts.iter().fold(0, |sum: u64, part| sum.saturating_add(part.bytes));
         if bytes > MOST_BYTES {
             return Err(unusable("it is larger than 4 GB"));
@@ -131,26 +137,26 @@ impl Source {
         let (licence, weights, (files, folder)) =
             (licence.map(one_line), weights.name().to_owned(), Default::default());
         Ok(Self {
-            place,
+            location,
             parts,
             model: Model { name: name.to_owned(), family, licence, bytes, weights, files, folder },
         })
     }
 
-    pub(crate) fn open(&self, part: &Part) -> Result<Box<dyn Read>> {
-        self.place.open(&part.path)
+    pub(crate) fn open(&self, part: &ModelFile) -> Result<Box<dyn Read>> {
+        self.location.open(&part.path)
     }
 
     pub(crate) fn unreachable(&self, detail: impl Display) -> Error {
-        if matches!(self.place, Place::Folder(_)) { unusable(detail) } else { unreachable(detail) }
+        if matches!(self.location, Location::Folder(_)) { unusable(detail) } else { unreachable(detail) }
     }
 }
 
-impl Place {
+impl Location {
     fn open(&self, path: &str) -> Result<Box<dyn Read>> {
         let (agent, within) = match self {
-            Place::Folder(folder) => return Ok(Box::new(std::fs::File::open(folder.join(path)).map_err(unusable)?)),
-            Place::Hub(agent, within) => (agent, within),
+            Location::Folder(folder) => return Ok(Box::new(std::fs::File::open(folder.join(path)).map_err(unusable)?)),
+            Location::Hub(agent, within) => (agent, within),
         };
         let mut request = agent.get(format!("{within}/{path}"));
         if let Some(token) = std::env::var("HF_TOKEN").ok().filter(|token| !token.is_empty()) {
@@ -210,7 +216,7 @@ fn unknown_sort(sort: &str) -> Error {
     )
 }
 
-fn no_weights(family: Family, networks: &[&Part]) -> Error {
+fn no_weights(family: Family, networks: &[&ModelFile]) -> Error {
     let listed = one_line(&networks.iter().map(|part| &*part.path).collect::<Vec<_>>().join(", "));
     let (file, next) = match networks {
         _ if family.is_encoder() => {

@@ -32,7 +32,7 @@ impl Index {
 }
 
 /// The cosine of two vectors.
-pub fn likeness(a: &[i8], b: &[i8]) -> f32 {
+pub fn cosine_similarity(a: &[i8], b: &[i8]) -> f32 {
     if a.len() == b.len() { dot(a, b) as f32 / (length(a) * length(b)) } else { 0.0 }
 }
 
@@ -62,7 +62,7 @@ mod tests {
             let (wanted, all, mut index) =
                 (vector(), (0..size).map(|_| vector()).collect::<Vec<_>>(), Index::default());
             all.iter().for_each(|own| index.add(own));
-            let mut sorted: Vec<_> = all.iter().map(|own| likeness(&wanted, own)).enumerate().collect();
+            let mut sorted: Vec<_> = all.iter().map(|own| cosine_similarity(&wanted, own)).enumerate().collect();
             sorted.sort_by(|a, b| b.1.total_cmp(&a.1));
             sorted.truncate(count);
             assert_eq!(index.nearest(&wanted, count), sorted);

@@ -2,17 +2,17 @@
 
 mod detect;
 mod encoder;
+mod http;
 mod hub;
 mod index;
-mod shelf;
+mod store;
 mod vlm;
-mod web;
 
 pub use detect::{Detection, Detector};
 pub use encoder::Encoder;
 pub use hub::Source;
-pub use index::{Index, likeness};
-pub use shelf::{Family, Model, Shelf};
+pub use index::{Index, cosine_similarity};
+pub use store::{Family, Model, ModelStore};
 pub use vlm::{Question, Vlm};
 
 use lea_core::text::one_line;

@@ -1,13 +1,13 @@
 //! Whole networks against their authors' code, whose answers `reference.py` wrote.
 
 use lea_core::{Image, Rect};
-use lea_models::{Detector, Encoder, Model, Shelf, Source};
+use lea_models::{Detector, Encoder, Model, ModelStore, Source};
 use serde_json::Value;
 use std::path::{Path, PathBuf};
 
 fn with_model(folder: &Path, check: impl FnOnce(Model)) {
-    let (shelf, source) = (tempfile::tempdir().unwrap(), Source::find(folder.to_str().unwrap(), None).unwrap());
-    check(Shelf::in_folder(shelf.path().into()).pull(&source, &mut |_| Ok(())).unwrap());
+    let (store, source) = (tempfile::tempdir().unwrap(), Source::find(folder.to_str().unwrap(), None).unwrap());
+    check(ModelStore::in_folder(store.path().into()).pull(&source, &mut |_| Ok(())).unwrap());
 }
 
 fn json(path: PathBuf) -> Value {
@@ -23,7 +23,7 @@ fn check_encoder(folder: &Path) {
     let picture = Image::from_rgb(side, side, (0..side * side).flat_map(pixel).collect());
     let largest = theirs.iter().fold(0.0, |largest, value| value.abs().max(largest));
     with_model(folder, |model| {
-        let own = Encoder::load(&model).unwrap().of_control(&picture);
+        let own = Encoder::load(&model).unwrap().encode_control(&picture);
         let worst = own
             .iter()
             .zip(&theirs)

@@ -1,8 +1,8 @@
 //! The small indicator at the edge of the screen.
 
 use crate::canvas::Canvas;
-use crate::pen::Pen;
-use crate::{Button, Tone, place};
+use crate::painter::Painter;
+use crate::{Button, Tone, placement};
 use lea_core::{Message, Point, Rect};
 use lea_desktop::Layer;
 
@@ -20,22 +20,24 @@ pub struct Badge {
 }
 
 impl Badge {
-    pub(crate) fn paint(&self, pen: &Pen) -> Layer {
-        let (font, inset, text_start) = (pen.regular(13), pen.px(4), pen.px(28));
-        let buttons: i32 = self.buttons.iter().map(|button| pen.button_width(button) + inset).sum();
-        let around = text_start + pen.px(12) + buttons;
-        let text = font.cut(pen.say(&self.text), pen.px(WIDEST_TEXT).min(pen.screen.width - around - inset));
-        let size = Point::new(around + font.width(&text), pen.px(HEIGHT));
-        let area = place::at_edge(size, &self.avoid, pen.screen.grown(-pen.px(2)), !self.buttons.is_empty());
+    pub(crate) fn paint(&self, painter: &Painter) -> Layer {
+        let (font, inset, text_start) = (painter.regular(13), painter.px(4), painter.px(28));
+        let buttons: i32 = self.buttons.iter().map(|button| painter.button_width(button) + inset).sum();
+        let around = text_start + painter.px(12) + buttons;
+        let text =
+            font.cut(painter.translate(&self.text), painter.px(WIDEST_TEXT).min(painter.screen.width - around - inset));
+        let size = Point::new(around + font.width(&text), painter.px(HEIGHT));
+        let area =
+            placement::at_edge(size, &self.avoid, painter.screen.grown(-painter.px(2)), !self.buttons.is_empty());
 
         let mut canvas = Canvas::new(area);
-        pen.plate(&mut canvas, area, HEIGHT / 2, pen.theme.paper, pen.theme.edge);
-        pen.dot(&mut canvas, Point::new(area.x + pen.px(13), area.centre().y), self.tone);
-        font.draw(&mut canvas, &text, Point::new(area.x + text_start, area.centre().y), pen.theme.ink);
+        painter.panel(&mut canvas, area, HEIGHT / 2, painter.theme.background, painter.theme.edge);
+        painter.dot(&mut canvas, Point::new(area.x + painter.px(13), area.centre().y), self.tone);
+        font.draw(&mut canvas, &text, Point::new(area.x + text_start, area.centre().y), painter.theme.text);
         let mut x = area.right() - buttons;
         for button in &self.buttons {
-            let width = pen.button_width(button);
-            pen.button(&mut canvas, Rect { x, width, ..area.grown(-inset) }, HEIGHT / 2, button);
+            let width = painter.button_width(button);
+            painter.button(&mut canvas, Rect { x, width, ..area.grown(-inset) }, HEIGHT / 2, button);
             x += width + inset;
         }
         canvas.finish()

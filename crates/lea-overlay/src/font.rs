@@ -21,11 +21,11 @@ pub static BOLD: LazyLock<Face> = LazyLock::new(|| Face::of(include_bytes!("../f
 pub struct Face {
     outlines: FontRef<'static>,
     /// By glyph, size and phase.
-    stamps: Mutex<HashMap<(GlyphId, i32, u8), Stamp>>,
+    bitmaps: Mutex<HashMap<(GlyphId, i32, u8), Bitmap>>,
 }
 
 /// A glyph's coverage, and its box from the pen.
-type Stamp = (Rect, Vec<f32>);
+type Bitmap = (Rect, Vec<f32>);
 
 #[derive(Clone, Copy)]
 pub struct Font {
@@ -36,7 +36,7 @@ pub struct Font {
 
 impl Face {
     fn of(file: &'static [u8]) -> Self {
-        Self { outlines: FontRef::try_from_slice(file).expect("the embedded font"), stamps: Mutex::default() }
+        Self { outlines: FontRef::try_from_slice(file).expect("the embedded font"), bitmaps: Mutex::default() }
     }
 
     fn glyph(&self, sign: char) -> GlyphId {
@@ -78,22 +78,23 @@ impl Font {
 
     /// From `start`, which is at half the height of the capitals.
     pub fn draw(self, canvas: &mut Canvas, text: &str, start: Point, colour: Rgb) {
-        let (mut stamps, mut pen) = (locked(&self.face.stamps), 0.0_f32);
+        let (mut bitmaps, mut painter) = (locked(&self.face.bitmaps), 0.0_f32);
         let baseline = start.y + (self.size as f32 * CAPITAL / 2.0).round() as i32;
         for sign in text.chars() {
-            let (glyph, phase) = (self.face.glyph(sign), (pen.fract() * PHASES) as u8);
-            let (area, cover) = stamps.entry((glyph, self.size, phase)).or_insert_with(|| self.stamp(glyph, phase));
-            let area = area.moved(Point::new(start.x + pen as i32, baseline));
+            let (glyph, phase) = (self.face.glyph(sign), (painter.fract() * PHASES) as u8);
+            let (area, cover) =
+                bitmaps.entry((glyph, self.size, phase)).or_insert_with(|| self.rasterise(glyph, phase));
+            let area = area.moved(Point::new(start.x + painter as i32, baseline));
             canvas.shade(area, colour, |at| cover[((at.y - area.y) * area.width + at.x - area.x) as usize]);
-            pen += self.advance(sign);
+            painter += self.advance(sign);
         }
     }
 
-    fn stamp(self, glyph: GlyphId, phase: u8) -> Stamp {
+    fn rasterise(self, glyph: GlyphId, phase: u8) -> Bitmap {
         let outlines = &self.face.outlines;
         let (scale, at) = (outlines.height_unscaled() * self.per_unit(), point(f32::from(phase) / PHASES, 0.0));
         let Some(outline) = outlines.outline_glyph(glyph.with_scale_and_position(scale, at)) else {
-            return Stamp::default();
+            return Bitmap::default();
         };
         let edges = outline.px_bounds();
         let area = Rect::new(edges.min.x as i32, edges.min.y as i32, edges.width() as i32, edges.height() as i32);
@@ -112,10 +113,10 @@ impl Font {
 
     /// The length of the longest start of `text` that fits.
     fn fitting(self, text: &str, width: i32) -> usize {
-        let mut pen = 0.0;
+        let mut painter = 0.0;
         let overflows = |sign| {
-            pen += self.advance(sign);
-            pen > width as f32
+            painter += self.advance(sign);
+            painter > width as f32
         };
         text.find(overflows).unwrap_or(text.len())
     }

@@ -3,13 +3,13 @@
 mod badge;
 mod canvas;
 mod card;
+mod compositor;
 mod font;
-mod notices;
-mod pen;
-mod place;
+mod notifications;
+mod painter;
+mod placement;
 mod question;
 mod ring;
-mod scene;
 mod theme;
 
 pub use badge::Badge;
@@ -18,11 +18,11 @@ pub use lea_desktop::OverlayEvent;
 pub use question::Asking;
 pub use theme::Tone;
 
+use compositor::Compositor;
 use lea_core::{Chord, Code, Error, Language, Message, Rect, Result, msg};
 use lea_desktop::Desktop;
-use notices::Notices;
-use question::Switchboard;
-use scene::Scene;
+use notifications::Notifier;
+use question::ReplyRouter;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -35,9 +35,9 @@ pub struct Button {
 
 /// Dropping it removes all that it shows, and frees the keys.
 pub struct Overlay {
-    scene: Arc<Scene>,
-    notices: Notices,
-    switchboard: Switchboard,
+    compositor: Arc<Compositor>,
+    notifications: Notifier,
+    router: ReplyRouter,
     replies: Mutex<Receiver<OverlayEvent>>,
 }
 
@@ -46,17 +46,22 @@ impl Overlay {
         if !desktop.capabilities().overlay {
             return Err(no_overlay());
         }
-        let ((sender, replies), switchboard) = (channel(), Switchboard::default());
-        let first_served = switchboard.clone();
-        let glass =
-            desktop.glass(Box::new(move |reply| _ = first_served.pass(reply).map(|reply| sender.send(reply))))?;
-        let scene = Arc::new(Scene::new(glass, language));
-        Ok(Self { notices: Notices::start(Arc::clone(&scene))?, scene, switchboard, replies: Mutex::new(replies) })
+        let ((sender, replies), router) = (channel(), ReplyRouter::default());
+        let routing = router.clone();
+        let backend =
+            desktop.overlay(Box::new(move |reply| _ = routing.pass(reply).map(|reply| sender.send(reply))))?;
+        let compositor = Arc::new(Compositor::new(backend, language));
+        Ok(Self {
+            notifications: Notifier::start(Arc::clone(&compositor))?,
+            compositor,
+            router,
+            replies: Mutex::new(replies),
+        })
     }
 
     /// Replaces the card, and returns once it is on the screen.
     pub fn show(&self, card: Option<&Card>) -> Result<()> {
-        self.scene.set_card(card)
+        self.compositor.set_card(card)
     }
 
     /// Shows `card` in place of any other, off `windows` if there is room, and above all off the last of them. Its
@@ -68,22 +73,22 @@ impl Overlay {
         windows: &[Rect],
         on_answer: impl Fn(&'static str) + Send + 'static,
     ) -> Result<Asking> {
-        self.switchboard.ask(&self.scene, card, windows, Box::new(on_answer))
+        self.router.ask(&self.compositor, card, windows, Box::new(on_answer))
     }
 
     pub fn badge(&self, badge: Option<&Badge>) -> Result<()> {
-        self.scene.set_badge(badge)
+        self.compositor.set_badge(badge)
     }
 
     /// Tells the desktop, or else shows a toast. It does not wait for either.
     pub fn notify(&self, title: &Message, text: &Message) {
-        self.notices.send(title, text);
+        self.notifications.send(title, text);
     }
 
     /// Replaces the keys that are kept from applications, and returns once that holds. They are freed when one is
     /// reported, and when the person presses any other key or a button of the pointer.
     pub fn take_keys(&self, keys: &[Chord]) -> Result<()> {
-        self.scene.glass.take_keys(keys)
+        self.compositor.backend.take_keys(keys)
     }
 
     /// The oldest reply not yet read, even if its card has gone since.
@@ -98,13 +103,13 @@ impl Overlay {
 
     /// Waits until the key that was last reported and the modifiers are up, for two seconds at most.
     pub fn wait_for_release(&self) {
-        self.scene.glass.wait_for_release();
+        self.compositor.backend.wait_for_release();
     }
 }
 
 impl Drop for Overlay {
     fn drop(&mut self) {
-        let _ = (self.take_keys(&[]), self.scene.close());
+        let _ = (self.take_keys(&[]), self.compositor.close());
     }
 }
 

@@ -1,6 +1,6 @@
 //! A card that waits for a click. Its answers go to whoever asked, and not among the overlay's other replies.
 
-use crate::scene::Scene;
+use crate::compositor::Compositor;
 use crate::{Card, OverlayEvent, locked};
 use lea_core::{Rect, Result};
 use std::sync::{Arc, Mutex};
@@ -12,9 +12,9 @@ const READING_TIME: Duration = Duration::from_millis(700);
 pub type OnAnswer = Box<dyn Fn(&'static str) + Send>;
 
 #[derive(Clone, Default)]
-pub struct Switchboard(Arc<Mutex<Option<Asker>>>);
+pub struct ReplyRouter(Arc<Mutex<Option<Prompter>>>);
 
-struct Asker {
+struct Prompter {
     ids: Vec<&'static str>,
     since: Instant,
     on_answer: OnAnswer,
@@ -22,17 +22,17 @@ struct Asker {
 
 /// Dropping it removes the question.
 pub struct Asking {
-    scene: Arc<Scene>,
-    switchboard: Switchboard,
+    compositor: Arc<Compositor>,
+    router: ReplyRouter,
 }
 
-impl Switchboard {
+impl ReplyRouter {
     /// Gives back a reply that is not the question's.
     pub fn pass(&self, reply: OverlayEvent) -> Option<OverlayEvent> {
         match (reply, &*locked(&self.0)) {
-            (OverlayEvent::Button(id), Some(asker)) if asker.ids.contains(&id) => {
-                if asker.since.elapsed() > READING_TIME {
-                    (asker.on_answer)(id);
+            (OverlayEvent::Button(id), Some(prompter)) if prompter.ids.contains(&id) => {
+                if prompter.since.elapsed() > READING_TIME {
+                    (prompter.on_answer)(id);
                 }
                 None
             }
@@ -40,18 +40,24 @@ impl Switchboard {
         }
     }
 
-    pub fn ask(&self, scene: &Arc<Scene>, card: &Card, windows: &[Rect], on_answer: OnAnswer) -> Result<Asking> {
+    pub fn ask(
+        &self,
+        compositor: &Arc<Compositor>,
+        card: &Card,
+        windows: &[Rect],
+        on_answer: OnAnswer,
+    ) -> Result<Asking> {
         let ids = card.buttons.iter().map(|button| button.id).collect();
-        *locked(&self.0) = Some(Asker { ids, since: Instant::now(), on_answer });
-        let asking = Asking { scene: Arc::clone(scene), switchboard: self.clone() };
-        scene.set_question(Some(card), windows).map(|()| asking)
+        *locked(&self.0) = Some(Prompter { ids, since: Instant::now(), on_answer });
+        let asking = Asking { compositor: Arc::clone(compositor), router: self.clone() };
+        compositor.set_question(Some(card), windows).map(|()| asking)
     }
 }
 
 impl Drop for Asking {
     fn drop(&mut self) {
-        let _ = self.scene.set_question(None, &[]);
-        locked(&self.switchboard.0).take();
+        let _ = self.compositor.set_question(None, &[]);
+        locked(&self.router.0).take();
     }
 }
 
@@ -64,10 +70,11 @@ mod tests {
         let (early, late) = (Instant::now() + Duration::from_secs(3600), Instant::now() - READING_TIME * 2);
         for (since, expected) in [(early, None), (late, Some("yes"))] {
             let (sender, answers) = std::sync::mpsc::channel();
-            let asker = Asker { ids: vec!["yes"], since, on_answer: Box::new(move |id| sender.send(id).unwrap()) };
-            let switchboard = Switchboard(Arc::new(Mutex::new(Some(asker))));
+            let prompter =
+                Prompter { ids: vec!["yes"], since, on_answer: Box::new(move |id| sender.send(id).unwrap()) };
+            let router = ReplyRouter(Arc::new(Mutex::new(Some(prompter))));
             assert_eq!(
-                ["yes", "pause"].map(|id| switchboard.pass(OverlayEvent::Button(id))),
+                ["yes", "pause"].map(|id| router.pass(OverlayEvent::Button(id))),
                 [None, Some(OverlayEvent::Button("pause"))]
             );
             assert_eq!(answers.try_recv().ok(), expected);

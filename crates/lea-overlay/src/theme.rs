@@ -14,33 +14,33 @@ pub enum Tone {
 #[derive(Clone, Copy)]
 pub struct Theme {
     is_dark: bool,
-    pub paper: Rgb,
-    pub sunk: Rgb,
+    pub background: Rgb,
+    pub surface: Rgb,
     pub edge: Rgb,
-    pub ink: Rgb,
-    pub faint: Rgb,
+    pub text: Rgb,
+    pub muted: Rgb,
 }
 
 pub const WHITE: Rgb = [255; 3];
 
 impl Theme {
     pub fn of(is_dark: bool) -> Self {
-        let [paper, sunk, edge, ink, faint] = if is_dark {
+        let [background, surface, edge, text, muted] = if is_dark {
             [0x1b1a23, 0x2e2c3a, 0x5a576e, 0xedecf4, 0xa5a1b8].map(rgb)
         } else {
             [0xffffff, 0xf2f1f7, 0xbcb8cc, 0x1c1a27, 0x656178].map(rgb)
         };
-        Self { is_dark, paper, sunk, edge, ink, faint }
+        Self { is_dark, background, surface, edge, text, muted }
     }
 
-    /// For words on the paper.
-    pub fn lettering(&self, tone: Tone) -> Rgb {
+    /// For words on the background.
+    pub fn text_colour(&self, tone: Tone) -> Rgb {
         let (light, dark) = match tone {
             Tone::Calm => (0x12693f, 0x6fdba4),
             Tone::Offer => (0x5b34c4, 0xb49cff),
             Tone::Acting => (0x1558b0, 0x8ab8ff),
             Tone::Warning => (0x85500a, 0xf5c56b),
-            Tone::Paused => return self.faint,
+            Tone::Paused => return self.muted,
         };
         rgb(if self.is_dark { dark } else { light })
     }

@@ -1,7 +1,7 @@
 //! Finding the header among the first rows.
 
 use crate::line::{Line, excerpt, trimmed};
-use crate::{Header, Wanted, refusal};
+use crate::{Header, ReadOptions, error};
 use lea_core::text::{bare_label, fold};
 use lea_core::{Message, Result, msg};
 use std::collections::{HashMap, HashSet};
@@ -39,8 +39,8 @@ impl Preview {
         }
     }
 
-    pub fn candidate(mut self, wanted: &Wanted) -> Option<Candidate> {
-        let known: Vec<usize> = self.lines.iter().map(|line| known_columns(line, wanted)).collect();
+    pub fn candidate(mut self, options: &ReadOptions) -> Option<Candidate> {
+        let known: Vec<usize> = self.lines.iter().map(|line| known_columns(line, options)).collect();
         let most = known.iter().copied().max()?;
         let mut best = (0..known.len()).filter(|index| known[*index] == most);
         let first = best.clone().next()?;
@@ -72,8 +72,8 @@ impl Candidate {
     }
 }
 
-fn known_columns(line: &Line, wanted: &Wanted) -> usize {
-    line.filled().filter(|cell| (wanted.is_column)(cell)).map(plain_name).collect::<HashSet<_>>().len()
+fn known_columns(line: &Line, options: &ReadOptions) -> usize {
+    line.filled().filter(|cell| (options.is_column)(cell)).map(plain_name).collect::<HashSet<_>>().len()
 }
 
 /// What two spellings of one name have in common.
@@ -85,13 +85,13 @@ pub fn refuse_doubles(line: u64, names: &[String]) -> Result<()> {
     let mut seen = HashMap::new();
     for (column, name) in names.iter().enumerate().filter(|(_, name)| !name.is_empty()) {
         if let Some(first) = seen.insert(plain_name(name), column) {
-            return Err(refusal::doubled_column(line, first, column, name));
+            return Err(error::doubled_column(line, first, column, name));
         }
     }
     Ok(())
 }
 
 /// For each column, whether the task uses it.
-pub fn used_columns(names: &[String], wanted: &Wanted) -> Vec<bool> {
-    names.iter().map(|name| !name.is_empty() && (wanted.is_column)(name)).collect()
+pub fn used_columns(names: &[String], options: &ReadOptions) -> Vec<bool> {
+    names.iter().map(|name| !name.is_empty() && (options.is_column)(name)).collect()
 }

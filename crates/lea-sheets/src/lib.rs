@@ -1,10 +1,10 @@
 //! Data files in, result files out. Every cell is text, as a spreadsheet shows it.
 
+mod error;
 mod formula;
 mod header;
 mod limits;
 mod line;
-mod refusal;
 mod source;
 mod table;
 mod text;
@@ -14,14 +14,14 @@ mod write;
 pub use limits::MAX_ROWS;
 pub use line::column_letters;
 pub use source::Source;
-pub use write::{Form, write};
+pub use write::{FileFormat, write};
 
 use lea_core::text::one_line;
 use lea_core::{Error, Message, Result, msg};
 use source::Content;
 
 /// What the caller looks for in a file.
-pub struct Wanted<'a> {
+pub struct ReadOptions<'a> {
     /// Whether a header cell names something that the task uses. It finds the header row, the separator and the sheet.
     pub is_column: &'a dyn Fn(&str) -> bool,
     pub sheet: Option<&'a str>,
@@ -53,13 +53,13 @@ pub struct Row {
 /// Some refusals come after the last row, so act on no row until a whole pass has succeeded.
 pub fn read<S>(
     source: &Source,
-    wanted: &Wanted,
+    options: &ReadOptions,
     start: impl FnOnce(&Header) -> Result<S>,
     mut row: impl FnMut(&mut S, Row) -> Result<()>,
 ) -> Result<(S, Vec<Message>)> {
     let (mut start, mut state) = (Some(start), None);
     let mut is_callers_error = false;
-    let outcome = read_parts(source, wanted, &mut |part| {
+    let outcome = read_parts(source, options, &mut |part| {
         let outcome = match (part, start.take(), &mut state) {
             (Part::Header(header), Some(start), state) => start(&header).map(|started| *state = Some(started)),
             (Part::Row(next), None, Some(state)) => row(state, next),
@@ -69,7 +69,7 @@ pub fn read<S>(
         outcome
     });
     let remarks = outcome.map_err(|error| if is_callers_error { error } else { naming(source, error) })?;
-    Ok((state.ok_or_else(|| naming(source, refusal::empty()))?, remarks))
+    Ok((state.ok_or_else(|| naming(source, error::empty()))?, remarks))
 }
 
 /// Readers hand these to a [`Sink`], so that they are compiled once whatever the caller's state is.
@@ -80,11 +80,11 @@ enum Part {
 
 type Sink<'a> = &'a mut dyn FnMut(Part) -> Result<()>;
 
-fn read_parts(source: &Source, wanted: &Wanted, sink: Sink) -> Result<Vec<Message>> {
+fn read_parts(source: &Source, options: &ReadOptions, sink: Sink) -> Result<Vec<Message>> {
     let mut input = source.open()?;
     match source::content(&mut input)? {
-        Content::Text => text::read(input, wanted, sink),
-        Content::Zip => workbook::read(input, wanted, sink),
+        Content::Text => text::read(input, options, sink),
+        Content::Zip => workbook::read(input, options, sink),
     }
 }
 

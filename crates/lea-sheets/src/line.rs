@@ -8,13 +8,13 @@ pub struct Line {
     pub number: u64,
     pub cells: Vec<String>,
     /// By column. They matter only in the columns that the task uses.
-    pub flaws: Vec<(usize, Flaw)>,
+    pub cell_errors: Vec<(usize, CellError)>,
     pub is_hidden: bool,
 }
 
 impl Line {
     pub fn is_blank(&self) -> bool {
-        self.flaws.is_empty() && !self.cells.iter().any(|cell| is_filled(cell))
+        self.cell_errors.is_empty() && !self.cells.iter().any(|cell| is_filled(cell))
     }
 
     pub fn filled(&self) -> impl Iterator<Item = &str> {
@@ -35,7 +35,7 @@ pub fn is_filled(cell: &str) -> bool {
 
 /// Why a cell has no text that is safe to type.
 #[derive(Clone)]
-pub enum Flaw {
+pub enum CellError {
     BrokenCharacter,
     ErrorValue,
     NoValue,
@@ -45,8 +45,8 @@ pub enum Flaw {
     Merged,
 }
 
-impl Flaw {
-    pub fn refusal(&self, line: u64, column: usize, cell: &str) -> Error {
+impl CellError {
+    pub fn to_error(&self, line: u64, column: usize, cell: &str) -> Error {
         let (place, cell) = (place(line, column), excerpt(cell));
         match self {
             Self::BrokenCharacter => Error::bad_input(

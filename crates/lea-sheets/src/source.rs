@@ -1,7 +1,7 @@
 //! Where the bytes come from, and what kind of file they are.
 
+use crate::error::{self, cannot_read};
 use crate::limits::{self, MAX_FILE_BYTES};
-use crate::refusal::{self, cannot_read};
 use lea_core::Result;
 use std::fs::{self, File};
 use std::io::{BufReader, Cursor, ErrorKind, Read, Seek};
@@ -43,7 +43,7 @@ impl Source {
                     return Err(cannot_read(ErrorKind::IsADirectory.into()));
                 }
                 if !found.is_file() {
-                    return Err(refusal::not_a_file());
+                    return Err(error::not_a_file());
                 }
                 (found.len(), Box::new(BufReader::new(File::open(path).map_err(cannot_read)?)))
             }
@@ -60,8 +60,8 @@ pub(crate) enum Content {
 pub(crate) fn content(input: &mut Input) -> Result<Content> {
     match first_bytes(input, 8)?[..] {
         [b'P', b'K', 3, 4, ..] => Ok(Content::Zip),
-        [0xd0, 0xcf, 0x11, 0xe0, ..] => Err(refusal::old_or_encrypted()),
-        [b'%', b'P', b'D', b'F', b'-', ..] | [b'{', b'\\', b'r', b't', b'f', ..] => Err(refusal::not_a_table()),
+        [0xd0, 0xcf, 0x11, 0xe0, ..] => Err(error::old_or_encrypted()),
+        [b'%', b'P', b'D', b'F', b'-', ..] | [b'{', b'\\', b'r', b't', b'f', ..] => Err(error::not_a_table()),
         _ => Ok(Content::Text),
     }
 }

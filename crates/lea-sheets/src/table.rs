@@ -2,8 +2,8 @@
 
 use crate::header::used_columns;
 use crate::limits::{self, MAX_ROWS};
-use crate::line::{Flaw, Line, is_filled, place, trimmed};
-use crate::{Header, Part, Row, Sink, Wanted, refusal};
+use crate::line::{CellError, Line, is_filled, place, trimmed};
+use crate::{Header, Part, ReadOptions, Row, Sink, error};
 use lea_core::text::{composed, fold};
 use lea_core::{Message, Result, msg};
 
@@ -43,12 +43,12 @@ impl Tally {
 }
 
 impl<'a> Table<'a> {
-    pub fn start(header: Header, wanted: &Wanted, sink: Sink<'a>) -> Result<Self> {
+    pub fn start(header: Header, options: &ReadOptions, sink: Sink<'a>) -> Result<Self> {
         let (names, header_line) = (header.names.clone(), header.line);
         sink(Part::Header(header))?;
         Ok(Self {
             sink,
-            used: used_columns(&names, wanted),
+            used: used_columns(&names, options),
             names,
             header_line,
             last_line: None,
@@ -102,15 +102,15 @@ impl<'a> Table<'a> {
     }
 
     fn check_cells(&self, line: &Line) -> Result<()> {
-        if let Some((column, flaw)) = line.flaws.iter().find(|(column, _)| self.is_used(*column)) {
-            return Err(flaw.refusal(line.number, *column, line.cells.get(*column).map_or("", String::as_str)));
+        if let Some((column, cell_error)) = line.cell_errors.iter().find(|(column, _)| self.is_used(*column)) {
+            return Err(cell_error.to_error(line.number, *column, line.cells.get(*column).map_or("", String::as_str)));
         }
         for (column, cell) in line.cells.iter().enumerate() {
             if limits::is_too_long(cell) {
                 return Err(limits::cell_too_long(line.number, column));
             }
             if self.is_used(column) && !cell.is_ascii() && cell.contains('\u{fffd}') {
-                return Err(Flaw::BrokenCharacter.refusal(line.number, column, cell));
+                return Err(CellError::BrokenCharacter.to_error(line.number, column, cell));
             }
         }
         Ok(())
@@ -123,8 +123,8 @@ impl<'a> Table<'a> {
     pub fn finish(self) -> Result<Vec<Message>> {
         let last = match self.last_line {
             Some(last) => last,
-            None if self.hidden.count > 0 => return Err(refusal::all_rows_hidden()),
-            None => return Err(refusal::no_rows(self.header_line)),
+            None if self.hidden.count > 0 => return Err(error::all_rows_hidden()),
+            None => return Err(error::no_rows(self.header_line)),
         };
         let mut remarks = Vec::new();
         remarks.extend(self.units.map(|line| {
@@ -134,7 +134,7 @@ impl<'a> Table<'a> {
             )
         }));
         if self.ends_with_total {
-            return Err(refusal::total_row(last));
+            return Err(error::total_row(last));
         }
         // Total is also a company's name.
         if let Tally { count: count @ 1.., first } = self.totals {

@@ -5,7 +5,7 @@ use crate::paint::paint;
 use crate::person::{Person, Plan};
 use crate::{App, person};
 use lea_core::{Image, Point};
-use lea_desktop::{GoOn, Window};
+use lea_desktop::{CancelCheck, Window};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
@@ -28,7 +28,7 @@ pub(crate) struct Shared {
     app: Mutex<App>,
     screen: Mutex<Screen>,
     pub devices: Mutex<Devices>,
-    pub go_on: Mutex<Option<GoOn>>,
+    pub go_on: Mutex<Option<CancelCheck>>,
     pub listeners: Listeners,
 }
 

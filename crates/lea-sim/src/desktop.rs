@@ -5,8 +5,9 @@ use crate::listener::SimFeed;
 use crate::{App, Sim, input};
 use lea_core::{Button, Chord, Code, Element, Error, Image, Modifiers, Point, Rect, Result, msg};
 use lea_desktop::{
-    Accessibility, Background, Capabilities, Capture, Clock, Desktop, GoOn, Input, InputEvent, InputLock, Listener,
-    NodeId, OverlayBackend, Pace, PostCapabilities, Replies, Request, Tree, Window, WindowId, Windows,
+    Accessibility, Background, CancelCheck, Capabilities, Capture, Clock, Desktop, Input, InputEvent, InputLock,
+    Listener, NodeId, OverlayBackend, OverlayEventHandler, Pace, PostCapabilities, Request, Tree, Window, WindowId,
+    Windows,
 };
 use std::time::{Duration, Instant};
 
@@ -68,7 +69,7 @@ impl Input for Sim {
         Ok(InputLock::new(Lock(self.clone())))
     }
 
-    fn set_cancel_check(&self, go_on: GoOn) {
+    fn set_cancel_check(&self, go_on: CancelCheck) {
         *locked(&self.shared.go_on) = Some(go_on);
     }
 
@@ -167,7 +168,7 @@ impl Accessibility for Sim {
 }
 
 impl Background for Sim {
-    fn posts(&self, _window: &Window) -> PostCapabilities {
+    fn post_capabilities(&self, _window: &Window) -> PostCapabilities {
         PostCapabilities::default()
     }
 
@@ -192,7 +193,7 @@ impl Desktop for Sim {
         Ok(Listener::new(SimFeed::open(self), ()))
     }
 
-    fn glass(&self, _replies: Replies) -> Result<Box<dyn OverlayBackend>> {
+    fn overlay(&self, _on_event: OverlayEventHandler) -> Result<Box<dyn OverlayBackend>> {
         Err(Error::internal("the simulated desktop has no overlay"))
     }
 }

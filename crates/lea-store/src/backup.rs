@@ -6,7 +6,7 @@
 use crate::cipher::Key;
 use crate::database::{self, Database};
 use crate::settings::{DIALOGS, SETTINGS};
-use crate::{Settings, Vault, envelope, files, key, log, now};
+use crate::{Settings, Vault, envelope, files, log, master_key, now};
 use lea_core::audit::{Entry, Event};
 use lea_core::{Code, Error, Remedy, Result, msg};
 use std::fs;
@@ -27,7 +27,7 @@ impl Vault {
         self.database.sql(|sql| sql.execute("VACUUM INTO ?", [copy.to_string_lossy()]))?;
         let master = self.keys.borrow().master.clone();
         // Another process may have rotated the keys since, and the backup would be worthless.
-        crate::Keys::unlock_with(&Database::connect(copy.clone())?, master.clone(), self.key_place())?;
+        crate::DataKeys::unlock_with(&Database::connect(copy.clone())?, master.clone(), self.key_location())?;
         let read = |name: &str| {
             let path = self.home.join(name);
             if path.exists() { files::read(&path, 1 << 20) } else { Ok(Vec::new()) }
@@ -75,7 +75,7 @@ pub fn restore(
     let uses_keyring = |folder: &Path| Settings::load(folder).is_ok_and(|settings| settings.keyring);
     let database = Database::connect(draft.path().join(database::FILE_NAME))?.checked()?;
     database.set_keyring_entry(
-        key::keep(draft.path(), &master, uses_keyring(draft.path()) && uses_keyring(home))?.as_deref(),
+        master_key::keep(draft.path(), &master, uses_keyring(draft.path()) && uses_keyring(home))?.as_deref(),
     )?;
     database.sql(|sql| sql.pragma_update(None, "journal_mode", "WAL"))?;
     drop(database);

@@ -218,7 +218,7 @@ impl Vault {
     fn try_lock_batch(&self, task: &str, name: &str) -> Result<Option<BatchLock>> {
         let folder = self.home.join("locks");
         files::create_private_folder(&folder)?;
-        let path = folder.join(crate::key::hex(&self.batch_address(task, name)?.lookup[..8]));
+        let path = folder.join(crate::master_key::hex(&self.batch_address(task, name)?.lookup[..8]));
         let file = files::open_private(&path)?;
         match file.try_lock() {
             Ok(()) => Ok(Some(BatchLock(file))),
@@ -232,6 +232,6 @@ impl Vault {
     }
 
     fn row_address(&self, batch: &Batch, RowKey(hash, twins): RowKey) -> Address {
-        self.address(ROW, Some(batch.id), &format!("{} {twins}", crate::key::hex(&hash)))
+        self.address(ROW, Some(batch.id), &format!("{} {twins}", crate::master_key::hex(&hash)))
     }
 }

@@ -1,7 +1,7 @@
 //! The SQLite file: creating it, opening it, and saying what went wrong with it.
 
-use crate::keys::Keys;
-use crate::{Settings, files, key};
+use crate::data_keys::DataKeys;
+use crate::{Settings, files, master_key};
 use lea_core::text::one_line;
 use lea_core::{Code, Error, Remedy, Result, msg};
 use rusqlite::{Connection, ErrorCode, OpenFlags};
@@ -175,8 +175,8 @@ fn create(home: &Path, settings: &Settings) -> Result<()> {
             sql.pragma_update(None, "application_id", APPLICATION_ID)?;
             sql.pragma_update(None, "user_version", 1)
         })?;
-        let (master, keyring_entry) = key::create(home, settings.keyring)?;
-        Keys::create(&database, &master)?;
+        let (master, keyring_entry) = master_key::create(home, settings.keyring)?;
+        DataKeys::create(&database, &master)?;
         database.sql(|sql| sql.execute("INSERT INTO vault (keyring_entry) VALUES (?)", [keyring_entry]))
     })?;
     database.sql(|sql| sql.pragma_update(None, "journal_mode", "WAL"))?;

@@ -5,6 +5,7 @@ mod approvals;
 mod backup;
 mod batches;
 mod cipher;
+mod data_keys;
 mod database;
 mod deeds;
 mod envelope;
@@ -12,9 +13,8 @@ mod export;
 pub mod files;
 mod hold;
 mod home;
-mod key;
-mod keys;
 mod log;
+mod master_key;
 mod memory;
 mod models;
 mod notes;
@@ -35,8 +35,8 @@ pub use batches::{Batch, BatchLock, RowKey};
 pub use export::{read_plain_task, read_task, seal_task};
 pub use hold::Hold;
 pub use home::home;
-pub use key::KeyPlace;
 pub use log::{Fault, Flaw, Logged, Verdict};
+pub use master_key::KeyLocation;
 pub use policy::PolicyFile;
 pub use roster::{Listed, Roster};
 pub use runs::{RunDetails, RunRecord, RunRow, RunStatus, RunStep, RunStop, StoredRun};
@@ -45,8 +45,8 @@ pub use settings::{Pictures, Settings, catalogue};
 pub use shared_key::SharedKey;
 pub use tasks::{IfTaken, TaskEntry};
 
+use data_keys::DataKeys;
 use database::Database;
-use keys::Keys;
 use lea_core::Result;
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
@@ -56,7 +56,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 pub struct Vault {
     home: PathBuf,
     database: Database,
-    keys: RefCell<Keys>,
+    keys: RefCell<DataKeys>,
     settings: Settings,
 }
 
@@ -75,7 +75,7 @@ impl Vault {
         files::create_private_folder(home)?;
         let settings = Settings::load(home)?;
         let database = Database::open(home, &settings)?;
-        let keys = Keys::unlock(&database, home)?.into();
+        let keys = DataKeys::unlock(&database, home)?.into();
         let vault = Self { home: home.to_owned(), database, keys, settings };
         vault.database.upgrade(|| vault.start_log(now()))?;
         Ok(vault)
@@ -94,8 +94,8 @@ impl Vault {
         self.database.sql(|sql| sql.pragma_query_value(None, "data_version", |row| row.get(0)))
     }
 
-    pub fn key_place(&self) -> KeyPlace {
-        self.keys.borrow().place.clone()
+    pub fn key_location(&self) -> KeyLocation {
+        self.keys.borrow().location.clone()
     }
 }
 

@@ -4,7 +4,7 @@
 mod watching;
 
 use lea_core::{CachedLocation, Code, LocationCache, Mode, StepStatus, Task, msg};
-use lea_store::{IfTaken, KeyPlace, RunRecord, RunStatus, RunStop, SecretEntry, Vault};
+use lea_store::{IfTaken, KeyLocation, RunRecord, RunStatus, RunStop, SecretEntry, Vault};
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
@@ -104,7 +104,7 @@ fn nothing_lies_in_clear_not_even_in_the_journal() {
     let home = home("");
     let vault = Vault::open(home.path()).unwrap();
     fill(&vault, "Facture été");
-    assert_eq!(vault.key_place(), KeyPlace::File(home.path().join("vault.key")));
+    assert_eq!(vault.key_location(), KeyLocation::File(home.path().join("vault.key")));
     assert!(fs::metadata(home.path().join("vault.db-wal")).unwrap().len() > 0);
     let bytes = bytes_under(home.path());
     for text in ["Facture", "facture", "Dupont", "Billing", "Password", "sésame", "partagé", "patient", "happened"] {

@@ -6,7 +6,7 @@ use lea_core::{
     AppearanceChange, Crop, DialogKind, Error, Image, Message, ModelSettings, Png, Point, Rect, Result, Role, msg,
 };
 use lea_engine::{GoOn, Look, Models};
-use lea_models::{Detector, Encoder, Index, Model, Question, Shelf, Vlm, likeness};
+use lea_models::{Detector, Encoder, Index, Model, ModelStore, Question, Vlm, cosine_similarity};
 use lea_store::Vault;
 use lea_vision::{decode, encode_png};
 use serde_json::Value;
@@ -30,8 +30,8 @@ pub struct Counsel<'a> {
     troubles: RefCell<Vec<Message>>,
 }
 
-pub fn shelf() -> Result<Shelf> {
-    Ok(Shelf::in_folder(lea_store::home()?.join("models")))
+pub fn shelf() -> Result<ModelStore> {
+    Ok(ModelStore::in_folder(lea_store::home()?.join("models")))
 }
 
 pub fn vlm(settings: &ModelSettings) -> Result<Option<Vlm>> {
@@ -100,7 +100,7 @@ impl<'a> Counsel<'a> {
     /// The index is made anew from the vault, where another encoder's vectors are made anew from their pictures.
     fn remembered(&self, vault: &Vault, (encoder, checksum): &(Encoder, String)) -> (Index, Vec<AppearanceChange>) {
         let again =
-            |old: &Crop| Some(Crop { vector: encoder.of_control(&decode(&old.picture.0).ok()?), ..old.clone() });
+            |old: &Crop| Some(Crop { vector: encoder.encode_control(&decode(&old.picture.0).ok()?), ..old.clone() });
         let mut all = vault.restylings(|own| {
             (own.encoder != *checksum).then_some(())?;
             Some(AppearanceChange {
@@ -145,9 +145,13 @@ impl Models for Counsel<'_> {
 
     fn likenesses(&self, taught: &Image, others: &[Look]) -> Option<Vec<f32>> {
         let (encoder, _) = self.encoder()?;
-        let taught = encoder.of_control(taught);
+        let taught = encoder.encode_control(taught);
         let like = |other: &Look| {
-            if other.caption.is_empty() { likeness(&taught, &encoder.of_control(&other.picture)) } else { 0.0 }
+            if other.caption.is_empty() {
+                cosine_similarity(&taught, &encoder.encode_control(&other.picture))
+            } else {
+                0.0
+            }
         };
         Some(others.iter().map(like).collect())
     }
@@ -156,20 +160,22 @@ impl Models for Counsel<'_> {
         let (vault, own, mut memory) = (self.vault?, self.encoder()?, self.memory.borrow_mut());
         let ((index, all), encoder) = (memory.get_or_insert_with(|| self.remembered(vault, own)), &own.0);
         (!all.is_empty()).then_some(())?;
-        let (taught, screen) = (encoder.of_control(&old.picture), encoder.of_control(&encoder.shrunk(window)));
+        let (taught, screen) =
+            (encoder.encode_control(&old.picture), encoder.encode_control(&encoder.downscale(window)));
         // A caption is known by its words, whatever its font.
         let is_same = |known: &Crop, look: &Look, cosine: &dyn Fn() -> f32| {
             match_key(&known.caption) == match_key(&look.caption) && (!look.caption.is_empty() || cosine() >= SAME)
         };
         let nearest = index.nearest(&taught, MOST_RECALLED).into_iter().map(|(number, cosine)| (&all[number], cosine));
         let fitting = nearest.filter(|(own, cosine)| {
-            is_same(&own.old, old, &|| *cosine) && likeness(&own.screen.vector, &screen) >= SIMILAR_SCREEN
+            is_same(&own.old, old, &|| *cosine) && cosine_similarity(&own.screen.vector, &screen) >= SIMILAR_SCREEN
         });
         let fitting: Vec<&Crop> = fitting.map(|(own, _)| &own.new).collect();
         let mut known = (0..others.len()).filter(|other| {
             let vector = OnceCell::new();
-            let cosine =
-                |new: &Crop| likeness(&new.vector, vector.get_or_init(|| encoder.of_control(&others[*other].picture)));
+            let cosine = |new: &Crop| {
+                cosine_similarity(&new.vector, vector.get_or_init(|| encoder.encode_control(&others[*other].picture)))
+            };
             fitting.iter().any(|new| is_same(new, &others[*other], &|| cosine(new)))
         });
         known.next().filter(|_| known.next().is_none())
@@ -180,12 +186,12 @@ impl Models for Counsel<'_> {
         let glimpse = |caption: &str, picture: &Image| Crop {
             caption: caption.to_owned(),
             picture: Png(encode_png(picture)),
-            vector: encoder.of_control(picture),
+            vector: encoder.encode_control(picture),
         };
         let (old, new, screen) = (
             glimpse(&old.caption, &old.picture),
             glimpse(&new.caption, &new.picture),
-            glimpse("", &encoder.shrunk(window)),
+            glimpse("", &encoder.downscale(window)),
         );
         if vault.add_restyling(task, &AppearanceChange { old, new, screen, encoder: checksum.clone() }).is_ok() {
             self.memory.take();

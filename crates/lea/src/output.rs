@@ -53,7 +53,7 @@ impl Output {
     /// Like [`say`](Self::say), for text that needs no translation.
     pub fn print(&self, line: &str) {
         if !self.json {
-            self.write(&host::for_people(line, io::stdout().is_terminal()));
+            self.write(&host::for_terminal(line, io::stdout().is_terminal()));
         } else if self.lasting {
             to_stderr(line);
         }
@@ -132,7 +132,7 @@ impl Output {
     pub fn write_json(&self, value: &Value) {
         match &self.kept {
             Some(kept) => drop(kept.replace(value.clone())),
-            None => self.write(&host::for_programs(value.to_string())),
+            None => self.write(&host::for_pipe(value.to_string())),
         }
     }
 
@@ -157,5 +157,5 @@ pub fn exit_code(kind: ErrorKind) -> ExitCode {
 }
 
 fn to_stderr(line: &str) {
-    let _ = writeln!(io::stderr(), "{}", host::for_people(line, io::stderr().is_terminal()));
+    let _ = writeln!(io::stderr(), "{}", host::for_terminal(line, io::stderr().is_terminal()));
 }

@@ -5,7 +5,7 @@ use axum::body::Body;
 use axum::response::Response;
 use futures_util::{FutureExt, StreamExt, stream};
 use lea_core::Result;
-use lea_sheets::Form;
+use lea_sheets::FileFormat;
 use maud::Markup;
 use std::convert::Infallible;
 use std::io::Cursor;
@@ -53,8 +53,8 @@ impl Reply {
     /// A spreadsheet to download: CSV if `extension` says so, and xlsx otherwise.
     pub fn table(name: &str, extension: &str, (header, rows): Table) -> Result<Self> {
         let (form, extension, kind) = match extension {
-            "csv" => (Form::Csv, "csv", "text/csv; charset=utf-16"),
-            _ => (Form::Xlsx, "xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"),
+            "csv" => (FileFormat::Csv, "csv", "text/csv; charset=utf-16"),
+            _ => (FileFormat::Xlsx, "xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"),
         };
         let mut file = Cursor::new(Vec::new());
         lea_sheets::write(form, &mut file, &header, rows.into_iter().map(Ok))?;

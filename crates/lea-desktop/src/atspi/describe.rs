@@ -14,7 +14,7 @@ const MOST_ITEMS: usize = 2000;
 
 /// What must be known of a program to believe it.
 #[derive(Clone, Copy)]
-pub struct Speaker {
+pub struct ToolkitQuirks {
     pub is_gtk: bool,
     pub is_chromium: bool,
     /// Screen pixels to one of its own.
@@ -22,26 +22,26 @@ pub struct Speaker {
 }
 
 /// What is asked of every object.
-pub struct Basics {
+pub struct ObjectInfo {
     pub role: atspi::Role,
     pub states: StateSet,
     pub bounds: Rect,
 }
 
-impl Speaker {
-    pub async fn basics(self, object: Object<'_>) -> Option<Basics> {
+impl ToolkitQuirks {
+    pub async fn info(self, object: Object<'_>) -> Option<ObjectInfo> {
         let (role, states, extents) = join!(object.role(), object.states(), object.extents());
         let (states, bounds) = (states?, extents.unwrap_or_default().zoomed(self.scale));
-        (!states.contains(State::Defunct)).then_some(Basics { role: role?, states, bounds })
+        (!states.contains(State::Defunct)).then_some(ObjectInfo { role: role?, states, bounds })
     }
 
     pub async fn node(self, object: Object<'_>) -> Option<Element> {
-        self.describe(object, &self.basics(object).await?).await
+        self.describe(object, &self.info(object).await?).await
     }
 
     /// `None` for a container.
-    pub async fn describe(self, object: Object<'_>, basics: &Basics) -> Option<Element> {
-        let (native, has) = (basics.role, |state| basics.states.contains(state));
+    pub async fn describe(self, object: Object<'_>, info: &ObjectInfo) -> Option<Element> {
+        let (native, has) = (info.role, |state| info.states.contains(state));
         let role = match roles::of(native)? {
             Role::Button if native == atspi::Role::ToggleButton && !has(State::Expandable) && !self.is_gtk => {
                 Role::Checkbox
@@ -90,7 +90,7 @@ impl Speaker {
             value,
             states,
             abilities,
-            ..Element::new(role, basics.bounds)
+            ..Element::new(role, info.bounds)
         })
     }
 
@@ -127,10 +127,10 @@ impl Speaker {
         }
         let read = async |child: NodeId| {
             let child = object.bus.object(&child);
-            let Some(basics) = self.basics(child).await else { return Vec::new() };
-            match self.describe(child, &basics).await {
+            let Some(info) = self.info(child).await else { return Vec::new() };
+            match self.describe(child, &info).await {
                 Some(item) if !item.name.is_empty() => vec![item],
-                _ if roles::holds_items(basics.role) => Box::pin(self.items(child)).await,
+                _ if roles::holds_items(info.role) => Box::pin(self.items(child)).await,
                 _ => Vec::new(),
             }
         };

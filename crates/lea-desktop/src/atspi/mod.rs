@@ -11,7 +11,7 @@ use crate::accessibility::DEADLINE;
 use crate::{Element, NodeId, Request, Tree, Window, WindowId};
 use atspi::State;
 use bus::{Bus, Object};
-use describe::Speaker;
+use describe::ToolkitQuirks;
 use futures_util::future::join_all;
 use futures_util::join;
 use lea_core::Rect;
@@ -22,7 +22,7 @@ use walk::{Branch, Walk};
 use zbus::block_on;
 
 /// How long a bus that is missing, or a program that did not answer, is left alone.
-const RESPITE: Duration = Duration::from_secs(5);
+const BACKOFF: Duration = Duration::from_secs(5);
 const SCALES: [f32; 7] = [1.0, 1.25, 1.5, 1.75, 2.0, 2.5, 3.0];
 const MOST_WINDOWS: usize = 16;
 
@@ -31,13 +31,13 @@ pub struct Trees {
     bus: Option<Bus>,
     /// When each process last failed to answer. Number 0 is the bus.
     silent: HashMap<u32, Instant>,
-    known: HashMap<WindowId, Known>,
+    cached: HashMap<WindowId, CachedTree>,
 }
 
 #[derive(Clone)]
-struct Known {
+struct CachedTree {
     frame: NodeId,
-    speaker: Speaker,
+    quirks: ToolkitQuirks,
     bounds: Rect,
     is_modal: bool,
     root: Option<Arc<Branch>>,
@@ -54,72 +54,72 @@ impl Trees {
 
     pub fn tree(&mut self, window: &Window, process: u32, changed: Option<&[Rect]>) -> Option<Tree> {
         let bus = self.bus.as_ref().filter(|_| !self.is_silent(process))?;
-        let (start, known) = (Instant::now(), self.known.remove(&window.id));
+        let (start, cached) = (Instant::now(), self.cached.remove(&window.id));
         let deadline = start + DEADLINE * 3 / 5;
-        let known = block_on(async {
-            let known = match known.filter(|known| known.bounds == window.bounds) {
-                Some(known) => known,
+        let cached = block_on(async {
+            let cached = match cached.filter(|cached| cached.bounds == window.bounds) {
+                Some(cached) => cached,
                 None => find_frame(bus, window, process).await?,
             };
-            let walk = Walk { bus, speaker: known.speaker, changed: changed.unwrap_or_default(), deadline };
-            let old = known.root.as_ref().filter(|_| changed.is_some());
-            Some(Known { root: Some(walk.branch(known.frame.clone(), old, window.bounds, 0).await?), ..known })
+            let walk = Walk { bus, quirks: cached.quirks, changed: changed.unwrap_or_default(), deadline };
+            let old = cached.root.as_ref().filter(|_| changed.is_some());
+            Some(CachedTree { root: Some(walk.branch(cached.frame.clone(), old, window.bounds, 0).await?), ..cached })
         });
-        let Some(known) = known else {
+        let Some(cached) = cached else {
             self.silent.extend((start.elapsed() >= DEADLINE).then(|| (process, Instant::now())));
             return None;
         };
-        let mut tree = Tree { is_modal: known.is_modal, is_partial: Instant::now() > deadline, ..Tree::default() };
-        known.root.iter().for_each(|root| root.gather(&mut tree));
-        if self.known.len() >= MOST_WINDOWS {
-            self.known.clear();
+        let mut tree = Tree { is_modal: cached.is_modal, is_partial: Instant::now() > deadline, ..Tree::default() };
+        cached.root.iter().for_each(|root| root.collect_nodes(&mut tree));
+        if self.cached.len() >= MOST_WINDOWS {
+            self.cached.clear();
         }
-        self.known.insert(window.id, Known { root: known.root.clone().filter(|_| !tree.is_partial), ..known });
+        self.cached.insert(window.id, CachedTree { root: cached.root.clone().filter(|_| !tree.is_partial), ..cached });
         (!tree.nodes.is_empty()).then_some(tree)
     }
 
     pub fn node(&self, id: &NodeId) -> Option<Element> {
-        let (speaker, object) = self.reach(id)?;
-        block_on(speaker.node(object))
+        let (quirks, object) = self.resolve(id)?;
+        block_on(quirks.node(object))
     }
 
     pub fn items(&self, id: &NodeId) -> Vec<Element> {
-        self.reach(id).map(|(speaker, object)| block_on(speaker.items(object))).unwrap_or_default()
+        self.resolve(id).map(|(quirks, object)| block_on(quirks.items(object))).unwrap_or_default()
     }
 
     pub fn request(&self, id: &NodeId, request: Request) {
-        if let Some((speaker, object)) = self.reach(id) {
-            block_on(carry_out(speaker, object, request));
+        if let Some((quirks, object)) = self.resolve(id) {
+            block_on(perform(quirks, object, request));
         }
     }
 
-    fn reach<'a>(&'a self, id: &'a NodeId) -> Option<(Speaker, Object<'a>)> {
-        let known = self.known.values().find(|known| bus::parts(&known.frame).0 == bus::parts(id).0)?;
-        Some((known.speaker, self.bus.as_ref()?.object(id)))
+    fn resolve<'a>(&'a self, id: &'a NodeId) -> Option<(ToolkitQuirks, Object<'a>)> {
+        let cached = self.cached.values().find(|cached| bus::parts(&cached.frame).0 == bus::parts(id).0)?;
+        Some((cached.quirks, self.bus.as_ref()?.object(id)))
     }
 
     fn is_silent(&self, process: u32) -> bool {
-        self.silent.get(&process).is_some_and(|since| since.elapsed() < RESPITE)
+        self.silent.get(&process).is_some_and(|since| since.elapsed() < BACKOFF)
     }
 }
 
 /// The tree's own window that lies where `window` does. Several may, and then the title decides.
-async fn find_frame(bus: &Bus, window: &Window, process: u32) -> Option<Known> {
+async fn find_frame(bus: &Bus, window: &Window, process: u32) -> Option<CachedTree> {
     let mut frames = Vec::new();
     for program in bus.programs(process).await {
         let program = bus.object(&program);
         let (toolkit, children) = join!(program.property::<String>("Application.ToolkitName"), program.children());
         let toolkit = toolkit.unwrap_or_default().to_lowercase();
-        let speaker = Speaker { is_gtk: toolkit == "gtk", is_chromium: toolkit == "chromium", scale: 1.0 };
+        let quirks = ToolkitQuirks { is_gtk: toolkit == "gtk", is_chromium: toolkit == "chromium", scale: 1.0 };
         let measure = async |frame: NodeId| {
-            let (basics, title) = join!(speaker.basics(bus.object(&frame)), bus.object(&frame).name());
-            let basics = basics.filter(|basics| basics.states.contains(State::Showing))?;
-            let fit = |scale: f32| basics.bounds.zoomed(scale).iou(window.bounds);
+            let (info, title) = join!(quirks.info(bus.object(&frame)), bus.object(&frame).name());
+            let info = info.filter(|info| info.states.contains(State::Showing))?;
+            let fit = |scale: f32| info.bounds.zoomed(scale).iou(window.bounds);
             let scale =
                 SCALES.into_iter().max_by(|a, b| fit(*a).total_cmp(&fit(*b))).filter(|best| fit(*best) > 0.5)?;
-            let (speaker, is_modal) = (Speaker { scale, ..speaker }, basics.states.contains(State::Modal));
+            let (quirks, is_modal) = (ToolkitQuirks { scale, ..quirks }, info.states.contains(State::Modal));
             let score = fit(scale) + f32::from(title == window.title);
-            Some((score, Known { frame, speaker, bounds: window.bounds, is_modal, root: None }))
+            Some((score, CachedTree { frame, quirks, bounds: window.bounds, is_modal, root: None }))
         };
         frames.extend(join_all(children.into_iter().map(measure)).await.into_iter().flatten());
     }
@@ -128,17 +128,17 @@ async fn find_frame(bus: &Bus, window: &Window, process: u32) -> Option<Known> {
     frames.last().is_none_or(|(second, _)| score - second > 0.02).then_some(best)
 }
 
-async fn carry_out(speaker: Speaker, object: Object<'_>, request: Request<'_>) -> Option<bool> {
+async fn perform(quirks: ToolkitQuirks, object: Object<'_>, request: Request<'_>) -> Option<bool> {
     match request {
         Request::SetText(text) => object.call("EditableText.SetTextContents", &text).await,
         Request::Append(text) => {
             let end: i32 = object.property("Text.CharacterCount").await?;
             // GTK counts the length in bytes, and Qt in UTF-16 units.
-            let length = if speaker.is_gtk { text.len() } else { text.encode_utf16().count() };
+            let length = if quirks.is_gtk { text.len() } else { text.encode_utf16().count() };
             object.call("EditableText.InsertText", &(end, text, length as i32)).await
         }
         Request::Focus => object.call("Component.GrabFocus", &()).await,
-        Request::Select if speaker.is_gtk => {
+        Request::Select if quirks.is_gtk => {
             let index: i32 = object.call("Accessible.GetIndexInParent", &()).await?;
             let mut owner = object.parent().await?;
             if object.bus.object(&owner).role().await == Some(atspi::Role::Menu) {

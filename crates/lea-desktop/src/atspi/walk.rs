@@ -1,7 +1,7 @@
 //! Going down a window's tree. The questions of one level leave together, and an unchanged branch is not asked again.
 
 use super::bus::Bus;
-use super::describe::Speaker;
+use super::describe::ToolkitQuirks;
 use super::roles;
 use crate::{Element, NodeId, Tree};
 use atspi::State;
@@ -18,7 +18,7 @@ const DEEPEST: usize = 80;
 pub struct Branch {
     id: NodeId,
     /// The box around it and all that it holds.
-    reach: Rect,
+    extent: Rect,
     node: Option<Element>,
     children: Vec<Arc<Branch>>,
     is_out_of_view: bool,
@@ -26,7 +26,7 @@ pub struct Branch {
 
 pub struct Walk<'a> {
     pub bus: &'a Bus,
-    pub speaker: Speaker,
+    pub quirks: ToolkitQuirks,
     pub changed: &'a [Rect],
     pub deadline: Instant,
 }
@@ -35,7 +35,7 @@ impl Walk<'_> {
     /// `old` is the same object in the last walk, and `view` the part of the screen where it could show.
     pub async fn branch(&self, id: NodeId, old: Option<&Arc<Branch>>, view: Rect, depth: usize) -> Option<Arc<Branch>> {
         let is_current = |old: &&Arc<Branch>| {
-            !old.reach.is_empty() && !self.changed.iter().any(|area| area.overlaps(old.reach.grown(2)))
+            !old.extent.is_empty() && !self.changed.iter().any(|area| area.overlaps(old.extent.grown(2)))
         };
         if let Some(old) = old.filter(is_current) {
             return Some(old.clone());
@@ -43,38 +43,38 @@ impl Walk<'_> {
             return None;
         }
         let object = self.bus.object(&id);
-        let (basics, count) = join!(self.speaker.basics(object), object.child_count());
-        let basics = basics.filter(|basics| basics.role != atspi::Role::ScrollBar)?;
-        let shown = basics.bounds.intersection(view);
-        let is_out_of_view = !basics.bounds.is_empty() && shown.is_empty();
-        if is_out_of_view || !basics.states.contains(State::Showing) {
+        let (info, count) = join!(self.quirks.info(object), object.child_count());
+        let info = info.filter(|info| info.role != atspi::Role::ScrollBar)?;
+        let shown = info.bounds.intersection(view);
+        let is_out_of_view = !info.bounds.is_empty() && shown.is_empty();
+        if is_out_of_view || !info.states.contains(State::Showing) {
             return Some(Arc::new(Branch {
                 id,
-                reach: Rect::default(),
+                extent: Rect::default(),
                 node: None,
                 children: Vec::new(),
                 is_out_of_view,
             }));
         }
-        let is_leaf = match roles::of(basics.role) {
-            Some(Role::Button) => !basics.states.contains(State::Expandable),
+        let is_leaf = match roles::of(info.role) {
+            Some(Role::Button) => !info.states.contains(State::Expandable),
             Some(Role::Field | Role::Checkbox | Role::Radio | Role::Link) => true,
             Some(Role::Menu | Role::Slider) => true,
-            Some(Role::Dropdown) => self.speaker.is_chromium,
-            _ => basics.role == atspi::Role::PopupMenu,
+            Some(Role::Dropdown) => self.quirks.is_chromium,
+            _ => info.role == atspi::Role::PopupMenu,
         };
         let children = async {
             if is_leaf || !(1..=MOST_CHILDREN).contains(&count) {
                 return Vec::new();
             }
-            let view = if roles::clips(basics.role) && !shown.is_empty() { shown } else { view };
+            let view = if roles::clips(info.role) && !shown.is_empty() { shown } else { view };
             let follow = |child: NodeId| {
                 let old = old.and_then(|old| old.children.iter().find(|old| old.id == child));
                 Box::pin(self.branch(child, old, view, depth + 1))
             };
             join_all(object.children().await.into_iter().map(follow)).await.into_iter().flatten().collect()
         };
-        let (node, children) = join!(self.speaker.describe(object, &basics), children);
+        let (node, children) = join!(self.quirks.describe(object, &info), children);
         let mut node = node.filter(|_| !shown.is_empty()).map(|node| Element { bounds: shown, ..node });
         let first = children.iter().find_map(|child| child.first_node());
         match (&mut node, first) {
@@ -86,20 +86,20 @@ impl Walk<'_> {
             }
             _ => {}
         }
-        let reaches = children.iter().map(|child| child.reach).chain([shown]).filter(|reach| !reach.is_empty());
-        let reach = reaches.reduce(Rect::union).unwrap_or_default();
-        Some(Arc::new(Branch { id, reach, node, children, is_out_of_view }))
+        let reaches = children.iter().map(|child| child.extent).chain([shown]).filter(|extent| !extent.is_empty());
+        let extent = reaches.reduce(Rect::union).unwrap_or_default();
+        Some(Arc::new(Branch { id, extent, node, children, is_out_of_view }))
     }
 }
 
 impl Branch {
-    pub fn gather(&self, tree: &mut Tree) {
+    pub fn collect_nodes(&self, tree: &mut Tree) {
         tree.nodes.extend(self.node.clone());
         tree.out_of_view += usize::from(self.is_out_of_view);
         let is_list = self.node.as_ref().is_some_and(|node| node.role == Role::Dropdown);
         // Of a drop-down list's parts, only the field of an editable one is a control.
         let is_control = |child: &&Arc<Branch>| child.first_node().is_some_and(|node| node.role == Role::Field);
-        self.children.iter().filter(|child| !is_list || is_control(child)).for_each(|child| child.gather(tree));
+        self.children.iter().filter(|child| !is_list || is_control(child)).for_each(|child| child.collect_nodes(tree));
     }
 
     fn first_node(&self) -> Option<&Element> {

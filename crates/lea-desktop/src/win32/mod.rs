@@ -1,14 +1,14 @@
 //! The desktop of a Windows session, described in `docs/windows.md`.
 #![allow(unsafe_code, reason = "the system's interface is in C")]
 
-mod backdoor;
 mod backend;
+mod background_input;
 mod capture;
 mod diagnose;
-mod glass;
 mod input;
 mod keyboard;
 mod listen;
+mod overlay;
 mod posted;
 mod session;
 mod tree;
@@ -19,13 +19,13 @@ pub use backend::Win32Backend;
 use self::windows::{Handle, Programs};
 use crate::backend::Backend;
 use crate::{
-    Capabilities, Capture, Desktop, GoOn, Input, InputLock, Listener, OverlayBackend, Pace, Replies, Window, WindowId,
-    Windows, locked,
+    CancelCheck, Capabilities, Capture, Desktop, Input, InputLock, Listener, OverlayBackend, OverlayEventHandler, Pace,
+    Window, WindowId, Windows, locked,
 };
-use capture::Camera;
-use glass::Win32Glass;
-use input::{Hands, Lock, Sender};
+use capture::Capturer;
+use input::{Injector, Lock, Sender};
 use lea_core::{Button, Chord, Image, Modifiers, Point, Rect, Result};
+use overlay::Win32Overlay;
 use session::Session;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -34,22 +34,22 @@ use tree::Trees;
 pub struct Win32 {
     session: Session,
     programs: Programs,
-    camera: Camera,
+    capturer: Capturer,
     sender: Sender,
-    hands: Arc<Mutex<Hands>>,
+    injector: Arc<Mutex<Injector>>,
     trees: Trees,
 }
 
 impl Win32 {
     pub fn open() -> Result<Self> {
         let (session, sender) = (Session::open()?, Sender::new());
-        let hands = Arc::new(Mutex::new(Hands::new(sender.clone())));
+        let injector = Arc::new(Mutex::new(Injector::new(sender.clone())));
         Ok(Self {
             session,
             programs: Programs::default(),
-            camera: Camera::default(),
+            capturer: Capturer::default(),
             sender,
-            hands,
+            injector,
             trees: Trees::default(),
         })
     }
@@ -100,29 +100,29 @@ impl Windows for Win32 {
 
 impl Capture for Win32 {
     fn capture(&self, window: &Window) -> Result<Option<Image>> {
-        Ok(self.camera.capture(window.id, window.bounds))
+        Ok(self.capturer.capture(window.id, window.bounds))
     }
 
     fn was_obscured(&self, window: WindowId) -> bool {
-        self.camera.was_obscured(window)
+        self.capturer.was_obscured(window)
     }
 
     fn wait_for_change(&self, timeout: Duration) -> Result<bool> {
-        Ok(self.camera.wait_for_change(timeout, &|| (windows::list(&self.programs), self.session.check().is_ok())))
+        Ok(self.capturer.wait_for_change(timeout, &|| (windows::list(&self.programs), self.session.check().is_ok())))
     }
 }
 
 impl Input for Win32 {
     fn lock_input(&self) -> Result<InputLock> {
-        Ok(InputLock(Box::new(Lock::take(&self.hands)?)))
+        Ok(InputLock(Box::new(Lock::take(&self.injector)?)))
     }
 
     fn is_driven(&self) -> Result<bool> {
-        Ok(locked(&self.hands).go_on.is_none() && Lock::is_held())
+        Ok(locked(&self.injector).go_on.is_none() && Lock::is_held())
     }
 
-    fn set_cancel_check(&self, go_on: GoOn) {
-        locked(&self.hands).go_on = Some(go_on);
+    fn set_cancel_check(&self, go_on: CancelCheck) {
+        locked(&self.injector).go_on = Some(go_on);
     }
 
     fn idle(&self) -> Result<Duration> {
@@ -135,27 +135,27 @@ impl Input for Win32 {
     }
 
     fn move_pointer(&self, to: Point) -> Result<()> {
-        locked(&self.hands).move_pointer(to)
+        locked(&self.injector).move_pointer(to)
     }
 
     fn click(&self, at: Point, button: Button, count: u8, held: Modifiers, pace: Pace) -> Result<()> {
-        locked(&self.hands).click(at, button, count, held, pace, self.is_remote())
+        locked(&self.injector).click(at, button, count, held, pace, self.is_remote())
     }
 
     fn drag(&self, from: Point, to: Point) -> Result<()> {
-        locked(&self.hands).drag(from, to)
+        locked(&self.injector).drag(from, to)
     }
 
     fn scroll(&self, at: Point, notches: Point) -> Result<()> {
-        locked(&self.hands).scroll(at, notches)
+        locked(&self.injector).scroll(at, notches)
     }
 
     fn press(&self, chord: Chord) -> Result<()> {
-        locked(&self.hands).press(chord, self.is_remote())
+        locked(&self.injector).press(chord, self.is_remote())
     }
 
     fn press_if(&self, chord: Chord, go_on: &mut dyn FnMut() -> bool) -> Result<bool> {
-        input::press_if(&self.hands, chord, self.is_remote(), go_on)
+        input::press_if(&self.injector, chord, self.is_remote(), go_on)
     }
 
     fn check_typable(&self, text: &str) -> Result<()> {
@@ -163,7 +163,7 @@ impl Input for Win32 {
     }
 
     fn type_text(&self, text: &str, pace: Duration, go_on: &mut dyn FnMut() -> bool) -> Result<usize> {
-        input::type_text(&self.hands, text, pace, self.is_remote(), go_on)
+        input::type_text(&self.injector, text, pace, self.is_remote(), go_on)
     }
 }
 
@@ -174,8 +174,8 @@ impl Desktop for Win32 {
         Win32Backend.capabilities()
     }
 
-    fn glass(&self, replies: Replies) -> Result<Box<dyn OverlayBackend>> {
-        Ok(Box::new(Win32Glass::open(replies, self.sender.clone())?))
+    fn overlay(&self, on_event: OverlayEventHandler) -> Result<Box<dyn OverlayBackend>> {
+        Ok(Box::new(Win32Overlay::open(on_event, self.sender.clone())?))
     }
 
     fn listen(&self) -> Result<Listener> {

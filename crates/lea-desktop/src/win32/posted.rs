@@ -4,7 +4,7 @@
 use super::tree::is_classic;
 use super::windows::Handle;
 use crate::timing::NOTCH_MS;
-use crate::{InputEvent, PostCapabilities, refusal};
+use crate::{InputEvent, PostCapabilities, errors};
 use lea_core::{Code, Error, Point, Result, msg};
 use std::thread::sleep;
 use std::time::Duration;
@@ -25,7 +25,7 @@ const COMMON_CONTROLS: [&str; 11] = [
     "msctls_statusbar32",
 ];
 
-pub fn posts(window: Handle) -> PostCapabilities {
+pub fn post_capabilities(window: Handle) -> PostCapabilities {
     PostCapabilities {
         wheel: window.shown_children().next().is_some() && holds_only_known(window),
         ..PostCapabilities::default()
@@ -61,7 +61,7 @@ pub fn post(window: Handle, input: InputEvent) -> Result<()> {
 /// The innermost that the pointer would reach. Of two that overlap, the larger is a group's frame or a page.
 fn control_at(window: Handle, at: Point) -> Result<Handle> {
     if window.is_disabled() || !window.whole().contains(at) {
-        return Err(refusal::not_posted());
+        return Err(errors::not_posted());
     }
     let inner = |parent: &Handle| {
         let children = parent.shown_children().filter(|child| !child.is_disabled() && child.whole().contains(at));
@@ -72,7 +72,7 @@ fn control_at(window: Handle, at: Point) -> Result<Handle> {
 
 fn deliver(control: Handle, message: u32, first: usize, Point { x, y }: Point) -> Result<()> {
     let place = u32::from(y as u16) << 16 | u32::from(x as u16);
-    control.post(message, first, place as isize).then_some(()).ok_or_else(refusal::not_posted)
+    control.post(message, first, place as isize).then_some(()).ok_or_else(errors::not_posted)
 }
 
 fn needs_foreground() -> Error {

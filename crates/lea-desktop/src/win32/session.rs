@@ -52,7 +52,7 @@ impl Session {
     pub fn check(&self) -> Result<()> {
         let (has_input, mut known) = (has_input(), locked(&self.state));
         let recent = known.filter(|(time, _)| has_input && time.elapsed() < STATE_LASTS);
-        verdict(known.insert(recent.unwrap_or_else(|| (Instant::now(), state()))).1, has_input)
+        check_state(known.insert(recent.unwrap_or_else(|| (Instant::now(), state()))).1, has_input)
     }
 
     /// `SendInput` does not say when it was blocked for lack of rights, but posting a message does.
@@ -124,7 +124,7 @@ fn state() -> State {
     })
 }
 
-fn verdict(state: State, has_input: bool) -> Result<()> {
+fn check_state(state: State, has_input: bool) -> Result<()> {
     let (code, cause, next) = match state {
         State { is_disconnected: true, .. } => (
             Code::ScreenUnavailable,
@@ -215,7 +215,7 @@ mod tests {
                 4 => Err(Code::SecureDesktop),
                 _ => Err(Code::ScreenUnavailable),
             };
-            assert_eq!(verdict(state, has_input).map_err(|error| error.code), expected);
+            assert_eq!(check_state(state, has_input).map_err(|error| error.code), expected);
         }
     }
 }

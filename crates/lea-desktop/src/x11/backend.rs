@@ -1,7 +1,7 @@
 //! X11 as a back end.
 
 use super::xvfb::{self, Xvfb};
-use super::{X11, diagnose, failure};
+use super::{X11, diagnose, error};
 use crate::backend::{Backend, Environment};
 use crate::{Capabilities, Desktop, Finding, PrivateDisplay};
 use lea_core::Result;
@@ -28,7 +28,7 @@ impl Backend for X11Backend {
     fn session_display(&self, variable: Environment) -> Result<String> {
         let is_wayland =
             variable("WAYLAND_DISPLAY").is_some() || variable("XDG_SESSION_TYPE").as_deref() == Some("wayland");
-        Ok(variable("DISPLAY").ok_or_else(if is_wayland { failure::wayland } else { failure::no_display })?)
+        Ok(variable("DISPLAY").ok_or_else(if is_wayland { error::wayland } else { error::no_display })?)
     }
 
     fn open(&self, display: &str) -> Result<Box<dyn Desktop>> {

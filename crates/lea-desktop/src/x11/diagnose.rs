@@ -1,9 +1,9 @@
 //! What works on this display, part by part.
 
-use super::capture::{Camera, Changes};
-use super::failure::Outcome;
-use super::input::Hands;
-use super::link::Link;
+use super::capture::{Capturer, Changes};
+use super::connection::XConnection;
+use super::error::XResult;
+use super::input::Injector;
 use super::windows::{Title, tree};
 use super::{connect, listen};
 use crate::Finding;
@@ -11,23 +11,23 @@ use lea_core::{Message, Rect, msg};
 use x11rb::connection::Connection;
 
 pub fn diagnose(name: &str) -> Vec<Finding> {
-    let link = match connect(name) {
-        Ok(link) => link,
-        Err(failure) => return vec![finding("display", Err(failure))],
+    let conn = match connect(name) {
+        Ok(conn) => conn,
+        Err(error) => return vec![finding("display", Err(error))],
     };
     vec![
-        finding("display", display(&link)),
-        window_manager(&link).unwrap_or_else(|failure| finding("window_manager", Err(failure))),
-        finding("capture", capture(&link)),
-        finding("input", input(&link)),
-        finding("recording", recording(&link)),
-        accessibility(&link),
+        finding("display", display(&conn)),
+        window_manager(&conn).unwrap_or_else(|error| finding("window_manager", Err(error))),
+        finding("capture", capture(&conn)),
+        finding("input", input(&conn)),
+        finding("recording", recording(&conn)),
+        accessibility(&conn),
     ]
 }
 
 /// Pixels always suffice, so its absence is only advice.
-fn accessibility(link: &Link) -> Finding {
-    let (detail, fix) = match super::X11::open(&link.name).is_ok_and(|desktop| desktop.reaches_trees()) {
+fn accessibility(conn: &XConnection) -> Finding {
+    let (detail, fix) = match super::X11::open(&conn.name).is_ok_and(|desktop| desktop.reaches_trees()) {
         true => (msg!("AT-SPI answers.", "AT-SPI répond."), None),
         false => (
             msg!(
@@ -43,19 +43,19 @@ fn accessibility(link: &Link) -> Finding {
     Finding { part: "accessibility", ok: true, detail, fix: fix.map(Into::into) }
 }
 
-fn finding(part: &'static str, detail: Outcome<Message>) -> Finding {
+fn finding(part: &'static str, detail: XResult<Message>) -> Finding {
     Finding::of(part, detail.map_err(Into::into))
 }
 
-fn display(link: &Link) -> Outcome<Message> {
-    let (name, Rect { width, height, .. }) = (&link.name, link.screen()?);
+fn display(conn: &XConnection) -> XResult<Message> {
+    let (name, Rect { width, height, .. }) = (&conn.name, conn.screen()?);
     Ok(msg!("X11 display {name}, {width}×{height} pixels.", "Affichage X11 {name}, {width}×{height} pixels."))
 }
 
 /// Léa works without one, so its absence is only advice.
-fn window_manager(link: &Link) -> Outcome<Finding> {
+fn window_manager(conn: &XConnection) -> XResult<Finding> {
     let part = "window_manager";
-    let Some(manager) = tree::manager(link)? else {
+    let Some(manager) = tree::manager(conn)? else {
         let detail = msg!(
             "No EWMH window manager: Léa raises and focuses windows herself.",
             "Aucun gestionnaire de fenêtres EWMH : Léa active les fenêtres elle-même."
@@ -66,14 +66,14 @@ fn window_manager(link: &Link) -> Outcome<Finding> {
         );
         return Ok(Finding { part, ok: true, detail, fix: Some(fix.into()) });
     };
-    let name = Title::ask(link, manager)?.read()?;
+    let name = Title::ask(conn, manager)?.read()?;
     Ok(finding(part, Ok(msg!("{name} manages the windows.", "{name} gère les fenêtres."))))
 }
 
-fn capture(link: &Link) -> Outcome<Message> {
-    let camera = Camera::new(link)?;
-    Changes::start(link.another()?)?;
-    Ok(if camera.shares_memory() {
+fn capture(conn: &XConnection) -> XResult<Message> {
+    let capturer = Capturer::new(conn)?;
+    Changes::start(conn.connect_again()?)?;
+    Ok(if capturer.shares_memory() {
         msg!("Composite and DAMAGE, through shared memory.", "Composite et DAMAGE, en mémoire partagée.")
     } else {
         msg!(
@@ -83,15 +83,15 @@ fn capture(link: &Link) -> Outcome<Message> {
     })
 }
 
-fn input(link: &Link) -> Outcome<Message> {
+fn input(conn: &XConnection) -> XResult<Message> {
     // A character that no layout has shows whether a key can be borrowed.
-    Hands::new(link.another()?)?.check_typable("✓")?;
-    let names = link.property(link.root, link.atoms._XKB_RULES_NAMES)?.strings()?;
+    Injector::new(conn.connect_again()?)?.check_typable("✓")?;
+    let names = conn.property(conn.root, conn.atoms._XKB_RULES_NAMES)?.strings()?;
     let layout = names.get(2).map_or("?", String::as_str);
     Ok(msg!("XTEST, keyboard layout `{layout}`.", "XTEST, disposition de clavier `{layout}`."))
 }
 
-fn recording(link: &Link) -> Outcome<Message> {
-    listen::start(link, link.setup().resource_id_base)?;
+fn recording(conn: &XConnection) -> XResult<Message> {
+    listen::start(conn, conn.setup().resource_id_base)?;
     Ok(msg!("RECORD hears the keyboard and the pointer.", "RECORD entend le clavier et le pointeur."))
 }

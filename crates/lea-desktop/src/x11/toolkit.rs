@@ -16,8 +16,11 @@ const TOOLKITS: [(&[&str], PostCapabilities); 5] = [
     (&["/libgtk-3."], ALL),
 ];
 
-pub fn posts(process: u32) -> PostCapabilities {
+pub fn post_capabilities(process: u32) -> PostCapabilities {
     let maps = std::fs::read(format!("/proc/{process}/maps")).unwrap_or_default();
     let maps = String::from_utf8_lossy(&maps);
-    TOOLKITS.iter().find(|(files, _)| files.iter().any(|file| maps.contains(file))).map_or(NONE, |(_, posts)| *posts)
+    TOOLKITS
+        .iter()
+        .find(|(files, _)| files.iter().any(|file| maps.contains(file)))
+        .map_or(NONE, |(_, post_capabilities)| *post_capabilities)
 }

@@ -67,8 +67,11 @@ fn a_covered_form_is_read_and_filled_without_the_focus() {
     assert_eq!(desktop.node(notes.node.as_ref().unwrap()).unwrap().value.as_deref(), Some("one\ntwo"));
     assert_eq!((node("express").states.checked, by_name("Pédiatrie").states.selected), (Some(true), Some(true)));
 
-    assert_eq!(desktop.posts(&viewer.window), PostCapabilities::default());
-    assert_eq!(desktop.posts(&form.window), PostCapabilities { wheel: true, ..PostCapabilities::default() });
+    assert_eq!(desktop.post_capabilities(&viewer.window), PostCapabilities::default());
+    assert_eq!(
+        desktop.post_capabilities(&form.window),
+        PostCapabilities { wheel: true, ..PostCapabilities::default() }
+    );
     let at = form.place("bed").centre();
     desktop.post(&form.window, InputEvent::Move(at)).unwrap();
     desktop.post(&form.window, InputEvent::Scroll { at, notches: Point::new(0, -4) }).unwrap();

@@ -65,7 +65,7 @@ impl Deed<'_> {
             self.strike(stage, field, text, appends)?;
         } else {
             // The keys of a later step must find the keyboard here, and leaving the field must be noticed.
-            if stage.desktop.posts(&self.plan.capture.tracked.window).clicks || field.abilities.focus {
+            if stage.desktop.post_capabilities(&self.plan.capture.tracked.window).clicks || field.abilities.focus {
                 self.focus(stage)?;
             }
             let request = if appends { Request::Append(text) } else { Request::SetText(text) };

@@ -1,8 +1,8 @@
 //! From each family's outputs to boxes, with the thresholds that its authors use.
 
-use super::pixels::Frame;
+use super::pixels::Transform;
 use crate::encoder::softmax;
-use crate::shelf::Family;
+use crate::store::Family;
 
 const YOLO_SCORE: f32 = 0.25;
 const YOLO_OVERLAP: f32 = 0.7;
@@ -16,7 +16,7 @@ pub(super) struct Output {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Found {
+pub(super) struct RawDetection {
     /// Left, top, right and bottom.
     pub edges: [f32; 4],
     pub class: usize,
@@ -24,12 +24,17 @@ pub(super) struct Found {
 }
 
 /// The best first. `phrases` gives, for each of Grounding DINO's tokens, the phrase that it belongs to.
-pub(super) fn read(family: Family, outputs: &[Output], frame: &Frame, phrases: &[Option<usize>]) -> Option<Vec<Found>> {
+pub(super) fn read(
+    family: Family,
+    outputs: &[Output],
+    frame: &Transform,
+    phrases: &[Option<usize>],
+) -> Option<Vec<RawDetection>> {
     let mut found = match outputs {
         [output] if output.rows.min(output.columns) >= 5 || output.columns == 6 => yolo(output),
         [logits, boxes] if boxes.columns == 4 && boxes.rows == logits.rows && logits.columns > 0 => {
             let queries = logits.values.chunks(logits.columns).zip(boxes.values.chunks(4));
-            queries.filter_map(|(logits, place)| query(family, logits, place, phrases)).collect()
+            queries.filter_map(|(logits, location)| query(family, logits, location, phrases)).collect()
         }
         _ => return None,
     };
@@ -42,7 +47,7 @@ pub(super) fn read(family: Family, outputs: &[Output], frame: &Frame, phrases: &
     Some(found)
 }
 
-fn query(family: Family, logits: &[f32], place: &[f32], phrases: &[Option<usize>]) -> Option<Found> {
+fn query(family: Family, logits: &[f32], location: &[f32], phrases: &[Option<usize>]) -> Option<RawDetection> {
     let mut scores = logits.to_vec();
     if family == Family::Detr {
         softmax(&mut scores);
@@ -60,32 +65,37 @@ fn query(family: Family, logits: &[f32], place: &[f32], phrases: &[Option<usize>
             (0.25, words.max_by(|a, b| a.1.total_cmp(&b.1))?.0)
         }
     };
-    (score > least).then(|| Found { edges: around(place), class, score })
+    (score > least).then(|| RawDetection { edges: around(location), class, score })
 }
 
 /// Since version 8, a column for each box. Version 5 has a row, with its objectness; an end-to-end model gives 300
 /// rows at most, which are final.
-fn yolo(Output { rows, columns, values }: &Output) -> Vec<Found> {
+fn yolo(Output { rows, columns, values }: &Output) -> Vec<RawDetection> {
     let is_final = *columns == 6 && *rows <= MOST;
     let of_row = |row: &[f32]| {
         if is_final {
-            return Some(Found { edges: [row[0], row[1], row[2], row[3]], class: row[5] as usize, score: row[4] });
+            return Some(RawDetection {
+                edges: [row[0], row[1], row[2], row[3]],
+                class: row[5] as usize,
+                score: row[4],
+            });
         }
-        best(&row[5..]).map(|(class, score)| Found { edges: around(row), class, score: score * row[4] })
+        best(&row[5..]).map(|(class, score)| RawDetection { edges: around(row), class, score: score * row[4] })
     };
     let of_column = |at: usize| {
         let column: Vec<f32> = values.iter().skip(at).step_by(*columns).copied().collect();
-        best(&column[4..]).map(|(class, score)| Found { edges: around(&column), class, score })
+        best(&column[4..]).map(|(class, score)| RawDetection { edges: around(&column), class, score })
     };
-    let mut all: Vec<Found> = match is_final || rows > columns {
+    let mut all: Vec<RawDetection> = match is_final || rows > columns {
         true => values.chunks(*columns).filter_map(of_row).collect(),
         false => (0..*columns).filter_map(of_column).collect(),
     };
     all.retain(|own| own.score > YOLO_SCORE);
     all.sort_by(|a, b| b.score.total_cmp(&a.score));
-    let mut kept: Vec<Found> = Vec::new();
+    let mut kept: Vec<RawDetection> = Vec::new();
     for own in all {
-        let hides_it = |other: &Found| other.class == own.class && overlap(other.edges, own.edges) > YOLO_OVERLAP;
+        let hides_it =
+            |other: &RawDetection| other.class == own.class && overlap(other.edges, own.edges) > YOLO_OVERLAP;
         if kept.len() < MOST && (is_final || !kept.iter().any(hides_it)) {
             kept.push(own);
         }
@@ -98,8 +108,13 @@ fn best(scores: &[f32]) -> Option<(usize, f32)> {
 }
 
 /// From a centre and a size.
-fn around(place: &[f32]) -> [f32; 4] {
-    [place[0] - place[2] / 2.0, place[1] - place[3] / 2.0, place[0] + place[2] / 2.0, place[1] + place[3] / 2.0]
+fn around(location: &[f32]) -> [f32; 4] {
+    [
+        location[0] - location[2] / 2.0,
+        location[1] - location[3] / 2.0,
+        location[0] + location[2] / 2.0,
+        location[1] + location[3] / 2.0,
+    ]
 }
 
 fn overlap(a: [f32; 4], b: [f32; 4]) -> f32 {

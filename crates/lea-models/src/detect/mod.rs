@@ -2,20 +2,20 @@
 
 mod boxes;
 mod pixels;
+mod prompt;
 #[cfg(test)]
 mod tests;
-mod words;
 
-use crate::shelf::{Family, Model};
+use crate::store::{Family, Model};
 use crate::unusable;
 use boxes::Output;
 use lea_core::text::fold;
 use lea_core::{Image, Rect, Result, Role};
 use pixels::{Prepared, Sizing};
+use prompt::PromptTokenizer;
 use rten::{Dimension, Value};
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use words::Speller;
 
 /// What an open-vocabulary model is asked for, beside the lost target.
 const ROLES: [&str; 6] = ["button", "icon", "text field", "checkbox", "radio button", "drop down list"];
@@ -31,9 +31,9 @@ pub struct Detector {
     network: rten::Model,
     family: Family,
     sizing: Sizing,
-    shades: [[f32; 3]; 2],
+    normalisation: [[f32; 3]; 2],
     labels: BTreeMap<usize, String>,
-    speller: Option<Speller>,
+    tokenizer: Option<PromptTokenizer>,
 }
 
 impl Detection {
@@ -57,7 +57,7 @@ impl Detection {
 impl Detector {
     pub fn load(model: &Model) -> Result<Self> {
         let bytes = model.read(&model.weights)?;
-        let network = contained(|| rten::Model::load(bytes).map_err(unusable))?;
+        let network = catch_panic(|| rten::Model::load(bytes).map_err(unusable))?;
         let shapes = network.input_ids().iter().filter_map(|input| network.node_info(*input)?.shape());
         let fixed = shapes.into_iter().find_map(|shape| match shape[..] {
             [_, _, Dimension::Fixed(height), Dimension::Fixed(width)] => Some([width, height]),
@@ -70,8 +70,8 @@ impl Detector {
             None => serde_json::from_value(config["id2label"].clone()).unwrap_or_default(),
         };
         let needs_words = matches!(model.family, Family::Owlv2 | Family::GroundingDino);
-        let speller = needs_words.then(|| Speller::load(model)).transpose()?;
-        Ok(Self { network, family: model.family, sizing, shades: model.shades(), labels, speller })
+        let tokenizer = needs_words.then(|| PromptTokenizer::load(model)).transpose()?;
+        Ok(Self { network, family: model.family, sizing, normalisation: model.normalisation(), labels, tokenizer })
     }
 
     /// `wanted` says in a few words what is looked for, to a model that takes words.
@@ -83,8 +83,8 @@ impl Detector {
             .chain(Some(wanted.trim()).filter(|own| !own.is_empty() && !ROLES.contains(own)))
             .collect();
         let Prepared { size: [width, height], values, frame } =
-            pixels::prepare(self.family, self.sizing, self.shades, image);
-        let text = self.speller.as_ref().map(|speller| speller.spell(&phrases)).transpose()?.unwrap_or_default();
+            pixels::prepare(self.family, self.sizing, self.normalisation, image);
+        let text = self.tokenizer.as_ref().map(|tokenizer| tokenizer.encode(&phrases)).transpose()?.unwrap_or_default();
         let (mut inputs, mut values) = (Vec::new(), Some(values));
         for input in self.network.input_ids() {
             let (name, shape) = self.network.node_info(*input).map(|own| (own.name(), own.shape())).unwrap_or_default();
@@ -111,17 +111,17 @@ impl Detector {
                 .map(|name| self.network.node_id(name).map_err(unusable))
                 .collect::<Result<Vec<_>>>()?,
         };
-        let outputs = contained(|| self.network.run(inputs, &wanted_outputs, None).map_err(unusable))?;
+        let outputs = catch_panic(|| self.network.run(inputs, &wanted_outputs, None).map_err(unusable))?;
         let table =
             |value: Value| value.into_shape_vec().map(|([_, rows, columns], values)| Output { rows, columns, values });
         let outputs = outputs.into_iter().map(|value| table(value).map_err(unusable)).collect::<Result<Vec<_>>>()?;
         let found = boxes::read(self.family, &outputs, &frame, &text.phrases)
             .ok_or_else(|| unusable("its outputs have another shape than its family's"))?;
-        let label = |class: usize| match self.speller {
+        let label = |class: usize| match self.tokenizer {
             Some(_) => phrases.get(class).map(|phrase| (*phrase).to_owned()),
             None => self.labels.get(&class).cloned(),
         };
-        let detection = |own: boxes::Found| {
+        let detection = |own: boxes::RawDetection| {
             let [left, top, right, bottom] = own.edges.map(|edge| edge.clamp(-1e6, 1e6).round() as i32);
             let bounds = Rect::from_edges(left, top, right, bottom).intersection(image.bounds());
             Detection { bounds, label: label(own.class).unwrap_or_default(), score: own.score }
@@ -131,7 +131,7 @@ impl Detector {
 }
 
 /// A network that a stranger wrote must not end a run.
-fn contained<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+fn catch_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(unusable("the runtime failed on it")))
 }
 

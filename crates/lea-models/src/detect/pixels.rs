@@ -1,6 +1,6 @@
 //! A picture as each family of detectors expects it.
 
-use crate::shelf::Family;
+use crate::store::Family;
 use crate::unusable;
 use lea_core::{Image, Result};
 use lea_vision::stretched;
@@ -21,11 +21,11 @@ pub(super) struct Prepared {
     pub size: [usize; 2],
     /// One plane for each colour.
     pub values: Vec<f32>,
-    pub frame: Frame,
+    pub frame: Transform,
 }
 
 /// From the network's coordinates to the picture's: less the margin, times the scale.
-pub(super) struct Frame {
+pub(super) struct Transform {
     pub margin: [f32; 2],
     pub scale: [f32; 2],
 }
@@ -81,7 +81,7 @@ pub(super) fn prepare(family: Family, sizing: Sizing, [mean, spread]: [[f32; 3];
                     source[channel].between((x + 0.5) * own[0] / inner[0] - 0.5, (y + 0.5) * own[1] / inner[1] - 0.5)
                 }
             };
-            (planes(size, shade), Frame { margin, scale: [own[0] / inner[0], own[1] / inner[1]] })
+            (planes(size, shade), Transform { margin, scale: [own[0] / inner[0], own[1] / inner[1]] })
         }
         Family::Owlv2 => {
             let side = own[0].max(own[1]);
@@ -90,13 +90,13 @@ pub(super) fn prepare(family: Family, sizing: Sizing, [mean, spread]: [[f32; 3];
             let shade = |channel: usize, x: f32, y: f32| {
                 source[channel].between((x + 0.5) * across - 0.5, (y + 0.5) * down - 0.5)
             };
-            (planes(size, shade), Frame { margin: no_margin, scale: [side; 2] })
+            (planes(size, shade), Transform { margin: no_margin, scale: [side; 2] })
         }
         _ => {
             let source = stretched(image, size[0] as i32, size[1] as i32, false);
             (
                 planes(size, |channel, x, y| source.pixel(x as i32, y as i32)[channel].into()),
-                Frame { margin: no_margin, scale: own },
+                Transform { margin: no_margin, scale: own },
             )
         }
     };

@@ -20,7 +20,7 @@ fn each_family_is_prepared_and_read_as_its_reference_does() {
     let cases: Vec<Case> = serde_json::from_str(include_str!("../../tests/samples/detectors.json")).unwrap();
     for Case { family, processor, size, pixels, outputs, boxes } in cases {
         let sizing = Sizing::of(family, None, &processor).unwrap();
-        let prepared = pixels::prepare(family, sizing, family.usual_shades(), &picture);
+        let prepared = pixels::prepare(family, sizing, family.default_normalisation(), &picture);
         let worst = prepared
             .values
             .iter()
@@ -40,7 +40,7 @@ fn each_family_is_prepared_and_read_as_its_reference_does() {
 
 #[test]
 fn any_output_gives_boxes_or_nothing() {
-    let (mut random, frame) = (fastrand::Rng::with_seed(3), pixels::Frame { margin: [0.0; 2], scale: [1.0; 2] });
+    let (mut random, frame) = (fastrand::Rng::with_seed(3), pixels::Transform { margin: [0.0; 2], scale: [1.0; 2] });
     for family in [Family::Yolo, Family::Detr, Family::Owlv2, Family::GroundingDino].into_iter().cycle().take(4000) {
         let (count, rows) = (random.usize(..3), random.usize(..9));
         let output = |_| {

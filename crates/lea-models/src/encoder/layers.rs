@@ -137,9 +137,9 @@ pub fn regridded(grid: &[f32], from: usize, to: usize) -> Vec<f32> {
     };
     let width = grid.len() / (from * from);
     let mut out = vec![0.0; to * to * width];
-    for (place, token) in out.chunks_mut(width).enumerate() {
+    for (location, token) in out.chunks_mut(width).enumerate() {
         for ((y, down), (x, across)) in
-            taps(place / to).into_iter().flat_map(|row| taps(place % to).map(|column| (row, column)))
+            taps(location / to).into_iter().flat_map(|row| taps(location % to).map(|column| (row, column)))
         {
             token
                 .iter_mut()

@@ -4,7 +4,7 @@ mod layers;
 mod weights;
 
 use crate::index::quantised;
-use crate::shelf::{Family, Model};
+use crate::store::{Family, Model};
 use crate::unusable;
 pub(crate) use layers::softmax;
 use layers::{Block, Norm};
@@ -19,7 +19,7 @@ pub struct Encoder {
     patch: usize,
     /// In patches.
     side: usize,
-    shades: [[f32; 3]; 2],
+    normalisation: [[f32; 3]; 2],
     embedding: Linear,
     /// For the class token, which holds its own value too, then for each patch.
     positions: Vec<f32>,
@@ -63,12 +63,12 @@ impl Encoder {
         }
         let side = if is_clip { taught_side } else { DINO_PATCHES };
         let mut positions = [&taught[..width], &layers::regridded(&taught[width..], taught_side, side)].concat();
-        positions.iter_mut().zip(weights.vector(class)?).for_each(|(place, class)| *place += class);
+        positions.iter_mut().zip(weights.vector(class)?).for_each(|(location, class)| *location += class);
         let block = |number: usize| Block::load(&weights, number, heads, is_clip, is_quick);
         Ok(Self {
             patch,
             side,
-            shades: model.shades(),
+            normalisation: model.normalisation(),
             embedding: weights.linear(patches, 3 * patch * patch, Some(width), None)?.0,
             positions,
             first_norm: is_clip.then(|| weights.norm("pre_layrnorm")).transpose()?,
@@ -79,23 +79,23 @@ impl Encoder {
     }
 
     /// It is centred on a square of its own paper, whatever its shape.
-    pub fn of_control(&self, picture: &Image) -> Vec<i8> {
+    pub fn encode_control(&self, picture: &Image) -> Vec<i8> {
         let side = picture.width().max(picture.height()).max(1);
         let mut square = Image::filled(side, side, background(picture, picture.bounds()));
         square.paste(picture, Point::new((side - picture.width()) / 2, (side - picture.height()) / 2));
-        quantised(&self.encode(&self.shrunk(&square)))
+        quantised(&self.encode(&self.downscale(&square)))
     }
 
     /// All that the network sees of a picture.
-    pub fn shrunk(&self, picture: &Image) -> Image {
+    pub fn downscale(&self, picture: &Image) -> Image {
         let side = (self.side * self.patch) as i32;
         stretched(picture, side, side, true)
     }
 
     fn encode(&self, picture: &Image) -> Vec<f32> {
-        let ([mean, spread], mut patches) = (self.shades, Vec::new());
-        for place in 0..self.side * self.side {
-            let (left, top) = (place % self.side * self.patch, place / self.side * self.patch);
+        let ([mean, spread], mut patches) = (self.normalisation, Vec::new());
+        for location in 0..self.side * self.side {
+            let (left, top) = (location % self.side * self.patch, location / self.side * self.patch);
             for (channel, y) in (0..3).flat_map(|channel| (top..top + self.patch).map(move |y| (channel, y))) {
                 let row = &picture.row(y as i32)[left..left + self.patch];
                 patches.extend(

@@ -6,8 +6,8 @@ mod question;
 
 pub use question::Question;
 
-use crate::shelf::hex;
-use crate::web;
+use crate::http;
+use crate::store::hex;
 use lea_core::text::one_line;
 use lea_core::{Code, Coordinates, Error, Message, ModelSettings, Result, msg};
 use protocol::Server;
@@ -82,7 +82,7 @@ impl Vlm {
         let (timeout, coordinates) =
             (Duration::from_secs_f64(seconds), settings.vlm_coordinates.unwrap_or(coordinates_of(model.as_deref())));
         // A proxy or a redirection would take the picture elsewhere.
-        let agent = web::client(&url).proxy(None).max_redirects(0).timeout_global(Some(timeout)).build().new_agent();
+        let agent = http::client(&url).proxy(None).max_redirects(0).timeout_global(Some(timeout)).build().new_agent();
         Ok(Some(Self { server: Server::new(agent, &url, model, variable("LEA_VLM_KEY")), timeout, coordinates }))
     }
 

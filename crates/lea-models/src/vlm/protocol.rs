@@ -22,7 +22,7 @@ enum Protocol {
 pub(super) struct Server {
     agent: ureq::Agent,
     /// Each with the address that its paths follow.
-    ways: Vec<(Protocol, String)>,
+    endpoints: Vec<(Protocol, String)>,
     pub model: Option<String>,
     key: Option<String>,
 }
@@ -32,22 +32,22 @@ impl Server {
         let url = url.trim_end_matches('/');
         let ollama = ["/api/chat", "/api/generate", "/api"].iter().find_map(|end| url.strip_suffix(end));
         let open_ai = url.strip_suffix("/chat/completions").or(Some(url).filter(|url| url.ends_with("/v1")));
-        let mut ways = match (ollama, open_ai) {
+        let mut endpoints = match (ollama, open_ai) {
             (Some(root), _) => vec![(Protocol::Ollama, format!("{root}/api"))],
             (_, Some(root)) => vec![(Protocol::OpenAi, root.to_owned())],
             // llama.cpp has had an `/api/chat` too, which drops the picture.
             _ => vec![(Protocol::OpenAi, format!("{url}/v1")), (Protocol::Ollama, format!("{url}/api"))],
         };
         if url.ends_with(":11434") {
-            ways.reverse();
+            endpoints.reverse();
         }
-        Self { agent, ways, model, key }
+        Self { agent, endpoints, model, key }
     }
 
     /// The text of the model's answer.
     pub fn chat(&self, prompt: &str, png: &[u8], schema: &Value) -> Result<String> {
         let picture = STANDARD.encode(png);
-        let reply = self.either_way(|protocol, root| {
+        let reply = self.try_endpoints(|protocol, root| {
             let model = self.model_for(protocol, root);
             let (path, body) = match protocol {
                 Protocol::Ollama => ("chat", json!({
@@ -78,7 +78,7 @@ impl Server {
     }
 
     pub fn check(&self, patience: Duration) -> Result<Message> {
-        let (way, listed) = self.either_way(|protocol, root| {
+        let (way, listed) = self.try_endpoints(|protocol, root| {
             let request =
                 self.agent.get(format!("{root}/{}", if protocol == Protocol::Ollama { "tags" } else { "models" }));
             self.signed(request).config().timeout_global(Some(patience)).build().call()
@@ -89,13 +89,13 @@ impl Server {
         let names: Vec<&str> =
             entries.iter().flat_map(|(all, name)| all.iter().filter_map(|own| own[*name].as_str())).collect();
         let wanted: Vec<&str> =
-            self.ways[way..].iter().map(|(protocol, root)| self.model_for(*protocol, root)).collect();
+            self.endpoints[way..].iter().map(|(protocol, root)| self.model_for(*protocol, root)).collect();
         let found = names
             .iter()
             .find(|name| wanted.iter().any(|wanted| **name == *wanted || **name == format!("{wanted}:latest")));
         // llama.cpp serves its one model under any name.
         let found = found.or(names.first().filter(|_| listed["data"][0]["owned_by"] == "llamacpp"));
-        let (wanted, root) = (one_line(wanted[wanted.len() - 1]), one_line(&self.ways[way].1));
+        let (wanted, root) = (one_line(wanted[wanted.len() - 1]), one_line(&self.endpoints[way].1));
         found
             .map(|name| one_line(name))
             .map(|name| msg!("{name} is served at {root}.", "{name} est servi à {root}."))
@@ -125,12 +125,12 @@ impl Server {
     }
 
     /// Also says which way it was.
-    fn either_way(
+    fn try_endpoints(
         &self,
         send: impl Fn(Protocol, &str) -> std::result::Result<Response<ureq::Body>, ureq::Error>,
     ) -> Result<(usize, Value)> {
         let mut complaint = None;
-        for (way, (protocol, root)) in self.ways.iter().enumerate() {
+        for (way, (protocol, root)) in self.endpoints.iter().enumerate() {
             let mut response = send(*protocol, root).map_err(|error| down(root, &error))?;
             let bytes = response
                 .body_mut()

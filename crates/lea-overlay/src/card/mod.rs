@@ -2,8 +2,8 @@
 
 mod layout;
 
-use crate::pen::Pen;
-use crate::{Button, Tone, place, ring};
+use crate::painter::Painter;
+use crate::{Button, Tone, placement, ring};
 use layout::Layout;
 use lea_core::{Code, Error, Message, Point, Rect, Result, msg};
 use lea_desktop::Layer;
@@ -41,45 +41,47 @@ impl Card {
         self.outline.or(self.near).or_else(|| self.candidates.iter().copied().reduce(Rect::union))
     }
 
-    pub(crate) fn paint(&self, pen: &Pen, badge: Option<Rect>) -> Vec<Layer> {
-        let (layout, screen) = (Layout::of(self, pen), pen.screen.grown(-pen.px(GAP)));
-        let marks = |control: &Rect| control.grown(pen.px(ring::REACH)).union(ring::number_area(pen, *control));
+    pub(crate) fn paint(&self, painter: &Painter, badge: Option<Rect>) -> Vec<Layer> {
+        let (layout, screen) = (Layout::of(self, painter), painter.screen.grown(-painter.px(GAP)));
+        let marks =
+            |control: &Rect| control.grown(painter.px(ring::OUTSET)).union(ring::number_area(painter, *control));
         let others: Vec<Rect> = self.candidates.iter().map(marks).chain(badge).collect();
         let area = match self.subject() {
             Some(subject) => {
                 let is_window = self.outline.is_none() && self.near.is_some();
-                let margin = pen.px(if is_window { TITLE_BAR } else { ring::REACH + GAP });
-                place::beside(layout.size, subject.grown(margin), &others, screen)
+                let margin = painter.px(if is_window { TITLE_BAR } else { ring::OUTSET + GAP });
+                placement::beside(layout.size, subject.grown(margin), &others, screen)
             }
-            None => aloft(layout.size, screen),
+            None => above_centre(layout.size, screen),
         };
         let ringed = self.outline.iter().chain(&self.candidates);
-        let rings = ringed.flat_map(|control| ring::paint(pen, *control, self.tone));
-        let numbers = (1..).zip(&self.candidates).map(|(number, at)| ring::paint_number(pen, *at, number, self.tone));
+        let rings = ringed.flat_map(|control| ring::paint(painter, *control, self.tone));
+        let numbers =
+            (1..).zip(&self.candidates).map(|(number, at)| ring::paint_number(painter, *at, number, self.tone));
         rings.chain(numbers).chain([layout.paint(area)]).collect()
     }
 
-    pub(crate) fn paint_question(&self, pen: &Pen, windows: &[Rect], badge: Option<Rect>) -> Result<Layer> {
-        let screen = pen.screen.grown(-pen.px(GAP));
-        let layout = Layout::whole(self, pen, screen.height).ok_or_else(too_long)?;
+    pub(crate) fn paint_question(&self, painter: &Painter, windows: &[Rect], badge: Option<Rect>) -> Result<Layer> {
+        let screen = painter.screen.grown(-painter.px(GAP));
+        let layout = Layout::whole(self, painter, screen.height).ok_or_else(too_long)?;
         let framed: Vec<Rect> =
-            badge.into_iter().chain(windows.iter().map(|area| area.grown(pen.px(TITLE_BAR)))).collect();
+            badge.into_iter().chain(windows.iter().map(|area| area.grown(painter.px(TITLE_BAR)))).collect();
         Ok(layout.paint(match framed.split_last() {
-            Some((front, others)) => place::beside(layout.size, *front, others, screen),
-            None => aloft(layout.size, screen),
+            Some((front, others)) => placement::beside(layout.size, *front, others, screen),
+            None => above_centre(layout.size, screen),
         }))
     }
 
-    pub(crate) fn paint_toast(&self, pen: &Pen, badge: Option<Rect>) -> Layer {
-        let (layout, screen) = (Layout::of(self, pen), pen.screen.grown(-pen.px(GAP)));
-        let above = badge.map_or(Rect { height: 0, ..screen }, |badge| badge.grown(pen.px(GAP)));
-        layout.paint(place::under(layout.size, above, screen))
+    pub(crate) fn paint_toast(&self, painter: &Painter, badge: Option<Rect>) -> Layer {
+        let (layout, screen) = (Layout::of(self, painter), painter.screen.grown(-painter.px(GAP)));
+        let above = badge.map_or(Rect { height: 0, ..screen }, |badge| badge.grown(painter.px(GAP)));
+        layout.paint(placement::under(layout.size, above, screen))
     }
 }
 
 /// A little above the middle of the screen.
-fn aloft(size: Point, screen: Rect) -> Rect {
-    place::under(size, Rect { height: (screen.height - size.y) / 3, ..screen }, screen)
+fn above_centre(size: Point, screen: Rect) -> Rect {
+    placement::under(size, Rect { height: (screen.height - size.y) / 3, ..screen }, screen)
 }
 
 fn too_long() -> Error {
@@ -107,12 +109,12 @@ mod tests {
             ..Card::new(Tone::Warning, Message::default(), Message::untranslated("payer ".repeat(words)))
         };
         for scale in [1.0, 1.25, 2.0] {
-            let pen = Pen::new(screen, scale, Theme::of(true), Language::French);
-            let [short, long] = [99, 200].map(|words| card(words).paint_question(&pen, &[screen], None).unwrap());
+            let painter = Painter::new(screen, scale, Theme::of(true), Language::French);
+            let [short, long] = [99, 200].map(|words| card(words).paint_question(&painter, &[screen], None).unwrap());
             assert!(long.bounds.area() > short.bounds.area() && screen.encloses(long.bounds));
             assert!(long.bounds.encloses(long.buttons[0].0));
-            assert_eq!(card(9999).paint_question(&pen, &[], None).err(), Some(too_long()));
-            assert!(card(9999).paint(&pen, None) == card(200).paint(&pen, None));
+            assert_eq!(card(9999).paint_question(&painter, &[], None).err(), Some(too_long()));
+            assert!(card(9999).paint(&painter, None) == card(200).paint(&painter, None));
         }
     }
 }

@@ -2,20 +2,20 @@
 
 use super::encoding::Text;
 use super::records::{Lines, Records};
+use crate::error::{self, cannot_read};
 use crate::header::{Candidate, Preview};
 use crate::line::{Line, is_filled, place};
-use crate::refusal::{self, cannot_read};
 use crate::table::Table;
-use crate::{Sink, Wanted, formula};
+use crate::{ReadOptions, Sink, formula};
 use lea_core::{Error, Message, Result, msg};
 use std::io::BufRead;
 
 /// The first wins a tie, so a file of one column is cut at tabs only, and `12,50` stays whole.
 const SEPARATORS: [u8; 4] = *b"\t;,|";
 
-pub fn read(text: &mut Text, wanted: &Wanted, mut remarks: Vec<Message>, sink: Sink) -> Result<Vec<Message>> {
+pub fn read(text: &mut Text, options: &ReadOptions, mut remarks: Vec<Message>, sink: Sink) -> Result<Vec<Message>> {
     let declared = declared_separator(text)?;
-    let (separator, candidate) = find_header(text, declared, wanted)?;
+    let (separator, candidate) = find_header(text, declared, options)?;
     let is_one_column = candidate.line.cells.len() == 1 && declared.is_none();
     let is_like_results = text.is_utf16le() && separator == b'\t';
     // `name, town`, or columns lined up by hand.
@@ -30,8 +30,9 @@ pub fn read(text: &mut Text, wanted: &Wanted, mut remarks: Vec<Message>, sink: S
     if is_like_results {
         unguard(&mut header.names);
     }
-    let mut shape = Shape { named: header.names.len(), header: candidate.line.cells.len(), first_row: None, separator };
-    let mut table = Table::start(header, wanted, sink)?;
+    let mut shape =
+        RowWidth { named: header.names.len(), header: candidate.line.cells.len(), first_row: None, separator };
+    let mut table = Table::start(header, options, sink)?;
     let mut records = records(text, declared.is_some(), separator)?;
     let mut first_unguarded = None;
     while let Some(mut line) = records.next()? {
@@ -88,7 +89,7 @@ fn records(text: &mut Text, has_declaration: bool, separator: u8) -> Result<Reco
     Ok(Records::new(lines, separator))
 }
 
-fn find_header(text: &mut Text, declared: Option<u8>, wanted: &Wanted) -> Result<(u8, Candidate)> {
+fn find_header(text: &mut Text, declared: Option<u8>, options: &ReadOptions) -> Result<(u8, Candidate)> {
     let rank = |candidate: &Candidate| (candidate.known, candidate.agreeing, candidate.line.cells.len());
     let mut best: Option<(u8, Candidate)> = None;
     let mut failure: Option<Error> = None;
@@ -100,17 +101,17 @@ fn find_header(text: &mut Text, declared: Option<u8>, wanted: &Wanted) -> Result
         {
             preview.push(line);
         }
-        if let Some(candidate) = preview.candidate(wanted)
+        if let Some(candidate) = preview.candidate(options)
             && best.as_ref().is_none_or(|(_, best)| rank(&candidate) > rank(best))
         {
             best = Some((separator, candidate));
         }
     }
-    best.ok_or_else(|| failure.unwrap_or_else(refusal::empty))
+    best.ok_or_else(|| failure.unwrap_or_else(error::empty))
 }
 
 /// How many cells a row may have.
-struct Shape {
+struct RowWidth {
     /// Up to the last named column.
     named: usize,
     /// With the header's empty cells after that.
@@ -120,19 +121,19 @@ struct Shape {
     separator: u8,
 }
 
-impl Shape {
+impl RowWidth {
     fn check(&mut self, line: &Line) -> Result<()> {
         let found = line.cells.len();
         let (first_number, first_width) = *self.first_row.get_or_insert((line.number, found));
         if found < self.named {
-            return Err(refusal::ragged_row(line.number, found, self.named));
+            return Err(error::ragged_row(line.number, found, self.named));
         }
         // Some programs end every row but the header with a separator. On some rows only, it means shifted cells.
         if first_width > self.header && found != first_width {
-            return Err(refusal::ragged_row(first_number, first_width, self.header));
+            return Err(error::ragged_row(first_number, first_width, self.header));
         }
         if found > self.header && (found != first_width || !self.is_mere_padding(line)) {
-            return Err(refusal::ragged_row(line.number, found, self.header));
+            return Err(error::ragged_row(line.number, found, self.header));
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! Choosing a file's encoding from all of its bytes, and decoding it as a stream.
 
-use crate::refusal::{self, cannot_read};
+use crate::error::{self, cannot_read};
 use crate::source::{Input, first_bytes};
 use encoding_rs::{Encoding, UTF_8, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -20,7 +20,7 @@ impl Text {
         let start = first_bytes(&mut input, 4096)?;
         let encoding = match encoding::from_start(&start) {
             Some(encoding) => encoding,
-            None if is_binary(&start) => return Err(refusal::not_a_table()),
+            None if is_binary(&start) => return Err(error::not_a_table()),
             None => unmarked(&mut input)?,
         };
         Ok(Self { input, encoding })
@@ -103,7 +103,7 @@ fn unmarked(input: &mut Input) -> Result<&'static Encoding> {
             "its accents are in an old MS-DOS or Macintosh encoding.",
             "ses accents sont dans un ancien encodage MS-DOS ou Macintosh."
         );
-        Err(Error::bad_input(Code::BadEncoding, cause, refusal::save_as_xlsx()))
+        Err(Error::bad_input(Code::BadEncoding, cause, error::save_as_xlsx()))
     } else {
         Ok(guess)
     }

@@ -2,12 +2,12 @@
 
 use super::encoding::Text;
 use super::records::Lines;
+use crate::error::{self, cannot_read};
 use crate::header::{plain_name, refuse_doubles};
 use crate::limits::{self, MAX_COLUMNS, MAX_ROW_BYTES};
 use crate::line::{Line, excerpt, trimmed};
-use crate::refusal::{self, cannot_read};
 use crate::table::Table;
-use crate::{Header, Sink, Wanted};
+use crate::{Header, ReadOptions, Sink};
 use lea_core::{Code, Error, Message, Result, msg};
 use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
@@ -15,9 +15,9 @@ use std::collections::HashMap;
 use std::fmt;
 use std::io::BufRead;
 
-pub fn read(text: &mut Text, wanted: &Wanted, remarks: Vec<Message>, sink: Sink) -> Result<Vec<Message>> {
+pub fn read(text: &mut Text, options: &ReadOptions, remarks: Vec<Message>, sink: Sink) -> Result<Vec<Message>> {
     let mut objects = Objects { lines: Lines::new(text.reader()?), number: 0 };
-    let first = objects.next()?.ok_or_else(refusal::empty)?;
+    let first = objects.next()?.ok_or_else(error::empty)?;
     let names: Vec<String> = first.entries.iter().map(|(key, _)| trimmed(key).to_owned()).collect();
     refuse_doubles(first.number, &names)?;
     let mut columns = Columns {
@@ -26,10 +26,10 @@ pub fn read(text: &mut Text, wanted: &Wanted, remarks: Vec<Message>, sink: Sink)
         first_line: first.number,
         first_new_key: None,
     };
-    let mut table = Table::start(Header { line: first.number, names, remarks }, wanted, sink)?;
+    let mut table = Table::start(Header { line: first.number, names, remarks }, options, sink)?;
     let mut next = Some(first);
     while let Some(object) = next {
-        let line = columns.arrange(object, &table, wanted)?;
+        let line = columns.arrange(object, &table, options)?;
         table.push(line)?;
         next = objects.next()?;
     }
@@ -93,11 +93,11 @@ struct Columns {
 }
 
 impl Columns {
-    fn arrange(&mut self, Object { number, entries }: Object, table: &Table, wanted: &Wanted) -> Result<Line> {
+    fn arrange(&mut self, Object { number, entries }: Object, table: &Table, options: &ReadOptions) -> Result<Line> {
         let mut cells: Vec<Option<(usize, String)>> = vec![None; self.names.len()];
         for (position, (key, value)) in entries.iter().enumerate() {
             let Some(column) = self.column(position, key) else {
-                self.leave_out(number, key, wanted)?;
+                self.leave_out(number, key, options)?;
                 continue;
             };
             let cell = match value.get() {
@@ -107,7 +107,7 @@ impl Columns {
                 text => text.to_owned(),
             };
             if let Some((earlier, _)) = cells[column].replace((position, cell)) {
-                return Err(refusal::doubled_column(number, earlier, position, key));
+                return Err(error::doubled_column(number, earlier, position, key));
             }
         }
         if let Some(column) = (0..cells.len()).find(|column| cells[*column].is_none() && table.is_used(*column)) {
@@ -124,8 +124,8 @@ impl Columns {
         self.by_plain_name.get(&plain_name(key)).copied()
     }
 
-    fn leave_out(&mut self, line: u64, key: &str, wanted: &Wanted) -> Result<()> {
-        if (wanted.is_column)(trimmed(key)) {
+    fn leave_out(&mut self, line: u64, key: &str, options: &ReadOptions) -> Result<()> {
+        if (options.is_column)(trimmed(key)) {
             return Err(missing_key(self.first_line, key));
         }
         self.first_new_key.get_or_insert_with(|| {

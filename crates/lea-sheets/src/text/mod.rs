@@ -5,17 +5,17 @@ mod encoding;
 mod json_lines;
 mod records;
 
-use crate::refusal::{self, cannot_read};
+use crate::error::{self, cannot_read};
 use crate::source::Input;
-use crate::{MAX_ROWS, Sink, Wanted};
+use crate::{MAX_ROWS, ReadOptions, Sink};
 use encoding::Text;
 use lea_core::{Message, Result, msg};
 use std::io::{self, BufRead, Read};
 
-pub fn read(input: Input, wanted: &Wanted, sink: Sink) -> Result<Vec<Message>> {
+pub fn read(input: Input, options: &ReadOptions, sink: Sink) -> Result<Vec<Message>> {
     let mut text = Text::new(input)?;
     let mut remarks = Vec::from_iter(text.remark());
-    if wanted.sheet.is_some() {
+    if options.sheet.is_some() {
         remarks.push(msg!(
             "This file has no sheets, so the sheet's name is not used.",
             "Ce fichier n'a pas de feuilles : le nom de la feuille ne sert pas."
@@ -30,14 +30,14 @@ pub fn read(input: Input, wanted: &Wanted, sink: Sink) -> Result<Vec<Message>> {
     // Many programs export a web page under the name of a workbook.
     if encoding::is_binary(&start) || starts_with(&["<?xml", "<!doctype", "<html", "<table", "<meta", "mime-version:"])
     {
-        return Err(refusal::not_a_table());
+        return Err(error::not_a_table());
     }
     let read = if starts_with(&["{\"", "[{", "{}", "{'"]) || has_noted_objects { json_lines::read } else { csv::read };
     // Too many rows are refused before the caller has worked on a million of them.
     if count_lines(text.reader()?).map_err(cannot_read)? > MAX_ROWS + 1 {
-        read(&mut text, wanted, Vec::new(), &mut |_| Ok(()))?;
+        read(&mut text, options, Vec::new(), &mut |_| Ok(()))?;
     }
-    read(&mut text, wanted, remarks, sink)
+    read(&mut text, options, remarks, sink)
 }
 
 fn count_lines(mut reader: impl BufRead) -> io::Result<u64> {

@@ -3,9 +3,9 @@
 //! The `csv` crate forgives a quote that is never closed, which silently joins rows, and it hides the empty lines
 //! that a spreadsheet numbers. Both matter here.
 
+use crate::error::{self, cannot_read};
 use crate::limits::{self, MAX_COLUMNS, MAX_ROW_BYTES};
 use crate::line::Line;
-use crate::refusal::{self, cannot_read};
 use lea_core::Result;
 use std::io::{self, BufRead};
 
@@ -92,7 +92,7 @@ impl<R: BufRead> Records<R> {
             }
             // `"Le Pin" SARL` is plain text. But a quote that ran into other cells was closed by one of theirs.
             if inside.contains(&b'\n') || inside.contains(&self.separator) {
-                return Err(refusal::unclosed_quote(self.number, column));
+                return Err(error::unclosed_quote(self.number, column));
             }
         }
         let end = self.find(self.separator, start).unwrap_or(self.text.len());
@@ -110,7 +110,7 @@ impl<R: BufRead> Records<R> {
                     from = self.text.len();
                     self.text.push(b'\n');
                     if !self.lines.append(&mut self.text).map_err(cannot_read)? || self.text.len() > MAX_ROW_BYTES {
-                        return Err(refusal::unclosed_quote(self.number, column));
+                        return Err(error::unclosed_quote(self.number, column));
                     }
                 }
             }

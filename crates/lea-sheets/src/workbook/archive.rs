@@ -1,7 +1,7 @@
 //! The XML parts of a zipped workbook, streamed within limits.
 
+use crate::error::{self, damaged};
 use crate::limits::{self, MAX_ROW_BYTES, MAX_UNZIPPED_BYTES};
-use crate::refusal::{self, damaged};
 use crate::source::Input;
 use lea_core::Result;
 use quick_xml::escape::resolve_xml_entity;
@@ -23,7 +23,7 @@ impl Archive {
         for index in 0..zip.len() {
             let part = zip.by_index_raw(index).map_err(damaged)?;
             if part.encrypted() {
-                return Err(refusal::old_or_encrypted());
+                return Err(error::old_or_encrypted());
             }
             unzipped = unzipped.saturating_add(part.size());
         }

@@ -3,7 +3,7 @@
 //! Their XML is read here because `calamine` gives neither hidden rows nor the text that an ods cell displays.
 
 mod archive;
-mod habits;
+mod locale;
 mod number_format;
 mod ods;
 mod sheets;
@@ -12,26 +12,26 @@ mod xlsx_parts;
 
 use crate::header::Preview;
 use crate::limits::{self, MAX_COLUMNS, MAX_ROW_BYTES};
-use crate::line::{Flaw, Line};
+use crate::line::{CellError, Line};
 use crate::source::Input;
 use crate::table::Table;
-use crate::{Sink, Wanted, refusal};
+use crate::{ReadOptions, Sink, error};
 use archive::Archive;
-use habits::Habits;
 use lea_core::{Message, Result};
+use locale::ColumnLocales;
 use std::ops::RangeInclusive;
 
 trait Workbook {
     /// Shows `visit` each sheet's name, whether it is hidden, and its first rows.
-    fn preview(&mut self, habits: &mut Habits, visit: &mut dyn FnMut(String, bool, Preview)) -> Result<()>;
+    fn preview(&mut self, locales: &mut ColumnLocales, visit: &mut dyn FnMut(String, bool, Preview)) -> Result<()>;
 
-    fn scan(&mut self, sheet: usize, habits: &mut Habits, visit: Visit) -> Result<()>;
+    fn scan(&mut self, sheet: usize, locales: &mut ColumnLocales, visit: Visit) -> Result<()>;
 }
 
 /// Answers whether it wants more.
-type Visit<'a> = &'a mut dyn FnMut(Found) -> Result<bool>;
+type Visit<'a> = &'a mut dyn FnMut(ScanItem) -> Result<bool>;
 
-enum Found {
+enum ScanItem {
     Line(Line),
     Merge(Merge),
 }
@@ -42,22 +42,22 @@ struct Merge {
     columns: RangeInclusive<usize>,
 }
 
-pub fn read(input: Input, wanted: &Wanted, sink: Sink) -> Result<Vec<Message>> {
+pub fn read(input: Input, options: &ReadOptions, sink: Sink) -> Result<Vec<Message>> {
     let mut workbook = open(Archive::new(input)?)?;
-    let (sheet, candidate, remarks) = sheets::choose(workbook.as_mut(), wanted)?;
+    let (sheet, candidate, remarks) = sheets::choose(workbook.as_mut(), options)?;
     let header = candidate.header(remarks)?;
     let (header_line, names) = (header.line, header.names.clone());
-    let mut habits = Habits::new(wanted, &names);
-    let mut table = Table::start(header, wanted, sink)?;
+    let mut locales = ColumnLocales::new(options, &names);
+    let mut table = Table::start(header, options, sink)?;
     let (mut last_line, mut first_covered) = (0, None);
-    workbook.scan(sheet, &mut habits, &mut |found| {
+    workbook.scan(sheet, &mut locales, &mut |found| {
         match found {
-            Found::Line(line) if line.number <= header_line => {}
-            Found::Line(line) => {
+            ScanItem::Line(line) if line.number <= header_line => {}
+            ScanItem::Line(line) => {
                 last_line = line.number;
                 table.push(line)?;
             }
-            Found::Merge(merge) => {
+            ScanItem::Merge(merge) => {
                 let used = (0..names.len()).filter(|column| table.is_used(*column));
                 let covered = used.filter_map(|column| Some((merge.first_covered_row(column, header_line)?, column)));
                 first_covered = covered.chain(first_covered).min();
@@ -66,20 +66,20 @@ pub fn read(input: Input, wanted: &Wanted, sink: Sink) -> Result<Vec<Message>> {
         Ok(true)
     })?;
     if let Some((line, column)) = first_covered.filter(|(line, _)| *line <= last_line) {
-        return Err(Flaw::Merged.refusal(line, column, ""));
+        return Err(CellError::Merged.to_error(line, column, ""));
     }
-    Ok(habits.remarks().into_iter().chain(table.finish()?).collect())
+    Ok(locales.remarks().into_iter().chain(table.finish()?).collect())
 }
 
 fn open(mut archive: Archive) -> Result<Box<dyn Workbook>> {
     if archive.has("_rels/.rels") {
         Ok(Box::new(xlsx::Xlsx::new(archive)?))
     } else if ods::is_encrypted(&mut archive)? {
-        Err(refusal::old_or_encrypted())
+        Err(error::old_or_encrypted())
     } else if archive.has("content.xml") {
         Ok(Box::new(ods::Ods(archive)))
     } else {
-        Err(refusal::not_a_table())
+        Err(error::not_a_table())
     }
 }
 
@@ -92,22 +92,22 @@ impl Merge {
 }
 
 /// A cell's text, and what is wrong with it if anything is.
-type Shown = (String, Option<Flaw>);
+type CellText = (String, Option<CellError>);
 
 /// A row being filled. A small file can repeat a long text in every cell, so its size is counted.
 #[derive(Default)]
-struct Draft {
+struct RowBuilder {
     line: Line,
     bytes: usize,
 }
 
-impl Draft {
+impl RowBuilder {
     fn new(number: u64, is_hidden: bool) -> Self {
         Self { line: Line { number, is_hidden, ..Line::default() }, bytes: 0 }
     }
 
-    fn put(&mut self, column: usize, (text, flaw): Shown) -> Result<()> {
-        if text.is_empty() && flaw.is_none() {
+    fn put(&mut self, column: usize, (text, cell_error): CellText) -> Result<()> {
+        if text.is_empty() && cell_error.is_none() {
             return Ok(());
         }
         self.bytes += text.len() + 1;
@@ -122,15 +122,15 @@ impl Draft {
         }
         self.line.cells[column] =
             if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text };
-        self.line.flaws.extend(flaw.map(|flaw| (column, flaw)));
+        self.line.cell_errors.extend(cell_error.map(|cell_error| (column, cell_error)));
         Ok(())
     }
 }
 
 /// A visitor that fills `preview`.
-fn filling(preview: &mut Preview) -> impl FnMut(Found) -> Result<bool> {
+fn filling(preview: &mut Preview) -> impl FnMut(ScanItem) -> Result<bool> {
     |found| {
-        if let Found::Line(line) = found {
+        if let ScanItem::Line(line) = found {
             preview.push(line);
         }
         Ok(!preview.is_full())

@@ -1,7 +1,7 @@
 //! A stored number as its cell's format shows it.
 
-use super::habits::Habit;
-use crate::line::Flaw;
+use super::locale::CellLocale;
+use crate::line::CellError;
 use ssfmt::ast::{DatePart, FormatPart, FractionDenom};
 use ssfmt::{DateSystem, FormatOptions, Locale};
 
@@ -58,7 +58,7 @@ impl NumberFormat {
         // The formatter would round General, and put it before the words around it.
         let stand_in = format!("\"{GENERAL}\"");
         let code = ["General", "GENERAL", "general"].iter().fold(code, |code, word| code.replace(word, &stand_in));
-        match ssfmt::NumberFormat::parse(&code).map(mended) {
+        match ssfmt::NumberFormat::parse(&code).map(patched) {
             Ok(format) if is_too_precise(&format) => Self::Unknown,
             Ok(format) if format.is_date_format() => Self::Date { format, is_french },
             Ok(format) => Self::Number(format),
@@ -70,26 +70,31 @@ impl NumberFormat {
         matches!(self, Self::ShortDate(_) | Self::LongDate | Self::Date { .. })
     }
 
-    pub fn show(&self, stored: &str, counts_from_1904: bool, habit: &mut Habit) -> Result<String, Flaw> {
-        let value = stored.parse::<f64>().ok().filter(|value| value.is_finite()).ok_or(Flaw::NoDisplay)?;
+    pub fn show(
+        &self,
+        stored: &str,
+        counts_from_1904: bool,
+        cell_locale: &mut CellLocale,
+    ) -> Result<String, CellError> {
+        let value = stored.parse::<f64>().ok().filter(|value| value.is_finite()).ok_or(CellError::NoDisplay)?;
         let date = |format: &ssfmt::NumberFormat, is_french| date(format, value, counts_from_1904, is_french);
         let date_of_code =
-            |code: &str, is_french| date(&ssfmt::NumberFormat::parse(code).or(Err(Flaw::NoDisplay))?, is_french);
+            |code: &str, is_french| date(&ssfmt::NumberFormat::parse(code).or(Err(CellError::NoDisplay))?, is_french);
         match self {
-            Self::General => Ok(with_marks(general(value, stored)?, habit)),
-            Self::Number(format) => Ok(with_marks(number(format, value, stored)?, habit)),
-            Self::Date { format, is_french } => date(format, is_french.unwrap_or(habit.is_french)),
-            Self::LongDate if habit.is_french => date_of_code("dddd d mmmm yyyy", true),
+            Self::General => Ok(with_marks(general(value, stored)?, cell_locale)),
+            Self::Number(format) => Ok(with_marks(number(format, value, stored)?, cell_locale)),
+            Self::Date { format, is_french } => date(format, is_french.unwrap_or(cell_locale.is_french)),
+            Self::LongDate if cell_locale.is_french => date_of_code("dddd d mmmm yyyy", true),
             Self::LongDate => date_of_code("dddd, mmmm d, yyyy", false),
-            Self::ShortDate(time) => date_of_code(&format!("{}{time}", habit.short_date.value()), false)
-                .inspect(|text| habit.short_date.note_use(text)),
-            Self::Unknown => Err(Flaw::NoDisplay),
+            Self::ShortDate(time) => date_of_code(&format!("{}{time}", cell_locale.short_date.value()), false)
+                .inspect(|text| cell_locale.short_date.note_use(text)),
+            Self::Unknown => Err(CellError::NoDisplay),
         }
     }
 }
 
 /// Left alone, the formatter takes an empty section for General, and prints the sign that a date is padded to.
-fn mended(format: ssfmt::NumberFormat) -> ssfmt::NumberFormat {
+fn patched(format: ssfmt::NumberFormat) -> ssfmt::NumberFormat {
     let mut sections = format.sections().to_vec();
     for section in &mut sections {
         if section.parts.is_empty() && section.color.is_none() && section.condition.is_none() {
@@ -121,28 +126,28 @@ fn split_language(code: &str) -> (String, String) {
     }
 }
 
-fn with_marks(text: String, habit: &mut Habit) -> String {
+fn with_marks(text: String, cell_locale: &mut CellLocale) -> String {
     if !text.contains([DECIMAL, THOUSANDS]) {
         return text;
     }
-    let (decimal, thousands) = *habit.marks.value();
+    let (decimal, thousands) = *cell_locale.marks.value();
     let real = |letter| match letter {
         DECIMAL => decimal,
         THOUSANDS => thousands,
         _ => letter,
     };
     let text: String = text.chars().map(real).collect();
-    habit.marks.note_use(&text);
+    cell_locale.marks.note_use(&text);
     text
 }
 
 /// Every digit of an identifier, no exponent, and none of the noise that arithmetic leaves.
-fn general(value: f64, stored: &str) -> Result<String, Flaw> {
+fn general(value: f64, stored: &str) -> Result<String, CellError> {
     if value.abs() >= 1e15 {
         // A spreadsheet keeps 15 digits and turns the others to zeros. More than that were written by a program.
         let digits = stored.trim_start_matches('-');
         let is_whole = digits.bytes().all(|byte| byte.is_ascii_digit()) && digits.trim_end_matches('0').len() > 15;
-        return if is_whole { Ok(stored.to_owned()) } else { Err(Flaw::LostDigits) };
+        return if is_whole { Ok(stored.to_owned()) } else { Err(CellError::LostDigits) };
     }
     if value.fract() == 0.0 {
         return Ok((value as i64).to_string());
@@ -157,7 +162,7 @@ fn general(value: f64, stored: &str) -> Result<String, Flaw> {
     Ok(if text == "-0" { "0".into() } else { text.replace('.', DECIMAL.encode_utf8(&mut [0; 4])) })
 }
 
-fn number(format: &ssfmt::NumberFormat, value: f64, stored: &str) -> Result<String, Flaw> {
+fn number(format: &ssfmt::NumberFormat, value: f64, stored: &str) -> Result<String, CellError> {
     if value.abs() >= 1e15 {
         return general(value, stored);
     }
@@ -171,26 +176,31 @@ fn number(format: &ssfmt::NumberFormat, value: f64, stored: &str) -> Result<Stri
         value * (1.0 + 2.0 * f64::EPSILON)
     };
     let text = format.try_format(nudged, &FormatOptions { locale, ..FormatOptions::default() });
-    let mut text = text.or(Err(Flaw::NoDisplay))?.trim().to_owned();
+    let mut text = text.or(Err(CellError::NoDisplay))?.trim().to_owned();
     if text.contains(GENERAL) {
         let has_own_sign = format.sections().len() > 1 || text.starts_with('-');
         text = text.replace(GENERAL, &general(if has_own_sign { value.abs() } else { value }, stored)?);
     }
     // Spreadsheets disagree on when a condition drops the sign.
     if value < 0.0 && format.has_condition() && !text.contains(['-', '(']) {
-        return Err(Flaw::NoDisplay);
+        return Err(CellError::NoDisplay);
     }
     let is_negative_zero = value < 0.0 && text.starts_with('-') && !text.contains(|letter| matches!(letter, '1'..='9'));
     Ok(if is_negative_zero && format.sections().len() == 1 { text[1..].to_owned() } else { text })
 }
 
-fn date(format: &ssfmt::NumberFormat, serial: f64, counts_from_1904: bool, is_french: bool) -> Result<String, Flaw> {
+fn date(
+    format: &ssfmt::NumberFormat,
+    serial: f64,
+    counts_from_1904: bool,
+    is_french: bool,
+) -> Result<String, CellError> {
     let date_system = if counts_from_1904 { DateSystem::Date1904 } else { DateSystem::Date1900 };
     let options = FormatOptions { date_system, locale: if is_french { french() } else { Locale::en_us() } };
     // Otherwise a midnight that was calculated can fall on the day before.
     let serial = (serial * MILLISECONDS_A_DAY).round() / MILLISECONDS_A_DAY;
     let text = format.try_format(serial, &options).unwrap_or_default();
-    if text.is_empty() || serial < 0.0 { Err(Flaw::NoDisplay) } else { Ok(text.trim().to_owned()) }
+    if text.is_empty() || serial < 0.0 { Err(CellError::NoDisplay) } else { Ok(text.trim().to_owned()) }
 }
 
 /// The marks stay English: in a date, a dot or a comma stands for itself.

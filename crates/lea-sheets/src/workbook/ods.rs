@@ -1,12 +1,12 @@
 //! The cells of an ods sheet, which holds the text that each displays.
 
 use super::archive::{Archive, Node, Tag, Xml, append};
-use super::habits::Habits;
-use super::{Draft, Found, Merge, Shown, Visit, Workbook, filling};
+use super::locale::ColumnLocales;
+use super::{CellText, Merge, RowBuilder, ScanItem, Visit, Workbook, filling};
+use crate::error;
 use crate::header::Preview;
 use crate::limits::{self, MAX_CELL_CHARACTERS, MAX_SHEETS};
-use crate::line::Flaw;
-use crate::refusal;
+use crate::line::CellError;
 use lea_core::Result;
 use std::collections::HashSet;
 
@@ -27,7 +27,7 @@ pub fn is_encrypted(archive: &mut Archive) -> Result<bool> {
 }
 
 impl Workbook for Ods {
-    fn preview(&mut self, _: &mut Habits, visit: &mut dyn FnMut(String, bool, Preview)) -> Result<()> {
+    fn preview(&mut self, _: &mut ColumnLocales, visit: &mut dyn FnMut(String, bool, Preview)) -> Result<()> {
         let mut sheets = Sheets::new(self.0.xml("content.xml")?);
         while let Some((name, is_hidden)) = sheets.next()? {
             let mut preview = Preview::default();
@@ -37,10 +37,10 @@ impl Workbook for Ods {
         Ok(())
     }
 
-    fn scan(&mut self, sheet: usize, _: &mut Habits, visit: Visit) -> Result<()> {
+    fn scan(&mut self, sheet: usize, _: &mut ColumnLocales, visit: Visit) -> Result<()> {
         let mut sheets = Sheets::new(self.0.xml("content.xml")?);
         for _ in 0..=sheet {
-            sheets.next()?.ok_or_else(refusal::empty)?;
+            sheets.next()?.ok_or_else(error::empty)?;
         }
         scan_rows(&mut sheets.xml, visit)
     }
@@ -68,7 +68,7 @@ impl<'a> Sheets<'a> {
             }
             let depth = self.xml.depth();
             let Some(node) = self.xml.next()? else {
-                return self.body.map(|_| None).ok_or_else(refusal::not_a_table);
+                return self.body.map(|_| None).ok_or_else(error::not_a_table);
             };
             let Node::Open(tag) = node else { continue };
             match tag.name() {
@@ -102,15 +102,15 @@ fn scan_rows(xml: &mut Xml, visit: Visit) -> Result<()> {
             _ => continue,
         }
         let numbers = next_number..next_number + u64::from(count(&tag, "number-rows-repeated"));
-        let mut draft = Draft::new(next_number, tag.get("visibility").is_some_and(|state| state != "visible"));
+        let mut builder = RowBuilder::new(next_number, tag.get("visibility").is_some_and(|state| state != "visible"));
         next_number = numbers.end;
-        fill_row(xml, &mut draft, visit)?;
-        if draft.line.is_blank() {
+        fill_row(xml, &mut builder, visit)?;
+        if builder.line.is_blank() {
             continue;
         }
         for number in numbers {
-            draft.line.number = number;
-            if !visit(Found::Line(draft.line.clone()))? {
+            builder.line.number = number;
+            if !visit(ScanItem::Line(builder.line.clone()))? {
                 return Ok(());
             }
         }
@@ -118,21 +118,21 @@ fn scan_rows(xml: &mut Xml, visit: Visit) -> Result<()> {
     Ok(())
 }
 
-fn fill_row(xml: &mut Xml, draft: &mut Draft, visit: Visit) -> Result<()> {
-    let (depth, row, mut column) = (xml.depth(), draft.line.number, 0usize);
+fn fill_row(xml: &mut Xml, builder: &mut RowBuilder, visit: Visit) -> Result<()> {
+    let (depth, row, mut column) = (xml.depth(), builder.line.number, 0usize);
     while let Some(node) = xml.next_within(depth)? {
         let Node::Open(tag) = node else { continue };
         let columns = column..column.saturating_add(count(&tag, "number-columns-repeated") as usize);
         let (height, width) = (count(&tag, "number-rows-spanned") - 1, count(&tag, "number-columns-spanned") - 1);
         if height > 0 || width > 0 {
             let (bottom, right) = (row + u64::from(height), column.saturating_add(width as usize));
-            visit(Found::Merge(Merge { rows: row..=bottom, columns: column..=right }))?;
+            visit(ScanItem::Merge(Merge { rows: row..=bottom, columns: column..=right }))?;
         }
         column = columns.end;
         let cell = Cell::new(&tag);
         let shown = cell.shown(displayed_text(xml)?);
         if !shown.0.is_empty() || shown.1.is_some() {
-            columns.into_iter().try_for_each(|column| draft.put(column, shown.clone()))?;
+            columns.into_iter().try_for_each(|column| builder.put(column, shown.clone()))?;
         }
     }
     Ok(())
@@ -155,16 +155,16 @@ impl Cell {
         }
     }
 
-    fn shown(&self, displayed: Option<String>) -> Shown {
+    fn shown(&self, displayed: Option<String>) -> CellText {
         let is_error_text =
             |text: &str| self.has_formula && text.starts_with('#') && (text == "#N/A" || text.ends_with(['!', '?']));
         match (displayed, self.is_text) {
-            (Some(text), _) if self.is_error || is_error_text(&text) => (text, Some(Flaw::ErrorValue)),
+            (Some(text), _) if self.is_error || is_error_text(&text) => (text, Some(CellError::ErrorValue)),
             // A form wants the minus sign of the keyboard.
             (Some(text), Some(false)) => (text.replace('−', "-").trim().into(), None),
             (Some(text), _) => (text, None),
-            (None, Some(false)) => (String::new(), Some(Flaw::NoValue)),
-            (None, None) if self.has_formula => (String::new(), Some(Flaw::NoValue)),
+            (None, Some(false)) => (String::new(), Some(CellError::NoValue)),
+            (None, None) if self.has_formula => (String::new(), Some(CellError::NoValue)),
             (None, _) => (String::new(), None),
         }
     }

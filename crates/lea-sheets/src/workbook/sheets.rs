@@ -1,10 +1,10 @@
 //! Choosing the sheet to read.
 
 use super::Workbook;
-use super::habits::Habits;
+use super::locale::ColumnLocales;
 use crate::header::Candidate;
 use crate::line::excerpt;
-use crate::{Wanted, refusal};
+use crate::{ReadOptions, error};
 use lea_core::text::same_name;
 use lea_core::{Code, Error, Message, Remedy, Result, msg};
 use std::cmp::Reverse;
@@ -24,25 +24,25 @@ impl Sheet {
 }
 
 /// The sheet's position, its header, and a remark on the sheets left out.
-pub(super) fn choose(workbook: &mut dyn Workbook, wanted: &Wanted) -> Result<(usize, Candidate, Vec<Message>)> {
+pub(super) fn choose(workbook: &mut dyn Workbook, options: &ReadOptions) -> Result<(usize, Candidate, Vec<Message>)> {
     let mut sheets = Vec::new();
-    workbook.preview(&mut Habits::new(wanted, &[]), &mut |name, is_hidden, preview| {
-        sheets.push(Sheet { name, is_hidden, candidate: preview.candidate(wanted) });
+    workbook.preview(&mut ColumnLocales::new(options, &[]), &mut |name, is_hidden, preview| {
+        sheets.push(Sheet { name, is_hidden, candidate: preview.candidate(options) });
     })?;
-    let index = match wanted.sheet {
+    let index = match options.sheet {
         Some(name) => named(&sheets, name)?,
         None => best_fit(&sheets)?,
     };
     let chosen = sheets.remove(index);
     sheets.retain(|sheet| sheet.candidate.is_some());
-    let remark = (wanted.sheet.is_none() && !sheets.is_empty()).then(|| {
+    let remark = (options.sheet.is_none() && !sheets.is_empty()).then(|| {
         let (name, others) = (excerpt(&chosen.name), listed(sheets.iter()));
         msg!(
             "The sheet {name} is read, and not {others}; --sheet chooses another.",
             "La feuille {name} est lue, et non {others} ; --sheet en choisit une autre."
         )
     });
-    Ok((index, chosen.candidate.ok_or_else(refusal::empty)?, Vec::from_iter(remark)))
+    Ok((index, chosen.candidate.ok_or_else(error::empty)?, Vec::from_iter(remark)))
 }
 
 fn named(sheets: &[Sheet], name: &str) -> Result<usize> {
@@ -62,7 +62,7 @@ fn best_fit(sheets: &[Sheet]) -> Result<usize> {
     let filled = sheets.iter().enumerate().filter(|(_, sheet)| sheet.candidate.is_some());
     let visible = filled.clone().filter(|(_, sheet)| !sheet.is_hidden);
     let Some((index, best)) = visible.clone().min_by_key(|(_, sheet)| Reverse(sheet.fit())) else {
-        return Err(if filled.count() == 0 { refusal::empty() } else { only_hidden(sheets) });
+        return Err(if filled.count() == 0 { error::empty() } else { only_hidden(sheets) });
     };
     // A sheet with most of the columns may be the right one, with a misspelt name.
     let is_rival = |sheet: &&Sheet| matches!(sheet.fit(), (known, true) if known * 2 > best.fit().0);

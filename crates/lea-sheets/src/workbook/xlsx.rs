@@ -1,13 +1,13 @@
 //! The cells of an xlsx sheet.
 
 use super::archive::{Archive, Node, Tag, Xml};
-use super::habits::{Habit, Habits};
+use super::locale::{CellLocale, ColumnLocales};
 use super::number_format::{NumberFormat, serial_of_iso_date};
 use super::xlsx_parts::{Parts, rich_text, unescaped};
-use super::{Draft, Found, Merge, Shown, Visit, Workbook, filling};
+use super::{CellText, Merge, RowBuilder, ScanItem, Visit, Workbook, filling};
+use crate::error::damaged;
 use crate::header::Preview;
-use crate::line::Flaw;
-use crate::refusal::damaged;
+use crate::line::CellError;
 use lea_core::Result;
 
 pub struct Xlsx {
@@ -22,17 +22,17 @@ impl Xlsx {
 }
 
 impl Workbook for Xlsx {
-    fn preview(&mut self, habits: &mut Habits, visit: &mut dyn FnMut(String, bool, Preview)) -> Result<()> {
+    fn preview(&mut self, locales: &mut ColumnLocales, visit: &mut dyn FnMut(String, bool, Preview)) -> Result<()> {
         for index in 0..self.parts.sheets.len() {
             let mut preview = Preview::default();
-            self.scan(index, habits, &mut filling(&mut preview))?;
+            self.scan(index, locales, &mut filling(&mut preview))?;
             let sheet = &self.parts.sheets[index];
             visit(sheet.name.clone(), sheet.is_hidden, preview);
         }
         Ok(())
     }
 
-    fn scan(&mut self, sheet: usize, habits: &mut Habits, visit: Visit) -> Result<()> {
+    fn scan(&mut self, sheet: usize, locales: &mut ColumnLocales, visit: Visit) -> Result<()> {
         let mut xml = self.archive.xml(&self.parts.sheets[sheet].path)?;
         let mut number = 0;
         while let Some(node) = xml.next()? {
@@ -40,15 +40,15 @@ impl Workbook for Xlsx {
                 Node::Open(tag) if tag.name() == "row" => {
                     // Rows and cells may leave out their address when they follow each other.
                     number = tag.number::<u32>("r").map_or(number + 1, u64::from);
-                    let mut draft = Draft::new(number, tag.is_on("hidden") || tag.number("ht") == Some(0.0));
-                    fill_row(&mut xml, &self.parts, habits, &mut draft)?;
-                    if draft.line.is_blank() {
+                    let mut builder = RowBuilder::new(number, tag.is_on("hidden") || tag.number("ht") == Some(0.0));
+                    fill_row(&mut xml, &self.parts, locales, &mut builder)?;
+                    if builder.line.is_blank() {
                         continue;
                     }
-                    Found::Line(draft.line)
+                    ScanItem::Line(builder.line)
                 }
                 Node::Open(tag) if tag.name() == "mergeCell" => match merge(&tag.text("ref")) {
-                    Some(merge) => Found::Merge(merge),
+                    Some(merge) => ScanItem::Merge(merge),
                     None => continue,
                 },
                 Node::Open(tag) if tag.name() == "extLst" => {
@@ -65,7 +65,7 @@ impl Workbook for Xlsx {
     }
 }
 
-fn fill_row(xml: &mut Xml, parts: &Parts, habits: &mut Habits, draft: &mut Draft) -> Result<()> {
+fn fill_row(xml: &mut Xml, parts: &Parts, locales: &mut ColumnLocales, builder: &mut RowBuilder) -> Result<()> {
     let (depth, mut next_column) = (xml.depth(), 0);
     while let Some(node) = xml.next_within(depth)? {
         if let Node::Open(tag) = node
@@ -77,7 +77,7 @@ fn fill_row(xml: &mut Xml, parts: &Parts, habits: &mut Habits, draft: &mut Draft
             };
             let mut cell = Cell::new(&tag);
             cell.fill(xml)?;
-            draft.put(column, cell.shown(parts, habits.of(column))?)?;
+            builder.put(column, cell.shown(parts, locales.of(column))?)?;
             next_column = column + 1;
         }
     }
@@ -145,25 +145,25 @@ impl Cell {
         Ok(())
     }
 
-    fn shown(self, parts: &Parts, habit: &mut Habit) -> Result<Shown> {
+    fn shown(self, parts: &Parts, cell_locale: &mut CellLocale) -> Result<CellText> {
         let value = self.value.filter(|value| self.kind == Kind::Text || !value.trim().is_empty());
         // Such programs store a zero in place of the result.
         let value = value.filter(|value| !(self.has_formula && parts.awaits_calculation && value == "0"));
         let Some(value) = value else {
-            return Ok((String::new(), self.has_formula.then_some(Flaw::NoValue)));
+            return Ok((String::new(), self.has_formula.then_some(CellError::NoValue)));
         };
         let format = parts.formats.get(self.style).map_or(&NumberFormat::General, |format| format);
         let shown = match self.kind {
             Kind::Text => return Ok((value, None)),
             Kind::SharedText => Ok(parts.texts.get(value.trim())?.to_owned()),
-            Kind::Boolean => Ok(habit.boolean(matches!(value.trim(), "1" | "true")).to_owned()),
-            Kind::Error => Err(Flaw::ErrorValue),
-            Kind::Number => format.show(value.trim(), parts.counts_from_1904, habit),
+            Kind::Boolean => Ok(cell_locale.boolean(matches!(value.trim(), "1" | "true")).to_owned()),
+            Kind::Error => Err(CellError::ErrorValue),
+            Kind::Number => format.show(value.trim(), parts.counts_from_1904, cell_locale),
             Kind::IsoDate => match serial_of_iso_date(value.trim()) {
-                Some(serial) if format.is_date() => format.show(&serial.to_string(), false, habit),
+                Some(serial) if format.is_date() => format.show(&serial.to_string(), false, cell_locale),
                 _ => return Ok((value, None)),
             },
         };
-        Ok(shown.map_or_else(|flaw| (value, Some(flaw)), |text| (text, None)))
+        Ok(shown.map_or_else(|cell_error| (value, Some(cell_error)), |text| (text, None)))
     }
 }

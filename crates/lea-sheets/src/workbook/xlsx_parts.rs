@@ -2,8 +2,8 @@
 
 use super::archive::{Archive, Node, Tag, Xml};
 use super::number_format::NumberFormat;
+use crate::error::{self, damaged};
 use crate::limits::{self, MAX_SHARED_TEXT_BYTES, MAX_SHEETS};
-use crate::refusal::{self, damaged};
 use lea_core::Result;
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -30,17 +30,17 @@ pub struct Parts {
 
 impl Parts {
     pub fn read(archive: &mut Archive) -> Result<Self> {
-        let main = links(archive, "")?.into_iter().find(|link| link.kind == "officeDocument");
-        let main = main.map(|link| link.path).filter(|path| path.ends_with(".xml")).ok_or_else(refusal::not_a_table)?;
+        let main = relationships(archive, "")?.into_iter().find(|link| link.kind == "officeDocument");
+        let main = main.map(|link| link.path).filter(|path| path.ends_with(".xml")).ok_or_else(error::not_a_table)?;
         let (mut parts, mut is_workbook) = (Self::default(), false);
-        let links = links(archive, &main)?;
+        let relationships = relationships(archive, &main)?;
         each_tag(archive, &main, |tag| match tag.name() {
             "workbook" => is_workbook = true,
             "workbookPr" => parts.counts_from_1904 |= tag.is_on("date1904"),
             "calcPr" => parts.awaits_calculation = tag.is_on("fullCalcOnLoad"),
             "sheet" if parts.sheets.len() <= MAX_SHEETS => {
                 let (id, is_hidden) = (tag.text("id"), tag.get("state").is_some_and(|state| state != "visible"));
-                let link = links.iter().find(|link| link.id == id && link.kind == "worksheet");
+                let link = relationships.iter().find(|link| link.id == id && link.kind == "worksheet");
                 parts.sheets.extend(link.map(|link| SheetPart {
                     name: tag.text("name"),
                     is_hidden,
@@ -50,12 +50,12 @@ impl Parts {
             _ => {}
         })?;
         if !is_workbook {
-            return Err(refusal::not_a_table());
+            return Err(error::not_a_table());
         }
         if parts.sheets.len() > MAX_SHEETS {
             return Err(limits::workbook_too_large());
         }
-        let path = |kind| links.iter().find(|link| link.kind == kind).map(|link| link.path.as_str());
+        let path = |kind| relationships.iter().find(|link| link.kind == kind).map(|link| link.path.as_str());
         if let Some(path) = path("sharedStrings").filter(|path| archive.has(path)) {
             parts.texts = SharedTexts::read(archive.xml(path)?)?;
         }
@@ -76,24 +76,24 @@ fn each_tag(archive: &mut Archive, path: &str, mut visit: impl FnMut(&Tag)) -> R
     Ok(())
 }
 
-struct Link {
+struct Relationship {
     id: String,
     kind: String,
     path: String,
 }
 
-fn links(archive: &mut Archive, from: &str) -> Result<Vec<Link>> {
+fn relationships(archive: &mut Archive, from: &str) -> Result<Vec<Relationship>> {
     let (folder, file) = from.split_at(from.rfind('/').map_or(0, |slash| slash + 1));
-    let mut links = Vec::new();
+    let mut relationships = Vec::new();
     each_tag(archive, &format!("{folder}_rels/{file}.rels"), |tag| {
-        if tag.name() == "Relationship" && links.len() < MAX_ENTRIES {
+        if tag.name() == "Relationship" && relationships.len() < MAX_ENTRIES {
             let (kind, target) =
                 (tag.text("Type").rsplit('/').next().unwrap_or_default().to_owned(), tag.text("Target"));
             let path = target.strip_prefix('/').map_or_else(|| format!("{folder}{target}"), str::to_owned);
-            links.push(Link { id: tag.text("Id"), kind, path });
+            relationships.push(Relationship { id: tag.text("Id"), kind, path });
         }
     })?;
-    Ok(links)
+    Ok(relationships)
 }
 
 fn formats(mut xml: Xml) -> Result<Vec<Rc<NumberFormat>>> {

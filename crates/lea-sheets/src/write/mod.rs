@@ -9,14 +9,14 @@ use std::io::{self, BufWriter, ErrorKind, Seek, Write};
 use std::path::Path;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Form {
+pub enum FileFormat {
     Csv,
     Xlsx,
     JsonLines,
 }
 
-impl Form {
-    pub fn of(path: &Path) -> Result<Form> {
+impl FileFormat {
+    pub fn of(path: &Path) -> Result<FileFormat> {
         match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
             "csv" | "tsv" => Ok(Self::Csv),
             "xlsx" => Ok(Self::Xlsx),
@@ -43,16 +43,16 @@ type Rows<'a> = &'a mut dyn Iterator<Item = Result<Vec<String>>>;
 
 /// Streams `rows` out under `header`. Every cell is text.
 pub fn write(
-    form: Form,
+    form: FileFormat,
     to: impl Write + Seek + Send,
     header: &[String],
     mut rows: impl Iterator<Item = Result<Vec<String>>>,
 ) -> Result<()> {
     let mut to = BufWriter::new(to);
     match form {
-        Form::Csv => csv(&mut to, header, &mut rows),
-        Form::Xlsx => xlsx::write(&mut to, header, &mut rows),
-        Form::JsonLines => json_lines(&mut to, header, &mut rows),
+        FileFormat::Csv => csv(&mut to, header, &mut rows),
+        FileFormat::Xlsx => xlsx::write(&mut to, header, &mut rows),
+        FileFormat::JsonLines => json_lines(&mut to, header, &mut rows),
     }?;
     to.flush().map_err(cannot_write)
 }

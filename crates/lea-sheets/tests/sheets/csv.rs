@@ -1,6 +1,6 @@
 use crate::{FRENCH, check, check_error, refused, upload};
 use lea_core::{Error, Language};
-use lea_sheets::{Source, Wanted, column_letters};
+use lea_sheets::{ReadOptions, Source, column_letters};
 
 fn utf16(text: &str, order: fn(u16) -> [u8; 2]) -> Vec<u8> {
     text.encode_utf16().flat_map(order).collect()
@@ -143,8 +143,8 @@ fn only_files_are_opened() {
 
 #[test]
 fn the_callers_error_comes_back_untouched() {
-    let wanted = Wanted { is_column: &|_| true, sheet: None, locale: "", example: &|_| None };
-    let outcome = lea_sheets::read(&upload("a\nb\n"), &wanted, |_| Ok(()), |(), _| Err(Error::internal("mine")));
+    let options = ReadOptions { is_column: &|_| true, sheet: None, locale: "", example: &|_| None };
+    let outcome = lea_sheets::read(&upload("a\nb\n"), &options, |_| Ok(()), |(), _| Err(Error::internal("mine")));
     assert_eq!(outcome.unwrap_err(), Error::internal("mine"));
 }
 

@@ -1,17 +1,17 @@
 use crate::zipped::{ods, xlsx};
 use crate::{check, check_error, refused, upload};
-use lea_sheets::{MAX_ROWS, Wanted};
+use lea_sheets::{MAX_ROWS, ReadOptions};
 
 #[test]
 fn the_last_allowed_row_passes_and_the_next_is_refused() {
-    let wanted = Wanted { is_column: &|name| name == "Nom", sheet: None, locale: "", example: &|_| None };
+    let options = ReadOptions { is_column: &|name| name == "Nom", sheet: None, locale: "", example: &|_| None };
     let read = |rows: u64| {
         let (source, mut count) = (upload(format!("Nom\n{}", "1\n".repeat(rows as usize))), 0);
         let add = |(): &mut (), _| {
             count += 1;
             Ok(())
         };
-        (lea_sheets::read(&source, &wanted, |_| Ok(()), add).err(), count)
+        (lea_sheets::read(&source, &options, |_| Ok(()), add).err(), count)
     };
     assert_eq!(read(MAX_ROWS), (None, MAX_ROWS));
     let (error, count) = read(MAX_ROWS + 1);

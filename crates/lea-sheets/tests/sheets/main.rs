@@ -10,7 +10,7 @@ mod zipped;
 
 use lea_core::text::same_name;
 use lea_core::{Advice, Error, ErrorKind, Language, Message, Result};
-use lea_sheets::{Header, Row, Source, Wanted};
+use lea_sheets::{Header, ReadOptions, Row, Source};
 
 /// A task that uses the columns Nom, Montant, Code, Date and Durée.
 #[derive(Clone, Copy)]
@@ -49,9 +49,9 @@ impl Reader {
         let is_column =
             |cell: &str| ["nom", "montant", "code", "date", "duree"].iter().any(|name| same_name(name, cell));
         let example = |_: &str| self.example.map(str::to_owned);
-        let wanted = Wanted { is_column: &is_column, sheet: self.sheet, locale: self.locale, example: &example };
+        let options = ReadOptions { is_column: &is_column, sheet: self.sheet, locale: self.locale, example: &example };
         let start = |header: &Header| Ok((header.clone(), Vec::new()));
-        let ((header, rows), later) = lea_sheets::read(source, &wanted, start, |(header, rows), row| {
+        let ((header, rows), later) = lea_sheets::read(source, &options, start, |(header, rows), row| {
             assert_eq!(row.cells.len(), header.names.len());
             rows.push(row);
             Ok(())

@@ -1,18 +1,18 @@
 use crate::{FRENCH, check_error};
 use lea_core::{Error, Result};
-use lea_sheets::{Form, write};
+use lea_sheets::{FileFormat, write};
 use std::io::{Cursor, Read};
 
-const FORMS: [Form; 3] = [Form::Csv, Form::Xlsx, Form::JsonLines];
+const FORMS: [FileFormat; 3] = [FileFormat::Csv, FileFormat::Xlsx, FileFormat::JsonLines];
 
-fn written(form: Form, header: &[&str], rows: &[Vec<String>]) -> Result<Vec<u8>> {
+fn written(form: FileFormat, header: &[&str], rows: &[Vec<String>]) -> Result<Vec<u8>> {
     let (mut file, header) = (Cursor::new(Vec::new()), Vec::from_iter(header.iter().map(|name| name.to_string())));
     write(form, &mut file, &header, rows.iter().cloned().map(Ok)).map(|()| file.into_inner())
 }
 
 #[test]
 fn the_extension_gives_the_form() {
-    let form = |name: &str| Form::of(name.as_ref());
+    let form = |name: &str| FileFormat::of(name.as_ref());
     assert_eq!(["a.TSV", "a.b.xlsx", "a.jsonl"].map(|name| form(name).unwrap()), FORMS);
     check_error(&form("a.xls").unwrap_err(), "unknown_result_form", ".xlsx, .csv, .tsv or .jsonl");
 }
@@ -34,21 +34,25 @@ fn csv_opens_in_french_and_english_excel_with_no_formula() {
         ("-12,50", "\"-12,50\""),
     ] {
         let text = format!("\u{feff}Nom\tCode\r\n{expected}\t1\r\n");
-        let bytes = written(Form::Csv, &["Nom", "Code"], &[vec![cell.into(), "1".into()]]).unwrap();
+        let bytes = written(FileFormat::Csv, &["Nom", "Code"], &[vec![cell.into(), "1".into()]]).unwrap();
         assert_eq!(bytes, Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes)), "{cell:?}");
     }
 }
 
 #[test]
 fn xlsx_has_text_cells_under_a_frozen_filter() {
-    let bytes = written(Form::Xlsx, &["Nom", "Code"], &[vec!["=1+1".into(), "0".repeat(20)]]).unwrap();
+    let bytes = written(FileFormat::Xlsx, &["Nom", "Code"], &[vec!["=1+1".into(), "0".repeat(20)]]).unwrap();
     let (mut archive, mut sheet) = (zip::ZipArchive::new(Cursor::new(bytes)).unwrap(), String::new());
     archive.by_name("xl/worksheets/sheet1.xml").unwrap().read_to_string(&mut sheet).unwrap();
     assert_eq!(sheet.matches("t=\"inlineStr\"").count(), 4);
     for expected in ["state=\"frozen\"", "<autoFilter ref=\"A1:B2\"/>", "width=\"22\""] {
         assert!(sheet.contains(expected), "{expected}");
     }
-    check_error(&written(Form::Xlsx, &["a"], &[vec!["a".repeat(40_000)]]).unwrap_err(), "too_large_for_xlsx", "Row 2");
+    check_error(
+        &written(FileFormat::Xlsx, &["a"], &[vec!["a".repeat(40_000)]]).unwrap_err(),
+        "too_large_for_xlsx",
+        "Row 2",
+    );
 }
 
 #[test]

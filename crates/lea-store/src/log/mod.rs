@@ -8,7 +8,7 @@ mod verify;
 pub use verify::{Fault, Flaw, Verdict};
 
 use crate::cipher::Key;
-use crate::{Vault, files, key, now};
+use crate::{Vault, files, master_key, now};
 use lea_core::audit::{Entry, Event};
 use lea_core::{Error, Result, msg};
 use rusqlite::{OptionalExtension, Params};
@@ -216,7 +216,7 @@ impl Vault {
         let anchor = self.read_anchor();
         let Ok(Some(head)) = self.head() else { return };
         if anchor.is_none_or(|anchor| self.holds(&anchor, &head) == Ok(true)) {
-            let line = format!("{} {}\n", head.last.number, key::hex(&head.last.mac));
+            let line = format!("{} {}\n", head.last.number, master_key::hex(&head.last.mac));
             let _ = files::write(&self.home.join(ANCHOR), line.as_bytes());
         }
     }
@@ -228,7 +228,7 @@ impl Vault {
 
     fn holds(&self, (number, mac): &(i64, String), head: &Head) -> Result<bool> {
         let row = self.row_where("NULL", "number = ?", [number])?;
-        Ok(*number <= head.expired.number || row.is_some_and(|row| key::hex(&row.mac) == *mac))
+        Ok(*number <= head.expired.number || row.is_some_and(|row| master_key::hex(&row.mac) == *mac))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Walking the log's chain, and naming the first entry that breaks it.
 
 use super::{Head, Row};
-use crate::{Vault, key};
+use crate::{Vault, master_key};
 use lea_core::{Code, Error, Result, msg};
 use serde::Serialize;
 
@@ -84,7 +84,12 @@ impl Vault {
                 }
                 (None, _) => cut(last.number + 1),
             };
-            Ok(Verdict { entries: last.number - start.number, expired: start.number, seal: key::hex(&last.mac), fault })
+            Ok(Verdict {
+                entries: last.number - start.number,
+                expired: start.number,
+                seal: master_key::hex(&last.mac),
+                fault,
+            })
         })
     }
 

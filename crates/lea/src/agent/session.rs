@@ -30,7 +30,7 @@ enum Pending {
     Task(TaskCall),
 }
 
-impl lea_mcp::Session for Session {
+impl lea_mcp::ToolHandler for Session {
     fn call(&mut self, tool: Tool, arguments: Value, can_ask: bool, cancelled: Arc<AtomicBool>) -> Reply {
         let start = Instant::now();
         let reply = self.guarded(|session| session.dispatch(tool, arguments, can_ask, cancelled.into()));

@@ -7,7 +7,7 @@ use lea_core::{Code, Error, Message, Result, Task, msg};
 use lea_desktop::Desktop;
 use lea_desktop::host::shell_word;
 use lea_engine::{Binding, PreparedTask};
-use lea_sheets::{Header, Source, Wanted, column_letters};
+use lea_sheets::{Header, ReadOptions, Source, column_letters};
 use lea_store::{Batch, Roster, Vault};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -33,7 +33,7 @@ pub struct Plan {
 
 impl Plan {
     pub fn make(order: &Order, source: &Source, name: &str, script: &PreparedTask, vault: &Vault) -> Result<Self> {
-        let wanted = Wanted {
+        let wanted = ReadOptions {
             is_column: &|header| Binding::example(script, header).is_some(),
             sheet: order.sheet.as_deref(),
             locale: &crate::locale::region(),

@@ -6,13 +6,13 @@ use crate::locale::language;
 use lea_core::text::same_name;
 use lea_core::{Code, Error, Language, Message, ParameterKind, Result, Row, msg};
 use lea_engine::PreparedTask;
-use lea_sheets::{Form, Source};
+use lea_sheets::{FileFormat, Source};
 use lea_store::{Batch, Vault, files};
 use std::path::Path;
 
 /// Fails now, rather than after the last row.
 pub fn check_results_file(path: &Path, data: Option<&Source>) -> Result<()> {
-    Form::of(path)?;
+    FileFormat::of(path)?;
     if matches!(data, Some(Source::File(data)) if data.canonicalize().is_ok_and(|data| path.canonicalize().is_ok_and(|path| path == data)))
     {
         return Err(Error::bad_input(
@@ -87,13 +87,13 @@ pub fn write_rows(path: &Path, rows: &[Row]) -> Result<()> {
 }
 
 fn write_table(path: &Path, header: &[String], rows: impl Iterator<Item = Result<Vec<String>>>) -> Result<()> {
-    let form = Form::of(path)?;
+    let form = FileFormat::of(path)?;
     files::write_with(path, |file| lea_sheets::write(form, file, header, rows))
 }
 
 /// JSON is for programs, and always in English.
 fn language_of(path: &Path) -> Result<Language> {
-    Ok(if matches!(Form::of(path)?, Form::JsonLines) { Language::English } else { language() })
+    Ok(if matches!(FileFormat::of(path)?, FileFormat::JsonLines) { Language::English } else { language() })
 }
 
 /// Léa's columns give way to the file's own, when they have the same name.

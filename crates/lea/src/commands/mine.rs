@@ -6,7 +6,7 @@ use crate::output::Output;
 use lea_core::text::{one_line, same_name};
 use lea_core::{Code, Error, Result, msg};
 use lea_learn::{Log, Routine};
-use lea_sheets::{Header, Source, Wanted};
+use lea_sheets::{Header, ReadOptions, Source};
 use serde_json::{Value, json};
 use std::path::PathBuf;
 
@@ -51,7 +51,7 @@ impl Mine {
 
 fn read(source: &Source) -> Result<Log> {
     let is_column = &|header: &str| COLUMNS.iter().any(|name| same_name(name, header));
-    let wanted = Wanted { is_column, sheet: None, locale: "", example: &|_| None };
+    let wanted = ReadOptions { is_column, sheet: None, locale: "", example: &|_| None };
     let start = |header: &Header| columns(header).map(|columns| (columns, Log::default()));
     let ((_, log), _) = lea_sheets::read(source, &wanted, start, |(columns, log), row| {
         let [application, action, target] = [1, 2, 3].map(|column| row.cells[columns[column]].trim().to_owned());

@@ -44,12 +44,12 @@ pub fn language() -> Option<&'static str> {
 }
 
 /// `line` as a terminal can show it.
-pub fn for_people(line: &str, _is_terminal: bool) -> Cow<'_, str> {
+pub fn for_terminal(line: &str, _is_terminal: bool) -> Cow<'_, str> {
     line.into()
 }
 
 /// `json` as it survives a pipe.
-pub fn for_programs(json: String) -> String {
+pub fn for_pipe(json: String) -> String {
     json
 }
 

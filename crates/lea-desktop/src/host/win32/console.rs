@@ -45,7 +45,7 @@ pub fn was_double_clicked() -> bool {
 }
 
 /// The fonts of the old console have no ✓ or ✗.
-pub fn for_people(line: &str, is_terminal: bool) -> Cow<'_, str> {
+pub fn for_terminal(line: &str, is_terminal: bool) -> Cow<'_, str> {
     match is_terminal && MODERN_TERMINALS.iter().all(|name| std::env::var_os(name).is_none()) {
         true => line.replace('✓', "√").replace('✗', "×").into(),
         false => line.into(),
@@ -53,7 +53,7 @@ pub fn for_people(line: &str, is_terminal: bool) -> Cow<'_, str> {
 }
 
 /// PowerShell reads a pipe in the console's code page, so only ASCII is safe.
-pub fn for_programs(json: String) -> String {
+pub fn for_pipe(json: String) -> String {
     let escaped = |unit: u16| if unit < 0x80 { char::from(unit as u8).into() } else { format!("\\u{unit:04x}") };
     json.encode_utf16().map(escaped).collect()
 }
@@ -62,6 +62,6 @@ pub fn for_programs(json: String) -> String {
 mod tests {
     #[test]
     fn json_is_escaped_to_ascii() {
-        assert_eq!(super::for_programs("[\"Zoé ✓ 😀\"]".into()), r#"["Zo\u00e9 \u2713 \ud83d\ude00"]"#);
+        assert_eq!(super::for_pipe("[\"Zoé ✓ 😀\"]".into()), r#"["Zo\u00e9 \u2713 \ud83d\ude00"]"#);
     }
 }

@@ -12,7 +12,7 @@ use windows::Win32::UI::WindowsAndMessaging::SW_SHOWNORMAL;
 use windows::core::HSTRING;
 
 /// The shell may wait for the program that it starts, or for a person to choose one.
-const PATIENCE: Duration = Duration::from_secs(5);
+const TIMEOUT: Duration = Duration::from_secs(5);
 
 /// Hands a file or folder, by its absolute path, to the program that the desktop has for it.
 pub fn open_document(path: &Path) -> Result<()> {
@@ -27,7 +27,7 @@ pub fn open_address(url: &str) -> Result<()> {
 fn open(name: HSTRING) -> Result<()> {
     let (ended, ending) = mpsc::channel();
     thread::Builder::new().spawn(move || ended.send(execute(&name)))?;
-    ending.recv_timeout(PATIENCE).unwrap_or(Ok(()))
+    ending.recv_timeout(TIMEOUT).unwrap_or(Ok(()))
 }
 
 fn execute(name: &HSTRING) -> Result<()> {

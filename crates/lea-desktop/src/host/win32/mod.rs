@@ -5,7 +5,7 @@ mod console;
 mod document;
 mod process;
 
-pub use console::{flag_end_requests, flag_hangups, for_people, for_programs, was_double_clicked};
+pub use console::{flag_end_requests, flag_hangups, for_pipe, for_terminal, was_double_clicked};
 pub use document::{open_address, open_document};
 pub use process::Process;
 

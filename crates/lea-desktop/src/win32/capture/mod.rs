@@ -1,38 +1,38 @@
 //! Pictures of windows. Windows does not tell one program when another draws, so those in use are compared in turn.
 
 mod gdi;
-mod shot;
+mod window;
 
 pub use gdi::{bitmap_info, screen};
 
 use super::windows::content;
 use crate::{Window, WindowId, locked};
 use lea_core::{Image, Rect};
-use shot::Shot;
 use std::collections::HashMap;
 use std::sync::Mutex;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 use twox_hash::XxHash3_64;
+use window::WindowImage;
 
-const BETWEEN_LOOKS: Duration = Duration::from_millis(8);
+const POLL_INTERVAL: Duration = Duration::from_millis(8);
 /// The picture that showed a change serves the capture that follows at once.
-const FRESH: Duration = Duration::from_millis(25);
+const REUSE_TIME: Duration = Duration::from_millis(25);
 /// A window that nobody captures for this long after a change is no longer watched.
-const INTEREST: Duration = Duration::from_secs(5);
+const WATCH_EXPIRY: Duration = Duration::from_secs(5);
 
 /// The windows, and whether the session is usable.
 type Layout = (Vec<Window>, bool);
 
 #[derive(Default)]
-pub struct Camera {
+pub struct Capturer {
     watched: Mutex<HashMap<WindowId, Watched>>,
     layout: Mutex<Layout>,
 }
 
 #[derive(Default)]
 struct Watched {
-    shot: Shot,
+    latest: WindowImage,
     fingerprint: Option<u64>,
     /// When and where it was taken, if no caller has had it yet.
     unclaimed: Option<(Instant, Rect)>,
@@ -41,26 +41,26 @@ struct Watched {
 
 impl Watched {
     /// Says whether it differs from the last one.
-    fn retake(&mut self, id: WindowId, area: Rect) -> bool {
-        self.shot.retake(id.into(), area);
-        let fingerprint = self.shot.image.as_ref().map(|image| XxHash3_64::oneshot(image.bytes()));
+    fn refresh(&mut self, id: WindowId, area: Rect) -> bool {
+        self.latest.refresh(id.into(), area);
+        let fingerprint = self.latest.image.as_ref().map(|image| XxHash3_64::oneshot(image.bytes()));
         std::mem::replace(&mut self.fingerprint, fingerprint) != fingerprint
     }
 }
 
-impl Camera {
+impl Capturer {
     pub fn capture(&self, id: WindowId, area: Rect) -> Option<Image> {
         let mut all = locked(&self.watched);
         let watched = all.entry(id).or_default();
-        if !watched.unclaimed.take().is_some_and(|(time, taken)| taken == area && time.elapsed() < FRESH) {
-            watched.retake(id, area);
+        if !watched.unclaimed.take().is_some_and(|(time, taken)| taken == area && time.elapsed() < REUSE_TIME) {
+            watched.refresh(id, area);
         }
         watched.ignored_since = None;
-        watched.shot.image.clone()
+        watched.latest.image.clone()
     }
 
     pub fn was_obscured(&self, id: WindowId) -> bool {
-        locked(&self.watched).get(&id).is_some_and(|watched| watched.shot.is_obscured)
+        locked(&self.watched).get(&id).is_some_and(|watched| watched.latest.is_obscured)
     }
 
     pub fn wait_for_change(&self, timeout: Duration, layout: &dyn Fn() -> Layout) -> bool {
@@ -73,7 +73,7 @@ impl Camera {
                 return false;
             }
             // At most half of the time goes into looking.
-            sleep(BETWEEN_LOOKS.max(looked.elapsed()).min(timeout.saturating_sub(start.elapsed())));
+            sleep(POLL_INTERVAL.max(looked.elapsed()).min(timeout.saturating_sub(start.elapsed())));
         }
     }
 
@@ -82,11 +82,11 @@ impl Camera {
         let mut has_changed = std::mem::replace(&mut *locked(&self.layout), layout.clone()) != layout;
         for (id, watched) in all.iter_mut() {
             let area = content((*id).into());
-            has_changed |= watched.retake(*id, area);
+            has_changed |= watched.refresh(*id, area);
             watched.unclaimed = Some((Instant::now(), area));
         }
         all.retain(|_, watched| {
-            watched.fingerprint.is_some() && watched.ignored_since.is_none_or(|time| time.elapsed() < INTEREST)
+            watched.fingerprint.is_some() && watched.ignored_since.is_none_or(|time| time.elapsed() < WATCH_EXPIRY)
         });
         for watched in all.values_mut() {
             watched.unclaimed = watched.unclaimed.filter(|_| has_changed);

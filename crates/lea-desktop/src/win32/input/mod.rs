@@ -5,12 +5,12 @@ mod sender;
 mod typing;
 
 pub use pointer::pointer;
-pub use sender::{Sender, Signal, is_leas, last_input, now};
+pub use sender::{InjectedInput, Sender, is_sent_by_lea, last_input, now};
 pub use typing::{check_typable, press_if, type_text};
 
 use super::keyboard::{Layouts, MODIFIER_KEYS, PhysicalKey, is_down};
-use crate::timing::{PERSON_PATIENCE, Press, until};
-use crate::{GoOn, locked, refusal};
+use crate::timing::{PERSON_TIMEOUT, Press, until};
+use crate::{CancelCheck, errors, locked};
 use lea_core::{Error, Result};
 use std::os::windows::io::{FromRawHandle, OwnedHandle};
 use std::sync::{Arc, Mutex};
@@ -27,39 +27,39 @@ const NEUTRAL_KEY: PhysicalKey = PhysicalKey { code: VIRTUAL_KEY(0xe8), scan: 0 
 const VIEWER_PAUSE: Duration = Duration::from_millis(12);
 
 /// Léa's pointer and keyboard.
-pub struct Hands {
+pub struct Injector {
     sender: Sender,
     layouts: Layouts,
     last_press: Option<Press>,
-    pub go_on: Option<GoOn>,
+    pub go_on: Option<CancelCheck>,
 }
 
-impl Hands {
+impl Injector {
     pub fn new(sender: Sender) -> Self {
         Self { sender, layouts: Layouts::default(), last_press: None, go_on: None }
     }
 
     fn check_go_on(&self) -> Result<()> {
-        if self.go_on.as_ref().is_none_or(|go_on| go_on()) { Ok(()) } else { Err(refusal::input_held()) }
+        if self.go_on.as_ref().is_none_or(|go_on| go_on()) { Ok(()) } else { Err(errors::input_held()) }
     }
 
-    /// Nothing comes between the signals of one call, so a kill cannot part a press from its release.
-    fn send(&self, signals: &[Signal]) -> Result<()> {
+    /// Nothing comes between the inputs of one call, so a kill cannot part a press from its release.
+    fn send(&self, inputs: &[InjectedInput]) -> Result<()> {
         self.check_go_on()?;
-        self.sender.send(signals)
+        self.sender.send(inputs)
     }
 
     /// Each comes with whether it is a press. A viewer gets them one by one, and all of them once they have begun:
     /// nothing stays down, and no accent pending.
-    fn play(&self, moves: impl Iterator<Item = (Signal, bool)>, is_remote: bool) -> Result<()> {
+    fn send_keys(&self, moves: impl Iterator<Item = (InjectedInput, bool)>, is_remote: bool) -> Result<()> {
         if !is_remote {
-            return self.send(&moves.map(|(signal, _)| signal).collect::<Vec<_>>());
+            return self.send(&moves.map(|(input, _)| input).collect::<Vec<_>>());
         }
         self.check_go_on()?;
         let mut outcome = Ok(());
-        for (signal, is_press) in moves {
+        for (input, is_press) in moves {
             if outcome.is_ok() || !is_press {
-                outcome = outcome.and(self.sender.send(&[signal.by_place()]));
+                outcome = outcome.and(self.sender.send(&[input.by_scan_code()]));
                 std::thread::sleep(VIEWER_PAUSE);
             }
         }
@@ -69,19 +69,19 @@ impl Hands {
     /// Released keys are not pressed again: the person may let go meanwhile, and they would stay down for ever.
     fn free_keyboard(&self) -> Result<()> {
         let held = || MODIFIER_KEYS.into_iter().filter(|key| is_down(key.code));
-        if until(PERSON_PATIENCE, || self.check_go_on().map(|()| held().next().is_none()))? {
+        if until(PERSON_TIMEOUT, || self.check_go_on().map(|()| held().next().is_none()))? {
             return Ok(());
         }
         // Alt or Windows released with no key in between would open a menu.
-        let tap = [Signal::key(NEUTRAL_KEY, true), Signal::key(NEUTRAL_KEY, false)];
-        self.send(&tap.into_iter().chain(held().map(|key| Signal::key(key, false))).collect::<Vec<_>>())
+        let tap = [InjectedInput::key(NEUTRAL_KEY, true), InjectedInput::key(NEUTRAL_KEY, false)];
+        self.send(&tap.into_iter().chain(held().map(|key| InjectedInput::key(key, false))).collect::<Vec<_>>())
     }
 }
 
 /// One Léa at a time in a session. It is a named object that only exists, which the system ends with its owner.
 pub struct Lock {
     _name: OwnedHandle,
-    hands: Arc<Mutex<Hands>>,
+    injector: Arc<Mutex<Injector>>,
 }
 
 const NAME: windows::core::PCWSTR = w!(r"Local\lea-input");
@@ -95,16 +95,16 @@ impl Lock {
         opened.map_or_else(|error| error.code() == ERROR_ACCESS_DENIED.to_hresult(), |_| true)
     }
 
-    pub fn take(hands: &Arc<Mutex<Hands>>) -> Result<Self> {
+    pub fn take(injector: &Arc<Mutex<Injector>>) -> Result<Self> {
         // SAFETY: the name is a constant, and the new handle has no other owner.
         let made = unsafe {
             CreateMutexW(None, false, NAME).map(|handle| (GetLastError(), OwnedHandle::from_raw_handle(handle.0)))
         };
         match made {
-            Ok((ERROR_ALREADY_EXISTS, _)) => Err(refusal::busy()),
-            Ok((_, name)) => Ok(Self { _name: name, hands: Arc::clone(hands) }),
+            Ok((ERROR_ALREADY_EXISTS, _)) => Err(errors::busy()),
+            Ok((_, name)) => Ok(Self { _name: name, injector: Arc::clone(injector) }),
             // An administrator's Léa has it.
-            Err(error) if error.code() == ERROR_ACCESS_DENIED.to_hresult() => Err(refusal::busy()),
+            Err(error) if error.code() == ERROR_ACCESS_DENIED.to_hresult() => Err(errors::busy()),
             Err(error) => Err(Error::internal(error)),
         }
     }
@@ -112,6 +112,6 @@ impl Lock {
 
 impl Drop for Lock {
     fn drop(&mut self) {
-        locked(&self.hands).go_on = None;
+        locked(&self.injector).go_on = None;
     }
 }

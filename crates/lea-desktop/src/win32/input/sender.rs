@@ -19,19 +19,19 @@ const SIGNATURE: usize = 0x4c45_0000;
 const SAME_INPUT_MS: i32 = 40;
 
 #[derive(Clone, Copy)]
-pub enum Signal {
+pub enum InjectedInput {
     Keyboard(KEYBDINPUT),
     Mouse(MOUSEINPUT),
 }
 
-impl Signal {
+impl InjectedInput {
     pub fn key(key: PhysicalKey, is_press: bool) -> Self {
         let extended = if key.is_extended() { KEYEVENTF_EXTENDEDKEY } else { KEYBD_EVENT_FLAGS(0) };
         Self::keyboard(key.code, key.scan & 0xff, extended, is_press)
     }
 
     /// A viewer passes on the key's place, and not its meaning.
-    pub fn by_place(self) -> Self {
+    pub fn by_scan_code(self) -> Self {
         match self {
             Self::Keyboard(input) if input.wScan != 0 => {
                 Self::Keyboard(KEYBDINPUT { dwFlags: input.dwFlags | KEYEVENTF_SCANCODE, ..input })
@@ -75,16 +75,16 @@ impl Sender {
         self.tag
     }
 
-    pub fn send(&self, signals: &[Signal]) -> Result<()> {
-        let tagged = |signal: &Signal| match *signal {
-            Signal::Keyboard(key) => {
+    pub fn send(&self, inputs: &[InjectedInput]) -> Result<()> {
+        let tagged = |input: &InjectedInput| match *input {
+            InjectedInput::Keyboard(key) => {
                 INPUT { r#type: INPUT_KEYBOARD, Anonymous: INPUT_0 { ki: KEYBDINPUT { dwExtraInfo: self.tag, ..key } } }
             }
-            Signal::Mouse(mouse) => {
+            InjectedInput::Mouse(mouse) => {
                 INPUT { r#type: INPUT_MOUSE, Anonymous: INPUT_0 { mi: MOUSEINPUT { dwExtraInfo: self.tag, ..mouse } } }
             }
         };
-        let inputs: Vec<INPUT> = signals.iter().map(tagged).collect();
+        let inputs: Vec<INPUT> = inputs.iter().map(tagged).collect();
         // SAFETY: each union holds the member that its type names.
         let sent = unsafe { SendInput(&inputs, size_of::<INPUT>() as i32) };
         *locked(&self.last_sent) = Some(now());
@@ -92,8 +92,8 @@ impl Sender {
     }
 
     /// An input that does nothing.
-    pub fn nudge(&self) -> Result<()> {
-        self.send(&[Signal::mouse(MOUSE_EVENT_FLAGS(0), 0)])
+    pub fn send_no_op(&self) -> Result<()> {
+        self.send(&[InjectedInput::mouse(MOUSE_EVENT_FLAGS(0), 0)])
     }
 
     /// The system counts Léa's input too.
@@ -107,7 +107,7 @@ impl Sender {
 }
 
 /// Whether an input with this tag was sent by some Léa.
-pub fn is_leas(tag: usize) -> bool {
+pub fn is_sent_by_lea(tag: usize) -> bool {
     tag & !0xffff == SIGNATURE
 }
 

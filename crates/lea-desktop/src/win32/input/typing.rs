@@ -1,9 +1,9 @@
 //! Text and shortcuts: as Unicode, or for a viewer as the paced keys of its layout.
 
-use super::{Hands, Signal};
+use super::{InjectedInput, Injector};
 use crate::win32::keyboard::{Stroke, is_caps_lock_on};
 use crate::win32::windows::Handle;
-use crate::{locked, refusal};
+use crate::{errors, locked};
 use lea_core::{Chord, Code, Error, Key, Result, msg};
 use std::sync::Mutex;
 use std::thread::sleep;
@@ -14,12 +14,12 @@ const LEAST_PACE: Duration = Duration::from_millis(5);
 
 pub fn check_typable(text: &str) -> Result<()> {
     let control = text.chars().find(|sign| sign.is_control() && !['\t', '\n', '\r'].contains(sign));
-    control.map_or(Ok(()), |sign| Err(refusal::control_character(sign)))
+    control.map_or(Ok(()), |sign| Err(errors::control_character(sign)))
 }
 
-/// `hands` is free while `go_on` runs, which may use the desktop.
+/// `injector` is free while `go_on` runs, which may use the desktop.
 pub fn type_text(
-    hands: &Mutex<Hands>,
+    injector: &Mutex<Injector>,
     text: &str,
     pace: Duration,
     is_remote: bool,
@@ -33,29 +33,34 @@ pub fn type_text(
             Some(_) => sleep(pace.max(LEAST_PACE)),
             None => {}
         }
-        if !may_strike(hands, go_on)? {
+        if !may_send(injector, go_on)? {
             return Ok(index);
         }
-        locked(hands).type_character(character, is_remote)?;
+        locked(injector).type_character(character, is_remote)?;
     }
     Ok(text.chars().count())
 }
 
-pub fn press_if(hands: &Mutex<Hands>, chord: Chord, is_remote: bool, go_on: &mut dyn FnMut() -> bool) -> Result<bool> {
-    if may_strike(hands, go_on)? { locked(hands).press(chord, is_remote).map(|()| true) } else { Ok(false) }
+pub fn press_if(
+    injector: &Mutex<Injector>,
+    chord: Chord,
+    is_remote: bool,
+    go_on: &mut dyn FnMut() -> bool,
+) -> Result<bool> {
+    if may_send(injector, go_on)? { locked(injector).press(chord, is_remote).map(|()| true) } else { Ok(false) }
 }
 
 /// Getting ready can take a while, so `go_on` has the last word. It may also explain a refusal: the stop key.
-fn may_strike(hands: &Mutex<Hands>, go_on: &mut dyn FnMut() -> bool) -> Result<bool> {
-    let ready = locked(hands).free_keyboard();
+fn may_send(injector: &Mutex<Injector>, go_on: &mut dyn FnMut() -> bool) -> Result<bool> {
+    let ready = locked(injector).free_keyboard();
     if go_on() { ready.map(|()| true) } else { Ok(false) }
 }
 
-impl Hands {
+impl Injector {
     pub fn press(&mut self, chord: Chord, is_remote: bool) -> Result<()> {
         let stroke = self.layouts.of(Handle::foreground()).plan_chord(chord).ok_or_else(|| no_key_for(chord))?;
         self.free_keyboard()?;
-        self.strike(&[stroke], is_remote)
+        self.send_strokes(&[stroke], is_remote)
     }
 
     fn type_character(&mut self, character: char, is_remote: bool) -> Result<()> {
@@ -71,19 +76,19 @@ impl Hands {
             return self.send(
                 &units
                     .iter()
-                    .flat_map(|unit| [true, false].map(|is_press| Signal::unit(*unit, is_press)))
+                    .flat_map(|unit| [true, false].map(|is_press| InjectedInput::unit(*unit, is_press)))
                     .collect::<Vec<_>>(),
             );
         };
-        self.strike(&strokes, true)
+        self.send_strokes(&strokes, true)
     }
 
-    fn strike(&self, strokes: &[Stroke], is_remote: bool) -> Result<()> {
+    fn send_strokes(&self, strokes: &[Stroke], is_remote: bool) -> Result<()> {
         let moves = strokes.iter().flat_map(|Stroke { held, key }| {
             let presses = held.iter().chain([key]).map(|key| (*key, true));
             presses.chain([key].into_iter().chain(held.iter().rev()).map(|key| (*key, false)))
         });
-        self.play(moves.map(|(key, is_press)| (Signal::key(key, is_press), is_press)), is_remote)
+        self.send_keys(moves.map(|(key, is_press)| (InjectedInput::key(key, is_press), is_press)), is_remote)
     }
 }
 

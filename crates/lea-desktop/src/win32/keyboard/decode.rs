@@ -1,6 +1,6 @@
 //! What a key press means to the application that receives it.
 
-use super::layout::{Layout, Level, Sign};
+use super::layout::{KeyOutput, Layout, Level};
 use super::{FUNCTION_KEYS, MODIFIER_KEYS, NAMED, is_caps_lock_on, is_down};
 use crate::Event;
 use lea_core::{Chord, Key, Modifiers};
@@ -49,13 +49,13 @@ impl Decoder {
             layout.sign(code, Level { shift, alt_gr, caps_lock: held.caps_lock }).filter(|_| gives_text),
             self.accent,
         ) {
-            (Some(Sign::Dead(accent)), None) => {
+            (Some(KeyOutput::Dead(accent)), None) => {
                 self.accent = Some(accent);
                 vec![Event::Started]
             }
-            (Some(Sign::Plain(sign)), None) => vec![Event::Typed(sign.into())],
+            (Some(KeyOutput::Plain(sign)), None) => vec![Event::Typed(sign.into())],
             // Windows types both when the accent does not fit.
-            (Some(Sign::Plain(sign) | Sign::Dead(sign)), Some(accent)) => {
+            (Some(KeyOutput::Plain(sign) | KeyOutput::Dead(sign)), Some(accent)) => {
                 self.accent = None;
                 vec![Event::Typed(layout.accented(accent, sign).map_or(format!("{accent}{sign}"), String::from))]
             }
@@ -96,7 +96,7 @@ pub fn chord_of(layout: &Layout, code: VIRTUAL_KEY, modifiers: Modifiers) -> Opt
         return Some(Chord { modifiers, key: Key::Character(digit) });
     }
     let shifted = layout.sign(code, Level { shift: true, ..Level::default() });
-    let shift = modifiers.shift && !matches!(shifted, Some(Sign::Plain('0'..='9')));
+    let shift = modifiers.shift && !matches!(shifted, Some(KeyOutput::Plain('0'..='9')));
     shortcut(layout, code, Modifiers { shift, ..modifiers })
 }
 
@@ -109,7 +109,7 @@ fn shortcut(layout: &Layout, code: VIRTUAL_KEY, modifiers: Modifiers) -> Option<
             (Some((named, _)), _) => *named,
             (None, sign @ ('0'..='9' | 'A'..='Z')) => Key::Character(sign.to_ascii_lowercase()),
             (None, _) => {
-                let (Sign::Plain(sign) | Sign::Dead(sign)) = layout.sign(code, Level::default())?;
+                let (KeyOutput::Plain(sign) | KeyOutput::Dead(sign)) = layout.sign(code, Level::default())?;
                 Key::Character(sign)
             }
         },

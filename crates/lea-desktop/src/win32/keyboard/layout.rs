@@ -38,7 +38,7 @@ pub struct Level {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Sign {
+pub enum KeyOutput {
     Plain(char),
     Dead(char),
 }
@@ -47,7 +47,7 @@ pub enum Sign {
 pub struct Layout {
     pub language: u16,
     /// Those with the fewest modifiers first.
-    pub(super) signs: Vec<(PhysicalKey, Level, Sign)>,
+    pub(super) signs: Vec<(PhysicalKey, Level, KeyOutput)>,
     pub(super) scans: HashMap<u16, u16>,
 }
 
@@ -78,7 +78,8 @@ impl Layouts {
         }
         // An accent that is pending would be put on every answer.
         let is_clear = || {
-            translate(handle, PhysicalKey { code: VK_SPACE, scan: 0x39 }, Level::default()) == Some(Sign::Plain(' '))
+            translate(handle, PhysicalKey { code: VK_SPACE, scan: 0x39 }, Level::default())
+                == Some(KeyOutput::Plain(' '))
         };
         let (was_clear, layout) = (is_clear(), Arc::new(Layout::read(handle)));
         if was_clear && is_clear() {
@@ -101,7 +102,7 @@ impl Layout {
         Self { language: handle.0 as usize as u16, signs: levels.flat_map(at).collect(), scans }
     }
 
-    pub(super) fn sign(&self, code: VIRTUAL_KEY, level: Level) -> Option<Sign> {
+    pub(super) fn sign(&self, code: VIRTUAL_KEY, level: Level) -> Option<KeyOutput> {
         self.signs.iter().find(|(key, own, _)| key.code == code && *own == level).map(|(.., sign)| *sign)
     }
 
@@ -109,7 +110,7 @@ impl Layout {
     pub(super) fn accented(&self, accent: char, next: char) -> Option<char> {
         let is_eastern = |letter: char| ('\u{100}'..='\u{24f}').contains(&letter) && !"œŒŸ".contains(letter);
         let has_eastern =
-            || self.signs.iter().any(|(.., sign)| matches!(sign, Sign::Plain(letter) if is_eastern(*letter)));
+            || self.signs.iter().any(|(.., sign)| matches!(sign, KeyOutput::Plain(letter) if is_eastern(*letter)));
         let mark = match (accent, next) {
             (_, ' ') => return Some(accent),
             ('\'', 'c' | 'C') => '\u{327}',
@@ -119,7 +120,7 @@ impl Layout {
     }
 }
 
-fn translate(handle: HKL, key: PhysicalKey, level: Level) -> Option<Sign> {
+fn translate(handle: HKL, key: PhysicalKey, level: Level) -> Option<KeyOutput> {
     let (mut state, mut units) = ([0; 256], [0; 8]);
     for (code, is_down) in [(VK_SHIFT, level.shift), (VK_CONTROL, level.alt_gr), (VK_MENU, level.alt_gr)] {
         state[usize::from(code.0)] = u8::from(is_down) << 7;
@@ -130,8 +131,8 @@ fn translate(handle: HKL, key: PhysicalKey, level: Level) -> Option<Sign> {
         unsafe { ToUnicodeEx(key.code.0.into(), key.scan.into(), &state, &mut units, KEEP_STATE, Some(handle)) };
     let character = char::from_u32(units[0].into()).filter(|character| !character.is_control())?;
     match count {
-        ..=-1 => Some(Sign::Dead(character)),
-        1 => Some(Sign::Plain(character)),
+        ..=-1 => Some(KeyOutput::Dead(character)),
+        1 => Some(KeyOutput::Plain(character)),
         _ => None,
     }
 }

@@ -1,6 +1,6 @@
 //! Which keys of a layout give a character or a shortcut.
 
-use super::layout::{Layout, Level, Sign};
+use super::layout::{KeyOutput, Layout, Level};
 use super::{ALT_GR, FUNCTION_KEYS, NAMED, PhysicalKey, SHIFT, modifier_keys};
 use lea_core::{Chord, Key, Modifiers};
 use windows::Win32::UI::Input::KeyboardAndMouse::{VIRTUAL_KEY, VK_DIVIDE, VK_F1, VK_NUMPAD0};
@@ -14,17 +14,17 @@ pub struct Stroke {
 impl Layout {
     /// One stroke, or a dead key and another.
     pub fn plan_character(&self, character: char, caps_lock: bool) -> Option<Vec<Stroke>> {
-        let stroke = |(key, level, _): &(PhysicalKey, Level, Sign)| {
+        let stroke = |(key, level, _): &(PhysicalKey, Level, KeyOutput)| {
             let held = [(level.alt_gr, ALT_GR), (level.shift, SHIFT)].into_iter().filter(|(is_held, _)| *is_held);
             Stroke { held: held.map(|(_, key)| key).collect(), key: *key }
         };
-        if let Some(own) = self.usable(caps_lock).find(|(.., sign)| *sign == Sign::Plain(character)) {
+        if let Some(own) = self.usable(caps_lock).find(|(.., sign)| *sign == KeyOutput::Plain(character)) {
             return Some(vec![stroke(own)]);
         }
         self.usable(caps_lock).find_map(|dead| {
-            let Sign::Dead(accent) = dead.2 else { return None };
+            let KeyOutput::Dead(accent) = dead.2 else { return None };
             let completes =
-                |sign: Sign| matches!(sign, Sign::Plain(next) if self.accented(accent, next) == Some(character));
+                |sign: KeyOutput| matches!(sign, KeyOutput::Plain(next) if self.accented(accent, next) == Some(character));
             Some(vec![stroke(dead), stroke(self.usable(caps_lock).find(|(.., sign)| completes(*sign))?)])
         })
     }
@@ -38,8 +38,8 @@ impl Layout {
             // Shortcuts go by these codes in every layout, be it AZERTY or Cyrillic.
             Key::Character(sign) if sign.is_ascii_alphanumeric() => by_code(sign.to_ascii_uppercase() as u16)?,
             Key::Character(sign) => {
-                let gives = |(_, level, own): &&(_, Level, Sign)| {
-                    !level.alt_gr && [Sign::Plain(sign), Sign::Dead(sign)].contains(own)
+                let gives = |(_, level, own): &&(_, Level, KeyOutput)| {
+                    !level.alt_gr && [KeyOutput::Plain(sign), KeyOutput::Dead(sign)].contains(own)
                 };
                 self.usable(false).find(gives).map(|(key, level, _)| (*key, level.shift))?
             }
@@ -49,7 +49,7 @@ impl Layout {
     }
 
     /// The keypad depends on Num Lock at the far end.
-    fn usable(&self, caps_lock: bool) -> impl Iterator<Item = &(PhysicalKey, Level, Sign)> {
+    fn usable(&self, caps_lock: bool) -> impl Iterator<Item = &(PhysicalKey, Level, KeyOutput)> {
         self.signs.iter().filter(move |(key, level, _)| {
             level.caps_lock == caps_lock && key.scan != 0 && !(VK_NUMPAD0.0..=VK_DIVIDE.0).contains(&key.code.0)
         })

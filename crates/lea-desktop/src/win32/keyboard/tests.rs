@@ -1,6 +1,6 @@
 //! Planning and decoding, on a part of the French layout as Windows defines it.
 
-use super::layout::{Layout, Level, Sign};
+use super::layout::{KeyOutput, Layout, Level};
 use super::*;
 use crate::Event;
 use lea_core::Chord;
@@ -30,7 +30,7 @@ fn french() -> Layout {
             let sign = signs
                 .chars()
                 .nth(column)
-                .map(|sign| if "^¨~".contains(sign) { Sign::Dead(sign) } else { Sign::Plain(sign) });
+                .map(|sign| if "^¨~".contains(sign) { KeyOutput::Dead(sign) } else { KeyOutput::Plain(sign) });
             layout
                 .signs
                 .extend(sign.map(|sign| (key(VIRTUAL_KEY(code.into()), layout.scans[&code.into()]), level, sign)));
@@ -39,7 +39,7 @@ fn french() -> Layout {
     layout
 }
 
-fn hear(decoder: &mut Decoder, layout: &Layout, stroke: &Stroke, caps_lock: bool) -> Vec<Event> {
+fn interpret(decoder: &mut Decoder, layout: &Layout, stroke: &Stroke, caps_lock: bool) -> Vec<Event> {
     let [ctrl, alt, shift, logo, right_alt] = [CTRL, ALT, SHIFT, LOGO, ALT_GR].map(|key| stroke.held.contains(&key));
     let modifiers = Modifiers { ctrl: ctrl || right_alt, alt: alt || right_alt, shift, logo };
     decoder.press(layout, stroke.key.code, Held { modifiers, right_alt, caps_lock })
@@ -57,7 +57,7 @@ fn what_is_planned_is_heard_as_the_same_text_with_or_without_caps_lock() {
         let (wanted, caps_lock) = ((0..8).map(|_| *random.choice(&signs).unwrap()).collect::<String>(), random.bool());
         let (strokes, mut decoder) =
             (wanted.chars().flat_map(|sign| layout.plan_character(sign, caps_lock).unwrap()), Decoder::default());
-        assert_eq!(text(strokes.flat_map(|stroke| hear(&mut decoder, &layout, &stroke, caps_lock))), wanted);
+        assert_eq!(text(strokes.flat_map(|stroke| interpret(&mut decoder, &layout, &stroke, caps_lock))), wanted);
     }
     assert_eq!(
         layout.plan_character('ê', false).unwrap().iter().map(|stroke| stroke.key.code.0).collect::<Vec<_>>(),
@@ -82,19 +82,19 @@ fn a_shortcut_is_heard_as_it_was_planned() {
     ] {
         let chord: Chord = name.parse().unwrap();
         assert_eq!(
-            hear(&mut Decoder::default(), &layout, &layout.plan_chord(chord).unwrap(), true),
+            interpret(&mut Decoder::default(), &layout, &layout.plan_chord(chord).unwrap(), true),
             [Event::Key(chord)]
         );
     }
     let pause = Stroke { held: vec![CTRL], key: key(VK_CANCEL, 0xe046) };
-    assert_eq!(hear(&mut Decoder::default(), &layout, &pause, false), [Event::Key("Ctrl+Pause".parse().unwrap())]);
+    assert_eq!(interpret(&mut Decoder::default(), &layout, &pause, false), [Event::Key("Ctrl+Pause".parse().unwrap())]);
 }
 
 #[test]
 fn an_accent_that_does_not_fit_a_keypad_code_and_sent_text_are_heard_as_windows_types_them() {
     let (layout, mut decoder) = (french(), Decoder::default());
     let mut tap = |held: &[PhysicalKey], code: u16| {
-        hear(&mut decoder, &layout, &Stroke { held: held.into(), key: key(VIRTUAL_KEY(code), 1) }, false)
+        interpret(&mut decoder, &layout, &Stroke { held: held.into(), key: key(VIRTUAL_KEY(code), 1) }, false)
     };
     assert_eq!(text([0xdd, 0x59, 0xdd, 0xdd].into_iter().flat_map(|code| tap(&[], code))), "^y^^");
     assert_eq!(text([1, 4, 4].into_iter().flat_map(|digit| tap(&[ALT], VK_NUMPAD0.0 + digit))), "");

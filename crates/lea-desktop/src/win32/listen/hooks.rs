@@ -26,7 +26,7 @@ const VIEWER_MS: i32 = 1000;
 /// The system's clock moves in steps of 16 ms.
 const SAME_INPUT_MS: i32 = 50;
 
-pub struct Report {
+pub struct HookEvent {
     pub raw: Raw,
     pub time: Instant,
     pub held: Held,
@@ -42,14 +42,14 @@ pub enum Raw {
 }
 
 thread_local! {
-    static QUEUE: RefCell<Option<Sender<Report>>> = const { RefCell::new(None) };
+    static QUEUE: RefCell<Option<Sender<HookEvent>>> = const { RefCell::new(None) };
     /// The modifiers that were heard to go down in such a viewer, which the system then knows nothing of.
     static PRESSED: Cell<Option<[bool; MODIFIER_KEYS.len()]>> = const { Cell::new(None) };
     static LAST_HEARD: Cell<u32> = const { Cell::new(0) };
 }
 
 /// Returns when it is stopped, or when the hooks cannot be put back. Either closes `queue`.
-pub fn serve(queue: Sender<Report>, ready: &Sender<Result<()>>, is_stopped: &AtomicBool) {
+pub fn serve(queue: Sender<HookEvent>, ready: &Sender<Result<()>>, is_stopped: &AtomicBool) {
     QUEUE.set(Some(queue));
     // SAFETY: the handle stands for this thread.
     let _ = unsafe { SetThreadPriority(GetCurrentThread(), THREAD_PRIORITY_HIGHEST) };
@@ -135,7 +135,7 @@ fn report(raw: Raw, window: Option<Handle>) {
         PRESSED.set(Some(pressed));
     }
     QUEUE.with_borrow(|queue| {
-        queue.as_ref().map(|queue| queue.send(Report { raw, time: Instant::now(), held, window }).is_ok())
+        queue.as_ref().map(|queue| queue.send(HookEvent { raw, time: Instant::now(), held, window }).is_ok())
     });
 }
 
@@ -165,7 +165,7 @@ extern "system" fn on_mouse(code: i32, message: WPARAM, details: LPARAM) -> LRES
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::win32::input::{Hands, Sender as Input};
+    use crate::win32::input::{Injector, Sender as Input};
     use std::time::Duration;
 
     #[test]
@@ -175,7 +175,7 @@ mod tests {
         let mut hooks = Hooks::install().unwrap();
         let hear_a_move = |hooks: &mut Hooks, x: i32| {
             std::thread::sleep(Duration::from_millis(120));
-            let person = std::thread::spawn(move || Hands::new(Input::new()).move_pointer(Point::new(x, 40)));
+            let person = std::thread::spawn(move || Injector::new(Input::new()).move_pointer(Point::new(x, 40)));
             while !person.is_finished() {
                 hooks.round().unwrap();
             }

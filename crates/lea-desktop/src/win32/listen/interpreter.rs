@@ -1,6 +1,6 @@
 //! From the hooks' reports to what the person did.
 
-use super::hooks::{Raw, Report};
+use super::hooks::{HookEvent, Raw};
 use crate::win32::keyboard::{Decoder, Held, Layouts};
 use crate::win32::windows::{Handle, is_in_content};
 use crate::{Event, UserEvent};
@@ -13,7 +13,7 @@ use windows::Win32::UI::WindowsAndMessaging::{
 };
 
 /// A virtual machine or a remote client may report Léa's last few moves back as the mouse's own.
-const ECHOES: usize = 16;
+const ECHOED_MOVES: usize = 16;
 /// The scan code of the Ctrl that Windows adds to AltGr, without the sender's tag.
 const ADDED_CTRL: u32 = 0x21d;
 
@@ -33,7 +33,7 @@ impl Interpreter {
         Self { own_tag, layouts: Layouts::installed(), decoder, own_moves, pointer, wheel }
     }
 
-    pub fn hear(&mut self, Report { raw, time, held, mut window }: Report) -> Vec<UserEvent> {
+    pub fn interpret(&mut self, HookEvent { raw, time, held, mut window }: HookEvent) -> Vec<UserEvent> {
         let events = match raw {
             Raw::Gap => vec![Event::Missed],
             Raw::Key(key, _) if key.dwExtraInfo == self.own_tag || key.scanCode == ADDED_CTRL => Vec::new(),
@@ -59,7 +59,7 @@ impl Interpreter {
     fn mouse(&mut self, kind: u32, mouse: &MSLLHOOKSTRUCT, at: Point, held: Held) -> Option<Event> {
         let has_moved = self.pointer.replace(at) != Some(at);
         if mouse.dwExtraInfo == self.own_tag {
-            self.own_moves.truncate(ECHOES);
+            self.own_moves.truncate(ECHOED_MOVES);
             self.own_moves.push_front(at);
             return None;
         }

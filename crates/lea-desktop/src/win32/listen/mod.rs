@@ -27,7 +27,8 @@ pub fn start(own_tag: usize) -> Result<Listener> {
     spawn("hooks", move || hooks::serve(queue, &ready, &is_stopped))?;
     installed.recv().map_err(Error::internal)?.map_err(|error| refused(&error))?;
     spawn("listen", move || {
-        let _ = reports.iter().flat_map(|report| interpreter.hear(report)).try_for_each(|heard| to_caller.send(heard));
+        let _ =
+            reports.iter().flat_map(|report| interpreter.interpret(report)).try_for_each(|heard| to_caller.send(heard));
     })?;
     Ok(Listener::new(events, stop))
 }

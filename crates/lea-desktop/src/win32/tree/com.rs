@@ -1,6 +1,6 @@
 //! COM has no timeout, so its calls run on a thread that can be left behind.
 
-use super::line::Line;
+use super::send_message::Messenger;
 use crate::Request;
 use std::sync::{Once, mpsc};
 use std::thread;
@@ -10,17 +10,17 @@ use windows::Win32::System::Ole::{SafeArrayGetElement, SafeArrayGetLBound, SafeA
 use windows::Win32::System::Variant::{VARIANT, VT_ARRAY, VT_BOOL, VT_BSTR, VT_I4, VT_R8};
 
 /// A program may not answer a request until the dialog that it opened has closed.
-const REQUEST_PATIENCE: Duration = Duration::from_millis(300);
+const REQUEST_TIMEOUT: Duration = Duration::from_millis(300);
 
-/// `None` if the line's time ran out first.
-pub fn run<T: Send + 'static>(line: Line, job: impl FnOnce(Line) -> T + Send + 'static) -> Option<T> {
-    start(move || job(line))?.recv_timeout(line.left()).ok()
+/// `None` if the deadline passed first.
+pub fn run<T: Send + 'static>(messenger: Messenger, job: impl FnOnce(Messenger) -> T + Send + 'static) -> Option<T> {
+    start(move || job(messenger))?.recv_timeout(messenger.left()).ok()
 }
 
 pub fn request(
-    line: Line,
+    messenger: Messenger,
     request: Request,
-    job: impl FnOnce(Line, Request) -> Option<()> + Send + 'static,
+    job: impl FnOnce(Messenger, Request) -> Option<()> + Send + 'static,
 ) -> Option<()> {
     // The thread may outlive the caller's text.
     let (text, rebuild): (&str, fn(&str) -> Request) = match request {
@@ -33,7 +33,7 @@ pub fn request(
         Request::Open(false) => ("", |_| Request::Open(false)),
     };
     let text = text.to_owned();
-    start(move || job(line, rebuild(&text)))?.recv_timeout(line.left().min(REQUEST_PATIENCE)).ok()?
+    start(move || job(messenger, rebuild(&text)))?.recv_timeout(messenger.left().min(REQUEST_TIMEOUT)).ok()?
 }
 
 fn start<T: Send + 'static>(job: impl FnOnce() -> T + Send + 'static) -> Option<mpsc::Receiver<T>> {
@@ -53,7 +53,7 @@ fn start<T: Send + 'static>(job: impl FnOnce() -> T + Send + 'static) -> Option<
 }
 
 /// The `windows` crate's own conversions coerce, and would make a value of "not supported".
-pub trait Strict {
+pub trait StrictVariant {
     fn flag(&self) -> Option<bool>;
     fn integer(&self) -> Option<i32>;
     fn real(&self) -> Option<f64>;
@@ -61,7 +61,7 @@ pub trait Strict {
     fn integers(&self) -> Option<Vec<i32>>;
 }
 
-impl Strict for VARIANT {
+impl StrictVariant for VARIANT {
     fn flag(&self) -> Option<bool> {
         // SAFETY: the tag names this member.
         (self.vt() == VT_BOOL).then(|| unsafe { self.Anonymous.Anonymous.Anonymous.boolVal }.as_bool())

@@ -1,8 +1,8 @@
 //! A window's classic menu bar, read and chosen from without opening it.
 
 use super::address::{Address, Source};
-use super::line::Line;
 use super::names;
+use super::send_message::Messenger;
 use crate::win32::windows::{Handle, rect};
 use crate::{Abilities, Element};
 use lea_core::{Rect, Role, States};
@@ -50,14 +50,14 @@ pub fn node(address: &Address) -> Option<Element> {
     })
 }
 
-pub fn items(line: Line, address: &Address) -> Option<Vec<Element>> {
+pub fn items(messenger: Messenger, address: &Address) -> Option<Vec<Element>> {
     let (item, window) = (find(address)?, address.window);
     let submenu = item.submenu?;
     // Programs fill, tick and grey a menu when they hear that it is about to open.
     if address.path.len() == 1 {
-        line.ask(window, WM_INITMENU, item.menu.0 as isize, 0)?;
+        messenger.ask(window, WM_INITMENU, item.menu.0 as isize, 0)?;
     }
-    line.ask(window, WM_INITMENUPOPUP, submenu.0 as isize, item.position as isize)?;
+    messenger.ask(window, WM_INITMENUPOPUP, submenu.0 as isize, item.position as isize)?;
     Some(list(address, find(address)?.submenu?))
 }
 

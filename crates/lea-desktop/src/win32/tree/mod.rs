@@ -4,10 +4,10 @@
 mod address;
 mod classic;
 mod com;
-mod line;
 mod menu;
 mod msaa;
 mod names;
+mod send_message;
 mod uia;
 
 pub use classic::is_classic;
@@ -17,27 +17,27 @@ use crate::accessibility::DEADLINE;
 use crate::{Element, NodeId, Request, Tree, Window, WindowRole, locked};
 use address::{Address, Source};
 use lea_core::Rect;
-use line::Line;
+use send_message::Messenger;
 use std::collections::HashMap;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 /// How long a program that did not answer is left alone.
-const RESPITE: Duration = Duration::from_secs(5);
+const BACKOFF: Duration = Duration::from_secs(5);
 
 #[derive(Default)]
 pub struct Trees {
     /// The processes that read no message.
-    frozen: Respites,
+    frozen: Backoff,
     /// Those that do, but whose tree did not come in time.
-    slow: Respites,
+    slow: Backoff,
 }
 
 #[derive(Default)]
-struct Respites(Mutex<HashMap<u32, Instant>>);
+struct Backoff(Mutex<HashMap<u32, Instant>>);
 
 pub fn has_automation() -> bool {
-    com::run(Line::new(), |line| uia::Client::new(line).map(drop)).flatten().is_some()
+    com::run(Messenger::new(), |messenger| uia::Client::new(messenger).map(drop)).flatten().is_some()
 }
 
 impl Trees {
@@ -47,53 +47,57 @@ impl Trees {
         if window.role == WindowRole::Popup && ["#32768", "ComboLBox"].contains(&top.class().as_str()) {
             return None;
         }
-        let line = self.call(top)?;
+        let messenger = self.call(top)?;
         let titles = menu::titles(top, view);
-        let full = self.through_com(line.shortened(), top, view, !titles.is_empty());
-        let mut tree = full.unwrap_or_else(|| Tree { is_partial: true, ..by_windows(line, top, view, false) });
+        let full = self.through_com(messenger.shortened(), top, view, !titles.is_empty());
+        let mut tree = full.unwrap_or_else(|| Tree { is_partial: true, ..by_windows(messenger, top, view, false) });
         tree.nodes.splice(..0, titles);
         tree.is_modal |= top.owner().is_some_and(Handle::is_disabled);
-        (!tree.nodes.is_empty() && !line.is_late()).then_some(tree)
+        (!tree.nodes.is_empty() && !messenger.is_late()).then_some(tree)
     }
 
     pub fn node(&self, id: &NodeId) -> Option<Element> {
-        self.reach(id).map(|(.., node)| node)
+        self.resolve(id).map(|(.., node)| node)
     }
 
     pub fn items(&self, id: &NodeId) -> Option<Vec<Element>> {
-        let (line, address, _) = self.reach(id)?;
+        let (messenger, address, _) = self.resolve(id)?;
         match address.source {
-            Source::Classic => classic::items(line, &address),
-            Source::Menu => menu::items(line, &address),
-            Source::Msaa => com::run(line, move |line| msaa::items(line.shortened(), &address))?,
-            Source::Uia => com::run(line, move |line| uia::items(line.shortened(), &address))?,
+            Source::Classic => classic::items(messenger, &address),
+            Source::Menu => menu::items(messenger, &address),
+            Source::Msaa => com::run(messenger, move |messenger| msaa::items(messenger.shortened(), &address))?,
+            Source::Uia => com::run(messenger, move |messenger| uia::items(messenger.shortened(), &address))?,
         }
     }
 
     pub fn request(&self, id: &NodeId, request: Request) -> Option<()> {
-        let (line, address, node) = self.reach(id)?;
+        let (messenger, address, node) = self.resolve(id)?;
         // Messages would get past a modal dialog, which a person cannot.
-        if node.states.disabled || node.states.read_only || address.window.lineage().any(Handle::is_disabled) {
+        if node.states.disabled || node.states.read_only || address.window.ancestors().any(Handle::is_disabled) {
             return None;
         }
         match address.source {
-            Source::Classic => classic::carry_out(line, &address, request),
+            Source::Classic => classic::perform(messenger, &address, request),
             Source::Menu => (request == Request::Press).then(|| menu::press(&address))?,
-            Source::Msaa => com::request(line, request, move |line, request| msaa::carry_out(line, &address, request)),
-            Source::Uia => com::request(line, request, move |line, request| uia::carry_out(line, &address, request)),
+            Source::Msaa => {
+                com::request(messenger, request, move |messenger, request| msaa::perform(messenger, &address, request))
+            }
+            Source::Uia => {
+                com::request(messenger, request, move |messenger, request| uia::perform(messenger, &address, request))
+            }
         }
     }
 
     /// `None` if it does not come whole in time.
-    fn through_com(&self, line: Line, top: Handle, view: Rect, has_menu: bool) -> Option<Tree> {
+    fn through_com(&self, messenger: Messenger, top: Handle, view: Rect, has_menu: bool) -> Option<Tree> {
         if self.slow.holds(top) {
             return None;
         }
-        let read = move |line: Line| {
-            let found = uia::tree(line, top, view, has_menu).filter(|tree| !tree.nodes.is_empty());
-            found.unwrap_or_else(|| by_windows(line, top, view, true))
+        let read = move |messenger: Messenger| {
+            let found = uia::tree(messenger, top, view, has_menu).filter(|tree| !tree.nodes.is_empty());
+            found.unwrap_or_else(|| by_windows(messenger, top, view, true))
         };
-        let tree = com::run(line, read).filter(|_| !line.is_late());
+        let tree = com::run(messenger, read).filter(|_| !messenger.is_late());
         if tree.is_none() {
             self.slow.start(top);
         }
@@ -101,52 +105,52 @@ impl Trees {
     }
 
     /// The node as it is now, unless another has taken its place.
-    fn reach(&self, id: &NodeId) -> Option<(Line, Address, Element)> {
+    fn resolve(&self, id: &NodeId) -> Option<(Messenger, Address, Element)> {
         let address = Address::of(id)?;
-        let (line, own) = (self.call(address.window)?, address.clone());
+        let (messenger, own) = (self.call(address.window)?, address.clone());
         let node = match address.source {
-            Source::Classic => classic::node(line, &address),
+            Source::Classic => classic::node(messenger, &address),
             Source::Menu => menu::node(&address),
-            Source::Msaa => com::run(line, move |_| msaa::node(&own))?,
-            Source::Uia => com::run(line, move |line| uia::node(line, &own))?,
+            Source::Msaa => com::run(messenger, move |_| msaa::node(&own))?,
+            Source::Uia => com::run(messenger, move |messenger| uia::node(messenger, &own))?,
         };
-        Some((line, address, node.filter(|node| node.node.as_ref() == Some(id) && !line.is_late())?))
+        Some((messenger, address, node.filter(|node| node.node.as_ref() == Some(id) && !messenger.is_late())?))
     }
 
-    /// A line to the window's program, if it reads its messages.
-    fn call(&self, window: Handle) -> Option<Line> {
-        let line = Line::new();
+    /// A messenger for the window's program, if it reads its messages.
+    fn call(&self, window: Handle) -> Option<Messenger> {
+        let messenger = Messenger::new();
         if window.root().is_none() || self.frozen.holds(window) {
             return None;
         }
-        let answers = window.answers(DEADLINE);
-        if !answers && window.root().is_some() {
+        let responds = window.responds(DEADLINE);
+        if !responds && window.root().is_some() {
             self.frozen.start(window);
         }
-        answers.then_some(line)
+        responds.then_some(messenger)
     }
 }
 
-impl Respites {
+impl Backoff {
     fn start(&self, window: Handle) {
         let mut respites = locked(&self.0);
-        respites.retain(|_, since| since.elapsed() < RESPITE);
+        respites.retain(|_, since| since.elapsed() < BACKOFF);
         respites.insert(window.process(), Instant::now());
     }
 
     fn holds(&self, window: Handle) -> bool {
-        locked(&self.0).get(&window.process()).is_some_and(|since| since.elapsed() < RESPITE)
+        locked(&self.0).get(&window.process()).is_some_and(|since| since.elapsed() < BACKOFF)
     }
 }
 
 /// The tree that a window's child windows make.
-fn by_windows(line: Line, top: Handle, view: Rect, asks_msaa: bool) -> Tree {
+fn by_windows(messenger: Messenger, top: Handle, view: Rect, asks_msaa: bool) -> Tree {
     let (mut tree, mut waiting) = (Tree::default(), vec![(top, view)]);
-    while let Some((window, view)) = waiting.pop().filter(|_| !line.is_late()) {
-        classic::gather(line, window, view, &mut tree);
+    while let Some((window, view)) = waiting.pop().filter(|_| !messenger.is_late()) {
+        classic::collect_nodes(messenger, window, view, &mut tree);
         let inside = view.intersection(window.client());
         if asks_msaa && !is_classic(window) && !inside.is_empty() {
-            msaa::gather(line, window, inside, &mut tree);
+            msaa::collect_nodes(messenger, window, inside, &mut tree);
         }
         let children: Vec<Handle> = window.shown_children().collect();
         waiting.extend(children.into_iter().rev().map(|child| (child, inside)));

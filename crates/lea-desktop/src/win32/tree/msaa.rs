@@ -2,8 +2,8 @@
 //! ability.
 
 use super::address::{Address, Source};
-use super::com::Strict;
-use super::line::Line;
+use super::com::StrictVariant;
+use super::send_message::Messenger;
 use super::{add, names};
 use crate::win32::windows::Handle;
 use crate::{Abilities, Element, Request, Tree};
@@ -37,41 +37,41 @@ enum State {
     Protected = 0x2000_0000,
 }
 
-/// An object, or one of its simple children, for which it speaks.
+/// An object, or one of its simple children, which it answers for.
 struct Object {
-    speaker: IAccessible,
+    accessible: IAccessible,
     child: VARIANT,
     address: Address,
 }
 
 /// Child windows are left out: each is asked in its turn.
-pub fn gather(line: Line, window: Handle, view: Rect, tree: &mut Tree) {
-    Object::find(&Address::new(Source::Msaa, window)).inspect(|client| client.gather(line, view, tree));
+pub fn collect_nodes(messenger: Messenger, window: Handle, view: Rect, tree: &mut Tree) {
+    Object::find(&Address::new(Source::Msaa, window)).inspect(|client| client.collect_nodes(messenger, view, tree));
 }
 
 pub fn node(address: &Address) -> Option<Element> {
     Object::find(address)?.node()
 }
 
-pub fn items(line: Line, address: &Address) -> Option<Vec<Element>> {
-    Some(Object::find(address)?.items(line)).filter(|_| !line.is_late())
+pub fn items(messenger: Messenger, address: &Address) -> Option<Vec<Element>> {
+    Some(Object::find(address)?.items(messenger)).filter(|_| !messenger.is_late())
 }
 
-pub fn carry_out(line: Line, address: &Address, request: Request) -> Option<()> {
+pub fn perform(messenger: Messenger, address: &Address, request: Request) -> Option<()> {
     let object = Object::find(address)?;
-    let (node, Object { speaker, child, .. }) = (object.node().filter(|_| !line.is_late())?, &object);
+    let (node, Object { accessible, child, .. }) = (object.node().filter(|_| !messenger.is_late())?, &object);
     // SAFETY: the arguments outlive each call.
     let outcome = unsafe {
         match request {
             Request::Open(open) if node.states.open != Some(!open) => return None,
-            Request::Press | Request::Open(_) => speaker.accDoDefaultAction(child),
-            Request::SetText(text) => speaker.put_accValue(child, &text.into()),
+            Request::Press | Request::Open(_) => accessible.accDoDefaultAction(child),
+            Request::SetText(text) => accessible.put_accValue(child, &text.into()),
             Request::Append(text) => {
-                let old = node.value.and_then(|_| speaker.get_accValue(child).ok())?;
-                speaker.put_accValue(child, &format!("{old}{text}").into())
+                let old = node.value.and_then(|_| accessible.get_accValue(child).ok())?;
+                accessible.put_accValue(child, &format!("{old}{text}").into())
             }
-            Request::Focus => speaker.accSelect(SELFLAG_TAKEFOCUS as i32, child),
-            Request::Select => speaker.accSelect(SELFLAG_TAKESELECTION as i32, child),
+            Request::Focus => accessible.accSelect(SELFLAG_TAKEFOCUS as i32, child),
+            Request::Select => accessible.accSelect(SELFLAG_TAKESELECTION as i32, child),
         }
     };
     outcome.ok()
@@ -81,36 +81,38 @@ impl Object {
     fn find(address: &Address) -> Option<Self> {
         let (window, mut raw) = (address.window, std::ptr::null_mut());
         // SAFETY: on success, `raw` is null or an owned pointer to the interface that was asked for.
-        let speaker = unsafe {
+        let accessible = unsafe {
             AccessibleObjectFromWindow(window.raw(), OBJID_CLIENT.0 as u32, &IAccessible::IID, &mut raw).ok()?;
             (!raw.is_null()).then(|| IAccessible::from_raw(raw))?
         };
-        let client = Self { speaker, child: ITSELF.into(), address: Address::new(Source::Msaa, window) };
+        let client = Self { accessible, child: ITSELF.into(), address: Address::new(Source::Msaa, window) };
         address.path.iter().try_fold(client, |above, position| above.children().into_iter().nth(*position as usize)?)
     }
 
     /// Each in its position.
     fn children(&self) -> Vec<Option<Self>> {
         // SAFETY: it takes nothing.
-        let count = || usize::try_from(unsafe { self.speaker.accChildCount() }.ok()?).ok();
+        let count = || usize::try_from(unsafe { self.accessible.accChildCount() }.ok()?).ok();
         let count = (self.child.integer() == Some(ITSELF)).then(count).flatten();
         let Some(count @ 1..=MOST_CHILDREN) = count else { return Vec::new() };
         let (mut found, mut obtained) = (vec![VARIANT::default(); count], 0);
         // SAFETY: the slice carries its length. What is not filled stays empty.
-        let _ = unsafe { AccessibleChildren(&self.speaker, 0, &mut found, &mut obtained) };
+        let _ = unsafe { AccessibleChildren(&self.accessible, 0, &mut found, &mut obtained) };
         let adopt = |(position, child): (i32, VARIANT)| {
             let address = self.address.child(position);
             Some(match child.integer() {
                 Some(ITSELF) => return None,
-                Some(_) => Self { speaker: self.speaker.clone(), child, address },
-                None => Self { speaker: IDispatch::try_from(&child).ok()?.cast().ok()?, child: ITSELF.into(), address },
+                Some(_) => Self { accessible: self.accessible.clone(), child, address },
+                None => {
+                    Self { accessible: IDispatch::try_from(&child).ok()?.cast().ok()?, child: ITSELF.into(), address }
+                }
             })
         };
         (0..).zip(found).map(adopt).collect()
     }
 
-    fn gather(&self, line: Line, view: Rect, tree: &mut Tree) {
-        if line.is_late() || self.address.path.len() > DEEPEST {
+    fn collect_nodes(&self, messenger: Messenger, view: Rect, tree: &mut Tree) {
+        if messenger.is_late() || self.address.path.len() > DEEPEST {
             return;
         }
         let Some((code, state)) = self.basics() else { return };
@@ -124,20 +126,20 @@ impl Object {
         let is_leaf = node.as_ref().is_some_and(|node| node.role != Role::Row);
         node.into_iter().for_each(|node| add(tree, node, view));
         if !is_leaf {
-            self.children().iter().flatten().for_each(|child| child.gather(line, view, tree));
+            self.children().iter().flatten().for_each(|child| child.collect_nodes(messenger, view, tree));
         }
     }
 
     /// A popup or a list may lie between a menu and its items.
-    fn items(&self, line: Line) -> Vec<Element> {
-        let read = |child: Self| match child.basics().filter(|_| !line.is_late()) {
+    fn items(&self, messenger: Messenger) -> Vec<Element> {
+        let read = |child: Self| match child.basics().filter(|_| !messenger.is_late()) {
             Some((code @ (ROLE_SYSTEM_MENUITEM | ROLE_SYSTEM_LISTITEM), state)) => {
                 Vec::from_iter(child.describe(code, state).map(|item| Element { role: Role::Menu, ..item }))
             }
             Some((ROLE_SYSTEM_MENUPOPUP | ROLE_SYSTEM_LIST | ROLE_SYSTEM_WINDOW, _))
                 if child.address.path.len() <= DEEPEST =>
             {
-                child.items(line)
+                child.items(messenger)
             }
             _ => Vec::new(),
         };
@@ -147,7 +149,8 @@ impl Object {
     /// Its role, which is 0 if it is not one of the system's, and its state.
     fn basics(&self) -> Option<(u32, i32)> {
         // SAFETY: `child` outlives the calls.
-        let (code, state) = unsafe { (self.speaker.get_accRole(&self.child), self.speaker.get_accState(&self.child)) };
+        let (code, state) =
+            unsafe { (self.accessible.get_accRole(&self.child), self.accessible.get_accState(&self.child)) };
         Some((code.ok()?.integer().unwrap_or(0) as u32, state.ok()?.integer()?))
     }
 
@@ -171,13 +174,13 @@ impl Object {
             masked: has(State::Protected),
             multiline: false,
         };
-        let Self { speaker, child, .. } = self;
+        let Self { accessible, child, .. } = self;
         let (mut bounds, read) = (Rect::default(), |text: BSTR| names::value(&text));
         let has_value = matches!(role, Field | Dropdown | Slider | Cell) && !states.masked;
         // SAFETY: the arguments outlive each call.
         let (name, value) = unsafe {
-            let _ = speaker.accLocation(&mut bounds.x, &mut bounds.y, &mut bounds.width, &mut bounds.height, child);
-            (speaker.get_accName(child).map(read), has_value.then(|| speaker.get_accValue(child).map(read).ok()))
+            let _ = accessible.accLocation(&mut bounds.x, &mut bounds.y, &mut bounds.width, &mut bounds.height, child);
+            (accessible.get_accName(child).map(read), has_value.then(|| accessible.get_accValue(child).map(read).ok()))
         };
         let (name, value) = (name.unwrap_or_default(), value.flatten());
         let name = if role == Menu { names::without_shortcut(&name) } else { name.trim() }.to_owned();

@@ -12,8 +12,8 @@ use windows::Win32::UI::WindowsAndMessaging::{
     SetForegroundWindow, SetWindowPos, ShowWindowAsync, WS_DISABLED,
 };
 
-const PATIENCE: Duration = Duration::from_secs(3);
-const READING_PATIENCE: Duration = Duration::from_secs(10);
+const TIMEOUT: Duration = Duration::from_secs(3);
+const READING_TIMEOUT: Duration = Duration::from_secs(10);
 /// Restoring and raising are animated, and the window is then painted.
 const ANIMATION: Duration = Duration::from_millis(250);
 
@@ -26,7 +26,7 @@ pub fn activate(window: Handle, sender: &Sender) -> Result<()> {
     if window.is_minimised() {
         // SAFETY: it takes plain values.
         let _ = unsafe { ShowWindowAsync(window.raw(), SW_RESTORE) };
-        until(PATIENCE, || Result::Ok(!window.is_minimised() || is_gone()))?;
+        until(TIMEOUT, || Result::Ok(!window.is_minimised() || is_gone()))?;
     }
     // Only the first owner knows which of its dialogs is the last.
     let root = std::iter::successors(Some(window), |window| window.owner()).take(16).last().unwrap_or(window);
@@ -37,13 +37,13 @@ pub fn activate(window: Handle, sender: &Sender) -> Result<()> {
     let ask = || unsafe { SetForegroundWindow(front.raw()) }.as_bool();
     if !ask() {
         // Windows lets the program that gave the last input choose the foreground.
-        sender.nudge()?;
+        sender.send_no_op()?;
         ask();
     }
     let only_raise = SWP_NOMOVE | SWP_NOSIZE | SWP_NOACTIVATE | SWP_ASYNCWINDOWPOS;
     // SAFETY: it takes plain values.
     let _ = unsafe { SetWindowPos(front.raw(), Some(HWND_TOP), 0, 0, 0, 0, only_raise) };
-    until(PATIENCE, || Result::Ok((Handle::foreground() == Some(front) && window.shows()) || is_gone()))?;
+    until(TIMEOUT, || Result::Ok((Handle::foreground() == Some(front) && window.shows()) || is_gone()))?;
     wait_input_idle(front);
     sleep(ANIMATION);
     Ok(())
@@ -52,8 +52,8 @@ pub fn activate(window: Handle, sender: &Sender) -> Result<()> {
 /// A sent message overtakes queued input, so it only shows that the program is reading. It is asked twice, with time
 /// between for it to empty its queue.
 pub fn wait_input_idle(window: Handle) {
-    if window.answers(READING_PATIENCE) {
+    if window.responds(READING_TIMEOUT) {
         sleep(Duration::from_millis(1));
-        window.answers(READING_PATIENCE);
+        window.responds(READING_TIMEOUT);
     }
 }

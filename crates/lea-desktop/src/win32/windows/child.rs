@@ -30,7 +30,7 @@ impl Handle {
     }
 
     /// Itself, then each window around it up to the top-level one.
-    pub fn lineage(self) -> impl Iterator<Item = Self> {
+    pub fn ancestors(self) -> impl Iterator<Item = Self> {
         std::iter::successors(Some(self), |window| window.parent()).take(DEEPEST)
     }
 

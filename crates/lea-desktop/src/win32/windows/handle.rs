@@ -99,7 +99,7 @@ impl Handle {
     }
 
     /// The process that draws in it. One system process owns the frames of all Store applications.
-    pub fn tenant(self) -> u32 {
+    pub fn content_process(self) -> u32 {
         // SAFETY: the class is a constant.
         let hosted = unsafe { FindWindowExW(Some(self.raw()), None, w!("Windows.UI.Core.CoreWindow"), None) };
         hosted.ok().and_then(Self::new).unwrap_or(self).process()
@@ -114,7 +114,7 @@ impl Handle {
     }
 
     /// Screen pixels to one of its own: Windows enlarges a program that ignores its monitor's scale.
-    pub fn stretch(self) -> f32 {
+    pub fn scale_factor(self) -> f32 {
         let (mut across, mut down) = (0, 0);
         // SAFETY: both numbers outlive the call.
         let (found, own) = unsafe {
@@ -198,9 +198,9 @@ impl Handle {
         Some(rect(info.rcBar)).filter(|bar| !bar.is_empty())
     }
 
-    /// Whether its program reads a message within `patience`.
-    pub fn answers(self, patience: Duration) -> bool {
-        let milliseconds = patience.as_millis() as u32;
+    /// Whether its program reads a message within `timeout`.
+    pub fn responds(self, timeout: Duration) -> bool {
+        let milliseconds = timeout.as_millis() as u32;
         // SAFETY: the message is empty.
         unsafe { SendMessageTimeoutW(self.raw(), WM_NULL, WPARAM(0), LPARAM(0), SMTO_NORMAL, milliseconds, None) }.0
             != 0

@@ -10,11 +10,11 @@ pub use activate::{activate, wait_input_idle};
 pub use handle::{Handle, rect};
 pub use programs::Programs;
 
-use super::glass::is_pane;
+use super::overlay::is_layer;
 use super::session::metric;
 use crate::{Window, WindowRole};
 use lea_core::{Point, Rect};
-use role::Look;
+use role::WindowTraits;
 use windows::Win32::UI::WindowsAndMessaging::SM_CYCAPTION;
 
 /// From back to front.
@@ -28,17 +28,17 @@ pub fn in_front(programs: &Programs) -> Option<Window> {
 
 /// `None` for what is no window to a person.
 pub fn role(handle: Handle) -> Option<WindowRole> {
-    Look::of(handle)?.role()
+    WindowTraits::of(handle)?.role()
 }
 
 fn describe(handle: Handle, programs: &Programs) -> Option<Window> {
-    let look = Look::of(handle)?;
+    let look = WindowTraits::of(handle)?;
     let (role, bounds) = (look.role()?, Some(content(handle)).filter(|bounds| !bounds.is_empty())?);
     Some(Window {
         id: handle.id(),
         title: look.title,
         program: programs.name(handle),
-        client: handle.tenant().into(),
+        client: handle.content_process().into(),
         role,
         owner: look.owner.map(Handle::id),
         bounds,
@@ -48,7 +48,7 @@ fn describe(handle: Handle, programs: &Programs) -> Option<Window> {
 
 /// A title bar is the system's, and the overlay Léa's.
 pub fn is_in_content(handle: Handle, point: Point) -> bool {
-    content(handle).contains(point) && !is_pane(handle)
+    content(handle).contains(point) && !is_layer(handle)
 }
 
 /// Its client area with its menu bar and scroll bars, which Windows counts as frame. Empty once it has gone.

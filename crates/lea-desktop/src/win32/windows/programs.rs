@@ -18,7 +18,7 @@ pub struct Programs(Mutex<HashMap<(Handle, u32), String>>);
 
 impl Programs {
     pub fn name(&self, window: Handle) -> String {
-        let (process, mut known) = (window.tenant(), locked(&self.0));
+        let (process, mut known) = (window.content_process(), locked(&self.0));
         if known.len() > MOST_KNOWN {
             known.clear();
         }

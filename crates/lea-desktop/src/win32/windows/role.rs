@@ -2,7 +2,7 @@
 
 use super::Handle;
 use crate::WindowRole;
-use crate::win32::glass::is_pane;
+use crate::win32::overlay::is_layer;
 use windows::Win32::UI::WindowsAndMessaging::{
     WINDOW_EX_STYLE, WINDOW_STYLE, WS_CAPTION, WS_EX_NOACTIVATE, WS_EX_TOOLWINDOW, WS_EX_TRANSPARENT, WS_VISIBLE,
 };
@@ -15,7 +15,7 @@ const POPUPS: [&str; 2] = ["#32768", "ComboLBox"];
 /// Store applications leave these behind, cloaked, when they are suspended.
 const STORE_WINDOWS: [&str; 2] = ["Windows.UI.Core.CoreWindow", "ApplicationFrameWindow"];
 
-pub struct Look {
+pub struct WindowTraits {
     class: String,
     pub title: String,
     style: WINDOW_STYLE,
@@ -23,9 +23,9 @@ pub struct Look {
     pub owner: Option<Handle>,
 }
 
-impl Look {
+impl WindowTraits {
     pub fn of(handle: Handle) -> Option<Self> {
-        let style = Some(handle.style()).filter(|style| style.contains(WS_VISIBLE) && !is_pane(handle))?;
+        let style = Some(handle.style()).filter(|style| style.contains(WS_VISIBLE) && !is_layer(handle))?;
         let class = Some(handle.class()).filter(|class| !(STORE_WINDOWS.contains(&&**class) && handle.is_cloaked()))?;
         // Delphi and Visual Basic give all of a program's windows an owner that has no size.
         let owner = handle.owner().filter(|owner| owner.style().contains(WS_VISIBLE) && !owner.whole().is_empty());
@@ -70,7 +70,7 @@ mod tests {
         ] {
             let owner = is_owned.then(|| WindowId(2).into());
             assert_eq!(
-                Look { class: class.into(), title: title.into(), style, extended, owner }.role(),
+                WindowTraits { class: class.into(), title: title.into(), style, extended, owner }.role(),
                 role,
                 "{class}"
             );

@@ -1,7 +1,7 @@
 //! Knowing when to look again. A thread sleeps on a connection of its own and wakes whoever waits.
 
-use crate::x11::failure::{self, Outcome};
-use crate::x11::link::{Link, Xid};
+use crate::x11::connection::{XConnection, Xid};
+use crate::x11::error::{self, XResult};
 use crate::x11::locked;
 use std::collections::HashSet;
 use std::mem;
@@ -17,7 +17,7 @@ use x11rb::protocol::xproto::{AtomEnum, ConnectionExt as _, EventMask};
 pub struct Changes(Arc<Shared>);
 
 struct Shared {
-    link: Link,
+    conn: XConnection,
     state: Mutex<State>,
     changed: Condvar,
 }
@@ -33,17 +33,17 @@ struct State {
 }
 
 impl Changes {
-    pub fn start(link: Link) -> Outcome<Self> {
-        link.require(damage::X11_EXTENSION_NAME)?;
-        link.damage_query_version(1, 1)?.reply()?;
-        link.select(link.root, EventMask::SUBSTRUCTURE_NOTIFY | EventMask::PROPERTY_CHANGE)?;
-        let shared = Arc::new(Shared { link, state: Mutex::default(), changed: Condvar::new() });
-        shared.report_drawing(shared.link.root)?;
-        for top in shared.link.query_tree(shared.link.root)?.reply()?.children {
+    pub fn start(conn: XConnection) -> XResult<Self> {
+        conn.require(damage::X11_EXTENSION_NAME)?;
+        conn.damage_query_version(1, 1)?.reply()?;
+        conn.select(conn.root, EventMask::SUBSTRUCTURE_NOTIFY | EventMask::PROPERTY_CHANGE)?;
+        let shared = Arc::new(Shared { conn, state: Mutex::default(), changed: Condvar::new() });
+        shared.report_drawing(shared.conn.root)?;
+        for top in shared.conn.query_tree(shared.conn.root)?.reply()?.children {
             shared.follow(top)?;
         }
         shared.follow_managed_windows()?;
-        shared.link.sync()?;
+        shared.conn.sync()?;
         let reader = Arc::clone(&shared);
         thread::Builder::new().name("x11-changes".into()).spawn(move || {
             while reader.read_event().is_ok() {}
@@ -54,33 +54,33 @@ impl Changes {
     }
 
     /// Also reports drawing in the covered parts of this window, which never reaches the screen.
-    pub fn watch(&self, window: Xid) -> Outcome<()> {
+    pub fn watch(&self, window: Xid) -> XResult<()> {
         if locked(&self.0.state).watched.insert(window) {
             self.0.follow(window)?;
             self.0.report_drawing(window)?;
-            self.0.link.sync()?;
+            self.0.conn.sync()?;
         }
         Ok(())
     }
 
-    pub fn wait(&self, timeout: Duration) -> Outcome<bool> {
-        let Shared { link, state, changed } = &*self.0;
+    pub fn wait(&self, timeout: Duration) -> XResult<bool> {
+        let Shared { conn, state, changed } = &*self.0;
         let state = locked(state);
         let reported = state.reported;
         let waited = changed.wait_timeout_while(state, timeout, |state| state.happened == reported && !state.lost);
         let mut state = waited.unwrap_or_else(PoisonError::into_inner).0;
         if state.lost {
-            return Err(failure::display_lost());
+            return Err(error::display_lost());
         }
         state.reported = state.happened;
         let (has_changed, fired) = (state.happened != reported, mem::take(&mut state.fired));
         drop(state);
         for damage in &fired {
-            link.damage_subtract(*damage, NONE, NONE)?.ignore_error();
+            conn.damage_subtract(*damage, NONE, NONE)?.ignore_error();
         }
         if !fired.is_empty() {
             // Whatever is drawn after the caller's next capture must be reported.
-            link.sync()?;
+            conn.sync()?;
         }
         Ok(has_changed)
     }
@@ -88,27 +88,27 @@ impl Changes {
 
 impl Drop for Changes {
     fn drop(&mut self) {
-        self.0.link.hang_up();
+        self.0.conn.shut_down();
     }
 }
 
 impl Shared {
-    fn report_drawing(&self, window: Xid) -> Outcome<()> {
-        self.link.damage_create(self.link.generate_id()?, window, ReportLevel::NON_EMPTY)?.ignore_error();
+    fn report_drawing(&self, window: Xid) -> XResult<()> {
+        self.conn.damage_create(self.conn.generate_id()?, window, ReportLevel::NON_EMPTY)?.ignore_error();
         Ok(())
     }
 
-    fn follow(&self, window: Xid) -> Outcome<()> {
-        self.link.select(window, EventMask::STRUCTURE_NOTIFY | EventMask::PROPERTY_CHANGE)
+    fn follow(&self, window: Xid) -> XResult<()> {
+        self.conn.select(window, EventMask::STRUCTURE_NOTIFY | EventMask::PROPERTY_CHANGE)
     }
 
-    fn follow_managed_windows(&self) -> Outcome<()> {
-        let managed = self.link.property(self.link.root, self.link.atoms._NET_CLIENT_LIST)?.numbers()?;
+    fn follow_managed_windows(&self) -> XResult<()> {
+        let managed = self.conn.property(self.conn.root, self.conn.atoms._NET_CLIENT_LIST)?.numbers()?;
         managed.into_iter().try_for_each(|window| self.follow(window))
     }
 
-    fn read_event(&self) -> Outcome<()> {
-        let atoms = &self.link.atoms;
+    fn read_event(&self) -> XResult<()> {
+        let atoms = &self.conn.atoms;
         let telling = [
             AtomEnum::WM_NAME.into(),
             atoms._NET_WM_NAME,
@@ -117,8 +117,8 @@ impl Shared {
             atoms._NET_CLIENT_LIST,
             atoms._NET_CLIENT_LIST_STACKING,
         ];
-        self.link.flush()?;
-        let fired = match self.link.wait_for_event()? {
+        self.conn.flush()?;
+        let fired = match self.conn.wait_for_event()? {
             Event::DamageNotify(event) => Some(event.damage),
             Event::PropertyNotify(event) if telling.contains(&event.atom) => None,
             Event::MapNotify(_) | Event::UnmapNotify(_) | Event::ConfigureNotify(_) => None,

@@ -8,8 +8,8 @@ pub use changes::Changes;
 pub use pixels::Format;
 pub use shared_memory::SharedMemory;
 
-use super::failure::{Outcome, unless_gone};
-use super::link::{Link, Xid};
+use super::connection::{XConnection, Xid};
+use super::error::{XResult, unless_gone};
 use super::{locked, wait};
 use lea_core::{Image, Point, Rect};
 use std::sync::Mutex;
@@ -23,9 +23,9 @@ use x11rb::protocol::xproto::{ConnectionExt as _, ImageFormat, MapState, Pixmap,
 const REPAINT_INTERVAL: Duration = Duration::from_millis(60);
 /// How long a picture that has not changed at all is still suspected of awaiting its repaint.
 const REPAINT_START: Duration = Duration::from_millis(500);
-const REPAINT_PATIENCE: Duration = Duration::from_millis(1200);
-const GLIMPSE_INTERVAL: Duration = Duration::from_millis(10);
-const GLIMPSE_PATIENCE: Duration = Duration::from_millis(100);
+const REPAINT_TIMEOUT: Duration = Duration::from_millis(1200);
+const CAPTURE_NOW_INTERVAL: Duration = Duration::from_millis(10);
+const CAPTURE_NOW_TIMEOUT: Duration = Duration::from_millis(100);
 /// A window that is being resized or remapped loses its copy for an instant.
 const ATTEMPTS: usize = 3;
 
@@ -36,17 +36,17 @@ pub enum Repaint {
     Finished,
 }
 
-pub struct Camera {
+pub struct Capturer {
     memory: Mutex<Option<SharedMemory>>,
 }
 
-impl Camera {
-    pub fn new(link: &Link) -> Outcome<Self> {
-        link.require(composite::X11_EXTENSION_NAME)?;
-        link.require(xfixes::X11_EXTENSION_NAME)?;
-        link.composite_query_version(0, 4)?.reply()?;
-        link.xfixes_query_version(2, 0)?.reply()?;
-        Ok(Self { memory: Mutex::new(SharedMemory::attach(link, 1)?) })
+impl Capturer {
+    pub fn new(conn: &XConnection) -> XResult<Self> {
+        conn.require(composite::X11_EXTENSION_NAME)?;
+        conn.require(xfixes::X11_EXTENSION_NAME)?;
+        conn.composite_query_version(0, 4)?.reply()?;
+        conn.xfixes_query_version(2, 0)?.reply()?;
+        Ok(Self { memory: Mutex::new(SharedMemory::attach(conn, 1)?) })
     }
 
     pub fn shares_memory(&self) -> bool {
@@ -54,55 +54,55 @@ impl Camera {
     }
 
     /// `None` when the window has gone or is not shown.
-    pub fn capture(&self, link: &Link, window: Xid, bounds: Rect, repaint: Repaint) -> Outcome<Option<Image>> {
+    pub fn capture(&self, conn: &XConnection, window: Xid, bounds: Rect, repaint: Repaint) -> XResult<Option<Image>> {
         for _ in 0..ATTEMPTS {
-            if let Some(image) = self.read_copy(link, window)? {
+            if let Some(image) = self.read_copy(conn, window)? {
                 return Ok(Some(fit(image, bounds)));
             }
-            let attributes = unless_gone(link.get_window_attributes(window)?.reply())?;
+            let attributes = unless_gone(conn.get_window_attributes(window)?.reply())?;
             if attributes.is_none_or(|attributes| attributes.map_state != MapState::VIEWABLE) {
                 break;
             }
-            self.start_copy(link, window, repaint)?;
+            self.start_copy(conn, window, repaint)?;
         }
         Ok(None)
     }
 
     /// With automatic redirection the server goes on showing the window itself, so the person sees no difference.
-    fn start_copy(&self, link: &Link, window: Xid, repaint: Repaint) -> Outcome<()> {
-        let redirect = || -> Outcome<()> {
-            link.composite_redirect_window(window, Redirect::AUTOMATIC)?.ignore_error();
+    fn start_copy(&self, conn: &XConnection, window: Xid, repaint: Repaint) -> XResult<()> {
+        let redirect = || -> XResult<()> {
+            conn.composite_redirect_window(window, Redirect::AUTOMATIC)?.ignore_error();
             Ok(())
         };
-        if is_wholly_visible(link, window)? {
+        if is_wholly_visible(conn, window)? {
             return redirect();
         }
         // The copy starts with the pixels of whatever covered the window, until its program repaints them. The
         // program is held back meanwhile, or a quick repaint would go unseen and be waited for.
-        link.grab_server()?;
-        let first = redirect().and_then(|()| self.read_copy(link, window));
-        link.ungrab_server()?.check()?;
+        conn.grab_server()?;
+        let first = redirect().and_then(|()| self.read_copy(conn, window));
+        conn.ungrab_server()?.check()?;
         match repaint {
-            Repaint::Begun => self.until_repaint_begins(link, window, first?),
-            Repaint::Finished => self.until_repainted(link, window, first?),
+            Repaint::Begun => self.until_repaint_begins(conn, window, first?),
+            Repaint::Finished => self.until_repainted(conn, window, first?),
         }
     }
 
-    fn until_repaint_begins(&self, link: &Link, window: Xid, first: Option<Image>) -> Outcome<()> {
+    fn until_repaint_begins(&self, conn: &XConnection, window: Xid, first: Option<Image>) -> XResult<()> {
         let start = Instant::now();
-        while first.is_some() && start.elapsed() < GLIMPSE_PATIENCE && self.read_copy(link, window)? == first {
-            sleep(GLIMPSE_INTERVAL);
+        while first.is_some() && start.elapsed() < CAPTURE_NOW_TIMEOUT && self.read_copy(conn, window)? == first {
+            sleep(CAPTURE_NOW_INTERVAL);
         }
         Ok(())
     }
 
-    fn until_repainted(&self, link: &Link, window: Xid, first: Option<Image>) -> Outcome<()> {
-        wait::until_caught_up(link, window)?;
-        let (start, mut last) = (Instant::now(), self.read_copy(link, window)?);
-        while last.is_some() && start.elapsed() < REPAINT_PATIENCE {
+    fn until_repainted(&self, conn: &XConnection, window: Xid, first: Option<Image>) -> XResult<()> {
+        wait::until_input_read(conn, window)?;
+        let (start, mut last) = (Instant::now(), self.read_copy(conn, window)?);
+        while last.is_some() && start.elapsed() < REPAINT_TIMEOUT {
             sleep(REPAINT_INTERVAL);
-            wait::until_idle(link, window, REPAINT_PATIENCE)?;
-            let next = self.read_copy(link, window)?;
+            wait::until_idle(conn, window, REPAINT_TIMEOUT)?;
+            let next = self.read_copy(conn, window)?;
             if next == last && (next != first || start.elapsed() > REPAINT_START) {
                 break;
             }
@@ -112,23 +112,23 @@ impl Camera {
     }
 
     /// `None` when the server keeps no copy of this window.
-    fn read_copy(&self, link: &Link, window: Xid) -> Outcome<Option<Image>> {
-        let copy = link.generate_id()?;
-        link.composite_name_window_pixmap(window, copy)?.ignore_error();
-        let image = self.read_pixmap(link, window, copy);
-        link.free_pixmap(copy)?.ignore_error();
-        link.flush()?;
+    fn read_copy(&self, conn: &XConnection, window: Xid) -> XResult<Option<Image>> {
+        let copy = conn.generate_id()?;
+        conn.composite_name_window_pixmap(window, copy)?.ignore_error();
+        let image = self.read_pixmap(conn, window, copy);
+        conn.free_pixmap(copy)?.ignore_error();
+        conn.flush()?;
         image
     }
 
-    fn read_pixmap(&self, link: &Link, window: Xid, copy: Pixmap) -> Outcome<Option<Image>> {
-        let asked = (link.get_geometry(copy)?, link.get_geometry(window)?, link.get_window_attributes(window)?);
+    fn read_pixmap(&self, conn: &XConnection, window: Xid, copy: Pixmap) -> XResult<Option<Image>> {
+        let asked = (conn.get_geometry(copy)?, conn.get_geometry(window)?, conn.get_window_attributes(window)?);
         let (Some(size), Some(shape), Some(attributes)) =
             (unless_gone(asked.0.reply())?, unless_gone(asked.1.reply())?, unless_gone(asked.2.reply())?)
         else {
             return Ok(None);
         };
-        let format = Format::of(link.setup(), size.depth, attributes.visual)?;
+        let format = Format::of(conn.setup(), size.depth, attributes.visual)?;
         let edge = shape.border_width;
         let (width, height) = (size.width.saturating_sub(2 * edge), size.height.saturating_sub(2 * edge));
         let area = Rectangle { x: edge as i16, y: edge as i16, width, height };
@@ -136,13 +136,13 @@ impl Camera {
         let mut memory = locked(&self.memory);
         let needed = format.stride(width) * usize::from(height);
         if let Some(small) = memory.take_if(|memory| memory.size() < needed) {
-            small.detach(link)?;
-            *memory = SharedMemory::attach(link, needed)?;
+            small.detach(conn)?;
+            *memory = SharedMemory::attach(conn, needed)?;
         }
         if let Some(memory) = memory.as_ref() {
-            return memory.read(link, copy, area, &format);
+            return memory.read(conn, copy, area, &format);
         }
-        let reply = link.get_image(ImageFormat::Z_PIXMAP, copy, area.x, area.y, width, height, u32::MAX)?.reply();
+        let reply = conn.get_image(ImageFormat::Z_PIXMAP, copy, area.x, area.y, width, height, u32::MAX)?.reply();
         Ok(unless_gone(reply)?.map(|reply| {
             let mut image = Image::filled(width.into(), height.into(), [0; 3]);
             format.convert(&reply.data, &mut image, 0);
@@ -151,11 +151,11 @@ impl Camera {
     }
 }
 
-fn is_wholly_visible(link: &Link, window: Xid) -> Outcome<bool> {
-    let region = link.generate_id()?;
-    link.composite_create_region_from_border_clip(region, window)?.ignore_error();
-    let (visible, size) = (link.xfixes_fetch_region(region)?, link.get_geometry(window)?);
-    link.xfixes_destroy_region(region)?.ignore_error();
+fn is_wholly_visible(conn: &XConnection, window: Xid) -> XResult<bool> {
+    let region = conn.generate_id()?;
+    conn.composite_create_region_from_border_clip(region, window)?.ignore_error();
+    let (visible, size) = (conn.xfixes_fetch_region(region)?, conn.get_geometry(window)?);
+    conn.xfixes_destroy_region(region)?.ignore_error();
     let (Some(visible), Some(size)) = (unless_gone(visible.reply())?, unless_gone(size.reply())?) else {
         return Ok(false);
     };

@@ -1,6 +1,6 @@
 //! The server's pixel formats, turned into RGB and back.
 
-use crate::x11::failure::{self, Outcome};
+use crate::x11::error::{self, XResult};
 use lea_core::{Image, Rgb};
 use x11rb::protocol::xproto::{ImageOrder, Setup, VisualClass, Visualid};
 
@@ -12,12 +12,12 @@ pub struct Format {
 }
 
 impl Format {
-    pub fn of(setup: &Setup, depth: u8, visual: Visualid) -> Outcome<Self> {
+    pub fn of(setup: &Setup, depth: u8, visual: Visualid) -> XResult<Self> {
         let layout = setup.pixmap_formats.iter().find(|format| format.depth == depth && format.bits_per_pixel >= 16);
         let visual = (setup.roots.iter().flat_map(|screen| &screen.allowed_depths).flat_map(|depth| &depth.visuals))
             .find(|candidate| candidate.visual_id == visual)
             .filter(|visual| [VisualClass::TRUE_COLOR, VisualClass::DIRECT_COLOR].contains(&visual.class));
-        let (layout, visual) = layout.zip(visual).ok_or_else(|| failure::unsupported_depth(depth))?;
+        let (layout, visual) = layout.zip(visual).ok_or_else(|| error::unsupported_depth(depth))?;
         Ok(Self {
             bytes_per_pixel: usize::from(layout.bits_per_pixel / 8),
             row_alignment: usize::from(layout.scanline_pad / 8),

@@ -1,8 +1,8 @@
 //! A piece of memory that the server writes pictures into, which spares sending them through the socket.
 
 use super::pixels::Format;
-use crate::x11::failure::{Outcome, unless_gone};
-use crate::x11::link::Link;
+use crate::x11::connection::XConnection;
+use crate::x11::error::{XResult, unless_gone};
 use lea_core::Image;
 use rustix::fs::{MemfdFlags, memfd_create};
 use rustix::net::{AddressFamily, getsockname};
@@ -23,16 +23,16 @@ pub struct SharedMemory {
 
 impl SharedMemory {
     /// `None` when the server cannot share memory with this process, as on a remote display.
-    pub fn attach(link: &Link, size: usize) -> Outcome<Option<Self>> {
-        let is_local = getsockname(link.stream()).is_ok_and(|address| address.address_family() == AddressFamily::UNIX);
-        if !is_local || !link.has(shm::X11_EXTENSION_NAME)? {
+    pub fn attach(conn: &XConnection, size: usize) -> XResult<Option<Self>> {
+        let is_local = getsockname(conn.stream()).is_ok_and(|address| address.address_family() == AddressFamily::UNIX);
+        if !is_local || !conn.has(shm::X11_EXTENSION_NAME)? {
             return Ok(None);
         }
         let size = size.next_power_of_two();
         let Ok(file) = memfd_create("lea-capture", MemfdFlags::CLOEXEC).map(File::from) else { return Ok(None) };
         let Ok(for_server) = file.set_len(size as u64).and_then(|()| file.try_clone()) else { return Ok(None) };
-        let segment = link.generate_id()?;
-        let attached = unless_gone(link.shm_attach_fd(segment, for_server, false)?.check())?;
+        let segment = conn.generate_id()?;
+        let attached = unless_gone(conn.shm_attach_fd(segment, for_server, false)?.check())?;
         Ok(attached.map(|()| Self { file, segment, size }))
     }
 
@@ -40,15 +40,15 @@ impl SharedMemory {
         self.size
     }
 
-    pub fn detach(self, link: &Link) -> Outcome<()> {
-        link.shm_detach(self.segment)?.ignore_error();
+    pub fn detach(self, conn: &XConnection) -> XResult<()> {
+        conn.shm_detach(self.segment)?.ignore_error();
         Ok(())
     }
 
-    pub fn read(&self, link: &Link, pixmap: Pixmap, area: Rectangle, format: &Format) -> Outcome<Option<Image>> {
+    pub fn read(&self, conn: &XConnection, pixmap: Pixmap, area: Rectangle, format: &Format) -> XResult<Option<Image>> {
         let Rectangle { x, y, width, height } = area;
         let written =
-            link.shm_get_image(pixmap, x, y, width, height, u32::MAX, ImageFormat::Z_PIXMAP.into(), self.segment, 0)?;
+            conn.shm_get_image(pixmap, x, y, width, height, u32::MAX, ImageFormat::Z_PIXMAP.into(), self.segment, 0)?;
         if unless_gone(written.reply())?.is_none() {
             return Ok(None);
         }

@@ -1,12 +1,12 @@
 //! Input that leaves the process in one write. Every press has its release in the same batch,
 //! and pauses are taken by the server, so nothing that happens to Léa can come between the two.
 
-use super::keeper::Keeper;
-use super::{Hands, OwnInput};
-use crate::refusal;
-use crate::x11::failure::Outcome;
+use super::keepalive::KeepAlive;
+use super::{Injector, OwnInput};
+use crate::errors;
+use crate::x11::connection::Xid;
+use crate::x11::error::XResult;
 use crate::x11::keyboard::State;
-use crate::x11::link::Xid;
 use lea_core::Point;
 use std::mem;
 use std::time::SystemTime;
@@ -80,47 +80,47 @@ impl Batch {
     }
 }
 
-impl Hands {
+impl Injector {
     /// Returns once the server has carried the batch out. The connection's buffer holds 400 steps, far above any batch.
-    pub(super) fn send(&mut self, batch: &Batch) -> Outcome<()> {
+    pub(super) fn send(&mut self, batch: &Batch) -> XResult<()> {
         self.send_to(None, batch).map(drop)
     }
 
-    pub(super) fn focus(&self) -> Outcome<Xid> {
-        Ok(self.link.get_input_focus()?.reply()?.focus)
+    pub(super) fn focus(&self) -> XResult<Xid> {
+        Ok(self.conn.get_input_focus()?.reply()?.focus)
     }
 
     /// False, with nothing sent, if the keyboard has left `focus`.
-    pub(super) fn send_to(&mut self, focus: Option<Xid>, batch: &Batch) -> Outcome<bool> {
-        if self.keeper.is_none() {
+    pub(super) fn send_to(&mut self, focus: Option<Xid>, batch: &Batch) -> XResult<bool> {
+        if self.keepalive.is_none() {
             // Without a shell, input still works; only a kill in the middle of a batch is not covered.
-            self.keeper = Keeper::start(&self.link).ok();
+            self.keepalive = KeepAlive::start(&self.conn).ok();
         }
-        let link = &self.link;
-        link.sync()?;
+        let conn = &self.conn;
+        conn.sync()?;
         if self.go_on.as_ref().is_some_and(|go_on| !go_on()) {
-            return Err(refusal::input_held().into());
+            return Err(errors::input_held().into());
         }
         if focus.is_some() && focus != Some(self.focus()?) {
             return Ok(false);
         }
-        OwnInput::announce(link, true)?;
+        OwnInput::announce(conn, true)?;
         for step in &batch.steps {
             match *step {
                 Step::Event { kind, detail, at, pause_ms } => {
-                    link.xtest_fake_input(kind, detail, pause_ms, link.root, at.x as i16, at.y as i16, 0)?
+                    conn.xtest_fake_input(kind, detail, pause_ms, conn.root, at.x as i16, at.y as i16, 0)?
                 }
                 Step::Locks { from, to } => {
                     let changed = from.modifiers ^ to.modifiers;
                     let (affected, on) = (changed.into(), (to.modifiers & changed).into());
                     let (keyboard, regroup) = (ID::USE_CORE_KBD.into(), from.group != to.group);
-                    link.xkb_latch_lock_state(keyboard, affected, on, regroup, to.group.into(), 0u8.into(), false, 0)?
+                    conn.xkb_latch_lock_state(keyboard, affected, on, regroup, to.group.into(), 0u8.into(), false, 0)?
                 }
             };
         }
-        OwnInput::announce(link, false)?;
-        link.sync()?;
+        OwnInput::announce(conn, false)?;
+        conn.sync()?;
         self.last_sent = Some(SystemTime::now());
-        link.discard_events().map(|()| true)
+        conn.discard_events().map(|()| true)
     }
 }

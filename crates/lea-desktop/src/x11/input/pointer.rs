@@ -1,13 +1,13 @@
 //! Clicks, drags and the wheel.
 
-use super::Hands;
+use super::Injector;
 use super::batch::Batch;
 use crate::Pace;
-use crate::refusal;
+use crate::errors;
 use crate::timing::{
-    DRAG_STEP_MS, DROP_MS, HOLD_MS, HOVER_MS, MOST_CLICKS, NOTCH_MS, PERSON_PATIENCE, Press, drag_path, pauses,
+    DRAG_STEP_MS, DROP_MS, HOLD_MS, HOVER_MS, MOST_CLICKS, NOTCH_MS, PERSON_TIMEOUT, Press, drag_path, pauses,
 };
-use crate::x11::failure::{self, Outcome};
+use crate::x11::error::{self, XResult};
 use crate::x11::keyboard::{self, State};
 use lea_core::{Button, Modifiers, Point};
 use std::time::{Duration, Instant};
@@ -15,7 +15,7 @@ use x11rb::protocol::xproto::ConnectionExt;
 
 /// A little beyond what any toolkit takes for a double click by default.
 pub(super) const DOUBLE_CLICK_TIME: Duration = Duration::from_millis(600);
-const MANAGER_PATIENCE: Duration = Duration::from_secs(5);
+const MANAGER_TIMEOUT: Duration = Duration::from_secs(5);
 
 const LEFT: u8 = 1;
 const WHEEL_UP: u8 = 4;
@@ -23,13 +23,13 @@ const WHEEL_DOWN: u8 = 5;
 const WHEEL_LEFT: u8 = 6;
 const WHEEL_RIGHT: u8 = 7;
 
-impl Hands {
-    pub fn move_pointer(&mut self, to: Point) -> Outcome<()> {
+impl Injector {
+    pub fn move_pointer(&mut self, to: Point) -> XResult<()> {
         self.check_on_screen(to)?;
         self.send(Batch::default().move_to(to))
     }
 
-    pub fn click(&mut self, at: Point, button: Button, count: u8, held: Modifiers, pace: Pace) -> Outcome<()> {
+    pub fn click(&mut self, at: Point, button: Button, count: u8, held: Modifiers, pace: Pace) -> XResult<()> {
         let (hover, hold) = pauses(pace);
         let button = self.physical(match button {
             Button::Left => LEFT,
@@ -42,7 +42,7 @@ impl Hands {
         })
     }
 
-    pub fn drag(&mut self, from: Point, to: Point) -> Outcome<()> {
+    pub fn drag(&mut self, from: Point, to: Point) -> XResult<()> {
         self.check_on_screen(from)?;
         self.check_on_screen(to)?;
         let (button, path) = (self.physical(LEFT)?, drag_path(from, to));
@@ -53,7 +53,7 @@ impl Hands {
         })
     }
 
-    pub fn scroll(&mut self, at: Point, notches: Point) -> Outcome<()> {
+    pub fn scroll(&mut self, at: Point, notches: Point) -> XResult<()> {
         let vertical = self.physical(if notches.y > 0 { WHEEL_UP } else { WHEEL_DOWN })?;
         let sideways = self.physical(if notches.x > 0 { WHEEL_RIGHT } else { WHEEL_LEFT })?;
         self.check_on_screen(at)?;
@@ -62,7 +62,7 @@ impl Hands {
         for (button, count) in [(vertical, notches.y), (sideways, notches.x)] {
             for _ in 0..count.unsigned_abs() {
                 let locks = self.free_keyboard()?;
-                self.send(Batch::default().with_locks(locks, locks.harmless(&self.keymap()?), |batch| {
+                self.send(Batch::default().with_locks(locks, locks.neutral_for_clicks(&self.keymap()?), |batch| {
                     batch.pause(NOTCH_MS).move_to(at).with_button(button, |batch| batch)
                 }))?;
             }
@@ -76,37 +76,37 @@ impl Hands {
         held: Modifiers,
         pace: Pace,
         presses: impl FnOnce(&mut Batch) -> &mut Batch,
-    ) -> Outcome<()> {
+    ) -> XResult<()> {
         self.check_on_screen(at)?;
         if let Some(last) = self.last_press {
             last.wait_apart(at, DOUBLE_CLICK_TIME);
         }
         let (locks, keymap) = (self.free_pointer()?, self.keymap()?);
         let keys = keyboard::modifier_keys(&keymap, locks.group, held)
-            .ok_or_else(|| failure::no_key_for("Ctrl, Alt, Shift, Super"))?;
+            .ok_or_else(|| error::no_key_for("Ctrl, Alt, Shift, Super"))?;
         let (mut batch, (hover, hold)) = (Batch::default(), pauses(pace));
-        approach(&mut batch, at, hover).with_locks(locks, locks.harmless(&keymap), |batch| {
+        approach(&mut batch, at, hover).with_locks(locks, locks.neutral_for_clicks(&keymap), |batch| {
             batch.with_keys(&keys, |batch| presses(batch).pause(hold))
         });
         self.send(&batch)?;
         self.last_press = Some(Press { at, time: Instant::now() });
         // A window manager holds a click back while it moves the focus, and the next key would overtake it.
-        self.wait_for_buttons(MANAGER_PATIENCE)?;
+        self.wait_for_buttons(MANAGER_TIMEOUT)?;
         Ok(())
     }
 
-    fn free_pointer(&mut self) -> Outcome<State> {
-        if self.wait_for_buttons(PERSON_PATIENCE)? { self.free_keyboard() } else { Err(refusal::input_held().into()) }
+    fn free_pointer(&mut self) -> XResult<State> {
+        if self.wait_for_buttons(PERSON_TIMEOUT)? { self.free_keyboard() } else { Err(errors::input_held().into()) }
     }
 
     /// The server would put the pointer on the nearest edge, over something else.
-    fn check_on_screen(&self, point: Point) -> Outcome<()> {
-        if self.link.screen()?.contains(point) { Ok(()) } else { Err(refusal::off_screen(point).into()) }
+    fn check_on_screen(&self, point: Point) -> XResult<()> {
+        if self.conn.screen()?.contains(point) { Ok(()) } else { Err(errors::off_screen(point).into()) }
     }
 
     /// The button to press so that applications receive `logical`: they differ on a left-handed mouse.
-    fn physical(&self, logical: u8) -> Outcome<u8> {
-        let mapping = self.link.get_pointer_mapping()?.reply()?.map;
+    fn physical(&self, logical: u8) -> XResult<u8> {
+        let mapping = self.conn.get_pointer_mapping()?.reply()?.map;
         Ok(mapping.iter().position(|button| *button == logical).map_or(logical, |index| index as u8 + 1))
     }
 }

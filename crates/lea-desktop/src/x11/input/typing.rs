@@ -1,10 +1,10 @@
 //! Text and shortcuts.
 
-use super::Hands;
+use super::Injector;
 use super::batch::Batch;
-use crate::x11::failure::{self, Outcome};
-use crate::x11::keyboard::{self, State, Stroke, Wanted};
-use crate::x11::link::Xid;
+use crate::x11::connection::Xid;
+use crate::x11::error::{self, XResult};
+use crate::x11::keyboard::{self, KeyRequest, State, Stroke};
 use crate::x11::locked;
 use lea_core::Chord;
 use std::collections::HashSet;
@@ -12,9 +12,14 @@ use std::sync::Mutex;
 use std::thread::sleep;
 use std::time::Duration;
 
-/// `hands` is free while `go_on` runs, which may use the desktop.
-pub fn type_text(hands: &Mutex<Hands>, text: &str, pace: Duration, go_on: &mut dyn FnMut() -> bool) -> Outcome<usize> {
-    let wanted = locked(hands).check_typable(text)?;
+/// `injector` is free while `go_on` runs, which may use the desktop.
+pub fn type_text(
+    injector: &Mutex<Injector>,
+    text: &str,
+    pace: Duration,
+    go_on: &mut dyn FnMut() -> bool,
+) -> XResult<usize> {
+    let wanted = locked(injector).check_typable(text)?;
     let characters: Vec<char> = text.chars().collect();
     for index in 0..wanted.len() {
         if characters[..=index].ends_with(&['\r', '\n']) {
@@ -23,62 +28,62 @@ pub fn type_text(hands: &Mutex<Hands>, text: &str, pace: Duration, go_on: &mut d
         if index > 0 {
             sleep(pace);
         }
-        if !strike_if(hands, &wanted[index..], go_on)? {
+        if !send_keys_if(injector, &wanted[index..], go_on)? {
             return Ok(index);
         }
     }
     Ok(wanted.len())
 }
 
-pub fn press_if(hands: &Mutex<Hands>, chord: Chord, go_on: &mut dyn FnMut() -> bool) -> Outcome<bool> {
-    strike_if(hands, &[Wanted::chord(chord)?], go_on)
+pub fn press_if(injector: &Mutex<Injector>, chord: Chord, go_on: &mut dyn FnMut() -> bool) -> XResult<bool> {
+    send_keys_if(injector, &[KeyRequest::chord(chord)?], go_on)
 }
 
 /// Getting ready can take a while, so `go_on` has the last word. It may also explain a refusal: the stop key.
 /// It is asked again if the keyboard has moved since, as to a dialog whose button the key would press.
-fn strike_if(hands: &Mutex<Hands>, coming: &[Wanted], go_on: &mut dyn FnMut() -> bool) -> Outcome<bool> {
+fn send_keys_if(injector: &Mutex<Injector>, coming: &[KeyRequest], go_on: &mut dyn FnMut() -> bool) -> XResult<bool> {
     loop {
-        let ready = locked(hands).prepare(coming);
-        let focus = locked(hands).focus()?;
+        let ready = locked(injector).prepare(coming);
+        let focus = locked(injector).focus()?;
         if !go_on() {
             return Ok(false);
         }
         ready?;
-        if locked(hands).strike(coming, Some(focus))? {
+        if locked(injector).send_keys(coming, Some(focus))? {
             return Ok(true);
         }
     }
 }
 
-impl Hands {
-    pub fn check_typable(&self, text: &str) -> Outcome<Vec<Wanted>> {
-        let wanted = text.chars().map(Wanted::character).collect::<Outcome<Vec<_>>>()?;
+impl Injector {
+    pub fn check_typable(&self, text: &str) -> XResult<Vec<KeyRequest>> {
+        let wanted = text.chars().map(KeyRequest::character).collect::<XResult<Vec<_>>>()?;
         let keymap = self.keymap()?;
         if self.spare_keys(&keymap)?.is_empty() {
             let mut seen = HashSet::new();
             for (character, wanted) in text.chars().zip(&wanted).filter(|(character, _)| seen.insert(*character)) {
-                keyboard::plan(&keymap, State::default(), *wanted).ok_or_else(|| failure::no_key_for(character))?;
+                keyboard::plan(&keymap, State::default(), *wanted).ok_or_else(|| error::no_key_for(character))?;
             }
         }
         Ok(wanted)
     }
 
-    pub fn press(&mut self, chord: Chord) -> Outcome<()> {
-        self.strike(&[Wanted::chord(chord)?], None).map(drop)
+    pub fn press(&mut self, chord: Chord) -> XResult<()> {
+        self.send_keys(&[KeyRequest::chord(chord)?], None).map(drop)
     }
 
     /// Frees the keyboard and finds or binds a key for the first of `coming`. Returns the locks that are on too.
-    fn prepare(&mut self, coming: &[Wanted]) -> Outcome<(State, Stroke)> {
+    fn prepare(&mut self, coming: &[KeyRequest]) -> XResult<(State, Stroke)> {
         let (mut locks, mut keymap) = (self.free_keyboard()?, self.keymap()?);
         if let Some(stroke) = keyboard::plan(&keymap, locks, coming[0]) {
             return Ok((locks, stroke));
         }
         self.bind_spare_keys(&keymap, coming)?;
         (locks, keymap) = (self.free_keyboard()?, self.keymap()?);
-        Ok((locks, keyboard::plan(&keymap, locks, coming[0]).ok_or_else(|| failure::no_key_for(coming[0]))?))
+        Ok((locks, keyboard::plan(&keymap, locks, coming[0]).ok_or_else(|| error::no_key_for(coming[0]))?))
     }
 
-    fn strike(&mut self, coming: &[Wanted], focus: Option<Xid>) -> Outcome<bool> {
+    fn send_keys(&mut self, coming: &[KeyRequest], focus: Option<Xid>) -> XResult<bool> {
         let (locks, stroke) = self.prepare(coming)?;
         self.note_use(stroke.key)?;
         self.send_to(

@@ -1,7 +1,7 @@
 //! The server's keymap, and the symbol that a key gives in a state.
 
-use crate::x11::failure::Outcome;
-use crate::x11::link::Link;
+use crate::x11::connection::XConnection;
+use crate::x11::error::XResult;
 use kbvm::{Keysym, syms};
 use std::collections::BTreeMap;
 use x11rb::protocol::xkb::{self, ConnectionExt, DeviceSpec, KeySymMap, KeyType, MapPart};
@@ -37,9 +37,9 @@ pub struct Lookup {
     pub capitalised: bool,
 }
 
-pub fn use_xkb(link: &Link) -> Outcome<()> {
-    link.require(xkb::X11_EXTENSION_NAME)?;
-    link.xkb_use_extension(1, 0)?.reply()?;
+pub fn use_xkb(conn: &XConnection) -> XResult<()> {
+    conn.require(xkb::X11_EXTENSION_NAME)?;
+    conn.xkb_use_extension(1, 0)?.reply()?;
     Ok(())
 }
 
@@ -54,7 +54,7 @@ impl State {
     }
 
     /// Keeps only the locks that do not change what a click means.
-    pub fn harmless(self, keymap: &Keymap) -> Self {
+    pub fn neutral_for_clicks(self, keymap: &Keymap) -> Self {
         self.without(!(CAPS_LOCK | keymap.modifier_for(syms::Num_Lock)))
     }
 
@@ -64,10 +64,10 @@ impl State {
 }
 
 impl Keymap {
-    pub fn fetch(link: &Link, device: DeviceSpec) -> Outcome<Self> {
+    pub fn fetch(conn: &XConnection, device: DeviceSpec) -> XResult<Self> {
         let (parts, none) = (MapPart::KEY_TYPES | MapPart::KEY_SYMS | MapPart::MODIFIER_MAP, MapPart::default());
         let reply =
-            link.xkb_get_map(device, parts, none, 0, 0, 0, 0, 0, 0, 0, 0, 0u16.into(), 0, 0, 0, 0, 0, 0)?.reply()?;
+            conn.xkb_get_map(device, parts, none, 0, 0, 0, 0, 0, 0, 0, 0, 0u16.into(), 0, 0, 0, 0, 0, 0)?.reply()?;
         let modifiers = reply.map.modmap_rtrn.unwrap_or_default();
         Ok(Self {
             types: reply.map.types_rtrn.unwrap_or_default(),

@@ -1,5 +1,6 @@
 //! From characters to keys and back. Apart from fetching the keymap, nothing here talks to the server.
 
+mod chord_variants;
 mod compose;
 mod decode;
 mod keymap;
@@ -7,10 +8,9 @@ mod names;
 mod plan;
 #[cfg(test)]
 mod tests;
-mod ways;
 
+pub use chord_variants::chord_variants;
 pub use compose::Composer;
 pub use decode::{decode, modifiers};
 pub use keymap::{Keymap, State, use_xkb};
-pub use plan::{Stroke, Wanted, modifier_keys, plan};
-pub use ways::ways_to_press;
+pub use plan::{KeyRequest, Stroke, modifier_keys, plan};

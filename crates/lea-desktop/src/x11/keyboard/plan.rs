@@ -2,8 +2,8 @@
 
 use super::keymap::{CAPS_LOCK, Keymap, SHIFT, State};
 use super::names;
-use crate::refusal;
-use crate::x11::failure::{self, Outcome};
+use crate::errors;
+use crate::x11::error::{self, XResult};
 use kbvm::{Keysym, syms};
 use lea_core::{Chord, Key, Modifiers};
 use std::fmt;
@@ -20,7 +20,7 @@ pub enum Goal {
 
 /// One character or shortcut to send.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Wanted {
+pub struct KeyRequest {
     pub goal: Goal,
     held: Modifiers,
 }
@@ -34,21 +34,21 @@ pub struct Stroke {
     pub key: Keycode,
 }
 
-impl Wanted {
-    pub fn character(character: char) -> Outcome<Self> {
+impl KeyRequest {
+    pub fn character(character: char) -> XResult<Self> {
         let goal = match character {
             '\n' | '\r' => Goal::Symbol(syms::Return),
             '\t' => Goal::Symbol(syms::Tab),
-            _ if character.is_control() => return Err(refusal::control_character(character).into()),
+            _ if character.is_control() => return Err(errors::control_character(character).into()),
             _ => Goal::Character(character),
         };
         Ok(Self { goal, held: Modifiers::NONE })
     }
 
-    pub fn chord(chord: Chord) -> Outcome<Self> {
+    pub fn chord(chord: Chord) -> XResult<Self> {
         let goal = match chord.key {
             Key::Character(character) => Self::character(character)?.goal,
-            key => Goal::Symbol(names::symbol_of_key(key).ok_or_else(|| failure::no_key_for(chord))?),
+            key => Goal::Symbol(names::symbol_of_key(key).ok_or_else(|| error::no_key_for(chord))?),
         };
         Ok(Self { goal, held: chord.modifiers })
     }
@@ -79,17 +79,17 @@ impl Goal {
 }
 
 /// The plainest way to send `wanted` while `locks` are on; `None` when the keymap has no key for it.
-pub fn plan(keymap: &Keymap, locks: State, wanted: Wanted) -> Option<Stroke> {
-    let plain = locks.harmless(keymap).without(CAPS_LOCK);
+pub fn plan(keymap: &Keymap, locks: State, wanted: KeyRequest) -> Option<Stroke> {
+    let plain = locks.neutral_for_clicks(keymap).without(CAPS_LOCK);
     // Some toolkits take Ctrl+S under Caps Lock for another shortcut.
-    let preferred = if wanted.held.is_empty() { locks.harmless(keymap) } else { plain };
+    let preferred = if wanted.held.is_empty() { locks.neutral_for_clicks(keymap) } else { plain };
     let groups = [locks.group].into_iter().chain((0..keymap.groups()).filter(|group| *group != locks.group));
     groups
         .flat_map(|group| [State { group, ..preferred }, State { group, ..plain }])
         .find_map(|locks| plan_under(keymap, locks, wanted))
 }
 
-fn plan_under(keymap: &Keymap, locks: State, wanted: Wanted) -> Option<Stroke> {
+fn plan_under(keymap: &Keymap, locks: State, wanted: KeyRequest) -> Option<Stroke> {
     // Searched from the end, since the real AltGr key comes after a virtual one.
     let alt_gr = keymap.keycodes().rfind(|key| keymap.symbol(*key, locks) == Some(syms::ISO_Level3_Shift));
     let third_level = alt_gr.map_or(0, |_| keymap.modifier_for(syms::ISO_Level3_Shift));
@@ -121,7 +121,7 @@ pub fn modifier_keys(keymap: &Keymap, group: u8, held: Modifiers) -> Option<Vec<
         .collect()
 }
 
-impl fmt::Display for Wanted {
+impl fmt::Display for KeyRequest {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let key = match self.goal {
             Goal::Character(character) => Key::Character(character),

@@ -3,7 +3,7 @@
 use super::keymap::{CAPS_LOCK, CONTROL, SHIFT};
 use super::*;
 use crate::Event;
-use crate::x11::link::Link;
+use crate::x11::connection::XConnection;
 use kbvm::syms;
 use lea_core::{Chord, Key, Modifiers};
 use lea_testkit::Display;
@@ -14,17 +14,17 @@ const SPARE_KEY: u8 = 248;
 
 fn keymaps(layouts: &[&'static str]) -> Vec<(&'static str, Keymap)> {
     let display = Display::start_bare(&[]);
-    let link = Link::connect(display.name()).unwrap();
-    use_xkb(&link).unwrap();
+    let conn = XConnection::connect(display.name()).unwrap();
+    use_xkb(&conn).unwrap();
     let fetch = |layout: &&'static str| {
         display.set_layout(layout);
-        (*layout, Keymap::fetch(&link, ID::USE_CORE_KBD.into()).unwrap())
+        (*layout, Keymap::fetch(&conn, ID::USE_CORE_KBD.into()).unwrap())
     };
     layouts.iter().map(fetch).collect()
 }
 
 /// Plans `wanted`, on a spare key if need be, and decodes the result.
-fn round_trip(keymap: &Keymap, composer: &mut Composer, locks: State, wanted: Wanted) -> Option<Event> {
+fn round_trip(keymap: &Keymap, composer: &mut Composer, locks: State, wanted: KeyRequest) -> Option<Event> {
     let mut keymap = keymap.clone();
     if plan(&keymap, locks, wanted).is_none() {
         keymap.rebind(SPARE_KEY, wanted.goal.binding());
@@ -49,7 +49,7 @@ fn whatever_is_planned_decodes_to_itself() {
             let locks = State { modifiers, group: random.u8(..keymap.groups()) };
             let range = random.choice(ranges.clone()).unwrap();
             let character = random.char(range);
-            let heard = round_trip(&keymap, &mut composer, locks, Wanted::character(character).unwrap());
+            let heard = round_trip(&keymap, &mut composer, locks, KeyRequest::character(character).unwrap());
             assert_eq!(heard, Some(Event::Typed(character.into())), "{layout} {locks:?}");
 
             let ctrl = random.bool();
@@ -59,7 +59,7 @@ fn whatever_is_planned_decodes_to_itself() {
                 1 => Chord { modifiers: Modifiers { shift: false, ..held }, key: Key::Character(random.digit(10)) },
                 _ => Chord { modifiers: held, ..random.choice(named).unwrap().parse().unwrap() },
             };
-            let heard = round_trip(&keymap, &mut composer, locks, Wanted::chord(chord).unwrap());
+            let heard = round_trip(&keymap, &mut composer, locks, KeyRequest::chord(chord).unwrap());
             assert_eq!(heard, Some(Event::Key(chord)), "{layout} {locks:?}");
         }
     }

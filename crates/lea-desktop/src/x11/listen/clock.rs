@@ -3,12 +3,12 @@
 use std::time::{Duration, Instant};
 
 /// Anchored on the message that arrived the fastest so far.
-pub struct Clock {
+pub struct ServerClock {
     server_ms: u32,
     instant: Instant,
 }
 
-impl Clock {
+impl ServerClock {
     pub fn new(server_ms: u32, arrived: Instant) -> Self {
         Self { server_ms, instant: arrived }
     }
@@ -31,7 +31,7 @@ mod tests {
     fn an_event_that_arrives_late_keeps_its_own_time() {
         let start = Instant::now();
         let after = |ms| start + Duration::from_millis(ms);
-        let mut clock = Clock::new(u32::MAX - 9, start);
+        let mut clock = ServerClock::new(u32::MAX - 9, start);
         assert_eq!(clock.instant_of(10, after(500)), after(20));
         assert_eq!(clock.instant_of(9, after(501)), after(20));
         assert_eq!(clock.instant_of(1000, after(600)), after(600));

@@ -1,8 +1,8 @@
 //! Where keys went at each point of the stream.
 
 use super::stack::Stack;
-use crate::x11::failure::Outcome;
-use crate::x11::link::{Link, Xid};
+use crate::x11::connection::{XConnection, Xid};
+use crate::x11::error::XResult;
 use crate::x11::windows::tree::{self, Focus};
 use lea_core::Point;
 use std::collections::HashSet;
@@ -13,28 +13,34 @@ pub struct Keyboard {
     /// A menu, a screen locker or a password prompt takes every key without moving the focus.
     grab: Grab,
     /// Who asked for a grab since the last input. A menu may get its grab before Léa can follow its focus events.
-    claimant: Option<u32>,
+    grab_requester: Option<u32>,
     /// Each key with the connection that takes it.
     taken: HashSet<(u32, Keycode)>,
     /// The overlay that takes the key of the last input. Its grab keeps no other key from the application.
-    judge: Option<u32>,
+    filtering_overlay: Option<u32>,
 }
 
 enum Grab {
     Free,
     /// On a window created by this connection.
     By(u32),
-    ByStranger,
+    ByOtherClient,
 }
 
 impl Keyboard {
-    pub fn fetch(link: &Link) -> Outcome<Self> {
-        Ok(Self { focus: tree::focus(link)?, grab: Grab::Free, claimant: None, taken: HashSet::new(), judge: None })
+    pub fn fetch(conn: &XConnection) -> XResult<Self> {
+        Ok(Self {
+            focus: tree::focus(conn)?,
+            grab: Grab::Free,
+            grab_requester: None,
+            taken: HashSet::new(),
+            filtering_overlay: None,
+        })
     }
 
-    pub fn claimed(&mut self, link: &Link, window: Xid) {
+    pub fn claimed(&mut self, conn: &XConnection, window: Xid) {
         // An overlay never asks for the whole keyboard.
-        (self.claimant, self.judge) = (Some(link.creator(window)), None);
+        (self.grab_requester, self.filtering_overlay) = (Some(conn.creator(window)), None);
     }
 
     pub fn taken(&mut self, by: u32, key: Keycode) {
@@ -43,18 +49,18 @@ impl Keyboard {
 
     pub fn freed(&mut self, by: u32, key: Keycode) {
         self.taken.retain(|(taker, taken)| *taker != by || (key != 0 && *taken != key));
-        self.judge = self.judge.filter(|judge| *judge != by);
+        self.filtering_overlay = self.filtering_overlay.filter(|filtering_overlay| *filtering_overlay != by);
     }
 
     /// `None` for any other input than the press of a key.
     pub fn pressed(&mut self, key: Option<Keycode>) {
         // A grab that this input sets off, such as a window manager's shortcut, is not the claimant's.
-        self.claimant = None;
-        self.judge = self.taken.iter().find(|(_, taken)| Some(*taken) == key).map(|(taker, _)| *taker);
+        self.grab_requester = None;
+        self.filtering_overlay = self.taken.iter().find(|(_, taken)| Some(*taken) == key).map(|(taker, _)| *taker);
     }
 
     /// The focused window, unless another program has taken the keyboard from it.
-    pub fn receiver(&self, link: &Link, stack: &Stack, pointer: Point) -> Option<Xid> {
+    pub fn receiver(&self, conn: &XConnection, stack: &Stack, pointer: Point) -> Option<Xid> {
         let focused = match self.focus {
             Focus::Nowhere => None,
             Focus::UnderPointer => stack.window_at(pointer),
@@ -62,35 +68,35 @@ impl Keyboard {
         };
         focused.filter(|window| match self.grab {
             Grab::Free => true,
-            Grab::By(connection) => connection == link.creator(*window),
-            Grab::ByStranger => false,
+            Grab::By(connection) => connection == conn.creator(*window),
+            Grab::ByOtherClient => false,
         })
     }
 
-    pub fn entered(&mut self, link: &Link, stack: &Stack, event: &FocusInEvent) {
+    pub fn entered(&mut self, conn: &XConnection, stack: &Stack, event: &FocusInEvent) {
         let passes_through = [NotifyDetail::VIRTUAL, NotifyDetail::NONLINEAR_VIRTUAL].contains(&event.detail);
         match event.mode {
             _ if event.detail == NotifyDetail::POINTER => {}
-            NotifyMode::GRAB if self.judge.is_some() && event.event == link.root => self.grab = Grab::Free,
-            NotifyMode::GRAB => self.grab = Grab::By(link.creator(event.event)),
+            NotifyMode::GRAB if self.filtering_overlay.is_some() && event.event == conn.root => self.grab = Grab::Free,
+            NotifyMode::GRAB => self.grab = Grab::By(conn.creator(event.event)),
             NotifyMode::UNGRAB => self.grab = Grab::Free,
             _ if event.detail == NotifyDetail::NONE => self.focus = Focus::Nowhere,
-            _ if event.event == link.root && !passes_through => self.focus = Focus::UnderPointer,
+            _ if event.event == conn.root && !passes_through => self.focus = Focus::UnderPointer,
             _ if stack.is_application_window(event.event) => self.focus = Focus::Window(event.event),
             _ => {}
         }
     }
 
-    pub fn left(&mut self, link: &Link, event: &FocusInEvent) {
+    pub fn left(&mut self, conn: &XConnection, event: &FocusInEvent) {
         let holder = match self.focus {
             Focus::Window(window) => window,
-            _ => link.root,
+            _ => conn.root,
         };
-        let stays_inside = event.detail == NotifyDetail::INFERIOR && event.event != link.root;
+        let stays_inside = event.detail == NotifyDetail::INFERIOR && event.event != conn.root;
         match event.mode {
             NotifyMode::UNGRAB => self.grab = Grab::Free,
             _ if event.detail == NotifyDetail::POINTER || stays_inside => {}
-            NotifyMode::GRAB => self.grab = self.claimant.map_or(Grab::ByStranger, Grab::By),
+            NotifyMode::GRAB => self.grab = self.grab_requester.map_or(Grab::ByOtherClient, Grab::By),
             _ if event.event == holder => self.focus = Focus::Nowhere,
             _ => {}
         }

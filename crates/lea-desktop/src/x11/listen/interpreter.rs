@@ -1,13 +1,13 @@
 //! From the recorded stream to what the person did.
 
-use super::clock::Clock;
+use super::clock::ServerClock;
 use super::focus::Keyboard;
 use super::layout::Layout;
 use super::stack::Stack;
 use super::stream::{Item, Packet};
-use crate::x11::failure::Outcome;
+use crate::x11::connection::{XConnection, Xid};
+use crate::x11::error::XResult;
 use crate::x11::keyboard::{self, Composer, State};
-use crate::x11::link::{Link, Xid};
 use crate::{Event, UserEvent, WindowId};
 use lea_core::{Button, Point};
 use std::sync::Arc;
@@ -20,8 +20,8 @@ use x11rb::protocol::xproto::{
 };
 
 pub struct Interpreter {
-    link: Arc<Link>,
-    clock: Clock,
+    conn: Arc<XConnection>,
+    clock: ServerClock,
     stack: Stack,
     keyboard: Keyboard,
     layout: Layout,
@@ -46,24 +46,24 @@ struct Input {
 }
 
 impl Interpreter {
-    pub fn new(link: Arc<Link>, first: &Packet) -> Outcome<Self> {
-        let button_map = link.get_pointer_mapping()?.reply()?.map;
+    pub fn new(conn: Arc<XConnection>, first: &Packet) -> XResult<Self> {
+        let button_map = conn.get_pointer_mapping()?.reply()?.map;
         Ok(Self {
-            clock: Clock::new(first.server_ms, first.arrived),
+            clock: ServerClock::new(first.server_ms, first.arrived),
             composer: Composer::of_this_system(),
-            stack: Stack::fetch(&link)?,
-            keyboard: Keyboard::fetch(&link)?,
-            layout: Layout::fetch(link.another()?)?,
+            stack: Stack::fetch(&conn)?,
+            keyboard: Keyboard::fetch(&conn)?,
+            layout: Layout::fetch(conn.connect_again()?)?,
             composing_in: None,
             button_map,
             held: 0,
-            pointer: link.pointer()?,
+            pointer: conn.pointer()?,
             own_input: None,
-            link,
+            conn,
         })
     }
 
-    pub fn run(&mut self, packets: &Receiver<Packet>, heard: &Sender<UserEvent>) -> Outcome<()> {
+    pub fn run(&mut self, packets: &Receiver<Packet>, heard: &Sender<UserEvent>) -> XResult<()> {
         while let Ok(first) = packets.recv() {
             for packet in [first].into_iter().chain(packets.try_iter()) {
                 for item in packet.items {
@@ -74,34 +74,34 @@ impl Interpreter {
             }
             // A new layout is fetched now: by the next key it may have changed again.
             self.layout.keymap()?;
-            self.link.flush()?;
+            self.conn.flush()?;
         }
         Ok(())
     }
 
-    fn follow(&mut self, item: Item, arrived: Instant) -> Outcome<Option<UserEvent>> {
+    fn follow(&mut self, item: Item, arrived: Instant) -> XResult<Option<UserEvent>> {
         match item {
             Item::OwnInput { kind, detail, at } => self.own_input = Some((kind, detail, at)),
             Item::Rebound { key, symbols } => self.layout.rebind(key, &symbols),
             Item::Taken { by, key } => self.keyboard.taken(by, key),
             Item::Freed { by, key } => self.keyboard.freed(by, key),
-            Item::Claimed(window) => self.keyboard.claimed(&self.link, window),
+            Item::Claimed(window) => self.keyboard.claimed(&self.conn, window),
             Item::LayoutLoaded => self.layout.replaced(),
             Item::Event(XEvent::MappingNotify(change)) if change.request == Mapping::POINTER => {
-                self.button_map = self.link.get_pointer_mapping()?.reply()?.map;
+                self.button_map = self.conn.get_pointer_mapping()?.reply()?.map;
             }
             Item::Event(XEvent::MappingNotify(_)) => self.layout.changed(),
-            Item::Event(XEvent::FocusIn(event)) => self.keyboard.entered(&self.link, &self.stack, &event),
-            Item::Event(XEvent::FocusOut(event)) => self.keyboard.left(&self.link, &event),
+            Item::Event(XEvent::FocusIn(event)) => self.keyboard.entered(&self.conn, &self.stack, &event),
+            Item::Event(XEvent::FocusOut(event)) => self.keyboard.left(&self.conn, &event),
             Item::Event(event) => match Input::of(&event) {
-                Some(input) => return self.hear(&input, arrived),
-                None => self.stack.follow(&self.link, &event)?,
+                Some(input) => return self.interpret(&input, arrived),
+                None => self.stack.follow(&self.conn, &event)?,
             },
         }
         Ok(None)
     }
 
-    fn hear(&mut self, input: &Input, arrived: Instant) -> Outcome<Option<UserEvent>> {
+    fn interpret(&mut self, input: &Input, arrived: Instant) -> XResult<Option<UserEvent>> {
         let is_own = self.own_input.take().is_some_and(|(kind, detail, at)| {
             kind == input.kind && if kind == MOTION_NOTIFY_EVENT { at == input.at } else { detail == input.detail }
         });
@@ -119,7 +119,7 @@ impl Interpreter {
     }
 
     /// Follows the pointer and the modifiers, whoever works them. True when the pointer has moved.
-    fn track(&mut self, input: &Input) -> Outcome<bool> {
+    fn track(&mut self, input: &Input) -> XResult<bool> {
         let before = self.pointer;
         match input.kind {
             KEY_PRESS_EVENT | KEY_RELEASE_EVENT => {
@@ -133,8 +133,8 @@ impl Interpreter {
         Ok(self.pointer != before)
     }
 
-    fn key(&mut self, input: &Input) -> Outcome<Option<(Event, Option<Xid>)>> {
-        let window = self.keyboard.receiver(&self.link, &self.stack, input.at);
+    fn key(&mut self, input: &Input) -> XResult<Option<(Event, Option<Xid>)>> {
+        let window = self.keyboard.receiver(&self.conn, &self.stack, input.at);
         if std::mem::replace(&mut self.composing_in, window) != window {
             self.composer.reset();
         }
@@ -143,7 +143,7 @@ impl Interpreter {
         Ok(Some(event.map_or((Event::Started, None), |event| (event, window))))
     }
 
-    fn button(&mut self, input: &Input) -> Outcome<Option<Event>> {
+    fn button(&mut self, input: &Input) -> XResult<Option<Event>> {
         let (at, is_press) = (input.at, input.kind == BUTTON_PRESS_EVENT);
         let logical = self.button_map.get(usize::from(input.detail).wrapping_sub(1)).copied().unwrap_or(input.detail);
         let wheel = |x, y| Ok(is_press.then_some(Event::Scrolled { at, notches: Point::new(x, y) }));

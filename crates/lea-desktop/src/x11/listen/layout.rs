@@ -1,15 +1,15 @@
 //! The keymap as it was at each point of the stream.
 
-use crate::x11::failure::Outcome;
+use crate::x11::connection::XConnection;
+use crate::x11::error::XResult;
 use crate::x11::keyboard::{self, Keymap};
-use crate::x11::link::Link;
 use kbvm::{Keysym, syms};
 use std::collections::HashMap;
 use x11rb::protocol::xkb::ID;
 use x11rb::protocol::xproto::Keycode;
 
 pub struct Layout {
-    link: Link,
+    conn: XConnection,
     keymap: Keymap,
     is_stale: bool,
     /// Keys that clients have borrowed. These win over a fetched keymap, which comes from later on.
@@ -17,16 +17,16 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn fetch(link: Link) -> Outcome<Self> {
-        keyboard::use_xkb(&link)?;
-        let keymap = Keymap::fetch(&link, ID::USE_CORE_KBD.into())?;
-        Ok(Self { link, keymap, is_stale: false, rebound: HashMap::new() })
+    pub fn fetch(conn: XConnection) -> XResult<Self> {
+        keyboard::use_xkb(&conn)?;
+        let keymap = Keymap::fetch(&conn, ID::USE_CORE_KBD.into())?;
+        Ok(Self { conn, keymap, is_stale: false, rebound: HashMap::new() })
     }
 
-    pub fn keymap(&mut self) -> Outcome<&Keymap> {
+    pub fn keymap(&mut self) -> XResult<&Keymap> {
         if self.is_stale {
-            self.keymap = Keymap::fetch(&self.link, ID::USE_CORE_KBD.into())?;
-            self.link.discard_events()?;
+            self.keymap = Keymap::fetch(&self.conn, ID::USE_CORE_KBD.into())?;
+            self.conn.discard_events()?;
             self.rebound.iter().for_each(|(key, symbols)| self.keymap.rebind(*key, *symbols));
             self.is_stale = false;
         }

@@ -10,8 +10,8 @@ mod layout;
 mod stack;
 mod stream;
 
-use super::failure::{self, Outcome};
-use super::link::Link;
+use super::connection::XConnection;
+use super::error::{self, XResult};
 use crate::Listener;
 use interpreter::Interpreter;
 use std::sync::Arc;
@@ -26,20 +26,20 @@ use x11rb::protocol::xproto::EventMask;
 struct Connections {
     /// Asks questions, and receives the events that describe windows so that they are recorded.
     /// It must not use XKB, whose events RECORD misses: it is then told of keymap changes by core events.
-    control: Arc<Link>,
-    data: Arc<Link>,
+    control: Arc<XConnection>,
+    data: Arc<XConnection>,
 }
 
 impl Drop for Connections {
     fn drop(&mut self) {
-        self.data.hang_up();
-        self.control.hang_up();
+        self.data.shut_down();
+        self.control.shut_down();
     }
 }
 
 /// Input sent by the connection `own_hands` is left out.
-pub fn start(link: &Link, own_hands: u32) -> Outcome<Listener> {
-    let connections = Connections { control: Arc::new(link.another()?), data: Arc::new(link.another()?) };
+pub fn start(conn: &XConnection, own_hands: u32) -> XResult<Listener> {
+    let connections = Connections { control: Arc::new(conn.connect_again()?), data: Arc::new(conn.connect_again()?) };
     let control = Arc::clone(&connections.control);
     subscribe(&control)?;
     let stream = Stream::prepare(&control, own_hands)?;
@@ -47,7 +47,7 @@ pub fn start(link: &Link, own_hands: u32) -> Outcome<Listener> {
     // This thread does nothing else, because the server loses recorded data when its reader falls behind.
     let (data, (to_interpreter, packets)) = (Arc::clone(&connections.data), channel());
     spawn("x11-record", move || stream.read(&data, &to_interpreter))?;
-    let first = packets.recv().map_err(|_| failure::display_lost())?;
+    let first = packets.recv().map_err(|_| error::display_lost())?;
 
     let mut interpreter = Interpreter::new(Arc::clone(&control), &first)?;
     let (to_caller, events) = channel();
@@ -57,12 +57,12 @@ pub fn start(link: &Link, own_hands: u32) -> Outcome<Listener> {
 }
 
 /// A failure ends the thread and closes its channel, which is how the caller learns that the display has gone.
-fn spawn(name: &str, work: impl FnOnce() -> Outcome<()> + Send + 'static) -> Outcome<()> {
+fn spawn(name: &str, work: impl FnOnce() -> XResult<()> + Send + 'static) -> XResult<()> {
     thread::Builder::new().name(name.into()).spawn(work)?;
     Ok(())
 }
 
-fn subscribe(control: &Link) -> Outcome<()> {
+fn subscribe(control: &XConnection) -> XResult<()> {
     control.select(control.root, EventMask::SUBSTRUCTURE_NOTIFY | EventMask::FOCUS_CHANGE)?;
     if control.use_xinput()? {
         let raw = XIEventMask::RAW_KEY_PRESS
@@ -76,7 +76,7 @@ fn subscribe(control: &Link) -> Outcome<()> {
 }
 
 /// The server keeps recorded data back until it writes to some client, so each input is followed by a question.
-fn flush_on_input(control: &Link) -> Outcome<()> {
+fn flush_on_input(control: &XConnection) -> XResult<()> {
     loop {
         control.wait_for_raw_event()?;
         control.discard_events()?;

@@ -1,7 +1,7 @@
 //! What to record, and reading it off the wire.
 
-use crate::x11::failure::Outcome;
-use crate::x11::link::{Link, Xid};
+use crate::x11::connection::{XConnection, Xid};
+use crate::x11::error::XResult;
 use kbvm::Keysym;
 use lea_core::Point;
 use std::sync::mpsc::Sender;
@@ -26,7 +26,7 @@ pub struct Packet {
 pub enum Item {
     /// A key, a button or a motion; or a change of windows, focus or keymap.
     Event(Event),
-    /// Léa's own hands asked for the event that comes next.
+    /// Léa's own injector asked for the event that comes next.
     OwnInput {
         kind: u8,
         detail: u8,
@@ -37,7 +37,7 @@ pub enum Item {
         symbols: Vec<Keysym>,
     },
     LayoutLoaded,
-    /// An overlay has asked to judge the presses of this key.
+    /// An overlay has asked to filter the presses of this key.
     Taken {
         by: u32,
         key: Keycode,
@@ -59,7 +59,7 @@ pub struct Stream {
 }
 
 impl Stream {
-    pub fn prepare(control: &Link, own_hands: u32) -> Outcome<Self> {
+    pub fn prepare(control: &XConnection, own_hands: u32) -> XResult<Self> {
         control.require(record::X11_EXTENSION_NAME)?;
         let (xkb, xtest) = (control.require(xkb::X11_EXTENSION_NAME)?, control.require(xtest::X11_EXTENSION_NAME)?);
         let xinput_opcode = control.extension_information(xinput::X11_EXTENSION_NAME)?.map(|found| found.major_opcode);
@@ -94,7 +94,7 @@ impl Stream {
     }
 
     /// The first packet is empty, and means that recording has begun.
-    pub fn read(&self, data: &Link, packets: &Sender<Packet>) -> Outcome<()> {
+    pub fn read(&self, data: &XConnection, packets: &Sender<Packet>) -> XResult<()> {
         for reply in data.record_enable_context(self.context)? {
             let (reply, arrived) = (reply?, Instant::now());
             let items = match reply.category {
@@ -129,7 +129,7 @@ impl Stream {
 }
 
 /// The events of a client with the other byte order are skipped; Léa's own connection receives those that matter.
-fn events(data: &Link, reply: &EnableContextReply) -> Vec<Item> {
+fn events(data: &XConnection, reply: &EnableContextReply) -> Vec<Item> {
     (reply.data.chunks_exact(EVENT_LENGTH))
         .filter(|bytes| !reply.client_swapped && bytes[0] & SENT_BY_CLIENT == 0)
         .filter_map(|bytes| data.parse_event(bytes).ok().map(Item::Event))

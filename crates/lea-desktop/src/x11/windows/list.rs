@@ -1,8 +1,8 @@
 //! The list of windows. Questions go out in batches, so it takes a few round trips however many there are.
 
 use super::{Title, tree};
-use crate::x11::failure::{Outcome, unless_gone};
-use crate::x11::link::{Atoms, Link, Property, Xid, rect};
+use crate::x11::connection::{Atoms, Property, XConnection, Xid, rect};
+use crate::x11::error::{XResult, unless_gone};
 use crate::{Window, WindowId, WindowRole};
 use lea_core::Rect;
 use std::collections::{HashMap, HashSet};
@@ -16,33 +16,33 @@ use x11rb::rust_connection::RustConnection;
 /// A window no wider or taller than this is a toolkit's helper.
 const HELPER_SIZE: i32 = 2;
 
-struct Found {
+struct ListedWindow {
     window: Window,
     xid: Xid,
     parent: Xid,
     declared_process: Option<u32>,
 }
 
-pub fn list(link: &Link) -> Outcome<Vec<Window>> {
-    link.discard_events()?;
-    let tops = link.query_tree(link.root)?.reply()?.children;
+pub fn list(conn: &XConnection) -> XResult<Vec<Window>> {
+    conn.discard_events()?;
+    let tops = conn.query_tree(conn.root)?.reply()?.children;
     let asked =
-        candidates(link, &tops)?.into_iter().map(|xid| Questions::ask(link, xid)).collect::<Outcome<Vec<_>>>()?;
-    let screen = link.screen()?;
+        candidates(conn, &tops)?.into_iter().map(|xid| PendingReplies::ask(conn, xid)).collect::<XResult<Vec<_>>>()?;
+    let screen = conn.screen()?;
     let mut found = Vec::new();
     for questions in asked {
-        found.extend(questions.answers(&link.atoms, screen)?);
+        found.extend(questions.answers(&conn.atoms, screen)?);
     }
-    name_clients(link, &mut found)?;
+    name_clients(conn, &mut found)?;
     link_relatives(&mut found);
     Ok(back_to_front(found, &tops))
 }
 
-fn candidates(link: &Link, tops: &[Xid]) -> Outcome<Vec<Xid>> {
-    let stacked = link.property(link.root, link.atoms._NET_CLIENT_LIST_STACKING)?;
-    let unordered = link.property(link.root, link.atoms._NET_CLIENT_LIST)?;
-    let attributes = tops.iter().map(|top| link.get_window_attributes(*top)).collect::<Result<Vec<_>, _>>()?;
-    let manager = tree::manager(link)?;
+fn candidates(conn: &XConnection, tops: &[Xid]) -> XResult<Vec<Xid>> {
+    let stacked = conn.property(conn.root, conn.atoms._NET_CLIENT_LIST_STACKING)?;
+    let unordered = conn.property(conn.root, conn.atoms._NET_CLIENT_LIST)?;
+    let attributes = tops.iter().map(|top| conn.get_window_attributes(*top)).collect::<Result<Vec<_>, _>>()?;
+    let manager = tree::manager(conn)?;
     let mut windows = Vec::new();
     if manager.is_some() {
         windows.extend(stacked.numbers()?.into_iter().chain(unordered.numbers()?));
@@ -51,9 +51,9 @@ fn candidates(link: &Link, tops: &[Xid]) -> Outcome<Vec<Xid>> {
         let Some(attributes) = unless_gone(attributes.reply())? else { continue };
         match manager {
             _ if attributes.map_state != MapState::VIEWABLE => {}
-            Some(manager) if !attributes.override_redirect || link.creator(top) == link.creator(manager) => {}
+            Some(manager) if !attributes.override_redirect || conn.creator(top) == conn.creator(manager) => {}
             Some(_) => windows.push(top),
-            None => windows.extend(tree::content_of(link, top)?),
+            None => windows.extend(tree::content_of(conn, top)?),
         }
     }
     let mut seen = HashSet::new();
@@ -61,7 +61,7 @@ fn candidates(link: &Link, tops: &[Xid]) -> Outcome<Vec<Xid>> {
     Ok(windows)
 }
 
-struct Questions<'a> {
+struct PendingReplies<'a> {
     xid: Xid,
     attributes: Cookie<'a, RustConnection, GetWindowAttributesReply>,
     size: Cookie<'a, RustConnection, GetGeometryReply>,
@@ -76,26 +76,26 @@ struct Questions<'a> {
     overlay: Property<'a>,
 }
 
-impl<'a> Questions<'a> {
-    fn ask(link: &'a Link, xid: Xid) -> Outcome<Self> {
+impl<'a> PendingReplies<'a> {
+    fn ask(conn: &'a XConnection, xid: Xid) -> XResult<Self> {
         Ok(Self {
             xid,
-            title: Title::ask(link, xid)?,
-            class: link.property(xid, AtomEnum::WM_CLASS)?,
-            owner: link.property(xid, AtomEnum::WM_TRANSIENT_FOR)?,
-            types: link.property(xid, link.atoms._NET_WM_WINDOW_TYPE)?,
-            states: link.property(xid, link.atoms._NET_WM_STATE)?,
-            process: link.property(xid, link.atoms._NET_WM_PID)?,
-            overlay: link.property(xid, link.atoms._LEA_OVERLAY)?,
+            title: Title::ask(conn, xid)?,
+            class: conn.property(xid, AtomEnum::WM_CLASS)?,
+            owner: conn.property(xid, AtomEnum::WM_TRANSIENT_FOR)?,
+            types: conn.property(xid, conn.atoms._NET_WM_WINDOW_TYPE)?,
+            states: conn.property(xid, conn.atoms._NET_WM_STATE)?,
+            process: conn.property(xid, conn.atoms._NET_WM_PID)?,
+            overlay: conn.property(xid, conn.atoms._LEA_OVERLAY)?,
             // Asked last: if these are answered, the window lived through the questions above.
-            size: link.get_geometry(xid)?,
-            origin: link.translate_coordinates(xid, link.root, 0, 0)?,
-            tree: link.query_tree(xid)?,
-            attributes: link.get_window_attributes(xid)?,
+            size: conn.get_geometry(xid)?,
+            origin: conn.translate_coordinates(xid, conn.root, 0, 0)?,
+            tree: conn.query_tree(xid)?,
+            attributes: conn.get_window_attributes(xid)?,
         })
     }
 
-    fn answers(self, atoms: &Atoms, screen: Rect) -> Outcome<Option<Found>> {
+    fn answers(self, atoms: &Atoms, screen: Rect) -> XResult<Option<ListedWindow>> {
         let (Some(size), Some(origin), Some(tree), Some(attributes)) = (
             unless_gone(self.size.reply())?,
             unless_gone(self.origin.reply())?,
@@ -125,7 +125,7 @@ impl<'a> Questions<'a> {
             bounds,
             visible,
         };
-        Ok(Some(Found { window, xid: self.xid, parent: tree.parent, declared_process: self.process.number()? }))
+        Ok(Some(ListedWindow { window, xid: self.xid, parent: tree.parent, declared_process: self.process.number()? }))
     }
 }
 
@@ -152,14 +152,14 @@ fn role(atoms: &Atoms, types: &[Atom], unmanaged: bool, has_owner: bool) -> Opti
 
 /// A client is a process when the server and the program agree on its number, and a connection otherwise:
 /// programs forwarded by ssh all have the process of ssh. The process also tells apart reused connection numbers.
-fn name_clients(link: &Link, found: &mut [Found]) -> Outcome<()> {
-    let processes = link.processes()?;
-    let confirmed: HashSet<u32> = (found.iter().map(|found| (link.creator(found.xid), found.declared_process)))
+fn name_clients(conn: &XConnection, found: &mut [ListedWindow]) -> XResult<()> {
+    let processes = conn.processes()?;
+    let confirmed: HashSet<u32> = (found.iter().map(|found| (conn.creator(found.xid), found.declared_process)))
         .filter(|(connection, declared)| declared.is_some() && processes.get(connection) == declared.as_ref())
         .map(|(connection, _)| connection)
         .collect();
     for found in found {
-        let connection = link.creator(found.xid);
+        let connection = conn.creator(found.xid);
         let process = processes.get(&connection).copied().unwrap_or(0);
         let part = if confirmed.contains(&connection) { 0 } else { connection };
         found.window.client = u64::from(process) << 32 | u64::from(part);
@@ -168,13 +168,13 @@ fn name_clients(link: &Link, found: &mut [Found]) -> Outcome<()> {
 }
 
 /// Forgets owners that are not listed, and gives popups their program's name, which they often lack.
-fn link_relatives(found: &mut [Found]) {
+fn link_relatives(found: &mut [ListedWindow]) {
     let listed: HashSet<WindowId> = found.iter().map(|found| found.window.id).collect();
     let programs: HashMap<u64, String> = (found.iter().map(|found| &found.window))
         .filter(|window| window.role == WindowRole::Main)
         .map(|window| (window.client, window.program.clone()))
         .collect();
-    for Found { window, .. } in found {
+    for ListedWindow { window, .. } in found {
         window.owner = window.owner.filter(|owner| *owner != window.id && listed.contains(owner));
         if let (WindowRole::Popup | WindowRole::Tooltip, Some(program)) = (window.role, programs.get(&window.client)) {
             window.program.clone_from(program);
@@ -183,7 +183,7 @@ fn link_relatives(found: &mut [Found]) {
 }
 
 /// Follows the server's stacking. A window nested deep in its frame keeps the place that the manager gave it.
-fn back_to_front(found: Vec<Found>, tops: &[Xid]) -> Vec<Window> {
+fn back_to_front(found: Vec<ListedWindow>, tops: &[Xid]) -> Vec<Window> {
     let mut height = 0;
     let mut stacked = Vec::new();
     for found in found {

@@ -1,7 +1,7 @@
 //! Window titles, in the three encodings that programs use.
 
-use crate::x11::failure::Outcome;
-use crate::x11::link::{Link, Property, Xid};
+use crate::x11::connection::{Property, XConnection, Xid};
+use crate::x11::error::XResult;
 use x11rb::protocol::xproto::{Atom, AtomEnum};
 
 /// A title that has been asked for.
@@ -12,15 +12,15 @@ pub struct Title<'a> {
 }
 
 impl<'a> Title<'a> {
-    pub fn ask(link: &'a Link, window: Xid) -> Outcome<Self> {
+    pub fn ask(conn: &'a XConnection, window: Xid) -> XResult<Self> {
         Ok(Self {
-            modern: link.property(window, link.atoms._NET_WM_NAME)?,
-            legacy: link.property(window, AtomEnum::WM_NAME)?,
-            compound_text: link.atoms.COMPOUND_TEXT,
+            modern: conn.property(window, conn.atoms._NET_WM_NAME)?,
+            legacy: conn.property(window, AtomEnum::WM_NAME)?,
+            compound_text: conn.atoms.COMPOUND_TEXT,
         })
     }
 
-    pub fn read(self) -> Outcome<String> {
+    pub fn read(self) -> XResult<String> {
         let Some(title) = self.modern.reply()?.or(self.legacy.reply()?) else { return Ok(String::new()) };
         let text = if title.type_ == self.compound_text {
             from_compound_text(&title.value)

@@ -26,7 +26,7 @@ const EXPECTED_EFFECT: Duration = Duration::from_secs(10);
 
 impl Errand<'_> {
     pub fn send(&mut self, order: &AgentStep, plan: &Plan, told: &mut StepOutcome) -> Outcome {
-        let mut route = route(plan, self.setup.desktop.posts(&plan.capture.tracked.window));
+        let mut route = route(plan, self.setup.desktop.post_capabilities(&plan.capture.tracked.window));
         // Once she holds the real keyboard, a posted focus would contradict it.
         if route == Route::Posted && self.foreground.is_borrowed() {
             route = Route::Foreground;

@@ -10,7 +10,7 @@ use lea_core::text::one_line;
 use lea_core::{Code, Error, Message, Result, msg};
 use lea_desktop::host::shell_word;
 use lea_desktop::{Finding, Screen};
-use lea_store::{KeyPlace, PolicyFile, Settings, Vault, Verdict, files};
+use lea_store::{KeyLocation, PolicyFile, Settings, Vault, Verdict, files};
 use lea_vision::ScreenParser;
 use serde_json::json;
 
@@ -77,7 +77,7 @@ fn vault_and_key() -> Vec<Finding> {
             });
             vec![
                 Finding::of("vault", checked),
-                Finding::of("key", key(&vault.key_place())),
+                Finding::of("key", key(&vault.key_location())),
                 Finding::of("log", log(&vault)),
             ]
         }
@@ -95,8 +95,8 @@ fn vault_and_key() -> Vec<Finding> {
     }
 }
 
-fn key(place: &KeyPlace) -> Result<Message> {
-    let KeyPlace::File(file) = place else {
+fn key(place: &KeyLocation) -> Result<Message> {
+    let KeyLocation::File(file) = place else {
         return Ok(msg!("In the system keyring.", "Dans le trousseau du système."));
     };
     let path = shell_word(&file.to_string_lossy());

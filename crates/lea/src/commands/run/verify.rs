@@ -25,7 +25,7 @@ pub fn verify(line: &str, values: &Value, brake: &dyn Brake) -> Result<()> {
     let spawn =
         |mut command: Command| command.stdin(Stdio::piped()).stdout(printed.try_clone()?).stderr(printed).spawn();
     let mut shell = spawn(host::shell_command(line)).map_err(failed)?;
-    let (input, json) = (shell.stdin.take(), host::for_programs(values.to_string()));
+    let (input, json) = (shell.stdin.take(), host::for_pipe(values.to_string()));
     thread::spawn(move || input.map(|mut input| writeln!(input, "{json}")));
     let (said, last_words) = mpsc::channel();
     thread::spawn(move || said.send(last_line(output)));

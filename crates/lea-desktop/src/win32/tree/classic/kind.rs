@@ -13,7 +13,7 @@ const SS_TYPEMASK: i32 = 0x1f;
 const TEXT_STATICS: [i32; 6] = [0, 1, 2, 0xb, 0xc, 0xd];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum ControlKind {
     Field,
     Button,
     /// `cycle` is how many states a click takes it through, unless its program does that.
@@ -29,7 +29,7 @@ pub enum Kind {
     Group,
 }
 
-impl Kind {
+impl ControlKind {
     /// `None` as well for a button or a list that its program draws, since messages do not tell what it shows.
     pub fn of(window: Handle) -> Option<Self> {
         window.parent()?;

@@ -1,10 +1,10 @@
 //! The rows of a list box, and the options of a drop-down list.
 
 use super::is_greyed;
-use super::kind::{Kind, has};
+use super::kind::{ControlKind, has};
 use crate::win32::tree::add;
 use crate::win32::tree::address::{Address, Source};
-use crate::win32::tree::line::Line;
+use crate::win32::tree::send_message::Messenger;
 use crate::win32::windows::Handle;
 use crate::{Abilities, Element, Tree};
 use lea_core::{Rect, Role, States};
@@ -16,10 +16,10 @@ use windows::Win32::UI::WindowsAndMessaging::{
 const MOST_ITEMS: i32 = 2000;
 
 /// Only those that show are read, however long the list.
-pub fn gather_rows(line: Line, list: Handle, view: Rect, tree: &mut Tree) -> Option<()> {
-    let (count, top) = (line.ask(list, LB_GETCOUNT, 0, 0)?, line.ask(list, LB_GETTOPINDEX, 0, 0)?);
+pub fn collect_rows(messenger: Messenger, list: Handle, view: Rect, tree: &mut Tree) -> Option<()> {
+    let (count, top) = (messenger.ask(list, LB_GETCOUNT, 0, 0)?, messenger.ask(list, LB_GETTOPINDEX, 0, 0)?);
     let (inside, mut unread) = (list.client(), usize::try_from(count).ok()?);
-    for row in (top..count).map_while(|index| row(line, list, index).filter(|row| row.bounds.overlaps(inside))) {
+    for row in (top..count).map_while(|index| row(messenger, list, index).filter(|row| row.bounds.overlaps(inside))) {
         add(tree, row, view);
         unread = unread.saturating_sub(1);
     }
@@ -27,9 +27,10 @@ pub fn gather_rows(line: Line, list: Handle, view: Rect, tree: &mut Tree) -> Opt
     Some(())
 }
 
-pub fn row(line: Line, list: Handle, index: i32) -> Option<Element> {
-    let name = line.item_text(list, [LB_GETTEXTLEN, LB_GETTEXT], index)?;
-    let (is_selected, whole) = (line.ask(list, LB_GETSEL, index as isize, 0)? > 0, line.item_box(list, index)?);
+pub fn row(messenger: Messenger, list: Handle, index: i32) -> Option<Element> {
+    let name = messenger.item_text(list, [LB_GETTEXTLEN, LB_GETTEXT], index)?;
+    let (is_selected, whole) =
+        (messenger.ask(list, LB_GETSEL, index as isize, 0)? > 0, messenger.item_box(list, index)?);
     let bounds = Some(whole.intersection(list.client())).filter(|shown| !shown.is_empty()).unwrap_or(whole);
     let selected = (!has(list, LBS_NOSEL)).then_some(is_selected);
     let mut row = item(list, index, Role::Row, &name, selected, bounds);
@@ -37,28 +38,28 @@ pub fn row(line: Line, list: Handle, index: i32) -> Option<Element> {
     Some(row)
 }
 
-pub fn items(line: Line, address: &Address) -> Option<Vec<Element>> {
-    let list =
-        Some(address.window).filter(|list| Kind::of(*list) == Some(Kind::Dropdown) && address.path.is_empty())?;
-    let count = line.ask(list, CB_GETCOUNT, 0, 0).filter(|count| *count <= MOST_ITEMS)?;
-    let (chosen, popup) = (line.ask(list, CB_GETCURSEL, 0, 0)?, popup(line, list));
-    (0..count).map(|index| option_among(line, list, index, chosen, popup)).collect()
+pub fn items(messenger: Messenger, address: &Address) -> Option<Vec<Element>> {
+    let list = Some(address.window)
+        .filter(|list| ControlKind::of(*list) == Some(ControlKind::Dropdown) && address.path.is_empty())?;
+    let count = messenger.ask(list, CB_GETCOUNT, 0, 0).filter(|count| *count <= MOST_ITEMS)?;
+    let (chosen, popup) = (messenger.ask(list, CB_GETCURSEL, 0, 0)?, popup(messenger, list));
+    (0..count).map(|index| option_among(messenger, list, index, chosen, popup)).collect()
 }
 
-pub fn option(line: Line, list: Handle, index: i32) -> Option<Element> {
-    option_among(line, list, index, line.ask(list, CB_GETCURSEL, 0, 0)?, popup(line, list))
+pub fn option(messenger: Messenger, list: Handle, index: i32) -> Option<Element> {
+    option_among(messenger, list, index, messenger.ask(list, CB_GETCURSEL, 0, 0)?, popup(messenger, list))
 }
 
 /// Its box is empty unless it shows.
-fn option_among(line: Line, list: Handle, index: i32, chosen: i32, popup: Option<Handle>) -> Option<Element> {
-    let name = line.item_text(list, [CB_GETLBTEXTLEN, CB_GETLBTEXT], index)?;
-    let bounds = popup.and_then(|popup| Some(line.item_box(popup, index)?.intersection(popup.client())));
+fn option_among(messenger: Messenger, list: Handle, index: i32, chosen: i32, popup: Option<Handle>) -> Option<Element> {
+    let name = messenger.item_text(list, [CB_GETLBTEXTLEN, CB_GETLBTEXT], index)?;
+    let bounds = popup.and_then(|popup| Some(messenger.item_box(popup, index)?.intersection(popup.client())));
     Some(item(list, index, Role::Menu, &name, Some(index == chosen), bounds.unwrap_or_default()))
 }
 
 /// The list box of a drop-down list that is open. `GetComboBoxInfo` would name it, but has no timeout.
-fn popup(line: Line, list: Handle) -> Option<Handle> {
-    line.ask(list, CB_GETDROPPEDSTATE, 0, 0).filter(|is_open| *is_open != 0)?;
+fn popup(messenger: Messenger, list: Handle) -> Option<Handle> {
+    messenger.ask(list, CB_GETDROPPEDSTATE, 0, 0).filter(|is_open| *is_open != 0)?;
     let mut own = Handle::all().into_iter().filter(|window| window.process() == list.process());
     own.find(|window| window.shows() && window.class() == "ComboLBox")
 }

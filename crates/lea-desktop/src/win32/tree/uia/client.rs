@@ -2,7 +2,7 @@
 
 use super::element::{CACHED, UiaElement};
 use crate::accessibility::DEADLINE;
-use crate::win32::tree::line::Line;
+use crate::win32::tree::send_message::Messenger;
 use crate::win32::windows::Handle;
 use windows::Win32::System::Com::{CLSCTX_INPROC_SERVER, CoCreateInstance};
 use windows::Win32::UI::Accessibility::*;
@@ -21,11 +21,11 @@ pub struct Client {
     /// By default it leaves out what is only there for the layout.
     request: IUIAutomationCacheRequest,
     walker: IUIAutomationTreeWalker,
-    pub line: Line,
+    pub messenger: Messenger,
 }
 
 impl Client {
-    pub fn new(line: Line) -> Option<Self> {
+    pub fn new(messenger: Messenger) -> Option<Self> {
         // SAFETY: they take plain values, on a thread that has entered COM.
         unsafe {
             let automation: IUIAutomation2 = CoCreateInstance(&CUIAutomation8, None, CLSCTX_INPROC_SERVER).ok()?;
@@ -34,7 +34,7 @@ impl Client {
             automation.SetTransactionTimeout(DEADLINE.as_millis() as u32 * 2).ok()?;
             let (request, walker) = (automation.CreateCacheRequest().ok()?, automation.ControlViewWalker().ok()?);
             CACHED.iter().try_for_each(|property| request.AddProperty(*property)).ok()?;
-            Some(Self { automation, request, walker, line })
+            Some(Self { automation, request, walker, messenger })
         }
     }
 
@@ -84,6 +84,6 @@ impl Client {
     fn request(&self, scope: TreeScope) -> Option<&IUIAutomationCacheRequest> {
         // SAFETY: it takes plain values.
         unsafe { self.request.SetTreeScope(scope) }.ok()?;
-        (!self.line.is_late()).then_some(&self.request)
+        (!self.messenger.is_late()).then_some(&self.request)
     }
 }

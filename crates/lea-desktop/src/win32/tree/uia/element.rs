@@ -1,7 +1,7 @@
 //! From one element to a node, and back.
 
 use crate::win32::tree::address::{Address, Source};
-use crate::win32::tree::com::Strict;
+use crate::win32::tree::com::StrictVariant;
 use crate::win32::tree::names;
 use crate::win32::windows::{Handle, rect};
 use crate::{Element, NodeId, locked};
@@ -61,7 +61,7 @@ pub struct UiaElement(pub IUIAutomationElement);
 // SAFETY: elements are made and used only by threads of the multithreaded apartment, which share their objects.
 unsafe impl Send for UiaElement {}
 
-pub fn recall(address: &Address) -> Option<(UiaElement, Role)> {
+pub fn from_cache(address: &Address) -> Option<(UiaElement, Role)> {
     locked(&KNOWN).get(&address.id("")).cloned()
 }
 

@@ -7,8 +7,8 @@ mod walk;
 pub use client::Client;
 
 use super::address::Address;
-use super::com::Strict;
-use super::line::Line;
+use super::com::StrictVariant;
+use super::send_message::Messenger;
 use crate::win32::windows::Handle;
 use crate::{Element, Request, Tree};
 use element::UiaElement;
@@ -20,9 +20,9 @@ use windows::core::{BSTR, Interface};
 const MOST_ITEMS: usize = 2000;
 
 /// `has_menu` says that the menu bar has been read already.
-pub fn tree(line: Line, top: Handle, view: Rect, has_menu: bool) -> Option<Tree> {
+pub fn tree(messenger: Messenger, top: Handle, view: Rect, has_menu: bool) -> Option<Tree> {
     element::forget_if_many();
-    let client = Client::new(line)?;
+    let client = Client::new(messenger)?;
     let root = client.root(top)?;
     let is_modal = root.flag(UIA_WindowIsModalPropertyId) == Some(true);
     // One request cannot be limited, and would have a grid make an element of each of its cells.
@@ -32,14 +32,14 @@ pub fn tree(line: Line, top: Handle, view: Rect, has_menu: bool) -> Option<Tree>
     Some(Tree { is_modal, ..walk.tree })
 }
 
-pub fn node(line: Line, address: &Address) -> Option<Element> {
-    let (element, role) = element::recall(address)?;
-    Client::new(line)?.with(&element, TreeScope_Element)?.describe(address.window, role)
+pub fn node(messenger: Messenger, address: &Address) -> Option<Element> {
+    let (element, role) = element::from_cache(address)?;
+    Client::new(messenger)?.with(&element, TreeScope_Element)?.describe(address.window, role)
 }
 
-pub fn items(line: Line, address: &Address) -> Option<Vec<Element>> {
-    let (client, mut items) = (Client::new(line)?, Vec::new());
-    let mut holders = vec![element::recall(address)?.0];
+pub fn items(messenger: Messenger, address: &Address) -> Option<Vec<Element>> {
+    let (client, mut items) = (Client::new(messenger)?, Vec::new());
+    let mut holders = vec![element::from_cache(address)?.0];
     // A popup or a list may lie between a menu and its items.
     while let Some(holder) = holders.pop() {
         for child in client.one_by_one(&holder, MOST_ITEMS + 1) {
@@ -52,20 +52,20 @@ pub fn items(line: Line, address: &Address) -> Option<Vec<Element>> {
             }
         }
     }
-    (items.len() <= MOST_ITEMS && !line.is_late()).then_some(items)
+    (items.len() <= MOST_ITEMS && !messenger.is_late()).then_some(items)
 }
 
-pub fn carry_out(line: Line, address: &Address, request: Request) -> Option<()> {
-    let element = Client::new(line)?.with(&element::recall(address)?.0, TreeScope_Element)?;
-    let choice = || pattern::<IUIAutomationSelectionItemPattern>(line, &element, UIA_SelectionItemPatternId);
-    let value = || pattern::<IUIAutomationValuePattern>(line, &element, UIA_ValuePatternId);
-    let fold = || pattern::<IUIAutomationExpandCollapsePattern>(line, &element, UIA_ExpandCollapsePatternId);
+pub fn perform(messenger: Messenger, address: &Address, request: Request) -> Option<()> {
+    let element = Client::new(messenger)?.with(&element::from_cache(address)?.0, TreeScope_Element)?;
+    let choice = || pattern::<IUIAutomationSelectionItemPattern>(messenger, &element, UIA_SelectionItemPatternId);
+    let value = || pattern::<IUIAutomationValuePattern>(messenger, &element, UIA_ValuePatternId);
+    let fold = || pattern::<IUIAutomationExpandCollapsePattern>(messenger, &element, UIA_ExpandCollapsePatternId);
     // SAFETY: the texts outlive their calls, and the others take nothing.
     let outcome = unsafe {
         match request {
-            Request::Press => match pattern::<IUIAutomationInvokePattern>(line, &element, UIA_InvokePatternId) {
+            Request::Press => match pattern::<IUIAutomationInvokePattern>(messenger, &element, UIA_InvokePatternId) {
                 Some(button) => button.Invoke(),
-                None => match pattern::<IUIAutomationTogglePattern>(line, &element, UIA_TogglePatternId) {
+                None => match pattern::<IUIAutomationTogglePattern>(messenger, &element, UIA_TogglePatternId) {
                     Some(toggle) => toggle.Toggle(),
                     None => choice()?.Select(),
                 },
@@ -87,7 +87,7 @@ pub fn carry_out(line: Line, address: &Address, request: Request) -> Option<()> 
 }
 
 /// `None` as well when the caller has stopped waiting, so that nothing is done long after it was asked for.
-fn pattern<T: Interface>(line: Line, element: &UiaElement, id: UIA_PATTERN_ID) -> Option<T> {
+fn pattern<T: Interface>(messenger: Messenger, element: &UiaElement, id: UIA_PATTERN_ID) -> Option<T> {
     // SAFETY: the system is told which interface is wanted.
-    unsafe { element.0.GetCurrentPatternAs(id) }.ok().filter(|_| !line.is_late())
+    unsafe { element.0.GetCurrentPatternAs(id) }.ok().filter(|_| !messenger.is_late())
 }

@@ -35,7 +35,7 @@ impl Walk<'_> {
             }
         };
         children.iter().try_for_each(|child| self.visit(child, view, depth + 1))?;
-        (!self.client.line.is_late()).then_some(())
+        (!self.client.messenger.is_late()).then_some(())
     }
 
     fn visit(&mut self, element: &UiaElement, view: Rect, depth: usize) -> Option<()> {
@@ -45,14 +45,14 @@ impl Walk<'_> {
         // A dialog is given as a child of its owner.
         if is_frame || window.is_some_and(|window| window.root() != Some(self.top)) {
             return Some(());
-        } else if self.client.line.is_late() {
+        } else if self.client.messenger.is_late() {
             return None;
         } else if element.flag(UIA_IsOffscreenPropertyId) == Some(true) || !(bounds.is_empty() || bounds.overlaps(view))
         {
             self.tree.out_of_view += 1;
             return Some(());
         } else if let Some(control) = window.filter(|window| is_classic(*window)) {
-            let found = by_windows(self.client.line, control, view, true);
+            let found = by_windows(self.client.messenger, control, view, true);
             self.tree.nodes.extend(found.nodes);
             self.tree.out_of_view += found.out_of_view;
             return Some(());
