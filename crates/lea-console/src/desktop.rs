@@ -27,7 +27,7 @@ pub trait Desktop: Send + Sync {
     /// `None` when no queue is configured.
     fn fleet(&self) -> Result<Option<Fleet>>;
     /// A row of the queue, by its batch, its id and the revision that was shown. Says whether it still was so.
-    fn settle_queued(&self, batch: &str, row: (&str, u64), settlement: Resolution) -> Result<bool>;
+    fn settle_queued(&self, batch: &str, row: (&str, u64), resolution: Resolution) -> Result<bool>;
     fn results(&self, vault: &Vault, batch: &Batch, language: Language) -> Result<Table>;
     /// Whether the connection between these ports of loopback is known to come from another user.
     fn is_foreign(&self, from: u16, to: u16) -> bool;

@@ -1,7 +1,7 @@
 //! The one run or recording in progress, or the last one.
 
 use crate::desktop::{Controls, Lesson, Order, Tell};
-use crate::heard::Heard;
+use crate::job_log::JobLog;
 use crate::state::{State, locked, random_word};
 use lea_core::{Code, Error, Result, msg};
 use lea_store::Vault;
@@ -29,7 +29,7 @@ pub struct Job {
     pub id: String,
     pub work: Work,
     pub controls: Controls,
-    pub heard: Heard,
+    pub log: JobLog,
     pub ending: Option<Ending>,
     pub sent_nothing: bool,
 }
@@ -58,13 +58,13 @@ impl Jobs {
                 msg!("Let her finish, or stop her first.", "Laissez-la finir, ou arrêtez-la d'abord."),
             ));
         }
-        let (controls, heard) = Default::default();
-        let job = Job { id: random_word()?, work, controls, heard, ending: None, sent_nothing: false };
+        let (controls, log) = Default::default();
+        let job = Job { id: random_word()?, work, controls, log, ending: None, sent_nothing: false };
         let (shared, own, home, desktop) =
             (self.current.clone(), job.clone(), state.home.clone(), state.desktop.clone());
         let body = move || {
             let listener = shared.clone();
-            let tell: Tell = Arc::new(move |news| locked(&listener).as_mut().map_or((), |job| job.heard.hear(news)));
+            let tell: Tell = Arc::new(move |news| locked(&listener).as_mut().map_or((), |job| job.log.add(news)));
             let work = || match (&own.work, &Vault::open(&home)?) {
                 (Work::Run(order, _), vault) => desktop.run(vault, order, &own.controls, tell),
                 (Work::Record(lesson), vault) => desktop.record(vault, lesson, &own.controls, tell),
@@ -73,7 +73,7 @@ impl Jobs {
             if let Some(job) = locked(&shared).as_mut() {
                 job.sent_nothing = matches!(outcome, Ok(Err(_)));
                 let error = outcome.unwrap_or_else(|_| Err(Error::internal("panic"))).err();
-                job.ending = Some(Ending { error: error.or(job.heard.stop.take()) });
+                job.ending = Some(Ending { error: error.or(job.log.stop.take()) });
             }
         };
         *locked(&self.thread) = Some(thread::Builder::new().stack_size(8 << 20).spawn(body).map_err(Error::internal)?);
@@ -117,10 +117,10 @@ impl Job {
     }
 
     /// What takes up the work after a stop. A single run that may have saved has none.
-    pub fn sequel(&self) -> Option<Work> {
+    pub fn continuation(&self) -> Option<Work> {
         let (Work::Run(order, steps), Some(ending)) = (&self.work, &self.ending) else { return None };
         // Someone who was asked for help may have saved the form themselves.
-        let is_safe = order.data.is_some() || self.sent_nothing || (self.heard.left_no_trace && !self.heard.has_asked);
+        let is_safe = order.data.is_some() || self.sent_nothing || (self.log.left_no_trace && !self.log.has_asked);
         // Once a batch has begun afresh, `again` would forget the rows that it has just entered.
         let order = Order { again: order.again && self.sent_nothing, ..order.clone() };
         (ending.error.is_some() && is_safe).then_some(Work::Run(order, *steps))
@@ -133,10 +133,10 @@ mod tests {
 
     fn stopped(order: Order, left_no_trace: bool, has_asked: bool, sent_nothing: bool) -> Option<Order> {
         let ending = Some(Ending { error: Some(Error::internal("x")) });
-        let (id, controls, heard) =
-            (String::new(), Controls::default(), Heard { has_asked, left_no_trace, ..Heard::default() });
-        let sequel = Job { id, work: Work::Run(order, 1), controls, heard, ending, sent_nothing }.sequel();
-        sequel.and_then(|work| if let Work::Run(order, _) = work { Some(order) } else { None })
+        let (id, controls, log) =
+            (String::new(), Controls::default(), JobLog { has_asked, left_no_trace, ..JobLog::default() });
+        let continuation = Job { id, work: Work::Run(order, 1), controls, log, ending, sent_nothing }.continuation();
+        continuation.and_then(|work| if let Work::Run(order, _) = work { Some(order) } else { None })
     }
 
     #[test]

@@ -3,8 +3,8 @@
 mod desktop;
 mod edits;
 mod figures;
-mod heard;
 mod job;
+mod job_log;
 mod pages;
 mod state;
 mod view;

@@ -25,7 +25,7 @@ pub struct State {
     pub draft: Mutex<Option<Draft>>,
     pub jobs: Jobs,
     pub watcher: Watcher,
-    pub last_visit: Mutex<Instant>,
+    pub last_request: Mutex<Instant>,
     pub is_asked_to_quit: AtomicBool,
     hasher: RandomState,
 }
@@ -49,7 +49,7 @@ pub struct Preview {
 impl State {
     pub fn new(home: PathBuf, port: u16, language: Option<Language>, desktop: Arc<dyn Desktop>) -> Result<Self> {
         let (ticket, notice, draft, jobs, watcher, is_asked_to_quit, hasher) = Default::default();
-        let (language, theme, last_visit) = (language.into(), "auto".into(), Instant::now().into());
+        let (language, theme, last_request) = (language.into(), "auto".into(), Instant::now().into());
         let token = random_word()?;
         Ok(Self {
             home,
@@ -63,7 +63,7 @@ impl State {
             draft,
             jobs,
             watcher,
-            last_visit,
+            last_request,
             is_asked_to_quit,
             hasher,
         })

@@ -77,7 +77,7 @@ impl Watcher {
         let body = move || {
             let (listener, listens) = (last.clone(), started.clone());
             let tell: Tell = Arc::new(move |news| {
-                locked(&listener).hear(news);
+                locked(&listener).add(news);
                 let _ = listens.send(());
             });
             let work = || desktop.watch(&Vault::open(&home)?, &numbers, &own, tell);
@@ -109,7 +109,7 @@ impl Watcher {
 }
 
 impl Watch {
-    fn hear(&mut self, news: News) {
+    fn add(&mut self, news: News) {
         match news {
             News::Recording => self.phase = Phase::On,
             News::Warning(warning) if !self.warnings.contains(&warning) => {

@@ -1,23 +1,23 @@
 //! One queue of rows for many desktops, on NATS JetStream, described in `docs/fleet.md`. It knows how a row changes
 //! hands, and not how it is entered.
 
+mod admin;
 mod claim;
-mod ledger;
-mod link;
-mod order;
+mod connection;
 mod push;
 mod records;
+mod status;
 mod streams;
 
-pub use claim::{Claim, Ending, Lease, Post};
-pub use link::Server;
-pub use order::Chosen;
+pub use admin::RowSelection;
+pub use claim::{Claim, ClaimOutcome, Lease, WorkerHandle};
+pub use connection::Server;
 pub use push::{NewRow, Pushed};
-pub use records::{Batch, Bundle, Carried, Entry};
+pub use records::{Batch, Bundle, BundledTask, Entry};
 
+use connection::Connection;
 use lea_core::Result;
-use ledger::Ledger;
-use link::Link;
+use status::StatusReader;
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -25,9 +25,9 @@ use tokio::runtime::Runtime;
 
 /// Each call waits for the server, for some seconds at most.
 pub struct Queue {
-    link: Arc<Link>,
+    connection: Arc<Connection>,
     /// By batch.
-    ledgers: RefCell<HashMap<String, Ledger>>,
+    readers: RefCell<HashMap<String, StatusReader>>,
     runtime: Runtime,
 }
 
@@ -37,8 +37,8 @@ impl Queue {
         let mut builder = tokio::runtime::Builder::new_multi_thread();
         let runtime =
             builder.worker_threads(1).thread_name("queue").enable_all().build().map_err(lea_core::Error::internal)?;
-        match runtime.block_on(Link::open(server)) {
-            Ok(link) => Ok(Self { link: Arc::new(link), ledgers: RefCell::default(), runtime }),
+        match runtime.block_on(Connection::open(server)) {
+            Ok(connection) => Ok(Self { connection: Arc::new(connection), readers: RefCell::default(), runtime }),
             Err(error) => {
                 // A name that is still being looked up would hold it.
                 runtime.shutdown_background();

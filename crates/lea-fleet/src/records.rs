@@ -30,7 +30,7 @@ pub struct Batch {
 #[serde(default)]
 pub struct Bundle {
     /// The task, then those that it runs.
-    pub tasks: Vec<Carried>,
+    pub tasks: Vec<BundledTask>,
     pub verify: Option<String>,
     /// The parameters that differ from row to row.
     pub varying: Vec<String>,
@@ -38,7 +38,7 @@ pub struct Bundle {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Carried {
+pub struct BundledTask {
     pub toml: String,
     /// The steps, counted from 1, that may pay, send or destroy.
     pub approved: Vec<usize>,

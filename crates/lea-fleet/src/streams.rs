@@ -1,7 +1,7 @@
 //! A queue's three streams: its records, which are kept for good; tickets, which go once they are dealt with; and
 //! what workers say of themselves, which fades.
 
-use crate::link::{Wire, bad_setting};
+use crate::connection::{Transport, bad_setting};
 use async_nats::jetstream::context::GetStreamErrorKind;
 use async_nats::jetstream::stream::{Config, RetentionPolicy};
 use async_nats::jetstream::{ErrorCode, consumer};
@@ -9,7 +9,7 @@ use futures_util::TryStreamExt;
 use lea_core::{Error, Result, msg};
 use std::time::Duration;
 
-pub(crate) const FADING: Duration = Duration::from_secs(15);
+pub(crate) const WORKER_EXPIRY: Duration = Duration::from_secs(15);
 const REPLICAS: usize = 3;
 /// As many workers can hold a row of one batch.
 const MOST_WORKERS: i64 = 10_000;
@@ -60,8 +60,8 @@ impl Names {
     }
 }
 
-pub(crate) async fn prepare(wire: &Wire) -> Result<()> {
-    let (names, server) = (&wire.names, wire.client.server_info());
+pub(crate) async fn prepare(transport: &Transport) -> Result<()> {
+    let (names, server) = (&transport.names, transport.client.server_info());
     if !server.jetstream {
         return Err(bad_setting(
             msg!("The server runs without JetStream.", "Le serveur tourne sans JetStream."),
@@ -78,12 +78,12 @@ pub(crate) async fn prepare(wire: &Wire) -> Result<()> {
     for config in &[
         Config { max_messages_per_subject: 1, ..config(names.record(">")) },
         Config { retention: RetentionPolicy::WorkQueue, ..config(names.tickets(">")) },
-        Config { max_messages_per_subject: 1, max_age: FADING, ..config(names.worker(">")) },
+        Config { max_messages_per_subject: 1, max_age: WORKER_EXPIRY, ..config(names.worker(">")) },
     ] {
-        wire.insist(|| async move {
-            match wire.context.get_stream(&config.name).await {
+        transport.retry(|| async move {
+            match transport.context.get_stream(&config.name).await {
                 Err(error) if matches!(error.kind(), GetStreamErrorKind::JetStream(own) if own.error_code() == ErrorCode::STREAM_NOT_FOUND) => {
-                    wire.context.create_stream(config.clone()).await.map(drop).map_err(|error| error.to_string())
+                    transport.context.create_stream(config.clone()).await.map(drop).map_err(|error| error.to_string())
                 }
                 other => other.map(drop).map_err(|error| error.to_string()),
             }
@@ -94,10 +94,13 @@ pub(crate) async fn prepare(wire: &Wire) -> Result<()> {
 }
 
 /// The server hands each of a batch's tickets to one worker, and to another once that one has been silent too long.
-pub(crate) async fn dispenser(wire: &Wire, batch: &str, lease: Duration) -> Result<consumer::PullConsumer> {
-    let filter_subject = wire.names.tickets(batch);
-    let stream =
-        wire.context.get_stream_no_info(wire.names.stream_of(&filter_subject)).await.map_err(Error::internal)?;
+pub(crate) async fn consumer(transport: &Transport, batch: &str, lease: Duration) -> Result<consumer::PullConsumer> {
+    let filter_subject = transport.names.tickets(batch);
+    let stream = transport
+        .context
+        .get_stream_no_info(transport.names.stream_of(&filter_subject))
+        .await
+        .map_err(Error::internal)?;
     let config = consumer::pull::Config {
         durable_name: Some(batch.to_owned()),
         filter_subject,
@@ -106,13 +109,14 @@ pub(crate) async fn dispenser(wire: &Wire, batch: &str, lease: Duration) -> Resu
         max_waiting: MOST_WORKERS,
         ..Default::default()
     };
-    wire.insist(|| stream.get_or_create_consumer(batch, config.clone())).await
+    transport.retry(|| stream.get_or_create_consumer(batch, config.clone())).await
 }
 
 /// The last word of each subject that `pattern` fits and that holds a message.
-pub(crate) async fn listed(wire: &Wire, pattern: &str) -> Result<Vec<String>> {
-    let stream = &wire.context.get_stream_no_info(wire.names.stream_of(pattern)).await.map_err(Error::internal)?;
+pub(crate) async fn listed(transport: &Transport, pattern: &str) -> Result<Vec<String>> {
+    let stream =
+        &transport.context.get_stream_no_info(transport.names.stream_of(pattern)).await.map_err(Error::internal)?;
     let subjects: Vec<(String, usize)> =
-        wire.insist(|| async move { stream.info_with_subjects(pattern).await?.try_collect().await }).await?;
+        transport.retry(|| async move { stream.info_with_subjects(pattern).await?.try_collect().await }).await?;
     Ok(subjects.iter().filter_map(|(subject, _)| Some(subject.rsplit_once('.')?.1.to_owned())).collect())
 }

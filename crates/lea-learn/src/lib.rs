@@ -1,29 +1,26 @@
 //! Finds the routines in a stream of events that has no start or end marked, follows them, and judges their modes.
 
-mod adoption;
-mod amendment;
-mod assembly;
-mod career;
-mod cut;
-mod gist;
-mod group;
-mod guide;
-mod log;
-mod memoir;
+mod autonomy;
+mod correction;
+mod event_log;
+mod merge;
 mod mining;
-mod offer;
-mod pursuit;
-mod span;
+mod observation_log;
+mod predictor;
+mod progress;
+mod signature;
 mod stream;
+mod suggestion;
+mod synthesis;
 #[cfg(test)]
 mod tests;
 
-pub use adoption::{Adoption, adopt, steps_of};
-pub use amendment::amend;
-pub use career::{Career, concordance, confidence};
-pub use guide::{Finish, Guide, Outcome, note_misreading};
-pub use log::Log;
-pub use memoir::{Discovery, Memoir};
+pub use autonomy::{AutonomyPolicy, concordance, confidence};
+pub use correction::apply_correction;
+pub use event_log::EventLog;
+pub use merge::{Merge, merge, signatures_of};
 pub use mining::{Routine, mine};
-pub use offer::{Offer, Screen, State};
-pub use pursuit::Known;
+pub use observation_log::{Discovery, ObservationLog};
+pub use predictor::{Completion, Outcome, Predictor, note_misreading};
+pub use progress::KnownRoutine;
+pub use suggestion::{Screen, Suggestion, TargetState};

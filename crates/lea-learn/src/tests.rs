@@ -1,6 +1,6 @@
 //! A person plays known routines, with all that gets in the way, and exactly those must be found.
 
-use crate::{Log, mine};
+use crate::{EventLog, mine};
 use fastrand::Rng;
 use std::ops::Range;
 
@@ -65,8 +65,8 @@ fn play(habits: Habits, random: &mut Rng) -> (Vec<String>, Vec<Range<usize>>) {
     (events, truth)
 }
 
-fn log_of(events: impl IntoIterator<Item = String>) -> Log {
-    let mut log = Log::default();
+fn log_of(events: impl IntoIterator<Item = String>) -> EventLog {
+    let mut log = EventLog::default();
     events.into_iter().for_each(|target| log.push("app".into(), "click".into(), target));
     log
 }

@@ -72,7 +72,7 @@ impl Vault {
     }
 
     /// Saves a batch that is about to run, new or not.
-    pub fn keep_batch(&self, batch: &mut Batch) -> Result<()> {
+    pub fn save_batch(&self, batch: &mut Batch) -> Result<()> {
         self.database.transaction(|| self.put_batch(batch))
     }
 
@@ -115,30 +115,30 @@ impl Vault {
         self.each_row(batch, |_, row| visit(if is_running { row } else { row.left_alone() }))
     }
 
-    /// A row that `is_grave` is on the disk when this returns. Any other survives a kill, but perhaps not a power cut.
-    pub fn journal(&self, batch: &mut Batch, key: RowKey, row: &Row, is_grave: bool) -> Result<()> {
+    /// A row that `must_sync` is on the disk when this returns. Any other survives a kill, but perhaps not a power cut.
+    pub fn journal(&self, batch: &mut Batch, key: RowKey, row: &Row, must_sync: bool) -> Result<()> {
         let is_first = batch.latest.replace(key) != Some(key);
         let write = || {
             self.put_row(batch, key, row)?;
             if is_first { self.put_batch(batch) } else { Ok(()) }
         };
-        if is_grave { self.database.transaction(write) } else { self.database.hasty_transaction(write) }
+        if must_sync { self.database.transaction(write) } else { self.database.unsynced_transaction(write) }
     }
 
     /// The row that was known as `from` is now written otherwise in its file.
     pub fn move_row(&self, batch: &mut Batch, from: RowKey, to: RowKey, row: &Row) -> Result<()> {
         batch.latest = batch.latest.map(|latest| if latest == from { to } else { latest });
-        self.database.hasty_transaction(|| {
+        self.database.unsynced_transaction(|| {
             self.id(&self.row_address(batch, from))?.into_iter().try_for_each(|id| self.delete(id))?;
             self.put_row(batch, to, row).and_then(|()| self.rewrite_batch(batch).map(drop))
         })
     }
 
     /// Settles rows by their lines in the file, all or none.
-    pub fn settle_rows(&self, batch: &Batch, settlements: &[(u64, Resolution)]) -> Result<()> {
+    pub fn settle_rows(&self, batch: &Batch, resolutions: &[(u64, Resolution)]) -> Result<()> {
         let _held = self.lock_batch(&batch.task, &batch.name)?;
-        let (name, mut left) = (one_line(&batch.name), BTreeMap::from_iter(settlements.iter().copied()));
-        if let Some((line, _)) = settlements.iter().find(|(line, settlement)| left[line] != *settlement) {
+        let (name, mut left) = (one_line(&batch.name), BTreeMap::from_iter(resolutions.iter().copied()));
+        if let Some((line, _)) = resolutions.iter().find(|(line, resolution)| left[line] != *resolution) {
             return Err(Error::bad_input(
                 Code::UnknownRow,
                 msg!(
@@ -151,11 +151,11 @@ impl Vault {
         self.database.transaction(|| {
             self.each_row(batch, |key, row| {
                 let mut row = row.left_alone();
-                let Some((line, settlement)) = row.line.and_then(|line| left.remove_entry(&line)) else {
+                let Some((line, resolution)) = row.line.and_then(|line| left.remove_entry(&line)) else {
                     return Ok(());
                 };
                 let was = row.status.in_words();
-                row.settle(settlement);
+                row.settle(resolution);
                 let now = row.status.in_words();
                 self.put_row(batch, key, &row)?;
                 let text = msg!(

@@ -121,7 +121,7 @@ impl Database {
     }
 
     /// A transaction that does not wait for the disk. It survives a kill, and may be lost whole in a power cut.
-    pub(crate) fn hasty_transaction<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+    pub(crate) fn unsynced_transaction<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
         self.sql(|sql| sql.pragma_update(None, "synchronous", "NORMAL"))?;
         let result = self.transaction(work);
         self.sql(|sql| sql.pragma_update(None, "synchronous", "FULL")).and(result)

@@ -7,38 +7,38 @@ mod batches;
 mod cipher;
 mod data_keys;
 mod database;
-mod deeds;
 mod envelope;
 mod export;
 pub mod files;
-mod hold;
 mod home;
+mod lockout;
 mod log;
+mod maintenance;
 mod master_key;
 mod memory;
 mod models;
-mod notes;
 mod observations;
 mod policy;
 mod records;
-mod roster;
+mod row_spool;
 mod runs;
 mod secrets;
+mod session_state;
 mod settings;
 mod shared_key;
-mod standings;
 mod tasks;
-mod upkeep;
+mod trust;
+mod undo_log;
 
 pub use backup::restore;
 pub use batches::{Batch, BatchLock, RowKey};
 pub use export::{read_plain_task, read_task, seal_task};
-pub use hold::Hold;
 pub use home::home;
-pub use log::{Fault, Flaw, Logged, Verdict};
+pub use lockout::Lockout;
+pub use log::{Fault, FaultKind, LogCheck, Logged};
 pub use master_key::KeyLocation;
 pub use policy::PolicyFile;
-pub use roster::{Listed, Roster};
+pub use row_spool::{RowSpool, SpooledRow};
 pub use runs::{RunDetails, RunRecord, RunRow, RunStatus, RunStep, RunStop, StoredRun};
 pub use secrets::SecretEntry;
 pub use settings::{Pictures, Settings, catalogue};
@@ -65,7 +65,7 @@ impl Vault {
     pub fn open(home: &Path) -> Result<Self> {
         let mut vault = Self::open_as_it_is(home)?;
         // A full disk must not keep anyone from reading: it is tried again next time.
-        if vault.keep_up(now()).is_err() {
+        if vault.maintain(now()).is_err() {
             vault = Self::open_as_it_is(home)?;
         }
         Ok(vault)
@@ -90,7 +90,7 @@ impl Vault {
     }
 
     /// Differs from the last answer once another process has changed the vault.
-    pub fn edition(&self) -> Result<i64> {
+    pub fn data_version(&self) -> Result<i64> {
         self.database.sql(|sql| sql.pragma_query_value(None, "data_version", |row| row.get(0)))
     }
 

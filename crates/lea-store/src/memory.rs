@@ -15,7 +15,7 @@ impl Vault {
     }
 
     pub fn remember(&self, task: &str, memories: &[(String, LocationCache)]) -> Result<()> {
-        self.database.hasty_transaction(|| {
+        self.database.unsynced_transaction(|| {
             let task = Some(self.task_id(task)?);
             memories
                 .iter()

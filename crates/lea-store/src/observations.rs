@@ -1,7 +1,7 @@
 //! The steps that were seen while watching, each under a number that grows with time.
 
 use crate::Vault;
-use crate::upkeep::DAY;
+use crate::maintenance::DAY;
 use lea_core::audit::{Entry, Event};
 use lea_core::{Error, Observation, Result, msg};
 
@@ -11,7 +11,7 @@ const MOST: u32 = 5000;
 
 impl Vault {
     pub fn add_observations(&self, observations: &[Observation]) -> Result<()> {
-        self.database.hasty_transaction(|| {
+        self.database.unsynced_transaction(|| {
             for observation in observations {
                 let name = getrandom::u64().map_err(Error::internal)?;
                 self.put_json(&self.address(KIND, None, &format!("{} {name}", observation.time)), observation)?;

@@ -122,7 +122,7 @@ impl Vault {
         details: &RunDetails,
         pictures: &BTreeMap<usize, Vec<u8>>,
     ) -> Result<u32> {
-        self.database.hasty_transaction(|| {
+        self.database.unsynced_transaction(|| {
             let task = self.task_id(task)?;
             let count = "UPDATE vault SET last_run = last_run + 1 RETURNING last_run";
             let number: u32 = self.database.sql(|sql| sql.query_row(count, [], |row| row.get(0)))?;
@@ -159,7 +159,7 @@ impl Vault {
         while let Some(id) = self.oldest_run_before(before)? {
             self.delete(id)?;
         }
-        if self.oldest(RUN)?.is_none() { self.drop_deeds() } else { Ok(()) }
+        if self.oldest(RUN)?.is_none() { self.drop_undo_log() } else { Ok(()) }
     }
 
     fn oldest_run_before(&self, time: i64) -> Result<Option<Id>> {

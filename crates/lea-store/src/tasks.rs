@@ -74,7 +74,7 @@ impl Vault {
             let (name, earlier) = (&task.name, self.task(&task.name).ok().map(|(_, mode)| mode));
             let id = self.put_task(task, Mode::default())?;
             if earlier.is_some() {
-                self.put_standing(id, &TrustRecord::default())?;
+                self.put_trust(id, &TrustRecord::default())?;
             }
             self.withdraw_approvals(id, name, None)?;
             self.keep_commands(id, task, |_| Ok(false))?;
@@ -101,7 +101,7 @@ impl Vault {
     pub fn add_found_task(&self, task: &Task, standing: &TrustRecord) -> Result<()> {
         self.database.transaction(|| {
             self.check_free(&task.name)?;
-            self.put_standing(self.put_task(task, Mode::Shadow)?, standing)?;
+            self.put_trust(self.put_task(task, Mode::Shadow)?, standing)?;
             let text = msg!("The task was found by watching.", "La tâche a été trouvée en observant.");
             self.note(Event::Task, &task.name, text)
         })

@@ -14,7 +14,7 @@ mod register;
 
 use crew::Mishap::{Freeze, Kill, LoseNode, Restart};
 use lea_core::{Checkpoint, Row, RowStatus};
-use lea_fleet::{Batch, Bundle, Ending, NewRow, Queue, Server};
+use lea_fleet::{Batch, Bundle, ClaimOutcome, NewRow, Queue, Server};
 use nats::Nats;
 use std::collections::HashSet;
 use std::sync::Barrier;
@@ -87,12 +87,12 @@ fn own_rate() {
     let (batch, ready) = (&queue.batches().unwrap().remove(0), &Barrier::new(WORKERS + 1));
     let (lines, seconds) = std::thread::scope(|scope| {
         let work = |own: Queue| {
-            let (mut post, mut lines) = (own.post("simulated"), Vec::new());
+            let (mut post, mut lines) = (own.register_worker("simulated"), Vec::new());
             ready.wait();
             while let Some(mut claim) = post.claim(batch).unwrap() {
                 claim.commit(&Checkpoint::default()).unwrap();
                 lines.push(claim.entry.row.line);
-                claim.end(&Row { status: RowStatus::Done, ..claim.entry.row.clone() }, Ending::Played).unwrap();
+                claim.end(&Row { status: RowStatus::Done, ..claim.entry.row.clone() }, ClaimOutcome::Finished).unwrap();
             }
             lines
         };

@@ -3,13 +3,13 @@
 use crate::signals::EndRequest;
 use lea_core::audit::{Entry, Event};
 use lea_core::{Code, Error, Result, msg};
-use lea_store::Hold;
+use lea_store::Lockout;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 pub struct Brake {
     end: EndRequest,
-    hold: Option<Hold>,
+    hold: Option<Lockout>,
     /// A run that was stopped stays so, whatever `lea resume` says.
     is_on: AtomicBool,
     was_pulled_here: AtomicBool,
@@ -17,7 +17,7 @@ pub struct Brake {
 
 impl Brake {
     pub fn new(end: EndRequest) -> Arc<Self> {
-        let hold = lea_store::home().ok().map(|home| Hold::of(&home));
+        let hold = lea_store::home().ok().map(|home| Lockout::of(&home));
         Arc::new(Self { end, hold, is_on: false.into(), was_pulled_here: false.into() })
     }
 
@@ -55,7 +55,7 @@ impl lea_engine::Brake for Brake {
     fn pull(&self) {
         self.is_on.store(true, Relaxed);
         self.was_pulled_here.store(true, Relaxed);
-        self.hold.as_ref().map(Hold::begin);
+        self.hold.as_ref().map(Lockout::begin);
     }
 }
 

@@ -83,7 +83,7 @@ impl<'a> Counsel<'a> {
         let known = self.vault.and_then(|vault| vault.answer(&key));
         let answer = self.or_trouble(None, known.map_or_else(|| vlm.ask(&question, go_on), |known| Ok(Some(known))))?;
         own.replace(Some(vlm));
-        answer.inspect(|answer| _ = self.vault.map(|vault| vault.keep_answer(&key, answer)))
+        answer.inspect(|answer| _ = self.vault.map(|vault| vault.save_answer(&key, answer)))
     }
 
     fn encoder(&self) -> Option<&(Encoder, String)> {
@@ -101,7 +101,7 @@ impl<'a> Counsel<'a> {
     fn remembered(&self, vault: &Vault, (encoder, checksum): &(Encoder, String)) -> (Index, Vec<AppearanceChange>) {
         let again =
             |old: &Crop| Some(Crop { vector: encoder.encode_control(&decode(&old.picture.0).ok()?), ..old.clone() });
-        let mut all = vault.restylings(|own| {
+        let mut all = vault.appearance_changes(|own| {
             (own.encoder != *checksum).then_some(())?;
             Some(AppearanceChange {
                 old: again(&own.old)?,
@@ -193,7 +193,8 @@ impl Models for Counsel<'_> {
             glimpse(&new.caption, &new.picture),
             glimpse("", &encoder.downscale(window)),
         );
-        if vault.add_restyling(task, &AppearanceChange { old, new, screen, encoder: checksum.clone() }).is_ok() {
+        if vault.add_appearance_change(task, &AppearanceChange { old, new, screen, encoder: checksum.clone() }).is_ok()
+        {
             self.memory.take();
         }
     }

@@ -30,12 +30,12 @@ impl lea_engine::Warden for Warden<'_> {
         self.policies.iter().try_for_each(|policy| policy.check(&window.program, &window.title))
     }
 
-    fn log(&self, entry: &Entry, picture: Option<&Image>, is_grave: bool) -> Result<()> {
+    fn log(&self, entry: &Entry, picture: Option<&Image>, must_sync: bool) -> Result<()> {
         if entry.event == Event::Action && self.outdates_deeds.take() {
-            self.vault.forget_deeds()?;
+            self.vault.clear_undo_log()?;
         }
         let png = picture.filter(|_| self.vault.settings().pictures != Pictures::None).map(lea_vision::encode_png);
-        if is_grave || png.is_some() { self.vault.log(entry, png.as_deref()) } else { self.vault.log_in_haste(entry) }
+        if must_sync || png.is_some() { self.vault.log(entry, png.as_deref()) } else { self.vault.log_unsynced(entry) }
     }
 
     fn person_consents(&self, desktop: &dyn Desktop, words: &Message, go_on: &dyn Fn() -> bool) -> Result<bool> {

@@ -1,17 +1,17 @@
 //! Moving and deleting steps, which are counted from 0 through a task's reset.
 
 use super::mentions::{is_mentioned, with_hole_renamed};
-use crate::web::Visit;
+use crate::web::Request;
 use lea_core::{Code, Effect, Error, Pattern, Result, Step, Task, msg};
 
 pub fn step_mut(task: &mut Task, index: usize) -> Result<&mut Step> {
-    task.steps.iter_mut().chain(&mut task.reset).nth(index).ok_or_else(Visit::stale)
+    task.steps.iter_mut().chain(&mut task.reset).nth(index).ok_or_else(Request::stale)
 }
 
 pub fn swap_steps(task: &mut Task, one: usize, other: usize) -> Result<()> {
     let (steps, first) = list_of(task, one);
     let places = [one, other].map(|index| index.wrapping_sub(first));
-    let [one, other] = steps.get_disjoint_mut(places).map_err(|_| Visit::stale())?;
+    let [one, other] = steps.get_disjoint_mut(places).map_err(|_| Request::stale())?;
     std::mem::swap(one, other);
     Ok(())
 }

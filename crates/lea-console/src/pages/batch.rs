@@ -3,7 +3,7 @@
 use super::batches::{completed, status_name};
 use crate::desktop::Counts;
 use crate::view::{Icon, Page, Section, charts, icon, parts};
-use crate::web::{Reply, Visit};
+use crate::web::{Reply, Request};
 use lea_core::text::fold;
 use lea_core::{Resolution, Result, Row, RowStatus, msg};
 use lea_store::Batch;
@@ -20,10 +20,10 @@ const FILTERS: [(&str, RowStatus); 5] = [
 const MOST_COLUMNS: usize = 6;
 const LONGEST_CELL: usize = 120;
 
-pub fn show(v: &Visit) -> Result<Page> {
-    let (batch, mut counts, mut rows) = (named(v)?, Counts::new(), Vec::new());
-    let (only, words) = (FILTERS.iter().find(|(name, _)| *name == v.query("show")), fold(v.query("q")));
-    v.vault()?.batch_rows(&batch, |row| {
+pub fn show(r: &Request) -> Result<Page> {
+    let (batch, mut counts, mut rows) = (named(r)?, Counts::new(), Vec::new());
+    let (only, words) = (FILTERS.iter().find(|(name, _)| *name == r.query("show")), fold(r.query("q")));
+    r.vault()?.batch_rows(&batch, |row| {
         *counts.entry(row.status).or_default() += u64::from(row.line.is_some());
         let has_words =
             words.is_empty() || row.values.iter().chain(&row.read).any(|(_, value)| fold(value).contains(&words));
@@ -40,58 +40,58 @@ pub fn show(v: &Visit) -> Result<Page> {
         )
     });
     let (counts, is_running, (shown, pager)) =
-        (completed(counts, batch.total), v.vault()?.is_running(&batch)?, parts::paged(v, &rows));
+        (completed(counts, batch.total), r.vault()?.is_running(&batch)?, parts::paged(r, &rows));
     let count = |status| counts.get(&status).copied().unwrap_or(0);
     let place = [("task", &*batch.task), ("batch", &*batch.name)];
-    let lead = html! { a href=(v.link("/task", &place[..1])) { (batch.task) } span { (v.rows(batch.total)) } (v.ago(batch.updated / 1000)) };
+    let lead = html! { a href=(r.link("/task", &place[..1])) { (batch.task) } span { (r.rows(batch.total)) } (r.ago(batch.updated / 1000)) };
     let actions = html! {
-        (parts::downloads(v, v.t("Results", "Résultats")))
+        (parts::downloads(r, r.t("Results", "Résultats")))
         @if !is_running && count(RowStatus::Pending) + count(RowStatus::Refused) > 0 {
-            a.button.primary href=(v.link("/start", &place[..1])) { (icon(Icon::Upload)) (v.t("Go on with the file", "Reprendre avec le fichier")) }
+            a.button.primary href=(r.link("/start", &place[..1])) { (icon(Icon::Upload)) (r.t("Go on with the file", "Reprendre avec le fichier")) }
         }
     };
     let body = html! {
-        (parts::heading(Some((v.link("/batches", &[]), v.t("Batches", "Lots"))), &batch.name, lead, actions))
+        (parts::heading(Some((r.link("/batches", &[]), r.t("Batches", "Lots"))), &batch.name, lead, actions))
         section.card.tally {
-            nav aria-label=(v.t("Rows by status", "Lignes par statut")) {
+            nav aria-label=(r.t("Rows by status", "Lignes par statut")) {
                 @for (name, status) in FILTERS {
-                    @let is_on = name == v.query("show");
-                    a href=(v.here(&[("show", if is_on { "" } else { name }), ("page", "")])) aria-current=[is_on.then_some("true")] {
-                        span.key.(parts::row_tone(status)) { (status_name(v, status)) } span.figure { (v.count(count(status))) }
+                    @let is_on = name == r.query("show");
+                    a href=(r.here(&[("show", if is_on { "" } else { name }), ("page", "")])) aria-current=[is_on.then_some("true")] {
+                        span.key.(parts::row_tone(status)) { (status_name(r, status)) } span.figure { (r.count(count(status))) }
                     }
                 }
             }
             (charts::shares(&counts, batch.total))
         }
-        (advice(v, &batch, is_running, count(RowStatus::Uncertain) > 0))
+        (advice(r, &batch, is_running, count(RowStatus::Uncertain) > 0))
         section.card {
-            div.toolbar { (parts::filters(v, html! {
+            div.toolbar { (parts::filters(r, html! {
                 @for (name, value) in place { (parts::hidden(name, value)) }
-                (parts::hidden("show", v.query("show"))) (parts::search(v, v.t("Search the rows", "Chercher dans les lignes")))
+                (parts::hidden("show", r.query("show"))) (parts::search(r, r.t("Search the rows", "Chercher dans les lignes")))
             })) }
-            @if !rows.is_empty() { (table(v, shown, !is_running)) (pager) }
-            @else if v.query("show") == "pending" && count(RowStatus::Pending) > 0 {
+            @if !rows.is_empty() { (table(r, shown, !is_running)) (pager) }
+            @else if r.query("show") == "pending" && count(RowStatus::Pending) > 0 {
                 (parts::empty(
                     Icon::Sheet,
-                    v.t("Not started yet", "Pas encore commencées"),
-                    v.t("Léa keeps no copy of your file. Give it to her again, and she goes on with these rows.", "Léa ne garde pas de copie de votre fichier. Redonnez-le-lui, et elle reprend avec ces lignes."),
+                    r.t("Not started yet", "Pas encore commencées"),
+                    r.t("Léa keeps no copy of your file. Give it to her again, and she goes on with these rows.", "Léa ne garde pas de copie de votre fichier. Redonnez-le-lui, et elle reprend avec ces lignes."),
                     html! {},
                 ))
-            } @else { (parts::no_match(v, v.link("/batch", &place))) }
+            } @else { (parts::no_match(r, r.link("/batch", &place))) }
         }
     };
-    Ok(Page::new(Section::Batches, v.t("Batch", "Lot"), body))
+    Ok(Page::new(Section::Batches, r.t("Batch", "Lot"), body))
 }
 
-pub fn act(v: &Visit) -> Result<Reply> {
-    let (batch, line) = (named(v)?, v.index("line", usize::MAX)? as u64);
+pub fn act(r: &Request) -> Result<Reply> {
+    let (batch, line) = (named(r)?, r.index("line", usize::MAX)? as u64);
     // The file may have been sorted and run again since the page was shown.
     let mut is_same = false;
-    v.vault()?.batch_rows(&batch, |row| {
-        is_same |= row.line == Some(line) && stamp(&row) == v.field("stamp");
+    r.vault()?.batch_rows(&batch, |row| {
+        is_same |= row.line == Some(line) && stamp(&row) == r.field("stamp");
         Ok(())
     })?;
-    let (settlement, notice) = match v.field("do") {
+    let (resolution, notice) = match r.field("do") {
         "done" if is_same => {
             (Resolution::Done, msg!("Line {line} counts as entered.", "La ligne {line} compte comme saisie."))
         }
@@ -103,20 +103,20 @@ pub fn act(v: &Visit) -> Result<Reply> {
             ),
         ),
         "drop" if is_same => (Resolution::Drop, msg!("Line {line} is left out.", "La ligne {line} est écartée.")),
-        _ => return Err(Visit::stale()),
+        _ => return Err(Request::stale()),
     };
-    v.vault()?.settle_rows(&batch, &[(line, settlement)])?;
-    v.done(format!("{}#rows", v.here(&[])), notice)
+    r.vault()?.settle_rows(&batch, &[(line, resolution)])?;
+    r.done(format!("{}#rows", r.here(&[])), notice)
 }
 
-pub fn export(v: &Visit) -> Result<Reply> {
-    let batch = named(v)?;
+pub fn export(r: &Request) -> Result<Reply> {
+    let batch = named(r)?;
     let name = format!(
         "{} - {}",
         batch.name.rsplit_once('.').map_or(&*batch.name, |(stem, _)| stem),
-        v.t("results", "résultats")
+        r.t("results", "résultats")
     );
-    Reply::table(&name, v.query("export"), v.state.desktop.results(v.vault()?, &batch, v.language)?)
+    Reply::table(&name, r.query("export"), r.state.desktop.results(r.vault()?, &batch, r.language)?)
 }
 
 pub fn value_of<'a>(values: &'a [(String, String)], name: &str) -> &'a str {
@@ -127,8 +127,8 @@ pub fn shortened(cell: &str) -> String {
     cell.char_indices().nth(LONGEST_CELL).map_or_else(|| cell.to_owned(), |(end, _)| format!("{}…", &cell[..end]))
 }
 
-fn named(v: &Visit) -> Result<Batch> {
-    v.vault()?.batch(v.query("task"), v.query("batch"))?.ok_or_else(Visit::not_found)
+fn named(r: &Request) -> Result<Batch> {
+    r.vault()?.batch(r.query("task"), r.query("batch"))?.ok_or_else(Request::not_found)
 }
 
 fn stamp(row: &Row) -> String {
@@ -137,24 +137,24 @@ fn stamp(row: &Row) -> String {
     std::hash::Hasher::finish(&hasher).to_string()
 }
 
-fn advice(v: &Visit, batch: &Batch, is_running: bool, has_uncertain: bool) -> Markup {
+fn advice(r: &Request, batch: &Batch, is_running: bool, has_uncertain: bool) -> Markup {
     let note = |tone, drawing, text: &str| parts::callout(tone, drawing, html! { p { (text) } });
     html! {
         @if is_running {
-            (note("calm", Icon::Play, v.t("Léa is entering this file. Rows can be settled once she has stopped.", "Léa saisit ce fichier. Vous pourrez trancher des lignes quand elle aura fini.")))
+            (note("calm", Icon::Play, r.t("Léa is entering this file. Rows can be settled once she has stopped.", "Léa saisit ce fichier. Vous pourrez trancher des lignes quand elle aura fini.")))
         } @else if has_uncertain {
-            (note("warn", Icon::Question, v.t(
+            (note("warn", Icon::Question, r.t(
                 "An uncertain row may or may not have been saved, so Léa never enters it again unasked. Look for it in the application, then tell her.",
                 "Une ligne incertaine a peut-être été enregistrée : Léa ne la ressaisit jamais d'elle-même. Cherchez-la dans l'application, puis dites-le-lui.",
             )))
         }
         @if batch.is_expired {
-            (note("calm", Icon::Info, v.t("The values of these rows have expired. What became of each is kept.", "Les valeurs de ces lignes ont expiré. Le sort de chacune est conservé.")))
+            (note("calm", Icon::Info, r.t("The values of these rows have expired. What became of each is kept.", "Les valeurs de ces lignes ont expiré. Le sort de chacune est conservé.")))
         }
     }
 }
 
-pub fn table(v: &Visit, rows: &[Row], can_settle: bool) -> Markup {
+pub fn table(r: &Request, rows: &[Row], can_settle: bool) -> Markup {
     let (mut given, mut read) = (Vec::new(), Vec::new());
     for row in rows {
         for (names, values) in [(&mut given, &row.values), (&mut read, &row.read)] {
@@ -168,43 +168,43 @@ pub fn table(v: &Visit, rows: &[Row], can_settle: bool) -> Markup {
     html! {
         div.scroll #rows tabindex="0" { table.rows {
             thead { tr {
-                th.number.slim { (v.t("Line", "Ligne")) } th.slim { (v.t("Status", "Statut")) }
+                th.number.slim { (r.t("Line", "Ligne")) } th.slim { (r.t("Status", "Statut")) }
                 @for name in given.iter().chain(&read) { th { (name) } }
-                th { span.unseen { (v.t("Run", "Exécution")) } }
+                th { span.unseen { (r.t("Run", "Exécution")) } }
             } }
             @for row in rows { tbody {
                 tr {
                     th.number.faint scope="row" { @if let Some(line) = row.line { (line) } @else { "–" } }
-                    td { (parts::row_badge(v, row.status)) }
+                    td { (parts::row_badge(r, row.status)) }
                     @for name in &given { td.cell { (shortened(value_of(&row.values, name))) } }
                     @for name in &read { td.cell { (shortened(value_of(&row.read, name))) } }
-                    td.number { @if let Some(run) = row.run { a href=(v.link("/run", &[("run", &run.to_string())])) { (v.t("Details", "Détail")) } } }
+                    td.number { @if let Some(run) = row.run { a href=(r.link("/run", &[("run", &run.to_string())])) { (r.t("Details", "Détail")) } } }
                 }
                 @if let Some(reason) = &row.reason {
-                    tr.reason { td {} td colspan=(columns + 2) { div.between { p { (v.say(reason)) } @if can_settle { (settling(v, row)) } } } }
+                    tr.reason { td {} td colspan=(columns + 2) { div.between { p { (r.say(reason)) } @if can_settle { (settling(r, row)) } } } }
                 }
             } }
         } }
     }
 }
 
-fn settling(v: &Visit, row: &Row) -> Markup {
+fn settling(r: &Request, row: &Row) -> Markup {
     let Some(line) = row.line else { return html! {} };
     let applies =
         [row.status != RowStatus::Done, !row.is_due(), ![RowStatus::Done, RowStatus::Dropped].contains(&row.status)];
     html! {
-        form.actions method="post" action=(v.here(&[])) aria-label={ (v.t("Line ", "Ligne ")) (line) } {
-            (parts::hidden("line", line)) (parts::hidden("stamp", stamp(row))) (settlement_buttons(v, line, applies))
+        form.actions method="post" action=(r.here(&[])) aria-label={ (r.t("Line ", "Ligne ")) (line) } {
+            (parts::hidden("line", line)) (parts::hidden("stamp", stamp(row))) (resolution_buttons(r, line, applies))
         }
     }
 }
 
 /// `number` tells them from another row's.
-pub fn settlement_buttons(v: &Visit, number: u64, applies: [bool; 3]) -> Markup {
+pub fn resolution_buttons(r: &Request, number: u64, applies: [bool; 3]) -> Markup {
     let choices = [
-        ("done", v.t("It is in", "Elle y est")),
-        ("redo", v.t("Enter it again", "La ressaisir")),
-        ("drop", v.t("Leave it out", "L'écarter")),
+        ("done", r.t("It is in", "Elle y est")),
+        ("redo", r.t("Enter it again", "La ressaisir")),
+        ("drop", r.t("Leave it out", "L'écarter")),
     ];
     html! {
         @for ((name, label), _) in choices.iter().zip(applies).filter(|(_, applies)| *applies) {

@@ -17,22 +17,22 @@ mod watch;
 
 use crate::state::locked;
 use crate::view::{ICON, Page, SCRIPT, STYLE, Section, parts};
-use crate::web::{Reply, Visit};
+use crate::web::{Reply, Request};
 use lea_core::{Code, Error, ErrorKind, Language, Result};
 use maud::html;
 
-type Show = fn(&Visit) -> Result<Page>;
-type Act = fn(&Visit) -> Result<Reply>;
+type Show = fn(&Request) -> Result<Page>;
+type Act = fn(&Request) -> Result<Reply>;
 
-pub fn answer(v: &Visit) -> Reply {
-    let (show, act): (Show, Option<Act>) = match v.path.as_str() {
+pub fn answer(r: &Request) -> Reply {
+    let (show, act): (Show, Option<Act>) = match r.path.as_str() {
         "/console.css" => return Reply::of("text/css; charset=utf-8", STYLE),
         "/console.js" => return Reply::of("text/javascript; charset=utf-8", SCRIPT),
         "/lea.svg" => return Reply::of("image/svg+xml", ICON),
-        "/upload" if v.is_post => {
-            return preview::upload(v).unwrap_or_else(|error| Reply::refusal(400, v.text(&error.cause)));
+        "/upload" if r.is_post => {
+            return preview::upload(r).unwrap_or_else(|error| Reply::refusal(400, r.text(&error.cause)));
         }
-        _ if !v.query("export").is_empty() => return export(v).unwrap_or_else(|error| failure(v, &error)),
+        _ if !r.query("export").is_empty() => return export(r).unwrap_or_else(|error| failure(r, &error)),
         "/" => (tasks::show, None),
         "/task" => (task::storyboard::show, Some(task::storyboard::act)),
         "/task/step" => (task::step::show, Some(task::step::act)),
@@ -54,46 +54,46 @@ pub fn answer(v: &Visit) -> Reply {
         "/log" => (log::show, None),
         "/log/picture" => (log::picture, None),
         "/quit" => (quit::show, Some(quit::act)),
-        _ => return failure(v, &Visit::not_found()),
+        _ => return failure(r, &Request::not_found()),
     };
-    let refusal = match set_preference(v).or_else(|| act.filter(|_| v.is_post).map(|act| act(v))) {
+    let refusal = match set_preference(r).or_else(|| act.filter(|_| r.is_post).map(|act| act(r))) {
         Some(Ok(reply)) => return reply,
         Some(Err(error)) => Some(error),
         None => None,
     };
-    match show(v) {
-        Ok(page) => with_status(Reply::html(page.framed(v, refusal.as_ref())), refusal.as_ref()),
-        Err(error) => failure(v, &error),
+    match show(r) {
+        Ok(page) => with_status(Reply::html(page.framed(r, refusal.as_ref())), refusal.as_ref()),
+        Err(error) => failure(r, &error),
     }
 }
 
-fn export(v: &Visit) -> Result<Reply> {
-    match v.path.as_str() {
-        "/" => tasks::export(v),
-        "/batch" => batch::export(v),
-        "/runs" => runs::export(v),
-        "/run" => report::export(v),
-        _ => Err(Visit::not_found()),
+fn export(r: &Request) -> Result<Reply> {
+    match r.path.as_str() {
+        "/" => tasks::export(r),
+        "/batch" => batch::export(r),
+        "/runs" => runs::export(r),
+        "/run" => report::export(r),
+        _ => Err(Request::not_found()),
     }
 }
 
-fn set_preference(v: &Visit) -> Option<Result<Reply>> {
-    let button = if let Some(code) = ["en", "fr"].into_iter().find(|code| *code == v.field("language")) {
-        *locked(&v.state.language) = Some(if code == "fr" { Language::French } else { Language::English });
+fn set_preference(r: &Request) -> Option<Result<Reply>> {
+    let button = if let Some(code) = ["en", "fr"].into_iter().find(|code| *code == r.field("language")) {
+        *locked(&r.state.language) = Some(if code == "fr" { Language::French } else { Language::English });
         format!("language-{code}")
     } else {
-        let theme = ["auto", "light", "dark"].into_iter().find(|theme| *theme == v.field("theme"))?;
-        *locked(&v.state.theme) = theme;
+        let theme = ["auto", "light", "dark"].into_iter().find(|theme| *theme == r.field("theme"))?;
+        *locked(&r.state.theme) = theme;
         format!("theme-{theme}")
     };
-    Some(Ok(Reply::redirect(format!("{}#{button}", v.here(&[])))))
+    Some(Ok(Reply::redirect(format!("{}#{button}", r.here(&[])))))
 }
 
-fn failure(v: &Visit, error: &Error) -> Reply {
-    let title = v.t("This page cannot be shown", "Cette page ne peut pas s'afficher");
-    let trail = Some((v.link("/", &[]), v.t("Tasks", "Tâches")));
-    let body = html! { (parts::heading(trail, title, "", html! {})) (parts::problem(v, error)) };
-    with_status(Reply::html(Page::new(Section::Tasks, title, body).framed(v, None)), Some(error))
+fn failure(r: &Request, error: &Error) -> Reply {
+    let title = r.t("This page cannot be shown", "Cette page ne peut pas s'afficher");
+    let trail = Some((r.link("/", &[]), r.t("Tasks", "Tâches")));
+    let body = html! { (parts::heading(trail, title, "", html! {})) (parts::problem(r, error)) };
+    with_status(Reply::html(Page::new(Section::Tasks, title, body).framed(r, None)), Some(error))
 }
 
 fn with_status(mut reply: Reply, error: Option<&Error>) -> Reply {

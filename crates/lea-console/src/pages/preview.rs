@@ -2,135 +2,135 @@
 
 use super::batch::{shortened, value_of};
 use super::start::{field_name, hands_off, launch, window_choice};
-use super::task::Shown;
+use super::task::TaskPage;
 use crate::desktop::{Order, Plan, Source};
-use crate::heard::Heard;
+use crate::job_log::JobLog;
 use crate::state::{Draft, Preview, locked, random_word};
 use crate::view::{Icon, Page, Section, advice, icon, parts};
-use crate::web::{Reply, Visit};
+use crate::web::{Reply, Request};
 use lea_core::{ParameterKind, Result, msg};
 use lea_store::Batch;
 use maud::{Markup, html};
 
 /// Answers with the address to go to.
-pub fn upload(v: &Visit) -> Result<Reply> {
-    let shown = Shown::load(v)?;
-    let data = Some(lea_sheets::Source::Memory { name: v.query("file").into(), bytes: v.body[..].into() });
-    keep_draft(v, Order { task: shown.task.name.clone(), data, ..Order::default() })?;
+pub fn upload(r: &Request) -> Result<Reply> {
+    let shown = TaskPage::load(r)?;
+    let data = Some(lea_sheets::Source::Memory { name: r.query("file").into(), bytes: r.body[..].into() });
+    keep_draft(r, Order { task: shown.task.name.clone(), data, ..Order::default() })?;
     Ok(Reply::text(shown.link("/preview")))
 }
 
-pub fn show(v: &Visit) -> Result<Page> {
-    let shown = Shown::load(v)?;
-    let trail = Some((shown.link("/start"), v.t("Choose another file", "Choisir un autre fichier")));
+pub fn show(r: &Request) -> Result<Page> {
+    let shown = TaskPage::load(r)?;
+    let trail = Some((shown.link("/start"), r.t("Choose another file", "Choisir un autre fichier")));
     let Some(draft) = draft_of(&shown) else {
-        let title = v.t("No file is waiting", "Aucun fichier n'attend");
-        let lead = v.t("It was started, or another took its place.", "Il a été lancé, ou un autre a pris sa place.");
+        let title = r.t("No file is waiting", "Aucun fichier n'attend");
+        let lead = r.t("It was started, or another took its place.", "Il a été lancé, ou un autre a pris sa place.");
         return Ok(Page::new(Section::Tasks, title, parts::heading(trail, title, lead, html! {})));
     };
     let (file, name) = (draft.order.data.as_ref().map(lea_sheets::Source::name).unwrap_or_default(), &shown.task.name);
     let lead =
-        v.say(&msg!("For « {name} ». Nothing has been entered yet.", "Pour « {name} ». Rien n'est encore saisi."));
+        r.say(&msg!("For « {name} ». Nothing has been entered yet.", "Pour « {name} ». Rien n'est encore saisi."));
     let body = html! {
         (parts::heading(trail, &file, lead, html! {}))
         @match &draft.preview {
             Ok(preview) => {
-                @for remark in &preview.plan.remarks { (parts::callout("calm", Icon::Info, html! { p { (v.say(&advice::for_pages(remark))) } })) }
+                @for remark in &preview.plan.remarks { (parts::callout("calm", Icon::Info, html! { p { (r.say(&advice::for_pages(remark))) } })) }
                 (other_batch(&shown, &preview.plan)?)
                 (go_ahead(&shown, &draft, &preview.plan))
-                @if !preview.first_rows.is_empty() { (first_rows(v, preview)) }
-                div.columns { (mapping(v, preview)) (options(&shown, &draft)?) }
+                @if !preview.first_rows.is_empty() { (first_rows(r, preview)) }
+                div.columns { (mapping(r, preview)) (options(&shown, &draft)?) }
             }
-            Err(error) => { (parts::problem(v, error)) div.narrow { (options(&shown, &draft)?) } }
+            Err(error) => { (parts::problem(r, error)) div.narrow { (options(&shown, &draft)?) } }
         }
     };
-    Ok(Page::new(Section::Tasks, v.t("Preview", "Aperçu"), body))
+    Ok(Page::new(Section::Tasks, r.t("Preview", "Aperçu"), body))
 }
 
-pub fn act(v: &Visit) -> Result<Reply> {
-    let shown = Shown::unchanged(v)?;
+pub fn act(r: &Request) -> Result<Reply> {
+    let shown = TaskPage::unchanged(r)?;
     let Draft { order, preview, .. } =
-        draft_of(&shown).filter(|draft| draft.id == v.field("draft")).ok_or_else(Visit::stale)?;
-    if v.field("do") == "start" {
+        draft_of(&shown).filter(|draft| draft.id == r.field("draft")).ok_or_else(Request::stale)?;
+    if r.field("do") == "start" {
         let reply = preview
-            .and_then(|_| launch(v, Order { keep_going: v.filled("keep_going").is_some(), ..order }, &shown.task))?;
-        *locked(&v.state.draft) = None;
+            .and_then(|_| launch(r, Order { keep_going: r.filled("keep_going").is_some(), ..order }, &shown.task))?;
+        *locked(&r.state.draft) = None;
         return Ok(reply);
     }
     let given = |(_, own): (String, lea_core::Parameter)| {
         let earlier = order.values.iter().find(|(name, _)| *name == own.name && own.kind == ParameterKind::Secret);
-        let posted = v.posted(&field_name(&own.name)).filter(|value| !value.is_empty());
+        let posted = r.posted(&field_name(&own.name)).filter(|value| !value.is_empty());
         posted.map(|value| (own.name.clone(), value.to_owned())).or(earlier.cloned())
     };
-    let values = v.state.desktop.parameters(v.vault()?, &order.task)?.into_iter().filter_map(given).collect();
-    let [window, sheet, batch, key, again] = ["window", "sheet", "batch", "key", "again"].map(|name| v.filled(name));
-    keep_draft(v, Order { values, window, sheet, batch, key, again: again.is_some(), ..order })?;
-    Ok(Reply::redirect(v.here(&[])))
+    let values = r.state.desktop.parameters(r.vault()?, &order.task)?.into_iter().filter_map(given).collect();
+    let [window, sheet, batch, key, again] = ["window", "sheet", "batch", "key", "again"].map(|name| r.filled(name));
+    keep_draft(r, Order { values, window, sheet, batch, key, again: again.is_some(), ..order })?;
+    Ok(Reply::redirect(r.here(&[])))
 }
 
-pub fn keep_draft(v: &Visit, order: Order) -> Result<()> {
-    let heard = Heard::of_dry_run(&v.state, v.vault()?, &order);
-    let preview = heard.map(|heard| Preview { plan: heard.plan.unwrap_or_default(), first_rows: heard.next_rows });
-    *locked(&v.state.draft) = Some(Draft { id: random_word()?, order, preview });
+pub fn keep_draft(r: &Request, order: Order) -> Result<()> {
+    let log = JobLog::of_dry_run(&r.state, r.vault()?, &order);
+    let preview = log.map(|log| Preview { plan: log.plan.unwrap_or_default(), first_rows: log.next_rows });
+    *locked(&r.state.draft) = Some(Draft { id: random_word()?, order, preview });
     Ok(())
 }
 
-fn draft_of(shown: &Shown) -> Option<Draft> {
-    locked(&shown.v.state.draft).clone().filter(|draft| draft.order.task == shown.task.name)
+fn draft_of(shown: &TaskPage) -> Option<Draft> {
+    locked(&shown.r.state.draft).clone().filter(|draft| draft.order.task == shown.task.name)
 }
 
 /// A browser saves a second copy of a file under another name, and its rows would all count as new.
-fn other_batch(Shown { v, task, .. }: &Shown, plan: &Plan) -> Result<Markup> {
-    let is_new = v.vault()?.batch(&task.name, &plan.batch)?.is_none();
-    let latest = v.vault()?.batches(Some(&task.name))?.into_iter().next().filter(|_| is_new);
+fn other_batch(TaskPage { r, task, .. }: &TaskPage, plan: &Plan) -> Result<Markup> {
+    let is_new = r.vault()?.batch(&task.name, &plan.batch)?.is_none();
+    let latest = r.vault()?.batches(Some(&task.name))?.into_iter().next().filter(|_| is_new);
     let Some(Batch { name, .. }) = latest else { return Ok(html! {}) };
     let caution = msg!(
         "This is a new batch, so every row counts as new. If the file is a copy of an earlier one, such as « {name} », give that name as the batch below.",
         "C'est un nouveau lot : chaque ligne compte comme nouvelle. Si le fichier est la copie d'un précédent, comme « {name} », donnez ce nom au lot ci-dessous."
     );
-    Ok(parts::callout("calm", Icon::Info, html! { p { (v.say(&caution)) } }))
+    Ok(parts::callout("calm", Icon::Info, html! { p { (r.say(&caution)) } }))
 }
 
-fn go_ahead(shown: &Shown, draft: &Draft, Plan { batch, total, due, .. }: &Plan) -> Markup {
-    let (v, rows, skipped) = (shown.v, shown.v.rows(*due), shown.v.rows(total.saturating_sub(*due)));
+fn go_ahead(shown: &TaskPage, draft: &Draft, Plan { batch, total, due, .. }: &Plan) -> Markup {
+    let (r, rows, skipped) = (shown.r, shown.r.rows(*due), shown.r.rows(total.saturating_sub(*due)));
     html! {
-        form.card.padded.launch method="post" action=(v.here(&[])) {
+        form.card.padded.launch method="post" action=(r.here(&[])) {
             (shown.stamp()) (parts::hidden("draft", &draft.id)) (parts::hidden("do", "start"))
             div {
-                p.figure { @if *due == 0 { (v.t("Nothing is left to enter", "Il ne reste rien à saisir")) } @else { (rows) (v.t(" to enter", " à saisir")) } }
+                p.figure { @if *due == 0 { (r.t("Nothing is left to enter", "Il ne reste rien à saisir")) } @else { (rows) (r.t(" to enter", " à saisir")) } }
                 @if total > due {
                     p {
-                        (v.text(&msg!("Skipped, as dealt with earlier: {skipped}. ", "Déjà traité, donc ignoré : {skipped}. ")))
-                        a href=(v.link("/batch", &[("task", &shown.task.name), ("batch", batch)])) { (v.t("See the batch", "Voir le lot")) }
+                        (r.text(&msg!("Skipped, as dealt with earlier: {skipped}. ", "Déjà traité, donc ignoré : {skipped}. ")))
+                        a href=(r.link("/batch", &[("task", &shown.task.name), ("batch", batch)])) { (r.t("See the batch", "Voir le lot")) }
                     }
                 }
-                @if draft.order.again { p { (parts::badge("warn", v.t("Rows entered earlier will go in again", "Les lignes déjà saisies le seront de nouveau"))) } }
-                @if *due > 0 { p.faint { (hands_off(v)) } }
+                @if draft.order.again { p { (parts::badge("warn", r.t("Rows entered earlier will go in again", "Les lignes déjà saisies le seront de nouveau"))) } }
+                @if *due > 0 { p.faint { (hands_off(r)) } }
             }
             @if *due > 0 {
                 div {
                     (parts::tick(
                         "keep_going",
                         draft.order.keep_going,
-                        v.t("Pass over refused rows", "Passer les lignes refusées"),
-                        v.t("She lists them, instead of waiting for you.", "Elle les note, au lieu de vous attendre."),
+                        r.t("Pass over refused rows", "Passer les lignes refusées"),
+                        r.t("She lists them, instead of waiting for you.", "Elle les note, au lieu de vous attendre."),
                     ))
-                    button.primary #start { (icon(Icon::Play)) (v.t("Enter ", "Saisir ")) (rows) }
+                    button.primary #start { (icon(Icon::Play)) (r.t("Enter ", "Saisir ")) (rows) }
                 }
             }
         }
     }
 }
 
-fn first_rows(v: &Visit, preview: &Preview) -> Markup {
+fn first_rows(r: &Request, preview: &Preview) -> Markup {
     let is_shown =
         |name: &&String| preview.first_rows.iter().any(|(_, values)| values.iter().any(|(own, _)| own == *name));
     let names: Vec<&String> = preview.plan.mapping.iter().map(|(name, _)| name).filter(is_shown).collect();
     html! {
         section.card {
-            div.toolbar { h2 { (v.t("The first rows, as she will type them", "Les premières lignes, telles qu'elle les tapera")) } }
+            div.toolbar { h2 { (r.t("The first rows, as she will type them", "Les premières lignes, telles qu'elle les tapera")) } }
             div.scroll tabindex="0" { table {
-                thead { tr { th.number.slim { (v.t("Line", "Ligne")) } @for name in &names { th { (name) } } } }
+                thead { tr { th.number.slim { (r.t("Line", "Ligne")) } @for name in &names { th { (name) } } } }
                 tbody { @for (line, values) in &preview.first_rows { tr {
                     td.number.faint { (line) }
                     @for name in &names { td.cell { (shortened(value_of(values, name))) } }
@@ -140,18 +140,18 @@ fn first_rows(v: &Visit, preview: &Preview) -> Markup {
     }
 }
 
-fn mapping(v: &Visit, preview: &Preview) -> Markup {
+fn mapping(r: &Request, preview: &Preview) -> Markup {
     html! {
         section.card {
-            div.toolbar { h2 { (v.t("Where each value comes from", "D'où vient chaque valeur")) } }
+            div.toolbar { h2 { (r.t("Where each value comes from", "D'où vient chaque valeur")) } }
             table { tbody { @for (name, source) in &preview.plan.mapping { tr {
                 th scope="row" { (name) }
                 td.cell {
                     @match source {
-                        Source::Column { letters, header } => { span.chip { (v.t("Column ", "Colonne ")) (letters) } " " (header) }
-                        Source::Given(value) => { (parts::badge("calm", v.t("Every row", "Toutes les lignes"))) " " (value) }
-                        Source::Taught(value) => { (parts::badge("warn", v.t("No column: as taught", "Sans colonne : valeur apprise"))) " " (value) }
-                        Source::Secret => { (parts::badge("plain", v.t("Its secret", "Son secret"))) }
+                        Source::Column { letters, header } => { span.chip { (r.t("Column ", "Colonne ")) (letters) } " " (header) }
+                        Source::Given(value) => { (parts::badge("calm", r.t("Every row", "Toutes les lignes"))) " " (value) }
+                        Source::Taught(value) => { (parts::badge("warn", r.t("No column: as taught", "Sans colonne : valeur apprise"))) " " (value) }
+                        Source::Secret => { (parts::badge("plain", r.t("Its secret", "Son secret"))) }
                     }
                 }
             } } } }
@@ -159,48 +159,48 @@ fn mapping(v: &Visit, preview: &Preview) -> Markup {
     }
 }
 
-fn options(shown: &Shown, Draft { id, order, preview }: &Draft) -> Result<Markup> {
-    let v = shown.v;
+fn options(shown: &TaskPage, Draft { id, order, preview }: &Draft) -> Result<Markup> {
+    let r = shown.r;
     let has_column = |name: &str| {
         preview
             .iter()
             .flat_map(|preview| &preview.plan.mapping)
             .any(|(own, source)| own == name && matches!(source, Source::Column { .. }))
     };
-    let mut open = v.state.desktop.parameters(v.vault()?, &order.task)?;
+    let mut open = r.state.desktop.parameters(r.vault()?, &order.task)?;
     open.retain(|(_, own)| !has_column(&own.name));
     let text = |name: &str, label: &str, hint: &str, value: &Option<String>| {
         html! { label.field { span { (label) } input #(name) name=(name) value=[value] placeholder=(hint) autocomplete="off"; } }
     };
     Ok(html! {
-        form.card.padded #options method="post" action=(v.here(&[])) {
+        form.card.padded #options method="post" action=(r.here(&[])) {
             (shown.stamp()) (parts::hidden("draft", id))
             @if !open.is_empty() {
-                h2 { (v.t("The same value for every row", "La même valeur pour toutes les lignes")) }
+                h2 { (r.t("The same value for every row", "La même valeur pour toutes les lignes")) }
                 div.pair { @for (_, own) in &open {
                     @let is_secret = own.kind == ParameterKind::Secret;
                     label.field {
                         span { (own.name) }
                         input type=[is_secret.then_some("password")] name=(field_name(&own.name)) autocomplete=(if is_secret { "new-password" } else { "off" })
-                            placeholder=[(own.kind == ParameterKind::Tick).then(|| v.t("yes or no", "oui ou non"))]
+                            placeholder=[(own.kind == ParameterKind::Tick).then(|| r.t("yes or no", "oui ou non"))]
                             value=[(!is_secret).then(|| value_of(&order.values, &own.name))];
                     }
                 } }
             }
             h2 { "Options" }
             div.pair {
-                (text("key", v.t("Key column", "Colonne clé"), v.t("None: all the values", "Aucune : toutes les valeurs"), &order.key))
-                (text("sheet", v.t("Sheet", "Feuille"), v.t("The one that fits", "Celle qui convient"), &order.sheet))
-                (text("batch", v.t("Batch", "Lot"), v.t("The file's name", "Le nom du fichier"), &order.batch))
-                (window_choice(v, order.window.as_deref().unwrap_or_default()))
+                (text("key", r.t("Key column", "Colonne clé"), r.t("None: all the values", "Aucune : toutes les valeurs"), &order.key))
+                (text("sheet", r.t("Sheet", "Feuille"), r.t("The one that fits", "Celle qui convient"), &order.sheet))
+                (text("batch", r.t("Batch", "Lot"), r.t("The file's name", "Le nom du fichier"), &order.batch))
+                (window_choice(r, order.window.as_deref().unwrap_or_default()))
             }
             (parts::tick(
                 "again",
                 order.again,
-                v.t("Start afresh", "Repartir de zéro"),
-                v.t("Enters again the rows that already went in.", "Ressaisit aussi les lignes déjà saisies."),
+                r.t("Start afresh", "Repartir de zéro"),
+                r.t("Enters again the rows that already went in.", "Ressaisit aussi les lignes déjà saisies."),
             ))
-            div.actions { button #apply { (v.t("Apply and check again", "Appliquer et revérifier")) } }
+            div.actions { button #apply { (r.t("Apply and check again", "Appliquer et revérifier")) } }
         }
     })
 }

@@ -3,41 +3,41 @@
 use crate::desktop::{Lesson, OpenWindow};
 use crate::job::Work;
 use crate::view::{Icon, Page, Section, icon, parts};
-use crate::web::{Reply, Visit};
+use crate::web::{Reply, Request};
 use lea_core::{Code, Error, Result, msg};
 use maud::{Markup, html};
 
-pub fn show(v: &Visit) -> Result<Page> {
-    let title = v.t("Teach a task", "Montrer une tâche");
-    let lead = v.t(
+pub fn show(r: &Request) -> Result<Page> {
+    let title = r.t("Teach a task", "Montrer une tâche");
+    let lead = r.t(
         "Do it once, as you always do. Léa watches, and writes down the steps.",
         "Faites-la une fois, comme d'habitude. Léa regarde, et note les étapes.",
     );
     let body = html! {
         (parts::heading(None, title, lead, html! {}))
         div.columns {
-            form.card.padded method="post" action=(v.here(&[])) {
+            form.card.padded method="post" action=(r.here(&[])) {
                 label.field {
-                    span { (v.t("Name of the task", "Nom de la tâche")) }
-                    input #name name="name" value=(v.field("name")) placeholder=(v.t("Enter an invoice", "Saisir une facture")) maxlength="100" required autocomplete="off";
+                    span { (r.t("Name of the task", "Nom de la tâche")) }
+                    input #name name="name" value=(r.field("name")) placeholder=(r.t("Enter an invoice", "Saisir une facture")) maxlength="100" required autocomplete="off";
                 }
-                (window_picker(v, html! { div #windows data-part data-live="2000" { (windows(v)) } }))
-                div.actions { button.primary #start { (icon(Icon::Record)) (v.t("Start recording", "Commencer l'enregistrement")) } }
+                (window_picker(r, html! { div #windows data-part data-live="2000" { (windows(r)) } }))
+                div.actions { button.primary #start { (icon(Icon::Record)) (r.t("Start recording", "Commencer l'enregistrement")) } }
             }
-            (tips(v))
+            (tips(r))
         }
     };
     Ok(Page::new(Section::Record, title, body))
 }
 
-pub fn act(v: &Visit) -> Result<Reply> {
-    let task = v.field("name").trim().to_owned();
-    v.vault()?.check_free(&task)?;
-    launch(v, Lesson { task, windows: ticked_windows(v)?, reset: false })
+pub fn act(r: &Request) -> Result<Reply> {
+    let task = r.field("name").trim().to_owned();
+    r.vault()?.check_free(&task)?;
+    launch(r, Lesson { task, windows: ticked_windows(r)?, reset: false })
 }
 
-pub fn ticked_windows(v: &Visit) -> Result<Vec<String>> {
-    let windows = v.fields("window");
+pub fn ticked_windows(r: &Request) -> Result<Vec<String>> {
+    let windows = r.fields("window");
     if windows.is_empty() {
         return Err(Error::bad_input(
             Code::NoWindow,
@@ -48,51 +48,51 @@ pub fn ticked_windows(v: &Visit) -> Result<Vec<String>> {
     Ok(windows.into_iter().map(str::to_owned).collect())
 }
 
-pub fn launch(v: &Visit, lesson: Lesson) -> Result<Reply> {
-    v.state.jobs.start(&v.state, Work::Record(lesson), None)?;
-    Ok(Reply::redirect(v.link("/live", &[])))
+pub fn launch(r: &Request, lesson: Lesson) -> Result<Reply> {
+    r.state.jobs.start(&r.state, Work::Record(lesson), None)?;
+    Ok(Reply::redirect(r.link("/live", &[])))
 }
 
 /// Without the console's own, in which Léa could approve her own steps.
-pub fn open_windows(v: &Visit) -> Result<Vec<OpenWindow>> {
-    let mut windows = v.state.desktop.windows()?;
+pub fn open_windows(r: &Request) -> Result<Vec<OpenWindow>> {
+    let mut windows = r.state.desktop.windows()?;
     windows.retain(|window| !window.title.contains(lea_core::hazards::CONSOLE_TITLE));
     windows.sort_by(|a, b| (&a.title, &a.number).cmp(&(&b.title, &b.number)));
     Ok(windows)
 }
 
-pub fn tips(v: &Visit) -> Markup {
+pub fn tips(r: &Request) -> Markup {
     let tips = [
-        v.t(
+        r.t(
             "Start from the screen that she will find each time, such as an empty form.",
             "Partez de l'écran qu'elle trouvera à chaque fois, par exemple un formulaire vide.",
         ),
-        v.t(
+        r.t(
             "Fill in every field that she should fill. Each becomes a parameter.",
             "Remplissez chaque champ qu'elle devra remplir. Chacun devient un paramètre.",
         ),
-        v.t(
+        r.t(
             "Go on until the confirmation shows: that is how she will know that it worked.",
             "Allez jusqu'à la confirmation : c'est ainsi qu'elle saura que cela a marché.",
         ),
-        v.t(
+        r.t(
             "To have her read a value, such as an order number, point at it and press Ctrl+Alt+Shift+L.",
             "Pour qu'elle lise une valeur, comme un numéro de commande, pointez-la et appuyez sur Ctrl+Alt+Maj+L.",
         ),
-        v.t(
+        r.t(
             "She ignores other windows, and never keeps a password.",
             "Elle ignore les autres fenêtres, et ne garde jamais un mot de passe.",
         ),
     ];
-    html! { aside.card.padded { h2 { (v.t("For a good lesson", "Pour une bonne leçon")) } ol.tips { @for tip in tips { li { (tip) } } } } }
+    html! { aside.card.padded { h2 { (r.t("For a good lesson", "Pour une bonne leçon")) } ol.tips { @for tip in tips { li { (tip) } } } } }
 }
 
-pub fn window_picker(v: &Visit, windows: Markup) -> Markup {
+pub fn window_picker(r: &Request, windows: Markup) -> Markup {
     html! {
         fieldset {
-            legend { (v.t("Windows to watch", "Fenêtres à regarder")) }
+            legend { (r.t("Windows to watch", "Fenêtres à regarder")) }
             (windows)
-            small { (v.t(
+            small { (r.t(
                 "Yours is not here? Open it, and it will appear. A web application needs a browser window of its own.",
                 "La vôtre n'y est pas ? Ouvrez-la, elle apparaîtra. Une application web doit avoir sa propre fenêtre de navigateur.",
             )) }
@@ -100,15 +100,15 @@ pub fn window_picker(v: &Visit, windows: Markup) -> Markup {
     }
 }
 
-pub fn windows(v: &Visit) -> Markup {
+pub fn windows(r: &Request) -> Markup {
     html! {
-        @match open_windows(v) {
-            Err(error) => { (parts::problem(v, &error)) }
+        @match open_windows(r) {
+            Err(error) => { (parts::problem(r, &error)) }
             Ok(windows) => {
-                @if windows.is_empty() { p.option.faint { (v.t("No other window is open.", "Aucune autre fenêtre n'est ouverte.")) } }
+                @if windows.is_empty() { p.option.faint { (r.t("No other window is open.", "Aucune autre fenêtre n'est ouverte.")) } }
                 @for OpenWindow { number, title, program } in &windows {
                     label.tick.option {
-                        input #{ "window-" (number) } type="checkbox" name="window" value=(number) checked[v.fields("window").contains(&&**number)];
+                        input #{ "window-" (number) } type="checkbox" name="window" value=(number) checked[r.fields("window").contains(&&**number)];
                         span { (title) small { (program) } }
                     }
                 }

@@ -2,41 +2,41 @@
 
 use crate::figures::{has_failed, was_cut_short};
 use crate::view::{Icon, Page, Section, parts};
-use crate::web::{Reply, Visit};
+use crate::web::{Reply, Request};
 use chrono::{DateTime, Local};
 use lea_core::Result;
 use lea_store::{RunStatus, StoredRun};
 use maud::{Markup, html};
 
-pub fn show(v: &Visit) -> Result<Page> {
-    let (runs, title) = (wanted(v)?, v.t("Runs", "Exécutions"));
-    let (shown, pager) = parts::paged(v, &runs);
+pub fn show(r: &Request) -> Result<Page> {
+    let (runs, title) = (wanted(r)?, r.t("Runs", "Exécutions"));
+    let (shown, pager) = parts::paged(r, &runs);
     let lead =
-        v.t("Each time that Léa did a task, step by step.", "Chaque fois que Léa a fait une tâche, étape par étape.");
+        r.t("Each time that Léa did a task, step by step.", "Chaque fois que Léa a fait une tâche, étape par étape.");
     let statuses = [
-        ("", v.t("Any result", "Tous les résultats")),
-        ("done", v.t("Done", "Terminées")),
-        ("stopped", v.t("Stopped", "Arrêtées")),
-        ("interrupted", v.t("Interrupted", "Interrompues")),
-        ("corrected", v.t("With corrections", "Avec des corrections")),
+        ("", r.t("Any result", "Tous les résultats")),
+        ("done", r.t("Done", "Terminées")),
+        ("stopped", r.t("Stopped", "Arrêtées")),
+        ("interrupted", r.t("Interrupted", "Interrompues")),
+        ("corrected", r.t("With corrections", "Avec des corrections")),
     ];
     let body = html! {
         (parts::heading(None, title, lead, html! {}))
         section.card {
-            @if runs.is_empty() && v.query("task").is_empty() && v.query("show").is_empty() { (none_yet(v, v.link("/", &[]))) } @else {
+            @if runs.is_empty() && r.query("task").is_empty() && r.query("show").is_empty() { (none_yet(r, r.link("/", &[]))) } @else {
                 div.toolbar {
-                    (parts::filters(v, html! { (task_choice(v)?) (parts::choice("show", v.t("Result", "Résultat"), v.query("show"), &statuses)) }))
-                    (parts::downloads(v, v.t("Export", "Exporter")))
+                    (parts::filters(r, html! { (task_choice(r)?) (parts::choice("show", r.t("Result", "Résultat"), r.query("show"), &statuses)) }))
+                    (parts::downloads(r, r.t("Export", "Exporter")))
                 }
-                @if runs.is_empty() { (parts::no_match(v, v.link("/runs", &[]))) } @else { (table(v, shown.iter())) (pager) }
+                @if runs.is_empty() { (parts::no_match(r, r.link("/runs", &[]))) } @else { (table(r, shown.iter())) (pager) }
             }
         }
     };
     Ok(Page::new(Section::Runs, title, body))
 }
 
-pub fn export(v: &Visit) -> Result<Reply> {
-    let header = v.t(
+pub fn export(r: &Request) -> Result<Reply> {
+    let header = r.t(
         "run,task,started,status,ms,corrections,batch,line,reason",
         "exécution,tâche,début,statut,ms,corrections,lot,ligne,motif",
     );
@@ -44,7 +44,7 @@ pub fn export(v: &Visit) -> Result<Reply> {
         let (batch, line) =
             record.row.as_ref().map(|row| (row.batch.clone(), row.line.to_string())).unwrap_or_default();
         let time = record.milliseconds.map(|time| time.to_string()).unwrap_or_default();
-        let (status, reason) = (parts::run_status(v, &record).1, record.stop.as_ref().map(|stop| v.text(&stop.cause)));
+        let (status, reason) = (parts::run_status(r, &record).1, record.stop.as_ref().map(|stop| r.text(&stop.cause)));
         let (started, corrections) = (sortable_time(record.started), record.corrections.to_string());
         vec![
             number.to_string(),
@@ -58,8 +58,8 @@ pub fn export(v: &Visit) -> Result<Reply> {
             reason.unwrap_or_default(),
         ]
     };
-    let table = (header.split(',').map(str::to_owned).collect(), wanted(v)?.into_iter().map(cells).collect());
-    Reply::table(v.t("runs", "exécutions"), v.query("export"), table)
+    let table = (header.split(',').map(str::to_owned).collect(), wanted(r)?.into_iter().map(cells).collect());
+    Reply::table(r.t("runs", "exécutions"), r.query("export"), table)
 }
 
 pub fn sortable_time(seconds: i64) -> String {
@@ -70,50 +70,50 @@ pub fn sortable_time(seconds: i64) -> String {
         .to_string()
 }
 
-pub fn task_choice(v: &Visit) -> Result<Markup> {
-    let tasks = v.vault()?.tasks()?;
+pub fn task_choice(r: &Request) -> Result<Markup> {
+    let tasks = r.vault()?.tasks()?;
     let names = tasks.iter().flatten().map(|task| (&*task.name, &*task.name));
-    let options: Vec<_> = [("", v.t("All tasks", "Toutes les tâches"))].into_iter().chain(names).collect();
-    Ok(parts::choice("task", v.t("Task", "Tâche"), v.query("task"), &options))
+    let options: Vec<_> = [("", r.t("All tasks", "Toutes les tâches"))].into_iter().chain(names).collect();
+    Ok(parts::choice("task", r.t("Task", "Tâche"), r.query("task"), &options))
 }
 
-pub fn none_yet(v: &Visit, address: String) -> Markup {
-    let text = v.t(
+pub fn none_yet(r: &Request, address: String) -> Markup {
+    let text = r.t(
         "Each run will show here, with its steps and its pictures.",
         "Chaque exécution apparaîtra ici, avec ses étapes et ses images.",
     );
-    let action = html! { a.button href=(address) { (v.t("Run a task", "Lancer une tâche")) } };
-    parts::empty(Icon::Pulse, v.t("No runs yet", "Pas encore d'exécution"), text, action)
+    let action = html! { a.button href=(address) { (r.t("Run a task", "Lancer une tâche")) } };
+    parts::empty(Icon::Pulse, r.t("No runs yet", "Pas encore d'exécution"), text, action)
 }
 
-pub fn table<'a>(v: &Visit, runs: impl Iterator<Item = &'a StoredRun>) -> Markup {
+pub fn table<'a>(r: &Request, runs: impl Iterator<Item = &'a StoredRun>) -> Markup {
     html! {
         div.scroll { table {
             thead { tr {
-                th.slim { (v.t("Run", "N°")) } th { (v.t("Task", "Tâche")) } th { (v.t("Result", "Résultat")) }
-                th.roomy { (v.t("Started", "Début")) } th.number.roomy { (v.t("Time", "Durée")) }
+                th.slim { (r.t("Run", "N°")) } th { (r.t("Task", "Tâche")) } th { (r.t("Result", "Résultat")) }
+                th.roomy { (r.t("Started", "Début")) } th.number.roomy { (r.t("Time", "Durée")) }
             } }
             tbody { @for StoredRun { number, task, record, .. } in runs { tr {
                 td.faint { (number) }
                 th scope="row" {
-                    a.name href=(v.link("/run", &[("run", &number.to_string())])) { (task) }
-                    @if let Some(row) = &record.row { small { (row.batch) (v.t(", line ", ", ligne ")) (row.line) } }
+                    a.name href=(r.link("/run", &[("run", &number.to_string())])) { (task) }
+                    @if let Some(row) = &record.row { small { (row.batch) (r.t(", line ", ", ligne ")) (row.line) } }
                 }
                 td {
-                    (parts::run_badge(v, record))
-                    @if record.corrections > 0 { " " (parts::badge("warn", v.t("Corrected", "Corrigée"))) }
-                    @if let Some(stop) = &record.stop { small.clamp { (v.say(&stop.cause)) } }
+                    (parts::run_badge(r, record))
+                    @if record.corrections > 0 { " " (parts::badge("warn", r.t("Corrected", "Corrigée"))) }
+                    @if let Some(stop) = &record.stop { small.clamp { (r.say(&stop.cause)) } }
                 }
-                td.roomy.whole { (v.ago(record.started)) }
-                td.number.roomy { (v.duration(record.milliseconds)) }
+                td.roomy.whole { (r.ago(record.started)) }
+                td.number.roomy { (r.duration(record.milliseconds)) }
             } } }
         } }
     }
 }
 
-fn wanted(v: &Visit) -> Result<Vec<StoredRun>> {
-    let mut runs = v.vault()?.runs(Some(v.query("task")).filter(|task| !task.is_empty()))?;
-    runs.retain(|StoredRun { record, .. }| match v.query("show") {
+fn wanted(r: &Request) -> Result<Vec<StoredRun>> {
+    let mut runs = r.vault()?.runs(Some(r.query("task")).filter(|task| !task.is_empty()))?;
+    runs.retain(|StoredRun { record, .. }| match r.query("show") {
         "done" => record.status == RunStatus::Done,
         "stopped" => has_failed(record),
         "interrupted" => was_cut_short(record),

@@ -15,8 +15,8 @@ const OPTIONS: [(&str, &str, &str); 7] = [
 pub fn next_step(Error { code, next, .. }: &Error) -> Message {
     match *code {
         Code::TaskExists => msg!("Choose another name.", "Choisissez un autre nom."),
-        Code::UnknownTask | Code::UnknownRow => crate::web::Visit::not_found().next.text,
-        Code::TaskChanged => crate::web::Visit::stale().next.text,
+        Code::UnknownTask | Code::UnknownRow => crate::web::Request::not_found().next.text,
+        Code::TaskChanged => crate::web::Request::stale().next.text,
         Code::BadTask => msg!("Nothing was changed.", "Rien n'a été modifié."),
         Code::NeedsApproval => msg!(
             "If that is what you want, approve it on the task's page.",

@@ -3,7 +3,7 @@
 use super::parts::{row_tone, run_status};
 use crate::desktop::Counts;
 use crate::figures::{Figures, Period};
-use crate::web::Visit;
+use crate::web::Request;
 use chrono::NaiveDate;
 use lea_core::{RowStatus, Thresholds, TrustRecord, msg};
 use lea_store::RunRecord;
@@ -17,12 +17,12 @@ const MOST_OUTCOMES: u32 = 50;
 
 type Days<'a> = &'a [(NaiveDate, Figures)];
 
-pub fn periods(v: &Visit, period: &Period) -> Markup {
+pub fn periods(r: &Request, period: &Period) -> Markup {
     html! {
-        nav.segments aria-label=(v.t("Period", "Période")) {
+        nav.segments aria-label=(r.t("Period", "Période")) {
             @for days in Period::CHOICES {
-                a href=(v.here(&[("days", &days.to_string())])) aria-current=[(days as usize == period.days()).then_some("true")] {
-                    (days) (v.t(" days", " jours"))
+                a href=(r.here(&[("days", &days.to_string())])) aria-current=[(days as usize == period.days()).then_some("true")] {
+                    (days) (r.t(" days", " jours"))
                 }
             }
         }
@@ -30,7 +30,7 @@ pub fn periods(v: &Visit, period: &Period) -> Markup {
 }
 
 /// Four figures for the period, each over its chart by day.
-pub fn trends(v: &Visit, period: &Period, runs: &[&RunRecord]) -> Markup {
+pub fn trends(r: &Request, period: &Period, runs: &[&RunRecord]) -> Markup {
     let (days, all) =
         (period.by_day(runs.iter().copied()), Figures::of(runs.iter().copied().filter(|run| period.holds(run))));
     let card = |name: &str, chart: Markup, words: &dyn Fn(&Figures) -> String| {
@@ -40,14 +40,14 @@ pub fn trends(v: &Visit, period: &Period, runs: &[&RunRecord]) -> Markup {
                 h3 { (name) }
                 p.figure { (words(&all)) }
                 svg viewBox={ "0 0 " (WIDTH) " " (HEIGHT) } preserveAspectRatio="none" role="img"
-                    aria-label={ (name) (v.t(", day by day", ", jour par jour")) } {
+                    aria-label={ (name) (r.t(", day by day", ", jour par jour")) } {
                     path.axis d={ "M0 " (HEIGHT) "H" (WIDTH) } {}
                     (chart)
                     @for (index, (day, figures)) in days.iter().enumerate() {
-                        rect.day x=(round(index as f64 * step)) width=(round(step)) height=(HEIGHT) { title { (v.day(*day)) " · " (words(figures)) } }
+                        rect.day x=(round(index as f64 * step)) width=(round(step)) height=(HEIGHT) { title { (r.day(*day)) " · " (words(figures)) } }
                     }
                 }
-                p.ends { span { (v.day(days[0].0)) } span { (v.t("Today", "Aujourd'hui")) } }
+                p.ends { span { (r.day(days[0].0)) } span { (r.t("Today", "Aujourd'hui")) } }
             }
         }
     };
@@ -56,10 +56,10 @@ pub fn trends(v: &Visit, period: &Period, runs: &[&RunRecord]) -> Markup {
     let slowest = times().max().unwrap_or(0).max(1) as f64 * 1.15;
     html! {
         div.trends {
-            (card(v.t("Runs", "Exécutions"), bars(&days, "calm", |day| day.runs), &|day| v.count(day.runs)))
-            (card(v.t("Success rate", "Taux de réussite"), line(&days, "good", (worst - 10.0, 102.0), Figures::success), &|day| v.percent(day.success())))
-            (card(v.t("Median time", "Durée médiane"), line(&days, "calm", (0.0, slowest), |day| day.milliseconds.map(|time| time as f64)), &|day| v.duration(day.milliseconds)))
-            (card("Corrections", bars(&days, "warn", |day| day.corrections), &|day| v.count(day.corrections)))
+            (card(r.t("Runs", "Exécutions"), bars(&days, "calm", |day| day.runs), &|day| r.count(day.runs)))
+            (card(r.t("Success rate", "Taux de réussite"), line(&days, "good", (worst - 10.0, 102.0), Figures::success), &|day| r.percent(day.success())))
+            (card(r.t("Median time", "Durée médiane"), line(&days, "calm", (0.0, slowest), |day| day.milliseconds.map(|time| time as f64)), &|day| r.duration(day.milliseconds)))
+            (card("Corrections", bars(&days, "warn", |day| day.corrections), &|day| r.count(day.corrections)))
         }
     }
 }
@@ -93,17 +93,17 @@ fn curve(points: &[(f64, f64)], tone: &str) -> Markup {
 }
 
 /// Run after run, over a dotted line at the least that Autopilot needs.
-pub fn confidence(v: &Visit, TrustRecord { confidences, .. }: &TrustRecord, thresholds: &Thresholds) -> Markup {
+pub fn confidence(r: &Request, TrustRecord { confidences, .. }: &TrustRecord, thresholds: &Thresholds) -> Markup {
     let (Some((_, first)), Some((_, last))) = (confidences.first(), confidences.last()) else { return html! {} };
     let least = thresholds.least_confidence.0;
     let low = confidences.iter().map(|(_, own)| *own).fold(least, f64::min) - 0.05;
     let (step, y) = (WIDTH / confidences.len() as f64, |share: f64| round(HEIGHT * (1.0 - share) / (1.0 - low)));
     let points: Vec<_> =
         (0..).zip(confidences).map(|(at, (_, own))| (round((f64::from(at) + 0.5) * step), y(*own))).collect();
-    let [first_shown, last_shown] = [first, last].map(|share| v.share(Some(*share)));
+    let [first_shown, last_shown] = [first, last].map(|share| r.share(Some(*share)));
     let label = msg!("Confidence, from {first_shown} to {last_shown}", "Confiance, de {first_shown} à {last_shown}");
     html! {
-        svg.confidence viewBox={ "0 0 " (WIDTH) " " (HEIGHT) } preserveAspectRatio="none" role="img" aria-label=(v.text(&label)) {
+        svg.confidence viewBox={ "0 0 " (WIDTH) " " (HEIGHT) } preserveAspectRatio="none" role="img" aria-label=(r.text(&label)) {
             path.axis.threshold d={ "M0 " (y(least)) "H" (WIDTH) } {}
             (curve(&points, if *last < least { "warn" } else { "calm" }))
         }
@@ -130,8 +130,8 @@ pub fn progress(count: u32, goal: u32) -> Markup {
 }
 
 /// One stroke for each of the latest runs, the newest on the right.
-pub fn latest(v: &Visit, runs: &[&RunRecord]) -> Markup {
-    let tones = runs.iter().rev().map(|run| run_status(v, run).0).chain(std::iter::repeat("none"));
+pub fn latest(r: &Request, runs: &[&RunRecord]) -> Markup {
+    let tones = runs.iter().rev().map(|run| run_status(r, run).0).chain(std::iter::repeat("none"));
     let mut strokes: BTreeMap<&str, String> = BTreeMap::new();
     for (place, tone) in (0..LATEST).rev().zip(tones) {
         strokes.entry(tone).or_default().push_str(&format!("M{} 2v14", place * 6 + 2));

@@ -1,13 +1,13 @@
 //! Numbers, times and sentences, as the reader's language writes them.
 
-use crate::web::Visit;
+use crate::web::Request;
 use chrono::{DateTime, Datelike, Local, NaiveDate};
 use lea_core::{Message, msg};
 use maud::{Markup, html};
 
 const NOTHING: &str = "–";
 
-impl Visit {
+impl Request {
     pub fn count(&self, count: u64) -> String {
         let digits = count.to_string();
         let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);

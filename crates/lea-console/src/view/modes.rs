@@ -1,39 +1,39 @@
 //! A task's mode and standing, as several pages show them.
 
 use super::parts;
-use crate::web::Visit;
+use crate::web::Request;
 use lea_core::{Mode, TrustRecord};
 use maud::{Markup, html};
 
-pub fn badge(v: &Visit, mode: Mode) -> Markup {
+pub fn badge(r: &Request, mode: Mode) -> Markup {
     let tone = match mode {
         Mode::Shadow => "plain",
         Mode::Assist => "calm",
         Mode::Autopilot => "good",
     };
-    parts::badge(tone, v.text(&mode.in_words()))
+    parts::badge(tone, r.text(&mode.in_words()))
 }
 
 /// What waits for a person.
-pub fn flags(v: &Visit, standing: &TrustRecord) -> Markup {
+pub fn flags(r: &Request, standing: &TrustRecord) -> Markup {
     html! {
-        @if standing.is_proposed { (parts::badge("good", v.t("Autopilot proposed", "Mode Autonome proposé"))) }
-        @if standing.has_alert { (parts::badge("warn", v.t("Often corrected", "Souvent corrigée"))) }
+        @if standing.is_proposed { (parts::badge("good", r.t("Autopilot proposed", "Mode Autonome proposé"))) }
+        @if standing.has_alert { (parts::badge("warn", r.t("Often corrected", "Souvent corrigée"))) }
     }
 }
 
-pub fn proposal(v: &Visit, text: Markup, action: Markup) -> Markup {
+pub fn proposal(r: &Request, text: Markup, action: Markup) -> Markup {
     html! {
         section.card.proposal.good {
             span.medal { (super::icon(super::Icon::Rise)) }
-            div { h2 { (v.t("Léa proposes Autopilot", "Léa propose le mode Autonome")) } (text) }
+            div { h2 { (r.t("Léa proposes Autopilot", "Léa propose le mode Autonome")) } (text) }
             (action)
         }
     }
 }
 
-pub fn observations(v: &Visit, standing: &TrustRecord) -> String {
-    v.counted(standing.observations.into(), ["observation"; 2], ["observations"; 2])
+pub fn observations(r: &Request, standing: &TrustRecord) -> String {
+    r.counted(standing.observations.into(), ["observation"; 2], ["observations"; 2])
 }
 
 pub fn confidence(standing: &TrustRecord) -> Option<f64> {

@@ -2,7 +2,7 @@
 
 use super::{Icon, advice, icon};
 use crate::figures::was_cut_short;
-use crate::web::Visit;
+use crate::web::Request;
 use lea_core::{Error, Message, RowStatus, StepStatus};
 use lea_store::{RunRecord, RunStatus};
 use maud::{Markup, Render, html};
@@ -22,28 +22,28 @@ pub fn callout(tone: &str, drawing: Icon, body: Markup) -> Markup {
     html! { div.callout.(tone) { (icon(drawing)) div { (body) } } }
 }
 
-pub fn problem(v: &Visit, error: &Error) -> Markup {
-    html! { div role="alert" { (callout("bad", Icon::Alert, explanation(v, error))) } }
+pub fn problem(r: &Request, error: &Error) -> Markup {
+    html! { div role="alert" { (callout("bad", Icon::Alert, explanation(r, error))) } }
 }
 
 /// For a page that follows something. The script shows it when it gets no answer.
-pub fn lost(v: &Visit) -> Markup {
-    let text = v.t("The console no longer answers. Start Léa again.", "La console ne répond plus. Relancez Léa.");
+pub fn lost(r: &Request) -> Markup {
+    let text = r.t("The console no longer answers. Start Léa again.", "La console ne répond plus. Relancez Léa.");
     html! { p #lost.callout.bad role="alert" hidden { (text) } }
 }
 
-pub fn explanation(v: &Visit, error: &Error) -> Markup {
-    html! { p.lines { strong { (v.say(&error.cause)) } } p.lines { (v.say(&advice::next_step(error))) } }
+pub fn explanation(r: &Request, error: &Error) -> Markup {
+    html! { p.lines { strong { (r.say(&error.cause)) } } p.lines { (r.say(&advice::next_step(error))) } }
 }
 
 pub fn empty(drawing: Icon, title: &str, text: &str, action: Markup) -> Markup {
     html! { div.empty { span.medal { (icon(drawing)) } h2 { (title) } p { (text) } (action) } }
 }
 
-pub fn no_match(v: &Visit, everything: String) -> Markup {
-    let action = html! { a.button href=(everything) { (v.t("Show everything", "Tout afficher")) } };
-    let text = v.t("Try other words, or fewer filters.", "Essayez d'autres mots, ou moins de filtres.");
-    empty(Icon::Search, v.t("Nothing matches", "Aucun résultat"), text, action)
+pub fn no_match(r: &Request, everything: String) -> Markup {
+    let action = html! { a.button href=(everything) { (r.t("Show everything", "Tout afficher")) } };
+    let text = r.t("Try other words, or fewer filters.", "Essayez d'autres mots, ou moins de filtres.");
+    empty(Icon::Search, r.t("Nothing matches", "Aucun résultat"), text, action)
 }
 
 pub fn hidden(name: &str, value: impl Render) -> Markup {
@@ -59,42 +59,42 @@ pub fn choice(name: &str, label: &str, chosen: &str, options: &[(&str, &str)]) -
     }
 }
 
-pub fn search(v: &Visit, label: &str) -> Markup {
+pub fn search(r: &Request, label: &str) -> Markup {
     html! {
-        label.search { (icon(Icon::Search)) input #q type="search" name="q" value=(v.query("q")) placeholder=(label) aria-label=(label); }
+        label.search { (icon(Icon::Search)) input #q type="search" name="q" value=(r.query("q")) placeholder=(label) aria-label=(label); }
     }
 }
 
-pub fn filters(v: &Visit, controls: Markup) -> Markup {
+pub fn filters(r: &Request, controls: Markup) -> Markup {
     html! {
-        form.filters role="search" action=(v.path) {
-            (hidden("token", &v.state.token)) (controls) button #filter { (v.t("Filter", "Filtrer")) }
+        form.filters role="search" action=(r.path) {
+            (hidden("token", &r.state.token)) (controls) button #filter { (r.t("Filter", "Filtrer")) }
         }
     }
 }
 
-pub fn downloads(v: &Visit, label: &str) -> Markup {
+pub fn downloads(r: &Request, label: &str) -> Markup {
     html! {
         span.joined {
-            a.button #xlsx href=(v.here(&[("export", "xlsx")])) download { (icon(Icon::Download)) (label) }
-            a.button #csv href=(v.here(&[("export", "csv")])) download { "CSV" }
+            a.button #xlsx href=(r.here(&[("export", "xlsx")])) download { (icon(Icon::Download)) (label) }
+            a.button #csv href=(r.here(&[("export", "csv")])) download { "CSV" }
         }
     }
 }
 
 /// The part of `all` that the address asks for, and the links to the others.
-pub fn paged<'a, T>(v: &Visit, all: &'a [T]) -> (&'a [T], Markup) {
+pub fn paged<'a, T>(r: &Request, all: &'a [T]) -> (&'a [T], Markup) {
     let last = all.len().saturating_sub(1) / PAGE_SIZE + 1;
-    let page = v.query("page").parse().unwrap_or(1).clamp(1, last);
+    let page = r.query("page").parse().unwrap_or(1).clamp(1, last);
     let (start, end) = ((page - 1) * PAGE_SIZE, all.len().min(page * PAGE_SIZE));
-    let to = |page: usize| v.here(&[("page", &page.to_string())]);
-    let [first, end_shown, total] = [start + 1, end, all.len()].map(|count| v.count(count as u64));
+    let to = |page: usize| r.here(&[("page", &page.to_string())]);
+    let [first, end_shown, total] = [start + 1, end, all.len()].map(|count| r.count(count as u64));
     let links = html! {
         @if last > 1 {
             nav.pager aria-label="Pages" {
-                span { (first) "–" (end_shown) (v.t(" of ", " sur ")) (total) }
-                @if page > 1 { a.button.small href=(to(page - 1)) rel="prev" { (icon(Icon::Left)) (v.t("Previous", "Précédent")) } }
-                @if page < last { a.button.small href=(to(page + 1)) rel="next" { (v.t("Next", "Suivant")) (icon(Icon::Right)) } }
+                span { (first) "–" (end_shown) (r.t(" of ", " sur ")) (total) }
+                @if page > 1 { a.button.small href=(to(page - 1)) rel="prev" { (icon(Icon::Left)) (r.t("Previous", "Précédent")) } }
+                @if page < last { a.button.small href=(to(page + 1)) rel="next" { (r.t("Next", "Suivant")) (icon(Icon::Right)) } }
             }
         }
     };
@@ -106,17 +106,17 @@ pub fn badge(tone: &str, words: impl Render) -> Markup {
 }
 
 /// Its tone, and its name.
-pub fn run_status(v: &Visit, run: &RunRecord) -> (&'static str, &'static str) {
+pub fn run_status(r: &Request, run: &RunRecord) -> (&'static str, &'static str) {
     match run.status {
-        _ if was_cut_short(run) => ("plain", v.t("Interrupted", "Interrompue")),
-        RunStatus::Done => ("good", v.t("Done", "Terminée")),
-        RunStatus::Failed => ("bad", v.t("Failed", "En erreur")),
-        RunStatus::Stopped | RunStatus::Interrupted => ("bad", v.t("Stopped", "Arrêtée")),
+        _ if was_cut_short(run) => ("plain", r.t("Interrupted", "Interrompue")),
+        RunStatus::Done => ("good", r.t("Done", "Terminée")),
+        RunStatus::Failed => ("bad", r.t("Failed", "En erreur")),
+        RunStatus::Stopped | RunStatus::Interrupted => ("bad", r.t("Stopped", "Arrêtée")),
     }
 }
 
-pub fn run_badge(v: &Visit, run: &RunRecord) -> Markup {
-    let (tone, name) = run_status(v, run);
+pub fn run_badge(r: &Request, run: &RunRecord) -> Markup {
+    let (tone, name) = run_status(r, run);
     badge(tone, name)
 }
 
@@ -130,34 +130,34 @@ pub fn row_tone(status: RowStatus) -> &'static str {
     }
 }
 
-pub fn row_badge(v: &Visit, status: RowStatus) -> Markup {
-    html! { span.badge.(row_tone(status)) { span.capital { (v.text(&status.in_words())) } } }
+pub fn row_badge(r: &Request, status: RowStatus) -> Markup {
+    html! { span.badge.(row_tone(status)) { span.capital { (r.text(&status.in_words())) } } }
 }
 
-pub fn mark(v: &Visit, mark: StepStatus) -> Markup {
+pub fn mark(r: &Request, mark: StepStatus) -> Markup {
     let (tone, drawing, name) = match mark {
-        StepStatus::Verified => ("good", Icon::Check, v.t("Its effect was seen", "Son effet a été vu")),
-        StepStatus::AlreadyDone => ("good", Icon::Equal, v.t("It was already so", "C'était déjà fait")),
-        StepStatus::Unverified => ("warn", Icon::Question, v.t("Its effect was not seen", "Son effet n'a pas été vu")),
-        StepStatus::Failed => ("bad", Icon::Cross, v.t("Refused or contradicted", "Refusée ou contredite")),
-        StepStatus::Skipped => ("plain", Icon::Dash, v.t("Left out", "Ignorée")),
+        StepStatus::Verified => ("good", Icon::Check, r.t("Its effect was seen", "Son effet a été vu")),
+        StepStatus::AlreadyDone => ("good", Icon::Equal, r.t("It was already so", "C'était déjà fait")),
+        StepStatus::Unverified => ("warn", Icon::Question, r.t("Its effect was not seen", "Son effet n'a pas été vu")),
+        StepStatus::Failed => ("bad", Icon::Cross, r.t("Refused or contradicted", "Refusée ou contredite")),
+        StepStatus::Skipped => ("plain", Icon::Dash, r.t("Left out", "Ignorée")),
     };
     html! { span.mark.(tone) role="img" aria-label=(name) title=(name) { (icon(drawing)) } }
 }
 
 /// One line of a timeline.
-pub fn remark(v: &Visit, remark: &Message) -> Markup {
-    html! { li.faint { span.mark.calm { (icon(Icon::Info)) } p { (v.say(remark)) } } }
+pub fn remark(r: &Request, remark: &Message) -> Markup {
+    html! { li.faint { span.mark.calm { (icon(Icon::Info)) } p { (r.say(remark)) } } }
 }
 
 /// A button that asks before it sends `form`, whose own button is `label` too.
-pub fn confirmed(v: &Visit, id: &str, label: &str, question: Markup, form: Markup) -> Markup {
+pub fn confirmed(r: &Request, id: &str, label: &str, question: Markup, form: Markup) -> Markup {
     html! {
         button.danger #(id) type="button" popovertarget={ (id) "-question" } { (icon(Icon::Trash)) (label) }
-        form.question #{ (id) "-question" } popover role="alertdialog" aria-label=(label) method="post" action=(v.here(&[])) {
+        form.question #{ (id) "-question" } popover role="alertdialog" aria-label=(label) method="post" action=(r.here(&[])) {
             (question) (form)
             div.actions {
-                button type="button" popovertarget={ (id) "-question" } popovertargetaction="hide" autofocus { (v.t("Cancel", "Annuler")) }
+                button type="button" popovertarget={ (id) "-question" } popovertargetaction="hide" autofocus { (r.t("Cancel", "Annuler")) }
                 button.danger.primary #{ (id) "-yes" } { (label) }
             }
         }

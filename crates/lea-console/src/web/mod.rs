@@ -2,16 +2,16 @@
 
 mod guard;
 mod reply;
-mod visit;
+mod request;
 
 pub use reply::Reply;
-pub use visit::Visit;
+pub use request::Request;
 
 use crate::desktop::Desktop;
 use crate::pages;
 use crate::state::{State, locked, random_word};
 use crate::view;
-use axum::extract::{ConnectInfo, Request};
+use axum::extract::ConnectInfo;
 use axum::response::Response;
 use lea_core::{Error, Language, Result, msg};
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
@@ -23,7 +23,7 @@ use std::time::{Duration, Instant};
 pub const MAX_UPLOAD_BYTES: usize = 100 << 20;
 const MAX_FORM_BYTES: usize = 2 << 20;
 /// The last page still needs its style.
-const FAREWELL: Duration = Duration::from_secs(1);
+const SHUTDOWN_GRACE: Duration = Duration::from_secs(1);
 const POLL: Duration = Duration::from_millis(50);
 
 pub struct Console {
@@ -69,7 +69,7 @@ impl Console {
             state.jobs.ask_to_end();
             state.watcher.ask_to_end();
             if state.is_asked_to_quit.load(Relaxed) {
-                tokio::time::sleep(FAREWELL).await;
+                tokio::time::sleep(SHUTDOWN_GRACE).await;
             }
             std::io::Result::Ok(())
         });
@@ -81,7 +81,7 @@ impl Console {
 }
 
 fn idle_time(state: &State) -> Duration {
-    let mut last = locked(&state.last_visit);
+    let mut last = locked(&state.last_request);
     if state.jobs.is_busy() || state.watcher.is_busy() {
         *last = Instant::now();
     }
@@ -91,23 +91,23 @@ fn idle_time(state: &State) -> Duration {
 async fn answer(
     axum::extract::State(state): axum::extract::State<Arc<State>>,
     ConnectInfo(peer): ConnectInfo<SocketAddr>,
-    request: Request,
+    http: axum::extract::Request,
 ) -> Response {
-    let (head, body) = request.into_parts();
-    let mut visit = Visit::new(state, &head);
-    if let Some(refusal) = guard::turn_away(&visit, &head, peer.port()) {
+    let (head, body) = http.into_parts();
+    let mut request = Request::new(state, &head);
+    if let Some(refusal) = guard::refuse(&request, &head, peer.port()) {
         return refusal.into_response();
     }
-    *locked(&visit.state.last_visit) = Instant::now();
-    let limit = if visit.path == "/upload" { MAX_UPLOAD_BYTES } else { MAX_FORM_BYTES };
+    *locked(&request.state.last_request) = Instant::now();
+    let limit = if request.path == "/upload" { MAX_UPLOAD_BYTES } else { MAX_FORM_BYTES };
     match axum::body::to_bytes(body, limit).await {
-        Ok(body) => visit.receive(body),
-        Err(_) => return Reply::refusal(413, visit.text(&too_large(limit))).into_response(),
+        Ok(body) => request.receive(body),
+        Err(_) => return Reply::refusal(413, request.text(&too_large(limit))).into_response(),
     }
     // The first page reads every run, and meanwhile the browser can get ready.
-    let opening =
-        (visit.path == "/" && !visit.is_post && visit.query("export").is_empty()).then(|| view::opening(&visit));
-    let work = tokio::task::spawn_blocking(move || pages::answer(&visit));
+    let opening = (request.path == "/" && !request.is_post && request.query("export").is_empty())
+        .then(|| view::opening(&request));
+    let work = tokio::task::spawn_blocking(move || pages::answer(&request));
     let reply = async { work.await.unwrap_or_else(|error| Reply::refusal(500, Error::internal(error).to_string())) };
     match opening {
         Some(opening) => Reply::in_two_parts(opening, reply),

@@ -5,7 +5,7 @@
 mod tests;
 mod verify;
 
-pub use verify::{Fault, Flaw, Verdict};
+pub use verify::{Fault, FaultKind, LogCheck};
 
 use crate::cipher::Key;
 use crate::{Vault, files, master_key, now};
@@ -68,8 +68,8 @@ impl Vault {
     }
 
     /// The same, without waiting for the disk: the entry survives a kill, but perhaps not a power cut.
-    pub fn log_in_haste(&self, entry: &Entry) -> Result<()> {
-        self.database.hasty_transaction(|| self.append(entry, None, now()))
+    pub fn log_unsynced(&self, entry: &Entry) -> Result<()> {
+        self.database.unsynced_transaction(|| self.append(entry, None, now()))
     }
 
     /// Gives `visit` each entry, oldest or newest first, until it says to stop. `None` is one that does not open.

@@ -22,7 +22,7 @@ fn tamper(vault: &Vault, statements: &str) {
     vault.database.sql(|sql| sql.execute_batch(statements)).unwrap();
 }
 
-fn fault(vault: &Vault) -> Option<(i64, Flaw)> {
+fn fault(vault: &Vault) -> Option<(i64, FaultKind)> {
     vault.verify_log().unwrap().fault.map(|fault| (fault.entry, fault.flaw))
 }
 
@@ -34,24 +34,24 @@ fn the_first_flaw_is_named_and_later_entries_do_not_hide_it() {
         let (statements, expected) = [
             (
                 format!("UPDATE log SET sealed = randomblob(length(sealed)) WHERE number IN ({n}, {m})"),
-                (n, Flaw::Changed),
+                (n, FaultKind::Changed),
             ),
-            (format!("UPDATE log SET mac = zeroblob(32) WHERE number = {m}"), (m, Flaw::Changed)),
-            ("UPDATE log SET picture = NULL WHERE number > 3".into(), (4, Flaw::Changed)),
-            (format!("DELETE FROM log WHERE number = {n}"), (n, Flaw::Removed)),
+            (format!("UPDATE log SET mac = zeroblob(32) WHERE number = {m}"), (m, FaultKind::Changed)),
+            ("UPDATE log SET picture = NULL WHERE number > 3".into(), (4, FaultKind::Changed)),
+            (format!("DELETE FROM log WHERE number = {n}"), (n, FaultKind::Removed)),
             (
                 format!("DELETE FROM log WHERE number = {n}; UPDATE log SET number = number - 1 WHERE number > {n}"),
-                (n, Flaw::Removed),
+                (n, FaultKind::Removed),
             ),
             (
                 format!(
                     "UPDATE log SET number = 99 WHERE number = {n}; UPDATE log SET number = {n} WHERE number = {m};
                     UPDATE log SET number = {m} WHERE number = 99"
                 ),
-                (n, Flaw::Reordered),
+                (n, FaultKind::Reordered),
             ),
-            (format!("DELETE FROM log WHERE number >= {n}"), (n, Flaw::Cut)),
-            (format!("DELETE FROM log WHERE number >= {m}; DELETE FROM log_head"), (m, Flaw::Cut)),
+            (format!("DELETE FROM log WHERE number >= {n}"), (n, FaultKind::Cut)),
+            (format!("DELETE FROM log WHERE number >= {m}; DELETE FROM log_head"), (m, FaultKind::Cut)),
         ][round % 8]
             .clone();
         let (_home, vault) = vault_with(6);
@@ -71,9 +71,9 @@ fn an_older_copy_of_the_whole_database_is_noticed() {
     let old = fs::read(&path).unwrap();
     open().log(&entry(4), None).unwrap();
     fs::write(&path, old).unwrap();
-    assert_eq!(fault(&open()), Some((4, Flaw::Cut)));
+    assert_eq!(fault(&open()), Some((4, FaultKind::Cut)));
     (4..7).for_each(|number| open().log(&entry(number), None).unwrap());
-    assert_eq!(fault(&open()), Some((4, Flaw::Cut)));
+    assert_eq!(fault(&open()), Some((4, FaultKind::Cut)));
 }
 
 #[test]
@@ -85,30 +85,30 @@ fn after_ninety_days_entries_pictures_and_keys_go_and_the_rest_verifies() {
     vault.add_run(&task.name, &run, &Default::default(), &[(1, b"png".to_vec())].into()).unwrap();
     vault.append(&entry(6), Some(b"later"), now() + 30 * DAY).unwrap();
 
-    vault.keep_up(now() + 89 * DAY).unwrap();
+    vault.maintain(now() + 89 * DAY).unwrap();
     assert_eq!((vault.verify_log().unwrap().entries, vault.newest_key().unwrap().0), (6, 1));
-    vault.keep_up(now() + 91 * DAY).unwrap();
+    vault.maintain(now() + 91 * DAY).unwrap();
     let verdict = vault.verify_log().unwrap();
     assert_eq!((verdict.expired, verdict.entries, verdict.fault), (5, 3, None));
     assert_eq!((vault.logged_picture(2).unwrap(), vault.logged_picture(6).unwrap()), (None, Some(b"later".to_vec())));
     assert_eq!((vault.runs(None).unwrap().len(), vault.newest_key().unwrap().0), (0, 2));
 
-    vault.keep_up(now() + 121 * DAY).unwrap();
+    vault.maintain(now() + 121 * DAY).unwrap();
     let keys: i64 = vault
         .database
         .sql(|sql| sql.query_row("SELECT count(*) FROM keys WHERE id = 1", [], |row| row.get(0)))
         .unwrap();
     assert_eq!((keys, fault(&vault), vault.task(&task.name).unwrap().0), (0, None, task));
     tamper(&vault, "DELETE FROM log WHERE number = 7");
-    assert_eq!(fault(&vault), Some((7, Flaw::Removed)));
+    assert_eq!(fault(&vault), Some((7, FaultKind::Removed)));
 }
 
 #[test]
 fn expiry_does_not_erase_a_flaw() {
     let (_home, vault) = vault_with(5);
     tamper(&vault, "DELETE FROM log WHERE number = 3");
-    vault.keep_up(now() + 100 * DAY).unwrap();
-    assert_eq!(fault(&vault), Some((3, Flaw::Removed)));
+    vault.maintain(now() + 100 * DAY).unwrap();
+    assert_eq!(fault(&vault), Some((3, FaultKind::Removed)));
 }
 
 #[test]

@@ -6,7 +6,7 @@ use lea_core::{Code, Error, Result, msg};
 use serde::Serialize;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Verdict {
+pub struct LogCheck {
     /// How many entries are sound, before any fault.
     pub entries: i64,
     /// How many older ones have expired.
@@ -19,12 +19,12 @@ pub struct Verdict {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Fault {
     pub entry: i64,
-    pub flaw: Flaw,
+    pub flaw: FaultKind,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Flaw {
+pub enum FaultKind {
     Changed,
     Removed,
     Reordered,
@@ -36,16 +36,16 @@ impl Fault {
     pub fn as_error(self) -> Error {
         let Self { entry, flaw } = self;
         let cause = match flaw {
-            Flaw::Changed => {
+            FaultKind::Changed => {
                 msg!("Entry {entry} of the log was changed.", "L'entrée {entry} du journal a été modifiée.")
             }
-            Flaw::Removed => {
+            FaultKind::Removed => {
                 msg!("Entry {entry} of the log was removed.", "L'entrée {entry} du journal a été retirée.")
             }
-            Flaw::Reordered => {
+            FaultKind::Reordered => {
                 msg!("Entry {entry} of the log was reordered.", "L'entrée {entry} du journal a été déplacée.")
             }
-            Flaw::Cut => msg!(
+            FaultKind::Cut => msg!(
                 "The log's tail was cut, from entry {entry}.",
                 "La fin du journal a été coupée, à partir de l'entrée {entry}."
             ),
@@ -59,7 +59,7 @@ impl Fault {
 }
 
 impl Vault {
-    pub fn verify_log(&self) -> Result<Verdict> {
+    pub fn verify_log(&self) -> Result<LogCheck> {
         // Read first: the log only grows meanwhile.
         let anchor = self.read_anchor();
         self.database.snapshot(|| {
@@ -74,7 +74,7 @@ impl Vault {
                 (after, last) = (row.number, row.link());
             }
             let is_anchored = |head: &Head| anchor.as_ref().map_or(Ok(true), |anchor| self.holds(anchor, head));
-            let cut = |entry: i64| Some(Fault { entry, flaw: Flaw::Cut });
+            let cut = |entry: i64| Some(Fault { entry, flaw: FaultKind::Cut });
             let fault = match (flaw, &head) {
                 (Some(flaw), _) => Some(Fault { entry: last.number + 1, flaw }),
                 (None, Some(head)) if head.last == last && is_anchored(head)? => None,
@@ -84,7 +84,7 @@ impl Vault {
                 }
                 (None, _) => cut(last.number + 1),
             };
-            Ok(Verdict {
+            Ok(LogCheck {
                 entries: last.number - start.number,
                 expired: start.number,
                 seal: master_key::hex(&last.mac),
@@ -93,25 +93,25 @@ impl Vault {
         })
     }
 
-    fn flaw_of(&self, row: &Row, previous: &super::Link, head: Option<&Head>) -> Result<Option<Flaw>> {
+    fn flaw_of(&self, row: &Row, previous: &super::Link, head: Option<&Head>) -> Result<Option<FaultKind>> {
         let expected = previous.number + 1;
         if head.is_some_and(|head| head.lost == Some(expected)) {
-            return Ok(Some(Flaw::Cut));
+            return Ok(Some(FaultKind::Cut));
         } else if row.number == expected && self.follows(row, previous)? {
             return Ok(None);
         }
         // Each entry holds its own number, whatever row it is in.
         let own = self.open_entry(row)?.map(|logged| logged.number);
         if row.number <= expected && own.is_none_or(|own| own == expected) {
-            return Ok(Some(Flaw::Changed));
+            return Ok(Some(FaultKind::Changed));
         }
         let mut after = i64::MIN;
         while let Some(other) = self.row_where("NULL", "number > ? ORDER BY number", [after])? {
             if self.open_entry(&other)?.is_some_and(|logged| logged.number == expected) {
-                return Ok(Some(Flaw::Reordered));
+                return Ok(Some(FaultKind::Reordered));
             }
             after = other.number;
         }
-        Ok(Some(Flaw::Removed))
+        Ok(Some(FaultKind::Removed))
     }
 }

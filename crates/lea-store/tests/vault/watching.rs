@@ -49,7 +49,7 @@ fn both_are_sealed_and_survive_a_rotation_and_a_backup() {
     let (restored, _) = lea_store::restore(second.path(), &file, false, || Ok(PASSPHRASE.into())).unwrap();
     for vault in [Vault::open(first.path()).unwrap(), restored] {
         assert_eq!(observed(&vault), steps);
-        assert_eq!((vault.standing("found").unwrap(), vault.task("found").unwrap().1), (standing(), Mode::Shadow));
+        assert_eq!((vault.trust("found").unwrap(), vault.task("found").unwrap().1), (standing(), Mode::Shadow));
     }
 }
 
@@ -94,10 +94,10 @@ fn only_the_newest_observations_are_kept() {
 fn a_standing_follows_a_renamed_task_and_not_a_replaced_one() {
     let home = home("");
     let vault = Vault::open(home.path()).unwrap();
-    let kept = |name| (vault.standing(name).unwrap(), vault.task(name).unwrap().1);
+    let kept = |name| (vault.trust(name).unwrap(), vault.task(name).unwrap().1);
     vault.add_found_task(&sample("before"), &standing()).unwrap();
     let promote = |outcome| {
-        vault.change_standing("before", |standing, mode| {
+        vault.change_trust("before", |standing, mode| {
             (standing.observations, *mode) = (8, Mode::Autopilot);
             outcome
         })

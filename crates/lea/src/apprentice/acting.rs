@@ -9,7 +9,7 @@ use lea_core::audit::{Entry, Event};
 use lea_core::text::one_line;
 use lea_core::{Code, Error, Message, Result, Target, msg};
 use lea_engine::{Input, PreparedTask, Run, Runner, Services};
-use lea_learn::Offer;
+use lea_learn::Suggestion;
 use lea_store::Pictures;
 use serde_json::json;
 use std::time::{Duration, Instant};
@@ -37,8 +37,8 @@ impl Apprentice<'_> {
         let Some(showing) = self.consider(&[]).filter(is_as_shown).filter(|now| now.is_found) else {
             return self.watcher.refresh();
         };
-        let Offer { task, step, asks, .. } = showing.offer.clone();
-        let target = self.study.guide.known(&task).and_then(|known| known.task.steps[step].target.clone());
+        let Suggestion { task, step, asks, .. } = showing.offer.clone();
+        let target = self.study.predictor.known(&task).and_then(|known| known.task.steps[step].target.clone());
         if let Some(target) = target.filter(|_| asks) {
             return self.click(&showing.offer, target);
         }
@@ -46,12 +46,12 @@ impl Apprentice<'_> {
         if is_flying && !(showing.is_hers() && self.may_fly(&showing)) {
             return self.watcher.refresh();
         }
-        self.study.guide.withdraw(&shown.offer);
+        self.study.predictor.withdraw(&shown.offer);
         self.take_turn(&showing.offer.clone(), is_flying, |apprentice, turn| apprentice.play(turn, showing, is_flying))
     }
 
     /// A click that stands for one of the person's.
-    pub fn click(&mut self, offer: &Offer, target: Target) -> Result<()> {
+    pub fn click(&mut self, offer: &Suggestion, target: Target) -> Result<()> {
         self.take_turn(offer, false, |apprentice, Turn { runner, script, progress, ending }| {
             apprentice.watcher.click(runner, script, (offer.step, target), progress, &mut ending.run)
         })
@@ -62,16 +62,16 @@ impl Apprentice<'_> {
         if is_flying {
             self.overlay.show(Some(&cards::acting(&script.task, &showing)))?;
             let text = msg!("Autopilot went on with a routine.", "Le mode Autonome a poursuivi une routine.");
-            self.vault.log_in_haste(&Entry::new(Event::Run, text).about(&name))?;
+            self.vault.log_unsynced(&Entry::new(Event::Run, text).about(&name))?;
         }
         let mut is_first = true;
         loop {
-            let Offer { step, values, .. } = showing.offer;
+            let Suggestion { step, values, .. } = showing.offer;
             let done = self.watcher.play(runner, script, (step, &values), progress, &mut ending.run)?;
             ending.values = values;
             let Some(done) = done else { return Ok(()) };
             if std::mem::take(&mut is_first) {
-                self.study.change(&name, |career| career.judge(true));
+                self.study.change(&name, |policy| policy.judge(true));
             }
             self.study.learn(&[done]);
             match if is_flying { self.next_of_hers(&name)? } else { None } {
@@ -83,7 +83,7 @@ impl Apprentice<'_> {
 
     fn next_of_hers(&mut self, task: &str) -> Result<Option<Showing>> {
         let start = Instant::now();
-        while self.study.guide.is_pursuing(task) && start.elapsed() < BETWEEN_STEPS {
+        while self.study.predictor.is_in_progress(task) && start.elapsed() < BETWEEN_STEPS {
             match self.consider(&[]) {
                 Some(next) if next.is_found && !next.prospect.is_greyed => {
                     return Ok(Some(next).filter(|next| next.offer.task == task && next.is_hers()));
@@ -98,7 +98,7 @@ impl Apprentice<'_> {
     /// Trouble with a step is told, and does not end the watching.
     fn take_turn(
         &mut self,
-        offer: &Offer,
+        offer: &Suggestion,
         is_flying: bool,
         work: impl FnOnce(&mut Self, Turn) -> Result<()>,
     ) -> Result<()> {
@@ -116,7 +116,7 @@ impl Apprentice<'_> {
                 let reason = msg!("a run stopped. {cause}", "une exécution s'est arrêtée. {cause}");
                 self.tell_of_stop(offer, &explained(&stop, Message::default()));
                 if stop.error.kind != lea_core::ErrorKind::Interrupted {
-                    self.study.change(&offer.task, |career| career.fall_back(&reason));
+                    self.study.change(&offer.task, |policy| policy.demote(&reason));
                 }
                 self.study.give_up(&offer.task);
             }
@@ -132,7 +132,7 @@ impl Apprentice<'_> {
 
     fn script(&mut self, name: &str) -> Result<PreparedTask> {
         let mut script = load_script(self.vault, name)?;
-        if self.study.guide.known(name).is_none_or(|known| known.task != script.task) {
+        if self.study.predictor.known(name).is_none_or(|known| known.task != script.task) {
             return Err(Error::stopped(
                 Code::TaskChanged,
                 msg!("The task has just been changed.", "La tâche vient d'être modifiée."),
@@ -176,19 +176,19 @@ impl Apprentice<'_> {
         worked.map(|()| ending.run)
     }
 
-    fn note_takeover(&mut self, offer: &Offer, step: usize, is_flying: bool) {
+    fn note_takeover(&mut self, offer: &Suggestion, step: usize, is_flying: bool) {
         self.out.event("taken_over", json!({"name": offer.task, "step": step}));
         if is_flying {
             self.study.outing(&offer.task).was_corrected = true;
-            self.study.change(&offer.task, |career| {
-                career.note_correction(step, msg!("The person took over.", "La personne a repris la main."));
-                career.judge(false)
+            self.study.change(&offer.task, |policy| {
+                policy.note_correction(step, msg!("The person took over.", "La personne a repris la main."));
+                policy.judge(false)
             });
         }
         self.study.give_up(&offer.task);
     }
 
-    fn tell_of_stop(&self, offer: &Offer, Error { code, cause, next, .. }: &Error) {
+    fn tell_of_stop(&self, offer: &Suggestion, Error { code, cause, next, .. }: &Error) {
         let next = crate::advice::in_words(next);
         let error = json!({"code": code, "cause": cause.to_string(), "next": next.to_string()});
         self.out.event("stopped", json!({"name": offer.task, "error": error}));

@@ -5,7 +5,7 @@ use super::{Apprentice, cards};
 use crate::warden::log_or_warn;
 use lea_core::audit::{Entry, Event};
 use lea_core::{Action, Chord, Key, Observation, Result, Role, Step, Target, msg};
-use lea_learn::{Offer, amend};
+use lea_learn::{Suggestion, apply_correction};
 use serde_json::json;
 use std::time::{Duration, Instant};
 
@@ -14,7 +14,7 @@ const ANSWERED: Duration = Duration::from_millis(1200);
 const LONGEST: Duration = Duration::from_secs(60);
 
 pub(super) struct Correcting {
-    offer: Offer,
+    offer: Suggestion,
     was_lost: bool,
     candidates: Vec<Target>,
     pub since: Instant,
@@ -26,7 +26,7 @@ pub(super) struct Correcting {
 
 impl Apprentice<'_> {
     pub fn begin_correction(&mut self, Showing { offer, prospect, .. }: Showing) -> Result<()> {
-        let Some(known) = self.study.guide.known(&offer.task) else { return Ok(()) };
+        let Some(known) = self.study.predictor.known(&offer.task) else { return Ok(()) };
         let (boxes, candidates): (Vec<_>, Vec<_>) =
             self.watcher.candidates(&known.task, offer.step, &offer.values).into_iter().unzip();
         let (since, time) = (Instant::now(), self.watcher.now());
@@ -42,7 +42,7 @@ impl Apprentice<'_> {
     pub fn hear_choice(&mut self, chord: Chord) -> Result<()> {
         let Some(Correcting { offer, candidates, .. }) = &self.correcting else { return Ok(()) };
         let chosen = digits().zip(candidates).find(|(digit, _)| *digit == chord).map(|(_, own)| own.clone());
-        let (offer, known) = (offer.clone(), self.study.guide.known(&offer.task));
+        let (offer, known) = (offer.clone(), self.study.predictor.known(&offer.task));
         let Some((target, task)) = chosen.zip(known.map(|known| &known.task)) else { return self.drop_correction() };
         self.overlay.show(None)?;
         if !task.steps[offer.step].action.fills_in() {
@@ -67,7 +67,7 @@ impl Apprentice<'_> {
         }
         let (shown, offer) = (*correcting.shown.get_or_insert_with(Instant::now), &correcting.offer);
         let kind = |step: &Step| step.target.as_ref().map(|target| target.role);
-        let offered = self.study.guide.known(&offer.task).and_then(|known| known.task.steps.get(offer.step));
+        let offered = self.study.predictor.known(&offer.task).and_then(|known| known.task.steps.get(offer.step));
         let awaits_value =
             matches!(kind(&first.step), Some(Role::Field | Role::Dropdown)) && !first.step.action.fills_in();
         if offered.is_some_and(|offered| offered.action.fills_in() && kind(offered) == kind(&first.step)) {
@@ -94,7 +94,8 @@ impl Apprentice<'_> {
 
     fn correct(&mut self, shown: &Observation) {
         let Some(Correcting { offer, was_lost, .. }) = self.correcting.take() else { return };
-        let Some(known) = self.study.guide.known(&offer.task).filter(|own| offer.step < own.task.steps.len()) else {
+        let Some(known) = self.study.predictor.known(&offer.task).filter(|own| offer.step < own.task.steps.len())
+        else {
             return;
         };
         let in_words =
@@ -104,15 +105,15 @@ impl Apprentice<'_> {
             "Léa offered {old}, and the person showed {new}.",
             "Léa proposait {old}, et la personne a montré {new}."
         );
-        let amended =
-            amend(known, offer.step, was_lost, shown).map(|(task, standing)| self.study.rewrite(&task, standing));
+        let amended = apply_correction(known, offer.step, was_lost, shown)
+            .map(|(task, standing)| self.study.rewrite(&task, standing));
         let is_changed = amended.and_then(|outcome| self.study.warn(outcome)).is_some();
         let entry = Entry { step: Some(number), ..Entry::new(Event::Correction, text.clone()).about(&offer.task) };
         log_or_warn(self.vault, &entry, self.out);
         self.out.say(&text);
         self.study.outing(&offer.task).was_corrected = true;
-        self.study.change(&offer.task, |career| {
-            career.note_correction(number, text.clone());
+        self.study.change(&offer.task, |policy| {
+            policy.note_correction(number, text.clone());
             Vec::new()
         });
         self.out.event(

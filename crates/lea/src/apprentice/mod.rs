@@ -23,9 +23,9 @@ use lea_core::text::one_line;
 use lea_core::{Code, Error, Observation, Result, msg};
 use lea_desktop::{Desktop, Window};
 use lea_engine::{Brake as _, Input, Watcher};
-use lea_learn::Offer;
+use lea_learn::Suggestion;
 use lea_overlay::{Overlay, OverlayEvent};
-use lea_store::{Hold, PolicyFile, Vault};
+use lea_store::{Lockout, PolicyFile, Vault};
 use offering::Showing;
 use presence::Presence;
 use serde_json::json;
@@ -56,7 +56,7 @@ struct Apprentice<'a> {
     showing: Option<Showing>,
     correcting: Option<Correcting>,
     /// It was rejected, or could not be done, and is not made again.
-    silenced: Option<Offer>,
+    silenced: Option<Suggestion>,
 }
 
 pub fn is_on() -> bool {
@@ -121,7 +121,7 @@ impl Watching {
 impl Apprentice<'_> {
     fn work(&mut self, session: &Session) -> Result<()> {
         // Looking is allowed while an earlier stop holds.
-        let (start, hold) = (Instant::now(), Hold::of(&lea_store::home()?));
+        let (start, hold) = (Instant::now(), Lockout::of(&lea_store::home()?));
         let (mut chores, mut wait) = (start, Duration::ZERO);
         while !self.end.is_made() {
             let input = self.watcher.listen(wait)?;
@@ -144,7 +144,7 @@ impl Apprentice<'_> {
                     return Err(stopped());
                 } else if session.is_asked_to_finish() {
                     break;
-                } else if self.study.wait_input_idle() {
+                } else if self.study.reload_if_changed() {
                     self.reconsider(&self.watcher.open_steps())?;
                 }
                 self.show_presence()?;

@@ -7,7 +7,7 @@ use crate::warden::log_or_warn;
 use lea_core::audit::{Entry, Event};
 use lea_core::{Action, Chord, Key, Mode, Modifiers, Observation, Result, Task};
 use lea_engine::{Brake as _, Models, PreparedTask, Preview};
-use lea_learn::{Known, Offer, Screen, State, concordance, confidence};
+use lea_learn::{KnownRoutine, Screen, Suggestion, TargetState, concordance, confidence};
 use serde_json::json;
 use std::time::{Duration, Instant};
 
@@ -21,7 +21,7 @@ const AT_REST: Duration = Duration::from_millis(400);
 
 #[derive(Clone)]
 pub(super) struct Showing {
-    pub offer: Offer,
+    pub offer: Suggestion,
     pub prospect: Preview,
     pub confidence: f64,
     /// Whether there is a control to act on, if the step has one.
@@ -38,13 +38,13 @@ pub(super) struct Showing {
 }
 
 impl Screen for Apprentice<'_> {
-    fn state(&self, task: &Task, step: usize, values: &[(String, String)]) -> State {
+    fn state(&self, task: &Task, step: usize, values: &[(String, String)]) -> TargetState {
         match self.watcher.prospect(task, step, values) {
-            None => State::Away,
-            Some(Preview { bounds: None, vision: 0.0, .. }) => State::Missing,
-            Some(Preview { holds: true, .. }) => State::Holds,
-            Some(Preview { is_empty: true, .. }) => State::Empty,
-            Some(_) => State::Ready,
+            None => TargetState::Away,
+            Some(Preview { bounds: None, vision: 0.0, .. }) => TargetState::Missing,
+            Some(Preview { holds: true, .. }) => TargetState::Holds,
+            Some(Preview { is_empty: true, .. }) => TargetState::Empty,
+            Some(_) => TargetState::Ready,
         }
     }
 
@@ -62,8 +62,8 @@ impl Screen for Apprentice<'_> {
 impl Apprentice<'_> {
     /// What she would offer after `open`, the steps that are not settled yet.
     pub fn consider(&self, open: &[Observation]) -> Option<Showing> {
-        let offer = self.study.guide.offer(open, self.watcher.now(), self)?;
-        let Known { task, standing, .. } = self.study.guide.known(&offer.task)?;
+        let offer = self.study.predictor.suggestion(open, self.watcher.now(), self)?;
+        let KnownRoutine { task, standing, .. } = self.study.predictor.known(&offer.task)?;
         let (step, prospect) = (&task.steps[offer.step], self.watcher.prospect(task, offer.step, &offer.values)?);
         let is_found = step.target.is_none() || prospect.bounds.is_some();
         let is_enter = matches!(&step.action, Action::Key { keys } if keys[..] == [ACCEPT]);
@@ -130,7 +130,7 @@ impl Apprentice<'_> {
         let is_due = showing.is_found || showing.since.elapsed() > ON_ITS_WAY;
         let is_ready = is_due && (showing.armed.is_some() || self.watcher.is_at_rest());
         if is_due {
-            self.study.guide.show(&showing.offer, self.watcher.now());
+            self.study.predictor.show(&showing.offer, self.watcher.now());
         }
         if is_ready && !showing.is_found {
             self.may_fly(&showing);
@@ -139,7 +139,7 @@ impl Apprentice<'_> {
         let seconds = Duration::from_secs(self.vault.settings().watch.countdown_seconds.get().into());
         showing.countdown =
             (is_ready && is_hers).then(|| showing.countdown.unwrap_or_else(|| Instant::now() + seconds));
-        let Some(known) = self.study.guide.known(&name) else { return self.overlay.show(None) };
+        let Some(known) = self.study.predictor.known(&name) else { return self.overlay.show(None) };
         let card = is_due.then(|| cards::offer(&known.task, &showing));
         if card != showing.card {
             self.overlay.show(card.as_ref())?;
@@ -167,7 +167,7 @@ impl Apprentice<'_> {
             return self.hear_choice(chord);
         }
         let Some(showing) = self.showing.clone() else { return Ok(()) };
-        let Offer { task, step, .. } = &showing.offer;
+        let Suggestion { task, step, .. } = &showing.offer;
         let answer = [(ACCEPT, "accepted"), (CORRECT, "corrected")].into_iter().find(|(key, _)| *key == chord);
         self.out.event(
             "answer",
@@ -178,8 +178,8 @@ impl Apprentice<'_> {
         }
         self.withdraw();
         self.settle();
-        self.study.guide.withdraw(&showing.offer);
-        self.study.change(task, |career| career.judge(false));
+        self.study.predictor.withdraw(&showing.offer);
+        self.study.change(task, |policy| policy.judge(false));
         if chord == CORRECT {
             return self.begin_correction(showing);
         }
@@ -189,7 +189,7 @@ impl Apprentice<'_> {
     }
 
     pub fn is_in_autopilot(&mut self, task: &str) -> bool {
-        let is_trusted = self.study.guide.known(task).is_some_and(|known| known.mode == Mode::Autopilot);
+        let is_trusted = self.study.predictor.known(task).is_some_and(|known| known.mode == Mode::Autopilot);
         is_trusted && !self.study.outing(task).is_cancelled
     }
 
@@ -200,15 +200,15 @@ impl Apprentice<'_> {
             let showing =
                 &Showing { confidence: self.with_model(showing).unwrap_or(showing.confidence), ..showing.clone() };
             self.note_confidence(showing);
-            self.study.change(task, |career| career.check(showing.confidence));
+            self.study.change(task, |policy| policy.check(showing.confidence));
         }
         self.is_in_autopilot(task)
     }
 
     /// A model is asked only when its answer could keep her in Autopilot.
     fn with_model(&self, Showing { offer, prospect, confidence: alone, .. }: &Showing) -> Option<f64> {
-        let (Known { task, standing, .. }, limits) =
-            (self.study.guide.known(&offer.task)?, &self.vault.settings().watch);
+        let (KnownRoutine { task, standing, .. }, limits) =
+            (self.study.predictor.known(&offer.task)?, &self.vault.settings().watch);
         let with = |model: f64| confidence(prospect.vision, Some(model), concordance(standing, limits));
         (*alone < limits.least_confidence.0 && with(1.0) >= limits.least_confidence.0).then_some(())?;
         let (is_undisturbed, brake) = (self.watcher.is_undisturbed(), Brake::new(self.end.clone()));
@@ -226,7 +226,7 @@ impl Apprentice<'_> {
         *lowest = Some(lowest.map_or(showing.confidence, |lowest| lowest.min(showing.confidence)));
     }
 
-    fn announce(&self, Known { task, mode, .. }: &Known, showing: &Showing) {
+    fn announce(&self, KnownRoutine { task, mode, .. }: &KnownRoutine, showing: &Showing) {
         let (offer, step) = (&showing.offer, &task.steps[showing.offer.step]);
         let words = cards::words(task, showing);
         self.out.event(

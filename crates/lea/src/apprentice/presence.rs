@@ -16,7 +16,7 @@ pub(super) struct Presence {
 
 impl Apprentice<'_> {
     pub fn show_presence(&mut self) -> Result<()> {
-        let known = self.study.guide.routines().iter().filter(|known| known.mode != Mode::Shadow);
+        let known = self.study.predictor.routines().iter().filter(|known| known.mode != Mode::Shadow);
         let modes: Vec<Mode> = known.filter(|known| self.watcher.covers(&known.task)).map(|known| known.mode).collect();
         let highest = [Mode::Autopilot, Mode::Assist].into_iter().find(|mode| modes.contains(mode));
         let mode = highest.unwrap_or(Mode::Shadow).in_words();

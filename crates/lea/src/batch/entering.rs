@@ -7,7 +7,7 @@ use crate::commands::run::{Bar, Ending, Work, explained};
 use lea_console::News;
 use lea_core::{Checkpoint, Code, Error, ErrorKind, Message, Result, Row, RowStatus, StepStatus, msg};
 use lea_engine::{PreparedTask, Stop};
-use lea_store::{Batch, BatchLock, Listed, RowKey, RunRow, Vault};
+use lea_store::{Batch, BatchLock, RowKey, RunRow, SpooledRow, Vault};
 use std::cell::RefCell;
 use std::time::Instant;
 
@@ -46,7 +46,7 @@ impl<'a> Entering<'a> {
             tidy(work, script, &mut latest, bar)?;
         }
         self.plan.batch.latest = None;
-        while let Some(listed) = self.plan.roster.after(last)? {
+        while let Some(listed) = self.plan.spool.after(last)? {
             last = listed.line;
             if !journalled(self.plan, listed.key, vault)?.is_due() {
                 continue;
@@ -68,14 +68,14 @@ impl<'a> Entering<'a> {
             tidy(work, script, &mut self.plan.batch, bar)?;
         }
         self.plan.batch.is_repeating &= self.tally.needs_a_person() || self.plan.skipped.needs_a_person();
-        vault.keep_batch(&mut self.plan.batch)
+        vault.save_batch(&mut self.plan.batch)
     }
 
     fn enter_row(
         &mut self,
         work: &mut Work,
         script: &mut PreparedTask,
-        listed: &Listed,
+        listed: &SpooledRow,
         bar: &Bar,
     ) -> Result<(Row, Ending)> {
         let (vault, key) = (work.vault, listed.key);
@@ -89,8 +89,8 @@ impl<'a> Entering<'a> {
         let (this, was_committed) = (RefCell::new(self), std::cell::Cell::new(false));
         let journal = |headway: &Checkpoint| {
             // Only the first word that it may be saved must outlast a power cut.
-            let is_grave = headway.committed && !was_committed.get();
-            this.borrow_mut().write(vault, key, &Row { headway: headway.clone(), ..started.clone() }, is_grave)?;
+            let must_sync = headway.committed && !was_committed.get();
+            this.borrow_mut().write(vault, key, &Row { headway: headway.clone(), ..started.clone() }, must_sync)?;
             was_committed.set(headway.committed);
             Ok(())
         };
@@ -131,15 +131,15 @@ impl<'a> Entering<'a> {
     }
 
     /// A batch is created, and the one that it replaces erased, only when its first input is about to leave.
-    fn write(&mut self, vault: &Vault, key: RowKey, row: &Row, is_grave: bool) -> Result<()> {
+    fn write(&mut self, vault: &Vault, key: RowKey, row: &Row, must_sync: bool) -> Result<()> {
         let Plan { batch, replaced, is_journalled, .. } = &mut *self.plan;
         if !*is_journalled {
             replaced.iter().try_for_each(|replaced| vault.forget_batch(replaced, self.lock))?;
             *replaced = None;
-            vault.keep_batch(batch)?;
+            vault.save_batch(batch)?;
             *is_journalled = true;
         }
-        vault.journal(batch, key, row, is_grave)
+        vault.journal(batch, key, row, must_sync)
     }
 
     fn stopped_at(&self, row: &Row, stop: &Stop, picture_hint: Message, failures: u32) -> Error {
@@ -190,7 +190,7 @@ fn tidy(work: &mut Work, script: &PreparedTask, batch: &mut Batch, bar: &Bar) ->
     }
     work.runner.tidy(&script, &row.headway, &mut progress)?;
     batch.latest = None;
-    work.vault.keep_batch(batch)
+    work.vault.save_batch(batch)
 }
 
 fn tell(row: &Row, bar: &Bar, Work { out, .. }: &Work) {

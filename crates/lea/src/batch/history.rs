@@ -4,14 +4,14 @@ use super::plan::Plan;
 use lea_core::text::one_line;
 use lea_core::{Result, Row, RowStatus, msg};
 use lea_desktop::host::shell_word;
-use lea_store::{Listed, RowKey, Vault};
+use lea_store::{RowKey, SpooledRow, Vault};
 use std::collections::HashMap;
 
 /// With `keeps`, the journal learns where its rows are now.
 pub fn meet(plan: &mut Plan, vault: &Vault, keeps: bool) -> Result<()> {
     let names: Vec<String> = plan.mapping.open_feeds().map(|(name, _)| name.to_owned()).collect();
     let (mut gone, mut changed) = (HashMap::<Vec<String>, Vec<(RowKey, Row)>>::new(), Vec::new());
-    plan.roster.meet(vault, &plan.batch, keeps, |key, row| match row.line {
+    plan.spool.reconcile(vault, &plan.batch, keeps, |key, row| match row.line {
         Some(_) if !row.is_due() => plan.skipped.count(row.status),
         None if !row.is_due() && row.status != RowStatus::Refused && !plan.batch.has_key => {
             let values = names.iter().map(|name| bare(entered(row, name).unwrap_or_default()));
@@ -20,7 +20,7 @@ pub fn meet(plan: &mut Plan, vault: &Vault, keeps: bool) -> Result<()> {
         _ => {}
     })?;
     let (mut respelt, mut last) = (0, 0);
-    while let Some(listed) = plan.roster.after(last)?.filter(|_| !gone.is_empty() || plan.batch.has_key) {
+    while let Some(listed) = plan.spool.after(last)?.filter(|_| !gone.is_empty() || plan.batch.has_key) {
         last = listed.line;
         let values: Vec<String> = plan.mapping.open_feeds().map(|(_, column)| bare(&listed.cells[column])).collect();
         match vault.batch_row(&plan.batch, listed.key)? {
@@ -61,7 +61,7 @@ pub fn meet(plan: &mut Plan, vault: &Vault, keeps: bool) -> Result<()> {
 
 /// A copy of a file under another name is a new batch.
 pub fn warn_of_copy(plan: &mut Plan, vault: &Vault) -> Result<()> {
-    let Some(first) = plan.roster.after(0)? else { return Ok(()) };
+    let Some(first) = plan.spool.after(0)? else { return Ok(()) };
     for other in vault.batches(Some(&plan.batch.task))? {
         if vault.batch_row(&other, first.key)?.is_some_and(|row| !row.is_due()) {
             let (line, name, word) = (first.line, one_line(&other.name), shell_word(&other.name));
@@ -80,7 +80,7 @@ pub fn entered<'r>(row: &'r Row, name: &str) -> Option<&'r str> {
     row.values.iter().find(|(own, _)| own == name).map(|(_, value)| value.as_str())
 }
 
-pub fn has_changed(plan: &Plan, listed: &Listed, row: &Row) -> bool {
+pub fn has_changed(plan: &Plan, listed: &SpooledRow, row: &Row) -> bool {
     let differs =
         |(name, column): (&str, usize)| entered(row, name).is_some_and(|old| bare(old) != bare(&listed.cells[column]));
     !row.is_due() && plan.mapping.open_feeds().any(differs)

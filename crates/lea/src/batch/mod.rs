@@ -35,7 +35,7 @@ pub fn enter(
     let lock = (!order.dry_run).then(|| vault.lock_batch(&script.task.name, &name)).transpose()?;
     let mut plan = Plan::make(order, source, &name, &script, vault)?;
     // A parameter with a column needs neither a taught value nor a stored secret.
-    if let Some(first) = plan.roster.rows().next() {
+    if let Some(first) = plan.spool.rows().next() {
         script.give(&plan.mapping.values(&first?.cells))?;
     }
     script.check()?;
@@ -89,7 +89,7 @@ fn report(
     vault: &Vault,
     out: &Output,
 ) -> ExitCode {
-    let tally = plan.skipped.clone().completed(entered, plan.roster.count());
+    let tally = plan.skipped.clone().completed(entered, plan.spool.count());
     let (count, skipped, all) = (entered.of(RowStatus::Done), plan.skipped.total(), tally.in_words());
     out.say(&msg!(
         "Entered now: {count}. Skipped: {skipped}. The whole file: {all}.",

@@ -8,13 +8,13 @@ use lea_desktop::Desktop;
 use lea_desktop::host::shell_word;
 use lea_engine::{Binding, PreparedTask};
 use lea_sheets::{Header, ReadOptions, Source, column_letters};
-use lea_store::{Batch, Roster, Vault};
+use lea_store::{Batch, RowSpool, Vault};
 use std::collections::{BTreeMap, BTreeSet};
 
 pub struct Plan {
     pub header: Header,
     pub mapping: Binding,
-    pub roster: Roster,
+    pub spool: RowSpool,
     pub batch: Batch,
     /// Whether `batch` has a journal yet.
     pub is_journalled: bool,
@@ -42,8 +42,8 @@ impl Plan {
         let start = |header: &Header| Self::start(order, header, name, script, vault);
         let (mut plan, remarks) = lea_sheets::read(source, &wanted, start, |plan, row| plan.add(row.line, row.cells))?;
         plan.remarks.extend(remarks);
-        (plan.batch.file, plan.batch.total) = (source.name(), plan.roster.count());
-        if let Some([first, second]) = plan.roster.close()?.filter(|_| plan.batch.has_key) {
+        (plan.batch.file, plan.batch.total) = (source.name(), plan.spool.count());
+        if let Some([first, second]) = plan.spool.close()?.filter(|_| plan.batch.has_key) {
             let key = one_line(&plan.batch.columns[0]);
             return Err(bad_key(msg!(
                 "Lines {first} and {second} have the same « {key} ».",
@@ -59,7 +59,7 @@ impl Plan {
     }
 
     pub fn due(&self) -> u64 {
-        self.roster.count() - self.skipped.total()
+        self.spool.count() - self.skipped.total()
     }
 
     pub fn check_typable(&self, desktop: &dyn Desktop) -> Result<()> {
@@ -115,8 +115,8 @@ impl Plan {
             batch
         });
         let identity = identity(&batch, order.key.as_deref(), header, is_journalled)?;
-        let (header, roster, (skipped, respelt, rare)) = (header.clone(), Roster::new(vault)?, Default::default());
-        Ok(Self { header, mapping, roster, batch, is_journalled, replaced, remarks, skipped, respelt, identity, rare })
+        let (header, spool, (skipped, respelt, rare)) = (header.clone(), RowSpool::new(vault)?, Default::default());
+        Ok(Self { header, mapping, spool, batch, is_journalled, replaced, remarks, skipped, respelt, identity, rare })
     }
 
     fn add(&mut self, line: u64, mut cells: Vec<String>) -> Result<()> {
@@ -131,7 +131,7 @@ impl Plan {
             let error = bad_key(msg!("The row's key is empty.", "La clé de la ligne est vide."));
             return Err(in_cell(line, self.identity[0], error));
         }
-        self.roster.add(line, &identity, &cells)
+        self.spool.add(line, &identity, &cells)
     }
 }
 

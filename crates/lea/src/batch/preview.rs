@@ -18,7 +18,7 @@ const WIDEST_CELL: usize = 28;
 /// Gives the same for scripts.
 pub fn announce(plan: &Plan, script: &PreparedTask, out: &Output) -> Value {
     let (task, name, total, due) =
-        (one_line(&script.task.name), one_line(&plan.batch.name), plan.roster.count(), plan.due());
+        (one_line(&script.task.name), one_line(&plan.batch.name), plan.spool.count(), plan.due());
     out.say(&msg!("« {task} », batch « {name} ». Rows: {total}.", "« {task} », lot « {name} ». Lignes : {total}."));
     let (shown, headers) = (script.shown(), &plan.header.names);
     let (mut mapping, mut sources, mut remarks) = (Vec::new(), Vec::new(), plan.remarks.clone());
@@ -69,7 +69,7 @@ pub fn announce(plan: &Plan, script: &PreparedTask, out: &Output) -> Value {
 /// The first rows that would be entered, as they would be typed.
 pub fn first_rows(plan: &Plan, vault: &Vault, out: &Output) -> Result<Value> {
     let (mut rows, mut table) = (Vec::new(), Vec::<Vec<String>>::new());
-    for listed in plan.roster.rows().take_while(|_| plan.due() > 0) {
+    for listed in plan.spool.rows().take_while(|_| plan.due() > 0) {
         let listed = listed?;
         if super::journalled(plan, listed.key, vault)?.is_due() && !plan.respelt.contains(&listed.line) {
             let feeds = plan.mapping.open_feeds();

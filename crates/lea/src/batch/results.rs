@@ -31,7 +31,7 @@ pub fn write_results(path: &Path, plan: &Plan, script: &PreparedTask, vault: &Va
         parameters.filter(|own| own.kind == ParameterKind::Read).map(|own| own.name.clone()).collect();
     let own: Vec<String> = plan.open_columns().map(|(_, name)| name.clone()).collect();
     let language = language_of(path)?;
-    let rows = plan.roster.rows().map(|listed| {
+    let rows = plan.spool.rows().map(|listed| {
         let mut listed = listed?;
         let mut row = Row { line: Some(listed.line), ..super::journalled(plan, listed.key, vault)? };
         if history::has_changed(plan, &listed, &row) {

@@ -65,11 +65,11 @@ impl Act {
         let (batch, mut workplace) = (Batch::parse(self.arguments()?)?, Workplace::open()?);
         self.save.iter().try_for_each(|name| Task::check_name(name).and_then(|()| workplace.vault.check_free(name)))?;
         let end = EndRequest::listen()?;
-        workplace.agent.notes = workplace.vault.take_agent_notes()?;
+        workplace.agent.notes = workplace.vault.take_agent_state()?;
         let report = workplace.with(end, |agent, setup| Ok(agent.act(setup, &batch)));
         // Input has been sent, so what fails from here on is only a warning.
         let warn = |error: Error| out.warn(&error.cause);
-        workplace.vault.keep_agent_notes(&workplace.agent.notes).unwrap_or_else(warn);
+        workplace.vault.save_agent_state(&workplace.agent.notes).unwrap_or_else(warn);
         let report = report?;
         if let Some((path, picture)) = self.picture.as_ref().zip(report.picture.as_ref()) {
             files::write(path, &picture.bytes).unwrap_or_else(warn);

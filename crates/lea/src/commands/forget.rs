@@ -38,7 +38,7 @@ impl Forget {
             return Ok(());
         };
         // A damaged task can still be erased.
-        let steps = vault.task(&name).ok().map(|(task, _)| lea_learn::steps_of(&task));
+        let steps = vault.task(&name).ok().map(|(task, _)| lea_learn::signatures_of(&task));
         vault.forget_task(&name)?;
         let count = steps.map_or(Ok(0), |steps| vault.forget_observations(steps))?;
         out.answer(json!({"forgotten": name, "observations": count}));

@@ -53,9 +53,9 @@ impl Look {
             json!({"hwnd": window, "find": self.find, "from": self.from, "picture": self.picture.is_some()}),
         )?;
         let mut workplace = Workplace::open()?;
-        workplace.agent.notes = workplace.vault.agent_notes()?;
+        workplace.agent.notes = workplace.vault.agent_state()?;
         let mut listing = workplace.with(EndRequest::default(), |agent, setup| agent.look(setup, &request))?;
-        workplace.vault.keep_agent_notes(&workplace.agent.notes)?;
+        workplace.vault.save_agent_state(&workplace.agent.notes)?;
         if let Some((path, picture)) = self.picture.as_ref().zip(listing.picture) {
             lea_store::files::write(path, &picture.bytes)?;
         }

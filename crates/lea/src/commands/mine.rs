@@ -5,7 +5,7 @@ use crate::locale::tr;
 use crate::output::Output;
 use lea_core::text::{one_line, same_name};
 use lea_core::{Code, Error, Result, msg};
-use lea_learn::{Log, Routine};
+use lea_learn::{EventLog, Routine};
 use lea_sheets::{Header, ReadOptions, Source};
 use serde_json::{Value, json};
 use std::path::PathBuf;
@@ -49,10 +49,10 @@ impl Mine {
     }
 }
 
-fn read(source: &Source) -> Result<Log> {
+fn read(source: &Source) -> Result<EventLog> {
     let is_column = &|header: &str| COLUMNS.iter().any(|name| same_name(name, header));
     let wanted = ReadOptions { is_column, sheet: None, locale: "", example: &|_| None };
-    let start = |header: &Header| columns(header).map(|columns| (columns, Log::default()));
+    let start = |header: &Header| columns(header).map(|columns| (columns, EventLog::default()));
     let ((_, log), _) = lea_sheets::read(source, &wanted, start, |(columns, log), row| {
         let [application, action, target] = [1, 2, 3].map(|column| row.cells[columns[column]].trim().to_owned());
         log.push(application, action, target);
@@ -75,7 +75,7 @@ fn columns(header: &Header) -> Result<Vec<usize>> {
     })
 }
 
-fn as_json(routine: &Routine, log: &Log) -> Value {
+fn as_json(routine: &Routine, log: &EventLog) -> Value {
     let step = |index: &usize| {
         let [application, action, target] = log.event(*index);
         json!({"app": application, "action": action, "target": target})

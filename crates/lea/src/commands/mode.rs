@@ -9,7 +9,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use lea_core::text::one_line;
 use lea_core::{Message, Mode, Result, TrustRecord, msg};
 use lea_desktop::host::shell_word;
-use lea_learn::{Career, concordance};
+use lea_learn::{AutonomyPolicy, concordance};
 use serde_json::{Value, json};
 
 /// Of each history, for people. `--json` gives all that is kept.
@@ -40,11 +40,11 @@ impl TaskMode {
         let vault = open_vault()?;
         let thresholds = &vault.settings().watch;
         if let Some(chosen) = self.mode {
-            vault.change_standing(&self.name, |standing, mode| {
-                Career { standing, mode, thresholds, now: lea_store::now() }.choose(chosen)
+            vault.change_trust(&self.name, |standing, mode| {
+                AutonomyPolicy { standing, mode, thresholds, now: lea_store::now() }.choose(chosen)
             })?;
         }
-        let ((task, mode), standing) = (vault.task(&self.name)?, vault.standing(&self.name)?);
+        let ((task, mode), standing) = (vault.task(&self.name)?, vault.trust(&self.name)?);
         let concordance = concordance(&standing, thresholds);
         describe(&task.name, mode, &standing, concordance, out);
         out.answer(as_json(&task.name, mode, &standing, concordance));

@@ -76,9 +76,9 @@ impl Rows {
         } else if self.changes() {
             let words =
                 [(&self.done, Resolution::Done), (&self.redo, Resolution::Redo), (&self.drop, Resolution::Drop)];
-            let settlements: Vec<_> =
+            let resolutions: Vec<_> =
                 words.iter().flat_map(|(lines, word)| lines.iter().map(|line| (*line, *word))).collect();
-            vault.settle_rows(batch, &settlements)?;
+            vault.settle_rows(batch, &resolutions)?;
         }
         let mut answer = self.list_rows(batch, &vault, out)?;
         if let Some(path) = &self.out {

@@ -6,7 +6,7 @@ use crate::output::Output;
 use crate::warden::log_or_warn;
 use lea_core::audit::{Entry, Event};
 use lea_core::{Message, Result, msg};
-use lea_store::{Hold, Vault};
+use lea_store::{Lockout, Vault};
 use serde_json::json;
 use std::path::Path;
 
@@ -26,13 +26,13 @@ pub struct Resume {}
 impl Stop {
     pub fn execute(self, out: &Output) -> Result<()> {
         let home = lea_store::home()?;
-        Hold::of(&home).begin()?;
+        Lockout::of(&home).begin()?;
         out.say(&msg!(
             "Stopped. Léa sends nothing for two minutes, or until `lea resume`.",
             "Arrêt. Léa n'envoie rien pendant deux minutes, ou jusqu'à `lea resume`."
         ));
         log(&home, Event::Stop, msg!("`lea stop` was given.", "`lea stop` a été lancé."), out);
-        out.answer(json!({"stopped": true, "seconds": Hold::LENGTH.as_secs()}));
+        out.answer(json!({"stopped": true, "seconds": Lockout::LENGTH.as_secs()}));
         Ok(())
     }
 }
@@ -40,8 +40,8 @@ impl Stop {
 impl Resume {
     pub fn execute(self, out: &Output) -> Result<()> {
         let home = lea_store::home()?;
-        let was_stopped = Hold::of(&home).age().is_some();
-        Hold::of(&home).end()?;
+        let was_stopped = Lockout::of(&home).age().is_some();
+        Lockout::of(&home).end()?;
         if was_stopped {
             out.say(&msg!(
                 "Léa may act again. A run that was stopped does not go on by itself.",

@@ -30,7 +30,7 @@ impl Undo {
         let brake = Brake::new(EndRequest::listen()?);
         brake.check()?;
         let vault = open_vault()?;
-        let mut deeds = vault.deeds()?.ok_or_else(nothing_to_undo)?;
+        let mut deeds = vault.undo_log()?.ok_or_else(nothing_to_undo)?;
         let (desktop, catalogue) = (lea_desktop::open()?, lea_store::catalogue(&lea_store::home()?)?);
         let (warden, recall) = (Warden::new(&vault, false), |_: &str, _: &str| LocationCache::default());
         let setup = Services {
@@ -43,12 +43,12 @@ impl Undo {
         };
         let (task, before) = (deeds.task.name.clone(), deeds.deeds.len());
         vault
-            .log_in_haste(&Entry::new(Event::Run, msg!("An undo began.", "Une annulation a commencé.")).about(&task))?;
+            .log_unsynced(&Entry::new(Event::Run, msg!("An undo began.", "Une annulation a commencé.")).about(&task))?;
 
         let count = self.count.map_or(UndoLog::MOST, usize::from);
         let outcome = lea_engine::undo(&setup, &mut deeds, count, &mut Progress::new(out, brake.clone(), false));
         let undone = before - deeds.deeds.len();
-        vault.keep_deeds(&deeds).unwrap_or_else(|error| out.warn(&error.cause));
+        vault.save_undo_log(&deeds).unwrap_or_else(|error| out.warn(&error.cause));
         log_stop_key(&vault, &brake, out);
         let text = msg!("Actions undone: {undone}.", "Actions annulées : {undone}.");
         let entry = outcome.as_ref().map_or_else(Entry::refusal, |()| Entry::new(Event::Run, text.clone()));

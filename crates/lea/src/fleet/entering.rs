@@ -12,7 +12,7 @@ use lea_core::{
     Action, Checkpoint, Code, Error, ErrorKind, Hints, LocationCache, Result, Row, RowStatus, Step, WorkerState, msg,
 };
 use lea_engine::{Brake as _, Runner, Services, Stop};
-use lea_fleet::Ending::{GivenBack, Hindered, Played};
+use lea_fleet::ClaimOutcome::{Finished, GivenBack, Requeued};
 use lea_fleet::{Batch, Claim, Lease};
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -69,7 +69,7 @@ impl Entering<'_> {
             self.tidy(worker).inspect_err(|_| worker.faults += 1)?;
             let Some(mut claim) = worker.post.claim(self.batch)? else { return Ok(()) };
             let (line, is_fresh) = (claim.entry.row.line.unwrap_or_default(), claim.entry.is_fresh());
-            worker.post.tell(|news| {
+            worker.post.update_status(|news| {
                 (news.state, news.row, news.reason) =
                     (WorkerState::Working, Some((self.batch.name.clone(), line)), None)
             });
@@ -96,14 +96,14 @@ impl Entering<'_> {
     }
 
     /// Also gives the error if the desktop or the server, and not the row, was the obstacle.
-    fn enter(&mut self, worker: &Worker, claim: &mut Claim) -> (Row, lea_fleet::Ending, Option<Error>) {
+    fn enter(&mut self, worker: &Worker, claim: &mut Claim) -> (Row, lea_fleet::ClaimOutcome, Option<Error>) {
         let mut row = claim.entry.row.clone();
         let ending = match self.play(worker, claim) {
             Ok(ending) => ending,
             Err(error) => {
                 let is_about_row = Stop::blames_row(error.code) || error.code == Code::Untypable;
                 row.stop(&error, is_about_row, false);
-                return if is_about_row { (row, Played, None) } else { (row, GivenBack, Some(error)) };
+                return if is_about_row { (row, Finished, None) } else { (row, GivenBack, Some(error)) };
             }
         };
         (row.headway, row.read, row.verified) = (ending.run.headway.clone(), ending.run.read.clone(), ending.verified);
@@ -129,10 +129,11 @@ impl Entering<'_> {
             None => row.finish(stop.map(|stop| &stop.error)),
         }
         let is_clear = row.status == RowStatus::Done || row.error_code() == Some(Code::NotVerified);
-        let _ = worker.vault.keep_leftover(&self.desk(worker), (!is_clear && ending.run.has_sent()).then_some(&row));
+        let _ =
+            worker.vault.save_unfinished_row(&self.desk(worker), (!is_clear && ending.run.has_sent()).then_some(&row));
         let how = match &fault {
-            None => Played,
-            Some(error) if ending.run.has_sent() && error.kind != ErrorKind::Interrupted => Hindered,
+            None => Finished,
+            Some(error) if ending.run.has_sent() && error.kind != ErrorKind::Interrupted => Requeued,
             Some(_) => GivenBack,
         };
         (row, how, fault)
@@ -155,11 +156,11 @@ impl Entering<'_> {
             "A run began, for line {line} of the queued « {name} ».",
             "Une exécution a commencé, pour la ligne {line} de « {name} », en file."
         );
-        worker.vault.log_in_haste(&Entry::new(Event::Run, text).about(&script.task.name))?;
+        worker.vault.log_unsynced(&Entry::new(Event::Run, text).about(&script.task.name))?;
         let claim = RefCell::new(claim);
         let journal = |headway: &Checkpoint| {
             let mut claim = claim.borrow_mut();
-            worker.vault.keep_leftover(&desk, Some(&Row { headway: headway.clone(), ..started.clone() }))?;
+            worker.vault.save_unfinished_row(&desk, Some(&Row { headway: headway.clone(), ..started.clone() }))?;
             if headway.committed && !claim.entry.row.headway.committed {
                 claim.commit(headway)?;
                 brake.hold(Some((claim.lease.clone(), true)));
@@ -178,7 +179,7 @@ impl Entering<'_> {
     /// Brings the form back to its start if a row was left in it, even by an earlier worker here.
     fn tidy(&mut self, worker: &Worker) -> Result<()> {
         let desk = self.desk(worker);
-        let Some(row) = worker.vault.leftover(&desk) else { return Ok(()) };
+        let Some(row) = worker.vault.unfinished_row(&desk) else { return Ok(()) };
         let (mut script, bar) = (self.edition.script.clone(), Bar::new(0, false));
         row.values.chunks(1).for_each(|value| drop(script.give(value)));
         let mut progress = Progress::new(worker.out, self.brake.signal.clone(), false);
@@ -188,7 +189,7 @@ impl Entering<'_> {
             self.runner.await_save(&script, &row.headway, &mut progress)?;
         }
         self.runner.tidy(&script, &row.headway, &mut progress)?;
-        worker.vault.keep_leftover(&desk, None)
+        worker.vault.save_unfinished_row(&desk, None)
     }
 
     /// Several displays may share one vault.
@@ -206,7 +207,7 @@ fn take_stock(worker: &mut Worker, row: &Row, is_fresh: bool) -> Result<()> {
     match row.status {
         RowStatus::Done => {
             (worker.done, worker.setbacks, worker.faults, worker.aside) = (worker.done + 1, 0, 0, None);
-            worker.post.tell(|news| news.done += 1);
+            worker.post.update_status(|news| news.done += 1);
         }
         RowStatus::Refused if row.headway.committed => worker.setbacks += 1,
         // One that has failed before says nothing more of this desktop.

@@ -9,8 +9,8 @@ use lea_core::text::one_line;
 use lea_core::{Error, ParameterKind, Result, Row, msg};
 use lea_desktop::host::shell_word;
 use lea_engine::{PreparedTask, ValueSource};
-use lea_fleet::{Batch, Bundle, Carried, NewRow, Pushed};
-use lea_store::{Listed, Vault};
+use lea_fleet::{Batch, Bundle, BundledTask, NewRow, Pushed};
+use lea_store::{SpooledRow, Vault};
 use serde_json::json;
 
 pub fn push(order: &Order, lease_seconds: u64, vault: &Vault, out: &Output) -> Result<()> {
@@ -35,8 +35,8 @@ pub fn push(order: &Order, lease_seconds: u64, vault: &Vault, out: &Output) -> R
     };
     let batch = queue.batch(&own.task, &own.name)?.unwrap_or(own);
     plan.check_columns(&batch.columns, batch.has_key, order.key.as_deref())?;
-    let new_row = |listed: Result<Listed>| {
-        let Listed { line, key, cells } = listed?;
+    let new_row = |listed: Result<SpooledRow>| {
+        let SpooledRow { line, key, cells } = listed?;
         script.give(&plan.mapping.values(&cells))?;
         script.check()?;
         // What `lea run` has done here with the same batch stays done.
@@ -47,8 +47,8 @@ pub fn push(order: &Order, lease_seconds: u64, vault: &Vault, out: &Output) -> R
             cells: plan.open_columns().map(|(at, name)| (name.clone(), cells[at].clone())).collect(),
         })
     };
-    let total = plan.roster.count();
-    let pushed = queue.push(batch.clone(), &bundle, plan.roster.rows().map(new_row), &mut |done| {
+    let total = plan.spool.count();
+    let pushed = queue.push(batch.clone(), &bundle, plan.spool.rows().map(new_row), &mut |done| {
         draw_share(Some((done, total, &format!("{done}/{total}"))));
         Ok(())
     });
@@ -66,7 +66,7 @@ pub fn push(order: &Order, lease_seconds: u64, vault: &Vault, out: &Output) -> R
 
 fn bundle(script: &PreparedTask, plan: &Plan, verify: Option<String>) -> Result<Bundle> {
     let carried = |own: &&PreparedTask| {
-        Ok(Carried { toml: own.task.to_toml()?, approved: own.approved.clone(), may_start: own.may_start })
+        Ok(BundledTask { toml: own.task.to_toml()?, approved: own.approved.clone(), may_start: own.may_start })
     };
     let tasks = script.all().iter().map(carried).collect::<Result<_>>()?;
     Ok(Bundle { tasks, verify, varying: plan.mapping.open_feeds().map(|(name, _)| name.to_owned()).collect() })

@@ -129,8 +129,8 @@ impl lea_engine::Warden for Confined<'_> {
         if is_among(&known) { self.warden.allows(window) } else { Err(not_given(window)) }
     }
 
-    fn log(&self, entry: &Entry, picture: Option<&Image>, is_grave: bool) -> Result<()> {
-        self.warden.log(entry, picture, is_grave)
+    fn log(&self, entry: &Entry, picture: Option<&Image>, must_sync: bool) -> Result<()> {
+        self.warden.log(entry, picture, must_sync)
     }
 }
 

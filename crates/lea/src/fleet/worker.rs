@@ -8,7 +8,7 @@ use lea_core::text::one_line;
 use lea_core::{Code, Error, ErrorKind, Message, Result, WorkerState, msg};
 use lea_desktop::Desktop;
 use lea_engine::Brake as _;
-use lea_fleet::{Post, Queue};
+use lea_fleet::{Queue, WorkerHandle};
 use lea_store::Vault;
 use serde_json::json;
 use std::cell::RefCell;
@@ -35,7 +35,7 @@ pub(super) struct Worker<'a> {
     pub queue: &'a Queue,
     pub desktop: &'a dyn Desktop,
     pub end: EndRequest,
-    pub post: Post<'a>,
+    pub post: WorkerHandle<'a>,
     pub done: u64,
     /// Since the last row that went in: how much has gone wrong with rows, and how often the desktop was at fault.
     pub setbacks: u32,
@@ -49,7 +49,7 @@ impl Duty {
     pub fn carry_out(&self, vault: &Vault, out: &Output) -> Result<()> {
         Brake::new(EndRequest::default()).check()?;
         let (queue, desktop, end) = (&super::open()?, &*lea_desktop::open()?, EndRequest::listen()?);
-        let (post, (done, setbacks, faults, aside, warnings)) = (queue.post(&self.name), Default::default());
+        let (post, (done, setbacks, faults, aside, warnings)) = (queue.register_worker(&self.name), Default::default());
         let mut worker =
             Worker { duty: self, vault, out, queue, desktop, end, post, done, setbacks, faults, aside, warnings };
         out.event("working", json!({"worker": self.name}));
@@ -81,7 +81,8 @@ impl Worker<'_> {
                 Ok(false) if self.duty.drain => return Ok(()),
                 Ok(_) => {
                     self.aside = None;
-                    self.post.tell(|news| (news.state, news.row, news.reason) = (WorkerState::Idle, None, None));
+                    self.post
+                        .update_status(|news| (news.state, news.row, news.reason) = (WorkerState::Idle, None, None));
                     LOOKING
                 }
                 Err(error) if error.kind == ErrorKind::Interrupted => return Err(error),
@@ -117,7 +118,9 @@ impl Worker<'_> {
         let Error { code, cause, next, .. } = &error;
         let next = crate::advice::in_words(next);
         self.aside = Some((since, Some(*code)));
-        self.post.tell(|news| (news.state, news.row, news.reason) = (WorkerState::Aside, None, Some(cause.clone())));
+        self.post.update_status(|news| {
+            (news.state, news.row, news.reason) = (WorkerState::Aside, None, Some(cause.clone()))
+        });
         if told != Some(*code) {
             self.out.say(&msg!("Standing aside. {cause}\n{next}", "En retrait. {cause}\n{next}"));
             self.out.event("aside", json!({"code": code, "cause": cause.to_string(), "next": next.to_string()}));

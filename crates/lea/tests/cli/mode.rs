@@ -28,7 +28,7 @@ fn autopilot_is_refused_until_it_is_earned_and_every_choice_is_logged() {
         *standing = earned;
         Ok(Vec::new())
     };
-    user.vault().change_standing("invoice", earn).unwrap();
+    user.vault().change_trust("invoice", earn).unwrap();
     let shown = user.lea(&["mode", "invoice"]).text();
     assert!(shown.contains("89 %") && shown.contains("Step 2: Other") && !shown.contains('\x1b'), "{shown}");
     check_contains(&user.lea(&["mode", "invoice"]).with("LEA_LANG", "fr").text(), "Léa propose le mode Autonome");

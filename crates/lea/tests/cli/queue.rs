@@ -135,10 +135,10 @@ fn a_push_that_was_cut_off_can_be_repeated() {
     let queue =
         lea_fleet::Queue::open(&lea_fleet::Server { url, passphrase, name: "lea".into(), ..Default::default() })
             .unwrap();
-    let (batch, mut post, mut lines) = (queue.batches().unwrap().remove(0), queue.post("test"), Vec::new());
+    let (batch, mut post, mut lines) = (queue.batches().unwrap().remove(0), queue.register_worker("test"), Vec::new());
     while let Some(mut claim) = post.claim(&batch).unwrap() {
         let row = lea_core::Row { status: lea_core::RowStatus::Done, ..claim.entry.row.clone() };
-        lines.extend(claim.end(&row, lea_fleet::Ending::Played).unwrap().unwrap().line);
+        lines.extend(claim.end(&row, lea_fleet::ClaimOutcome::Finished).unwrap().unwrap().line);
     }
     lines.sort_unstable();
     assert_eq!(lines, (2..).take(COUNT).collect::<Vec<u64>>());
@@ -154,7 +154,7 @@ fn a_silent_worker_loses_its_row_unless_it_may_have_saved_it() {
     let queue =
         lea_fleet::Queue::open(&lea_fleet::Server { url, passphrase, name: "lea".into(), ..Default::default() })
             .unwrap();
-    let (batch, mut post) = (queue.batches().unwrap().remove(0), queue.post("test"));
+    let (batch, mut post) = (queue.batches().unwrap().remove(0), queue.register_worker("test"));
     post.claim(&batch).unwrap().unwrap().commit(&Default::default()).unwrap();
     drop(post.claim(&batch).unwrap().unwrap());
 

@@ -3,43 +3,43 @@
 use crate::job::{Job, Work};
 use crate::pages::{batch, batches, record};
 use crate::view::{Icon, charts, parts};
-use crate::web::Visit;
+use crate::web::Request;
 use lea_core::{RowStatus, msg};
 use maud::{Markup, html};
 
-pub fn gauge(v: &Visit, job: &Job) -> Markup {
-    let (Work::Run(order, steps), heard) = (&job.work, &job.heard) else { return html! {} };
-    let (step, left) = (heard.step.min(*steps), heard.seconds_left.filter(|left| *left > 0 && job.ending.is_none()));
+pub fn gauge(r: &Request, job: &Job) -> Markup {
+    let (Work::Run(order, steps), log) = (&job.work, &job.log) else { return html! {} };
+    let (step, left) = (log.step.min(*steps), log.seconds_left.filter(|left| *left > 0 && job.ending.is_none()));
     html! {
-        @if let Some(total) = heard.plan.as_ref().map(|plan| plan.total) {
+        @if let Some(total) = log.plan.as_ref().map(|plan| plan.total) {
             div.between {
-                p { span.figure { (v.count(heard.rows_ended())) } (v.t(" of ", " sur ")) (v.rows(total)) }
-                @if let Some(left) = left.map(|left| v.duration(Some(left.max(10) * 1000))) {
-                    p #time-left { (v.text(&msg!("About {left} left", "Encore {left} environ"))) }
+                p { span.figure { (r.count(log.rows_ended())) } (r.t(" of ", " sur ")) (r.rows(total)) }
+                @if let Some(left) = left.map(|left| r.duration(Some(left.max(10) * 1000))) {
+                    p #time-left { (r.text(&msg!("About {left} left", "Encore {left} environ"))) }
                 }
             }
-            (charts::shares(&heard.counts, total))
-            p.badges { (batches::legend(v, &batches::completed(heard.counts.clone(), total))) }
+            (charts::shares(&log.counts, total))
+            p.badges { (batches::legend(r, &batches::completed(log.counts.clone(), total))) }
         } @else if order.data.is_none() && !job.sent_nothing {
-            p { (v.t("Step ", "Étape ")) span.figure { (step) } (v.t(" of ", " sur ")) (steps) }
+            p { (r.t("Step ", "Étape ")) span.figure { (step) } (r.t(" of ", " sur ")) (steps) }
             (charts::shares(&[(RowStatus::Done, step as u64)].into(), *steps as u64))
         }
     }
 }
 
-pub fn details(v: &Visit, job: &Job) -> Markup {
-    let heard = &job.heard;
+pub fn details(r: &Request, job: &Job) -> Markup {
+    let log = &job.log;
     html! {
-        @for warning in &heard.warnings { (parts::callout("warn", Icon::Alert, html! { p { (v.say(warning)) } })) }
-        @if matches!(job.work, Work::Record(_)) && !job.teaches_reset() && job.ending.is_none() { (record::tips(v)) }
-        @if !heard.rows.is_empty() {
+        @for warning in &log.warnings { (parts::callout("warn", Icon::Alert, html! { p { (r.say(warning)) } })) }
+        @if matches!(job.work, Work::Record(_)) && !job.teaches_reset() && job.ending.is_none() { (record::tips(r)) }
+        @if !log.rows.is_empty() {
             section.card {
-                div.toolbar { h2 { (v.t("Latest rows", "Dernières lignes")) } }
-                (batch::table(v, &heard.rows, false))
+                div.toolbar { h2 { (r.t("Latest rows", "Dernières lignes")) } }
+                (batch::table(r, &log.rows, false))
             }
-        } @else if !heard.steps.is_empty() {
-            ol.card.timeline { @for (mark, words) in &heard.steps {
-                @if let Some(mark) = mark { li { (parts::mark(v, *mark)) p { (v.say(words)) } } } @else { (parts::remark(v, words)) }
+        } @else if !log.steps.is_empty() {
+            ol.card.timeline { @for (mark, words) in &log.steps {
+                @if let Some(mark) = mark { li { (parts::mark(r, *mark)) p { (r.say(words)) } } } @else { (parts::remark(r, words)) }
             } }
         }
     }

@@ -1,17 +1,17 @@
 //! A task's parameters: their names, their usual values, and its secrets.
 
-use super::Shown;
+use super::TaskPage;
 use crate::edits;
 use crate::pages::start::text_box;
 use crate::view::{Icon, Page, parts};
-use crate::web::{Reply, Visit};
+use crate::web::{Reply, Request};
 use lea_core::{Code, Error, Parameter, ParameterKind, Result, msg};
 use maud::{Markup, html};
 
 const MAX_SECRET_BYTES: usize = 4096;
 
-pub fn show(v: &Visit) -> Result<Page> {
-    let shown = Shown::load(v)?;
+pub fn show(r: &Request) -> Result<Page> {
+    let shown = TaskPage::load(r)?;
     let lines = shown.task.parameters.iter().enumerate().map(|(index, parameter)| line(&shown, index, parameter));
     let lines = lines.collect::<Result<Vec<_>>>()?;
     let content = html! {
@@ -19,12 +19,12 @@ pub fn show(v: &Visit) -> Result<Page> {
             @if lines.is_empty() {
                 (parts::empty(
                     Icon::Keyboard,
-                    v.t("No parameters", "Aucun paramètre"),
-                    v.t("Nothing was typed or chosen when this task was taught.", "Rien n'a été tapé ni choisi pendant la démonstration."),
+                    r.t("No parameters", "Aucun paramètre"),
+                    r.t("Nothing was typed or chosen when this task was taught.", "Rien n'a été tapé ni choisi pendant la démonstration."),
                     html! {},
                 ))
             } @else {
-                p.toolbar.faint { (v.t(
+                p.toolbar.faint { (r.t(
                     "A spreadsheet's column feeds the parameter of the same name. The value is the one that the form proposes.",
                     "Une colonne du tableau alimente le paramètre du même nom. La valeur est celle que propose le formulaire.",
                 )) }
@@ -35,15 +35,15 @@ pub fn show(v: &Visit) -> Result<Page> {
     Ok(shown.page(content))
 }
 
-pub fn act(v: &Visit) -> Result<Reply> {
-    let (shown, vault) = (Shown::unchanged(v)?, v.vault()?);
-    let (task, index) = (&shown.task, v.index("parameter", shown.task.parameters.len())?);
+pub fn act(r: &Request) -> Result<Reply> {
+    let (shown, vault) = (TaskPage::unchanged(r)?, r.vault()?);
+    let (task, index) = (&shown.task, r.index("parameter", shown.task.parameters.len())?);
     let (Parameter { name: old, kind, .. }, new, value) =
-        (&task.parameters[index], v.field("name").trim(), v.field("value"));
-    let here = format!("{}#save-{index}", v.here(&[]));
-    if v.field("do") == "forget" {
+        (&task.parameters[index], r.field("name").trim(), r.field("value"));
+    let here = format!("{}#save-{index}", r.here(&[]));
+    if r.field("do") == "forget" {
         vault.forget_secret(Some(&task.name), old)?;
-        return v.done(here, msg!("The secret « {old} » was erased.", "Le secret « {old} » a été effacé."));
+        return r.done(here, msg!("The secret « {old} » was erased.", "Le secret « {old} » a été effacé."));
     } else if *kind == ParameterKind::Secret && (value.contains(char::is_control) || value.len() > MAX_SECRET_BYTES) {
         let cause = msg!("A secret is one short line of text.", "Un secret est une seule courte ligne de texte.");
         return Err(Error::bad_input(Code::BadSecret, cause, msg!("Type it again.", "Tapez-le de nouveau.")));
@@ -52,12 +52,12 @@ pub fn act(v: &Visit) -> Result<Reply> {
     if new != old {
         edits::rename_parameter(vault, task, old, new)?;
     }
-    let renamed = Shown::load(v)?;
+    let renamed = TaskPage::load(r)?;
     match kind {
         ParameterKind::Secret if !value.is_empty() => vault.set_secret(Some(&task.name), new, value)?,
         ParameterKind::Text | ParameterKind::Option | ParameterKind::Row => renamed.edit(|task| {
             let parameter =
-                task.parameters.iter_mut().find(|parameter| parameter.name == new).ok_or_else(Visit::stale)?;
+                task.parameters.iter_mut().find(|parameter| parameter.name == new).ok_or_else(Request::stale)?;
             parameter.value = (!value.is_empty() || parameter.value.is_some()).then(|| value.to_owned());
             Ok(())
         })?,
@@ -70,44 +70,44 @@ pub fn act(v: &Visit) -> Result<Reply> {
         ),
         false => msg!("« {new} » was saved.", "« {new} » est enregistré."),
     };
-    v.done(here, notice)
+    r.done(here, notice)
 }
 
-fn line(shown: &Shown, index: usize, Parameter { name, kind, value }: &Parameter) -> Result<Markup> {
-    let Shown { v, task, .. } = shown;
-    let is_stored = |task| Ok::<_, Error>(*kind == ParameterKind::Secret && v.vault()?.secret(task, name)?.is_some());
+fn line(shown: &TaskPage, index: usize, Parameter { name, kind, value }: &Parameter) -> Result<Markup> {
+    let TaskPage { r, task, .. } = shown;
+    let is_stored = |task| Ok::<_, Error>(*kind == ParameterKind::Secret && r.vault()?.secret(task, name)?.is_some());
     let (is_own, is_shared) = (is_stored(Some(&task.name))?, is_stored(None)?);
-    let posted = |field| shown.posted(field).filter(|_| v.field("parameter") == index.to_string());
+    let posted = |field| shown.posted(field).filter(|_| r.field("parameter") == index.to_string());
     let (id, value) = (format!("value-{index}"), posted("value").or(value.as_deref()).unwrap_or_default());
     let label = match kind {
-        ParameterKind::Text => v.t("Text", "Texte"),
+        ParameterKind::Text => r.t("Text", "Texte"),
         ParameterKind::Secret => "Secret",
-        ParameterKind::Tick => v.t("Checkbox", "Case à cocher"),
-        ParameterKind::Option => v.t("Choice in a list", "Choix dans une liste"),
-        ParameterKind::Row => v.t("Row of a table", "Ligne d'un tableau"),
-        ParameterKind::Read => v.t("Read from the screen", "Lu à l'écran"),
+        ParameterKind::Tick => r.t("Checkbox", "Case à cocher"),
+        ParameterKind::Option => r.t("Choice in a list", "Choix dans une liste"),
+        ParameterKind::Row => r.t("Row of a table", "Ligne d'un tableau"),
+        ParameterKind::Read => r.t("Read from the screen", "Lu à l'écran"),
     };
     let secret_state = match (is_own, is_shared) {
-        (true, _) => v.t("Stored. Type to replace it", "Enregistré. Tapez pour le remplacer"),
-        (false, true) => v.t("Shared with other tasks", "Partagé avec d'autres tâches"),
-        (false, false) => v.t("Not stored: asked at each run", "Non enregistré : demandé à chaque fois"),
+        (true, _) => r.t("Stored. Type to replace it", "Enregistré. Tapez pour le remplacer"),
+        (false, true) => r.t("Shared with other tasks", "Partagé avec d'autres tâches"),
+        (false, false) => r.t("Not stored: asked at each run", "Non enregistré : demandé à chaque fois"),
     };
     Ok(html! {
-        form.line method="post" action=(v.here(&[])) aria-label=(name) {
+        form.line method="post" action=(r.here(&[])) aria-label=(name) {
             (shown.stamp()) (parts::hidden("parameter", index))
-            label.field { span { (v.t("Name", "Nom")) } input #{ "name-" (index) } name="name" value=(posted("name").unwrap_or(name)) required autocomplete="off"; }
+            label.field { span { (r.t("Name", "Nom")) } input #{ "name-" (index) } name="name" value=(posted("name").unwrap_or(name)) required autocomplete="off"; }
             label.field {
                 span { (label) }
                 @match kind {
                     ParameterKind::Secret => { input #(id) type="password" name="value" placeholder=(secret_state) autocomplete="new-password"; }
-                    ParameterKind::Tick => { input disabled value=(v.t("Yes or no", "Oui ou non")); }
+                    ParameterKind::Tick => { input disabled value=(r.t("Yes or no", "Oui ou non")); }
                     ParameterKind::Read => { input disabled value=(value); }
                     _ => { (text_box(task, name, &id, "value", value)) }
                 }
             }
             div.actions {
-                button #{ "save-" (index) } { (v.t("Save", "Enregistrer")) }
-                @if is_own { button.quiet.danger name="do" value="forget" { (v.t("Erase", "Effacer")) } }
+                button #{ "save-" (index) } { (r.t("Save", "Enregistrer")) }
+                @if is_own { button.quiet.danger name="do" value="forget" { (r.t("Erase", "Effacer")) } }
             }
         }
     })

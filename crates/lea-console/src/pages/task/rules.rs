@@ -1,8 +1,8 @@
 //! How a task answers the dialogs that it was not shown.
 
-use super::Shown;
+use super::TaskPage;
 use crate::view::{Page, parts};
-use crate::web::{Reply, Visit};
+use crate::web::{Reply, Request};
 use lea_core::{Code, DialogKind, Error, Result, Rule, msg};
 use maud::{Markup, html};
 
@@ -14,11 +14,11 @@ const KINDS: [(&str, DialogKind); 4] = [
     ("browser_permission", DialogKind::BrowserPermission),
 ];
 
-pub fn show(v: &Visit) -> Result<Page> {
-    let shown = Shown::load(v)?;
+pub fn show(r: &Request) -> Result<Page> {
+    let shown = TaskPage::load(r)?;
     let content = html! {
         section.card {
-            p.toolbar.faint { (v.t(
+            p.toolbar.faint { (r.t(
                 "When a dialog comes that she was not shown, Léa stops and asks. A rule lets her answer by herself. No rule can answer a security prompt or confirm a deletion.",
                 "Face à un dialogue qu'elle n'a jamais vu, Léa s'arrête et demande. Une règle lui permet de répondre seule. Aucune règle ne répond à une alerte de sécurité ni ne confirme une suppression.",
             )) }
@@ -29,16 +29,16 @@ pub fn show(v: &Visit) -> Result<Page> {
     Ok(shown.page(content))
 }
 
-pub fn act(v: &Visit) -> Result<Reply> {
-    let shown = Shown::unchanged(v)?;
-    let (count, here) = (shown.task.rules.len(), v.here(&[]));
-    if v.field("do") == "remove" {
-        shown.edit(|task| v.index("rule", count).map(|index| drop(task.rules.remove(index))))?;
-        return v.done(here, msg!("The rule was removed.", "La règle a été retirée."));
+pub fn act(r: &Request) -> Result<Reply> {
+    let shown = TaskPage::unchanged(r)?;
+    let (count, here) = (shown.task.rules.len(), r.here(&[]));
+    if r.field("do") == "remove" {
+        shown.edit(|task| r.index("rule", count).map(|index| drop(task.rules.remove(index))))?;
+        return r.done(here, msg!("The rule was removed.", "La règle a été retirée."));
     }
-    let (_, kind) = KINDS.into_iter().find(|(name, _)| *name == v.field("kind")).ok_or_else(Visit::stale)?;
+    let (_, kind) = KINDS.into_iter().find(|(name, _)| *name == r.field("kind")).ok_or_else(Request::stale)?;
     let (index, rule) =
-        (v.index("rule", count + 1)?, Rule { kind, text: v.filled("text"), answer: v.field("answer").trim().into() });
+        (r.index("rule", count + 1)?, Rule { kind, text: r.filled("text"), answer: r.field("answer").trim().into() });
     if rule.fault().is_some() {
         return Err(Error::bad_input(
             Code::BadRule,
@@ -53,42 +53,42 @@ pub fn act(v: &Visit) -> Result<Reply> {
         task.rules.splice(index..count.min(index + 1), [rule]);
         Ok(())
     })?;
-    v.done(format!("{here}#save-{index}"), msg!("The rule was saved.", "La règle est enregistrée."))
+    r.done(format!("{here}#save-{index}"), msg!("The rule was saved.", "La règle est enregistrée."))
 }
 
-fn line(shown: &Shown, index: usize, rule: Option<&Rule>) -> Markup {
-    let v = shown.v;
-    let posted = |field| shown.posted(field).filter(|_| v.field("rule") == index.to_string());
+fn line(shown: &TaskPage, index: usize, rule: Option<&Rule>) -> Markup {
+    let r = shown.r;
+    let posted = |field| shown.posted(field).filter(|_| r.field("rule") == index.to_string());
     let is_chosen =
         |name, kind| posted("kind").map_or(rule.is_some_and(|rule| rule.kind == kind), |posted| posted == name);
     let kind_name = |kind| match kind {
-        DialogKind::Save => v.t("Unsaved changes", "Modifications non enregistrées"),
-        DialogKind::Overwrite => v.t("Replacing a file", "Remplacement d'un fichier"),
-        DialogKind::BrowserPermission => v.t("A site's permission", "Autorisation d'un site"),
-        _ => v.t("Any other dialog", "Tout autre dialogue"),
+        DialogKind::Save => r.t("Unsaved changes", "Modifications non enregistrées"),
+        DialogKind::Overwrite => r.t("Replacing a file", "Remplacement d'un fichier"),
+        DialogKind::BrowserPermission => r.t("A site's permission", "Autorisation d'un site"),
+        _ => r.t("Any other dialog", "Tout autre dialogue"),
     };
     html! {
-        form.line.rule.new[rule.is_none()] method="post" action=(v.here(&[])) {
+        form.line.rule.new[rule.is_none()] method="post" action=(r.here(&[])) {
             (shown.stamp()) (parts::hidden("rule", index))
             label.field {
-                span { @if rule.is_some() { (v.t("Dialog", "Dialogue")) } @else { (v.t("New rule", "Nouvelle règle")) } }
+                span { @if rule.is_some() { (r.t("Dialog", "Dialogue")) } @else { (r.t("New rule", "Nouvelle règle")) } }
                 select name="kind" { @for (name, kind) in KINDS { option value=(name) selected[is_chosen(name, kind)] { (kind_name(kind)) } } }
             }
             label.field {
-                span { (v.t("If it says", "S'il dit")) }
+                span { (r.t("If it says", "S'il dit")) }
                 input #{ "text-" (index) } name="text" value=[posted("text").or(rule.and_then(|rule| rule.text.as_deref()))]
-                    placeholder=[rule.is_none().then(|| v.t("an update is ready", "une mise à jour est prête"))] autocomplete="off";
+                    placeholder=[rule.is_none().then(|| r.t("an update is ready", "une mise à jour est prête"))] autocomplete="off";
             }
             label.field {
-                span { (v.t("Click", "Cliquer sur")) }
+                span { (r.t("Click", "Cliquer sur")) }
                 input #{ "answer-" (index) } name="answer" value=[posted("answer").or(rule.map(|rule| &*rule.answer))]
-                    placeholder=(v.t("Later", "Plus tard")) required autocomplete="off";
+                    placeholder=(r.t("Later", "Plus tard")) required autocomplete="off";
             }
             div.actions {
                 @if rule.is_some() {
-                    button #{ "save-" (index) } { (v.t("Save", "Enregistrer")) }
-                    button.quiet.danger #{ "remove-" (index) } name="do" value="remove" formnovalidate { (v.t("Remove", "Retirer")) }
-                } @else { button.primary { (v.t("Add the rule", "Ajouter la règle")) } }
+                    button #{ "save-" (index) } { (r.t("Save", "Enregistrer")) }
+                    button.quiet.danger #{ "remove-" (index) } name="do" value="remove" formnovalidate { (r.t("Remove", "Retirer")) }
+                } @else { button.primary { (r.t("Add the rule", "Ajouter la règle")) } }
             }
         }
     }

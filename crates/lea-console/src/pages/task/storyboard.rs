@@ -1,15 +1,15 @@
 //! A task's steps, as pictures.
 
-use super::Shown;
+use super::TaskPage;
 use crate::edits;
 use crate::view::{Icon, Page, icon, parts, pictures};
-use crate::web::{Reply, Visit};
+use crate::web::{Reply, Request};
 use lea_core::{Code, Effect, Language, Message, Result, Step, Task, msg};
 use maud::{Markup, html};
 
-pub fn show(v: &Visit) -> Result<Page> {
-    let shown = Shown::load(v)?;
-    let (task, vault) = (&shown.task, v.vault()?);
+pub fn show(r: &Request) -> Result<Page> {
+    let shown = TaskPage::load(r)?;
+    let (task, vault) = (&shown.task, r.vault()?);
     let (approved, mut guarded) = (vault.approved_steps(task)?, task.hazardous_steps());
     // A run judges each step afresh, and may have found one more.
     let stop = vault.runs(Some(&task.name))?.pop().and_then(|run| run.record.stop);
@@ -26,42 +26,42 @@ pub fn show(v: &Visit) -> Result<Page> {
     };
     let content = html! {
         @if guarded.iter().any(|number| !approved.contains(number)) {
-            (parts::callout("warn", Icon::Shield, html! { p { (v.t(
+            (parts::callout("warn", Icon::Shield, html! { p { (r.t(
                 "A step of this task pays, sends or destroys. Léa stops before it until you approve it.",
                 "Une étape de cette tâche paie, envoie ou détruit. Léa s'arrête avant, tant que vous ne l'avez pas approuvée.",
             )) } }))
         }
-        @if super::settings::has_commands_off(v, task)? {
+        @if super::settings::has_commands_off(r, task)? {
             (parts::callout("warn", Icon::Alert, html! { p {
-                (v.t("This task has commands that are off. ", "Cette tâche a des commandes désactivées. "))
-                a href=(shown.link("/task/settings")) { (v.t("Review them", "Les examiner")) }
+                (r.t("This task has commands that are off. ", "Cette tâche a des commandes désactivées. "))
+                a href=(shown.link("/task/settings")) { (r.t("Review them", "Les examiner")) }
             } }))
         }
         (cards(0, &task.steps))
         @if !task.reset.is_empty() {
-            h2.part { (v.t("After a row that did not go in", "Après une ligne qui n'a pas abouti")) }
+            h2.part { (r.t("After a row that did not go in", "Après une ligne qui n'a pas abouti")) }
             (cards(task.steps.len(), &task.reset))
         }
     };
     Ok(shown.page(content))
 }
 
-pub fn act(v: &Visit) -> Result<Reply> {
-    let shown = Shown::unchanged(v)?;
-    let index = v.index("step", shown.task.all_steps().count())?;
+pub fn act(r: &Request) -> Result<Reply> {
+    let shown = TaskPage::unchanged(r)?;
+    let index = r.index("step", shown.task.all_steps().count())?;
     let (number, here) = (index + 1, shown.link("/task"));
-    match v.field("do") {
+    match r.field("do") {
         way @ ("earlier" | "later") => {
             let to = if way == "later" { index + 1 } else { index.wrapping_sub(1) };
             shown.edit(|task| edits::swap_steps(task, index, to))?;
             let to = to + 1;
-            v.done(
+            r.done(
                 format!("{here}#{way}-{to}"),
                 msg!("Step {number} is now step {to}.", "L'étape {number} devient l'étape {to}."),
             )
         }
         way @ ("approve" | "withdraw") => {
-            v.vault()?.approve(&shown.task, &[number], way == "approve")?;
+            r.vault()?.approve(&shown.task, &[number], way == "approve")?;
             let notice = match way {
                 "approve" => msg!(
                     "Step {number} is approved, until it is edited.",
@@ -69,9 +69,9 @@ pub fn act(v: &Visit) -> Result<Reply> {
                 ),
                 _ => msg!("Step {number} is no longer approved.", "L'étape {number} n'est plus approuvée."),
             };
-            v.done(format!("{here}#approval-{number}"), notice)
+            r.done(format!("{here}#approval-{number}"), notice)
         }
-        _ => Err(Visit::stale()),
+        _ => Err(Request::stale()),
     }
 }
 
@@ -87,51 +87,51 @@ pub fn effect_in_words(effect: &Effect) -> Message {
 }
 
 fn card(
-    shown: &Shown,
+    shown: &TaskPage,
     index: usize,
     step: &Step,
     (is_approved, is_guarded): (bool, bool),
     can_move: (bool, bool),
 ) -> Markup {
-    let (Shown { v, task, .. }, number) = (shown, index + 1);
+    let (TaskPage { r, task, .. }, number) = (shown, index + 1);
     let moves = [
         ("earlier", Icon::Left, can_move.0, msg!("Move step {number} earlier", "Avancer l'étape {number}")),
         ("later", Icon::Right, can_move.1, msg!("Move step {number} later", "Reculer l'étape {number}")),
     ];
-    let address = v.link("/task/step", &[("task", &task.name), ("step", &number.to_string())]);
+    let address = r.link("/task/step", &[("task", &task.name), ("step", &number.to_string())]);
     html! {
         li.card.step.guarded[is_guarded && !is_approved] {
             (pictures::step(task, step))
             div.words {
-                @let words = v.say(&in_words(task, step));
+                @let words = r.say(&in_words(task, step));
                 p { span.ordinal { (number) } " " @if let Some(title) = &step.title { strong { (title) } } @else { (words) } }
                 @if step.title.is_some() { p { (words) } }
                 @if let Some(effect) = step.effects.first().map(effect_in_words) {
-                    small { (v.t("Then ", "Puis ")) (v.say(&effect)) }
+                    small { (r.t("Then ", "Puis ")) (r.say(&effect)) }
                 }
                 p.badges {
-                    @if let Some(condition) = step.condition.in_words() { span.badge.calm.long { span.capital { (v.say(&condition)) } } }
-                    @if step.commits { (parts::badge("plain", v.t("May save", "Peut enregistrer"))) }
-                    @if step.is_unchecked() { (parts::badge("warn", v.t("Unchecked", "Non vérifiée"))) }
-                    @if is_approved { (parts::badge("good", v.t("Approved", "Approuvée"))) }
-                    @else if is_guarded { (parts::badge("warn", v.t("Needs approval", "À approuver"))) }
+                    @if let Some(condition) = step.condition.in_words() { span.badge.calm.long { span.capital { (r.say(&condition)) } } }
+                    @if step.commits { (parts::badge("plain", r.t("May save", "Peut enregistrer"))) }
+                    @if step.is_unchecked() { (parts::badge("warn", r.t("Unchecked", "Non vérifiée"))) }
+                    @if is_approved { (parts::badge("good", r.t("Approved", "Approuvée"))) }
+                    @else if is_guarded { (parts::badge("warn", r.t("Needs approval", "À approuver"))) }
                 }
             }
-            form method="post" action=(v.here(&[])) {
+            form method="post" action=(r.here(&[])) {
                 (shown.stamp()) (parts::hidden("step", index))
                 @for (way, drawing, is_possible, label) in moves {
                     button.quiet.small #{ (way) "-" (number) } name="do" value=(way) disabled[!is_possible]
-                        title=(v.text(&label)) aria-label=(v.text(&label)) { (icon(drawing)) }
+                        title=(r.text(&label)) aria-label=(r.text(&label)) { (icon(drawing)) }
                 }
                 span.gap {}
                 @if is_approved {
-                    button.small #{ "approval-" (number) } name="do" value="withdraw" { (v.t("Withdraw", "Retirer")) }
+                    button.small #{ "approval-" (number) } name="do" value="withdraw" { (r.t("Withdraw", "Retirer")) }
                 } @else if is_guarded {
-                    button.small.primary #{ "approval-" (number) } name="do" value="approve" { (v.t("Approve", "Approuver")) }
+                    button.small.primary #{ "approval-" (number) } name="do" value="approve" { (r.t("Approve", "Approuver")) }
                 }
-                @let label = v.text(&msg!("Edit step {number}", "Modifier l'étape {number}"));
+                @let label = r.text(&msg!("Edit step {number}", "Modifier l'étape {number}"));
                 a.button.quiet.small #{ "edit-" (number) } href=(address) title=(label) aria-label=(label) {
-                    (icon(Icon::Pencil)) @if !is_approved && !is_guarded { (v.t("Edit", "Modifier")) }
+                    (icon(Icon::Pencil)) @if !is_approved && !is_guarded { (r.t("Edit", "Modifier")) }
                 }
             }
         }

@@ -6,96 +6,96 @@ mod routines;
 use super::record;
 use crate::view::{Icon, Page, Section, icon, parts};
 use crate::watcher::{Phase, Watch};
-use crate::web::{Reply, Visit};
+use crate::web::{Reply, Request};
 use lea_core::{Result, msg};
 use maud::{Markup, html};
 
-pub fn show(v: &Visit) -> Result<Page> {
-    let (title, watch) = (v.t("Watch", "Observer"), v.state.watcher.current(&v.state));
-    let lead = v.t(
+pub fn show(r: &Request) -> Result<Page> {
+    let (title, watch) = (r.t("Watch", "Observer"), r.state.watcher.current(&r.state));
+    let lead = r.t(
         "Work as you always do. Léa notices what you repeat, and learns it.",
         "Travaillez comme d'habitude. Léa remarque ce que vous répétez, et l'apprend.",
     );
     // A vault that does not open must not hide the button that stops her.
-    let or_problem = |part: Result<Markup>| part.unwrap_or_else(|error| parts::problem(v, &error));
+    let or_problem = |part: Result<Markup>| part.unwrap_or_else(|error| parts::problem(r, &error));
     let body = html! {
         (parts::heading(None, title, lead, html! {}))
-        (parts::lost(v))
+        (parts::lost(r))
         div.columns.uneven {
             section.card.live {
-                div role="status" { div #standing data-part data-live="2000" { (status(v, &watch)) } }
-                form.switch #watching data-part method="post" action=(v.here(&[])) { (switch(v, &watch)) }
+                div role="status" { div #standing data-part data-live="2000" { (status(r, &watch)) } }
+                form.switch #watching data-part method="post" action=(r.here(&[])) { (switch(r, &watch)) }
             }
-            aside.card.padded { (kept::card(v)) }
+            aside.card.padded { (kept::card(r)) }
         }
-        section.card #routines data-part { (or_problem(routines::list(v, watch.phase.is_on()))) }
+        section.card #routines data-part { (or_problem(routines::list(r, watch.phase.is_on()))) }
     };
     Ok(Page::new(Section::Watch, title, body))
 }
 
-pub fn act(v: &Visit) -> Result<Reply> {
-    let (state, here) = (&v.state, v.here(&[]));
-    match v.field("do") {
+pub fn act(r: &Request) -> Result<Reply> {
+    let (state, here) = (&r.state, r.here(&[]));
+    match r.field("do") {
         "start" => {
-            let (ticked, mut windows) = (record::ticked_windows(v)?, record::open_windows(v)?);
+            let (ticked, mut windows) = (record::ticked_windows(r)?, record::open_windows(r)?);
             windows.retain(|window| ticked.contains(&window.number));
             if windows.len() < ticked.len() {
-                return Err(Visit::stale());
+                return Err(Request::stale());
             }
             state.watcher.start(state, windows)?;
         }
         "stop" if state.watcher.current(state).phase == Phase::Elsewhere => state.desktop.end_watching()?,
         "stop" => state.watcher.end(),
         "erase" => {
-            let count = v.vault()?.forget_observations(|_| true)?;
-            return v.done(here, msg!("Observed steps erased: {count}.", "Étapes observées effacées : {count}."));
+            let count = r.vault()?.forget_observations(|_| true)?;
+            return r.done(here, msg!("Observed steps erased: {count}.", "Étapes observées effacées : {count}."));
         }
-        _ => return Err(Visit::stale()),
+        _ => return Err(Request::stale()),
     }
     Ok(Reply::redirect(format!("{here}#switch")))
 }
 
-fn status(v: &Visit, Watch { phase, titles, .. }: &Watch) -> Markup {
+fn status(r: &Request, Watch { phase, titles, .. }: &Watch) -> Markup {
     let (tone, drawing, title) = match phase {
-        Phase::Off => ("plain", Icon::Eye, v.t("Léa is not watching", "Léa n'observe pas")),
-        Phase::Starting => ("calm", Icon::Eye, v.t("Léa is getting ready", "Léa se prépare")),
-        Phase::On | Phase::Elsewhere => ("calm", Icon::Eye, v.t("Léa is watching", "Léa observe")),
-        Phase::Failed(_) => ("bad", Icon::Alert, v.t("Léa has stopped watching", "Léa a cessé d'observer")),
+        Phase::Off => ("plain", Icon::Eye, r.t("Léa is not watching", "Léa n'observe pas")),
+        Phase::Starting => ("calm", Icon::Eye, r.t("Léa is getting ready", "Léa se prépare")),
+        Phase::On | Phase::Elsewhere => ("calm", Icon::Eye, r.t("Léa is watching", "Léa observe")),
+        Phase::Failed(_) => ("bad", Icon::Alert, r.t("Léa has stopped watching", "Léa a cessé d'observer")),
     };
     html! {
         span.medal.(tone).busy[phase.is_on()] { (icon(drawing)) }
         div {
             h2 { (title) }
             @match phase {
-                Phase::Off => p { (v.t(
+                Phase::Off => p { (r.t(
                     "She sees only the windows that you tick, and never keeps a password.",
                     "Elle ne voit que les fenêtres que vous cochez, et ne garde jamais un mot de passe.",
                 )) },
                 Phase::Starting | Phase::On => {
                     @for title in titles { p.where { (icon(Icon::Window)) strong { (title) } } }
-                    p { (v.t(
+                    p { (r.t(
                         "You can close this tab: she goes on until you stop her, or quit the console.",
                         "Vous pouvez fermer cet onglet : elle continue jusqu'à ce que vous l'arrêtiez, ou quittiez la console.",
                     )) }
                 }
-                Phase::Elsewhere => p { (v.say(&msg!(
+                Phase::Elsewhere => p { (r.say(&msg!(
                     "She was started outside this console, as with `lea watch` in a terminal.",
                     "Elle a été lancée hors de cette console, par exemple avec `lea watch` dans un terminal."
                 ))) },
-                Phase::Failed(error) => (parts::explanation(v, error)),
+                Phase::Failed(error) => (parts::explanation(r, error)),
             }
         }
     }
 }
 
-fn switch(v: &Visit, watch: &Watch) -> Markup {
+fn switch(r: &Request, watch: &Watch) -> Markup {
     html! {
-        @for warning in &watch.warnings { (parts::callout("warn", Icon::Alert, html! { p { (v.say(warning)) } })) }
+        @for warning in &watch.warnings { (parts::callout("warn", Icon::Alert, html! { p { (r.say(warning)) } })) }
         @if watch.phase.is_on() {
-            div { button #switch name="do" value="stop" { (icon(Icon::Stop)) (v.t("Stop watching", "Arrêter d'observer")) } }
+            div { button #switch name="do" value="stop" { (icon(Icon::Stop)) (r.t("Stop watching", "Arrêter d'observer")) } }
         } @else {
-            (record::window_picker(v, html! { div { (record::windows(v)) } }))
-            div { button.primary #switch name="do" value="start" { (icon(Icon::Eye)) (v.t("Start watching", "Commencer à observer")) } }
+            (record::window_picker(r, html! { div { (record::windows(r)) } }))
+            div { button.primary #switch name="do" value="start" { (icon(Icon::Eye)) (r.t("Start watching", "Commencer à observer")) } }
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::pages::task::storyboard::in_words;
 use crate::view::{Icon, charts, modes, parts};
-use crate::web::Visit;
+use crate::web::Request;
 use lea_core::{Mode, Result, Task, Thresholds, TrustRecord, msg};
 use maud::{Markup, html};
 use std::cmp::Reverse;
@@ -36,25 +36,25 @@ impl Saving {
     }
 }
 
-pub fn list(v: &Visit, is_watching: bool) -> Result<Markup> {
-    let (routines, thresholds) = (found(v)?, &v.vault()?.settings().watch);
+pub fn list(r: &Request, is_watching: bool) -> Result<Markup> {
+    let (routines, thresholds) = (found(r)?, &r.vault()?.settings().watch);
     if routines.is_empty() {
         let text = match is_watching {
-            true => v.t(
+            true => r.t(
                 "Go on with your work. What you do several times will appear here.",
                 "Continuez votre travail. Ce que vous faites plusieurs fois apparaîtra ici.",
             ),
-            false => v.t(
+            false => r.t(
                 "Let her watch while you work. What you do several times will appear here, with the time that it takes you.",
                 "Laissez-la observer pendant que vous travaillez. Ce que vous faites plusieurs fois apparaîtra ici, avec le temps que vous y passez.",
             ),
         };
-        return Ok(parts::empty(Icon::Search, v.t("No routine found yet", "Aucune routine trouvée"), text, html! {}));
+        return Ok(parts::empty(Icon::Search, r.t("No routine found yet", "Aucune routine trouvée"), text, html! {}));
     }
     Ok(html! {
-        div.toolbar { h2 { (v.t("Routines found", "Routines trouvées")) } }
-        ol { @for routine in &routines { (line(v, routine, thresholds)) } }
-        small.method { (v.t(
+        div.toolbar { h2 { (r.t("Routines found", "Routines trouvées")) } }
+        ol { @for routine in &routines { (line(r, routine, thresholds)) } }
+        small.method { (r.t(
             "The time saved is the time that a routine takes by hand, multiplied by how often it was seen. After a week, it is averaged over the weeks since it was first seen. Léa's own time is not deducted.",
             "Le temps gagné est la durée d'une routine à la main, multipliée par le nombre de fois où elle a été vue. Passé une semaine, c'est la moyenne par semaine depuis la première fois. Le temps de Léa n'est pas déduit.",
         )) }
@@ -62,10 +62,10 @@ pub fn list(v: &Visit, is_watching: bool) -> Result<Markup> {
 }
 
 /// The most rewarding first.
-fn found(v: &Visit) -> Result<Vec<Routine>> {
-    let vault = v.vault()?;
+fn found(r: &Request) -> Result<Vec<Routine>> {
+    let vault = r.vault()?;
     let routine = |name: &str| {
-        let standing = vault.standing(name).ok().filter(|standing| standing.found.is_some())?;
+        let standing = vault.trust(name).ok().filter(|standing| standing.found.is_some())?;
         let (task, mode) = vault.task(name).ok()?;
         Some(Routine { task, mode, saving: Saving::of(&standing, lea_store::now()), standing })
     };
@@ -74,48 +74,48 @@ fn found(v: &Visit) -> Result<Vec<Routine>> {
     Ok(routines)
 }
 
-fn line(v: &Visit, routine: &Routine, thresholds: &Thresholds) -> Markup {
+fn line(r: &Request, routine: &Routine, thresholds: &Thresholds) -> Markup {
     let Routine { task, mode, standing, saving } = routine;
-    let (more, address) = (task.steps.len().saturating_sub(BRIEF_STEPS), v.link("/task", &[("task", &task.name)]));
+    let (more, address) = (task.steps.len().saturating_sub(BRIEF_STEPS), r.link("/task", &[("task", &task.name)]));
     // An id keeps the keyboard on its link when the list changes.
-    let id = v.state.stamp(task).ok().map(|stamp| format!("routine-{stamp}"));
+    let id = r.state.stamp(task).ok().map(|stamp| format!("routine-{stamp}"));
     html! {
         li.routine {
             div {
-                h3.badges { a.name id=[id] href=(address) { (task.name) } (modes::badge(v, *mode)) (modes::flags(v, standing)) }
-                ol.brief { @for step in task.steps.iter().take(BRIEF_STEPS) { li { (v.say(&in_words(task, step))) } } }
-                @if more > 0 { small { (v.t("and ", "et ")) (v.counted(more as u64, ["more step", "autre étape"], ["more steps", "autres étapes"])) } }
+                h3.badges { a.name id=[id] href=(address) { (task.name) } (modes::badge(r, *mode)) (modes::flags(r, standing)) }
+                ol.brief { @for step in task.steps.iter().take(BRIEF_STEPS) { li { (r.say(&in_words(task, step))) } } }
+                @if more > 0 { small { (r.t("and ", "et ")) (r.counted(more as u64, ["more step", "autre étape"], ["more steps", "autres étapes"])) } }
             }
             div {
-                small { (v.t("Seen", "Vue")) }
-                p.amount { (v.counted(standing.observations.into(), ["time", "fois"], ["times", "fois"])) }
-                (progress(v, routine, thresholds))
+                small { (r.t("Seen", "Vue")) }
+                p.amount { (r.counted(standing.observations.into(), ["time", "fois"], ["times", "fois"])) }
+                (progress(r, routine, thresholds))
             }
-            div { small { (v.t("Would save", "Ferait gagner")) } (worth(v, *saving)) }
+            div { small { (r.t("Would save", "Ferait gagner")) } (worth(r, *saving)) }
         }
     }
 }
 
-fn progress(v: &Visit, Routine { mode, standing, .. }: &Routine, thresholds: &Thresholds) -> Markup {
+fn progress(r: &Request, Routine { mode, standing, .. }: &Routine, thresholds: &Thresholds) -> Markup {
     let (seen, needed) = (standing.observations, thresholds.assist_observations.get());
     let left = needed.saturating_sub(seen).max(1);
     html! {
-        @if standing.is_silenced { small { (v.t("You chose Shadow for it", "Vous l'avez mise en Observation")) } }
+        @if standing.is_silenced { small { (r.t("You chose Shadow for it", "Vous l'avez mise en Observation")) } }
         @else if *mode == Mode::Shadow {
             (charts::progress(seen, needed))
-            small { (v.text(&msg!("{left} more to reach Assist", "Encore {left} avant l'Assistance"))) }
-        } @else if let Some(first) = standing.first_seen { small { (v.t("since ", "depuis le ")) (v.date(first / 1000)) } }
+            small { (r.text(&msg!("{left} more to reach Assist", "Encore {left} avant l'Assistance"))) }
+        } @else if let Some(first) = standing.first_seen { small { (r.t("since ", "depuis le ")) (r.date(first / 1000)) } }
     }
 }
 
-fn worth(v: &Visit, saving: Option<Saving>) -> Markup {
+fn worth(r: &Request, saving: Option<Saving>) -> Markup {
     let Some(Saving { each, so_far, weekly }) = saving else {
-        return html! { p.amount { (v.duration(None)) } small { (v.t("Not timed yet", "Pas encore chronométrée")) } };
+        return html! { p.amount { (r.duration(None)) } small { (r.t("Not timed yet", "Pas encore chronométrée")) } };
     };
-    let span = if weekly.is_some() { v.t(" a week", " par semaine") } else { v.t(" so far", " jusqu'ici") };
+    let span = if weekly.is_some() { r.t(" a week", " par semaine") } else { r.t(" so far", " jusqu'ici") };
     html! {
-        p.amount { (v.duration(weekly.or(Some(so_far)))) (span) }
-        small { (v.duration(Some(each))) (v.t(" each time, by hand", " chaque fois, à la main")) }
+        p.amount { (r.duration(weekly.or(Some(so_far)))) (span) }
+        small { (r.duration(Some(each))) (r.t(" each time, by hand", " chaque fois, à la main")) }
     }
 }
 

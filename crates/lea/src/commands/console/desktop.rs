@@ -10,7 +10,7 @@ use lea_console::{Controls, Desktop, Lesson, OpenWindow, Table, Tell};
 use lea_core::{Fleet, Language, Parameter, ParameterKind, Resolution, Result, Task};
 use lea_desktop::{Window, WindowRole, host};
 use lea_engine::Binding;
-use lea_fleet::{Chosen, Queue};
+use lea_fleet::{Queue, RowSelection};
 use lea_store::{Batch, Vault};
 use std::sync::{Mutex, PoisonError};
 
@@ -85,10 +85,10 @@ impl Desktop for ThisDesktop {
         fleet::is_configured().then(|| self.with_queue(|queue| queue.fleet(&queue.batches()?))).transpose()
     }
 
-    fn settle_queued(&self, batch: &str, (row, revision): (&str, u64), settlement: Resolution) -> Result<bool> {
+    fn settle_queued(&self, batch: &str, (row, revision): (&str, u64), resolution: Resolution) -> Result<bool> {
         self.with_queue(|queue| {
             let Some(batch) = queue.batches()?.into_iter().find(|own| own.id == batch) else { return Ok(false) };
-            Ok(queue.settle(&batch, &Chosen::AsSeen(row, revision), settlement)? > 0)
+            Ok(queue.settle(&batch, &RowSelection::AsSeen(row, revision), resolution)? > 0)
         })
     }
 

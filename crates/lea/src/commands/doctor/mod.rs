@@ -10,7 +10,7 @@ use lea_core::text::one_line;
 use lea_core::{Code, Error, Message, Result, msg};
 use lea_desktop::host::shell_word;
 use lea_desktop::{Finding, Screen};
-use lea_store::{KeyLocation, PolicyFile, Settings, Vault, Verdict, files};
+use lea_store::{KeyLocation, LogCheck, PolicyFile, Settings, Vault, files};
 use lea_vision::ScreenParser;
 use serde_json::json;
 
@@ -111,7 +111,7 @@ fn key(place: &KeyLocation) -> Result<Message> {
 }
 
 fn log(vault: &Vault) -> Result<Message> {
-    let Verdict { entries, fault, .. } = vault.verify_log()?;
+    let LogCheck { entries, fault, .. } = vault.verify_log()?;
     fault.map_or(Ok(msg!("Entries, all intact: {entries}.", "Entrées, toutes intactes : {entries}.")), |fault| {
         Err(fault.as_error())
     })

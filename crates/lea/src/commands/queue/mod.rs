@@ -12,7 +12,7 @@ use crate::warden::log_or_warn;
 use lea_core::audit::{Entry, Event};
 use lea_core::text::{fold, one_line};
 use lea_core::{Code, Error, Resolution, Result, msg};
-use lea_fleet::{Batch, Chosen};
+use lea_fleet::{Batch, RowSelection};
 use lea_sheets::Source;
 use serde_json::json;
 use std::path::{Path, PathBuf};
@@ -168,12 +168,12 @@ impl Which {
 }
 
 impl Lines {
-    fn settle(&self, settlement: Resolution, out: &Output) -> Result<()> {
+    fn settle(&self, resolution: Resolution, out: &Output) -> Result<()> {
         let (queue, vault) = (fleet::open()?, open_vault()?);
         let batch = self.which.one(&queue)?;
-        let chosen = if self.line.is_empty() { Chosen::Usual } else { Chosen::Lines(&self.line) };
-        let (count, name) = (queue.settle(&batch, &chosen, settlement)?, one_line(&batch.name));
-        let text = match settlement {
+        let chosen = if self.line.is_empty() { RowSelection::Usual } else { RowSelection::Lines(&self.line) };
+        let (count, name) = (queue.settle(&batch, &chosen, resolution)?, one_line(&batch.name));
+        let text = match resolution {
             Resolution::Redo => {
                 msg!("Rows of « {name} » queued again: {count}.", "Lignes de « {name} » remises en file : {count}.")
             }

@@ -13,7 +13,7 @@ use lea_core::text::one_line;
 use lea_core::{Error, Result, Task, msg};
 use lea_desktop::host::shell_word;
 use lea_engine::{Brake as _, Compiled, Recorder};
-use lea_store::{Hold, IfTaken, Vault};
+use lea_store::{IfTaken, Lockout, Vault};
 use serde_json::json;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -104,7 +104,7 @@ impl Teaching {
              Pour qu'elle lise une valeur, pointez-la et appuyez sur Ctrl+Alt+Maj+L."
         ));
         // Looking is allowed while an earlier stop holds.
-        let (start, hold) = (Instant::now(), Hold::of(&lea_store::home()?));
+        let (start, hold) = (Instant::now(), Lockout::of(&lea_store::home()?));
         let is_stopped = || hold.age().is_some_and(|age| age < start.elapsed());
         recorder.watch(&|| end.is_made() || session.is_asked_to_finish() || badge.was_clicked() || is_stopped());
         drop(badge);

@@ -145,7 +145,7 @@ impl Ending {
     fn write_lessons(&self, vault: &Vault, out: &Output, script: &mut PreparedTask) -> Result<()> {
         // A batch takes back its own entries, and `lea undo` would leave its journal wrong.
         if let Some(deeds) = self.run.deeds.as_ref().filter(|_| self.row.is_none()) {
-            vault.keep_deeds(deeds)?;
+            vault.save_undo_log(deeds)?;
         }
         for learnt in &self.run.learnt {
             vault.remember(&learnt.task, &learnt.memories)?;

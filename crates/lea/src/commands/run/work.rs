@@ -84,7 +84,7 @@ impl<'a> Work<'a> {
             ),
             None => msg!("A run began.{listed}", "Une exécution a commencé.{listed}"),
         };
-        self.vault.log_in_haste(&Entry::new(Event::Run, text).about(&script.task.name))?;
+        self.vault.log_unsynced(&Entry::new(Event::Run, text).about(&script.task.name))?;
         let (started, start) = (chrono::Utc::now().timestamp(), Instant::now());
         let run = self.runner.play(script, progress);
         let run = run.inspect_err(|error| log_refusal(error, script, self.vault, self.out))?;

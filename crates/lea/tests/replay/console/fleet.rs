@@ -7,7 +7,7 @@ use crate::crew::{ask, lea};
 use crate::desk::Desk;
 use crate::nats::Nats;
 use lea_core::{Error, Row, RowStatus, WorkerState};
-use lea_fleet::{Ending, Queue};
+use lea_fleet::{ClaimOutcome, Queue};
 
 #[test]
 fn workers_and_progress_are_shown_and_an_uncertain_row_is_settled() {
@@ -19,7 +19,7 @@ fn workers_and_progress_are_shown_and_an_uncertain_row_is_settled() {
     ask(&desk, &nats, &["queue", "push", "invoice", "--data", "march.jsonl"]);
     let [(_, url), (_, passphrase)] = nats.variables();
     let queue = Queue::open(&lea_fleet::Server { url, passphrase, name: "lea".into(), ..Default::default() }).unwrap();
-    let (batch, mut post) = (queue.batches().unwrap().remove(0), queue.post("Front desk"));
+    let (batch, mut post) = (queue.batches().unwrap().remove(0), queue.register_worker("Front desk"));
     for is_sure in [true, true, false, true] {
         let mut claim = post.claim(&batch).unwrap().unwrap();
         claim.commit(&Default::default()).unwrap();
@@ -27,9 +27,9 @@ fn workers_and_progress_are_shown_and_an_uncertain_row_is_settled() {
         if !is_sure {
             row.stop(&Error::internal("no answer"), false, false);
         }
-        claim.end(&row, Ending::Played).unwrap();
+        claim.end(&row, ClaimOutcome::Finished).unwrap();
     }
-    post.tell(|news| (news.state, news.row) = (WorkerState::Working, Some(("march.jsonl".into(), 5))));
+    post.update_status(|news| (news.state, news.row) = (WorkerState::Working, Some(("march.jsonl".into(), 5))));
 
     let (server, page) = (Server::of(lea(&desk, &nats, &["console", "--no-open"])), Browser::unseen(&desk, "en"));
     page.open(&server.url).follow("nav a[href^='/fleet']").shows("Front desk").shows("march.jsonl, line 5");

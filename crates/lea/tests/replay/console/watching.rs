@@ -30,9 +30,10 @@ fn seed(desk: &Desk) -> Vault {
         vault.add_found_task(&Task { name: name.into(), ..task.clone() }, &standing).unwrap();
     }
     let thresholds = &vault.settings().watch;
-    let review =
-        |standing: &mut _, mode: &mut _| Ok(lea_learn::Career { standing, mode, thresholds, now: now() }.review());
-    vault.change_standing(MARKUP, review).unwrap();
+    let review = |standing: &mut _, mode: &mut _| {
+        Ok(lea_learn::AutonomyPolicy { standing, mode, thresholds, now: now() }.review())
+    };
+    vault.change_trust(MARKUP, review).unwrap();
     let observed = |age| {
         let (windows, step, (parameters, sources, dialogs)) =
             (task.windows.clone(), task.steps[2].clone(), Default::default());

@@ -1,46 +1,46 @@
 //! The four figures by which a task's mode is judged, each with the threshold that applies to it.
 
 use crate::view::{charts, modes};
-use crate::web::Visit;
+use crate::web::Request;
 use lea_core::{Message, Mode, Thresholds, TrustRecord, msg};
 use lea_learn::concordance;
 use maud::{Markup, html};
 
-pub fn cards(v: &Visit, mode: Mode, standing: &TrustRecord, thresholds: &Thresholds) -> Markup {
+pub fn cards(r: &Request, mode: Mode, standing: &TrustRecord, thresholds: &Thresholds) -> Markup {
     let card = |name: &str, figure: String, chart: Markup, note: Message| {
-        html! { section.card.trend.gauge { h3 { (name) } p.figure { (figure) } div { (chart) } small { (v.text(&note)) } } }
+        html! { section.card.trend.gauge { h3 { (name) } p.figure { (figure) } div { (chart) } small { (r.text(&note)) } } }
     };
-    let least = v.share(Some(thresholds.least_confidence.0));
+    let least = r.share(Some(thresholds.least_confidence.0));
     let (next, needed) = match mode {
         Mode::Shadow => (Mode::Assist.in_words(), thresholds.assist_observations.get()),
         _ => (Mode::Autopilot.in_words(), thresholds.autopilot_observations.get()),
     };
     let (suggestions, (corrected, runs)) = (thresholds.suggestions.get(), corrected_runs(standing, thresholds));
     let (most, span) =
-        (v.percent(Some((thresholds.alert_corrections.0 * 1000.0).round() / 10.0)), thresholds.alert_runs);
+        (r.percent(Some((thresholds.alert_corrections.0 * 1000.0).round() / 10.0)), thresholds.alert_runs);
     html! {
         div.trends {
             (card(
-                v.t("Confidence", "Confiance"),
-                v.share(modes::confidence(standing)),
-                charts::confidence(v, standing, thresholds),
+                r.t("Confidence", "Confiance"),
+                r.share(modes::confidence(standing)),
+                charts::confidence(r, standing, thresholds),
                 msg!("The lowest of each run. Autopilot needs {least}.", "La plus basse de chaque exécution. Le mode Autonome demande {least}."),
             ))
             (card(
                 "Observations",
-                v.count(standing.observations.into()),
+                r.count(standing.observations.into()),
                 charts::progress(standing.observations, needed),
                 msg!("Times seen done to its end. {next} needs {needed}.", "Fois où elle a été vue jusqu'au bout. Le mode {next} en demande {needed}."),
             ))
             (card(
                 "Concordance",
-                v.share(concordance(standing, thresholds)),
+                r.share(concordance(standing, thresholds)),
                 charts::outcomes(&standing.verdicts, suggestions, ["bad", "good"]),
                 msg!("Of the last {suggestions} suggestions, those that you agreed with.", "Sur les {suggestions} dernières suggestions, celles que vous avez suivies."),
             ))
             (card(
-                v.t("Corrected runs", "Exécutions corrigées"),
-                v.text(&msg!("{corrected} of {runs}", "{corrected} sur {runs}")),
+                r.t("Corrected runs", "Exécutions corrigées"),
+                r.text(&msg!("{corrected} of {runs}", "{corrected} sur {runs}")),
                 charts::outcomes(&standing.runs, span.get(), ["good", "warn"]),
                 msg!("Over {most} of {span} runs raises an alert.", "Plus de {most} sur {span} exécutions déclenche une alerte."),
             ))

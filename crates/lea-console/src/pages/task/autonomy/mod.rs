@@ -2,45 +2,45 @@
 
 mod figures;
 
-use super::Shown;
+use super::TaskPage;
 use crate::view::{Icon, Page, icon, modes, parts};
-use crate::web::{Reply, Visit};
+use crate::web::{Reply, Request};
 use lea_core::{Message, Mode, Result, Thresholds, TrustRecord, msg};
-use lea_learn::{Career, concordance};
+use lea_learn::{AutonomyPolicy, concordance};
 use maud::{Markup, html};
 
 pub const PATH: &str = "/task/autonomy";
 const MODES: [(&str, Mode); 3] = [("shadow", Mode::Shadow), ("assist", Mode::Assist), ("autopilot", Mode::Autopilot)];
 
-pub fn show(v: &Visit) -> Result<Page> {
-    let shown = Shown::load(v)?;
+pub fn show(r: &Request) -> Result<Page> {
+    let shown = TaskPage::load(r)?;
     let (standing, thresholds) = (&shown.standing, shown.thresholds);
     let is_unseen = standing.observations == 0 && standing.verdicts.is_empty() && standing.runs.is_empty();
     let content = html! {
-        @if is_unseen { (unseen(v)) } @else { (figures::cards(v, shown.mode, standing, thresholds)) }
-        form.modes method="post" action=(v.here(&[])) {
+        @if is_unseen { (unseen(r)) } @else { (figures::cards(r, shown.mode, standing, thresholds)) }
+        form.modes method="post" action=(r.here(&[])) {
             (shown.stamp())
             @for (word, mode) in MODES { (choice(&shown, word, mode)) }
         }
-        div.columns { (changes(v, standing)) (corrections(v, standing)) }
+        div.columns { (changes(r, standing)) (corrections(r, standing)) }
     };
     Ok(shown.page(content))
 }
 
-pub fn act(v: &Visit) -> Result<Reply> {
-    let Shown { task, thresholds, .. } = Shown::unchanged(v)?;
-    let (word, chosen) = MODES.into_iter().find(|(word, _)| *word == v.field("mode")).ok_or_else(Visit::stale)?;
-    v.vault()?.change_standing(&task.name, |standing, mode| {
-        Career { standing, mode, thresholds, now: lea_store::now() }.choose(chosen)
+pub fn act(r: &Request) -> Result<Reply> {
+    let TaskPage { task, thresholds, .. } = TaskPage::unchanged(r)?;
+    let (word, chosen) = MODES.into_iter().find(|(word, _)| *word == r.field("mode")).ok_or_else(Request::stale)?;
+    r.vault()?.change_trust(&task.name, |standing, mode| {
+        AutonomyPolicy { standing, mode, thresholds, now: lea_store::now() }.choose(chosen)
     })?;
     let mode = chosen.in_words();
-    v.done(format!("{}#in-{word}", v.here(&[])), msg!("The task is in {mode}.", "La tâche est en mode {mode}."))
+    r.done(format!("{}#in-{word}", r.here(&[])), msg!("The task is in {mode}.", "La tâche est en mode {mode}."))
 }
 
 /// They head every tab of the task.
-pub fn notices(shown: &Shown) -> Markup {
-    let Shown { v, standing, thresholds, .. } = shown;
-    let (seen, agreed) = (modes::observations(v, standing), v.share(concordance(standing, thresholds)));
+pub fn notices(shown: &TaskPage) -> Markup {
+    let TaskPage { r, standing, thresholds, .. } = shown;
+    let (seen, agreed) = (modes::observations(r, standing), r.share(concordance(standing, thresholds)));
     let text = msg!(
         "After {seen}, with {agreed} concordance, she can finish this task when you begin it. You can go back at any time.",
         "Après {seen}, avec {agreed} de concordance, elle peut finir cette tâche quand vous la commencez. Vous pourrez toujours revenir en arrière."
@@ -48,7 +48,7 @@ pub fn notices(shown: &Shown) -> Markup {
     let accept = html! {
         form method="post" action=(shown.link(PATH)) {
             (shown.stamp())
-            button.primary #accept name="mode" value="autopilot" { (icon(Icon::Check)) (v.t("Accept", "Accepter")) }
+            button.primary #accept name="mode" value="autopilot" { (icon(Icon::Check)) (r.t("Accept", "Accepter")) }
         }
     };
     let (corrected, runs) = figures::corrected_runs(standing, thresholds);
@@ -57,22 +57,22 @@ pub fn notices(shown: &Shown) -> Markup {
         "Cette tâche est trop souvent corrigée : {corrected} de ses {runs} dernières exécutions. Vérifiez ses étapes, ou montrez-la de nouveau."
     );
     html! {
-        @if standing.is_proposed { (modes::proposal(v, html! { p { (v.text(&text)) } }, accept)) }
-        @if standing.has_alert { (parts::callout("warn", Icon::Alert, html! { p { (v.text(&alert)) } })) }
+        @if standing.is_proposed { (modes::proposal(r, html! { p { (r.text(&text)) } }, accept)) }
+        @if standing.has_alert { (parts::callout("warn", Icon::Alert, html! { p { (r.text(&alert)) } })) }
     }
 }
 
-fn unseen(v: &Visit) -> Markup {
-    let text = v.t(
+fn unseen(r: &Request) -> Markup {
+    let text = r.t(
         "A task earns trust while Léa watches you do it. Her confidence and your concordance will show here.",
         "Une tâche gagne sa confiance pendant que Léa vous observe. Sa confiance et la concordance s'afficheront ici.",
     );
-    let action = html! { a.button href=(v.link("/watch", &[])) { (icon(Icon::Eye)) (v.t("Let her watch", "La laisser observer")) } };
-    html! { section.card { (parts::empty(Icon::Eye, v.t("Not observed yet", "Pas encore observée"), text, action)) } }
+    let action = html! { a.button href=(r.link("/watch", &[])) { (icon(Icon::Eye)) (r.t("Let her watch", "La laisser observer")) } };
+    html! { section.card { (parts::empty(Icon::Eye, r.t("Not observed yet", "Pas encore observée"), text, action)) } }
 }
 
-fn choice(shown: &Shown, word: &str, mode: Mode) -> Markup {
-    let (v, is_current, name) = (shown.v, shown.mode == mode, mode.in_words());
+fn choice(shown: &TaskPage, word: &str, mode: Mode) -> Markup {
+    let (r, is_current, name) = (shown.r, shown.mode == mode, mode.in_words());
     let label = match (shown.mode, mode) {
         (_, Mode::Autopilot) => msg!("Accept {name}", "Accepter le mode {name}"),
         (Mode::Shadow, _) => msg!("Move to {name}", "Passer en {name}"),
@@ -80,20 +80,20 @@ fn choice(shown: &Shown, word: &str, mode: Mode) -> Markup {
     };
     html! {
         section.card.padded.current[is_current] #{ "in-" (word) } tabindex="-1" {
-            h2.between { (v.text(&name)) @if is_current { (parts::badge("calm", v.t("Current mode", "Mode actuel"))) } }
-            p.faint { (v.text(&meaning(v, mode, shown.thresholds))) }
+            h2.between { (r.text(&name)) @if is_current { (parts::badge("calm", r.t("Current mode", "Mode actuel"))) } }
+            p.faint { (r.text(&meaning(r, mode, shown.thresholds))) }
             @if is_current {
-                @if shown.standing.is_silenced { small { (v.t("It stays here until you move it.", "Elle y reste tant que vous ne la changez pas de mode.")) } }
+                @if shown.standing.is_silenced { small { (r.t("It stays here until you move it.", "Elle y reste tant que vous ne la changez pas de mode.")) } }
             } @else if mode == Mode::Autopilot && !shown.standing.is_proposed {
-                small { (v.text(&conditions(v, &shown.standing, shown.thresholds))) }
-            } @else { div { button #(word) name="mode" value=(word) { (v.text(&label)) } } }
+                small { (r.text(&conditions(r, &shown.standing, shown.thresholds))) }
+            } @else { div { button #(word) name="mode" value=(word) { (r.text(&label)) } } }
         }
     }
 }
 
-fn meaning(v: &Visit, mode: Mode, thresholds: &Thresholds) -> Message {
+fn meaning(r: &Request, mode: Mode, thresholds: &Thresholds) -> Message {
     let [confidence, agreed] =
-        [thresholds.least_confidence, thresholds.least_concordance].map(|own| v.share(Some(own.0)));
+        [thresholds.least_confidence, thresholds.least_concordance].map(|own| r.share(Some(own.0)));
     match mode {
         Mode::Shadow => msg!(
             "She watches and learns. She offers nothing, and sends nothing.",
@@ -110,9 +110,9 @@ fn meaning(v: &Visit, mode: Mode, thresholds: &Thresholds) -> Message {
     }
 }
 
-fn conditions(v: &Visit, standing: &TrustRecord, thresholds: &Thresholds) -> Message {
+fn conditions(r: &Request, standing: &TrustRecord, thresholds: &Thresholds) -> Message {
     let (seen, last) = (thresholds.autopilot_observations, thresholds.suggestions);
-    let agreed = v.share(Some(thresholds.autopilot_concordance.0));
+    let agreed = r.share(Some(thresholds.autopilot_concordance.0));
     match standing.probation {
         0 => msg!(
             "She proposes it in Assist, at {seen} observations and {agreed} concordance over {last} suggestions.",
@@ -125,28 +125,28 @@ fn conditions(v: &Visit, standing: &TrustRecord, thresholds: &Thresholds) -> Mes
     }
 }
 
-fn changes(v: &Visit, standing: &TrustRecord) -> Markup {
-    let lines = standing.changes.iter().map(|change| (change.time, modes::badge(v, change.mode), &change.text));
-    let none = v.t("Its mode has never changed.", "Son mode n'a jamais changé.");
-    history(v, v.t("Changes of mode", "Changements de mode"), none, lines.collect())
+fn changes(r: &Request, standing: &TrustRecord) -> Markup {
+    let lines = standing.changes.iter().map(|change| (change.time, modes::badge(r, change.mode), &change.text));
+    let none = r.t("Its mode has never changed.", "Son mode n'a jamais changé.");
+    history(r, r.t("Changes of mode", "Changements de mode"), none, lines.collect())
 }
 
-fn corrections(v: &Visit, standing: &TrustRecord) -> Markup {
-    let step = |number| parts::badge("warn", v.text(&msg!("Step {number}", "Étape {number}")));
+fn corrections(r: &Request, standing: &TrustRecord) -> Markup {
+    let step = |number| parts::badge("warn", r.text(&msg!("Step {number}", "Étape {number}")));
     let lines = standing.corrections.iter().map(|own| (own.time, step(own.step), &own.text));
-    let none = v.t("Nobody has had to correct her.", "Personne n'a eu à la corriger.");
-    history(v, "Corrections", none, lines.collect())
+    let none = r.t("Nobody has had to correct her.", "Personne n'a eu à la corriger.");
+    history(r, "Corrections", none, lines.collect())
 }
 
 /// `lines` are (time, badge, text), oldest first.
-fn history(v: &Visit, title: &str, none: &str, lines: Vec<(i64, Markup, &Message)>) -> Markup {
+fn history(r: &Request, title: &str, none: &str, lines: Vec<(i64, Markup, &Message)>) -> Markup {
     html! {
         section.card {
             div.toolbar { h2 { (title) } }
             ol.history {
                 @if lines.is_empty() { li.faint { (none) } }
                 @for (time, badge, text) in lines.iter().rev() {
-                    li { div.between { (badge) small { (v.ago(time / 1000)) } } p { (v.say(text)) } }
+                    li { div.between { (badge) small { (r.ago(time / 1000)) } } p { (r.say(text)) } }
                 }
             }
         }

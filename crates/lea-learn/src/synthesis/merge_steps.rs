@@ -14,7 +14,7 @@ pub(super) fn mostly<T: Clone + PartialEq>(lists: &[Vec<T>]) -> Vec<T> {
     common
 }
 
-pub(super) fn agreed_step(steps: &[Step]) -> Option<Step> {
+pub(super) fn merge_step(steps: &[Step]) -> Option<Step> {
     let texts = |step: &Step| -> Vec<String> {
         step.target.iter().flat_map(|target| &target.neighbours).map(|near| near.text.clone()).collect()
     };

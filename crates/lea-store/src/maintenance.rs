@@ -6,7 +6,7 @@ use lea_core::Result;
 pub(crate) const DAY: i64 = 24 * 3600 * 1000;
 
 impl Vault {
-    pub(crate) fn keep_up(&self, now: i64) -> Result<()> {
+    pub(crate) fn maintain(&self, now: i64) -> Result<()> {
         let expiry = now - i64::from(self.settings.keep_days.get()) * DAY;
         let retirement = now - i64::from(self.settings.rotate_days.get()) * DAY;
         let is_key_old = || Ok(self.head()?.is_some_and(|head| head.key_born <= retirement));

@@ -1,21 +1,26 @@
 //! What a correction changes in a task: the person was offered one step, and showed another control.
 
-use crate::assembly::renamed;
-use crate::gist::{Gist, same_window};
-use crate::pursuit::Known;
+use crate::progress::KnownRoutine;
+use crate::signature::{StepSignature, same_window};
+use crate::synthesis::renamed;
 use lea_core::text::{bare_label, same_name};
 use lea_core::{Action, Observation, Parameter, ParameterKind, Role, Step, Target, Task, TrustRecord};
 
 /// `None` if the task is better left as it is. `index` is the step that was offered, and `was_lost` says that its
 /// control was not found for sure. `shown` may be a mere click on the control.
-pub fn amend(known: &Known, index: usize, was_lost: bool, shown: &Observation) -> Option<(Task, TrustRecord)> {
+pub fn apply_correction(
+    known: &KnownRoutine,
+    index: usize,
+    was_lost: bool,
+    shown: &Observation,
+) -> Option<(Task, TrustRecord)> {
     let (mut task, mut standing) = (known.task.clone(), known.standing.clone());
     let (offered, window) = (known.task.steps.get(index)?, &shown.windows[shown.step.place.window - 1]);
     let mut step = shown.step.clone();
     step.place.window = 1 + task.windows.iter().position(|own| same_window(own, window))?;
     let is_shown = |other: &usize| {
         let as_shown = Step { action: task.steps[*other].action.clone(), ..step.clone() };
-        known.gists[*other].is(&Gist::of(&task.windows, &as_shown)) && is_like(&task.steps[*other], &step)
+        known.signatures[*other].is(&StepSignature::of(&task.windows, &as_shown)) && is_like(&task.steps[*other], &step)
     };
     let block = known.block((0..index).rfind(|own| known.block(*own).is_empty()).map_or(0, |closer| closer + 1));
     match (block.start..task.steps.len().min(block.end + 1)).find(is_shown) {

@@ -13,7 +13,7 @@ const CLOSING_WORDS: [&str; 11] =
 
 /// Events in their order. Values play no part, since they are what varies.
 #[derive(Default)]
-pub struct Log {
+pub struct EventLog {
     /// Each distinct application, action and target, with how often it came.
     kinds: Vec<([String; 3], usize)>,
     numbers: HashMap<[String; 3], u32>,
@@ -21,7 +21,7 @@ pub struct Log {
     is_unfinished: bool,
 }
 
-impl Log {
+impl EventLog {
     /// One that is still being written, so that its end says nothing of where a routine ends.
     pub(crate) fn unfinished() -> Self {
         Self { is_unfinished: true, ..Self::default() }

@@ -21,7 +21,7 @@ pub fn confidence(vision: f64, model: Option<f64>, concordance: Option<f64>) -> 
     model.map_or(sum / (VISION + HISTORY), |model| sum + MODEL * model)
 }
 
-pub struct Career<'a> {
+pub struct AutonomyPolicy<'a> {
     pub standing: &'a mut TrustRecord,
     pub mode: &'a mut Mode,
     pub thresholds: &'a Thresholds,
@@ -29,7 +29,7 @@ pub struct Career<'a> {
     pub now: i64,
 }
 
-impl Career<'_> {
+impl AutonomyPolicy<'_> {
     pub fn judge(&mut self, agreed: bool) -> Vec<Message> {
         push(&mut self.standing.verdicts, agreed, self.thresholds.suggestions.get() as usize);
         self.standing.probation = self.standing.probation.saturating_sub(1);
@@ -58,13 +58,13 @@ impl Career<'_> {
         }
         // Rounded down, so that it never reads as the threshold itself.
         let (own, least) = ((confidence * 100.0).floor(), percent(least));
-        self.fall_back(&msg!(
+        self.demote(&msg!(
             "her confidence is {own} %, under {least} %",
             "sa confiance est de {own} %, sous les {least} %"
         ))
     }
 
-    pub fn fall_back(&mut self, reason: &Message) -> Vec<Message> {
+    pub fn demote(&mut self, reason: &Message) -> Vec<Message> {
         if *self.mode != Mode::Autopilot {
             return Vec::new();
         }
@@ -96,7 +96,7 @@ impl Career<'_> {
         let agreed = concordance(self.standing, limits).unwrap_or(NO_HISTORY);
         let (own, least) = (percent(agreed), percent(limits.least_concordance.0));
         if agreed < limits.least_concordance.0 {
-            news.extend(self.fall_back(&msg!(
+            news.extend(self.demote(&msg!(
                 "the concordance is {own} %, under {least} %",
                 "la concordance est de {own} %, sous les {least} %"
             )));
@@ -177,8 +177,8 @@ fn percent(share: f64) -> f64 {
 mod tests {
     use super::*;
 
-    fn career<T>(standing: &mut TrustRecord, mode: &mut Mode, act: impl FnOnce(&mut Career) -> T) -> T {
-        act(&mut Career { standing, mode, thresholds: &Thresholds::default(), now: 0 })
+    fn policy<T>(standing: &mut TrustRecord, mode: &mut Mode, act: impl FnOnce(&mut AutonomyPolicy) -> T) -> T {
+        act(&mut AutonomyPolicy { standing, mode, thresholds: &Thresholds::default(), now: 0 })
     }
 
     #[test]
@@ -192,7 +192,7 @@ mod tests {
     #[test]
     fn each_threshold_acts_at_its_figure() {
         let (mut standing, mut mode) = (TrustRecord { observations: 4, ..TrustRecord::default() }, Mode::Shadow);
-        career(&mut standing, &mut mode, |own| {
+        policy(&mut standing, &mut mode, |own| {
             assert!(own.review().is_empty());
             own.standing.observations = 5;
             assert_eq!(own.review()[0].to_string(), "From Shadow to Assist: she has seen it done 5 times.");
@@ -224,7 +224,7 @@ mod tests {
             for _ in 0..200 {
                 let (before, event, was_earned) = (mode, random.usize(..40), standing.observations >= 20);
                 let wanted = [Mode::Shadow, Mode::Assist, Mode::Autopilot][random.usize(..12).min(2)];
-                let news = career(&mut standing, &mut mode, |own| match event {
+                let news = policy(&mut standing, &mut mode, |own| match event {
                     0..4 => own.choose(wanted).unwrap_or_default(),
                     4..6 => own.check(random.f64() * 0.2 + 0.8),
                     6..16 => {

@@ -1,9 +1,9 @@
 //! The observed steps as a log, and the routines that they hold.
 
-use crate::assembly::{Lineup, assemble};
-use crate::gist::{Gist, is_travel};
+use crate::signature::{StepSignature, is_travel};
 use crate::stream::FEWEST_OCCURRENCES;
-use crate::{Log, Routine, mine};
+use crate::synthesis::{Alignment, synthesise};
+use crate::{EventLog, Routine, mine};
 use lea_core::{Observation, Task, TrustRecord};
 
 /// A task is written from this many of the last occurrences.
@@ -14,9 +14,9 @@ pub type Load<'a> = &'a dyn Fn(i64) -> Option<Observation>;
 
 /// It holds a few bytes a step. The rest stays in the vault until a task is written.
 #[derive(Default)]
-pub struct Memoir {
+pub struct ObservationLog {
     /// Each distinct step, with its caption.
-    kinds: Vec<(Gist, String)>,
+    kinds: Vec<(StepSignature, String)>,
     /// The number of each observation, and its kind.
     entries: Vec<(i64, usize)>,
     latest: i64,
@@ -27,10 +27,10 @@ pub struct Discovery {
     pub task: Task,
     pub standing: TrustRecord,
     /// The steps of each of the log's other routines.
-    pub(crate) others: Vec<Vec<Gist>>,
+    pub(crate) others: Vec<Vec<StepSignature>>,
 }
 
-impl Memoir {
+impl ObservationLog {
     /// Catches up with the observations that exist now, oldest first.
     pub fn update(&mut self, numbers: &[i64], load: Load) {
         self.entries.retain(|(number, _)| numbers.binary_search(number).is_ok());
@@ -38,9 +38,9 @@ impl Memoir {
         for number in &numbers[numbers.partition_point(|number| *number <= self.latest)..] {
             self.latest = *number;
             let Some(seen) = load(*number) else { continue };
-            let gist = Gist::seen(&seen);
-            let kind = self.kinds.iter().position(|(known, _)| known.is(&gist)).unwrap_or_else(|| {
-                self.kinds.push((gist, seen.step.target.as_ref().map_or("", |own| own.caption()).to_owned()));
+            let signature = StepSignature::seen(&seen);
+            let kind = self.kinds.iter().position(|(known, _)| known.is(&signature)).unwrap_or_else(|| {
+                self.kinds.push((signature, seen.step.target.as_ref().map_or("", |own| own.caption()).to_owned()));
                 self.kinds.len() - 1
             });
             if !(is_travel(&seen.step) && self.entries.last().is_some_and(|(_, last)| *last == kind)) {
@@ -51,7 +51,7 @@ impl Memoir {
 
     /// The routines whose last occurrence ends among the last `fresh` steps.
     pub fn discover(&self, fresh: usize, load: Load) -> Vec<Discovery> {
-        let mut log = Log::unfinished();
+        let mut log = EventLog::unfinished();
         for (_, kind) in &self.entries {
             log.push(kind.to_string(), String::new(), self.kinds[*kind].1.clone());
         }
@@ -61,12 +61,12 @@ impl Memoir {
         for routine in routines.iter().filter(is_fresh) {
             let others = || routines.iter().filter(|other| *other != routine);
             let taken: Vec<usize> = others().flat_map(|other| self.kinds_of(other)).collect();
-            let gists = |other| self.kinds_of(other).iter().map(|kind| self.kinds[*kind].0.clone()).collect();
-            let lineup = Lineup::of(&self.kinds_of(routine), &self.studied(routine, &taken, load));
-            for part in lineup.parts().into_iter().filter(|part| part.occurrences() >= FEWEST_OCCURRENCES) {
-                let Some((task, mut standing)) = assemble(&part) else { continue };
+            let signatures = |other| self.kinds_of(other).iter().map(|kind| self.kinds[*kind].0.clone()).collect();
+            let alignment = Alignment::of(&self.kinds_of(routine), &self.studied(routine, &taken, load));
+            for part in alignment.parts().into_iter().filter(|part| part.occurrences() >= FEWEST_OCCURRENCES) {
+                let Some((task, mut standing)) = synthesise(&part) else { continue };
                 standing.observations = routine.occurrences.len() as u32;
-                found.push(Discovery { task, standing, others: others().map(gists).collect() });
+                found.push(Discovery { task, standing, others: others().map(signatures).collect() });
             }
         }
         found

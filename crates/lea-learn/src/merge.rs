@@ -1,9 +1,9 @@
 //! What a discovered routine means for the tasks that exist: one of them again, a better draft of one, or a new one.
 
-use crate::assembly::names;
-use crate::gist::{Gist, shared};
-use crate::memoir::Discovery;
-use crate::pursuit::Known;
+use crate::observation_log::Discovery;
+use crate::progress::KnownRoutine;
+use crate::signature::{StepSignature, shared};
+use crate::synthesis::names;
 use lea_core::text::fold;
 use lea_core::{Finding, Mode, Observation, Task, TrustRecord};
 use twox_hash::XxHash3_64;
@@ -13,7 +13,7 @@ const SAME: usize = 75;
 const PART: usize = 80;
 
 /// Tasks are given by their index.
-pub enum Adoption {
+pub enum Merge {
     Nothing,
     /// It is this task, which stays as it is, and has been seen so often.
     Seen {
@@ -28,7 +28,7 @@ pub enum Adoption {
     },
 }
 
-impl Known {
+impl KnownRoutine {
     /// Léa wrote it, nobody has changed it, and it has never been suggested.
     fn is_draft(&self) -> bool {
         let is_hers = self.standing.found.as_ref().is_some_and(|found| found.digest == digest(&self.task));
@@ -36,9 +36,10 @@ impl Known {
     }
 }
 
-pub fn adopt(Discovery { mut task, mut standing, others }: Discovery, kept: &[Known]) -> Adoption {
-    let (own, all): (_, Vec<_>) = (Gist::all(&task), kept.iter().map(|kept| Gist::all(&kept.task)).collect());
-    let percent = |part: &[Gist], whole: &[Gist]| shared(part, whole) * 100 / part.len().max(1);
+pub fn merge(Discovery { mut task, mut standing, others }: Discovery, kept: &[KnownRoutine]) -> Merge {
+    let (own, all): (_, Vec<_>) =
+        (StepSignature::all(&task), kept.iter().map(|kept| StepSignature::all(&kept.task)).collect());
+    let percent = |part: &[StepSignature], whole: &[StepSignature]| shared(part, whole) * 100 / part.len().max(1);
     let likeness = |index: &usize| {
         let common = shared(&own, &all[*index]).min(all[*index].len());
         common * 100 / (own.len() + all[*index].len() - common)
@@ -52,9 +53,9 @@ pub fn adopt(Discovery { mut task, mut standing, others }: Discovery, kept: &[Kn
     };
     let replaces = match same {
         Some(index) if kept[index].is_draft() => vec![index],
-        Some(index) => return Adoption::Seen { index, observations: standing.observations },
+        Some(index) => return Merge::Seen { index, observations: standing.observations },
         None if (0..kept.len()).any(|index| !kept[index].is_draft() && percent(&own, &all[index]) >= PART) => {
-            return Adoption::Nothing;
+            return Merge::Nothing;
         }
         None => (0..kept.len()).filter(is_outdated).collect(),
     };
@@ -64,13 +65,13 @@ pub fn adopt(Discovery { mut task, mut standing, others }: Discovery, kept: &[Kn
     task.name =
         same.map(|index| kept[index].task.name.clone()).or_else(|| names(&task).find(is_free)).unwrap_or_default();
     standing.found = Some(Finding { digest: digest(&task), occurrences: standing.observations });
-    Adoption::Written { task: task.into(), standing: standing.into(), replaces }
+    Merge::Written { task: task.into(), standing: standing.into(), replaces }
 }
 
 /// Tells the observations that are steps of `task`.
-pub fn steps_of(task: &Task) -> impl Fn(&Observation) -> bool + use<> {
-    let own = Gist::all(task);
-    move |seen| shared(&[Gist::seen(seen)], &own) > 0
+pub fn signatures_of(task: &Task) -> impl Fn(&Observation) -> bool + use<> {
+    let own = StepSignature::all(task);
+    move |seen| shared(&[StepSignature::seen(seen)], &own) > 0
 }
 
 fn digest(task: &Task) -> u64 {

@@ -44,18 +44,18 @@ pub fn rename_parameter(vault: &Vault, task: &Task, old: &str, new: &str) -> Res
         ));
     }
     let mut changes = Vec::new();
-    for relative in relatives(vault, task)? {
-        if !same_name(old, new) && relative.parameters.iter().any(|other| same_name(&other.name, new)) {
-            let (task, new) = (one_line(&relative.name), one_line(new));
+    for linked in linked_tasks(vault, task)? {
+        if !same_name(old, new) && linked.parameters.iter().any(|other| same_name(&other.name, new)) {
+            let (task, new) = (one_line(&linked.name), one_line(new));
             return Err(Error::bad_input(
                 Code::ParameterExists,
                 msg!("« {task} » already has a parameter « {new} ».", "« {task} » a déjà un paramètre « {new} »."),
                 msg!("Choose another name.", "Choisissez un autre nom."),
             ));
         }
-        let renamed = renamed(&relative, old, new)?;
+        let renamed = renamed(&linked, old, new)?;
         renamed.check()?;
-        changes.extend((renamed != relative).then_some((relative, renamed)));
+        changes.extend((renamed != linked).then_some((linked, renamed)));
     }
     for (before, after) in changes {
         let secret = vault.secret(Some(&before.name), old)?;
@@ -71,7 +71,7 @@ pub fn callers(vault: &Vault, task: &Task) -> Result<Vec<Task>> {
 }
 
 /// `task`, then every task that is tied to it by `run` steps.
-fn relatives(vault: &Vault, task: &Task) -> Result<Vec<Task>> {
+fn linked_tasks(vault: &Vault, task: &Task) -> Result<Vec<Task>> {
     let (mut found, mut rest) = (vec![task.clone()], others(vault, task)?);
     while let Some(at) = rest.iter().position(|other| found.iter().any(|own| runs(own, other) || runs(other, own))) {
         found.push(rest.swap_remove(at));

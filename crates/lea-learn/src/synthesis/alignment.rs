@@ -1,13 +1,13 @@
 //! The occurrences of one routine side by side, a column for each step.
 
-use crate::gist::same_window;
+use crate::signature::same_window;
 use crate::stream::FEWEST_STEPS;
 use lea_core::text::same_name;
 use lea_core::{Effect, Observation, ParameterKind};
 
 /// In the order in which the steps are most often done.
 #[derive(Clone)]
-pub(crate) struct Lineup(pub(super) Vec<Column>);
+pub(crate) struct Alignment(pub(super) Vec<Column>);
 
 #[derive(Clone)]
 pub(super) struct Column {
@@ -45,7 +45,7 @@ impl Column {
     }
 }
 
-impl Lineup {
+impl Alignment {
     /// `typical` is the kinds of one occurrence. Each of `occurrences` is its steps, with their kinds.
     pub fn of(typical: &[usize], occurrences: &[Vec<(usize, Observation)>]) -> Self {
         let mut slots: Vec<(usize, usize)> = Vec::new();
@@ -90,7 +90,7 @@ impl Lineup {
 
     /// Routines that always take turns are mined as one. They part after a step that saves, where what follows is
     /// a whole piece of work that neither needed that step nor shares a value with it.
-    pub fn parts(self) -> Vec<Lineup> {
+    pub fn parts(self) -> Vec<Alignment> {
         let Some(cut) = (1..self.0.len()).find(|cut| are_apart(&self.0[..*cut], &self.0[*cut..])) else {
             return vec![self];
         };

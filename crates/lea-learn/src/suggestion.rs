@@ -1,7 +1,7 @@
 //! The next step of a routine, with its value if Léa can know it.
 
-use crate::guide::taught_value;
-use crate::pursuit::{Known, Pursuit};
+use crate::predictor::taught_value;
+use crate::progress::{KnownRoutine, RoutineProgress};
 use lea_core::{Action, ParameterKind, Task};
 
 /// A typed value is the routine's own once it was the same this often.
@@ -9,7 +9,7 @@ const FEWEST_ALIKE: usize = 3;
 
 /// What the windows show now. `values` are each (parameter, value) that is known.
 pub trait Screen {
-    fn state(&self, task: &Task, step: usize, values: &[(String, String)]) -> State;
+    fn state(&self, task: &Task, step: usize, values: &[(String, String)]) -> TargetState;
     /// What a `read` step would give.
     fn read(&self, task: &Task, step: usize, values: &[(String, String)]) -> Option<String>;
     fn has_secret(&self, task: &Task, parameter: &str) -> bool;
@@ -17,7 +17,7 @@ pub trait Screen {
 
 /// That of a step's target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum State {
+pub enum TargetState {
     /// Its window is closed, or something else has the person's attention.
     Away,
     Missing,
@@ -28,7 +28,7 @@ pub enum State {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Offer {
+pub struct Suggestion {
     pub task: String,
     /// Counted from 0.
     pub step: usize,
@@ -45,66 +45,77 @@ pub struct Offer {
     pub(crate) basis: i64,
 }
 
-impl Offer {
+impl Suggestion {
     /// The same suggestion at the same point of the work.
-    pub fn is(&self, other: &Offer) -> bool {
+    pub fn is(&self, other: &Suggestion) -> bool {
         (&self.task, self.step, &self.value, self.basis) == (&other.task, other.step, &other.value, other.basis)
     }
 }
 
-pub(crate) fn compose(known: &Known, mut pursuit: Pursuit, basis: i64, screen: &dyn Screen) -> Option<Offer> {
+pub(crate) fn compose(
+    known: &KnownRoutine,
+    mut progress: RoutineProgress,
+    basis: i64,
+    screen: &dyn Screen,
+) -> Option<Suggestion> {
     let (task, mut was_checked) = (&known.task, false);
     loop {
-        let index = pursuit.next(known)?;
-        let (step, block) = (&task.steps[index], known.block(pursuit.floor));
+        let index = progress.next(known)?;
+        let (step, block) = (&task.steps[index], known.block(progress.floor));
         // The form may have been cleared since.
         if !step.action.fills_in() && !std::mem::replace(&mut was_checked, true) {
             let is_wiped = |own: &usize| {
                 let Action::Set { parameter, stays: true, .. } = &task.steps[*own].action else { return false };
-                value_of(&pursuit.values, parameter).is_some_and(|value| !value.trim().is_empty())
-                    && screen.state(task, *own, &[]) == State::Empty
+                value_of(&progress.values, parameter).is_some_and(|value| !value.trim().is_empty())
+                    && screen.state(task, *own, &[]) == TargetState::Empty
             };
-            let wiped: Vec<usize> = block.clone().filter(|own| pursuit.done[*own]).filter(is_wiped).collect();
-            if wiped.len() == pursuit.count() {
+            let wiped: Vec<usize> = block.clone().filter(|own| progress.done[*own]).filter(is_wiped).collect();
+            if wiped.len() == progress.count() {
                 return None;
             }
             for own in wiped {
-                pursuit.done[own] = false;
-                pursuit.values.retain(|(name, _)| Some(name.as_str()) != task.steps[own].action.parameter());
+                progress.done[own] = false;
+                progress.values.retain(|(name, _)| Some(name.as_str()) != task.steps[own].action.parameter());
             }
             continue;
         }
-        let mut offer = valued(known, &pursuit, index, basis, screen);
-        match screen.state(task, index, &offer.values) {
-            State::Away => return None,
-            State::Holds if !offer.asks => {
-                pursuit.pass(known, index);
-                pursuit.values = offer.values;
+        let mut suggestion = valued(known, &progress, index, basis, screen);
+        match screen.state(task, index, &suggestion.values) {
+            TargetState::Away => return None,
+            TargetState::Holds if !suggestion.asks => {
+                progress.pass(known, index);
+                progress.values = suggestion.values;
                 continue;
             }
-            State::Missing => {
+            TargetState::Missing => {
                 let scroll =
-                    (pursuit.floor..index).rfind(|own| matches!(task.steps[*own].action, Action::Scroll { .. }));
-                if let Some(scroll) = scroll.filter(|scroll| !pursuit.done[*scroll]) {
-                    offer = valued(known, &pursuit, scroll, basis, screen);
+                    (progress.floor..index).rfind(|own| matches!(task.steps[*own].action, Action::Scroll { .. }));
+                if let Some(scroll) = scroll.filter(|scroll| !progress.done[*scroll]) {
+                    suggestion = valued(known, &progress, scroll, basis, screen);
                 }
             }
             _ => {}
         }
-        let is_open = |own: usize| known.is_occasional(own) && !pursuit.done[own];
+        let is_open = |own: usize| known.is_occasional(own) && !progress.done[own];
         let is_cut_short = |(name, value): &(String, String)| {
             let is_typed = task.parameter(name).is_some_and(|own| own.kind == ParameterKind::Text);
             let shortest = known.standing.habits.get(name).and_then(|habit| habit.shortest);
             is_typed && shortest.is_some_and(|shortest| value.chars().count() < shortest)
         };
-        offer.is_sure =
-            (step.action.fills_in() || !block.into_iter().any(is_open)) && !pursuit.values.iter().any(is_cut_short);
-        return Some(offer);
+        suggestion.is_sure =
+            (step.action.fills_in() || !block.into_iter().any(is_open)) && !progress.values.iter().any(is_cut_short);
+        return Some(suggestion);
     }
 }
 
-fn valued(known: &Known, pursuit: &Pursuit, step: usize, basis: i64, screen: &dyn Screen) -> Offer {
-    let (task, mut values) = (&known.task, pursuit.values.clone());
+fn valued(
+    known: &KnownRoutine,
+    progress: &RoutineProgress,
+    step: usize,
+    basis: i64,
+    screen: &dyn Screen,
+) -> Suggestion {
+    let (task, mut values) = (&known.task, progress.values.clone());
     let own = &task.steps[step];
     let hinted =
         own.target.iter().flat_map(|own| own.hints.texts()).find_map(|text| lea_core::Hints::parameter_in(text));
@@ -133,7 +144,7 @@ fn valued(known: &Known, pursuit: &Pursuit, step: usize, basis: i64, screen: &dy
         values.extend(value.map(|value| (name.clone(), value)));
     }
     let value = own.action.parameter().and_then(|name| value_of(&values, name)).map(str::to_owned);
-    Offer { task: task.name.clone(), step, value, asks, values, is_sure: false, read, basis }
+    Suggestion { task: task.name.clone(), step, value, asks, values, is_sure: false, read, basis }
 }
 
 fn value_of<'a>(values: &'a [(String, String)], name: &str) -> Option<&'a str> {

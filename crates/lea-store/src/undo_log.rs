@@ -6,14 +6,14 @@ use lea_core::{Result, UndoLog};
 const KIND: &str = "deeds";
 
 impl Vault {
-    pub fn deeds(&self) -> Result<Option<UndoLog>> {
+    pub fn undo_log(&self) -> Result<Option<UndoLog>> {
         self.oldest(KIND)?.map(|row| self.unseal_json(&row)).transpose()
     }
 
     /// They go with their task.
-    pub fn keep_deeds(&self, deeds: &UndoLog) -> Result<()> {
-        self.database.hasty_transaction(|| {
-            self.drop_deeds()?;
+    pub fn save_undo_log(&self, deeds: &UndoLog) -> Result<()> {
+        self.database.unsynced_transaction(|| {
+            self.drop_undo_log()?;
             let Some(task) = self.task_id(&deeds.task.name).ok().filter(|_| !deeds.deeds.is_empty()) else {
                 return Ok(());
             };
@@ -22,11 +22,11 @@ impl Vault {
     }
 
     /// Before a run's first input: if it is killed, older actions must not pass for the last ones.
-    pub fn forget_deeds(&self) -> Result<()> {
-        self.database.hasty_transaction(|| self.drop_deeds())
+    pub fn clear_undo_log(&self) -> Result<()> {
+        self.database.unsynced_transaction(|| self.drop_undo_log())
     }
 
-    pub(crate) fn drop_deeds(&self) -> Result<()> {
+    pub(crate) fn drop_undo_log(&self) -> Result<()> {
         self.keep_newest(KIND, 0)
     }
 }

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 type Fields = Vec<(String, String)>;
 
-pub struct Visit {
+pub struct Request {
     pub state: Arc<State>,
     pub path: String,
     pub is_post: bool,
@@ -22,7 +22,7 @@ pub struct Visit {
     vault: OnceCell<Vault>,
 }
 
-impl Visit {
+impl Request {
     pub(super) fn new(state: Arc<State>, head: &Parts) -> Self {
         let accepted = head.headers.get("accept-language").and_then(|value| value.to_str().ok());
         let language = locked(&state.language).unwrap_or_else(|| preferred(accepted.unwrap_or_default()));

@@ -7,14 +7,14 @@ use lea_core::{Action, Chord, Key, Observation, Point, Role, Step, Target, Task,
 const SAME_PLACE: f32 = 14.0;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Gist {
+pub(crate) struct StepSignature {
     window: TaskWindow,
     verb: String,
     /// One for each appearance: its name, and its place if the name does not suffice.
     looks: Vec<(String, Option<Point>)>,
 }
 
-impl Gist {
+impl StepSignature {
     pub fn of(windows: &[TaskWindow], step: &Step) -> Self {
         let is_toggle = step.target.as_ref().is_some_and(|target| target.role == Role::Checkbox);
         let (verb, has_place) = match &step.action {
@@ -49,7 +49,7 @@ impl Gist {
         steps.map(|step| Self::of(&task.windows, step)).collect()
     }
 
-    pub fn is(&self, other: &Gist) -> bool {
+    pub fn is(&self, other: &StepSignature) -> bool {
         let is_like = |(name, place): &(String, Option<Point>), (other, there): &(String, Option<Point>)| {
             name == other && place.zip(*there).is_none_or(|(place, there)| place.distance(there) <= SAME_PLACE)
         };
@@ -58,7 +58,7 @@ impl Gist {
             && self.shares_window(other)
     }
 
-    pub fn shares_window(&self, other: &Gist) -> bool {
+    pub fn shares_window(&self, other: &StepSignature) -> bool {
         same_window(&self.window, &other.window)
     }
 }
@@ -71,8 +71,8 @@ pub(crate) fn same_window(a: &TaskWindow, b: &TaskWindow) -> bool {
 }
 
 /// How many of `own` are among `others`.
-pub(crate) fn shared(own: &[Gist], others: &[Gist]) -> usize {
-    own.iter().filter(|gist| others.iter().any(|other| gist.is(other))).count()
+pub(crate) fn shared(own: &[StepSignature], others: &[StepSignature]) -> usize {
+    own.iter().filter(|signature| others.iter().any(|other| signature.is(other))).count()
 }
 
 /// It only moves the keyboard or the view, which people do as they please.

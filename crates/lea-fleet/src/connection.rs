@@ -19,7 +19,7 @@ use tokio::time::{sleep, timeout};
 const CONNECTING: Duration = Duration::from_secs(5);
 pub(crate) const ONE_TRY: Duration = Duration::from_secs(2);
 /// Long enough for a cluster to elect another leader.
-const PATIENCE: Duration = Duration::from_secs(15);
+const RETRY_LIMIT: Duration = Duration::from_secs(15);
 const FORMAT: u8 = 1;
 
 #[derive(Clone, Default)]
@@ -35,12 +35,12 @@ pub struct Server {
     pub identity: Option<(PathBuf, PathBuf)>,
 }
 
-pub(crate) struct Link {
-    pub wire: Wire,
+pub(crate) struct Connection {
+    pub transport: Transport,
     pub key: SharedKey,
 }
 
-pub(crate) struct Wire {
+pub(crate) struct Transport {
     pub client: Client,
     pub context: Context,
     pub names: Names,
@@ -54,20 +54,20 @@ pub(crate) struct Stored<T> {
     pub record: Option<T>,
 }
 
-impl Link {
+impl Connection {
     pub async fn open(server: &Server) -> Result<Self> {
-        let wire = Wire::open(server).await?;
-        streams::prepare(&wire).await?;
-        let subject = wire.names.record("key");
+        let transport = Transport::open(server).await?;
+        streams::prepare(&transport).await?;
+        let subject = transport.names.record("key");
         loop {
-            let Some((_, stored)) = wire.get(&subject).await? else {
+            let Some((_, stored)) = transport.get(&subject).await? else {
                 let salt = SharedKey::new_salt()?;
                 let key = SharedKey::derive(&server.passphrase, &salt)?;
-                match wire
+                match transport
                     .put(&subject, Some(0), [&[FORMAT][..], &salt, &key.seal(&subject, &[FORMAT])?].concat())
                     .await?
                 {
-                    Some(_) => return Ok(Self { wire, key }),
+                    Some(_) => return Ok(Self { transport, key }),
                     None => continue,
                 }
             };
@@ -76,7 +76,7 @@ impl Link {
                 rest => rest.and_then(|(_, rest)| rest.split_first_chunk()).ok_or_else(wrong_passphrase)?,
             };
             let key = SharedKey::derive(&server.passphrase, salt)?;
-            return key.open(&subject, proof).map(|_| Self { wire, key }).ok_or_else(wrong_passphrase);
+            return key.open(&subject, proof).map(|_| Self { transport, key }).ok_or_else(wrong_passphrase);
         }
     }
 
@@ -94,7 +94,7 @@ impl Link {
 
     pub async fn read<T: DeserializeOwned>(&self, subject: &str) -> Result<Option<Stored<T>>> {
         Ok(self
-            .wire
+            .transport
             .get(subject)
             .await?
             .map(|(revision, sealed)| Stored { revision, record: self.unseal(subject, &sealed) }))
@@ -102,11 +102,11 @@ impl Link {
 
     /// Gives the new revision, or `None` if the old one was not `expected`, which is 0 for a new record.
     pub async fn write(&self, subject: &str, expected: Option<u64>, record: &impl Serialize) -> Result<Option<u64>> {
-        self.wire.put(subject, expected, self.seal(subject, record)?).await
+        self.transport.put(subject, expected, self.seal(subject, record)?).await
     }
 }
 
-impl Wire {
+impl Transport {
     async fn open(server: &Server) -> Result<Self> {
         let addresses = server
             .url
@@ -168,7 +168,7 @@ impl Wire {
     }
 
     /// Tries until it works, or the server has had its time.
-    pub async fn insist<T, E: Display, F: Future<Output = std::result::Result<T, E>>>(
+    pub async fn retry<T, E: Display, F: Future<Output = std::result::Result<T, E>>>(
         &self,
         mut attempt: impl FnMut() -> F,
     ) -> Result<T> {
@@ -179,7 +179,7 @@ impl Wire {
                 Ok(Err(error)) => error.to_string(),
                 Err(_) => "no answer".into(),
             };
-            if start.elapsed() > PATIENCE {
+            if start.elapsed() > RETRY_LIMIT {
                 return Err(self.unreachable(detail));
             }
             sleep(Duration::from_millis(150)).await;
@@ -192,7 +192,7 @@ impl Wire {
 
     pub async fn get(&self, subject: &str) -> Result<Option<(u64, Vec<u8>)>> {
         let stream = &self.context.get_stream_no_info(self.names.stream_of(subject)).await.map_err(Error::internal)?;
-        self.insist(|| async move {
+        self.retry(|| async move {
             match stream.get_last_raw_message_by_subject(subject).await {
                 Ok(message) => Ok(Some((message.sequence, message.payload.to_vec()))),
                 Err(error) if error.kind() == LastRawMessageErrorKind::NoMessageFound => Ok(None),
@@ -221,7 +221,7 @@ impl Wire {
                 }
             }
         };
-        match self.insist(attempt).await? {
+        match self.retry(attempt).await? {
             // A try whose receipt was lost may be what is in the way. No two sealings are alike.
             None if tries > 1 => {
                 Ok(self.get(subject).await?.filter(|(_, stored)| *stored == sealed).map(|(revision, _)| revision))

@@ -9,8 +9,8 @@ const FIELDS: [&str; 4] = ["Client", "Town", "Copy", "Desk"];
 struct Blank;
 
 impl Screen for Blank {
-    fn state(&self, _: &Task, _: usize, _: &[(String, String)]) -> State {
-        State::Ready
+    fn state(&self, _: &Task, _: usize, _: &[(String, String)]) -> TargetState {
+        TargetState::Ready
     }
     fn read(&self, _: &Task, _: usize, _: &[(String, String)]) -> Option<String> {
         None
@@ -52,7 +52,7 @@ fn order(random: &mut Rng) -> Vec<Observation> {
     FIELDS.iter().zip(values).map(|(name, value)| fills(name, value)).chain([clicks(Role::Button, "Save")]).collect()
 }
 
-fn learnt(random: &mut Rng) -> Known {
+fn learnt(random: &mut Rng) -> KnownRoutine {
     let mut all = Vec::new();
     for turn in 0..random.usize(6..15) {
         let mut steps = order(random);
@@ -64,12 +64,12 @@ fn learnt(random: &mut Rng) -> Known {
         }
         all.extend(steps);
     }
-    let (mut memoir, numbers) = (Memoir::default(), (1..=all.len() as i64).collect::<Vec<_>>());
+    let (mut observation_log, numbers) = (ObservationLog::default(), (1..=all.len() as i64).collect::<Vec<_>>());
     let load = &|number: i64| Some(Observation { time: number * 1000, ..all[number as usize - 1].clone() });
-    memoir.update(&numbers, load);
-    let [discovery] = memoir.discover(1, load).try_into().ok().expect("one routine");
-    let Adoption::Written { task, standing, .. } = adopt(discovery, &[]) else { panic!("nothing was written") };
-    Known::new(*task, Mode::Assist, *standing)
+    observation_log.update(&numbers, load);
+    let [discovery] = observation_log.discover(1, load).try_into().ok().expect("one routine");
+    let Merge::Written { task, standing, .. } = merge(discovery, &[]) else { panic!("nothing was written") };
+    KnownRoutine::new(*task, Mode::Assist, *standing)
 }
 
 fn captions(task: &Task) -> Vec<&str> {
@@ -80,7 +80,7 @@ fn captions(task: &Task) -> Vec<&str> {
 fn what_varies_is_a_parameter_and_what_repeats_is_one() {
     let mut random = Rng::with_seed(1);
     for _ in 0..40 {
-        let Known { task, .. } = learnt(&mut random);
+        let KnownRoutine { task, .. } = learnt(&mut random);
         assert_eq!((&*task.name, captions(&task)), ("Orders - Save", [&FIELDS[..], &["Save"]].concat()));
         let parameters: Vec<_> = task.steps.iter().filter_map(|step| step.action.parameter()).collect();
         assert_eq!(parameters, ["Client", "Town", "Client", "Desk"]);
@@ -90,34 +90,35 @@ fn what_varies_is_a_parameter_and_what_repeats_is_one() {
 
 #[test]
 fn the_last_button_is_offered_only_once_every_field_is_filled_and_no_value_is_guessed() {
-    let (mut random, mut guide, mut time) = (Rng::with_seed(2), Guide::default(), 0);
-    guide.know(|_| true, vec![learnt(&mut random)]);
+    let (mut random, mut predictor, mut time) = (Rng::with_seed(2), Predictor::default(), 0);
+    predictor.update_routines(|_| true, vec![learnt(&mut random)]);
     for _ in 0..300 {
         let mut steps = order(&mut random);
         let values: Vec<Option<String>> = steps.iter().map(|own| own.value().map(str::to_owned)).collect();
         random.shuffle(&mut steps[..4]);
-        let mut offer: Option<Offer> = None;
+        let mut suggestion: Option<Suggestion> = None;
         for (done, mut step) in (1..).zip(steps) {
             time += 1000;
             step.time = time;
-            let is_offered = |offer: &Offer| {
-                captions(&guide.routines()[0].task)[offer.step] == step.step.target.as_ref().unwrap().caption()
+            let is_offered = |suggestion: &Suggestion| {
+                captions(&predictor.routines()[0].task)[suggestion.step] == step.step.target.as_ref().unwrap().caption()
             };
-            let expected =
-                offer.as_ref().map(|offer| Outcome::Judged { task: offer.task.clone(), agreed: is_offered(offer) });
-            let (sketched, outcomes) = (guide.offer(&[step.clone()], time, &Blank), guide.hear(&step));
+            let expected = suggestion
+                .as_ref()
+                .map(|suggestion| Outcome::Judged { task: suggestion.task.clone(), agreed: is_offered(suggestion) });
+            let (sketched, outcomes) = (predictor.suggestion(&[step.clone()], time, &Blank), predictor.observe(&step));
             assert_eq!(outcomes.iter().find(|own| matches!(own, Outcome::Judged { .. })), expected.as_ref());
             assert_eq!(outcomes.iter().any(|own| matches!(own, Outcome::Ended { finish: Some(_), .. })), done == 5);
-            offer = guide.offer(&[], time, &Blank);
-            assert_eq!(offer, sketched);
-            assert_eq!(offer.as_ref().map(|own| own.step == 4), (done < 5).then_some(done == 4));
-            if let Some(offer) = &offer {
-                assert!(if offer.asks {
-                    offer.value.is_none() && offer.step < 3
+            suggestion = predictor.suggestion(&[], time, &Blank);
+            assert_eq!(suggestion, sketched);
+            assert_eq!(suggestion.as_ref().map(|own| own.step == 4), (done < 5).then_some(done == 4));
+            if let Some(suggestion) = &suggestion {
+                assert!(if suggestion.asks {
+                    suggestion.value.is_none() && suggestion.step < 3
                 } else {
-                    offer.value == values[offer.step]
+                    suggestion.value == values[suggestion.step]
                 });
-                guide.show(offer, time + 1);
+                predictor.show(suggestion, time + 1);
             }
         }
     }
@@ -126,7 +127,7 @@ fn the_last_button_is_offered_only_once_every_field_is_filled_and_no_value_is_gu
 #[test]
 fn a_correction_changes_what_it_is_about() {
     let known = learnt(&mut Rng::with_seed(3));
-    let amended = |index, was_lost, shown: Observation| amend(&known, index, was_lost, &shown);
+    let amended = |index, was_lost, shown: Observation| apply_correction(&known, index, was_lost, &shown);
     let (task, _) = amended(1, false, clicks(Role::Field, "City")).unwrap();
     assert_eq!((captions(&task)[1], task.steps[1].action.parameter()), ("City", Some("City")));
     let (task, _) = amended(1, true, clicks(Role::Field, "City")).unwrap();

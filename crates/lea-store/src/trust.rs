@@ -9,32 +9,32 @@ const KIND: &str = "standing";
 
 impl Vault {
     /// One that cannot be read starts again from nothing.
-    pub fn standing(&self, task: &str) -> Result<TrustRecord> {
+    pub fn trust(&self, task: &str) -> Result<TrustRecord> {
         let row = self.row(&self.address(KIND, Some(self.task_id(task)?), ""))?;
         Ok(row.and_then(|row| self.unseal_json(&row).ok()).unwrap_or_default())
     }
 
     /// `change` gives what is worth telling about it, which is logged and handed back.
-    pub fn change_standing(
+    pub fn change_trust(
         &self,
         name: &str,
         change: impl FnOnce(&mut TrustRecord, &mut Mode) -> Result<Vec<Message>>,
     ) -> Result<Vec<Message>> {
-        self.database.hasty_transaction(|| {
-            let (mut standing, mut record) = (self.standing(name)?, self.task_record(name)?);
+        self.database.unsynced_transaction(|| {
+            let (mut standing, mut record) = (self.trust(name)?, self.task_record(name)?);
             let old = record.entry.mode;
             let news = change(&mut standing, &mut record.entry.mode)?;
             if record.entry.mode != old {
                 self.put_json(&self.task_address(name), &record)?;
             }
-            self.put_standing(self.task_id(name)?, &standing)?;
+            self.put_trust(self.task_id(name)?, &standing)?;
             news.iter().try_for_each(|text| self.note(Event::Mode, &record.entry.name, text.clone()))?;
             Ok(news)
         })
     }
 
     /// Part of a transaction.
-    pub(crate) fn put_standing(&self, task: Id, standing: &TrustRecord) -> Result<()> {
+    pub(crate) fn put_trust(&self, task: Id, standing: &TrustRecord) -> Result<()> {
         self.put_json(&self.address(KIND, Some(task), ""), standing).map(drop)
     }
 }

@@ -9,9 +9,9 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 #[derive(Clone)]
-pub struct Hold(PathBuf);
+pub struct Lockout(PathBuf);
 
-impl Hold {
+impl Lockout {
     pub const LENGTH: Duration = Duration::from_secs(120);
 
     pub fn of(home: &Path) -> Self {

@@ -1,21 +1,21 @@
 //! How far a person has got in one known routine.
 
-use crate::gist::{Gist, is_travel};
+use crate::signature::{StepSignature, is_travel};
 use lea_core::text::speaks_of_error;
 use lea_core::{Action, Condition, Effect, Mode, Observation, Step, Task, TrustRecord};
 use std::ops::Range;
 
 #[derive(Clone)]
-pub struct Known {
+pub struct KnownRoutine {
     pub task: Task,
     pub mode: Mode,
     pub standing: TrustRecord,
     /// One for each step.
-    pub(crate) gists: Vec<Gist>,
+    pub(crate) signatures: Vec<StepSignature>,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Pursuit {
+pub(crate) struct RoutineProgress {
     pub task: String,
     pub done: Vec<bool>,
     /// The steps before this one are behind them, done or not.
@@ -26,14 +26,14 @@ pub(crate) struct Pursuit {
     pub began: i64,
     pub moved: i64,
     /// The steps that were not its own, since its last one.
-    pub strays: usize,
+    pub off_routine: usize,
     pub was_helped: bool,
 }
 
-impl Known {
+impl KnownRoutine {
     pub fn new(task: Task, mode: Mode, standing: TrustRecord) -> Self {
-        let gists = task.steps.iter().map(|step| Gist::of(&task.windows, step)).collect();
-        Self { task, mode, standing, gists }
+        let signatures = task.steps.iter().map(|step| StepSignature::of(&task.windows, step)).collect();
+        Self { task, mode, standing, signatures }
     }
 
     /// Mining counts the observations of a routine that Léa found, for as long as it may rewrite it.
@@ -64,43 +64,46 @@ impl Known {
         floor..floor + (floor..self.task.steps.len()).take_while(is_free).count()
     }
 
-    /// The step that `gist` is, if the routine can begin with it.
-    pub(crate) fn opening(&self, gist: &Gist) -> Option<usize> {
+    /// The step that `signature` is, if the routine can begin with it.
+    pub(crate) fn opening(&self, signature: &StepSignature) -> Option<usize> {
         let block = self.block(0);
         let has_fields = block.clone().any(|index| self.is_required(index));
         let mut first = 0..self.task.steps.len().min(block.end + usize::from(!has_fields));
-        first.find(|index| self.gists[*index].is(gist) && !is_travel(&self.task.steps[*index]))
+        first.find(|index| self.signatures[*index].is(signature) && !is_travel(&self.task.steps[*index]))
     }
 }
 
-impl Pursuit {
-    pub fn new(known: &Known, began: i64) -> Self {
+impl RoutineProgress {
+    pub fn new(known: &KnownRoutine, began: i64) -> Self {
         let (task, done) = (known.task.name.clone(), vec![false; known.task.steps.len()]);
-        Self { task, done, floor: 0, values: Vec::new(), began, moved: began, strays: 0, was_helped: false }
+        Self { task, done, floor: 0, values: Vec::new(), began, moved: began, off_routine: 0, was_helped: false }
     }
 
     /// Carries it over to a routine that was changed further on. Says whether that could be done.
-    pub fn follow(&mut self, old: &Known, new: &Known) -> bool {
-        let is_kept = |index: usize| new.gists.get(index).is_some_and(|gist| gist.is(&old.gists[index]));
-        if new.gists.len() == old.gists.len() && (0..old.gists.len()).all(is_kept) {
+    pub fn follow(&mut self, old: &KnownRoutine, new: &KnownRoutine) -> bool {
+        let is_kept =
+            |index: usize| new.signatures.get(index).is_some_and(|signature| signature.is(&old.signatures[index]));
+        if new.signatures.len() == old.signatures.len() && (0..old.signatures.len()).all(is_kept) {
             return true;
         }
-        let was_done = |gist: &Gist| (self.floor..self.done.len()).any(|own| self.done[own] && old.gists[own].is(gist));
-        let ahead: Vec<bool> = new.gists.iter().skip(self.floor).map(was_done).collect();
+        let was_done = |signature: &StepSignature| {
+            (self.floor..self.done.len()).any(|own| self.done[own] && old.signatures[own].is(signature))
+        };
+        let ahead: Vec<bool> = new.signatures.iter().skip(self.floor).map(was_done).collect();
         self.done.splice(self.floor.., ahead);
         (0..self.floor).all(is_kept)
     }
 
     /// The step that `seen` is: one still to do, or a field that is filled again.
-    pub fn place_of(&self, known: &Known, gist: &Gist, seen: &Step) -> Option<usize> {
+    pub fn place_of(&self, known: &KnownRoutine, signature: &StepSignature, seen: &Step) -> Option<usize> {
         let (block, count) = (known.block(self.floor), self.done.len());
-        let is_it = |index: &usize| known.gists[*index].is(gist);
+        let is_it = |index: &usize| known.signatures[*index].is(signature);
         let near = (block.start..count.min(block.end + 1)).filter(|index| !self.done[*index]).find(is_it);
-        let may_jump = !is_travel(seen) && known.opening(gist).is_none();
+        let may_jump = !is_travel(seen) && known.opening(signature).is_none();
         near.or_else(|| block.clone().find(is_it)).or_else(|| (block.end..count).find(is_it).filter(|_| may_jump))
     }
 
-    pub fn take(&mut self, known: &Known, index: usize, seen: &Observation) {
+    pub fn take(&mut self, known: &KnownRoutine, index: usize, seen: &Observation) {
         let step = &known.task.steps[index];
         self.pass(known, index);
         let row = seen.parameters.iter().find(|own| seen.parameter() != Some(own));
@@ -111,11 +114,11 @@ impl Pursuit {
             self.values.retain(|(own, _)| own != name);
             self.values.push((name.to_owned(), value.to_owned()));
         }
-        (self.moved, self.strays) = (seen.time, 0);
+        (self.moved, self.off_routine) = (seen.time, 0);
         self.was_helped |= seen.by_lea;
     }
 
-    pub fn pass(&mut self, known: &Known, index: usize) {
+    pub fn pass(&mut self, known: &KnownRoutine, index: usize) {
         self.done[index] = true;
         while known.block(self.floor).end < index {
             self.floor = known.block(self.floor).end + 1;
@@ -126,7 +129,7 @@ impl Pursuit {
     }
 
     /// The required step that comes next. A field that was passed over is come back to last.
-    pub fn next(&self, known: &Known) -> Option<usize> {
+    pub fn next(&self, known: &KnownRoutine) -> Option<usize> {
         let block = known.block(self.floor);
         let latest = block.clone().rfind(|index| self.done[*index]).unwrap_or(block.start);
         let mut order = (latest..block.end).chain(block.start..latest).chain(block.end..self.done.len());
@@ -138,7 +141,7 @@ impl Pursuit {
     }
 
     /// Enough of it was done to count as the routine, and not as another that ends with the same button.
-    pub fn is_whole(&self, known: &Known) -> bool {
+    pub fn is_whole(&self, known: &KnownRoutine) -> bool {
         let required: Vec<usize> = (0..self.done.len()).filter(|index| known.is_required(*index)).collect();
         required.iter().filter(|index| self.done[**index]).count() * 3 >= required.len() * 2
     }

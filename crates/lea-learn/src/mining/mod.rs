@@ -1,9 +1,13 @@
 //! From groups of steps to whole routines, without their fragments.
 
-use crate::group::{self, Group};
-use crate::span::{self, Span, holding};
+mod boundary;
+mod cooccurrence;
+mod occurrence;
+
+use crate::EventLog;
 use crate::stream::{FEWEST_OCCURRENCES, FEWEST_STEPS, Stream, Symbol, commonest, is_usual, sample};
-use crate::{Log, cut};
+use cooccurrence::Group;
+use occurrence::{Span, holding};
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -29,7 +33,7 @@ struct Found {
 }
 
 /// The routine that covers most events comes first.
-pub fn mine(log: &Log) -> Vec<Routine> {
+pub fn mine(log: &EventLog) -> Vec<Routine> {
     let (stream, mut found) = (log.stream(), Vec::<Found>::new());
     for group in groups(&stream) {
         let Some(new) = grow(&stream, &group, &found) else { continue };
@@ -53,7 +57,7 @@ fn groups(stream: &Stream) -> Vec<Group> {
     let (mut groups, mut taken) = (Vec::new(), BTreeSet::new());
     for anchor in anchors.into_iter().take(MOST_ANCHORS) {
         if !taken.contains(&anchor) {
-            let group = group::of(stream, anchor);
+            let group = cooccurrence::of(stream, anchor);
             taken.extend(group.iter().filter(|(_, times)| **times == 1).map(|(symbol, _)| *symbol));
             groups.push(group);
         }
@@ -63,7 +67,7 @@ fn groups(stream: &Stream) -> Vec<Group> {
 }
 
 fn grow(stream: &Stream, group: &Group, earlier: &[Found]) -> Option<Found> {
-    let mut spans = span::ending_in(stream, group, cut::last_step(stream, group)?);
+    let mut spans = occurrence::ending_in(stream, group, boundary::last_step(stream, group)?);
     let mut own: BTreeSet<Symbol> = group.keys().copied().collect();
     let owners = |at: usize| earlier.iter().filter(move |old| old.owns(stream, at));
     let known = sample(spans.len()).filter(|index| owners(spans[*index].start).next().is_some());
@@ -95,7 +99,7 @@ fn grow(stream: &Stream, group: &Group, earlier: &[Found]) -> Option<Found> {
             spans.dedup();
             own.extend(spans.iter().flat_map(|span| &stream.symbols[span.clone()]));
         }
-        None => own.extend(span::widen(stream, &mut spans, &|at| owners(at).all(|old| !old.stands_alone))),
+        None => own.extend(occurrence::widen(stream, &mut spans, &|at| owners(at).all(|old| !old.stands_alone))),
     }
     let least = if spans.len() < BEYOND_CHANCE { PURE } else { SPARSE };
     let is_dense = |index: &usize| {
@@ -139,7 +143,7 @@ impl Found {
             own.into_iter().for_each(|symbol| *hits.entry(*symbol).or_default() += 1);
         }
         let steps = hits.into_iter().filter(|(_, hits)| is_usual(*hits, count)).map(|(symbol, _)| symbol).collect();
-        Self { stands_alone: span::stands_alone(&spans), spans, steps }
+        Self { stands_alone: occurrence::stands_alone(&spans), spans, steps }
     }
 
     fn owns(&self, stream: &Stream, at: usize) -> bool {

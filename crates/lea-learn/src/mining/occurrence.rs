@@ -1,6 +1,6 @@
 //! The first and the last event of each occurrence.
 
-use crate::group::Group;
+use crate::mining::cooccurrence::Group;
 use crate::stream::{FEWEST_OCCURRENCES, Stream, Symbol, is_usual, sample};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;

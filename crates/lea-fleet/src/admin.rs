@@ -1,13 +1,13 @@
 //! A person's word on rows of the queue.
 
 use crate::Queue;
-use crate::link::Link;
-use crate::push::{ROUND, ticket};
+use crate::connection::Connection;
+use crate::push::{ROWS_IN_FLIGHT, ticket};
 use crate::records::{Batch, Entry};
 use futures_util::future::try_join_all;
 use lea_core::{Code, Error, Remedy, Resolution, Result, RowStatus, msg};
 
-pub enum Chosen<'a> {
+pub enum RowSelection<'a> {
     /// For a retry, those that were refused before anything could be saved. For a drop, those that wait.
     Usual,
     Lines(&'a [u64]),
@@ -17,21 +17,21 @@ pub enum Chosen<'a> {
 
 impl Queue {
     /// Says how many rows it changed. One that a worker may be saving is never among them.
-    pub fn settle(&self, batch: &Batch, chosen: &Chosen, settlement: Resolution) -> Result<u64> {
+    pub fn settle(&self, batch: &Batch, chosen: &RowSelection, resolution: Resolution) -> Result<u64> {
         let mut count = 0;
         loop {
-            let rows = self.with_ledger(&batch.id, |ledger| {
-                let all = ledger.rows.iter().map(|(id, own)| (id, own.revision, &own.entry));
-                let wanted = all.filter(|(id, revision, entry)| chosen.fits(id, *revision, entry, settlement));
+            let rows = self.with_reader(&batch.id, |reader| {
+                let all = reader.rows.iter().map(|(id, own)| (id, own.revision, &own.entry));
+                let wanted = all.filter(|(id, revision, entry)| chosen.fits(id, *revision, entry, resolution));
                 wanted.map(|(id, revision, entry)| (id.clone(), revision, entry.clone())).collect::<Vec<_>>()
             })?;
-            if let Chosen::Lines(lines) = chosen {
-                lines.iter().try_for_each(|line| check_line(*line, &rows, settlement))?;
+            if let RowSelection::Lines(lines) = chosen {
+                lines.iter().try_for_each(|line| check_line(*line, &rows, resolution))?;
             }
             let before = count;
-            for round in rows.chunks(ROUND) {
+            for round in rows.chunks(ROWS_IN_FLIGHT) {
                 let changes = round.iter().map(|(id, revision, entry)| {
-                    change(&self.link, &batch.id, id, *revision, entry.clone(), settlement)
+                    change(&self.connection, &batch.id, id, *revision, entry.clone(), resolution)
                 });
                 count += self
                     .runtime
@@ -41,39 +41,39 @@ impl Queue {
                     .count() as u64;
             }
             // Workers may have got to some first.
-            if count - before == rows.len() as u64 || !matches!(chosen, Chosen::Usual) {
+            if count - before == rows.len() as u64 || !matches!(chosen, RowSelection::Usual) {
                 return Ok(count);
             }
         }
     }
 }
 
-impl Chosen<'_> {
-    fn fits(&self, id: &str, revision: u64, Entry { row, .. }: &Entry, settlement: Resolution) -> bool {
-        match (self, settlement) {
+impl RowSelection<'_> {
+    fn fits(&self, id: &str, revision: u64, Entry { row, .. }: &Entry, resolution: Resolution) -> bool {
+        match (self, resolution) {
             (Self::Usual, Resolution::Redo) => row.status == RowStatus::Refused && row.is_due(),
             (Self::Usual, Resolution::Drop) => row.status <= RowStatus::Running && row.is_due(),
             (Self::Usual, Resolution::Done) => false,
             (Self::Lines(lines), _) => {
-                row.line.is_some_and(|line| lines.contains(&line)) && may_settle(row.status, settlement)
+                row.line.is_some_and(|line| lines.contains(&line)) && may_settle(row.status, resolution)
             }
-            (Self::AsSeen(own, seen), _) => (*own, *seen) == (id, revision) && may_settle(row.status, settlement),
+            (Self::AsSeen(own, seen), _) => (*own, *seen) == (id, revision) && may_settle(row.status, resolution),
         }
     }
 }
 
-fn may_settle(status: RowStatus, settlement: Resolution) -> bool {
+fn may_settle(status: RowStatus, resolution: Resolution) -> bool {
     match status {
         RowStatus::Running | RowStatus::Done => false,
-        RowStatus::Pending => settlement != Resolution::Redo,
+        RowStatus::Pending => resolution != Resolution::Redo,
         _ => true,
     }
 }
 
-fn check_line(line: u64, rows: &[(String, u64, Entry)], settlement: Resolution) -> Result<()> {
+fn check_line(line: u64, rows: &[(String, u64, Entry)], resolution: Resolution) -> Result<()> {
     let cause = match rows.iter().filter(|(_, _, entry)| entry.row.line == Some(line)).count() {
         1 => return Ok(()),
-        0 if settlement == Resolution::Redo => msg!(
+        0 if resolution == Resolution::Redo => msg!(
             "No row of line {line} is refused, uncertain or dropped.",
             "Aucune ligne {line} n'est refusée, incertaine ou écartée."
         ),
@@ -91,17 +91,17 @@ fn check_line(line: u64, rows: &[(String, u64, Entry)], settlement: Resolution) 
 }
 
 async fn change(
-    link: &Link,
+    connection: &Connection,
     batch: &str,
     id: &str,
     revision: u64,
     mut entry: Entry,
-    settlement: Resolution,
+    resolution: Resolution,
 ) -> Result<bool> {
-    entry.row.settle(settlement);
+    entry.row.settle(resolution);
     (entry.holder, entry.strikes) = (None, 0);
     if entry.is_open() {
-        ticket(link, batch, id, revision).await?;
+        ticket(connection, batch, id, revision).await?;
     }
-    Ok(link.write(&link.wire.names.row(batch, id), Some(revision), &entry).await?.is_some())
+    Ok(connection.write(&connection.transport.names.row(batch, id), Some(revision), &entry).await?.is_some())
 }

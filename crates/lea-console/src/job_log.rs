@@ -10,7 +10,7 @@ const LATEST_ROWS: usize = 8;
 const MOST_WARNINGS: usize = 20;
 
 #[derive(Clone, Default)]
-pub struct Heard {
+pub struct JobLog {
     pub is_recording: bool,
     pub plan: Option<Plan>,
     pub next_rows: Vec<(u64, Vec<(String, String)>)>,
@@ -31,20 +31,20 @@ pub struct Heard {
     pub stop: Option<Error>,
 }
 
-impl Heard {
+impl JobLog {
     /// Sends nothing.
     pub fn of_dry_run(state: &State, vault: &Vault, order: &Order) -> Result<Self> {
-        let heard = Arc::new(Mutex::new(Self::default()));
-        let (listener, dry) = (heard.clone(), Order { dry_run: true, ..order.clone() });
-        state.desktop.run(vault, &dry, &Controls::default(), Arc::new(move |news| locked(&listener).hear(news)))?;
-        Ok(locked(&heard).clone())
+        let log = Arc::new(Mutex::new(Self::default()));
+        let (listener, dry) = (log.clone(), Order { dry_run: true, ..order.clone() });
+        state.desktop.run(vault, &dry, &Controls::default(), Arc::new(move |news| locked(&listener).add(news)))?;
+        Ok(locked(&log).clone())
     }
 
     pub fn rows_ended(&self) -> u64 {
         self.counts.iter().filter(|(status, _)| **status > RowStatus::Running).map(|(_, count)| count).sum()
     }
 
-    pub fn hear(&mut self, news: News) {
+    pub fn add(&mut self, news: News) {
         self.question = None;
         match news {
             News::Recording => self.is_recording = true,

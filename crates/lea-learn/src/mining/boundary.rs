@@ -1,6 +1,6 @@
 //! Where a routine that is done over and over ends, since any rotation of it repeats as well.
 
-use crate::group::Group;
+use crate::mining::cooccurrence::Group;
 use crate::stream::{Stream, Symbol, sample};
 
 /// The stream's two ends outweigh any one other sign when they agree, and neither does alone.

@@ -1,45 +1,46 @@
 //! Writes an ordinary task from the occurrences of a routine: what they share stays, and what varies is a parameter.
 
-mod consensus;
-mod lineup;
+mod alignment;
+mod merge_steps;
 mod naming;
 
-pub(crate) use consensus::renamed;
-pub(crate) use lineup::Lineup;
+pub(crate) use alignment::Alignment;
+pub(crate) use merge_steps::renamed;
 pub(crate) use naming::names;
 
-use crate::gist::{Gist, same_window};
-use crate::guide::{note_value, seconds_by_hand};
+use crate::predictor::{note_value, seconds_by_hand};
+use crate::signature::{StepSignature, same_window};
 use crate::stream::{FEWEST_OCCURRENCES, commonest};
-use consensus::{agreed_step, mostly};
+use alignment::Column;
 use lea_core::text::same_name;
 use lea_core::{Action, Observation, Parameter, ParameterKind, Step, Task, TaskWindow, TrustRecord};
-use lineup::Column;
+use merge_steps::{merge_step, mostly};
 
-struct Assembly<'a> {
+struct TaskBuilder<'a> {
     columns: &'a [Column],
     task: Task,
     /// For each column, the task's name for its step's parameter, then for the row that its hints name.
     names: Vec<[Option<String>; 2]>,
 }
 
-pub(crate) fn assemble(Lineup(columns): &Lineup) -> Option<(Task, TrustRecord)> {
-    let mut assembly = Assembly { columns, task: Task::new("", Vec::new(), Vec::new(), Vec::new()), names: Vec::new() };
-    (0..columns.len()).for_each(|index| assembly.name_parameters(index));
+pub(crate) fn synthesise(Alignment(columns): &Alignment) -> Option<(Task, TrustRecord)> {
+    let mut synthesis =
+        TaskBuilder { columns, task: Task::new("", Vec::new(), Vec::new(), Vec::new()), names: Vec::new() };
+    (0..columns.len()).for_each(|index| synthesis.name_parameters(index));
     for index in 0..columns.len() {
-        assembly.add_reading(index);
-        assembly.add_step(index)?;
+        synthesis.add_reading(index);
+        synthesis.add_step(index)?;
     }
     let occurrences = 0..columns.first()?.cells.len();
     let seen_in = |occurrence: usize| columns.iter().filter_map(move |column| column.cells[occurrence].as_ref());
     let dialogs = occurrences.clone().map(|own| seen_in(own).flat_map(|seen| seen.dialogs.clone()).collect());
-    assembly.task.taught_dialogs = mostly(&dialogs.collect::<Vec<_>>());
-    assembly.task.name = names(&assembly.task).next()?;
+    synthesis.task.taught_dialogs = mostly(&dialogs.collect::<Vec<_>>());
+    synthesis.task.name = names(&synthesis.task).next()?;
 
     let mut standing = TrustRecord { first_seen: seen_in(0).map(|seen| seen.time).min(), ..TrustRecord::default() };
-    for (column, [name, _]) in columns.iter().zip(&assembly.names) {
+    for (column, [name, _]) in columns.iter().zip(&synthesis.names) {
         let Some(name) = name.as_ref().filter(|name| !standing.habits.contains_key(*name)) else { continue };
-        column.values().into_iter().flatten().for_each(|value| note_value(&assembly.task, &mut standing, name, value));
+        column.values().into_iter().flatten().for_each(|value| note_value(&synthesis.task, &mut standing, name, value));
         standing.habits.entry(name.clone()).or_default().is_occasional = column.is_occasional;
     }
     let by_hand = |own: usize| {
@@ -49,11 +50,11 @@ pub(crate) fn assemble(Lineup(columns): &Lineup) -> Option<(Task, TrustRecord)> 
     let mut seconds: Vec<f64> = occurrences.filter_map(by_hand).collect();
     seconds.sort_by(f64::total_cmp);
     standing.seconds_by_hand = seconds.get(seconds.len() / 2).copied();
-    let task = assembly.task.versioned();
+    let task = synthesis.task.versioned();
     task.check().is_ok().then_some((task, standing))
 }
 
-impl Assembly<'_> {
+impl TaskBuilder<'_> {
     fn name_parameters(&mut self, index: usize) {
         let column = &self.columns[index];
         let earlier = (0..index).find(|earlier| column.repeats(&self.columns[*earlier]) && !column.is_occasional);
@@ -116,14 +117,14 @@ impl Assembly<'_> {
         };
         let like = |(own, windows): &(Step, Vec<TaskWindow>), others: &[(Step, Vec<TaskWindow>)]| {
             let is_like = |(other, theirs): &&(Step, Vec<TaskWindow>)| {
-                way(own) == way(other) && Gist::of(windows, own).is(&Gist::of(theirs, other))
+                way(own) == way(other) && StepSignature::of(windows, own).is(&StepSignature::of(theirs, other))
             };
             others.iter().find(is_like).map(|(other, _)| other.clone())
         };
         let everywhere = |source| Some((all.iter().map(|own| like(source, own)).collect::<Option<Vec<_>>>()?, source));
         let (steps, (_, windows)) =
             all.last().filter(|_| all.len() >= FEWEST_OCCURRENCES)?.iter().find_map(everywhere)?;
-        let mut step = agreed_step(&steps)?;
+        let mut step = merge_step(&steps)?;
         let widest =
             steps.iter().filter_map(|own| if let Action::Read { reach, .. } = own.action { reach } else { None });
         // With nothing before it that has an effect, a value cannot be on its way.
@@ -145,7 +146,7 @@ impl Assembly<'_> {
         let is_comparable =
             |(_, cell): &(usize, &Option<Observation>)| cell.iter().any(|seen| seen.windows.len() == windows.len());
         let mut step =
-            agreed_step(&column.cells.iter().enumerate().filter(is_comparable).filter_map(own).collect::<Vec<_>>())?;
+            merge_step(&column.cells.iter().enumerate().filter(is_comparable).filter_map(own).collect::<Vec<_>>())?;
         step.place.window = column.seen().next_back()?.step.place.window;
         match &step.action {
             // A box that people sometimes untick is ticked when nothing is said.

@@ -17,7 +17,7 @@ const RANKS: &str = "
     CREATE INDEX twins ON ranks (line) WHERE twins > 0;";
 const CONTEXT: &[u8] = b"roster";
 
-pub struct Roster {
+pub struct RowSpool {
     scratch: Connection,
     sealing: Key,
     hashing: Key,
@@ -25,13 +25,13 @@ pub struct Roster {
 }
 
 /// A row of the file.
-pub struct Listed {
+pub struct SpooledRow {
     pub line: u64,
     pub key: RowKey,
     pub cells: Vec<String>,
 }
 
-impl Roster {
+impl RowSpool {
     pub fn new(vault: &Vault) -> Result<Self> {
         let scratch = Connection::open("").map_err(no_room)?;
         scratch.execute_batch(SCHEMA).map_err(no_room)?;
@@ -62,7 +62,7 @@ impl Roster {
     }
 
     /// In the order of the file.
-    pub fn rows(&self) -> impl Iterator<Item = Result<Listed>> + '_ {
+    pub fn rows(&self) -> impl Iterator<Item = Result<SpooledRow>> + '_ {
         let mut last = 0;
         std::iter::from_fn(move || {
             self.after(last).transpose().inspect(|row| last = row.as_ref().map_or(i64::MAX as u64, |row| row.line))
@@ -71,8 +71,14 @@ impl Roster {
 
     /// Gives `visit` each journalled row of `batch`, with the line that it is on now. With `keeps`, the journal
     /// learns those lines.
-    pub fn meet(&self, vault: &Vault, batch: &Batch, keeps: bool, mut visit: impl FnMut(RowKey, &Row)) -> Result<()> {
-        let mut meet = || {
+    pub fn reconcile(
+        &self,
+        vault: &Vault,
+        batch: &Batch,
+        keeps: bool,
+        mut visit: impl FnMut(RowKey, &Row),
+    ) -> Result<()> {
+        let mut reconcile = || {
             vault.each_row(batch, |key, written| {
                 let row = Row { line: self.line_of(key)?, ..written.clone().left_alone() };
                 visit(key, &row);
@@ -81,9 +87,9 @@ impl Roster {
         };
         // The batch keeps its date, which tells the one that used the form last.
         if keeps {
-            vault.database.transaction(|| meet().and_then(|()| vault.rewrite_batch(batch).map(drop)))
+            vault.database.transaction(|| reconcile().and_then(|()| vault.rewrite_batch(batch).map(drop)))
         } else {
-            meet()
+            reconcile()
         }
     }
 
@@ -94,7 +100,7 @@ impl Roster {
     }
 
     /// The first row past `line`.
-    pub fn after(&self, line: u64) -> Result<Option<Listed>> {
+    pub fn after(&self, line: u64) -> Result<Option<SpooledRow>> {
         let query = "SELECT line, hash, (SELECT twins FROM ranks WHERE twins > 0 AND ranks.line = rows.line), sealed
             FROM rows WHERE line > ? ORDER BY line LIMIT 1";
         let read = |row: &rusqlite::Row| <(i64, [u8; 16], Option<u32>, Vec<u8>)>::try_from(row);
@@ -103,7 +109,7 @@ impl Roster {
         let Some((line, hash, twins, sealed)) = found.map_err(no_room)? else { return Ok(None) };
         let cells = self.sealing.open(CONTEXT, &sealed).and_then(|plain| serde_json::from_slice(&plain).ok());
         let cells = cells.ok_or_else(|| Error::internal("a row that was set aside has changed"))?;
-        Ok(Some(Listed { line: line as u64, key: RowKey(hash, twins.unwrap_or(0)), cells }))
+        Ok(Some(SpooledRow { line: line as u64, key: RowKey(hash, twins.unwrap_or(0)), cells }))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Reading where things stand. A batch's rows are read once, and from then on only those that have changed.
 
-use crate::link::{Link, ONE_TRY, Stored};
+use crate::connection::{Connection, ONE_TRY, Stored};
 use crate::records::{Batch, Entry, altered};
 use crate::{Queue, streams};
 use async_nats::jetstream::consumer::{AckPolicy, DeliverPolicy, pull};
@@ -13,10 +13,10 @@ const PAGE: usize = 2000;
 /// The rate is that of this many rows, done within as many seconds of the last.
 const RECENT_ROWS: usize = 200;
 const RECENT_SECONDS: f64 = 120.0;
-const MOST_SETBACKS: usize = 5;
+const MOST_RETRIES: usize = 5;
 
 #[derive(Default)]
-pub(crate) struct Ledger {
+pub(crate) struct StatusReader {
     pub rows: HashMap<String, Line>,
     latest: u64,
 }
@@ -32,60 +32,72 @@ impl Queue {
     /// The oldest first.
     pub fn batches(&self) -> Result<Vec<Batch>> {
         self.runtime.block_on(async {
-            batches(&self.link, streams::listed(&self.link.wire, &self.link.wire.names.batch("*")).await?).await
+            batches(
+                &self.connection,
+                streams::listed(&self.connection.transport, &self.connection.transport.names.batch("*")).await?,
+            )
+            .await
         })
     }
 
     /// Those that may have a row for a worker, or in the hands of one.
     pub fn busy_batches(&self) -> Result<Vec<Batch>> {
         self.runtime.block_on(async {
-            batches(&self.link, streams::listed(&self.link.wire, &self.link.wire.names.tickets("*")).await?).await
+            batches(
+                &self.connection,
+                streams::listed(&self.connection.transport, &self.connection.transport.names.tickets("*")).await?,
+            )
+            .await
         })
     }
 
     pub fn has_open_rows(&self, batch: &Batch) -> Result<bool> {
-        self.with_ledger(&batch.id, |ledger| ledger.rows.values().any(|own| own.entry.is_open()))
+        self.with_reader(&batch.id, |reader| reader.rows.values().any(|own| own.entry.is_open()))
     }
 
     /// By line.
     pub fn entries(&self, batch: &Batch) -> Result<Vec<Entry>> {
         let mut all: Vec<Entry> =
-            self.with_ledger(&batch.id, |ledger| ledger.rows.values().map(|own| own.entry.clone()).collect())?;
+            self.with_reader(&batch.id, |reader| reader.rows.values().map(|own| own.entry.clone()).collect())?;
         all.sort_by_key(|entry| entry.row.line);
         Ok(all)
     }
 
     pub fn fleet(&self, batches: &[Batch]) -> Result<Fleet> {
-        let (link, names) = (&self.link, &self.link.wire.names);
+        let (connection, names) = (&self.connection, &self.connection.transport.names);
         let mut workers: Vec<WorkerStatus> = self.runtime.block_on(async {
-            let subjects: Vec<String> =
-                streams::listed(&link.wire, &names.worker("*")).await?.iter().map(|id| names.worker(id)).collect();
-            let all = try_join_all(subjects.iter().map(|subject| link.read::<Option<WorkerStatus>>(subject))).await?;
+            let subjects: Vec<String> = streams::listed(&connection.transport, &names.worker("*"))
+                .await?
+                .iter()
+                .map(|id| names.worker(id))
+                .collect();
+            let all =
+                try_join_all(subjects.iter().map(|subject| connection.read::<Option<WorkerStatus>>(subject))).await?;
             Ok::<_, Error>(all.into_iter().filter_map(|stored| stored?.record?).collect())
         })?;
         workers.sort_by(|a, b| a.name.cmp(&b.name));
         let summary = |batch: &Batch| {
             let is_served = workers.iter().any(|own| own.row.as_ref().is_some_and(|(name, _)| *name == batch.name));
-            self.with_ledger(&batch.id, |ledger| ledger.summary(batch, is_served))
+            self.with_reader(&batch.id, |reader| reader.summary(batch, is_served))
         };
         Ok(Fleet { batches: batches.iter().map(summary).collect::<Result<_>>()?, workers })
     }
 
-    pub(crate) fn with_ledger<T>(&self, batch: &str, read: impl FnOnce(&Ledger) -> T) -> Result<T> {
-        let mut ledgers = self.ledgers.borrow_mut();
-        let ledger = ledgers.entry(batch.to_owned()).or_default();
-        for _ in 0..MOST_SETBACKS {
-            if self.runtime.block_on(ledger.wait_input_idle(&self.link, batch))? {
-                return Ok(read(ledger));
+    pub(crate) fn with_reader<T>(&self, batch: &str, read: impl FnOnce(&StatusReader) -> T) -> Result<T> {
+        let mut readers = self.readers.borrow_mut();
+        let reader = readers.entry(batch.to_owned()).or_default();
+        for _ in 0..MOST_RETRIES {
+            if self.runtime.block_on(reader.catch_up(&self.connection, batch))? {
+                return Ok(read(reader));
             }
         }
-        Err(self.link.wire.unreachable("its answers keep breaking off"))
+        Err(self.connection.transport.unreachable("its answers keep breaking off"))
     }
 }
 
-async fn batches(link: &Link, ids: Vec<String>) -> Result<Vec<Batch>> {
-    let subjects: Vec<String> = ids.iter().map(|id| link.wire.names.batch(id)).collect();
-    let stored = try_join_all(subjects.iter().map(|subject| link.read::<Batch>(subject))).await?;
+async fn batches(connection: &Connection, ids: Vec<String>) -> Result<Vec<Batch>> {
+    let subjects: Vec<String> = ids.iter().map(|id| connection.transport.names.batch(id)).collect();
+    let stored = try_join_all(subjects.iter().map(|subject| connection.read::<Batch>(subject))).await?;
     let opened = |(id, stored): (String, Option<Stored<Batch>>)| {
         let batch = stored.and_then(|stored| stored.record).ok_or_else(|| altered(&msg!("A batch", "Un lot")))?;
         Ok(Batch { id, ..batch })
@@ -95,12 +107,15 @@ async fn batches(link: &Link, ids: Vec<String>) -> Result<Vec<Batch>> {
     Ok(all)
 }
 
-impl Ledger {
+impl StatusReader {
     /// Says whether it reached the end. If not, it keeps what it has, and can go on from there.
-    async fn wait_input_idle(&mut self, link: &Link, batch: &str) -> Result<bool> {
-        let (wire, filter_subject) = (&link.wire, link.wire.names.row(batch, "*"));
-        let stream =
-            wire.context.get_stream_no_info(wire.names.stream_of(&filter_subject)).await.map_err(Error::internal)?;
+    async fn catch_up(&mut self, connection: &Connection, batch: &str) -> Result<bool> {
+        let (transport, filter_subject) = (&connection.transport, connection.transport.names.row(batch, "*"));
+        let stream = transport
+            .context
+            .get_stream_no_info(transport.names.stream_of(&filter_subject))
+            .await
+            .map_err(Error::internal)?;
         let config = pull::Config {
             filter_subject,
             deliver_policy: DeliverPolicy::ByStartSequence { start_sequence: self.latest + 1 },
@@ -110,7 +125,7 @@ impl Ledger {
             num_replicas: 1,
             ..Default::default()
         };
-        let reader = wire.insist(|| stream.create_consumer(config.clone())).await?;
+        let reader = transport.retry(|| stream.create_consumer(config.clone())).await?;
         let (mut count, mut is_at_end) = (0, reader.cached_info().num_pending == 0);
         while !is_at_end {
             let (Ok(mut page), before) = (reader.fetch().max_messages(PAGE).messages().await, count) else {
@@ -122,7 +137,7 @@ impl Ledger {
                     return Ok(false);
                 };
                 let (entry, time) = (
-                    link.unseal(&message.subject, &message.payload),
+                    connection.unseal(&message.subject, &message.payload),
                     info.published.unix_timestamp_nanos() as f64 / 1e9,
                 );
                 let line = Line { revision: info.stream_sequence, entry: entry.unwrap_or_else(Entry::altered), time };

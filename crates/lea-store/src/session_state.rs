@@ -1,0 +1,44 @@
+//! What `lea look`, `lea act` and `lea worker` remember from one command to the next.
+
+use crate::Vault;
+use lea_core::{Result, Row};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+const KIND: &str = "agent_notes";
+const UNFINISHED_ROW: &str = "leftover";
+const MOST_UNFINISHED_ROWS: u32 = 1000;
+
+impl Vault {
+    /// The row whose text the form at `desktop` may still hold.
+    pub fn unfinished_row(&self, desktop: &str) -> Option<Row> {
+        self.unseal_json(&self.row(&self.address(UNFINISHED_ROW, None, desktop)).ok()??).ok()
+    }
+
+    pub fn save_unfinished_row(&self, desktop: &str, row: Option<&Row>) -> Result<()> {
+        let address = self.address(UNFINISHED_ROW, None, desktop);
+        self.database.unsynced_transaction(|| match row {
+            Some(row) => {
+                self.put_json(&address, row).and_then(|_| self.keep_newest(UNFINISHED_ROW, MOST_UNFINISHED_ROWS))
+            }
+            None => self.id(&address)?.map_or(Ok(()), |id| self.delete(id)),
+        })
+    }
+
+    /// Notes that cannot be read are no loss: the agent is told to look again.
+    pub fn agent_state<T: DeserializeOwned + Default>(&self) -> Result<T> {
+        Ok(self.row(&self.address(KIND, None, ""))?.and_then(|row| self.unseal_json(&row).ok()).unwrap_or_default())
+    }
+
+    /// Takes them out, so that no other process uses the same token, even if this one is killed.
+    pub fn take_agent_state<T: DeserializeOwned + Default>(&self) -> Result<T> {
+        self.database.unsynced_transaction(|| {
+            let state = self.agent_state()?;
+            self.keep_newest(KIND, 0).map(|()| state)
+        })
+    }
+
+    pub fn save_agent_state(&self, state: &impl Serialize) -> Result<()> {
+        self.database.unsynced_transaction(|| self.put_json(&self.address(KIND, None, ""), state).map(drop))
+    }
+}
