@@ -1,6 +1,6 @@
 //! Xvfb, Openbox and the programs started on them.
 
-use crate::{manager, panics, wait_for};
+use crate::{fonts, manager, panics, wait_for};
 use rustix::process::{Pid, Signal, kill_process_group};
 use std::ffi::OsStr;
 use std::io::{BufRead, BufReader};
@@ -15,6 +15,8 @@ use tempfile::TempDir;
 /// The server ends when this shell's input closes, so it cannot outlive even a test that is killed.
 const SERVER_SCRIPT: &str = r#"Xvfb -displayfd 1 -noreset -nolisten tcp -screen 0 1280x900x24 "$@" &
 exec >/dev/null; read -r _; kill $!; wait"#;
+
+const FONTCONFIG: &str = ".test-fonts.conf";
 
 const FOLDERS: [(&str, &str); 6] = [
     ("XDG_CONFIG_HOME", ".config"),
@@ -71,7 +73,13 @@ impl Display {
         let display =
             Self { name: format!(":{}", number.trim()), server, programs: Mutex::default(), home, has_bus: false };
         assert!(!number.is_empty(), "Xvfb did not start: {}", fs::read_to_string(log).unwrap_or_default());
+        display.set_default_font("DejaVu Sans");
         display
+    }
+
+    /// For the programs started from now on: `DejaVu Sans`, `Liberation Sans`, `Noto Sans` or another test font.
+    pub fn set_default_font(&self, family: &str) {
+        fs::write(self.home().join(FONTCONFIG), fonts::configuration(family)).expect("a fontconfig file");
     }
 
     /// Starts a session bus, on which the programs started from now on offer their accessibility trees.
@@ -110,6 +118,7 @@ impl Display {
             .env("DISPLAY", &self.name)
             .env("HOME", self.home())
             .envs(FOLDERS.map(|(variable, folder)| (variable, self.home().join(folder))))
+            .env("FONTCONFIG_FILE", self.home().join(FONTCONFIG))
             .env("LANG", "C.UTF-8")
             .env("NO_AT_BRIDGE", "1")
             .env("GSETTINGS_BACKEND", "memory")

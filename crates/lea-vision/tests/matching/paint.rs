@@ -1,15 +1,12 @@
-//! Draws and spoils screens, with the fonts of Debian's `fonts-dejavu-core`. The benchmark uses it too.
+//! Draws and spoils screens. The benchmark uses it too.
 
-use ab_glyph::{Font, FontVec, PxScale, ScaleFont, point};
+use ab_glyph::{Font, FontRef, PxScale, ScaleFont, point};
 use fastrand::Rng;
 use image::codecs::jpeg::JpegEncoder;
 use lea_core::{Image, Point, Rect, Rgb};
 use std::sync::LazyLock;
 
-static SANS: LazyLock<FontVec> = LazyLock::new(|| {
-    let bytes = std::fs::read("/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf").expect("install fonts-dejavu-core");
-    FontVec::try_from_vec(bytes).unwrap()
-});
+static SANS: LazyLock<FontRef> = LazyLock::new(|| FontRef::try_from_slice(lea_testkit::font("DejaVuSans")).unwrap());
 
 /// Paper and ink.
 pub const LIGHT: [Rgb; 2] = [[240, 240, 238], [46, 52, 54]];

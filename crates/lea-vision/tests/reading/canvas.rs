@@ -1,6 +1,6 @@
-//! Draws small screens with the fonts of Debian's `fonts-dejavu-core` and `fonts-liberation`.
+//! Draws small screens with the test fonts.
 
-use ab_glyph::{Font, FontVec, PxScale, ScaleFont, point};
+use ab_glyph::{Font, FontRef, PxScale, ScaleFont, point};
 use lea_core::{Image, Rect, Rgb};
 use lea_vision::Ocr;
 
@@ -15,17 +15,14 @@ pub const BLUE: Rgb = [53, 132, 228];
 pub struct Canvas {
     pub image: Image,
     pub ink: Rgb,
-    font: FontVec,
+    font: FontRef<'static>,
     size: f32,
 }
 
 impl Canvas {
     /// Black on white. `size` is the em, in pixels.
     pub fn new(font: &str, size: i32) -> Self {
-        let family = if font.starts_with("DejaVu") { "dejavu" } else { "liberation" };
-        let path = format!("/usr/share/fonts/truetype/{family}/{font}.ttf");
-        let bytes = std::fs::read(&path).unwrap_or_else(|error| panic!("install this font: {path}: {error}"));
-        let font = FontVec::try_from_vec(bytes).unwrap();
+        let font = FontRef::try_from_slice(lea_testkit::font(font)).unwrap();
         Self { image: Image::filled(900, 160, WHITE), ink: BLACK, font, size: size as f32 }
     }
 

@@ -10,8 +10,19 @@ fn draw(user: &User, dialog: Option<(&str, [&str; 2])>) {
             " fill '#0008' rectangle 0,0 900,600 fill white rectangle 220,200 680,350 fill black text 240,250 '{message}' text 480,320 '{left}' text 590,320 '{right}'"
         );
     }
-    let arguments =
-        ["-size", "900x600", "xc:#eee", "-font", "DejaVu-Sans", "-pointsize", "15", "-draw", &drawing, "screen.png"];
+    let font = lea_testkit::font_file("DejaVuSans");
+    let arguments = [
+        "-size",
+        "900x600",
+        "xc:#eee",
+        "-font",
+        font.to_str().unwrap(),
+        "-pointsize",
+        "15",
+        "-draw",
+        &drawing,
+        "screen.png",
+    ];
     assert!(user.command("convert", &arguments).status().unwrap().success());
 }
 

@@ -6,7 +6,15 @@ use lea_core::Rect;
 use serde_json::{Value, json};
 
 pub fn controls_are_seen(script: &str) {
-    let desk = Desk::new();
+    check_controls(&Desk::new(), script);
+}
+
+#[test]
+fn controls_are_seen_in_noto_sans() {
+    check_controls(&Desk::with_font("Noto Sans"), "form_gtk");
+}
+
+fn check_controls(desk: &Desk, script: &str) {
     let app = desk.open(script, "Orders", &["--disabled"]);
     let person = Person::new(&desk.display);
     person.clicks(&app, "client").types("Dupont").clicks(&app, "password").types("secret").clicks(&app, "express");

@@ -33,6 +33,13 @@ impl Desk {
         Self::of_size(1280, 900)
     }
 
+    /// Its applications have another default font than DejaVu Sans.
+    pub fn with_font(family: &str) -> Self {
+        let desk = Self::new();
+        desk.display.set_default_font(family);
+        desk
+    }
+
     pub fn of_size(width: u32, height: u32) -> Self {
         Self { display: Display::of_size(width, height), program: vec![env!("CARGO_BIN_EXE_lea").into()] }
     }

@@ -8,7 +8,10 @@ const LONG: &str = "Centre hospitalier universitaire de Saint-Étienne, service 
 
 /// Teaches a form that also shows a clock and a spinner.
 fn taught_busy_form() -> (Desk, App) {
-    let desk = Desk::new();
+    teach_busy_form(Desk::new())
+}
+
+fn teach_busy_form(desk: Desk) -> (Desk, App) {
     let app = desk.scene("busy", "");
     let task = desk.teach("save", &["busy"], |person| {
         person.clicks(&app, "client").types("Dupont").clicks(&app, "save");
@@ -72,7 +75,16 @@ fn a_value_that_lost_a_key_through_a_remote_desktop_is_typed_once_more() {
 
 #[test]
 fn a_wide_value_is_read_back_when_the_frame_hides_its_last_letter() {
-    let (desk, mut app) = taught_busy_form();
+    check_wide_values(Desk::new());
+}
+
+#[test]
+fn a_wide_value_is_read_back_in_noto_sans() {
+    check_wide_values(Desk::with_font("Noto Sans"));
+}
+
+fn check_wide_values(desk: Desk) {
+    let (desk, mut app) = teach_busy_form(desk);
     for twist in ["dark caret", ""] {
         app = desk.reopen(app, "busy", twist);
         for (count, end) in (1..).zip(["de la", "fin.", "bureau 1", "de l"]) {

@@ -1,0 +1,72 @@
+//! The only fonts that tests see, so that the machine's own change no result.
+
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+use std::{env, fs};
+
+/// Each font's file name without `.ttf`, and its content.
+fn all() -> [(&'static str, &'static [u8]); 11] {
+    [
+        ("DejaVuSans", dejavu::sans::regular()),
+        ("DejaVuSans-Bold", dejavu::sans::bold()),
+        ("DejaVuSansMono", dejavu::sans_mono::regular()),
+        ("DejaVuSansMono-Bold", dejavu::sans_mono::bold()),
+        ("DejaVuSerif", dejavu::serif::regular()),
+        ("DejaVuSerif-Bold", dejavu::serif::bold()),
+        ("LiberationSans-Regular", include_bytes!("../fonts/LiberationSans-Regular.ttf")),
+        ("LiberationSerif-Regular", include_bytes!("../fonts/LiberationSerif-Regular.ttf")),
+        ("LiberationMono-Regular", include_bytes!("../fonts/LiberationMono-Regular.ttf")),
+        ("NotoSans-Regular", notosans::REGULAR_TTF),
+        ("NotoSans-Bold", notosans::BOLD_TTF),
+    ]
+}
+
+pub fn font(name: &str) -> &'static [u8] {
+    all().into_iter().find(|(own, _)| *own == name).unwrap_or_else(|| panic!("no test font is named {name}")).1
+}
+
+pub fn font_file(name: &str) -> PathBuf {
+    folder().join(name).with_extension("ttf")
+}
+
+/// It is beside the test programs, which share it and its fontconfig cache.
+fn folder() -> &'static Path {
+    static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| {
+        let folder = env::current_exe().expect("the test's path").with_file_name("fonts");
+        fs::create_dir_all(&folder).expect("a folder for fonts");
+        let lock = fs::File::open(&folder).expect("the folder");
+        lock.lock().expect("a lock");
+        for (name, bytes) in all() {
+            let file = folder.join(name).with_extension("ttf");
+            if !fs::read(&file).is_ok_and(|written| written == bytes) {
+                fs::write(file, bytes).expect("a font file");
+            }
+        }
+        folder
+    });
+    &FOLDER
+}
+
+/// A fontconfig file in which `family` is the default.
+pub(crate) fn configuration(family: &str) -> String {
+    let folder = folder().display().to_string().replace('&', "&amp;").replace('<', "&lt;");
+    include_str!("../fonts/fonts.conf").replace("%FOLDER%", &folder).replace("%DEFAULT%", family)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::Display;
+
+    #[test]
+    fn programs_see_the_test_fonts_and_no_other() {
+        let display = Display::start_bare(&[]);
+        let family = |asked| display.run("fc-match", &["--format=%{family[0]}", asked]);
+        assert_eq!(display.run("fc-list", &[]).lines().count(), super::all().len());
+        assert_eq!(
+            ["", "Sans", "Cantarell", "monospace", "serif", "Arial"].map(family),
+            ["DejaVu Sans", "DejaVu Sans", "DejaVu Sans", "DejaVu Sans Mono", "DejaVu Serif", "Liberation Sans"]
+        );
+        display.set_default_font("Noto Sans");
+        assert_eq!(["", "sans-serif", "monospace"].map(family), ["Noto Sans", "Noto Sans", "DejaVu Sans Mono"]);
+    }
+}
