@@ -107,13 +107,13 @@ fn a_number_is_stale_once_its_row_shows_another_record() {
 }
 
 #[test]
-fn a_deletion_needs_confirm() {
+fn a_deletion_for_good_needs_confirm() {
     let (sim, mut agent) =
-        (open(form([Widget::button("Delete").on_press(|app| app.status("Record removed"))])), agent());
-    act(&mut agent, &sim, json!([{"action": "click", "target": "Delete"}]));
-    assert_eq!(sim.app().presses("Delete"), 0);
-    act(&mut agent, &sim, json!([{"action": "click", "target": "Delete", "confirm": true}]));
-    assert_eq!(sim.app().presses("Delete"), 1);
+        (open(form([Widget::button("Delete permanently").on_press(|app| app.status("Record removed"))])), agent());
+    act(&mut agent, &sim, json!([{"action": "click", "target": "Delete permanently"}]));
+    assert_eq!(sim.app().presses("Delete permanently"), 0);
+    act(&mut agent, &sim, json!([{"action": "click", "target": "Delete permanently", "confirm": true}]));
+    assert_eq!(sim.app().presses("Delete permanently"), 1);
 }
 
 #[test]
