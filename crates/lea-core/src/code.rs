@@ -75,6 +75,9 @@ pub enum Code {
     // Recording and watching
     NothingRecorded,
     RecordingTooLong,
+    NotARecording,
+    DamagedRecording,
+    NewerRecording,
     AlreadyRecording,
     NotRecording,
     NotSaved,

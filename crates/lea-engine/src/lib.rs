@@ -16,6 +16,6 @@ pub use prepared::binding::{Binding, ValueSource};
 pub use prepared::task::PreparedTask;
 pub use prepared::values::Values;
 pub use prepared::windows::{NamedWindow, find_window, find_windows_of, windows_among};
-pub use record::Recorder;
+pub use record::{Demonstration, Recorder};
 pub use replay::{Brake, Observer, Recall, Run, Runner, Services, Stop, TaskUpdates, Warden, undo, usable};
 pub use watch::{Input, Preview, Watcher};

@@ -1,4 +1,4 @@
-//! Every state of the watched windows during a demonstration, packed small. It lives in memory only.
+//! Every state of the watched windows during a demonstration, packed small.
 
 use crate::perception::diff::changed_rects;
 use crate::perception::snapshot::{Snapshot, TrackedWindow, WindowCapture};
@@ -78,6 +78,12 @@ impl FrameStore {
             self.drop_the_least_telling();
         }
         is_notable
+    }
+
+    /// As `add`, for a frame that was kept once already, and so is never dropped.
+    pub fn restore(&mut self, snapshot: Snapshot, time: Instant) {
+        self.note_input();
+        self.add(snapshot, time);
     }
 
     pub fn note_input(&mut self) {

@@ -38,6 +38,11 @@ pub(crate) struct Snapshot(pub Vec<WindowCapture>);
 type Shot<'a> = &'a dyn Fn(&Window) -> Result<Option<Image>>;
 
 impl WindowCapture {
+    pub fn new(tracked: TrackedWindow, image: Image) -> Self {
+        let fingerprint = XxHash3_64::oneshot_with_seed(image.width() as u64, image.bytes());
+        Self { tracked, image: Arc::new(image), fingerprint }
+    }
+
     pub fn capture(desktop: &dyn Desktop, tracked: TrackedWindow) -> Result<Option<Self>> {
         Self::take(tracked, &|window| desktop.capture(window))
     }
@@ -45,10 +50,7 @@ impl WindowCapture {
     /// The one place where a window is captured.
     fn take(tracked: TrackedWindow, shot: Shot) -> Result<Option<Self>> {
         let image = if is_forbidden(&tracked.window) { None } else { shot(&tracked.window)? };
-        Ok(image.map(|image| {
-            let fingerprint = XxHash3_64::oneshot_with_seed(image.width() as u64, image.bytes());
-            Self { tracked, image: Arc::new(image), fingerprint }
-        }))
+        Ok(image.map(|image| Self::new(tracked, image)))
     }
 
     pub fn id(&self) -> WindowId {

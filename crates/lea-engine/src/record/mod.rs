@@ -1,12 +1,17 @@
 //! Watches a demonstration. It only listens and looks, so applications receive exactly what the person sends.
 
-use crate::demonstration::{FrameStore, GestureBuilder, READ_KEY};
+mod file;
+mod finished;
+mod secrets;
 
-use crate::compile::{Compiled, Recording, compile};
+pub use finished::Demonstration;
+
+use crate::compile::Compiled;
+use crate::demonstration::{FrameStore, READ_KEY};
 use crate::perception::snapshot::WindowSet;
 use crate::prepared::windows::NamedWindow;
 use crate::replay::STOP_KEYS;
-use lea_core::{Chord, Code, Error, Key, Parameter, Result, Step, Task, msg};
+use lea_core::{Chord, Code, Error, Key, Result, Task, msg};
 use lea_desktop::{Desktop, Event, Listener, UserEvent};
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
@@ -73,46 +78,35 @@ impl<'a> Recorder<'a> {
     }
 
     pub fn compile(self, name: &str) -> Result<Compiled> {
-        self.compile_beside(name, &[])
+        self.finish().compile(name)
     }
 
-    /// `task`, with what was shown as its `reset`. Its own windows were watched, in their order.
     pub fn compile_reset(self, task: &Task) -> Result<Compiled> {
-        let uses = |steps: &[Step], name: &str| steps.iter().any(|step| step.action.parameter() == Some(name));
-        let mut kept = task.parameters.clone();
-        kept.retain(|own| uses(&task.steps, &own.name) || !uses(&task.reset, &own.name));
-        let Compiled { task: Task { parameters, steps: mut reset, .. }, warnings } =
-            self.compile_beside(&task.name, &kept)?;
-        // The next row may be refused without that dialog.
-        reset.iter_mut().for_each(|step| step.condition.optional = step.place.dialog.is_some());
-        let task = Task { parameters, reset, ..task.clone() }.versioned();
-        task.check().map(|()| Compiled { task, warnings })
+        self.finish().compile_reset(task)
     }
 
-    fn compile_beside(self, name: &str, parameters: &[Parameter]) -> Result<Compiled> {
-        let Self { windows, frame_store, events, trouble, listening, has_gap, pointed_elsewhere, .. } = self;
-        drop(listening);
-        let mut lesson =
-            compile(name, &windows, parameters, Recording::new(&frame_store, &GestureBuilder::of(&events)))?;
+    pub fn finish(self) -> Demonstration {
+        let Self { windows, frame_store, events, trouble, has_gap, pointed_elsewhere, .. } = self;
+        let mut warnings = Vec::new();
         if pointed_elsewhere {
-            lesson.warnings.push(msg!(
+            warnings.push(msg!(
                 "a value was pointed at outside the watched windows, and is not read. Add its window with --window.",
                 "une valeur a été désignée hors des fenêtres observées, et n'est pas lue. Ajoutez sa fenêtre avec --window."
             ));
         }
         if let Some(Error { cause, .. }) = trouble {
-            lesson.warnings.push(msg!(
+            warnings.push(msg!(
                 "The recording ended early. {cause}",
                 "L'enregistrement s'est arrêté plus tôt que prévu. {cause}"
             ));
         }
         if has_gap {
-            lesson.warnings.push(msg!(
+            warnings.push(msg!(
                 "the system kept some keys or clicks from Léa for a moment. Check the steps, or record again.",
                 "le système a caché un instant des touches ou des clics à Léa. Vérifiez les étapes, ou réenregistrez."
             ));
         }
-        Ok(lesson)
+        Demonstration { windows, frame_store, events, warnings }
     }
 
     fn follow(&mut self, finished: &dyn Fn() -> bool) -> Result<()> {

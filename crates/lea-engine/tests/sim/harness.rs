@@ -3,7 +3,9 @@
 use lea_core::audit::Entry;
 use lea_core::{Catalogue, Error, Image, Language, LocationCache, Message, Result, StepReport, Task, msg};
 use lea_desktop::Window;
-use lea_engine::{Brake, Models, Observer, PreparedTask, Recorder, Run, Runner, Services, Warden, find_window};
+use lea_engine::{
+    Brake, Demonstration, Models, Observer, PreparedTask, Recorder, Run, Runner, Services, Warden, find_window,
+};
 use lea_sim::{App, Form, Person, Sim, Widget};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -59,11 +61,11 @@ pub fn teach(form: Form, demonstrate: impl FnOnce(Person) -> Person) -> Task {
     task
 }
 
-pub fn record(sim: &Sim, demonstrate: impl FnOnce(Person) -> Person) -> Recorder<'_> {
+pub fn record(sim: &Sim, demonstrate: impl FnOnce(Person) -> Person) -> Demonstration {
     let mut recorder = Recorder::start(sim, vec![find_window(sim, TITLE).unwrap()]).unwrap();
     demonstrate(sim.person()).pause(1000);
     recorder.watch(&|| sim.is_person_done());
-    recorder
+    recorder.finish()
 }
 
 pub fn actions(task: &Task) -> Vec<&'static str> {

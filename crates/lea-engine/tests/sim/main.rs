@@ -4,6 +4,7 @@ mod agents;
 mod controls;
 mod dialogs;
 mod harness;
+mod kept;
 mod rows;
 mod step_loop;
 mod undo;

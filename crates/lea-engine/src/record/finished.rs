@@ -1,0 +1,57 @@
+//! A finished recording.
+
+use super::{file, secrets};
+use crate::compile::{Compiled, Recording, compile};
+use crate::demonstration::{FrameStore, GestureBuilder};
+use crate::prepared::windows::NamedWindow;
+use lea_core::{Message, Parameter, Result, Step, Task};
+use lea_desktop::UserEvent;
+
+/// What the watched windows showed, and what the person did in them.
+pub struct Demonstration {
+    pub(super) windows: Vec<NamedWindow>,
+    pub(super) frame_store: FrameStore,
+    pub(super) events: Vec<UserEvent>,
+    /// About what the recorder missed.
+    pub(super) warnings: Vec<Message>,
+}
+
+impl Demonstration {
+    pub fn compile(&self, name: &str) -> Result<Compiled> {
+        self.compile_beside(name, &[])
+    }
+
+    /// `task`, with what was shown as its `reset`. Its own windows were watched, in their order.
+    pub fn compile_reset(&self, task: &Task) -> Result<Compiled> {
+        let uses = |steps: &[Step], name: &str| steps.iter().any(|step| step.action.parameter() == Some(name));
+        let mut kept = task.parameters.clone();
+        kept.retain(|own| uses(&task.steps, &own.name) || !uses(&task.reset, &own.name));
+        let Compiled { task: Task { parameters, steps: mut reset, .. }, warnings } =
+            self.compile_beside(&task.name, &kept)?;
+        // The next row may be refused without that dialog.
+        reset.iter_mut().for_each(|step| step.condition.optional = step.place.dialog.is_some());
+        let task = Task { parameters, reset, ..task.clone() }.versioned();
+        task.check().map(|()| Compiled { task, warnings })
+    }
+
+    fn compile_beside(&self, name: &str, parameters: &[Parameter]) -> Result<Compiled> {
+        let mut compiled = compile(
+            name,
+            &self.windows,
+            parameters,
+            Recording::new(&self.frame_store, &GestureBuilder::of(&self.events)),
+        )?;
+        compiled.warnings.extend(self.warnings.iter().cloned());
+        Ok(compiled)
+    }
+
+    /// The content of a recording file, with stand-ins for the secrets. `task` is what this compiled to. Without one,
+    /// all that was typed is taken for a secret.
+    pub fn to_bytes(&self, task: Option<&Task>) -> Result<Vec<u8>> {
+        file::encode(&secrets::without_secrets(self, task))
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        file::decode(bytes)
+    }
+}
