@@ -14,12 +14,11 @@ static BACKENDS: &[&dyn Backend] = &[
 ];
 
 /// What not every back end can do. All of them list and capture windows, send input, and listen.
+/// Background input depends on the window, so [`crate::Background::post_capabilities`] tells it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Capabilities {
     /// Asking programs for their accessibility trees.
     pub accessibility: bool,
-    /// Posting input to a window, without the real pointer and keyboard.
-    pub background_input: bool,
     /// Showing cards above all windows.
     pub overlay: bool,
     /// Starting a display that nobody sits at.
@@ -92,10 +91,9 @@ fn choose<'a>(backends: &[&'a dyn Backend], environment: Environment) -> Result<
 }
 
 fn describe(backend: &dyn Backend) -> Message {
-    let Capabilities { accessibility, background_input, overlay, private_displays } = backend.capabilities();
+    let Capabilities { accessibility, overlay, private_displays } = backend.capabilities();
     let extras = [
         (accessibility, msg!("accessibility trees", "arbres d'accessibilité")),
-        (background_input, msg!("background input", "saisie en arrière-plan")),
         (overlay, msg!("overlay", "surimpression")),
         (private_displays, msg!("private displays", "écrans privés")),
     ];

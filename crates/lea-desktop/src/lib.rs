@@ -29,7 +29,7 @@ pub use lea_core::{Abilities, Element, NodeId, WindowId};
 pub use overlay::{Layer, Monitor, OverlayBackend, OverlayEvent, OverlayEventHandler};
 pub use screen::Screen;
 
-use lea_core::{Advice, Message, Result};
+use lea_core::{Advice, Message, Result, msg};
 use screen::PrivateDisplay;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -67,6 +67,15 @@ pub fn diagnose_display(name: &str) -> Vec<Finding> {
 /// `LEA_ACCESSIBILITY=off` leaves only the pixels, for a program whose tree misleads.
 fn wants_trees() -> bool {
     std::env::var("LEA_ACCESSIBILITY").as_deref() != Ok("off")
+}
+
+/// The finding that says so, if they are.
+fn trees_turned_off() -> Option<Finding> {
+    let detail = msg!(
+        "LEA_ACCESSIBILITY is off: windows are read from their pixels.",
+        "LEA_ACCESSIBILITY est à off : les fenêtres sont lues d'après leurs pixels."
+    );
+    (!wants_trees()).then(|| Finding::of("accessibility", Ok(detail)))
 }
 
 /// Nothing guarded here is left half changed by a panic, and keys must still be given back after one.

@@ -14,12 +14,7 @@ impl Backend for Win32Backend {
 
     /// Input reaches no other desktop than the user's own, so there are no private displays.
     fn capabilities(&self) -> Capabilities {
-        Capabilities {
-            accessibility: crate::wants_trees(),
-            background_input: true,
-            overlay: true,
-            private_displays: false,
-        }
+        Capabilities { accessibility: crate::wants_trees(), overlay: true, private_displays: false }
     }
 
     fn session_display(&self, _: Environment) -> Result<String> {

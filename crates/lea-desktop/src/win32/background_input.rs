@@ -10,8 +10,7 @@ use windows::Win32::UI::WindowsAndMessaging::{SC_CLOSE, WM_SYSCOMMAND};
 
 impl Accessibility for Win32 {
     fn tree(&self, window: &Window, _changed: Option<&[Rect]>) -> Option<Tree> {
-        let is_readable = crate::wants_trees() && window.visible;
-        is_readable.then(|| self.trees.tree(window))?
+        window.visible.then(|| self.trees.tree(window))?
     }
 
     fn node(&self, id: &NodeId) -> Option<Element> {

@@ -3,7 +3,7 @@
 use super::keyboard::Layouts;
 use super::windows::Handle;
 use super::{Win32, capture, session, tree};
-use crate::{Desktop, Finding};
+use crate::{Desktop, Finding, trees_turned_off};
 use lea_core::{Message, Rect, Result, msg};
 
 pub fn diagnose() -> Vec<Finding> {
@@ -19,18 +19,13 @@ pub fn diagnose() -> Vec<Finding> {
         Finding::of("capture", capture()),
         Finding::of("input", super::input::pointer().map(|_| input)),
         Finding::of("recording", desktop.listen().map(|_| recording)),
-        accessibility(),
+        trees_turned_off().unwrap_or_else(accessibility),
     ]
 }
 
 /// Pixels always suffice, so nothing here is a failure.
 fn accessibility() -> Finding {
-    let detail = if !crate::wants_trees() {
-        msg!(
-            "LEA_ACCESSIBILITY is off: windows are read from their pixels.",
-            "LEA_ACCESSIBILITY est à off : les fenêtres sont lues d'après leurs pixels."
-        )
-    } else if tree::has_automation() {
+    let detail = if tree::has_automation() {
         msg!("UI Automation answers.", "UI Automation répond.")
     } else {
         msg!(

@@ -16,12 +16,7 @@ impl Backend for X11Backend {
     }
 
     fn capabilities(&self) -> Capabilities {
-        Capabilities {
-            accessibility: crate::wants_trees(),
-            background_input: true,
-            overlay: true,
-            private_displays: true,
-        }
+        Capabilities { accessibility: crate::wants_trees(), overlay: true, private_displays: true }
     }
 
     /// A real X server counts even inside a Wayland session.

@@ -18,7 +18,7 @@ impl X11 {
     /// Whether there is an accessibility bus.
     pub(super) fn reaches_trees(&self) -> bool {
         let announced = || self.conn.property(self.conn.root, self.conn.atoms.AT_SPI_BUS).ok()?.strings().ok()?.pop();
-        crate::wants_trees() && locked(&self.trees).connect(announced)
+        locked(&self.trees).connect(announced)
     }
 }
 

@@ -6,7 +6,7 @@ use super::error::XResult;
 use super::input::Injector;
 use super::windows::{Title, tree};
 use super::{connect, listen};
-use crate::Finding;
+use crate::{Finding, trees_turned_off};
 use lea_core::{Message, Rect, msg};
 use x11rb::connection::Connection;
 
@@ -21,7 +21,7 @@ pub fn diagnose(name: &str) -> Vec<Finding> {
         finding("capture", capture(&conn)),
         finding("input", input(&conn)),
         finding("recording", recording(&conn)),
-        accessibility(&conn),
+        trees_turned_off().unwrap_or_else(|| accessibility(&conn)),
     ]
 }
 

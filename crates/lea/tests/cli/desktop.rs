@@ -197,3 +197,13 @@ fn a_secret_comes_from_the_environment_then_the_vault_then_the_person() {
     assert_eq!(desk.keys(), ["clé-tapée", "clé-commune", "clé-propre", "clé-variable"]);
     assert!(!(printed + &user.lea(&["runs"]).text()).contains("clé-"));
 }
+
+#[test]
+fn the_doctor_names_the_backend_and_what_it_can_do() {
+    let mut desk = Desk::new();
+    let all = "X11: capture, input, listening, accessibility trees, overlay, private displays.";
+    assert_eq!(desk.user.diagnosis("backend")["detail"], all);
+    desk.user.variables.push(("LEA_ACCESSIBILITY", "off".into()));
+    assert_eq!(desk.user.diagnosis("backend")["detail"], all.replace("accessibility trees, ", ""));
+    check_contains(desk.user.diagnosis("accessibility")["detail"].as_str().unwrap(), "LEA_ACCESSIBILITY is off");
+}

@@ -40,7 +40,7 @@ impl TreeCache {
         view: &dyn Fn() -> Arc<ParsedScreen>,
     ) -> Option<Arc<Tree>> {
         let (mut all, window, now) = (self.0.borrow_mut(), &capture.tracked.window, Instant::now());
-        if capture.tracked.part == WindowKind::Popup || window.is_remote() {
+        if !desktop.capabilities().accessibility || capture.tracked.part == WindowKind::Popup || window.is_remote() {
             return None;
         }
         let old = all.remove(&window.id).filter(|old| old.capture.tracked.window.bounds == window.bounds);
