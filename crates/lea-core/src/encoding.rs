@@ -5,6 +5,7 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 /// Enough for a sure guess, and few enough for a quick one.
 const SAMPLE_LINES: usize = 500;
+const NO_BREAK_SPACE: u8 = 0xa0;
 
 /// Text as any editor saves it, with `\n` between lines.
 pub fn decode(bytes: &[u8]) -> String {
@@ -37,7 +38,8 @@ pub fn from_start(start: &[u8]) -> Option<&'static Encoding> {
 pub fn guess_legacy(bytes: &[u8]) -> &'static Encoding {
     // Left to itself, `chardetng` takes « Hélène » for Czech and « 12 € » for Russian. So it is told to expect
     // French, and shown only the lines that may hold a word of another alphabet.
-    let has_foreign_word = |line: &&[u8]| line.split(u8::is_ascii).any(|run| run.len() > 4);
+    let has_foreign_word =
+        |line: &&[u8]| line.split(|byte| byte.is_ascii() || *byte == NO_BREAK_SPACE).any(|run| run.len() > 4);
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     for line in bytes.split_inclusive(|byte| b"\r\n".contains(byte)).filter(has_foreign_word).take(SAMPLE_LINES) {
         detector.feed(line, false);
