@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use std::{env, fs};
 
 /// Each font's file name without `.ttf`, and its content.
-fn all() -> [(&'static str, &'static [u8]); 11] {
+fn all() -> [(&'static str, &'static [u8]); 10] {
     [
         ("DejaVuSans", dejavu::sans::regular()),
         ("DejaVuSans-Bold", dejavu::sans::bold()),
@@ -16,8 +16,7 @@ fn all() -> [(&'static str, &'static [u8]); 11] {
         ("LiberationSans-Regular", include_bytes!("../fonts/LiberationSans-Regular.ttf")),
         ("LiberationSerif-Regular", include_bytes!("../fonts/LiberationSerif-Regular.ttf")),
         ("LiberationMono-Regular", include_bytes!("../fonts/LiberationMono-Regular.ttf")),
-        ("NotoSans-Regular", notosans::REGULAR_TTF),
-        ("NotoSans-Bold", notosans::BOLD_TTF),
+        ("NotoSans-Regular", include_bytes!("../fonts/NotoSans-Regular.ttf")),
     ]
 }
 
@@ -36,6 +35,11 @@ fn folder() -> &'static Path {
         fs::create_dir_all(&folder).expect("a folder for fonts");
         let lock = fs::File::open(&folder).expect("the folder");
         lock.lock().expect("a lock");
+        for file in fs::read_dir(&folder).expect("the folder").map(|entry| entry.expect("a file").path()) {
+            if !all().iter().any(|(name, _)| file.file_stem() == Some(name.as_ref())) {
+                fs::remove_file(file).expect("a font that is no longer used");
+            }
+        }
         for (name, bytes) in all() {
             let file = folder.join(name).with_extension("ttf");
             if !fs::read(&file).is_ok_and(|written| written == bytes) {
