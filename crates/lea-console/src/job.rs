@@ -1,11 +1,13 @@
 //! The one run or recording in progress, or the last one.
 
-use crate::desktop::{Controls, Lesson, Order, Tell};
+use crate::frontend::{self, Controls, RunRequest};
 use crate::job_log::JobLog;
 use crate::state::{State, locked, random_word};
+use lea_app::record::{self, RecordOptions};
+use lea_app::run::{self, RunOptions};
+use lea_app::{App, Event, rows};
 use lea_core::{Code, Error, Result, msg};
-use lea_store::Vault;
-use std::panic::{self, AssertUnwindSafe};
+
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
@@ -19,8 +21,8 @@ pub struct Jobs {
 #[derive(Clone)]
 pub enum Work {
     /// With the number of its task's steps.
-    Run(Order, usize),
-    Record(Lesson),
+    Run(RunRequest, usize),
+    Record(RecordOptions),
 }
 
 #[derive(Clone)]
@@ -34,9 +36,34 @@ pub struct Job {
     pub sent_nothing: bool,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Ending {
     pub error: Option<Error>,
+    /// The number of a single run, once it is kept.
+    pub run: Option<u32>,
+    /// That run ended before it could have saved, or added text to a field.
+    left_no_trace: bool,
+}
+
+impl Work {
+    /// After an `Err`, nothing was sent.
+    fn run(&self, app: App, controls: &Controls) -> Result<Ending> {
+        let request = match self {
+            Self::Run(request, _) => request,
+            Self::Record(options) => {
+                let options = RecordOptions { discard: controls.discard.clone(), ..options.clone() };
+                let Some(recorded) = record::record(app, &options)? else { return Ok(Ending::default()) };
+                recorded.warnings.into_iter().for_each(|warning| app.frontend.show(Event::Warning(warning)));
+                return Ok(Ending { error: recorded.stop, ..Ending::default() });
+            }
+        };
+        let options = RunOptions { on_hold: controls.on_hold.clone(), ..request.run_options() };
+        if let Some(batch) = request.batch_options() {
+            return Ok(Ending { error: rows::enter(app, &options, &batch)?.error, ..Ending::default() });
+        }
+        let outcome = run::run(app, &options)?;
+        Ok(Ending { error: outcome.error(), run: outcome.number, left_no_trace: outcome.left_no_trace() })
+    }
 }
 
 impl Jobs {
@@ -60,20 +87,15 @@ impl Jobs {
         }
         let (controls, log) = Default::default();
         let job = Job { id: random_word()?, work, controls, log, ending: None, sent_nothing: false };
-        let (shared, own, home, desktop) =
-            (self.current.clone(), job.clone(), state.home.clone(), state.desktop.clone());
+        let (shared, own, home, host) = (self.current.clone(), job.clone(), state.home.clone(), state.host);
         let body = move || {
-            let listener = shared.clone();
-            let tell: Tell = Arc::new(move |news| locked(&listener).as_mut().map_or((), |job| job.log.add(news)));
-            let work = || match (&own.work, &Vault::open(&home)?) {
-                (Work::Run(order, _), vault) => desktop.run(vault, order, &own.controls, tell),
-                (Work::Record(lesson), vault) => desktop.record(vault, lesson, &own.controls, tell),
-            };
-            let outcome = panic::catch_unwind(AssertUnwindSafe(work));
+            let on_event = |event: Event| locked(&shared).as_mut().map_or((), |job| job.log.add(event));
+            let outcome =
+                frontend::call((&home, host), &own.controls, &on_event, |app| own.work.run(app, &own.controls));
             if let Some(job) = locked(&shared).as_mut() {
                 job.sent_nothing = matches!(outcome, Ok(Err(_)));
-                let error = outcome.unwrap_or_else(|_| Err(Error::internal("panic"))).err();
-                job.ending = Some(Ending { error: error.or(job.log.stop.take()) });
+                job.ending =
+                    Some(outcome.flatten().unwrap_or_else(|error| Ending { error: Some(error), ..Ending::default() }));
             }
         };
         *locked(&self.thread) = Some(thread::Builder::new().stack_size(8 << 20).spawn(body).map_err(Error::internal)?);
@@ -97,13 +119,13 @@ impl Jobs {
 impl Job {
     pub fn task(&self) -> &str {
         match &self.work {
-            Work::Run(order, _) => &order.task,
-            Work::Record(lesson) => &lesson.task,
+            Work::Run(request, _) => &request.task,
+            Work::Record(options) => &options.task,
         }
     }
 
     pub fn teaches_reset(&self) -> bool {
-        matches!(&self.work, Work::Record(lesson) if lesson.reset)
+        matches!(&self.work, Work::Record(options) if options.reset)
     }
 
     /// A person's hand is no failure: it only pauses her.
@@ -118,12 +140,12 @@ impl Job {
 
     /// What takes up the work after a stop. A single run that may have saved has none.
     pub fn continuation(&self) -> Option<Work> {
-        let (Work::Run(order, steps), Some(ending)) = (&self.work, &self.ending) else { return None };
+        let (Work::Run(request, steps), Some(ending)) = (&self.work, &self.ending) else { return None };
         // Someone who was asked for help may have saved the form themselves.
-        let is_safe = order.data.is_some() || self.sent_nothing || (self.log.left_no_trace && !self.log.has_asked);
+        let is_safe = request.data.is_some() || self.sent_nothing || (ending.left_no_trace && !self.log.has_asked);
         // Once a batch has begun afresh, `again` would forget the rows that it has just entered.
-        let order = Order { again: order.again && self.sent_nothing, ..order.clone() };
-        (ending.error.is_some() && is_safe).then_some(Work::Run(order, *steps))
+        let request = RunRequest { again: request.again && self.sent_nothing, ..request.clone() };
+        (ending.error.is_some() && is_safe).then_some(Work::Run(request, *steps))
     }
 }
 
@@ -131,20 +153,23 @@ impl Job {
 mod tests {
     use super::*;
 
-    fn stopped(order: Order, left_no_trace: bool, has_asked: bool, sent_nothing: bool) -> Option<Order> {
-        let ending = Some(Ending { error: Some(Error::internal("x")) });
-        let (id, controls, log) =
-            (String::new(), Controls::default(), JobLog { has_asked, left_no_trace, ..JobLog::default() });
-        let continuation = Job { id, work: Work::Run(order, 1), controls, log, ending, sent_nothing }.continuation();
-        continuation.and_then(|work| if let Work::Run(order, _) = work { Some(order) } else { None })
+    fn stopped(request: RunRequest, left_no_trace: bool, has_asked: bool, sent_nothing: bool) -> Option<RunRequest> {
+        let ending = Some(Ending { error: Some(Error::internal("x")), run: None, left_no_trace });
+        let (id, controls, log) = (String::new(), Controls::default(), JobLog { has_asked, ..JobLog::default() });
+        let continuation = Job { id, work: Work::Run(request, 1), controls, log, ending, sent_nothing }.continuation();
+        continuation.and_then(|work| if let Work::Run(request, _) = work { Some(request) } else { None })
     }
 
     #[test]
     fn going_on_never_enters_anything_twice() {
-        assert!(stopped(Order::default(), true, false, false).is_some());
-        assert!(stopped(Order::default(), false, false, false).is_none());
-        assert!(stopped(Order::default(), true, true, false).is_none());
-        let afresh = Order { data: Some(lea_sheets::Source::File("rows.csv".into())), again: true, ..Order::default() };
+        assert!(stopped(RunRequest::default(), true, false, false).is_some());
+        assert!(stopped(RunRequest::default(), false, false, false).is_none());
+        assert!(stopped(RunRequest::default(), true, true, false).is_none());
+        let afresh = RunRequest {
+            data: Some(lea_sheets::Source::File("rows.csv".into())),
+            again: true,
+            ..RunRequest::default()
+        };
         assert!(!stopped(afresh.clone(), false, false, false).unwrap().again);
         assert!(stopped(afresh, false, false, true).unwrap().again);
     }

@@ -1,8 +1,8 @@
-//! The console: pages on loopback, behind a token, over the vault. It reaches the desktop only through [`Desktop`].
+//! The console: pages on loopback, behind a token, over the vault. It runs, records and watches through `lea-app`.
 
-mod desktop;
 mod edits;
 mod figures;
+mod frontend;
 mod job;
 mod job_log;
 mod pages;
@@ -11,5 +11,5 @@ mod view;
 mod watcher;
 mod web;
 
-pub use desktop::{Controls, Counts, Desktop, Lesson, News, OpenWindow, Order, Plan, Question, Source, Table, Tell};
+pub use state::Host;
 pub use web::Console;

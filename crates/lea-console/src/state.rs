@@ -1,18 +1,30 @@
 //! What the console remembers between two requests. None of it touches the disk.
 
-use crate::desktop::{Desktop, Order, Plan};
+use crate::frontend::RunRequest;
 use crate::job::Jobs;
 use crate::watcher::Watcher;
+use lea_app::OpenDesktop;
+use lea_app::queue::QueueMonitor;
+use lea_app::rows::Preview;
 use lea_core::{Error, Language, Message, Result, Task};
 use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
+
+/// What the console needs of the platform.
+#[derive(Clone, Copy)]
+pub struct Host {
+    pub open_desktop: &'static OpenDesktop,
+    /// Whether the connection between these ports of loopback is known to come from another user.
+    pub is_foreign_connection: fn(u16, u16) -> bool,
+}
 
 pub struct State {
     pub home: PathBuf,
-    pub desktop: Arc<dyn Desktop>,
+    pub host: Host,
+    pub queue: QueueMonitor,
     pub token: String,
     pub port: u16,
     /// It buys the token, once.
@@ -35,25 +47,19 @@ pub struct State {
 pub struct Draft {
     /// New with each change, so that a page starts only what it showed.
     pub id: String,
-    pub order: Order,
+    pub request: RunRequest,
     pub preview: Result<Preview>,
 }
 
-#[derive(Clone)]
-pub struct Preview {
-    pub plan: Plan,
-    /// Each line, with its (parameter, value).
-    pub first_rows: Vec<(u64, Vec<(String, String)>)>,
-}
-
 impl State {
-    pub fn new(home: PathBuf, port: u16, language: Option<Language>, desktop: Arc<dyn Desktop>) -> Result<Self> {
-        let (ticket, notice, draft, jobs, watcher, is_asked_to_quit, hasher) = Default::default();
+    pub fn new(home: PathBuf, port: u16, language: Option<Language>, host: Host) -> Result<Self> {
+        let (queue, ticket, notice, draft, jobs, watcher, is_asked_to_quit, hasher) = Default::default();
         let (language, theme, last_request) = (language.into(), "auto".into(), Instant::now().into());
         let token = random_word()?;
         Ok(Self {
             home,
-            desktop,
+            host,
+            queue,
             token,
             port,
             ticket,

@@ -1,10 +1,10 @@
 //! The watching that the console started. It is no job: runs and recordings go on beside it.
 
-use crate::desktop::{Controls, News, OpenWindow, Tell};
+use crate::frontend::{self, Controls};
 use crate::state::{State, locked};
-use lea_core::{Code, Error, Message, Result, msg};
-use lea_store::Vault;
-use std::panic::{self, AssertUnwindSafe};
+use lea_app::{Event, Window, watch};
+use lea_core::{Advice, Code, Error, Result, msg};
+
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, mpsc};
 use std::thread::{self, JoinHandle};
@@ -24,7 +24,7 @@ pub struct Watcher {
 pub struct Watch {
     pub phase: Phase,
     pub titles: Vec<String>,
-    pub warnings: Vec<Message>,
+    pub warnings: Vec<Advice>,
 }
 
 #[derive(Clone, Default, PartialEq)]
@@ -47,7 +47,7 @@ impl Phase {
 impl Watcher {
     pub fn current(&self, state: &State) -> Watch {
         let mut last = locked(&self.last);
-        if last.phase.is_on() || !state.desktop.is_watching() {
+        if last.phase.is_on() || !watch::is_on(&state.home) {
             return last.clone();
         }
         // How the console's own ended is no longer news.
@@ -61,7 +61,7 @@ impl Watcher {
     }
 
     /// Returns once she listens, or has failed to.
-    pub fn start(&self, state: &State, windows: Vec<OpenWindow>) -> Result<()> {
+    pub fn start(&self, state: &State, windows: Vec<Window>) -> Result<()> {
         let mut thread = locked(&self.thread);
         if self.current(state).phase.is_on() {
             return Err(Error::bad_input(
@@ -70,22 +70,20 @@ impl Watcher {
                 msg!("To choose other windows, stop her first.", "Pour changer de fenêtres, arrêtez-la d'abord."),
             ));
         }
-        let (numbers, titles): (Vec<_>, _) = windows.into_iter().map(|window| (window.number, window.title)).unzip();
+        let (numbers, titles): (Vec<_>, _) =
+            windows.into_iter().map(|window| (window.id.0.to_string(), window.title)).unzip();
         let (controls, (started, has_started)) = (Controls::default(), mpsc::channel());
-        let (last, own, home, desktop) =
-            (self.last.clone(), controls.clone(), state.home.clone(), state.desktop.clone());
+        let (last, own, home, host) = (self.last.clone(), controls.clone(), state.home.clone(), state.host);
         let body = move || {
-            let (listener, listens) = (last.clone(), started.clone());
-            let tell: Tell = Arc::new(move |news| {
-                locked(&listener).add(news);
-                let _ = listens.send(());
-            });
-            let work = || desktop.watch(&Vault::open(&home)?, &numbers, &own, tell);
-            let outcome = panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(Error::internal("panic")));
-            locked(&last).phase = outcome.map_or_else(Phase::Failed, |()| Phase::Off);
+            let on_event = |event: Event| {
+                locked(&last).add(event);
+                let _ = started.send(());
+            };
+            let outcome = frontend::call((&home, host), &own, &on_event, |app| watch::watch(app, &numbers));
+            locked(&last).phase = outcome.flatten().map_or_else(Phase::Failed, |_| Phase::Off);
             let _ = started.send(());
         };
-        // Held until it is filled, so that the thread's first news comes after.
+        // Held until it is filled, so that the thread's first event comes after.
         let mut last = locked(&self.last);
         *thread = Some((controls, thread::Builder::new().stack_size(8 << 20).spawn(body).map_err(Error::internal)?));
         *last = Watch { phase: Phase::Starting, titles, warnings: Vec::new() };
@@ -109,10 +107,10 @@ impl Watcher {
 }
 
 impl Watch {
-    fn add(&mut self, news: News) {
-        match news {
-            News::Recording => self.phase = Phase::On,
-            News::Warning(warning) if !self.warnings.contains(&warning) => {
+    fn add(&mut self, event: Event) {
+        match event {
+            Event::WatchStarted { .. } => self.phase = Phase::On,
+            Event::Warning(warning) if !self.warnings.contains(&warning) => {
                 self.warnings.truncate(LATEST_WARNINGS - 1);
                 self.warnings.insert(0, warning);
             }

@@ -40,6 +40,12 @@ pub enum Remedy {
         buttons: String,
     },
     StoreSecret,
+    /// Store this secret, for that task or for all, or set that environment variable.
+    GiveSecret {
+        task: Option<String>,
+        name: String,
+        variable: String,
+    },
     /// Give a password as a secret, and not through a password manager.
     UseSecretInstead,
     GiveNoValues,
@@ -56,17 +62,70 @@ pub enum Remedy {
     NameEachWindow,
     ListAllowedWindows,
 
+    /// Wait for the stop to expire, or lift it.
+    LiftStop,
+    /// See what Léa saw when that run stopped.
+    SeePicture {
+        run: u32,
+    },
+    SeePictureFile {
+        path: String,
+    },
     Undo,
     /// See what Léa entered.
     SeeLog,
     /// Go on doing the task while Léa watches.
     KeepWatching,
+    StopWatching,
+    FinishRecording,
+    /// A demonstration that the vault could not take is in this file.
+    ImportUnsavedFile {
+        path: String,
+    },
+    /// The same, when no file could be written.
+    ImportUnsavedText {
+        toml: String,
+    },
 
     ChooseSheet,
     /// Give each parameter a column, or one value for all rows.
     BindColumns,
+    /// The sheet that was read is one of several.
+    ChooseOtherSheet,
+    /// Choose a column that differs in every row, or none.
+    ChooseKey,
+    /// Keep the columns that the batch began with, or name another batch.
+    KeepKey,
+    /// Go on with this batch, if the file is a copy of its own.
+    UseBatch {
+        batch: String,
+    },
+    /// Erase the journal, to start afresh once more.
+    ForgetBatch {
+        task: String,
+        batch: String,
+    },
+    /// The same request goes on after `line`, or with it if `retries_row`.
+    ResumeBatch {
+        task: String,
+        batch: String,
+        line: u64,
+        retries_row: bool,
+    },
+    SettleRows {
+        task: String,
+        batch: String,
+    },
+    /// Free the file of results, and ask again.
+    RunAgainForResults,
     ListRows,
+
     SeeQueue,
+    ApproveAndPushAgain {
+        task: String,
+    },
+    NameWorkerWindows,
+    AllowWorkerCommands,
 
     /// Bring back the vault's key, restore a backup, or start afresh.
     RecoverKey,

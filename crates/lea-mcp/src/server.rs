@@ -1,7 +1,9 @@
 //! The protocol runs on this thread and the session on another, so a long call delays no ping or cancellation.
 
-use crate::{Reply, ToolHandler, elicitation, tools};
+use crate::session::Session;
+use crate::{Reply, elicitation, tools};
 use base64::{Engine, engine::general_purpose::STANDARD};
+use lea_app::OpenDesktop;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, InputRequest,
     InputRequiredResult, ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig,
@@ -14,7 +16,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
-type Job = Box<dyn FnOnce(&mut dyn ToolHandler) + Send>;
+type Job = Box<dyn FnOnce(&mut Session) + Send>;
 
 struct Server {
     jobs: mpsc::Sender<Job>,
@@ -30,12 +32,12 @@ impl Drop for CancelOnDrop {
 }
 
 /// Serves until the client closes standard input, or `must_end`. It returns once the session's last call has let go.
-pub fn serve<S: ToolHandler>(open: impl FnOnce() -> S + Send, must_end: impl Fn() -> bool) -> io::Result<()> {
+pub fn serve(open_desktop: &'static OpenDesktop, is_verbose: bool, must_end: impl Fn() -> bool) -> io::Result<()> {
     let (jobs, queue) = mpsc::channel::<Job>();
     std::thread::scope(|scope| {
         std::thread::Builder::new().name("session".into()).stack_size(16 << 20).spawn_scoped(scope, move || {
-            let mut handler = open();
-            queue.into_iter().for_each(|job| job(&mut handler));
+            let mut session = Session::new(open_desktop, is_verbose);
+            queue.into_iter().for_each(|job| job(&mut session));
         })?;
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let served = async {
@@ -63,11 +65,11 @@ impl Server {
     async fn run(
         &self,
         context: &RequestContext<RoleServer>,
-        work: impl FnOnce(&mut dyn ToolHandler, Arc<AtomicBool>) -> Reply + Send + 'static,
+        work: impl FnOnce(&mut Session, Arc<AtomicBool>) -> Reply + Send + 'static,
     ) -> Result<Reply, ErrorData> {
         let (guard, (give, reply)) = (CancelOnDrop(Arc::default()), tokio::sync::oneshot::channel());
         let cancelled = guard.0.clone();
-        let _ = self.jobs.send(Box::new(move |handler| drop(give.send(work(handler, cancelled)))));
+        let _ = self.jobs.send(Box::new(move |session| drop(give.send(work(session, cancelled)))));
         let reply = context.ct.run_until_cancelled(reply).await.and_then(Result::ok);
         reply.ok_or_else(|| ErrorData::internal_error("the call was cancelled, or did not finish", None))
     }
@@ -103,11 +105,11 @@ impl ServerHandler for Server {
                     .iter()
                     .filter_map(|answers| answers.get(elicitation::YES))
                     .any(elicitation::is_yes);
-                self.run(&context, move |handler, cancelled| handler.answer(&ticket, is_yes, cancelled)).await?
+                self.run(&context, move |session, cancelled| session.answer(&ticket, is_yes, cancelled)).await?
             }
             None => {
-                self.run(&context, move |handler, cancelled| {
-                    handler.call(tool, Value::Object(arguments), can_ask, cancelled)
+                self.run(&context, move |session, cancelled| {
+                    session.call(tool, Value::Object(arguments), can_ask, cancelled)
                 })
                 .await?
             }
@@ -120,7 +122,7 @@ impl ServerHandler for Server {
             }
             let is_yes = elicitation::ask(&context, request).await;
             reply = self
-                .run(&context, move |handler, cancelled| handler.answer(&question.ticket, is_yes, cancelled))
+                .run(&context, move |session, cancelled| session.answer(&question.ticket, is_yes, cancelled))
                 .await?;
         }
         let picture = reply.picture.map(|(media_type, file)| ContentBlock::image(STANDARD.encode(file), media_type));

@@ -68,7 +68,7 @@ impl Candidate {
         while names.pop_if(|name| name.is_empty()).is_some() {}
         refuse_doubles(self.line.number, &names)?;
         remarks.extend(self.left_out.clone());
-        Ok(Header { line: self.line.number, names, remarks })
+        Ok(Header { line: self.line.number, names, remarks: remarks.into_iter().map(Into::into).collect() })
     }
 }
 

@@ -17,7 +17,7 @@ pub use source::Source;
 pub use write::{FileFormat, write};
 
 use lea_core::text::one_line;
-use lea_core::{Error, Message, Result, msg};
+use lea_core::{Advice, Error, Message, Result, msg};
 use source::Content;
 
 /// What the caller looks for in a file.
@@ -37,7 +37,7 @@ pub struct Header {
     /// Trimmed, from column A to the last named one. An unnamed column has an empty name.
     pub names: Vec<String>,
     /// What was assumed or left out.
-    pub remarks: Vec<Message>,
+    pub remarks: Vec<Advice>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -87,6 +87,10 @@ impl Vault {
         home.join(database::FILE_NAME).exists()
     }
 
+    pub fn home(&self) -> &Path {
+        &self.home
+    }
+
     pub fn settings(&self) -> &Settings {
         &self.settings
     }

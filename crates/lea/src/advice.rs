@@ -7,6 +7,15 @@ pub fn in_words(advice: &Advice) -> Message {
     advice.worded(command)
 }
 
+pub fn rows_command(task: &str, batch: &str) -> String {
+    format!("lea rows {} --batch {}", shell_word(task), shell_word(batch))
+}
+
+pub fn secret_command(task: Option<&str>, parameter: &str) -> String {
+    let words: Vec<String> = task.into_iter().chain([parameter]).map(shell_word).collect();
+    format!("lea secret set {}", words.join(" "))
+}
+
 fn command(remedy: &Remedy) -> Message {
     match remedy {
         Remedy::Diagnose => msg!(
@@ -48,6 +57,13 @@ fn command(remedy: &Remedy) -> Message {
             "Aucune règle ne convient ; `lea rule` peut désigner un de ses boutons : {buttons}."
         ),
         Remedy::StoreSecret => msg!("Store it with `lea secret set`.", "Enregistrez-le avec `lea secret set`."),
+        Remedy::GiveSecret { task, name, variable } => {
+            let command = secret_command(task.as_deref(), name);
+            msg!(
+                "Store it with `{command}`, or set {variable}.",
+                "Enregistrez-le avec `{command}`, ou définissez {variable}."
+            )
+        }
         Remedy::UseSecretInstead => msg!(
             "Give her a password with `lea secret set` instead.",
             "Donnez-lui plutôt un mot de passe avec `lea secret set`."
@@ -73,11 +89,38 @@ fn command(remedy: &Remedy) -> Message {
             "`lea allow` liste ce qu'elle autorise. Seul un administrateur peut y ajouter une fenêtre."
         ),
 
+        Remedy::LiftStop => msg!(
+            "She sends nothing for two minutes, or until `lea resume`.",
+            "Elle n'envoie rien pendant deux minutes, ou jusqu'à `lea resume`."
+        ),
+        Remedy::SeePicture { run } => msg!(
+            "\nTo see what Léa saw: lea picture {run} stop.png",
+            "\nPour voir ce que Léa a vu : lea picture {run} arret.png"
+        ),
+        Remedy::SeePictureFile { path } => msg!("\nWhat Léa saw is in {path}.", "\nCe que Léa a vu est dans {path}."),
         Remedy::Undo => msg!("`lea undo` takes back her last entries.", "`lea undo` annule ses dernières saisies."),
         Remedy::SeeLog => msg!("`lea log show` lists what she entered.", "`lea log show` liste ce qu'elle a saisi."),
         Remedy::KeepWatching => msg!(
             "Go on doing it under `lea watch`: Léa will propose it.",
             "Continuez à la faire sous `lea watch` : Léa le proposera."
+        ),
+        Remedy::StopWatching => msg!(
+            "End that with `lea watch --stop`, then name all the windows in one command.",
+            "Arrêtez-la avec `lea watch --stop`, puis nommez toutes les fenêtres en une commande."
+        ),
+        Remedy::FinishRecording => {
+            msg!("End it first, with `lea record --finish`.", "Terminez-le d'abord, avec `lea record --finish`.")
+        }
+        Remedy::ImportUnsavedFile { path } => {
+            let path = shell_word(path);
+            msg!(
+                "\nYour demonstration is not lost: it is in a private, unencrypted file. Before restarting the computer, run `lea import {path}`, then delete that file.",
+                "\nVotre démonstration n'est pas perdue : elle est dans un fichier privé, non chiffré. Avant de redémarrer, lancez `lea import {path}`, puis supprimez ce fichier."
+            )
+        }
+        Remedy::ImportUnsavedText { toml } => msg!(
+            "\nNo file could be written. To keep your demonstration, copy what follows into a file for `lea import`.\n\n{toml}",
+            "\nAucun fichier n'a pu être écrit. Pour garder votre démonstration, copiez ce qui suit dans un fichier pour `lea import`.\n\n{toml}"
         ),
 
         Remedy::ChooseSheet => msg!("Name one with --sheet NAME.", "Indiquez-en une avec --sheet NOM."),
@@ -85,9 +128,59 @@ fn command(remedy: &Remedy) -> Message {
             "Name a column after each parameter that `lea show` lists, or give every row one value with --set.",
             "Donnez à une colonne le nom de chaque paramètre que liste `lea show`, ou donnez une même valeur à toutes les lignes avec --set."
         ),
+        Remedy::ChooseOtherSheet => msg!("--sheet chooses another.", "--sheet en choisit une autre."),
+        Remedy::ChooseKey => msg!(
+            "Give --key a column that has a different value in every row, or leave it out.",
+            "Donnez à --key une colonne dont chaque ligne a une valeur différente, ou omettez-le."
+        ),
+        Remedy::KeepKey => msg!(
+            "Keep those columns and that --key. If these are other rows, name their batch with --batch.",
+            "Gardez ces colonnes et ce --key. S'il s'agit d'autres lignes, nommez leur lot avec --batch."
+        ),
+        Remedy::UseBatch { batch } => {
+            let batch = shell_word(batch);
+            msg!(
+                "If this file is a copy of that one, add --batch {batch}.",
+                "Si ce fichier en est une copie, ajoutez --batch {batch}."
+            )
+        }
+        Remedy::ForgetBatch { task, batch } => {
+            let command = rows_command(task, batch);
+            msg!("To start afresh once more: {command} --forget", "Pour repartir encore de zéro : {command} --forget")
+        }
+        Remedy::ResumeBatch { task, batch, line, retries_row } => {
+            let command = rows_command(task, batch);
+            match retries_row {
+                true => msg!(
+                    "\nThe same command goes on, with this row. If you finish it by hand, say so first: {command} --done {line}",
+                    "\nLa même commande reprend, avec cette ligne. Si vous la terminez à la main, dites-le d'abord : {command} --done {line}"
+                ),
+                false => msg!(
+                    "\nThe same command goes on, without this row. To settle it: {command}",
+                    "\nLa même commande reprend, sans cette ligne. Pour la trancher : {command}"
+                ),
+            }
+        }
+        Remedy::SettleRows { task, batch } => {
+            let command = rows_command(task, batch);
+            msg!("To see why, and settle them: {command}", "Pour voir pourquoi, et les trancher : {command}")
+        }
+        Remedy::RunAgainForResults => msg!(
+            "Close it if it is open, and run the same command without --again: no row is entered twice.",
+            "Fermez-le s'il est ouvert, et relancez la même commande sans --again : aucune ligne n'est saisie deux fois."
+        ),
         Remedy::ListRows => {
             msg!("`lea rows` lists the rows, with their lines.", "`lea rows` liste les lignes, avec leur numéro.")
         }
+
+        Remedy::ApproveAndPushAgain { task } => {
+            let name = shell_word(task);
+            msg!("Run `lea approve {name}`, and push again.", "Lancez `lea approve {name}`, puis renvoyez le fichier.")
+        }
+        Remedy::NameWorkerWindows => {
+            msg!("Name each of the task's windows with --window.", "Nommez chaque fenêtre de la tâche avec --window.")
+        }
+        Remedy::AllowWorkerCommands => msg!("--allow-commands turns it on.", "--allow-commands l'active."),
         Remedy::SeeQueue => msg!(
             "See `lea queue results`, or the console's Fleet page.",
             "Voyez `lea queue results`, ou la page Flotte de la console."

@@ -1,21 +1,14 @@
-//! The `lea` command: arguments in, the other crates wired together, messages and JSON out.
+//! The `lea` command: arguments in, a use case of `lea-app` called, messages and JSON out.
 
 mod advice;
-mod agent;
-mod apprentice;
-mod batch;
-mod brake;
-mod cards;
 mod cli;
 mod commands;
-mod counsel;
-mod fleet;
+mod events;
 mod locale;
 mod output;
 mod prompt;
-mod session;
 mod signals;
-mod warden;
+mod trace;
 
 use cli::Request;
 use lea_core::{Error, Result};
@@ -32,6 +25,7 @@ fn main() -> ExitCode {
     }
     let out = cli::output_for(&arguments);
     lea_desktop::host::prepare_process();
+    trace::start(&out);
     // A panic unwinds first, so that keys are released and the keymap is restored.
     let outcome = panic::catch_unwind(AssertUnwindSafe(|| serve(&arguments, &out)));
     let outcome = outcome.unwrap_or_else(|_| Err(Error::internal("panic")));

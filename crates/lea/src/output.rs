@@ -1,7 +1,7 @@
 //! Everything that is printed. With `--json`, standard output carries JSON and nothing else.
 
 use crate::locale::language;
-use lea_console::{News, Tell};
+
 use lea_core::{Error, ErrorKind, Message, Result, msg};
 use lea_desktop::host;
 use serde_json::{Value, json};
@@ -15,30 +15,11 @@ pub struct Output {
     /// A command that lasts prints events, and its answer is the last of them.
     lasting: bool,
     lost: RefCell<Option<io::Error>>,
-    /// Present when standard output belongs to a protocol. It holds the last JSON object.
-    kept: Option<RefCell<Value>>,
-    /// Present when a page follows the command. Nothing is printed then.
-    page: Option<Tell>,
 }
 
 impl Output {
     pub fn new(json: bool, lasting: bool) -> Self {
-        Self { json, lasting, lost: RefCell::default(), kept: None, page: None }
-    }
-
-    pub fn to_page(tell: Tell) -> Self {
-        Self { kept: Some(RefCell::default()), page: Some(tell), ..Self::new(true, false) }
-    }
-
-    /// For the console, which needs what events leave out: each message in both languages.
-    pub fn tell(&self, news: impl FnOnce() -> News) {
-        self.page.as_ref().inspect(|tell| tell(news()));
-    }
-
-    /// Runs a lasting command without printing its events, and gives its answer.
-    pub fn answer_of(command: impl FnOnce(&Self) -> Result<ExitCode>) -> Result<Value> {
-        let out = Self { kept: Some(RefCell::default()), ..Self::new(true, false) };
-        command(&out).map(|_| out.kept.unwrap_or_default().into_inner())
+        Self { json, lasting, lost: RefCell::default() }
     }
 
     pub fn is_json(&self) -> bool {
@@ -61,23 +42,20 @@ impl Output {
 
     /// A remark beside the answer, on standard error.
     pub fn note(&self, message: &Message) {
-        if self.page.is_none() {
-            to_stderr(message.text(language()));
-        }
+        to_stderr(message.text(language()));
     }
 
     pub fn warn(&self, message: &Message) {
-        let warning = msg!("Warning: {message}", "Attention : {message}");
-        self.note(&warning);
-        self.tell(|| News::Warning(warning));
+        self.note(&msg!("Warning: {message}", "Attention : {message}"));
     }
 
     /// Columns that line up, for people.
-    pub fn table<const N: usize>(&self, rows: &[[String; N]]) {
-        let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
-        let widths: [usize; N] = std::array::from_fn(width);
+    pub fn table(&self, rows: &[impl AsRef<[String]>]) {
+        let width = |column: usize| rows.iter().map(|row| row.as_ref()[column].chars().count()).max().unwrap_or(0);
+        let widths: Vec<usize> = (0..rows.first().map_or(0, |row| row.as_ref().len())).map(width).collect();
         for row in rows {
-            let cells: Vec<String> = row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}")).collect();
+            let cells: Vec<String> =
+                row.as_ref().iter().zip(&widths).map(|(cell, width)| format!("{cell:width$}")).collect();
             self.print(cells.join("  ").trim_end());
         }
     }
@@ -101,18 +79,18 @@ impl Output {
 
     /// Reports `error` as the command's answer, with whatever else `fields` holds.
     pub fn fail(&self, error: &Error, mut fields: Value) -> ExitCode {
-        let Error { kind, code, cause, next } = error;
+        let Error { kind, cause, next, .. } = error;
         let next = crate::advice::in_words(next);
 
         self.note(&msg!("lea: {cause}\n{next}", "lea : {cause}\n{next}"));
-        self.tell(|| News::Stopped(error.clone()));
+
         let status = match kind {
             ErrorKind::Internal => "failed",
             ErrorKind::BadInput => "refused",
             ErrorKind::Stopped => "stopped",
             ErrorKind::Interrupted => "interrupted",
         };
-        fields["error"] = json!({"code": code, "cause": cause.to_string(), "next": next.to_string()});
+        fields["error"] = error_as_json(error);
         if self.lasting {
             fields["status"] = status.into();
         }
@@ -130,10 +108,7 @@ impl Output {
 
     /// A line of JSON on standard output, whatever the form.
     pub fn write_json(&self, value: &Value) {
-        match &self.kept {
-            Some(kept) => drop(kept.replace(value.clone())),
-            None => self.write(&host::for_pipe(value.to_string())),
-        }
+        self.write(&host::for_pipe(value.to_string()));
     }
 
     fn write(&self, line: &str) {
@@ -145,6 +120,10 @@ impl Output {
             self.lost.replace(Some(error));
         }
     }
+}
+
+pub fn error_as_json(Error { code, cause, next, .. }: &Error) -> Value {
+    json!({"code": code, "cause": cause.to_string(), "next": crate::advice::in_words(next).to_string()})
 }
 
 pub fn exit_code(kind: ErrorKind) -> ExitCode {

@@ -1,6 +1,7 @@
 //! Asking for what must not show on the screen: secrets and passphrases.
 
 use crate::locale::{language, tr};
+use lea_core::text::one_line;
 use lea_core::{Code, Error, Message, Result, msg};
 use lea_store::files;
 use std::io::{self, IsTerminal};
@@ -28,12 +29,27 @@ pub fn ask_hidden(question: &Message) -> Result<String> {
 /// A read of the terminal cannot be called off, so one that an earlier question left waiting serves the next.
 static UNANSWERED: Mutex<Option<Receiver<bool>>> = Mutex::new(None);
 
+/// The person at this terminal.
+pub struct Prompts;
+
+impl lea_app::Terminal for Prompts {
+    fn ask_secret(&self, name: &str) -> Result<String> {
+        let name = one_line(name);
+        ask_hidden(&msg!("{name}: ", "{name} : "))
+    }
+
+    fn listen_for_answer(&self) -> Box<dyn FnMut() -> Option<bool>> {
+        let mut answer = TypedAnswer::expect();
+        Box::new(move || answer.take())
+    }
+}
+
 /// A yes or a no, to be typed at the terminal.
-pub struct TypedAnswer(Option<Receiver<bool>>);
+struct TypedAnswer(Option<Receiver<bool>>);
 
 impl TypedAnswer {
     /// A line that was typed for an earlier question does not count.
-    pub fn expect() -> Self {
+    fn expect() -> Self {
         let earlier = UNANSWERED.lock().ok().and_then(|mut waiting| waiting.take());
         Self(earlier.filter(|earlier| earlier.try_recv() == Err(TryRecvError::Empty)).or_else(|| {
             let (reply, answer) = mpsc::channel();
@@ -43,7 +59,7 @@ impl TypedAnswer {
         }))
     }
 
-    pub fn take(&mut self) -> Option<bool> {
+    fn take(&mut self) -> Option<bool> {
         self.0.as_ref()?.try_recv().ok().inspect(|_| self.0 = None)
     }
 }

@@ -1,7 +1,7 @@
 //! One batch: which rows went in, which did not and why, and a person's word on those in doubt.
 
 use super::batches::{completed, status_name};
-use crate::desktop::Counts;
+use crate::view::Counts;
 use crate::view::{Icon, Page, Section, charts, icon, parts};
 use crate::web::{Reply, Request};
 use lea_core::text::fold;
@@ -116,7 +116,7 @@ pub fn export(r: &Request) -> Result<Reply> {
         batch.name.rsplit_once('.').map_or(&*batch.name, |(stem, _)| stem),
         r.t("results", "résultats")
     );
-    Reply::table(&name, r.query("export"), r.state.desktop.results(r.vault()?, &batch, r.language)?)
+    Reply::table(&name, r.query("export"), lea_app::rows::journal_as_table(r.vault()?, &batch, r.language)?)
 }
 
 pub fn value_of<'a>(values: &'a [(String, String)], name: &str) -> &'a str {

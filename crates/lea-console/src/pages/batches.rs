@@ -1,6 +1,6 @@
 //! Every file that Léa has entered, or started to.
 
-use crate::desktop::Counts;
+use crate::view::Counts;
 use crate::view::{Icon, Page, Section, charts, parts};
 use crate::web::Request;
 use lea_core::{Result, RowStatus};

@@ -15,7 +15,7 @@ pub fn show(r: &Request) -> Result<Page> {
         (parts::heading(None, title, lead, html! {}))
         (parts::lost(r))
         div.stack #fleet data-part data-live="3000" {
-            @match r.state.desktop.fleet() {
+            @match r.state.queue.fleet() {
                 Ok(Some(fleet)) => { (batches(r, &fleet)) (troubled(r, &fleet)) (workers(r, &fleet)) }
                 Ok(None) => section.card { (parts::empty(
                     Icon::Screen,
@@ -41,7 +41,7 @@ pub fn act(r: &Request) -> Result<Reply> {
         _ => return Err(Request::stale()),
     };
     let row = (r.field("row"), r.index("revision", usize::MAX)? as u64);
-    if r.state.desktop.settle_queued(r.field("batch"), row, resolution)? {
+    if r.state.queue.settle(r.field("batch"), row, resolution)? {
         r.done(r.here(&[]), notice)
     } else {
         Err(Request::stale())

@@ -3,9 +3,11 @@
 use super::batch::{shortened, value_of};
 use super::start::{field_name, hands_off, launch, window_choice};
 use super::task::TaskPage;
-use crate::desktop::{Order, Plan, Source};
-use crate::job_log::JobLog;
-use crate::state::{Draft, Preview, locked, random_word};
+use crate::frontend::RunRequest;
+use lea_app::rows::{self, Plan, Preview, Source};
+use lea_app::run;
+
+use crate::state::{Draft, locked, random_word};
 use crate::view::{Icon, Page, Section, advice, icon, parts};
 use crate::web::{Reply, Request};
 use lea_core::{ParameterKind, Result, msg};
@@ -16,7 +18,7 @@ use maud::{Markup, html};
 pub fn upload(r: &Request) -> Result<Reply> {
     let shown = TaskPage::load(r)?;
     let data = Some(lea_sheets::Source::Memory { name: r.query("file").into(), bytes: r.body[..].into() });
-    keep_draft(r, Order { task: shown.task.name.clone(), data, ..Order::default() })?;
+    keep_draft(r, RunRequest { task: shown.task.name.clone(), data, ..RunRequest::default() })?;
     Ok(Reply::text(shown.link("/preview")))
 }
 
@@ -28,14 +30,15 @@ pub fn show(r: &Request) -> Result<Page> {
         let lead = r.t("It was started, or another took its place.", "Il a été lancé, ou un autre a pris sa place.");
         return Ok(Page::new(Section::Tasks, title, parts::heading(trail, title, lead, html! {})));
     };
-    let (file, name) = (draft.order.data.as_ref().map(lea_sheets::Source::name).unwrap_or_default(), &shown.task.name);
+    let (file, name) =
+        (draft.request.data.as_ref().map(lea_sheets::Source::name).unwrap_or_default(), &shown.task.name);
     let lead =
         r.say(&msg!("For « {name} ». Nothing has been entered yet.", "Pour « {name} ». Rien n'est encore saisi."));
     let body = html! {
         (parts::heading(trail, &file, lead, html! {}))
         @match &draft.preview {
             Ok(preview) => {
-                @for remark in &preview.plan.remarks { (parts::callout("calm", Icon::Info, html! { p { (r.say(&advice::for_pages(remark))) } })) }
+                @for remark in &preview.plan.remarks { (parts::callout("calm", Icon::Info, html! { p { (advice::show(r, remark)) } })) }
                 (other_batch(&shown, &preview.plan)?)
                 (go_ahead(&shown, &draft, &preview.plan))
                 @if !preview.first_rows.is_empty() { (first_rows(r, preview)) }
@@ -49,34 +52,35 @@ pub fn show(r: &Request) -> Result<Page> {
 
 pub fn act(r: &Request) -> Result<Reply> {
     let shown = TaskPage::unchanged(r)?;
-    let Draft { order, preview, .. } =
+    let Draft { request, preview, .. } =
         draft_of(&shown).filter(|draft| draft.id == r.field("draft")).ok_or_else(Request::stale)?;
     if r.field("do") == "start" {
-        let reply = preview
-            .and_then(|_| launch(r, Order { keep_going: r.filled("keep_going").is_some(), ..order }, &shown.task))?;
+        let reply = preview.and_then(|_| {
+            launch(r, RunRequest { keep_going: r.filled("keep_going").is_some(), ..request }, &shown.task)
+        })?;
         *locked(&r.state.draft) = None;
         return Ok(reply);
     }
     let given = |(_, own): (String, lea_core::Parameter)| {
-        let earlier = order.values.iter().find(|(name, _)| *name == own.name && own.kind == ParameterKind::Secret);
+        let earlier = request.values.iter().find(|(name, _)| *name == own.name && own.kind == ParameterKind::Secret);
         let posted = r.posted(&field_name(&own.name)).filter(|value| !value.is_empty());
         posted.map(|value| (own.name.clone(), value.to_owned())).or(earlier.cloned())
     };
-    let values = r.state.desktop.parameters(r.vault()?, &order.task)?.into_iter().filter_map(given).collect();
+    let values = run::parameters(r.vault()?, &request.task)?.into_iter().filter_map(given).collect();
     let [window, sheet, batch, key, again] = ["window", "sheet", "batch", "key", "again"].map(|name| r.filled(name));
-    keep_draft(r, Order { values, window, sheet, batch, key, again: again.is_some(), ..order })?;
+    keep_draft(r, RunRequest { values, window, sheet, batch, key, again: again.is_some(), ..request })?;
     Ok(Reply::redirect(r.here(&[])))
 }
 
-pub fn keep_draft(r: &Request, order: Order) -> Result<()> {
-    let log = JobLog::of_dry_run(&r.state, r.vault()?, &order);
-    let preview = log.map(|log| Preview { plan: log.plan.unwrap_or_default(), first_rows: log.next_rows });
-    *locked(&r.state.draft) = Some(Draft { id: random_word()?, order, preview });
+pub fn keep_draft(r: &Request, request: RunRequest) -> Result<()> {
+    let preview =
+        rows::preview(r.vault()?, &request.run_options(), &request.batch_options().ok_or_else(Request::stale)?);
+    *locked(&r.state.draft) = Some(Draft { id: random_word()?, request, preview });
     Ok(())
 }
 
 fn draft_of(shown: &TaskPage) -> Option<Draft> {
-    locked(&shown.r.state.draft).clone().filter(|draft| draft.order.task == shown.task.name)
+    locked(&shown.r.state.draft).clone().filter(|draft| draft.request.task == shown.task.name)
 }
 
 /// A browser saves a second copy of a file under another name, and its rows would all count as new.
@@ -104,14 +108,14 @@ fn go_ahead(shown: &TaskPage, draft: &Draft, Plan { batch, total, due, .. }: &Pl
                         a href=(r.link("/batch", &[("task", &shown.task.name), ("batch", batch)])) { (r.t("See the batch", "Voir le lot")) }
                     }
                 }
-                @if draft.order.again { p { (parts::badge("warn", r.t("Rows entered earlier will go in again", "Les lignes déjà saisies le seront de nouveau"))) } }
+                @if draft.request.again { p { (parts::badge("warn", r.t("Rows entered earlier will go in again", "Les lignes déjà saisies le seront de nouveau"))) } }
                 @if *due > 0 { p.faint { (hands_off(r)) } }
             }
             @if *due > 0 {
                 div {
                     (parts::tick(
                         "keep_going",
-                        draft.order.keep_going,
+                        draft.request.keep_going,
                         r.t("Pass over refused rows", "Passer les lignes refusées"),
                         r.t("She lists them, instead of waiting for you.", "Elle les note, au lieu de vous attendre."),
                     ))
@@ -125,7 +129,7 @@ fn go_ahead(shown: &TaskPage, draft: &Draft, Plan { batch, total, due, .. }: &Pl
 fn first_rows(r: &Request, preview: &Preview) -> Markup {
     let is_shown =
         |name: &&String| preview.first_rows.iter().any(|(_, values)| values.iter().any(|(own, _)| own == *name));
-    let names: Vec<&String> = preview.plan.mapping.iter().map(|(name, _)| name).filter(is_shown).collect();
+    let names: Vec<&String> = preview.plan.sources.iter().map(|(name, _)| name).filter(is_shown).collect();
     html! {
         section.card {
             div.toolbar { h2 { (r.t("The first rows, as she will type them", "Les premières lignes, telles qu'elle les tapera")) } }
@@ -144,12 +148,12 @@ fn mapping(r: &Request, preview: &Preview) -> Markup {
     html! {
         section.card {
             div.toolbar { h2 { (r.t("Where each value comes from", "D'où vient chaque valeur")) } }
-            table { tbody { @for (name, source) in &preview.plan.mapping { tr {
+            table { tbody { @for (name, source) in &preview.plan.sources { tr {
                 th scope="row" { (name) }
                 td.cell {
                     @match source {
                         Source::Column { letters, header } => { span.chip { (r.t("Column ", "Colonne ")) (letters) } " " (header) }
-                        Source::Given(value) => { (parts::badge("calm", r.t("Every row", "Toutes les lignes"))) " " (value) }
+                        Source::Given(value) => { (parts::badge("calm", r.t("Every row", "Toutes les lignes"))) " " (value.as_deref().unwrap_or("•••")) }
                         Source::Taught(value) => { (parts::badge("warn", r.t("No column: as taught", "Sans colonne : valeur apprise"))) " " (value) }
                         Source::Secret => { (parts::badge("plain", r.t("Its secret", "Son secret"))) }
                     }
@@ -159,15 +163,15 @@ fn mapping(r: &Request, preview: &Preview) -> Markup {
     }
 }
 
-fn options(shown: &TaskPage, Draft { id, order, preview }: &Draft) -> Result<Markup> {
+fn options(shown: &TaskPage, Draft { id, request, preview }: &Draft) -> Result<Markup> {
     let r = shown.r;
     let has_column = |name: &str| {
         preview
             .iter()
-            .flat_map(|preview| &preview.plan.mapping)
+            .flat_map(|preview| &preview.plan.sources)
             .any(|(own, source)| own == name && matches!(source, Source::Column { .. }))
     };
-    let mut open = r.state.desktop.parameters(r.vault()?, &order.task)?;
+    let mut open = run::parameters(r.vault()?, &request.task)?;
     open.retain(|(_, own)| !has_column(&own.name));
     let text = |name: &str, label: &str, hint: &str, value: &Option<String>| {
         html! { label.field { span { (label) } input #(name) name=(name) value=[value] placeholder=(hint) autocomplete="off"; } }
@@ -183,20 +187,20 @@ fn options(shown: &TaskPage, Draft { id, order, preview }: &Draft) -> Result<Mar
                         span { (own.name) }
                         input type=[is_secret.then_some("password")] name=(field_name(&own.name)) autocomplete=(if is_secret { "new-password" } else { "off" })
                             placeholder=[(own.kind == ParameterKind::Tick).then(|| r.t("yes or no", "oui ou non"))]
-                            value=[(!is_secret).then(|| value_of(&order.values, &own.name))];
+                            value=[(!is_secret).then(|| value_of(&request.values, &own.name))];
                     }
                 } }
             }
             h2 { "Options" }
             div.pair {
-                (text("key", r.t("Key column", "Colonne clé"), r.t("None: all the values", "Aucune : toutes les valeurs"), &order.key))
-                (text("sheet", r.t("Sheet", "Feuille"), r.t("The one that fits", "Celle qui convient"), &order.sheet))
-                (text("batch", r.t("Batch", "Lot"), r.t("The file's name", "Le nom du fichier"), &order.batch))
-                (window_choice(r, order.window.as_deref().unwrap_or_default()))
+                (text("key", r.t("Key column", "Colonne clé"), r.t("None: all the values", "Aucune : toutes les valeurs"), &request.key))
+                (text("sheet", r.t("Sheet", "Feuille"), r.t("The one that fits", "Celle qui convient"), &request.sheet))
+                (text("batch", r.t("Batch", "Lot"), r.t("The file's name", "Le nom du fichier"), &request.batch))
+                (window_choice(r, request.window.as_deref().unwrap_or_default()))
             }
             (parts::tick(
                 "again",
-                order.again,
+                request.again,
                 r.t("Start afresh", "Repartir de zéro"),
                 r.t("Enters again the rows that already went in.", "Ressaisit aussi les lignes déjà saisies."),
             ))

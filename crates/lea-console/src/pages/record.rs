@@ -1,9 +1,10 @@
 //! Naming a task and picking its windows, before it is shown to Léa.
 
-use crate::desktop::{Lesson, OpenWindow};
 use crate::job::Work;
 use crate::view::{Icon, Page, Section, icon, parts};
 use crate::web::{Reply, Request};
+use lea_app::record::RecordOptions;
+use lea_app::{Window, WindowRole};
 use lea_core::{Code, Error, Result, msg};
 use maud::{Markup, html};
 
@@ -33,7 +34,7 @@ pub fn show(r: &Request) -> Result<Page> {
 pub fn act(r: &Request) -> Result<Reply> {
     let task = r.field("name").trim().to_owned();
     r.vault()?.check_free(&task)?;
-    launch(r, Lesson { task, windows: ticked_windows(r)?, reset: false })
+    launch(r, RecordOptions { task, windows: ticked_windows(r)?, ..RecordOptions::default() })
 }
 
 pub fn ticked_windows(r: &Request) -> Result<Vec<String>> {
@@ -48,16 +49,17 @@ pub fn ticked_windows(r: &Request) -> Result<Vec<String>> {
     Ok(windows.into_iter().map(str::to_owned).collect())
 }
 
-pub fn launch(r: &Request, lesson: Lesson) -> Result<Reply> {
-    r.state.jobs.start(&r.state, Work::Record(lesson), None)?;
+pub fn launch(r: &Request, options: RecordOptions) -> Result<Reply> {
+    r.state.jobs.start(&r.state, Work::Record(options), None)?;
     Ok(Reply::redirect(r.link("/live", &[])))
 }
 
 /// Without the console's own, in which Léa could approve her own steps.
-pub fn open_windows(r: &Request) -> Result<Vec<OpenWindow>> {
-    let mut windows = r.state.desktop.windows()?;
-    windows.retain(|window| !window.title.contains(lea_core::hazards::CONSOLE_TITLE));
-    windows.sort_by(|a, b| (&a.title, &a.number).cmp(&(&b.title, &b.number)));
+pub fn open_windows(r: &Request) -> Result<Vec<Window>> {
+    let mut windows = (r.state.host.open_desktop)()?.windows()?;
+    windows
+        .retain(|window| window.role == WindowRole::Main && !window.title.contains(lea_core::hazards::CONSOLE_TITLE));
+    windows.sort_by(|a, b| (&a.title, a.id.0).cmp(&(&b.title, b.id.0)));
     Ok(windows)
 }
 
@@ -106,7 +108,8 @@ pub fn windows(r: &Request) -> Markup {
             Err(error) => { (parts::problem(r, &error)) }
             Ok(windows) => {
                 @if windows.is_empty() { p.option.faint { (r.t("No other window is open.", "Aucune autre fenêtre n'est ouverte.")) } }
-                @for OpenWindow { number, title, program } in &windows {
+                @for Window { id, title, program, .. } in &windows {
+                    @let number = &id.0.to_string();
                     label.tick.option {
                         input #{ "window-" (number) } type="checkbox" name="window" value=(number) checked[r.fields("window").contains(&&**number)];
                         span { (title) small { (program) } }

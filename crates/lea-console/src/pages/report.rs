@@ -1,7 +1,7 @@
 //! One run step by step, as a page or as a file that needs nothing else.
 
 use crate::figures::was_cut_short;
-use crate::view::{Icon, Page, Section, icon, parts, pictures, standalone};
+use crate::view::{Icon, Page, Section, advice, icon, parts, pictures, standalone};
 use crate::web::{Reply, Request};
 use lea_core::{Advice, Code, Error, Message, Method, Rect, Result, StepStatus, msg};
 use lea_store::{Pictures, RunDetails, RunStep, StoredRun};
@@ -86,6 +86,7 @@ fn stop(r: &Request, run: &StoredRun, details: &RunDetails) -> Markup {
     let (step, cause, changed) = (stop.step, &stop.cause, details.changed.clone().unwrap_or_default());
     let next = Advice { text: details.next.clone().unwrap_or_default(), remedies: details.remedies.clone() };
     let cause = msg!("Stopped at step {step}. {cause}\n{changed}", "Arrêt à l'étape {step}. {cause}\n{changed}");
+    let next = if r.query("export").is_empty() { next } else { advice::without_links(&next) };
     let explanation = parts::explanation(r, &Error::stopped(stop.error_code().unwrap_or(Code::Internal), cause, next));
     if was_cut_short(&run.record) {
         parts::callout("calm", Icon::Pause, explanation)

@@ -1,17 +1,17 @@
 //! Running a task: once from a form, or for each row of a file.
 
 use super::task::TaskPage;
-use crate::desktop::Order;
+use crate::frontend::RunRequest;
 use crate::job::Work;
-use crate::job_log::JobLog;
 use crate::view::{Icon, Page, Section, icon, parts};
 use crate::web::{MAX_UPLOAD_BYTES, Reply, Request, too_large};
+use lea_app::run;
 use lea_core::{Parameter, ParameterKind, Result, Task, msg};
 use maud::{Markup, html};
 
 pub fn show(r: &Request) -> Result<Page> {
     let shown = TaskPage::load(r)?;
-    let (name, parameters) = (&shown.task.name, r.state.desktop.parameters(r.vault()?, &shown.task.name)?);
+    let (name, parameters) = (&shown.task.name, run::parameters(r.vault()?, &shown.task.name)?);
     let title = msg!("Run « {name} »", "Lancer « {name} »");
     let body = html! {
         (parts::heading(Some((shown.link("/task"), name)), r.say(&title), hands_off(r), html! {}))
@@ -36,15 +36,15 @@ pub fn act(r: &Request) -> Result<Reply> {
         // What was left alone keeps the task's own meaning: one tick may be set by a step and cleared by the next.
         (posted != value.unwrap_or_default()).then(|| (name, posted.to_owned()))
     };
-    let values = r.state.desktop.parameters(r.vault()?, &task.name)?.into_iter().filter_map(given).collect();
-    let order = Order { task: task.name.clone(), values, window: r.filled("window"), ..Order::default() };
+    let values = run::parameters(r.vault()?, &task.name)?.into_iter().filter_map(given).collect();
+    let request = RunRequest { task: task.name.clone(), values, window: r.filled("window"), ..RunRequest::default() };
     // A wrong value is told beside its field, and not on the next page.
-    JobLog::of_dry_run(&r.state, r.vault()?, &order)?;
-    launch(r, order, &task)
+    run::dry_run(r.vault()?, &request.run_options())?;
+    launch(r, request, &task)
 }
 
-pub fn launch(r: &Request, order: Order, task: &Task) -> Result<Reply> {
-    r.state.jobs.start(&r.state, Work::Run(order, task.steps.len()), None)?;
+pub fn launch(r: &Request, request: RunRequest, task: &Task) -> Result<Reply> {
+    r.state.jobs.start(&r.state, Work::Run(request, task.steps.len()), None)?;
     Ok(Reply::redirect(r.link("/live", &[])))
 }
 
@@ -73,23 +73,23 @@ pub fn text_box(task: &Task, parameter: &str, id: &str, name: &str, value: &str)
 
 pub fn window_choice(r: &Request, chosen: &str) -> Markup {
     let windows = super::record::open_windows(r).unwrap_or_default();
+    let windows: Vec<_> = windows.into_iter().map(|window| (window.id.0.to_string(), window.title)).collect();
     let own = [("", r.t("As taught", "Celle de la démonstration"))];
-    let options: Vec<_> =
-        own.into_iter().chain(windows.iter().map(|window| (&*window.number, &*window.title))).collect();
+    let options: Vec<_> = own.into_iter().chain(windows.iter().map(|(number, title)| (&**number, &**title))).collect();
     let label = r.t("Window", "Fenêtre");
     html! { @if !windows.is_empty() { label.field { span { (label) } (parts::choice("window", label, chosen, &options)) } } }
 }
 
 /// The run that stopped, when a person came back from it to change its values.
-fn amended(r: &Request) -> Option<Order> {
+fn amended(r: &Request) -> Option<RunRequest> {
     let job = r.state.jobs.current().filter(|job| job.id == r.query("job"))?;
-    if let Work::Run(order, _) = job.work { Some(order) } else { None }
+    if let Work::Run(request, _) = job.work { Some(request) } else { None }
 }
 
 fn field(shown: &TaskPage, index: usize, owner: &str, Parameter { name, kind, value }: &Parameter) -> Result<Markup> {
     let (r, id, field) = (shown.r, format!("value-{index}"), field_name(name));
     let earlier =
-        amended(r).and_then(|order| order.values.into_iter().find(|(own, _)| own == name)).map(|(_, value)| value);
+        amended(r).and_then(|request| request.values.into_iter().find(|(own, _)| own == name)).map(|(_, value)| value);
     let value = shown.posted(&field).or(earlier.as_deref()).or(value.as_deref()).unwrap_or_default();
     Ok(html! {
         @match kind {

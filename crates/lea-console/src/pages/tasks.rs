@@ -1,8 +1,8 @@
 //! The first page: every task, with its figures.
 
 use super::task::autonomy;
-use crate::desktop::Table;
 use crate::figures::{Figures, Period, has_failed};
+use crate::view::Table;
 use crate::view::{Icon, Page, Section, charts, icon, modes, parts};
 use crate::web::{Reply, Request};
 use lea_core::text::fold;

@@ -1,69 +1,171 @@
-//! What to do after an error, for someone who has buttons rather than a command line.
+//! Each remedy, for someone who has pages and buttons: a sentence, and a link where a page serves.
 
-use lea_core::{Code, Error, Language, Message, Remedy, msg};
+use crate::web::Request;
+use lea_core::{Advice, Message, Remedy, msg};
+use maud::{Markup, html};
 
-const OPTIONS: [(&str, &str, &str); 7] = [
-    ("--again", "Start afresh", "Repartir de zéro"),
-    ("--batch", "Batch", "Lot"),
-    ("--key", "Key column", "Colonne clé"),
-    ("--sheet NAME", "Sheet", "Feuille"),
-    ("--sheet NOM", "Sheet", "Feuille"),
-    ("--sheet", "Sheet", "Feuille"),
-    ("--window", "Window", "Fenêtre"),
-];
+pub fn show(r: &Request, advice: &Advice) -> Markup {
+    html! {
+        (r.say(&advice.worded(sentence)))
+        @for (address, caption) in advice.remedies.iter().filter_map(|remedy| link(r, remedy)) {
+            " " a href=(address) { (caption) }
+        }
+    }
+}
 
-pub fn next_step(Error { code, next, .. }: &Error) -> Message {
-    match *code {
-        Code::TaskExists => msg!("Choose another name.", "Choisissez un autre nom."),
-        Code::UnknownTask | Code::UnknownRow => crate::web::Request::not_found().next.text,
-        Code::TaskChanged => crate::web::Request::stale().next.text,
-        Code::BadTask => msg!("Nothing was changed.", "Rien n'a été modifié."),
-        Code::NeedsApproval => msg!(
+/// For a page that is saved as a file, where a link would carry the token away.
+pub fn without_links(advice: &Advice) -> Advice {
+    advice.worded(sentence).into()
+}
+
+pub fn warning(r: &Request, warning: &Advice) -> Markup {
+    html! { (r.t("Warning: ", "Attention : ")) (show(r, warning)) }
+}
+
+fn link(r: &Request, remedy: &Remedy) -> Option<(String, &'static str)> {
+    let (path, query, caption): (_, &[(&str, &str)], _) = match remedy {
+        Remedy::RecordTask => ("/record", &[], r.t("Teach a task", "Montrer une tâche")),
+        Remedy::ListTasks => ("/", &[], r.t("See the tasks", "Voir les tâches")),
+        Remedy::ApproveStep { task, .. } | Remedy::ApproveAndPushAgain { task } => {
+            ("/task", &[("task", task)], r.t("See its steps", "Voir ses étapes"))
+        }
+        Remedy::ApproveCommands { task } => {
+            ("/task/settings", &[("task", task)], r.t("See its commands", "Voir ses commandes"))
+        }
+        Remedy::GiveSecret { task: Some(task), .. } => {
+            ("/task/parameters", &[("task", task)], r.t("See its parameters", "Voir ses paramètres"))
+        }
+        Remedy::SeeLog => ("/log", &[], r.t("See what she entered", "Voir ce qu'elle a saisi")),
+        Remedy::KeepWatching | Remedy::StopWatching => ("/watch", &[], r.t("See the watch", "Voir l'observation")),
+        Remedy::ForgetBatch { task, batch } | Remedy::SettleRows { task, batch } => {
+            ("/batch", &[("task", task), ("batch", batch)], r.t("See the batch", "Voir le lot"))
+        }
+        Remedy::SeeQueue => ("/fleet", &[], r.t("See the queue", "Voir la file")),
+        _ => return None,
+    };
+    Some((r.link(path, query), caption))
+}
+
+fn sentence(remedy: &Remedy) -> Message {
+    match remedy {
+        Remedy::RecordTask => msg!("There are none yet.", "Il n'y en a pas encore."),
+        Remedy::ReviewTask => Request::stale().next.text,
+        Remedy::RenameOrReplaceTask => msg!("Choose another name.", "Choisissez un autre nom."),
+        Remedy::CorrectTaskText => msg!("Nothing was changed.", "Rien n'a été modifié."),
+        Remedy::ApproveStep { .. } | Remedy::ApproveAndPushAgain { .. } => msg!(
             "If that is what you want, approve it on the task's page.",
             "Si c'est bien ce que vous voulez, approuvez-le sur la page de la tâche."
         ),
-        Code::MissingSecret => msg!(
+        Remedy::ApproveCommands { .. } => {
+            msg!("You can allow that in the task's settings.", "Vous pouvez l'autoriser dans les réglages de la tâche.")
+        }
+        Remedy::AddDialogRule { buttons } => msg!(
+            "No rule fits it. Among the task's rules, you can name one of its buttons: {buttons}.",
+            "Aucune règle ne convient. Dans les règles de la tâche, vous pouvez désigner un de ses boutons : {buttons}."
+        ),
+        Remedy::StoreSecret | Remedy::GiveSecret { .. } => msg!(
             "Type it in the form, or store it under the task's parameters.",
             "Tapez-le dans le formulaire, ou enregistrez-le dans les paramètres de la tâche."
         ),
-        Code::MissingColumn if next.remedies.contains(&Remedy::BindColumns) => msg!(
-            "Name a column after each parameter, or give every row the same value below.",
-            "Donnez à une colonne le nom de chaque paramètre, ou donnez ci-dessous une même valeur à toutes les lignes."
+        Remedy::UseSecretInstead => msg!(
+            "Store the password under the task's parameters instead.",
+            "Enregistrez plutôt le mot de passe dans les paramètres de la tâche."
         ),
-        Code::RowsLeft => {
-            msg!("Open the batch to see why, and to settle them.", "Ouvrez le lot pour voir pourquoi, et les trancher.")
-        }
-        Code::NotEarned => msg!(
-            "Go on doing it while she watches: she will propose it.",
-            "Continuez à la faire pendant qu'elle observe : elle le proposera."
-        ),
-        Code::StopKey => msg!(
-            "She sends nothing for two minutes, unless you lift the stop.",
-            "Elle n'envoie rien pendant deux minutes, sauf si vous levez l'arrêt."
-        ),
-        _ => for_pages(&next.worded(remedy)),
-    }
-}
+        Remedy::GiveNoValues => msg!("It takes none.", "Elle n'en a aucun."),
 
-fn remedy(remedy: &Remedy) -> Message {
-    match remedy {
-        Remedy::ChooseSheet => msg!("Name one under « Sheet ».", "Indiquez-en une sous « Feuille »."),
-        Remedy::OpenOrNameWindow { list } | Remedy::NarrowWindow { list } => msg!(
+        Remedy::OpenOrNameWindow { list } => msg!(
             "Open the application, or choose one of these under « Window »:{list}",
             "Ouvrez l'application, ou choisissez l'une de celles-ci sous « Fenêtre » :{list}"
         ),
-        _ => Message::default(),
-    }
-}
+        Remedy::NarrowWindow { list } => {
+            msg!("Choose one under « Window »:{list}", "Choisissez-en une sous « Fenêtre » :{list}")
+        }
+        Remedy::NameEachWindow => {
+            msg!("Leave « Window » as taught.", "Laissez dans « Fenêtre » celle de la démonstration.")
+        }
+        Remedy::ListAllowedWindows => {
+            msg!("Only an administrator can allow it.", "Seul un administrateur peut l'autoriser.")
+        }
 
-/// Without the lines that only give a command to type, and with each option named as the forms name it.
-pub fn for_pages(message: &Message) -> Message {
-    let reword = |language| {
-        let lines: Vec<&str> = message.text(language).lines().filter(|line| !line.contains(": lea ")).collect();
-        let rename = |text: String, (option, english, french): (&str, &str, &str)| {
-            text.replace(option, &format!("« {} »", if language == Language::French { french } else { english }))
-        };
-        OPTIONS.into_iter().fold(lines.join("\n"), rename).into()
-    };
-    [Language::English, Language::French].map(reword).into()
+        Remedy::LiftStop => msg!(
+            "She sends nothing for two minutes, unless you lift the stop.",
+            "Elle n'envoie rien pendant deux minutes, sauf si vous levez l'arrêt."
+        ),
+        Remedy::KeepWatching => msg!(
+            "Go on doing it while she watches: she will propose it.",
+            "Continuez à la faire pendant qu'elle observe : elle le proposera."
+        ),
+        Remedy::StopWatching => {
+            msg!("To choose other windows, stop her first.", "Pour changer de fenêtres, arrêtez-la d'abord.")
+        }
+        Remedy::FinishRecording => msg!("Finish it first, on its badge.", "Terminez-le d'abord, sur son badge."),
+
+        Remedy::ChooseSheet => msg!("Name one under « Sheet ».", "Indiquez-en une sous « Feuille »."),
+        Remedy::ChooseOtherSheet => msg!("« Sheet » chooses another.", "« Feuille » en choisit une autre."),
+        Remedy::BindColumns => msg!(
+            "Name a column after each parameter, or give every row the same value below.",
+            "Donnez à une colonne le nom de chaque paramètre, ou donnez ci-dessous une même valeur à toutes les lignes."
+        ),
+        Remedy::ChooseKey => msg!(
+            "As « Key column », name one that has a different value in every row, or leave it empty.",
+            "Comme « Colonne clé », nommez-en une dont chaque ligne a une valeur différente, ou laissez-la vide."
+        ),
+        Remedy::KeepKey => msg!(
+            "Keep those columns and that « Key column ». If these are other rows, give them another « Batch ».",
+            "Gardez ces colonnes et cette « Colonne clé ». S'il s'agit d'autres lignes, donnez-leur un autre « Lot »."
+        ),
+        Remedy::UseBatch { .. } => msg!(
+            "If this file is a copy of that one, give that name as its « Batch ».",
+            "Si ce fichier en est une copie, donnez-lui ce nom de « Lot »."
+        ),
+        Remedy::ForgetBatch { .. } => {
+            msg!(
+                "Starting afresh once more takes `lea rows --forget`, in a terminal.",
+                "Repartir encore de zéro demande `lea rows --forget`, dans un terminal."
+            )
+        }
+        Remedy::SettleRows { .. } => {
+            msg!("Open the batch to see why, and to settle them.", "Ouvrez le lot pour voir pourquoi, et les trancher.")
+        }
+        Remedy::ListRows => Request::not_found().next.text,
+
+        // No page does these.
+        Remedy::Diagnose => msg!(
+            "Run `lea doctor` in a terminal, and report this message if it finds nothing.",
+            "Lancez `lea doctor` dans un terminal, et signalez ce message s'il ne trouve rien."
+        ),
+        Remedy::EditTask => msg!("That takes `lea edit`, in a terminal.", "Cela demande `lea edit`, dans un terminal."),
+        Remedy::ImportUnsavedFile { path } => msg!(
+            "\nYour demonstration is in the unencrypted file {path}. Before restarting the computer, give it to `lea import` in a terminal, then delete it.",
+            "\nVotre démonstration est dans le fichier non chiffré {path}. Avant de redémarrer, donnez-le à `lea import` dans un terminal, puis supprimez-le."
+        ),
+        Remedy::ImportUnsavedText { toml } => msg!(
+            "\nTo keep your demonstration, copy what follows into a file, and give it to `lea import` in a terminal.\n\n{toml}",
+            "\nPour garder votre démonstration, copiez ce qui suit dans un fichier, et donnez-le à `lea import` dans un terminal.\n\n{toml}"
+        ),
+        Remedy::RecoverKey => msg!(
+            "Bring back the original key, or a backup with `lea restore` in a terminal.",
+            "Remettez la clé d'origine, ou une sauvegarde avec `lea restore` dans un terminal."
+        ),
+        Remedy::RecoverVault => msg!(
+            "Bring back a backup with `lea restore` in a terminal.",
+            "Restaurez une sauvegarde avec `lea restore` dans un terminal."
+        ),
+
+        // Their link, or a button of the page, says it all.
+        Remedy::ListTasks
+        | Remedy::SeeLog
+        | Remedy::SeeQueue
+        | Remedy::SeePicture { .. }
+        | Remedy::ResumeBatch { .. } => Message::default(),
+        // These belong to commands that the console does not have.
+        Remedy::Undo
+        | Remedy::SeePictureFile { .. }
+        | Remedy::RunAgainForResults
+        | Remedy::NameWorkerWindows
+        | Remedy::AllowWorkerCommands
+        | Remedy::ReplaceVault
+        | Remedy::GiveBackup
+        | Remedy::GiveExport => Message::default(),
+    }
 }

@@ -1,8 +1,8 @@
 //! Trends and shares, as SVG. Their colours come from the style sheet.
 
 use super::parts::{row_tone, run_status};
-use crate::desktop::Counts;
 use crate::figures::{Figures, Period};
+use crate::view::Counts;
 use crate::web::Request;
 use chrono::NaiveDate;
 use lea_core::{RowStatus, Thresholds, TrustRecord, msg};

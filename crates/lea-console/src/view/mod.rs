@@ -12,6 +12,10 @@ pub mod pictures;
 pub use icons::{Icon, icon};
 pub use layout::{Page, Section, bare, opening, standalone};
 
+/// A header, and the rows under it.
+pub type Table = (Vec<String>, Vec<Vec<String>>);
+pub type Counts = std::collections::BTreeMap<lea_core::RowStatus, u64>;
+
 pub const STYLE: &str = concat!(
     include_str!("../../assets/base.css"),
     include_str!("../../assets/controls.css"),

@@ -33,7 +33,7 @@ pub fn lost(r: &Request) -> Markup {
 }
 
 pub fn explanation(r: &Request, error: &Error) -> Markup {
-    html! { p.lines { strong { (r.say(&error.cause)) } } p.lines { (r.say(&advice::next_step(error))) } }
+    html! { p.lines { strong { (r.say(&error.cause)) } } p.lines { (advice::show(r, &error.next)) } }
 }
 
 pub fn empty(drawing: Icon, title: &str, text: &str, action: Markup) -> Markup {

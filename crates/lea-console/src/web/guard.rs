@@ -47,7 +47,7 @@ fn redeems_ticket(request: &Request, peer_port: u16) -> bool {
     let is_valid = |(ticket, issued): &mut (String, std::time::Instant)| {
         constant_time_eq(request.query("ticket").as_bytes(), ticket.as_bytes())
             && issued.elapsed() < TICKET_LIFE
-            && !request.state.desktop.is_foreign(peer_port, request.state.port)
+            && !(request.state.host.is_foreign_connection)(peer_port, request.state.port)
     };
     locked(&request.state.ticket).take_if(is_valid).is_some()
 }

@@ -7,8 +7,8 @@ mod request;
 pub use reply::Reply;
 pub use request::Request;
 
-use crate::desktop::Desktop;
 use crate::pages;
+use crate::state::Host;
 use crate::state::{State, locked, random_word};
 use crate::view;
 use axum::extract::ConnectInfo;
@@ -33,11 +33,11 @@ pub struct Console {
 
 impl Console {
     /// Listens on a free port of loopback. Without a `language`, each browser gets its own.
-    pub fn bind(home: PathBuf, language: Option<Language>, desktop: Arc<dyn Desktop>) -> Result<Self> {
+    pub fn bind(home: PathBuf, language: Option<Language>, host: Host) -> Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).map_err(Error::internal)?;
         listener.set_nonblocking(true).map_err(Error::internal)?;
         let port = listener.local_addr().map_err(Error::internal)?.port();
-        Ok(Self { listener, state: Arc::new(State::new(home, port, language, desktop)?) })
+        Ok(Self { listener, state: Arc::new(State::new(home, port, language, host)?) })
     }
 
     pub fn url(&self) -> String {

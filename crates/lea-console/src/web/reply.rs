@@ -1,6 +1,6 @@
 //! Answers, and the headers that every one of them carries.
 
-use crate::desktop::Table;
+use crate::view::Table;
 use axum::body::Body;
 use axum::response::Response;
 use futures_util::{FutureExt, StreamExt, stream};

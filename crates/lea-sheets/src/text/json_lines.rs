@@ -26,6 +26,7 @@ pub fn read(text: &mut Text, options: &ReadOptions, remarks: Vec<Message>, sink:
         first_line: first.number,
         first_new_key: None,
     };
+    let remarks = remarks.into_iter().map(Into::into).collect();
     let mut table = Table::start(Header { line: first.number, names, remarks }, options, sink)?;
     let mut next = Some(first);
     while let Some(object) = next {

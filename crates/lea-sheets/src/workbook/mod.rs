@@ -44,8 +44,9 @@ struct Merge {
 
 pub fn read(input: Input, options: &ReadOptions, sink: Sink) -> Result<Vec<Message>> {
     let mut workbook = open(Archive::new(input)?)?;
-    let (sheet, candidate, remarks) = sheets::choose(workbook.as_mut(), options)?;
-    let header = candidate.header(remarks)?;
+    let (sheet, candidate, remark) = sheets::choose(workbook.as_mut(), options)?;
+    let mut header = candidate.header(Vec::new())?;
+    header.remarks.splice(0..0, remark);
     let (header_line, names) = (header.line, header.names.clone());
     let mut locales = ColumnLocales::new(options, &names);
     let mut table = Table::start(header, options, sink)?;

@@ -6,7 +6,7 @@ use crate::header::Candidate;
 use crate::line::excerpt;
 use crate::{ReadOptions, error};
 use lea_core::text::same_name;
-use lea_core::{Code, Error, Message, Remedy, Result, msg};
+use lea_core::{Advice, Code, Error, Message, Remedy, Result, msg};
 use std::cmp::Reverse;
 
 struct Sheet {
@@ -24,7 +24,7 @@ impl Sheet {
 }
 
 /// The sheet's position, its header, and a remark on the sheets left out.
-pub(super) fn choose(workbook: &mut dyn Workbook, options: &ReadOptions) -> Result<(usize, Candidate, Vec<Message>)> {
+pub(super) fn choose(workbook: &mut dyn Workbook, options: &ReadOptions) -> Result<(usize, Candidate, Option<Advice>)> {
     let mut sheets = Vec::new();
     workbook.preview(&mut ColumnLocales::new(options, &[]), &mut |name, is_hidden, preview| {
         sheets.push(Sheet { name, is_hidden, candidate: preview.candidate(options) });
@@ -37,12 +37,10 @@ pub(super) fn choose(workbook: &mut dyn Workbook, options: &ReadOptions) -> Resu
     sheets.retain(|sheet| sheet.candidate.is_some());
     let remark = (options.sheet.is_none() && !sheets.is_empty()).then(|| {
         let (name, others) = (excerpt(&chosen.name), listed(sheets.iter()));
-        msg!(
-            "The sheet {name} is read, and not {others}; --sheet chooses another.",
-            "La feuille {name} est lue, et non {others} ; --sheet en choisit une autre."
-        )
+        msg!("The sheet {name} is read, and not {others}.", "La feuille {name} est lue, et non {others}.")
+            .and(Remedy::ChooseOtherSheet)
     });
-    Ok((index, chosen.candidate.ok_or_else(error::empty)?, Vec::from_iter(remark)))
+    Ok((index, chosen.candidate.ok_or_else(error::empty)?, remark))
 }
 
 fn named(sheets: &[Sheet], name: &str) -> Result<usize> {

@@ -56,7 +56,8 @@ impl Reader {
             rows.push(row);
             Ok(())
         })?;
-        let remarks = Message::join(&[header.remarks.clone(), later].concat(), "\n").to_string();
+        let first = header.remarks.iter().map(|remark| remark.text.clone());
+        let remarks = Message::join(&first.chain(later).collect::<Vec<_>>(), "\n").to_string();
         Ok(Table { header, rows, remarks })
     }
 }

@@ -1,12 +1,13 @@
 //! `lea act`
 
-use crate::agent::Workplace;
+use crate::advice::in_words;
 use crate::cli::examples;
+use crate::events::Printer;
 use crate::locale::tr;
 use crate::output::{Output, exit_code};
-use crate::signals::EndRequest;
+
+use lea_app::agent::{AgentContext, Batch, Report, Status};
 use lea_core::{Code, Error, Message, Result, Task, msg};
-use lea_engine::agent::{Batch, Report, Status};
 use lea_store::files;
 use serde_json::{Value, json};
 use std::io::{IsTerminal, Read};
@@ -55,27 +56,24 @@ pub struct Act {
 
 impl Act {
     pub fn execute(self, out: &Output) -> Result<ExitCode> {
-        let report = self.carry_out(out).unwrap_or_else(Report::refused);
+        let mut report = self.act(out).unwrap_or_else(Report::refused);
+        report.error.iter_mut().for_each(|error| error.next = in_words(&error.next).into());
         out.print(&report.text());
         out.answer(report.json());
         Ok(report.error.map_or(ExitCode::SUCCESS, |error| exit_code(error.kind)))
     }
 
-    fn carry_out(&self, out: &Output) -> Result<Report> {
-        let (batch, mut workplace) = (Batch::parse(self.arguments()?)?, Workplace::open()?);
-        self.save.iter().try_for_each(|name| Task::check_name(name).and_then(|()| workplace.vault.check_free(name)))?;
-        let end = EndRequest::listen()?;
-        workplace.agent.notes = workplace.vault.take_agent_state()?;
-        let report = workplace.with(end, |agent, setup| Ok(agent.act(setup, &batch)));
+    fn act(&self, out: &Output) -> Result<Report> {
+        let (batch, mut context) = (Batch::parse(self.arguments()?)?, AgentContext::open(&lea_desktop::open)?);
+        self.save.iter().try_for_each(|name| Task::check_name(name).and_then(|()| context.vault().check_free(name)))?;
+        let report = context.act(&batch, &Printer::new(out))?;
         // Input has been sent, so what fails from here on is only a warning.
         let warn = |error: Error| out.warn(&error.cause);
-        workplace.vault.save_agent_state(&workplace.agent.notes).unwrap_or_else(warn);
-        let report = report?;
         if let Some((path, picture)) = self.picture.as_ref().zip(report.picture.as_ref()) {
             files::write(path, &picture.bytes).unwrap_or_else(warn);
         }
         if let Some(name) = self.save.as_ref().filter(|_| report.status() == Status::Success) {
-            workplace
+            context
                 .save_task(name)
                 .map_or_else(warn, |_| out.note(&msg!("Saved as a task.", "Enregistré comme tâche.")));
         }

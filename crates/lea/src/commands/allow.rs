@@ -1,9 +1,9 @@
 //! `lea allow`
 
+use super::log_or_warn;
 use crate::cli::examples;
 use crate::locale::tr;
 use crate::output::Output;
-use crate::warden::log_or_warn;
 use lea_core::audit::{Entry, Event};
 use lea_core::text::one_line;
 use lea_core::{AllowedWindow, Code, Error, Message, Result, msg};

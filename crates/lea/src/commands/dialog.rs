@@ -4,7 +4,7 @@ use super::read::MAX_IMAGE_BYTES;
 use crate::cli::examples;
 use crate::locale::tr;
 use crate::output::Output;
-use cpu_time::ProcessTime;
+use lea_app::inspect;
 use lea_core::text::one_line;
 use lea_core::{Catalogue, Policy, Result, msg};
 use lea_store::files;
@@ -28,9 +28,8 @@ impl Dialog {
         let bytes = files::read(&self.image, MAX_IMAGE_BYTES)?;
         let catalogue =
             lea_store::home().map_or(Ok(Cow::Borrowed(Catalogue::built_in())), |home| lea_store::catalogue(&home))?;
-        let start = ProcessTime::now();
-        let (kind, found) = lea_engine::classify(&lea_vision::decode(&bytes)?, &catalogue);
-        let (milliseconds, what) = (start.elapsed().as_micros() as f64 / 1000.0, kind.in_words());
+        let inspect::Dialog { kind, found, milliseconds } = inspect::dialog(&bytes, &catalogue)?;
+        let what = kind.in_words();
         let policy = match kind.policy() {
             Policy::AutoDismiss => {
                 msg!("clicks its button, and logs its text", "clique sur son bouton, et note son texte")

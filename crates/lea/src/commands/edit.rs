@@ -4,7 +4,7 @@ use super::{open_vault, secret, show};
 use crate::cli::examples;
 use crate::locale::tr;
 use crate::output::Output;
-use crate::{prompt, signals::EndRequest};
+use crate::{prompt, signals};
 use lea_core::text::one_line;
 use lea_core::{Code, Error, Result, Task, msg};
 use lea_desktop::host;
@@ -40,7 +40,7 @@ impl Edit {
             None => new_draft(&original)?,
         };
         // Ctrl+C belongs to the editor, and the draft must be dealt with whatever happens.
-        EndRequest::listen()?;
+        signals::listen()?;
         let saved = run_editor(&editor, &draft, out).and_then(|()| {
             let new = lea_store::read_plain_task(&draft)?;
             let dropped = if new == old { Vec::new() } else { vault.update_task(&old, &new)? };

@@ -1,11 +1,11 @@
 //! `lea export`
 
+use super::log_or_warn;
 use super::open_vault;
 use crate::cli::examples;
 use crate::locale::tr;
 use crate::output::Output;
 use crate::prompt::{self, Passphrase};
-use crate::warden::log_or_warn;
 use lea_core::audit::{Entry, Event};
 use lea_core::{Code, Error, Result, msg};
 use lea_store::files;

@@ -2,14 +2,13 @@
 
 use super::read::{MAX_IMAGE_BYTES, check_copy, place};
 use crate::cli::examples;
-use crate::counsel::Counsel;
+use crate::events::Printer;
 use crate::locale::{language, tr};
 use crate::output::Output;
-use cpu_time::ProcessTime;
-use lea_core::{Code, Error, Image, Method, Point, Result, Target, msg};
-use lea_engine::{FallbackQuery, Models, Proposal};
-use lea_store::{Settings, files};
-use lea_vision::{Candidate, Evidence, Found, Miss, ScreenParser, Search};
+
+use lea_app::inspect::{self, Candidate, Evidence, Found, Location};
+use lea_core::{Code, Error, Image, Point, Result, Target, msg};
+use lea_store::files;
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -49,26 +48,15 @@ impl Locate {
             [&self.screen, &self.taught].into_iter().try_for_each(|original| check_copy(original, copy))?;
         }
         let (bytes, target) = (files::read(&self.screen, MAX_IMAGE_BYTES)?, self.learn()?);
-        // New eyes, so that nothing read on the taught picture makes the search look faster than it is.
-        let (mut eyes, start) = (ScreenParser::default(), ProcessTime::now());
-        let screen = decode(&self.screen, &bytes)?;
-        let mut search = lea_vision::search(&mut eyes, &screen, &target);
-        let is_lost = matches!(search.outcome, Err(Miss::Absent | Miss::Elsewhere));
-        let proposal = is_lost.then(|| propose(&mut eyes, &screen, &target, out)).flatten();
-        if let Some(own) = proposal.as_ref().filter(|own| own.is_borne_out) {
-            let found = lea_vision::locate(&mut eyes, &screen, &own.appearance);
-            search.outcome = found.map(|found| Found { method: Method::Model, ..found });
-        }
-        let milliseconds = start.elapsed().as_micros() as f64 / 1000.0;
-        if let Some(copy) = &self.draw {
-            files::write(copy, &lea_vision::encode_png(&lea_vision::draw_search(&screen, &search, language())))?;
-        }
+        let location = inspect::locate(&Printer::new(out), &target, || decode(&self.screen, &bytes))?;
+        location.model_troubles.iter().for_each(|trouble| out.note(trouble));
+        self.draw.iter().try_for_each(|copy| files::write(copy, &location.drawn()))?;
 
-        let (what, found) = (target.in_words(), lea_engine::usable(&target, &search.outcome));
-        let mut answer = as_json(&target, &search, found.as_ref().ok().copied(), milliseconds);
-        if let Some(own @ Proposal { appearance, adviser, is_borne_out }) = &proposal {
-            out.say(&own.in_words(&target));
-            answer["proposal"] = json!({"box": appearance.bounds, "by": adviser, "needs_yes": !is_borne_out});
+        let (what, found, mut answer) = (target.in_words(), &location.found, as_json(&target, &location));
+        if let Some(proposal) = &location.proposal {
+            out.say(&proposal.in_words(&target));
+            answer["proposal"] =
+                json!({"box": proposal.appearance.bounds, "by": proposal.adviser, "needs_yes": !proposal.is_borne_out});
         }
         if let Ok(Found { at: Point { x, y }, .. }) = found {
             out.say(&msg!("Found {what} at {x},{y}.", "Trouvé : {what}, en {x},{y}."));
@@ -77,11 +65,11 @@ impl Locate {
             let ranking = candidate.ranking.in_words().text(language()).to_owned();
             [format!("{rank}."), place(candidate.bounds), format!("{:.2}", candidate.score), ranking]
         };
-        out.table(&(1..).zip(&search.candidates).map(row).collect::<Vec<_>>());
+        out.table(&(1..).zip(location.candidates()).map(row).collect::<Vec<_>>());
         if let Err(error) = found {
             let next =
                 msg!("`--draw why.png` shows what she weighed.", "`--draw pourquoi.png` montre ce qu'elle a pesé.");
-            return Ok(out.fail(&error.with_next(next), answer));
+            return Ok(out.fail(&error.clone().with_next(next), answer));
         }
         out.answer(answer);
         Ok(ExitCode::SUCCESS)
@@ -107,34 +95,22 @@ impl Locate {
                 ),
             ));
         };
-        Ok(lea_vision::learn_at(&image, &ScreenParser::default().look(&image), point))
+        Ok(inspect::learn(&image, point))
     }
-}
-
-fn propose(eyes: &mut ScreenParser, image: &Image, target: &Target, out: &Output) -> Option<Proposal> {
-    let settings = lea_store::home()
-        .and_then(|home| Settings::load(&home))
-        .inspect_err(|error| out.warn(&error.cause))
-        .ok()?
-        .models;
-    let models = &Counsel::without_memory(&settings);
-    let proposal =
-        FallbackQuery { models, image, veiled: image, view: &eyes.look(image), go_on: &|| true }.propose(target, &[]);
-    models.take_troubles().iter().for_each(|trouble| out.note(trouble));
-    proposal
 }
 
 /// Two pictures are given, so an error says which.
 fn decode(path: &Path, bytes: &[u8]) -> Result<Image> {
-    lea_vision::decode(bytes).map_err(|error| {
+    inspect::decode(bytes).map_err(|error| {
         let (path, cause) = (files::shown(path), &error.cause);
         Error { cause: msg!("{path}: {cause}", "{path} : {cause}"), ..error }
     })
 }
 
-fn as_json(target: &Target, search: &Search, found: Option<&Found>, milliseconds: f64) -> Value {
+fn as_json(target: &Target, location: &Location) -> Value {
+    let found = location.found.as_ref().ok();
     let rounded = |share: f32| (f64::from(share) * 100.0).round() / 100.0;
-    let candidates = search.candidates.iter().map(|Candidate { bounds, method, evidence, score, ranking }| {
+    let candidates = location.candidates().iter().map(|Candidate { bounds, method, evidence, score, ranking }| {
         let Evidence { proximity, alignment, container, overlap } = *evidence;
         json!({
             "box": bounds,
@@ -153,7 +129,7 @@ fn as_json(target: &Target, search: &Search, found: Option<&Found>, milliseconds
         "y": found.map(|found| found.at.y),
         "box": found.map(|found| found.bounds),
         "method": found.map(|found| found.method),
-        "ms": milliseconds,
+        "ms": location.milliseconds,
         "target": Target { image: None, ..target.clone() },
         "candidates": candidates.collect::<Vec<_>>(),
     })

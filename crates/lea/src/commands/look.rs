@@ -1,12 +1,11 @@
 //! `lea look`
 
-use crate::agent::Workplace;
 use crate::cli::examples;
 use crate::locale::tr;
 use crate::output::Output;
-use crate::signals::EndRequest;
+use lea_app::CancelToken;
+use lea_app::agent::{AgentContext, LookRequest};
 use lea_core::{Message, Result};
-use lea_engine::agent::LookRequest;
 use serde_json::json;
 use std::path::PathBuf;
 
@@ -52,10 +51,7 @@ impl Look {
         let request = LookRequest::parse(
             json!({"hwnd": window, "find": self.find, "from": self.from, "picture": self.picture.is_some()}),
         )?;
-        let mut workplace = Workplace::open()?;
-        workplace.agent.notes = workplace.vault.agent_state()?;
-        let mut listing = workplace.with(EndRequest::default(), |agent, setup| agent.look(setup, &request))?;
-        workplace.vault.save_agent_state(&workplace.agent.notes)?;
+        let mut listing = AgentContext::open(&lea_desktop::open)?.look(&request, CancelToken::default())?;
         if let Some((path, picture)) = self.picture.as_ref().zip(listing.picture) {
             lea_store::files::write(path, &picture.bytes)?;
         }

@@ -1,9 +1,8 @@
 //! `lea mcp`
 
-use crate::agent::Session;
 use crate::cli::examples;
 use crate::locale::tr;
-use crate::signals::EndRequest;
+use crate::signals;
 use lea_core::{Code, Error, Result, msg};
 
 #[derive(clap::Args)]
@@ -19,8 +18,8 @@ pub struct Mcp {
 
 impl Mcp {
     pub fn execute(self) -> Result<()> {
-        let end = EndRequest::listen()?;
-        lea_mcp::serve(|| Session::new(self.verbose), || end.is_made()).map_err(|error| {
+        let end = signals::listen()?;
+        lea_mcp::serve(&lea_desktop::open, self.verbose, || end.is_cancelled()).map_err(|error| {
             let detail = lea_core::text::one_line(&error.to_string().chars().take(200).collect::<String>());
             Error::bad_input(
                 Code::BadProtocol,

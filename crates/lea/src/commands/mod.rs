@@ -27,8 +27,8 @@ mod read;
 mod record;
 mod rotate;
 mod rows;
-mod rule;
-pub mod run;
+pub mod rule;
+mod run;
 mod runs;
 mod secret;
 mod show;
@@ -39,10 +39,10 @@ mod watch;
 mod windows;
 mod worker;
 
-pub use windows::as_json as window_as_json;
-
+use crate::events::Printer;
 use crate::output::Output;
 use lea_core::Result;
+use lea_core::audit::Entry;
 use lea_store::Vault;
 use std::process::ExitCode;
 
@@ -140,6 +140,11 @@ impl Command {
         }
         .map(|()| ExitCode::SUCCESS)
     }
+}
+
+/// For what has happened already, and so cannot be refused for want of a log.
+fn log_or_warn(vault: &Vault, entry: &Entry, out: &Output) {
+    Printer::new(out).app(vault).log_or_warn(entry);
 }
 
 fn open_vault() -> Result<Vault> {

@@ -1,11 +1,11 @@
 //! `lea models list`, `pull` and `remove`.
 
-use super::run::draw_share;
 use crate::cli::examples;
-use crate::counsel::{in_use, shelf};
+use crate::events::Bar;
 use crate::locale::tr;
 use crate::output::Output;
-use crate::signals::EndRequest;
+use crate::signals;
+use lea_app::models::{in_use, model_store};
 use lea_core::text::one_line;
 use lea_core::{Code, Error, ErrorKind, Result, msg};
 use lea_models::{Model, Source};
@@ -61,7 +61,7 @@ impl Models {
             Action::List => list(out),
             Action::Pull { model, file } => pull(&Source::find(&model, file.as_deref())?, out),
             Action::Remove { model } => {
-                shelf()?.remove(&model)?;
+                model_store()?.remove(&model)?;
                 out.say(&msg!("« {model} » is erased.", "« {model} » est effacé."));
                 out.answer(json!({"removed": model}));
                 Ok(())
@@ -71,7 +71,7 @@ impl Models {
 }
 
 fn list(out: &Output) -> Result<()> {
-    let (all, settings) = (shelf()?.models(), Settings::load(&lea_store::home()?)?.models);
+    let (all, settings) = (model_store()?.models(), Settings::load(&lea_store::home()?)?.models);
     let used: Vec<String> =
         [true, false].into_iter().flat_map(|sort| in_use(&settings, sort)).map(|(name, _)| name).collect();
     let (mut rows, mut listed) = (Vec::new(), Vec::new());
@@ -105,14 +105,15 @@ fn pull(source: &Source, out: &Output) -> Result<()> {
     let size = megabytes(total);
     out.note(&msg!("« {name} »: {size}. Licence: {licence}.", "« {name} » : {size}. Licence : {licence}."));
     lea_store::files::create_private_folder(&lea_store::home()?)?;
-    let (end, mut shown) = (EndRequest::listen()?, u64::MAX);
-    let pulled = shelf()?.pull(source, &mut |done| {
+    let (end, mut shown) = (signals::listen()?, u64::MAX);
+    let bar = Bar::new(true);
+    let pulled = model_store()?.pull(source, &mut |done| {
         if std::mem::replace(&mut shown, done >> 20) != done >> 20 {
-            draw_share(Some((done, total, &format!("{} / {size}", megabytes(done)))));
+            bar.draw(done, total, &format!("{} / {size}", megabytes(done)));
         }
-        if end.is_made() { Err(interrupted()) } else { Ok(()) }
+        if end.is_cancelled() { Err(interrupted()) } else { Ok(()) }
     });
-    draw_share(None);
+    bar.erase();
     let model = pulled?;
     let checksum = model.checksum();
     out.say(&msg!("Installed « {name} ». SHA-256: {checksum}", "« {name} » est installé. SHA-256 : {checksum}"));

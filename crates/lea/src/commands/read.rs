@@ -4,11 +4,11 @@ use super::picture::check_file_name;
 use crate::cli::examples;
 use crate::locale::tr;
 use crate::output::Output;
-use cpu_time::ProcessTime;
+
+use lea_app::inspect::{self, ParsedScreen};
 use lea_core::text::one_line;
 use lea_core::{Code, Element, Error, Rect, Result, Role, msg};
 use lea_store::files;
-use lea_vision::{ParsedScreen, ScreenParser};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 
@@ -37,17 +37,10 @@ impl Read {
         if let Some(copy) = &self.draw {
             check_copy(&self.image, copy)?;
         }
-        let bytes = files::read(&self.image, MAX_IMAGE_BYTES)?;
-        let mut eyes = ScreenParser::default();
-        let start = ProcessTime::now();
-        let image = lea_vision::decode(&bytes)?;
-        let view = eyes.look(&image);
-        let milliseconds = start.elapsed().as_micros() as f64 / 1000.0;
-        if let Some(copy) = &self.draw {
-            files::write(copy, &lea_vision::encode_png(&lea_vision::draw(&image, &view)))?;
-        }
-        print(&view, out);
-        out.answer(as_json(&view, milliseconds));
+        let reading = inspect::read(&files::read(&self.image, MAX_IMAGE_BYTES)?)?;
+        self.draw.iter().try_for_each(|copy| files::write(copy, &reading.drawn()))?;
+        print(&reading.screen, out);
+        out.answer(as_json(&reading.screen, reading.milliseconds));
         Ok(())
     }
 }

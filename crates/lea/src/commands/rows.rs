@@ -1,11 +1,13 @@
 //! `lea rows`
 
 use super::open_vault;
-use crate::batch::{self, Tally, print_row, row_as_json, rows_command};
+use crate::advice::rows_command;
 use crate::cli::examples;
+use crate::events::rows::{print_row, row_as_json, tally_as_json};
 use crate::locale::{language, tr};
 use crate::output::Output;
 use chrono::{DateTime, Local, SecondsFormat};
+use lea_app::rows::{Tally, check_results_file, write_journal};
 use lea_core::text::{fold, one_line};
 use lea_core::{Code, Error, Resolution, Result, Row, RowStatus, msg};
 use lea_store::{Batch, Vault, files};
@@ -66,7 +68,7 @@ impl Rows {
             return list_batches(&batches, &vault, out);
         }
         let batch = self.choose(&batches)?;
-        self.out.iter().try_for_each(|path| batch::check_results_file(path, None))?;
+        self.out.iter().try_for_each(|path| check_results_file(path, None))?;
         if self.forget {
             vault.forget_batch(batch, &vault.lock_batch(&batch.task, &batch.name)?)?;
             let name = one_line(&batch.name);
@@ -82,7 +84,7 @@ impl Rows {
         }
         let mut answer = self.list_rows(batch, &vault, out)?;
         if let Some(path) = &self.out {
-            batch::write_journal(path, &vault, batch)?;
+            write_journal(path, &vault, batch)?;
             answer["out"] = path.to_string_lossy().into();
             let path = files::shown(path);
             out.say(&msg!("The rows are in {path}, unencrypted.", "Les lignes sont dans {path}, non chiffrées."));
@@ -139,7 +141,7 @@ impl Rows {
             .filter(|row| !row.is_due() && matches!(row.status, RowStatus::Uncertain | RowStatus::Refused))
             .find_map(|row| row.line)
         {
-            let command = rows_command(batch);
+            let command = rows_command(&batch.task, &batch.name);
             out.say(&msg!(
                 "\nLook for each in the application. If it is there: {command} --done {line}\nIf it is not, --redo lets the next run enter it, and --drop leaves it out.",
                 "\nCherchez chacune dans l'application. Si elle y est : {command} --done {line}\nSinon, --redo la fait saisir à la prochaine exécution, et --drop l'écarte."
@@ -185,5 +187,5 @@ fn updated(batch: &Batch) -> DateTime<Local> {
 
 fn as_json(batch: &Batch, tally: &Tally) -> Value {
     let updated = updated(batch).to_rfc3339_opts(SecondsFormat::Secs, true);
-    json!({"name": batch.task, "batch": batch.name, "file": batch.file, "updated": updated, "counts": tally.as_json()})
+    json!({"name": batch.task, "batch": batch.name, "file": batch.file, "updated": updated, "counts": tally_as_json(tally)})
 }

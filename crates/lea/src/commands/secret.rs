@@ -1,13 +1,14 @@
 //! `lea secret set`, `list` and `forget`.
 
 use super::open_vault;
+use crate::advice::secret_command;
 use crate::cli::examples;
 use crate::locale::tr;
 use crate::output::Output;
 use crate::prompt;
 use lea_core::text::{one_line, same_name};
 use lea_core::{Code, Error, ParameterKind, Result, Task, msg};
-use lea_desktop::host::shell_word;
+
 use lea_store::Vault;
 use serde_json::json;
 use std::io::{self, Read};
@@ -170,16 +171,11 @@ pub fn parameters(task: &Task) -> impl Iterator<Item = &str> {
     secrets.map(|parameter| parameter.name.as_str())
 }
 
-pub fn set_command(task: Option<&str>, parameter: &str) -> String {
-    let words: Vec<String> = task.into_iter().chain([parameter]).map(shell_word).collect();
-    format!("lea secret set {}", words.join(" "))
-}
-
 pub fn warn_dropped(task: &Task, dropped: &[String], out: &Output) {
     for parameter in dropped {
         let name = one_line(parameter);
         let erased = msg!("the stored secret « {name} » was erased.", "le secret enregistré « {name} » a été effacé.");
-        out.warn(&match parameter_of(task, parameter).map(|name| set_command(Some(&task.name), &name)) {
+        out.warn(&match parameter_of(task, parameter).map(|name| secret_command(Some(&task.name), &name)) {
             Ok(command) => msg!(
                 "{erased} Store it again with `{command}`.",
                 "{erased} Enregistrez-le de nouveau avec `{command}`."

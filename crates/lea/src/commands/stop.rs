@@ -1,9 +1,9 @@
 //! `lea stop` and `lea resume`
 
+use super::log_or_warn;
 use crate::cli::examples;
 use crate::locale::tr;
 use crate::output::Output;
-use crate::warden::log_or_warn;
 use lea_core::audit::{Entry, Event};
 use lea_core::{Message, Result, msg};
 use lea_store::{Lockout, Vault};

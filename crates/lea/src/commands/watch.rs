@@ -1,12 +1,12 @@
 //! `lea watch`
 
 use super::open_vault;
-use crate::apprentice::{self, Watching};
 use crate::cli::examples;
+use crate::events::Printer;
 use crate::locale::tr;
 use crate::output::Output;
-use crate::signals::EndRequest;
-use lea_core::{Result, msg};
+use lea_app::watch;
+use lea_core::{Code, Error, Result, msg};
 use serde_json::json;
 
 #[derive(clap::Args)]
@@ -40,12 +40,20 @@ pub struct Watch {
 impl Watch {
     pub fn execute(self, out: &Output) -> Result<()> {
         if self.stop {
-            apprentice::end()?;
+            if !watch::end(&lea_store::home()?)? {
+                return Err(Error::bad_input(
+                    Code::NotWatching,
+                    msg!("Léa is not watching.", "Léa n'observe pas."),
+                    msg!("Start with `lea watch --window TITLE`.", "Commencez par `lea watch --window TITRE`."),
+                ));
+            }
             out.say(&msg!("Léa is no longer watching.", "Léa n'observe plus."));
             out.answer(json!({"status": "ended"}));
             return Ok(());
         }
-        let listen = || EndRequest::listen().and_then(|end| end.listen_to_hangups().map(|()| end));
-        Watching { windows: self.window }.carry_out(&open_vault()?, listen, out)
+        let watched = watch::watch(Printer::new(out).ended_by_hangups().app(&open_vault()?), &self.window)?;
+        out.say(&msg!("Léa stopped watching.", "Léa a cessé d'observer."));
+        out.answer(json!({"status": "ended", "steps": watched.steps, "found": watched.found}));
+        Ok(())
     }
 }

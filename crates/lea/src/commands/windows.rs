@@ -26,11 +26,7 @@ impl Windows {
         if windows.is_empty() {
             out.say(&msg!("No window is open.", "Aucune fenêtre n'est ouverte."));
         }
-        out.answer(json!({"windows": windows.iter().map(as_json).collect::<Vec<_>>()}));
+        out.answer(json!({"windows": windows.iter().map(lea_app::json::window).collect::<Vec<_>>()}));
         Ok(())
     }
-}
-
-pub fn as_json(Window { id, title, program, bounds, visible, .. }: &Window) -> serde_json::Value {
-    json!({"number": id.0, "hwnd": id.0, "title": title, "program": program, "box": bounds, "visible": visible})
 }

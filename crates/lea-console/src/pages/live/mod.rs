@@ -26,8 +26,8 @@ pub fn show(r: &Request) -> Result<Page> {
     };
     let Status { tone, drawing, title, text } = Status::of(r, &job);
     let lead = match &job.work {
-        Work::Run(order, _) => {
-            order.data.as_ref().map_or(r.t("One run", "Une exécution").into(), lea_sheets::Source::name)
+        Work::Run(request, _) => {
+            request.data.as_ref().map_or(r.t("One run", "Une exécution").into(), lea_sheets::Source::name)
         }
         _ if job.teaches_reset() => r.t("After a row that did not go in", "Après une ligne qui n'a pas abouti").into(),
         Work::Record(_) => r.t("A new task", "Une nouvelle tâche").into(),
@@ -63,11 +63,11 @@ pub fn act(r: &Request) -> Result<Reply> {
         }
         "continue" => r.state.jobs.start(&r.state, job.continuation().ok_or_else(Request::stale)?, Some(&job.id))?,
         "amend" => {
-            let Some(Work::Run(order, _)) = job.continuation() else { return Err(Request::stale()) };
-            let path = if order.data.is_some() { "/preview" } else { "/start" };
-            let address = r.link(path, &[("task", &order.task), ("job", &job.id)]);
-            if order.data.is_some() {
-                super::preview::keep_draft(r, order)?;
+            let Some(Work::Run(request, _)) = job.continuation() else { return Err(Request::stale()) };
+            let path = if request.data.is_some() { "/preview" } else { "/start" };
+            let address = r.link(path, &[("task", &request.task), ("job", &job.id)]);
+            if request.data.is_some() {
+                super::preview::keep_draft(r, request)?;
             }
             return Ok(Reply::redirect(address));
         }

@@ -2,13 +2,13 @@
 
 use crate::job::{Job, Work};
 use crate::pages::{batch, batches, record};
-use crate::view::{Icon, charts, parts};
+use crate::view::{Icon, advice, charts, parts};
 use crate::web::Request;
 use lea_core::{RowStatus, msg};
 use maud::{Markup, html};
 
 pub fn gauge(r: &Request, job: &Job) -> Markup {
-    let (Work::Run(order, steps), log) = (&job.work, &job.log) else { return html! {} };
+    let (Work::Run(request, steps), log) = (&job.work, &job.log) else { return html! {} };
     let (step, left) = (log.step.min(*steps), log.seconds_left.filter(|left| *left > 0 && job.ending.is_none()));
     html! {
         @if let Some(total) = log.plan.as_ref().map(|plan| plan.total) {
@@ -20,7 +20,7 @@ pub fn gauge(r: &Request, job: &Job) -> Markup {
             }
             (charts::shares(&log.counts, total))
             p.badges { (batches::legend(r, &batches::completed(log.counts.clone(), total))) }
-        } @else if order.data.is_none() && !job.sent_nothing {
+        } @else if request.data.is_none() && !job.sent_nothing {
             p { (r.t("Step ", "Étape ")) span.figure { (step) } (r.t(" of ", " sur ")) (steps) }
             (charts::shares(&[(RowStatus::Done, step as u64)].into(), *steps as u64))
         }
@@ -30,7 +30,7 @@ pub fn gauge(r: &Request, job: &Job) -> Markup {
 pub fn details(r: &Request, job: &Job) -> Markup {
     let log = &job.log;
     html! {
-        @for warning in &log.warnings { (parts::callout("warn", Icon::Alert, html! { p { (r.say(warning)) } })) }
+        @for warning in &log.warnings { (parts::callout("warn", Icon::Alert, html! { p { (advice::warning(r, warning)) } })) }
         @if matches!(job.work, Work::Record(_)) && !job.teaches_reset() && job.ending.is_none() { (record::tips(r)) }
         @if !log.rows.is_empty() {
             section.card {

@@ -1,10 +1,11 @@
 //! Where a job stands, in a few words, and what a person can do about it.
 
-use crate::desktop::{Lesson, Question};
 use crate::job::{Ending, Job, Work};
+use crate::job_log::Question;
 use crate::pages::start::hands_off;
 use crate::view::{Icon, icon, parts};
 use crate::web::Request;
+use lea_app::record::RecordOptions;
 use lea_core::{Code, Error, RowStatus};
 use lea_store::Lockout;
 use maud::{Markup, html};
@@ -193,9 +194,9 @@ pub fn buttons(r: &Request, job: &Job) -> Markup {
         @if let Some(batch) = job.log.plan.as_ref().map(|plan| &plan.batch).filter(|_| has_journal) {
             a.button.primary[[None, Some(Code::RowsLeft)].contains(&code)] #batch href=(r.link("/batch", &[task[0], ("batch", batch)])) { (r.t("Open the batch", "Ouvrir le lot")) }
         }
-        @if let Some(run) = job.log.run { a.button #report href=(r.link("/run", &[("run", &run.to_string())])) { (r.t("See it step by step", "Voir le détail")) } }
+        @if let Some(run) = ending.run { a.button #report href=(r.link("/run", &[("run", &run.to_string())])) { (r.t("See it step by step", "Voir le détail")) } }
         @match job.work {
-            Work::Record(Lesson { reset: false, .. }) if ending.error.is_some() || job.controls.discard.load(Relaxed) => {
+            Work::Record(RecordOptions { reset: false, .. }) if ending.error.is_some() || job.controls.discard.load(Relaxed) => {
                 a.button href=(r.link("/record", &[])) { (r.t("Start again", "Recommencer")) }
             }
             Work::Record(_) => { a.button.primary #task href=(r.link("/task", &task)) { (r.t("See its steps", "Voir ses étapes")) } }

@@ -1,11 +1,11 @@
 //! A task's name, its commands and its deletion. Commands are shown and accepted here, and never written.
 
 use super::TaskPage;
-use crate::desktop::Lesson;
 use crate::edits;
 use crate::pages::record;
 use crate::view::{Icon, Page, icon, parts};
 use crate::web::{Reply, Request};
+use lea_app::record::RecordOptions;
 use lea_core::{Code, Error, Result, Task, msg};
 use maud::{Markup, html};
 
@@ -65,7 +65,9 @@ pub fn act(r: &Request) -> Result<Reply> {
             vault.forget_task(name)?;
             r.done(r.link("/", &[]), msg!("« {name} » was deleted.", "« {name} » a été supprimée."))
         }
-        "reset" => record::launch(r, Lesson { task: task.name.clone(), windows: Vec::new(), reset: true }),
+        "reset" => {
+            record::launch(r, RecordOptions { task: task.name.clone(), reset: true, ..RecordOptions::default() })
+        }
         "accept" => vault
             .accept_commands(task, true)
             .and_then(|()| r.done(here, msg!("The commands may run.", "Les commandes peuvent s'exécuter."))),

@@ -4,7 +4,7 @@ mod kept;
 mod routines;
 
 use super::record;
-use crate::view::{Icon, Page, Section, icon, parts};
+use crate::view::{Icon, Page, Section, advice, icon, parts};
 use crate::watcher::{Phase, Watch};
 use crate::web::{Reply, Request};
 use lea_core::{Result, msg};
@@ -38,13 +38,13 @@ pub fn act(r: &Request) -> Result<Reply> {
     match r.field("do") {
         "start" => {
             let (ticked, mut windows) = (record::ticked_windows(r)?, record::open_windows(r)?);
-            windows.retain(|window| ticked.contains(&window.number));
+            windows.retain(|window| ticked.contains(&window.id.0.to_string()));
             if windows.len() < ticked.len() {
                 return Err(Request::stale());
             }
             state.watcher.start(state, windows)?;
         }
-        "stop" if state.watcher.current(state).phase == Phase::Elsewhere => state.desktop.end_watching()?,
+        "stop" if state.watcher.current(state).phase == Phase::Elsewhere => drop(lea_app::watch::end(&state.home)?),
         "stop" => state.watcher.end(),
         "erase" => {
             let count = r.vault()?.forget_observations(|_| true)?;
@@ -90,7 +90,7 @@ fn status(r: &Request, Watch { phase, titles, .. }: &Watch) -> Markup {
 
 fn switch(r: &Request, watch: &Watch) -> Markup {
     html! {
-        @for warning in &watch.warnings { (parts::callout("warn", Icon::Alert, html! { p { (r.say(warning)) } })) }
+        @for warning in &watch.warnings { (parts::callout("warn", Icon::Alert, html! { p { (advice::warning(r, warning)) } })) }
         @if watch.phase.is_on() {
             div { button #switch name="do" value="stop" { (icon(Icon::Stop)) (r.t("Stop watching", "Arrêter d'observer")) } }
         } @else {

@@ -12,7 +12,7 @@ use super::picture::check_file_name;
 use crate::cli::examples;
 use crate::locale::tr;
 use crate::output::Output;
-use crate::signals::EndRequest;
+use crate::signals;
 use film::Film;
 use lea_core::text::one_line;
 use lea_core::{ErrorKind, Result, msg};
@@ -58,7 +58,7 @@ impl Demo {
         let browser = Browser::find(self.browser.as_deref())?;
         let program = files::shown(&browser.program);
         out.say(&msg!("Opening a practice page in {program}…", "Ouverture d'une page d'essai dans {program}…"));
-        let stage = Stage::open(&browser, self.headless, EndRequest::listen()?)?;
+        let stage = Stage::open(&browser, self.headless, signals::listen()?)?;
         out.say(&match stage.screen.is_private() {
             false => msg!(
                 "The demo uses your pointer and keyboard for half a minute: please leave them alone.",

@@ -64,7 +64,7 @@ impl Person<'_> {
     }
 
     fn type_text(&self, text: &str) -> Result<()> {
-        let mut go_on = || !self.stage.end.is_made() && self.hands.focused() == Ok(Some(self.stage.window));
+        let mut go_on = || !self.stage.end.is_cancelled() && self.hands.focused() == Ok(Some(self.stage.window));
         let sent = self.hands.type_text(text, KEYSTROKE, &mut go_on)?;
         self.stage.check_not_interrupted()?;
         if sent < text.chars().count() {

@@ -4,13 +4,13 @@ use super::browser::Browser;
 use super::person::disturbed;
 use super::script::{self, Act};
 use super::server::Server;
-use crate::brake::Brake;
-use crate::signals::EndRequest;
+
+use lea_app::CancelToken;
 use lea_core::text::one_line;
 use lea_core::{Code, Error, ErrorKind, Message, Result, msg};
 use lea_desktop::host::Process;
 use lea_desktop::{Desktop, Screen, Window, WindowId, WindowRole};
-use lea_engine::Brake as _;
+
 use lea_store::files;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -25,14 +25,14 @@ const POLL: Duration = Duration::from_millis(50);
 pub struct Stage {
     pub server: Server,
     pub window: WindowId,
-    pub end: EndRequest,
+    pub end: CancelToken,
     _browser: Process,
     pub screen: Screen,
     _scratch: Scratch,
 }
 
 impl Stage {
-    pub fn open(browser: &Browser, headless: bool, end: EndRequest) -> Result<Self> {
+    pub fn open(browser: &Browser, headless: bool, end: CancelToken) -> Result<Self> {
         let scratch = Scratch(files::private_temporary_folder(&browser.scratch_place(), "lea-demo-")?.keep());
         let screen = Screen::choose(headless, &scratch.0)?;
         let (desktop, server, log) = (screen.connect()?, Server::start()?, scratch.0.join("browser.log"));
@@ -69,7 +69,7 @@ impl Stage {
     }
 }
 
-fn wait<T>(end: &EndRequest, what: &Message, mut find: impl FnMut() -> Result<Option<T>>) -> Result<T> {
+fn wait<T>(end: &CancelToken, what: &Message, mut find: impl FnMut() -> Result<Option<T>>) -> Result<T> {
     let start = Instant::now();
     while start.elapsed() < PATIENCE {
         check_not_interrupted(end)?;
@@ -82,8 +82,12 @@ fn wait<T>(end: &EndRequest, what: &Message, mut find: impl FnMut() -> Result<Op
     Err(Error::stopped(Code::DemoTimedOut, cause, try_another_browser()))
 }
 
-fn check_not_interrupted(end: &EndRequest) -> Result<()> {
-    if end.is_made() { Err(interrupted()) } else { Brake::new(end.clone()).check() }
+fn check_not_interrupted(end: &CancelToken) -> Result<()> {
+    if end.is_cancelled() {
+        Err(interrupted())
+    } else {
+        lea_store::home().map_or(Ok(()), |home| lea_app::check_not_stopped(&home))
+    }
 }
 
 fn interrupted() -> Error {

@@ -3,15 +3,15 @@
 use super::demo::Browser;
 use crate::advice::in_words;
 use crate::cli::examples;
-use crate::counsel;
 use crate::locale::{language, tr};
 use crate::output::Output;
+use lea_app::{inspect, models};
 use lea_core::text::one_line;
 use lea_core::{Code, Error, Message, Result, msg};
 use lea_desktop::host::shell_word;
 use lea_desktop::{Finding, Screen};
 use lea_store::{KeyLocation, LogCheck, PolicyFile, Settings, Vault, files};
-use lea_vision::ScreenParser;
+
 use serde_json::json;
 
 /// Léa records and runs tasks without these.
@@ -130,7 +130,7 @@ fn policy() -> Result<Message> {
 }
 
 fn reader() -> Result<Message> {
-    let view = ScreenParser::default().look(&lea_vision::decode(include_bytes!("sample.png"))?);
+    let view = inspect::read(include_bytes!("sample.png"))?.screen;
     let read = one_line(&view.lines.iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join(" "));
     if read == SAMPLE_TEXT {
         return Ok(msg!("It reads its test picture exactly.", "Il lit exactement son image d'essai."));
@@ -159,9 +159,9 @@ fn models() -> Vec<Finding> {
         detail: msg!("No vision-language model is asked.", "Aucun modèle de vision et de langage n'est interrogé."),
         fix: Some(msg!("To use one, set LEA_VLM_URL.", "Pour en utiliser un, définissez LEA_VLM_URL.").into()),
     };
-    let checked = counsel::vlm(&settings).transpose().map(|vlm| vlm.and_then(|vlm| vlm.check()));
-    let mut all = counsel::shelf().map(|shelf| shelf.models()).unwrap_or_default();
-    let named = [true, false].into_iter().flat_map(|sort| counsel::in_use(&settings, sort));
+    let checked = models::vlm(&settings).transpose().map(|vlm| vlm.and_then(|vlm| vlm.check()));
+    let mut all = models::model_store().map(|shelf| shelf.models()).unwrap_or_default();
+    let named = [true, false].into_iter().flat_map(|sort| models::in_use(&settings, sort));
     all.extend(named.filter(|(name, _)| all.iter().all(|(own, _)| own != name)).collect::<Vec<_>>());
     let finding = |(name, model): (String, Result<lea_models::Model>)| {
         let name = one_line(&name);

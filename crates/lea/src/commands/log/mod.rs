@@ -3,11 +3,11 @@
 mod filter;
 
 use super::export::check_free;
+use super::log_or_warn;
 use super::{open_vault, picture};
 use crate::cli::examples;
 use crate::locale::{language, tr};
 use crate::output::Output;
-use crate::warden::log_or_warn;
 use chrono::{DateTime, Local, SecondsFormat};
 use filter::Filter;
 use lea_core::audit::{Entry, Event};

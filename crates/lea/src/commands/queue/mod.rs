@@ -2,13 +2,16 @@
 
 mod report;
 
+use super::log_or_warn;
 use super::open_vault;
-use super::run::{Order, assignment};
+use super::run::assignment;
 use crate::cli::examples;
-use crate::fleet;
+use crate::events::Printer;
 use crate::locale::tr;
 use crate::output::Output;
-use crate::warden::log_or_warn;
+use lea_app::queue;
+use lea_app::rows::{BatchOptions, check_results_file};
+use lea_app::run::RunOptions;
 use lea_core::audit::{Entry, Event};
 use lea_core::text::{fold, one_line};
 use lea_core::{Code, Error, Resolution, Result, msg};
@@ -120,19 +123,15 @@ struct Lines {
 impl Queue {
     pub fn execute(self, out: &Output) -> Result<()> {
         match self.action {
-            Action::Push(Push { name, data, set, sheet, batch, key, verify, lease }) => {
-                let data = Some(Source::File(data));
-                let order = Order { name, data, set, sheet, batch, key, verify, dry_run: true, ..Order::default() };
-                fleet::push(&order, lease, &open_vault()?, out)
-            }
+            Action::Push(push) => push.execute(out),
             Action::Status(which) => {
-                let queue = fleet::open()?;
+                let queue = queue::open()?;
                 report::status(&queue.fleet(&which.all(&queue)?)?, out);
                 Ok(())
             }
             Action::Results { which, out: file } => {
-                file.iter().try_for_each(|file| crate::batch::check_results_file(file, None))?;
-                let queue = fleet::open()?;
+                file.iter().try_for_each(|file| check_results_file(file, None))?;
+                let queue = queue::open()?;
                 let batch = which.one(&queue)?;
                 report::results(&batch, queue.entries(&batch)?, file.as_deref(), out)
             }
@@ -140,6 +139,21 @@ impl Queue {
             Action::Confirm(lines) => lines.settle(Resolution::Done, out),
             Action::Cancel(lines) => lines.settle(Resolution::Drop, out),
         }
+    }
+}
+
+impl Push {
+    fn execute(self, out: &Output) -> Result<()> {
+        let Self { name: task, data, set: values, sheet, batch, key, verify, lease } = self;
+        let run = RunOptions { task, values, verify, ..RunOptions::default() };
+        let file = BatchOptions { sheet, batch, key, ..BatchOptions::of(Source::File(data)) };
+        let pushed = queue::push(Printer::new(out).app(&open_vault()?), (&run, &file), lease, queue::open)?;
+        out.say(&pushed.in_words());
+        let queue::PushOutcome { task, batch, total, added, known, updated } = pushed;
+        out.answer(
+            json!({"name": task, "batch": batch, "total": total, "added": added, "skipped": known, "updated": updated}),
+        );
+        Ok(())
     }
 }
 
@@ -169,7 +183,7 @@ impl Which {
 
 impl Lines {
     fn settle(&self, resolution: Resolution, out: &Output) -> Result<()> {
-        let (queue, vault) = (fleet::open()?, open_vault()?);
+        let (queue, vault) = (queue::open()?, open_vault()?);
         let batch = self.which.one(&queue)?;
         let chosen = if self.line.is_empty() { RowSelection::Usual } else { RowSelection::Lines(&self.line) };
         let (count, name) = (queue.settle(&batch, &chosen, resolution)?, one_line(&batch.name));

@@ -1,8 +1,9 @@
 //! What `lea queue status` and `results` print.
 
-use crate::batch::{Tally, print_row, row_as_json, write_rows};
+use crate::events::rows::{print_row, row_as_json, tally_as_json};
 use crate::locale::language;
 use crate::output::Output;
+use lea_app::rows::{Tally, write_rows};
 use lea_core::text::one_line;
 use lea_core::{Fleet, Message, QueuedBatch, Result, Row, RowStatus, WorkerStatus, msg};
 use lea_desktop::host::shell_word;
@@ -45,7 +46,7 @@ pub fn status(Fleet { workers, batches }: &Fleet, out: &Output) {
 
     let batch = |own: &QueuedBatch| {
         json!({
-            "name": own.task, "batch": own.name, "whole": own.is_whole, "counts": tally([own]).as_json(),
+            "name": own.task, "batch": own.name, "whole": own.is_whole, "counts": tally_as_json(&tally([own])),
             "rows_a_minute": own.rows_a_minute, "seconds_left": own.seconds_left(),
         })
     };
@@ -55,7 +56,7 @@ pub fn status(Fleet { workers, batches }: &Fleet, out: &Output) {
     };
     let (batches, workers, counts): (Value, Value, _) =
         (batches.iter().map(batch).collect(), workers.iter().map(worker).collect(), tally(batches));
-    out.answer(json!({"counts": counts.as_json(), "batches": batches, "workers": workers}));
+    out.answer(json!({"counts": tally_as_json(&counts), "batches": batches, "workers": workers}));
 }
 
 pub fn results(batch: &Batch, entries: Vec<Entry>, file: Option<&Path>, out: &Output) -> Result<()> {
@@ -87,7 +88,7 @@ pub fn results(batch: &Batch, entries: Vec<Entry>, file: Option<&Path>, out: &Ou
         let path = files::shown(file);
         out.say(&msg!("The results are in {path}, unencrypted.", "Les résultats sont dans {path}, non chiffrés."));
     }
-    out.answer(json!({"name": batch.task, "batch": batch.name, "counts": tally.as_json(), "rows": rows, "out": file.map(Path::to_string_lossy)}));
+    out.answer(json!({"name": batch.task, "batch": batch.name, "counts": tally_as_json(&tally), "rows": rows, "out": file.map(Path::to_string_lossy)}));
     Ok(())
 }
 

@@ -1,34 +1,20 @@
 //! `lea run`
 
-mod bar;
-mod ending;
-mod order;
-mod progress;
-mod secrets;
-mod verify;
-mod work;
+mod report;
 
-use super::open_vault;
+use super::{open_vault, picture};
 use crate::cli::examples;
+use crate::events::Printer;
 use crate::locale::tr;
 use crate::output::Output;
-use crate::prompt;
-use crate::signals::EndRequest;
+use crate::prompt::{self, Prompts};
+use lea_app::Attendance;
+use lea_app::rows::{self, BatchOptions};
+use lea_app::run::{self, RunOptions};
 use lea_core::Result;
 use lea_sheets::Source;
-use lea_store::Vault;
-use serde_json::Value;
 use std::path::PathBuf;
 use std::process::ExitCode;
-
-pub use bar::{Bar, draw_share};
-pub use ending::{Ending, explained};
-pub use order::{Order, Presence, load_script};
-pub use progress::{Progress, announce, as_object};
-pub use secrets::check_none_missing as check_no_secret_missing;
-pub use secrets::give_known as give_known_secrets;
-
-pub use work::Work;
 
 #[derive(clap::Args)]
 #[command(about = tr(
@@ -126,45 +112,36 @@ pub fn assignment(text: &str) -> std::result::Result<(String, String), &'static 
     text.split_once('=').map(|(label, value)| (label.to_owned(), value.to_owned())).ok_or("no `=`")
 }
 
-/// The result of a run that asks nothing and prints nothing.
-pub fn unattended(
-    name: String,
-    set: Vec<(String, String)>,
-    window: Option<String>,
-    vault: &Vault,
-    end: EndRequest,
-) -> Result<Value> {
-    let order = Order { name, set, windows: Vec::from_iter(window), ..Order::default() };
-    Output::answer_of(|out| order.carry_out(vault, || Ok(end), out))
-}
-
 impl Run {
     pub fn execute(self, out: &Output) -> Result<ExitCode> {
-        let Self { name, set, sheet, batch, key, again, keep_going, verify, dry_run, picture, .. } = self;
-        let presence = match (self.unattended, prompt::can_ask()) {
-            (true, _) => Presence::Nobody,
-            (false, true) => Presence::Terminal,
-            (false, false) => Presence::Unknown,
-        };
-        let (data, results, windows, on_hold) =
-            (self.data.map(Source::File), self.out, self.window, Default::default());
-        let order = Order {
-            name,
-            set,
-            windows,
+        let Self { name: task, set: values, window: windows, verify, picture: picture_file, .. } = self;
+        let Self { sheet, batch, key, again, keep_going, out: results_file, .. } = self;
+        let vault = &open_vault()?;
+        picture_file.iter().try_for_each(|path| picture::check_file_name(path, "png"))?;
+        let options = &RunOptions { task, values, windows, verify, picture_file, ..RunOptions::default() };
+        let batch = self.data.map(Source::File).map(|data| BatchOptions {
             data,
             sheet,
             batch,
             key,
             again,
             keep_going,
-            results,
-            verify,
-            dry_run,
-            picture,
-            presence,
-            on_hold,
-        };
-        order.carry_out(&open_vault()?, EndRequest::listen, out)
+            results_file,
+        });
+        let printer = Printer::new(out).attended_by(match (self.unattended, prompt::can_ask()) {
+            (true, _) => Attendance::Nobody,
+            (false, true) => Attendance::Terminal(&Prompts),
+            (false, false) => Attendance::Unknown,
+        });
+        Ok(match (&batch, self.dry_run) {
+            (None, false) => report::run(&run::run(printer.app(vault), options)?, out),
+            (None, true) => report::dry_run(&run::dry_run(vault, options)?, out),
+            (Some(batch), false) => {
+                let outcome = rows::enter(printer.app(vault), options, batch)?;
+                drop(printer);
+                report::batch(&outcome, out)
+            }
+            (Some(batch), true) => report::preview(&rows::preview(vault, options, batch)?, out),
+        })
     }
 }

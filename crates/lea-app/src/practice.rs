@@ -1,0 +1,70 @@
+//! Teaching and running a task with no vault, for the demo. It uses the same recorder and engine as any task.
+
+use crate::cards::RecordingBadge;
+use crate::run::{ObserverOptions, explained};
+use crate::stop_switch::StopSwitch;
+use crate::{CancelToken, Event, Frontend, services};
+use lea_core::audit::Entry;
+use lea_core::{Catalogue, Image, Result, Task};
+use lea_desktop::{Desktop, Window};
+use lea_engine::{Brake as _, PreparedTask, Recorder, Runner, Warden};
+use std::sync::Arc;
+use std::thread;
+
+/// The demo acts only in its own practice page, and has nowhere to keep a log.
+struct NoPolicy;
+
+impl Warden for NoPolicy {
+    fn allows(&self, _: &Window) -> Result<()> {
+        Ok(())
+    }
+
+    fn log(&self, _: &Entry, _: Option<&Image>, _: bool) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// Records the window named `title` while `demonstrate` runs on another thread.
+pub fn teach(
+    frontend: &dyn Frontend,
+    desktop: &dyn Desktop,
+    (name, title): (&str, &str),
+    demonstrate: impl FnOnce() -> Result<()> + Send,
+) -> Result<Task> {
+    let page = lea_engine::find_window(desktop, title)?;
+    let (bounds, mut recorder) = (page.window.bounds, Recorder::start(desktop, vec![page])?);
+    let badge = RecordingBadge::show(desktop, name, vec![bounds], false);
+    thread::scope(|scope| {
+        let demonstration = scope.spawn(demonstrate);
+        recorder.watch(&|| demonstration.is_finished());
+        if recorder.heard_stop_key() {
+            stop_switch(CancelToken::default()).pull();
+        }
+        demonstration.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })?;
+    drop(badge);
+    let compiled = recorder.compile(name)?;
+    compiled.warnings.into_iter().for_each(|warning| frontend.show(Event::Warning(warning.into())));
+    // As if it had been saved and opened again.
+    Task::from_toml(&compiled.task.to_toml()?)
+}
+
+pub fn run(
+    frontend: &dyn Frontend,
+    desktop: &dyn Desktop,
+    task: Task,
+    values: &[(String, String)],
+    cancel: CancelToken,
+) -> Result<()> {
+    let (mut prepared, stop) = (PreparedTask::new(task), stop_switch(cancel));
+    prepared.give(values)?;
+    frontend.show(Event::RunStarted { task: &prepared.task.name, values: &prepared.shown() });
+    let mut observer = ObserverOptions::unattended(frontend, desktop, stop.clone()).observer();
+    let services = services(desktop, Catalogue::built_in(), &NoPolicy, stop);
+    let run = Runner::new(&services, Vec::new())?.play(&prepared, &mut observer)?;
+    run.stop.map_or(Ok(()), |stop| Err(explained(&stop)))
+}
+
+fn stop_switch(cancel: CancelToken) -> Arc<StopSwitch> {
+    StopSwitch::new(lea_store::home().ok().as_deref(), cancel)
+}

@@ -1,0 +1,105 @@
+//! Watching one demonstration, and saving what it teaches. There is one recording at a time.
+
+mod fallback_save;
+
+use crate::cards::RecordingBadge;
+use crate::session_lock::{SessionGuard, SessionLock};
+use crate::stop_switch::{StopSwitch, new_stops, stopped};
+use crate::{App, CancelToken, Event, find_windows};
+use lea_core::{Advice, Code, Error, Remedy, Result, Task, msg};
+use lea_engine::{Brake as _, Compiled, Recorder};
+use lea_store::IfTaken;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+const LOCK: &str = "recording";
+
+#[derive(Clone, Default)]
+pub struct RecordOptions {
+    pub task: String,
+    pub windows: Vec<String>,
+    /// Give up a task of the same name.
+    pub replace: bool,
+    /// Teach an existing task how to bring its form back to its start.
+    pub reset: bool,
+    /// A recording that ends with this set is not kept.
+    pub discard: Arc<AtomicBool>,
+}
+
+pub struct Recorded {
+    pub task: Task,
+    pub warnings: Vec<Advice>,
+    /// The parameters whose stored secrets went with the task that it replaced.
+    pub erased_secrets: Vec<String>,
+    /// The stop key ended the recording. Its task is saved all the same.
+    pub stop: Option<Error>,
+}
+
+/// The cancel token finishes the recording. `None` if it was discarded.
+pub fn record(app: App, options: &RecordOptions) -> Result<Option<Recorded>> {
+    let (vault, name) = (app.vault, &options.task);
+    let _span = tracing::info_span!("record", task = name, reset = options.reset).entered();
+    let earlier = options.reset.then(|| vault.task(name)).transpose()?.map(|(task, _)| task);
+    if options.replace || options.reset { Task::check_name(name) } else { vault.check_free(name) }?;
+    let session = SessionLock::named(vault.home(), LOCK).take()?.ok_or_else(already_recording)?;
+
+    let (compiled, was_stopped) = watch_and_compile(app, options, earlier.as_ref(), &session)?;
+    if options.discard.load(Relaxed) {
+        return Ok(None);
+    }
+    let Compiled { task, warnings } = compiled.map_err(|error| if was_stopped { stopped() } else { error })?;
+    tracing::info!(steps = task.steps.len(), warnings = warnings.len(), "compiled");
+    let if_taken = if options.replace { IfTaken::Replace } else { IfTaken::Refuse };
+    let saved = earlier.map_or_else(|| vault.add_task(&task, if_taken), |earlier| vault.update_task(&earlier, &task));
+    let erased_secrets = saved.map_err(|error| fallback_save::save(&task, error))?;
+    session.mark_saved();
+    let warnings = warnings.into_iter().map(Advice::from).collect();
+    Ok(Some(Recorded { task, warnings, erased_secrets, stop: was_stopped.then(stopped) }))
+}
+
+/// Ends the recording of whichever process, and says whether its task was saved. `None` if there is none.
+pub fn finish(home: &Path) -> Result<Option<bool>> {
+    SessionLock::named(home, LOCK).finish()
+}
+
+/// Also says whether the stop key ended it.
+fn watch_and_compile(
+    app: App,
+    options: &RecordOptions,
+    earlier: Option<&Task>,
+    session: &SessionGuard,
+) -> Result<(Result<Compiled>, bool)> {
+    let (name, desktop) = (&options.task, &*(app.open_desktop)()?);
+    let mut named = find_windows(desktop, &options.windows)?;
+    if let Some(task) = earlier {
+        named = lea_engine::find_windows_of(desktop, task, named)?;
+    }
+    let windows: Vec<_> = named.iter().map(|named| named.window.clone()).collect();
+    let cancel = app.frontend.cancel_token()?;
+
+    let mut recorder = Recorder::start(desktop, named)?;
+    let badge = RecordingBadge::show(desktop, name, windows.iter().map(|window| window.bounds).collect(), true);
+    tracing::info!(windows = windows.len(), "recording");
+    app.show(Event::RecordingStarted { task: name, windows: &windows, is_reset: earlier.is_some() });
+    let is_stopped = new_stops(app.vault.home());
+    recorder.watch(&|| cancel.is_cancelled() || session.is_asked_to_finish() || badge.was_clicked() || is_stopped());
+    drop(badge);
+    let was_stopped = recorder.heard_stop_key() || is_stopped();
+    if recorder.heard_stop_key() {
+        let stop = StopSwitch::of(app, CancelToken::default());
+        stop.pull();
+        stop.log_stop_key(app);
+    }
+    app.show(Event::Compiling);
+    let compiled = match earlier {
+        Some(task) => recorder.compile_reset(task),
+        None => recorder.compile(name),
+    };
+    Ok((compiled, was_stopped))
+}
+
+fn already_recording() -> Error {
+    let cause = msg!("Another recording is in progress.", "Un autre enregistrement est en cours.");
+    Error::bad_input(Code::AlreadyRecording, cause, Remedy::FinishRecording)
+}

@@ -1,0 +1,176 @@
+//! A checked file as a source of rows, with each one's progress in the vault's journal.
+
+use super::checked::CheckedFile;
+use super::pace::Pace;
+use super::runner::{EndedRow, NextRow, RowSource};
+use super::{BatchOptions, Tally};
+use crate::run::{RunOptions, RunnableTask};
+use crate::{App, Event};
+use lea_core::{Error, ErrorKind, Message, Remedy, Result, Row, RowStatus, msg};
+use lea_desktop::Desktop;
+use lea_store::{Batch, BatchLock, RunRow, SpooledRow};
+use std::time::Instant;
+
+/// With `keep_going`. So many failures one after another are not the rows' fault.
+const MOST_IN_A_ROW: u32 = 10;
+
+pub(super) struct FileRows<'f> {
+    app: App<'f>,
+    desktop: &'f dyn Desktop,
+    options: (&'f RunOptions, &'f BatchOptions),
+    file: &'f mut CheckedFile,
+    lock: &'f BatchLock,
+    /// The batch of this task that ran last, and so may have left the form as it is. `None` once a row has begun.
+    earlier: Option<Batch>,
+    last_row: Option<Row>,
+    current: Option<(SpooledRow, Instant)>,
+    pace: Pace,
+    failures_in_a_row: u32,
+    tally: Tally,
+}
+
+impl<'f> FileRows<'f> {
+    pub fn new(
+        app: App<'f>,
+        desktop: &'f dyn Desktop,
+        options: (&'f RunOptions, &'f BatchOptions),
+        file: &'f mut CheckedFile,
+        lock: &'f BatchLock,
+    ) -> Result<Self> {
+        let earlier = app.vault.batches(Some(&file.batch.task))?.into_iter().next();
+        let last_row = earlier.as_ref().and_then(|batch| Some(app.vault.batch_row(batch, batch.latest?)));
+        let (last_row, pace, tally) = (last_row.transpose()?.flatten(), Pace::new(file.due()), Tally::default());
+        file.batch.latest = None;
+        Ok(Self {
+            app,
+            desktop,
+            options,
+            file,
+            lock,
+            earlier,
+            last_row,
+            current: None,
+            pace,
+            failures_in_a_row: 0,
+            tally,
+        })
+    }
+
+    /// Gives what became of the rows that were started, and why the loop stopped short. After an `Err`, none was.
+    pub fn close(self, ended: Result<()>) -> Result<(Tally, Option<Error>)> {
+        let ended = ended.and_then(|()| {
+            self.file.batch.is_repeating &= self.tally.needs_a_person() || self.file.skipped.needs_a_person();
+            self.app.vault.save_batch(&mut self.file.batch)
+        });
+        match ended {
+            Err(error) if self.tally.total() == 0 => Err(error),
+            Err(error) if error.kind == ErrorKind::BadInput => {
+                Ok((self.tally, Some(Error { kind: ErrorKind::Stopped, ..error })))
+            }
+            ended => Ok((self.tally, ended.err())),
+        }
+    }
+
+    fn current(&self) -> Result<&(SpooledRow, Instant)> {
+        self.current.as_ref().ok_or_else(|| Error::internal("no row has begun"))
+    }
+
+    /// A batch is created, and the one that it replaces erased, only when its first input is about to leave.
+    fn write(&mut self, row: &Row, must_sync: bool) -> Result<()> {
+        let (vault, key) = (self.app.vault, self.current()?.0.key);
+        let CheckedFile { batch, replaced, is_journalled, .. } = &mut *self.file;
+        if !*is_journalled {
+            replaced.iter().try_for_each(|replaced| vault.forget_batch(replaced, self.lock))?;
+            *replaced = None;
+            vault.save_batch(batch)?;
+            *is_journalled = true;
+        }
+        vault.journal(batch, key, row, must_sync)
+    }
+
+    fn stopped_at(&self, row: &Row, error: Error) -> Error {
+        let (line, failures, cause) = (row.line.unwrap_or_default(), self.failures_in_a_row, &error.cause);
+        let streak = match failures >= MOST_IN_A_ROW {
+            true => msg!("{failures} rows in a row did not go in. ", "{failures} lignes de suite n'ont pas abouti. "),
+            false => Message::default(),
+        };
+        let Batch { task, name: batch, .. } = self.file.batch.clone();
+        Error {
+            cause: msg!("{streak}Line {line}. {cause}", "{streak}Ligne {line}. {cause}"),
+            next: error.next.and(Remedy::ResumeBatch { task, batch, line, retries_row: row.is_due() }),
+            ..error
+        }
+    }
+}
+
+impl RowSource for FileRows<'_> {
+    fn last_row(&mut self) -> Result<Option<Row>> {
+        Ok(self.last_row.take())
+    }
+
+    fn form_was_reset(&mut self) -> Result<()> {
+        let batch = self.earlier.as_mut().unwrap_or(&mut self.file.batch);
+        batch.latest = None;
+        self.app.vault.save_batch(batch)
+    }
+
+    fn next_row(&mut self) -> Result<Option<NextRow>> {
+        self.earlier = None;
+        let mut line = self.current.as_ref().map_or(0, |(spooled, _)| spooled.line);
+        while let Some(spooled) = self.file.spool.after(line)? {
+            line = spooled.line;
+            if !self.file.journalled(spooled.key, self.app.vault)?.is_due() {
+                continue;
+            }
+            let (batch, cells) = (&self.file.batch.name, self.file.open_cells(&spooled.cells));
+            let opening = msg!(
+                "A run began, for line {line} of « {batch} ».",
+                "Une exécution a commencé, pour la ligne {line} de « {batch} »."
+            );
+            self.current = Some((spooled, self.desktop.now()));
+            let row = Row { line: Some(line), status: RowStatus::Running, ..Row::default() };
+            return Ok(Some(NextRow { row, cells, opening }));
+        }
+        Ok(None)
+    }
+
+    fn load(&mut self, task: &mut RunnableTask) -> Result<()> {
+        task.prepared.give(&self.file.binding.values(&self.current()?.0.cells))
+    }
+
+    fn checkpoint(&mut self, row: &Row, is_first_commit: bool) -> Result<()> {
+        self.write(row, is_first_commit)
+    }
+
+    fn finish(&mut self, ended: EndedRow, task: &mut RunnableTask) -> Result<()> {
+        // Every cell was checked beforehand, so what keeps one row from beginning would keep them all.
+        let EndedRow { mut row, outcome, obstacle, needs_reset } = ended;
+        let (mut outcome, (run_options, batch_options)) = (outcome?, self.options);
+        self.tally.count(row.status);
+        // First the journal, so that a kill leaves as few rows uncertain as can be.
+        let written = self.write(&row, false);
+        outcome.row = Some(RunRow { batch: self.file.batch.name.clone(), line: row.line.unwrap_or_default() });
+        outcome.save(self.app, &mut task.prepared, run_options.picture_file.as_deref());
+        row.run = outcome.number;
+        written.and_then(|()| self.write(&row, false))?;
+        if needs_reset {
+            self.last_row = Some(row.clone());
+        } else if row.status != RowStatus::Done && row.verified.is_none() {
+            self.form_was_reset()?;
+        }
+        let progress = self.pace.advance(self.desktop.since(self.current()?.1));
+        self.app.show(Event::FileRowEnded { row: &row, progress });
+
+        let Some(error) = outcome.error() else {
+            self.failures_in_a_row = 0;
+            return Ok(());
+        };
+        self.failures_in_a_row += 1;
+        let is_passable =
+            obstacle.is_none() && outcome.stop().is_some_and(|stop| stop.error.kind == ErrorKind::Stopped);
+        if batch_options.keep_going && is_passable && self.failures_in_a_row < MOST_IN_A_ROW {
+            return Ok(());
+        }
+        Err(self.stopped_at(&row, error))
+    }
+}

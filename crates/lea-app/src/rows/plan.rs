@@ -1,0 +1,89 @@
+//! What a batch will do: where each value comes from, which rows are skipped, and the first ones to go in.
+
+use super::Tally;
+use super::checked::CheckedFile;
+use crate::Values;
+use lea_core::text::one_line;
+use lea_core::{Advice, Result, msg};
+use lea_engine::{PreparedTask, ValueSource};
+use lea_sheets::column_letters;
+use lea_store::Vault;
+
+const FIRST_ROWS: usize = 5;
+
+#[derive(Clone, Default)]
+pub struct Plan {
+    pub task: String,
+    pub batch: String,
+    pub total: u64,
+    pub due: u64,
+    /// The rows that were dealt with earlier.
+    pub skipped: Tally,
+    /// By parameter.
+    pub sources: Vec<(String, Source)>,
+    pub remarks: Vec<Advice>,
+}
+
+/// Where a parameter's value comes from.
+#[derive(Clone)]
+pub enum Source {
+    Column {
+        letters: String,
+        header: String,
+    },
+    /// One for all rows. `None` hides a secret.
+    Given(Option<String>),
+    Taught(String),
+    Secret,
+}
+
+#[derive(Clone)]
+pub struct Preview {
+    pub plan: Plan,
+    /// The first rows that would be entered, by line, as they would be typed.
+    pub first_rows: Vec<(u64, Values)>,
+}
+
+impl Plan {
+    pub(super) fn of(file: &CheckedFile, prepared: &PreparedTask) -> Self {
+        let (shown, headers) = (prepared.shown(), &file.header.names);
+        let (mut sources, mut remarks) = (Vec::new(), file.remarks.clone());
+        for (parameter, origin) in &file.binding.origins {
+            let source = match origin {
+                ValueSource::Column(at) => {
+                    Source::Column { letters: column_letters(*at), header: headers[*at].clone() }
+                }
+                ValueSource::Given => {
+                    Source::Given(shown.iter().find(|(name, _)| name == parameter).map(|(_, value)| value.clone()))
+                }
+                ValueSource::Taught(value) => Source::Taught(value.clone()),
+                ValueSource::Secret => Source::Secret,
+            };
+            if let (Source::Taught(_), Some(column)) = (&source, file.binding.lookalike(parameter, headers)) {
+                let (name, header) = (one_line(parameter), one_line(&headers[column]));
+                remarks.push(Advice::from(msg!(
+                    "The column « {header} » is not used. If it stands for « {name} », correct its header.",
+                    "La colonne « {header} » n'est pas utilisée. Si elle désigne « {name} », corrigez son en-tête."
+                )));
+            }
+            sources.push((parameter.clone(), source));
+        }
+        let (task, batch, skipped) = (prepared.task.name.clone(), file.batch.name.clone(), file.skipped.clone());
+        Self { task, batch, total: file.spool.count(), due: file.due(), skipped, sources, remarks }
+    }
+}
+
+pub(super) fn first_rows(file: &CheckedFile, vault: &Vault) -> Result<Vec<(u64, Values)>> {
+    let mut rows = Vec::new();
+    for spooled in file.spool.rows().take_while(|_| file.due() > 0) {
+        let spooled = spooled?;
+        if file.journalled(spooled.key, vault)?.is_due() && !file.respelt.contains(&spooled.line) {
+            let value = |(name, column): (&str, usize)| (name.to_owned(), spooled.cells[column].clone());
+            rows.push((spooled.line, file.binding.open_feeds().map(value).collect()));
+        }
+        if rows.len() == FIRST_ROWS {
+            break;
+        }
+    }
+    Ok(rows)
+}

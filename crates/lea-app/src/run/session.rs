@@ -1,0 +1,120 @@
+//! One hold on the pointer and the keyboard, for a single run or for many rows.
+
+use super::{ObserverOptions, RunObserver, RunOptions, RunOutcome, log_refusal, secrets, verify, verify_command};
+use crate::models::ModelProvider;
+use crate::policy::VaultPolicy;
+use crate::stop_switch::StopSwitch;
+use crate::{App, Attendance, find_windows, json, services};
+use lea_core::audit::{Entry, Event};
+use lea_core::text::same_name;
+use lea_core::{Checkpoint, Message, Result, msg};
+use lea_desktop::Desktop;
+use lea_engine::{PreparedTask, Runner, Services, Stop};
+use lea_store::Pictures;
+
+/// A task that is ready to run here.
+pub(crate) struct RunnableTask {
+    pub prepared: PreparedTask,
+    /// The command that confirms a run, if one is allowed to.
+    pub verify: Option<String>,
+}
+
+pub(crate) struct RunSession<'a> {
+    app: App<'a>,
+    runner: Runner<'a>,
+    observing: ObserverOptions<'a>,
+}
+
+impl<'a> RunSession<'a> {
+    pub fn new(app: App<'a>, runner: Runner<'a>, observing: ObserverOptions<'a>) -> Self {
+        Self { app, runner, observing }
+    }
+
+    /// Gets the secrets, takes the pointer and the keyboard, and hands them to `work`. `attendance` is who is asked
+    /// for help from then on.
+    pub fn open<T>(
+        app: App,
+        options: &RunOptions,
+        attendance: Attendance,
+        prepared: PreparedTask,
+        work: impl FnOnce(&mut RunSession, &mut RunnableTask) -> Result<T>,
+    ) -> Result<T> {
+        let (vault, catalogue) = (app.vault, lea_store::catalogue(app.vault.home())?);
+        let mut task = RunnableTask { verify: verify_command(app, options, &prepared.task)?, prepared };
+        secrets::give_before_asking(app, &options.values, &mut task.prepared)?;
+        let desktop = &*(app.open_desktop)()?;
+        let windows = find_windows(desktop, &options.windows)?;
+        secrets::ask_for_missing(app, &mut task.prepared)?;
+
+        let stop = StopSwitch::of(app, app.frontend.cancel_token()?);
+        let (policy, models) = (&VaultPolicy::new(vault), &ModelProvider::of(vault));
+        let recall = &|task: &str, key: &str| vault.recall(task, key);
+        let services = Services { recall, models, ..services(desktop, &catalogue, policy, stop.clone()) };
+        let runner = Runner::new(&services, windows).inspect_err(|error| log_refusal(app, &task.prepared, error))?;
+        let observing = ObserverOptions {
+            attendance,
+            on_hold: options.on_hold.clone(),
+            pictures_each_step: vault.settings().pictures == Pictures::All,
+            ..ObserverOptions::unattended(app.frontend, desktop, stop.clone())
+        };
+        let outcome = work(&mut RunSession::new(app, runner, observing), &mut task);
+        stop.log_stop_key(app);
+        outcome
+    }
+
+    pub fn desktop(&self) -> &'a dyn Desktop {
+        self.observing.desktop
+    }
+
+    pub fn observer(&self) -> RunObserver<'a> {
+        self.observing.clone().observer()
+    }
+
+    /// `opening` begins its entry in the audit log. After an `Err`, this run sent nothing.
+    pub fn play(
+        &mut self,
+        prepared: &PreparedTask,
+        opening: &Message,
+        observer: &mut RunObserver,
+    ) -> Result<RunOutcome> {
+        let mut outcome = RunOutcome::begin(&prepared.task.name, prepared.shown());
+        let listed: String = outcome.values.iter().map(|(name, value)| format!(" {name} = « {value} »")).collect();
+        let text = msg!("{opening}{listed}", "{opening}{listed}");
+        self.app.vault.log_unsynced(&Entry::new(Event::Run, text).about(&prepared.task.name))?;
+        let start = self.desktop().now();
+        outcome.run =
+            self.runner.play(prepared, observer).inspect_err(|error| log_refusal(self.app, prepared, error))?;
+        outcome.milliseconds = self.desktop().since(start).as_millis() as u64;
+        let stop = outcome.run.stop.as_ref();
+        let (step, code) = stop.map(|stop| (stop.step, stop.error.code.as_str())).unzip();
+        tracing::info!(ms = outcome.milliseconds, step, code, "run ended");
+        Ok(outcome)
+    }
+
+    /// Puts a run whose steps were all done to the `verify` command. `cells` is the rest of its row, by header.
+    pub fn verify(&self, task: &RunnableTask, outcome: &mut RunOutcome, cells: &[(String, String)]) {
+        let Some(command) = task.verify.as_deref().filter(|_| outcome.run.stop.is_none()) else { return };
+        let mut values = [&outcome.values[..], &outcome.run.read].concat();
+        let others = cells.iter().filter(|(header, _)| !values.iter().any(|(name, _)| same_name(name, header)));
+        values.extend(others.cloned().collect::<Vec<_>>());
+        let doubt = verify::verify(command, &json::values(&values), &*self.observing.stop).err();
+        tracing::info!(passed = doubt.is_none(), "verify command ended");
+        let changed = msg!("It may have been saved.", "L'enregistrement a peut-être eu lieu.");
+        outcome.verified = Some(doubt.is_none());
+        outcome.run.stop = doubt.map(|error| Stop { step: outcome.run.headway.step, error, changed, picture: None });
+    }
+
+    /// The windows are as a run that went as far as `checkpoint` left them.
+    pub fn follow(&mut self, checkpoint: &Checkpoint) {
+        self.runner.follow(checkpoint);
+    }
+
+    /// Clears away what that run left. With `awaits_save`, a save that was under way is let finish first.
+    pub fn reset_form(&mut self, prepared: &PreparedTask, checkpoint: &Checkpoint, awaits_save: bool) -> Result<()> {
+        let mut observer = self.observer().for_row(None);
+        if awaits_save {
+            self.runner.await_save(prepared, checkpoint, &mut observer)?;
+        }
+        self.runner.tidy(prepared, checkpoint, &mut observer)
+    }
+}
