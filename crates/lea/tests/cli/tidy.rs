@@ -3,7 +3,12 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const INPUT_AND_OUTPUT: &[&str] = &["std::fs", "std::net", "std::process", "std::env", "println!"];
+const INPUT_AND_OUTPUT: &[&str] = &["std::fs", "std::net", "std::process", "std::env"];
+const PRINTING: &[&str] = &["println!", "print!", "dbg!"];
+const TERMINAL: &[&str] = &["stdin()", "stdout()", "stderr()"];
+const PLATFORM: &[&str] = &["cfg(unix)", "cfg(windows)", "cfg(target_os"];
+/// A front end gives the desktop, so that a test can give a simulated one.
+const OPENING_A_DESKTOP: &[&str] = &["lea_desktop::open"];
 
 fn crate_folder(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(name)
@@ -26,62 +31,83 @@ fn sources(folder: &Path) -> Vec<PathBuf> {
         .collect()
 }
 
-#[track_caller]
-fn check(name: &str, may_use: &[&str], must_not_mention: &[&str]) {
-    let dependencies = dependencies(name);
-    assert!(!dependencies.is_empty());
-    for dependency in dependencies {
-        let is_restricted = dependency.starts_with("lea-") || ["x11rb", "rusqlite"].contains(&dependency.as_str());
-        assert!(!is_restricted || may_use.contains(&dependency.as_str()), "{name} depends on {dependency}");
-    }
-    for path in sources(&crate_folder(name).join("src")) {
+/// Each crate, the crates that it may use, and what its sources must not mention. A crate may use only those above it.
+const LAYERS: &[(&str, &str, &[&[&str]])] = &[
+    ("lea-core", "", &[INPUT_AND_OUTPUT]),
+    // The platform, perception and storage, which know nothing of one another's work.
+    ("lea-desktop", "lea-core x11rb", &[&["Task"]]),
+    ("lea-overlay", "lea-core lea-desktop", &[PLATFORM, &["Task"]]),
+    ("lea-vision", "lea-core", &[INPUT_AND_OUTPUT, &["Task"]]),
+    ("lea-models", "lea-core lea-vision", &[&["Task"]]),
+    ("lea-sheets", "lea-core", &[&["Task"]]),
+    ("lea-store", "lea-core rusqlite", &[]),
+    ("lea-fleet", "lea-core lea-store", &[&["Desktop"]]),
+    ("lea-learn", "lea-core", &[INPUT_AND_OUTPUT]),
+    ("lea-engine", "lea-core lea-desktop lea-vision", &[PLATFORM, TERMINAL, OPENING_A_DESKTOP]),
+    (
+        "lea-app",
+        "lea-core lea-desktop lea-engine lea-fleet lea-learn lea-models lea-overlay lea-sheets lea-store lea-vision",
+        &[PLATFORM, TERMINAL, OPENING_A_DESKTOP, &["ExitCode", "shell_word"]],
+    ),
+    // The front ends.
+    ("lea-console", "lea-app lea-core lea-learn lea-sheets lea-store", &[TERMINAL, &["std::process", "std::fs"]]),
+    ("lea-mcp", "lea-app lea-core lea-store", &[]),
+    (
+        "lea",
+        "lea-app lea-console lea-core lea-desktop lea-fleet lea-learn lea-mcp lea-models lea-sheets lea-store",
+        &[],
+    ),
+    // For tests alone.
+    ("lea-sim", "lea-core lea-desktop", &[]),
+    ("lea-testkit", "", &[]),
+];
+
+/// Each source file of the crate, without its tests.
+fn product(name: &str) -> Vec<(PathBuf, String)> {
+    let read = |path: PathBuf| {
         let source = fs::read_to_string(&path).unwrap();
-        let product = source.split("#[cfg(test)]").next().unwrap().replace("Task Scheduler", "");
-        for word in must_not_mention {
-            assert!(!product.contains(word), "{} mentions {word}", path.display());
+        (path, source.split("#[cfg(test)]\nmod tests {").next().unwrap().replace("Task Scheduler", ""))
+    };
+    sources(&crate_folder(name).join("src")).into_iter().map(read).collect()
+}
+
+#[test]
+fn every_crate_has_a_layer() {
+    for folder in fs::read_dir(crate_folder("lea").parent().unwrap()).unwrap() {
+        let name = folder.unwrap().file_name();
+        assert!(LAYERS.iter().any(|(own, ..)| *own == name), "{name:?} has no layer");
+    }
+}
+
+#[test]
+fn imports_only_go_down() {
+    assert!(dependencies("lea-app").contains(&"lea-engine".to_owned()), "the manifests are not understood");
+    for (index, (name, may_use, _)) in LAYERS.iter().enumerate() {
+        let is_restricted = |own: &String| own.starts_with("lea") || ["x11rb", "rusqlite"].contains(&own.as_str());
+        for dependency in dependencies(name).into_iter().filter(is_restricted) {
+            assert!(may_use.split(' ').any(|own| own == dependency), "{name} depends on {dependency}");
+            assert!(LAYERS[index..].iter().all(|(later, ..)| *later != dependency), "{name} is below {dependency}");
+        }
+    }
+}
+
+/// All printing goes through the command line's `Output`, which survives a closed pipe and keeps JSON clean.
+#[test]
+fn each_crate_keeps_to_its_job() {
+    for (name, _, forbidden) in LAYERS.iter().filter(|(name, ..)| *name != "lea-testkit") {
+        for (path, source) in product(name) {
+            for word in forbidden.concat().iter().chain(PRINTING) {
+                assert!(!source.contains(word), "{} mentions {word}", path.display());
+            }
         }
     }
 }
 
 #[test]
-fn each_crate_keeps_to_its_job() {
-    check("lea-core", &[], INPUT_AND_OUTPUT);
-    check("lea-vision", &["lea-core"], &[INPUT_AND_OUTPUT, &["Task"]].concat());
-    check("lea-desktop", &["lea-core", "x11rb"], &["Task", "println!"]);
-    check("lea-store", &["lea-core", "rusqlite"], &["println!"]);
-    check(
-        "lea-engine",
-        &["lea-core", "lea-desktop", "lea-store", "lea-vision"],
-        &["cfg(unix)", "cfg(windows)", "println!"],
-    );
-    check("lea-sheets", &["lea-core"], &["Task", "println!"]);
-    check(
-        "lea-console",
-        &["lea-core", "lea-learn", "lea-sheets", "lea-store"],
-        &["println!", "std::process", "std::fs"],
-    );
-    check("lea-learn", &["lea-core"], INPUT_AND_OUTPUT);
-    check("lea-overlay", &["lea-core", "lea-desktop"], &["Task", "cfg(unix)", "cfg(windows)", "println!"]);
-    check("lea-models", &["lea-core", "lea-vision"], &["Task", "println!"]);
-    check("lea-fleet", &["lea-core", "lea-store"], &["println!", "Desktop"]);
-    check("lea-mcp", &[], &["println!"]);
-    // All printing goes through `Output`, which survives a closed pipe and keeps JSON clean.
-    check(
-        "lea",
-        &[
-            "lea-console",
-            "lea-core",
-            "lea-desktop",
-            "lea-engine",
-            "lea-fleet",
-            "lea-learn",
-            "lea-mcp",
-            "lea-models",
-            "lea-overlay",
-            "lea-sheets",
-            "lea-store",
-            "lea-vision",
-        ],
-        &["println!"],
-    );
+fn the_command_line_only_starts_the_other_front_ends() {
+    for (path, source) in product("lea") {
+        for (front_end, command) in [("lea_console", "commands/console.rs"), ("lea_mcp", "commands/mcp.rs")] {
+            assert!(path.ends_with(command) || !source.contains(front_end), "{} uses {front_end}", path.display());
+        }
+    }
 }
