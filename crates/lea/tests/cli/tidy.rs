@@ -59,7 +59,7 @@ const LAYERS: &[(&str, &str, &[&[&str]])] = &[
     ),
     // For tests alone.
     ("lea-sim", "lea-core lea-desktop", &[]),
-    ("lea-testkit", "", &[]),
+    ("lea-testkit", "x11rb", &[]),
 ];
 
 /// Each source file of the crate, without its tests.
