@@ -178,9 +178,7 @@ fn another_programs_input_is_heard_and_her_own_is_not() {
     person.type_text("é😀", Duration::ZERO, &mut || true).unwrap();
     person.press("Shift+Left".parse().unwrap()).unwrap();
     let (at, button) = (form.place("client").centre(), Button::Left);
-    let heard = listening
-        .events
-        .iter()
+    let heard = std::iter::from_fn(|| listening.events.recv_timeout(Duration::from_secs(60)).ok())
         .filter(|heard| !matches!(heard.event, Event::Moved(_) | Event::Started | Event::Missed));
     let expected = [
         Event::Pressed { at, button, held: Modifiers::NONE },

@@ -31,9 +31,9 @@ impl Address {
 
     /// A position passes to another item when a list changes, so the id also holds a hash of what lay there.
     pub fn id(&self, content: &str) -> NodeId {
-        let (toggle, source, window) = (XxHash3_64::oneshot(content.as_bytes()), self.source as u8, self.window.id().0);
+        let (hash, source, window) = (XxHash3_64::oneshot(content.as_bytes()), self.source as u8, self.window.id().0);
         let path: String = self.path.iter().map(|position| format!(" {position}")).collect();
-        NodeId(format!("{mark:x} {source} {window}{path}").into())
+        NodeId(format!("{hash:x} {source} {window}{path}").into())
     }
 
     pub fn of(id: &NodeId) -> Option<Self> {

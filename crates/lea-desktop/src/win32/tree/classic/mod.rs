@@ -12,7 +12,7 @@ use super::send_message::Messenger;
 use super::{add, names};
 use crate::win32::session::metric;
 use crate::win32::windows::Handle;
-use crate::{Abilities, Element, Tree};
+use crate::{Element, Tree};
 use kind::{ControlKind, has};
 use lea_core::{Rect, Role, States};
 use windows::Win32::UI::Controls::EM_GETPASSWORDCHAR;
@@ -70,7 +70,7 @@ fn describe(messenger: Messenger, window: Handle, kind: ControlKind) -> Option<E
             (node.role, node.name, node.abilities.press) = (role, caption()?, true);
             // The third state is neither.
             node.states.checked =
-                Some(messenger.ask(window, BM_GETCHECK, 0, 0)?).filter(|toggle| *toggle < 2).map(|on| on == 1);
+                Some(messenger.ask(window, BM_GETCHECK, 0, 0)?).filter(|state| *state < 2).map(|on| on == 1);
         }
         ControlKind::Dropdown => {
             (node.role, node.value) = (Role::Dropdown, text());
