@@ -3,7 +3,7 @@
 use crate::locale::language;
 use lea_core::{Message, Rect, Result, msg};
 use lea_desktop::Desktop;
-use lea_overlay::{Asking, Badge, Button, Card, Overlay, Tone};
+use lea_overlay::{Badge, Button, Card, OpenQuestion, Overlay, Tone};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
@@ -28,7 +28,7 @@ impl RecordingBadge {
 }
 
 pub struct Confirmation {
-    _card: Asking,
+    _card: OpenQuestion,
     answers: Receiver<bool>,
 }
 
@@ -50,7 +50,7 @@ pub fn show_pause(
     text: Message,
     windows: &[Rect],
     stop: impl Fn() + Send + 'static,
-) -> Result<Asking> {
+) -> Result<OpenQuestion> {
     let buttons = vec![Button { id: STOP, caption: msg!("Stop", "Arrêter") }];
     let card = Card { buttons, ..Card::new(Tone::Warning, msg!("Léa needs you", "Léa a besoin de vous"), text) };
     overlay.ask(&card, windows, move |_| stop())

@@ -99,11 +99,11 @@ pub trait Input {
     /// Takes this display's real pointer and keyboard, or fails if another Léa has them.
     fn lock_input(&self) -> Result<InputLock>;
     /// Whether another Léa has them.
-    fn is_driven(&self) -> Result<bool> {
+    fn is_locked_by_another(&self) -> Result<bool> {
         Ok(false)
     }
-    /// Until the lock is dropped, `go_on` is asked at the last instant before each input, which fails if it says no.
-    fn set_cancel_check(&self, go_on: CancelCheck);
+    /// Until the lock is dropped, `should_continue` is asked at the last instant before each input, which fails if it says no.
+    fn set_cancel_check(&self, should_continue: CancelCheck);
     /// How long ago anyone but Léa last touched the pointer or the keyboard, as far as the platform can tell.
     fn idle(&self) -> Result<Duration>;
     fn pointer(&self) -> Result<Point>;
@@ -113,15 +113,15 @@ pub trait Input {
     /// Turns the wheel by notches: positive `y` is up, positive `x` is right.
     fn scroll(&self, at: Point, notches: Point) -> Result<()>;
     fn press(&self, chord: Chord) -> Result<()>;
-    /// As `press`, but asks `go_on` once all is ready. False, with nothing sent, if it says no.
-    fn press_if(&self, chord: Chord, go_on: &mut dyn FnMut() -> bool) -> Result<bool> {
-        if go_on() { self.press(chord).map(|()| true) } else { Ok(false) }
+    /// As `press`, but asks `should_continue` once all is ready. False, with nothing sent, if it says no.
+    fn press_if(&self, chord: Chord, should_continue: &mut dyn FnMut() -> bool) -> Result<bool> {
+        if should_continue() { self.press(chord).map(|()| true) } else { Ok(false) }
     }
     /// Fails, sending nothing, if some character of `text` cannot be typed.
     fn check_typable(&self, text: &str) -> Result<()>;
-    /// Types `text`, a line break as Enter, with `pace` between characters. It asks `go_on` before each one,
+    /// Types `text`, a line break as Enter, with `pace` between characters. It asks `should_continue` before each one,
     /// and returns how many were sent.
-    fn type_text(&self, text: &str, pace: Duration, go_on: &mut dyn FnMut() -> bool) -> Result<usize>;
+    fn type_text(&self, text: &str, pace: Duration, should_continue: &mut dyn FnMut() -> bool) -> Result<usize>;
 }
 
 /// Holds the pointer and keyboard. Dropping it undoes any change to the keymap and lets them go.

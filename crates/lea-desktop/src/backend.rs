@@ -1,6 +1,6 @@
 //! The back ends of this build, and the choice of one at run time.
 
-use crate::{Desktop, Finding, PrivateDisplay};
+use crate::{Desktop, Diagnostic, PrivateDisplay};
 use lea_core::{Code, Error, Message, Result, msg};
 use std::path::Path;
 use std::process::Command;
@@ -36,7 +36,7 @@ pub(crate) trait Backend: Sync {
     fn session_display(&self, environment: Environment) -> Result<String>;
     fn open(&self, display: &str) -> Result<Box<dyn Desktop>>;
     /// Tries each part, sending no input.
-    fn diagnose(&self, display: &str) -> Vec<Finding>;
+    fn diagnose(&self, display: &str) -> Vec<Diagnostic>;
     /// Makes a program open its windows where this back end sees them.
     fn prepare_command(&self, _command: &mut Command) {}
     /// Fails if a program that private displays need is missing.
@@ -60,13 +60,13 @@ pub fn display_name() -> String {
     of_session().map(|(_, display)| display).unwrap_or_default()
 }
 
-/// Names this session's back end, then tries each of its parts. Without a display, that is the only finding.
-pub fn diagnose() -> Vec<Finding> {
+/// Names this session's back end, then tries each of its parts. Without a display, that is the only diagnostic.
+pub fn diagnose() -> Vec<Diagnostic> {
     match of_session() {
         Ok((backend, display)) => {
-            [vec![Finding::of("backend", Ok(describe(backend)))], backend.diagnose(&display)].concat()
+            [vec![Diagnostic::of("backend", Ok(describe(backend)))], backend.diagnose(&display)].concat()
         }
-        Err(error) => vec![Finding::of("display", Err(error))],
+        Err(error) => vec![Diagnostic::of("display", Err(error))],
     }
 }
 
@@ -150,7 +150,7 @@ mod tests {
             Err(no_backend())
         }
 
-        fn diagnose(&self, _: &str) -> Vec<Finding> {
+        fn diagnose(&self, _: &str) -> Vec<Diagnostic> {
             Vec::new()
         }
     }

@@ -63,13 +63,13 @@ pub struct BackgroundDesktop<'a> {
     client: u64,
     /// Where its pointer is, and which window has its keyboard.
     injector: Mutex<(Point, WindowId)>,
-    go_on: Mutex<Option<CancelCheck>>,
+    should_continue: Mutex<Option<CancelCheck>>,
 }
 
 impl<'a> BackgroundDesktop<'a> {
     pub fn new(desktop: &'a dyn Desktop, window: &Window) -> Self {
         let injector = Mutex::new((window.bounds.origin() - Point::new(1, 1), window.id));
-        Self { desktop, client: window.client, injector, go_on: Mutex::default() }
+        Self { desktop, client: window.client, injector, should_continue: Mutex::default() }
     }
 
     /// The popups and dialogs of the window with the keyboard, then that window, from front to back.
@@ -94,8 +94,8 @@ impl<'a> BackgroundDesktop<'a> {
     }
 
     fn send(&self, window: Option<Window>, input: InputEvent) -> Result<()> {
-        let may_go_on = locked(&self.go_on).as_ref().is_none_or(|go_on| go_on());
-        self.desktop.post(&window.filter(|_| may_go_on).ok_or_else(errors::not_posted)?, input)
+        let may_continue = locked(&self.should_continue).as_ref().is_none_or(|should_continue| should_continue());
+        self.desktop.post(&window.filter(|_| may_continue).ok_or_else(errors::not_posted)?, input)
     }
 }
 
@@ -155,8 +155,8 @@ impl Input for BackgroundDesktop<'_> {
         Ok(InputLock(Box::new(())))
     }
 
-    fn set_cancel_check(&self, go_on: CancelCheck) {
-        *locked(&self.go_on) = Some(go_on);
+    fn set_cancel_check(&self, should_continue: CancelCheck) {
+        *locked(&self.should_continue) = Some(should_continue);
     }
 
     fn idle(&self) -> Result<Duration> {
@@ -191,11 +191,11 @@ impl Input for BackgroundDesktop<'_> {
         self.desktop.check_typable(text)
     }
 
-    fn type_text(&self, text: &str, pace: Duration, go_on: &mut dyn FnMut() -> bool) -> Result<usize> {
+    fn type_text(&self, text: &str, pace: Duration, should_continue: &mut dyn FnMut() -> bool) -> Result<usize> {
         let window = self.keyboard()?;
         for (sent, (start, _)) in text.char_indices().enumerate() {
             std::thread::sleep(if sent > 0 { pace } else { Duration::ZERO });
-            if !go_on() {
+            if !should_continue() {
                 return Ok(sent);
             }
             self.send(window.clone(), InputEvent::Character(&text[start..]))?;

@@ -35,7 +35,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// Whether one part of the desktop works, for `lea doctor`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Finding {
+pub struct Diagnostic {
     /// `backend`, `display`, `window_manager`, `capture`, `input`, `recording` or `accessibility`.
     pub part: &'static str,
     pub ok: bool,
@@ -43,7 +43,7 @@ pub struct Finding {
     pub fix: Option<Advice>,
 }
 
-impl Finding {
+impl Diagnostic {
     pub fn of(part: &'static str, result: Result<Message>) -> Self {
         match result {
             Ok(detail) => Self { part, ok: true, detail, fix: None },
@@ -60,7 +60,7 @@ pub fn open_display(name: &str) -> Result<Box<dyn Desktop>> {
 
 /// Tries each part of an X display.
 #[cfg(x11)]
-pub fn diagnose_display(name: &str) -> Vec<Finding> {
+pub fn diagnose_display(name: &str) -> Vec<Diagnostic> {
     backend::Backend::diagnose(&x11::X11Backend, name)
 }
 
@@ -69,13 +69,13 @@ fn wants_trees() -> bool {
     std::env::var("LEA_ACCESSIBILITY").as_deref() != Ok("off")
 }
 
-/// The finding that says so, if they are.
-fn trees_turned_off() -> Option<Finding> {
+/// The diagnostic that says so, if they are.
+fn trees_turned_off() -> Option<Diagnostic> {
     let detail = msg!(
         "LEA_ACCESSIBILITY is off: windows are read from their pixels.",
         "LEA_ACCESSIBILITY est à off : les fenêtres sont lues d'après leurs pixels."
     );
-    (!wants_trees()).then(|| Finding::of("accessibility", Ok(detail)))
+    (!wants_trees()).then(|| Diagnostic::of("accessibility", Ok(detail)))
 }
 
 /// Nothing guarded here is left half changed by a panic, and keys must still be given back after one.

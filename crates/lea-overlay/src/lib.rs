@@ -15,7 +15,7 @@ mod theme;
 pub use badge::Badge;
 pub use card::Card;
 pub use lea_desktop::OverlayEvent;
-pub use question::Asking;
+pub use question::OpenQuestion;
 pub use theme::Tone;
 
 use compositor::Compositor;
@@ -72,7 +72,7 @@ impl Overlay {
         card: &Card,
         windows: &[Rect],
         on_answer: impl Fn(&'static str) + Send + 'static,
-    ) -> Result<Asking> {
+    ) -> Result<OpenQuestion> {
         self.router.ask(&self.compositor, card, windows, Box::new(on_answer))
     }
 

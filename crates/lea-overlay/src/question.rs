@@ -21,7 +21,7 @@ struct Prompter {
 }
 
 /// Dropping it removes the question.
-pub struct Asking {
+pub struct OpenQuestion {
     compositor: Arc<Compositor>,
     router: ReplyRouter,
 }
@@ -46,15 +46,15 @@ impl ReplyRouter {
         card: &Card,
         windows: &[Rect],
         on_answer: OnAnswer,
-    ) -> Result<Asking> {
+    ) -> Result<OpenQuestion> {
         let ids = card.buttons.iter().map(|button| button.id).collect();
         *locked(&self.0) = Some(Prompter { ids, since: Instant::now(), on_answer });
-        let asking = Asking { compositor: Arc::clone(compositor), router: self.clone() };
+        let asking = OpenQuestion { compositor: Arc::clone(compositor), router: self.clone() };
         compositor.set_question(Some(card), windows).map(|()| asking)
     }
 }
 
-impl Drop for Asking {
+impl Drop for OpenQuestion {
     fn drop(&mut self) {
         let _ = self.compositor.set_question(None, &[]);
         locked(&self.router.0).take();

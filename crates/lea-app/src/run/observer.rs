@@ -8,7 +8,7 @@ use lea_core::audit::Entry;
 use lea_core::{Checkpoint, Image, Message, Rect, Result, StepReport, msg};
 use lea_desktop::Desktop;
 use lea_engine::{Brake as _, Observer};
-use lea_overlay::{Asking, Card, Overlay, Tone};
+use lea_overlay::{Card, OpenQuestion, Overlay, Tone};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -51,7 +51,7 @@ pub(crate) struct RunObserver<'a> {
     control: Option<Rect>,
     /// A dialog may come up during a pause, and be the cause of another.
     pauses: Vec<Message>,
-    pause_card: Option<Asking>,
+    pause_card: Option<OpenQuestion>,
     own_overlay: Option<Overlay>,
     was_paused: bool,
 }

@@ -2,7 +2,7 @@
 
 use super::{Win32, diagnose};
 use crate::backend::{Backend, Environment};
-use crate::{Capabilities, Desktop, Finding};
+use crate::{Capabilities, Desktop, Diagnostic};
 use lea_core::Result;
 
 pub struct Win32Backend;
@@ -25,7 +25,7 @@ impl Backend for Win32Backend {
         Ok(Box::new(Win32::open()?))
     }
 
-    fn diagnose(&self, _: &str) -> Vec<Finding> {
+    fn diagnose(&self, _: &str) -> Vec<Diagnostic> {
         diagnose::diagnose()
     }
 }

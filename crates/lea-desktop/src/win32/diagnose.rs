@@ -3,28 +3,28 @@
 use super::keyboard::Layouts;
 use super::windows::Handle;
 use super::{Win32, capture, session, tree};
-use crate::{Desktop, Finding, trees_turned_off};
+use crate::{Desktop, Diagnostic, trees_turned_off};
 use lea_core::{Message, Rect, Result, msg};
 
-pub fn diagnose() -> Vec<Finding> {
+pub fn diagnose() -> Vec<Diagnostic> {
     let desktop = match Win32::open() {
         Ok(desktop) => desktop,
-        Err(error) => return vec![Finding::of("display", Err(error))],
+        Err(error) => return vec![Diagnostic::of("display", Err(error))],
     };
     let layout = Layouts::default().of(Handle::foreground()).language;
     let input = msg!("SendInput, keyboard language {layout:04X}.", "SendInput, langue du clavier {layout:04X}.");
     let recording = msg!("Hooks hear the keyboard and the pointer.", "Des hooks entendent le clavier et le pointeur.");
     vec![
-        Finding::of("display", desktop.session.check().map(|()| display())),
-        Finding::of("capture", capture()),
-        Finding::of("input", super::input::pointer().map(|_| input)),
-        Finding::of("recording", desktop.listen().map(|_| recording)),
+        Diagnostic::of("display", desktop.session.check().map(|()| display())),
+        Diagnostic::of("capture", capture()),
+        Diagnostic::of("input", super::input::pointer().map(|_| input)),
+        Diagnostic::of("recording", desktop.listen().map(|_| recording)),
         trees_turned_off().unwrap_or_else(accessibility),
     ]
 }
 
 /// Pixels always suffice, so nothing here is a failure.
-fn accessibility() -> Finding {
+fn accessibility() -> Diagnostic {
     let detail = if tree::has_automation() {
         msg!("UI Automation answers.", "UI Automation répond.")
     } else {
@@ -33,7 +33,7 @@ fn accessibility() -> Finding {
             "Pas d'UI Automation : les contrôles sont lus par MSAA et par des messages de fenêtre."
         )
     };
-    Finding { part: "accessibility", ok: true, detail, fix: None }
+    Diagnostic { part: "accessibility", ok: true, detail, fix: None }
 }
 
 fn display() -> Message {

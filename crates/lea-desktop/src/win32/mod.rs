@@ -117,12 +117,12 @@ impl Input for Win32 {
         Ok(InputLock(Box::new(Lock::take(&self.injector)?)))
     }
 
-    fn is_driven(&self) -> Result<bool> {
-        Ok(locked(&self.injector).go_on.is_none() && Lock::is_held())
+    fn is_locked_by_another(&self) -> Result<bool> {
+        Ok(locked(&self.injector).should_continue.is_none() && Lock::is_held())
     }
 
-    fn set_cancel_check(&self, go_on: CancelCheck) {
-        locked(&self.injector).go_on = Some(go_on);
+    fn set_cancel_check(&self, should_continue: CancelCheck) {
+        locked(&self.injector).should_continue = Some(should_continue);
     }
 
     fn idle(&self) -> Result<Duration> {
@@ -154,16 +154,16 @@ impl Input for Win32 {
         locked(&self.injector).press(chord, self.is_remote())
     }
 
-    fn press_if(&self, chord: Chord, go_on: &mut dyn FnMut() -> bool) -> Result<bool> {
-        input::press_if(&self.injector, chord, self.is_remote(), go_on)
+    fn press_if(&self, chord: Chord, should_continue: &mut dyn FnMut() -> bool) -> Result<bool> {
+        input::press_if(&self.injector, chord, self.is_remote(), should_continue)
     }
 
     fn check_typable(&self, text: &str) -> Result<()> {
         input::check_typable(text)
     }
 
-    fn type_text(&self, text: &str, pace: Duration, go_on: &mut dyn FnMut() -> bool) -> Result<usize> {
-        input::type_text(&self.injector, text, pace, self.is_remote(), go_on)
+    fn type_text(&self, text: &str, pace: Duration, should_continue: &mut dyn FnMut() -> bool) -> Result<usize> {
+        input::type_text(&self.injector, text, pace, self.is_remote(), should_continue)
     }
 }
 

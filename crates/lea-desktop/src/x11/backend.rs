@@ -3,7 +3,7 @@
 use super::xvfb::{self, Xvfb};
 use super::{X11, diagnose, error};
 use crate::backend::{Backend, Environment};
-use crate::{Capabilities, Desktop, Finding, PrivateDisplay};
+use crate::{Capabilities, Desktop, Diagnostic, PrivateDisplay};
 use lea_core::Result;
 use std::path::Path;
 use std::process::Command;
@@ -30,7 +30,7 @@ impl Backend for X11Backend {
         Ok(Box::new(X11::open(display)?))
     }
 
-    fn diagnose(&self, display: &str) -> Vec<Finding> {
+    fn diagnose(&self, display: &str) -> Vec<Diagnostic> {
         diagnose::diagnose(display)
     }
 

@@ -6,27 +6,27 @@ use super::error::XResult;
 use super::input::Injector;
 use super::windows::{Title, tree};
 use super::{connect, listen};
-use crate::{Finding, trees_turned_off};
+use crate::{Diagnostic, trees_turned_off};
 use lea_core::{Message, Rect, msg};
 use x11rb::connection::Connection;
 
-pub fn diagnose(name: &str) -> Vec<Finding> {
+pub fn diagnose(name: &str) -> Vec<Diagnostic> {
     let conn = match connect(name) {
         Ok(conn) => conn,
-        Err(error) => return vec![finding("display", Err(error))],
+        Err(error) => return vec![diagnostic("display", Err(error))],
     };
     vec![
-        finding("display", display(&conn)),
-        window_manager(&conn).unwrap_or_else(|error| finding("window_manager", Err(error))),
-        finding("capture", capture(&conn)),
-        finding("input", input(&conn)),
-        finding("recording", recording(&conn)),
+        diagnostic("display", display(&conn)),
+        window_manager(&conn).unwrap_or_else(|error| diagnostic("window_manager", Err(error))),
+        diagnostic("capture", capture(&conn)),
+        diagnostic("input", input(&conn)),
+        diagnostic("recording", recording(&conn)),
         trees_turned_off().unwrap_or_else(|| accessibility(&conn)),
     ]
 }
 
 /// Pixels always suffice, so its absence is only advice.
-fn accessibility(conn: &XConnection) -> Finding {
+fn accessibility(conn: &XConnection) -> Diagnostic {
     let (detail, fix) = match super::X11::open(&conn.name).is_ok_and(|desktop| desktop.reaches_trees()) {
         true => (msg!("AT-SPI answers.", "AT-SPI répond."), None),
         false => (
@@ -40,11 +40,11 @@ fn accessibility(conn: &XConnection) -> Finding {
             )),
         ),
     };
-    Finding { part: "accessibility", ok: true, detail, fix: fix.map(Into::into) }
+    Diagnostic { part: "accessibility", ok: true, detail, fix: fix.map(Into::into) }
 }
 
-fn finding(part: &'static str, detail: XResult<Message>) -> Finding {
-    Finding::of(part, detail.map_err(Into::into))
+fn diagnostic(part: &'static str, detail: XResult<Message>) -> Diagnostic {
+    Diagnostic::of(part, detail.map_err(Into::into))
 }
 
 fn display(conn: &XConnection) -> XResult<Message> {
@@ -53,7 +53,7 @@ fn display(conn: &XConnection) -> XResult<Message> {
 }
 
 /// Léa works without one, so its absence is only advice.
-fn window_manager(conn: &XConnection) -> XResult<Finding> {
+fn window_manager(conn: &XConnection) -> XResult<Diagnostic> {
     let part = "window_manager";
     let Some(manager) = tree::manager(conn)? else {
         let detail = msg!(
@@ -64,10 +64,10 @@ fn window_manager(conn: &XConnection) -> XResult<Finding> {
             "If dialogs do not get the keyboard, start one, such as Openbox.",
             "Si les boîtes de dialogue ne reçoivent pas le clavier, lancez-en un, comme Openbox."
         );
-        return Ok(Finding { part, ok: true, detail, fix: Some(fix.into()) });
+        return Ok(Diagnostic { part, ok: true, detail, fix: Some(fix.into()) });
     };
     let name = Title::ask(conn, manager)?.read()?;
-    Ok(finding(part, Ok(msg!("{name} manages the windows.", "{name} gère les fenêtres."))))
+    Ok(diagnostic(part, Ok(msg!("{name} manages the windows.", "{name} gère les fenêtres."))))
 }
 
 fn capture(conn: &XConnection) -> XResult<Message> {

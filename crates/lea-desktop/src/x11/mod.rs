@@ -144,12 +144,12 @@ impl Input for X11 {
         Ok(InputLock(Box::new(Lock::take(self.conn.connect_again()?, &self.injector)?)))
     }
 
-    fn is_driven(&self) -> Result<bool> {
+    fn is_locked_by_another(&self) -> Result<bool> {
         Ok(Lock::is_held(&self.conn)? && !locked(&self.injector).is_locked)
     }
 
-    fn set_cancel_check(&self, go_on: CancelCheck) {
-        locked(&self.injector).go_on = Some(go_on);
+    fn set_cancel_check(&self, should_continue: CancelCheck) {
+        locked(&self.injector).should_continue = Some(should_continue);
     }
 
     fn idle(&self) -> Result<Duration> {
@@ -180,16 +180,16 @@ impl Input for X11 {
         Ok(locked(&self.injector).press(chord)?)
     }
 
-    fn press_if(&self, chord: Chord, go_on: &mut dyn FnMut() -> bool) -> Result<bool> {
-        Ok(input::press_if(&self.injector, chord, go_on)?)
+    fn press_if(&self, chord: Chord, should_continue: &mut dyn FnMut() -> bool) -> Result<bool> {
+        Ok(input::press_if(&self.injector, chord, should_continue)?)
     }
 
     fn check_typable(&self, text: &str) -> Result<()> {
         Ok(locked(&self.injector).check_typable(text).map(drop)?)
     }
 
-    fn type_text(&self, text: &str, pace: Duration, go_on: &mut dyn FnMut() -> bool) -> Result<usize> {
-        Ok(input::type_text(&self.injector, text, pace, go_on)?)
+    fn type_text(&self, text: &str, pace: Duration, should_continue: &mut dyn FnMut() -> bool) -> Result<usize> {
+        Ok(input::type_text(&self.injector, text, pace, should_continue)?)
     }
 }
 

@@ -25,16 +25,18 @@ fn a_display_that_cannot_be_used_is_refused_with_the_reason() {
 fn the_diagnosis_names_each_part_and_how_to_mend_it() {
     let display = Display::start();
     display.set_layout("fr");
-    let findings = diagnose_display(display.name());
-    let parts: Vec<_> = findings.iter().filter(|finding| finding.ok).map(|finding| finding.part).collect();
+    let diagnostics = diagnose_display(display.name());
+    let parts: Vec<_> =
+        diagnostics.iter().filter(|diagnostic| diagnostic.ok).map(|diagnostic| diagnostic.part).collect();
     assert_eq!(parts, ["display", "window_manager", "capture", "input", "recording", "accessibility"]);
-    for (finding, word) in findings.iter().zip(["1280×900", "Openbox", "through shared memory", "`fr`", "RECORD"]) {
-        assert!(finding.detail.to_string().contains(word), "{finding:?}");
+    for (diagnostic, word) in diagnostics.iter().zip(["1280×900", "Openbox", "through shared memory", "`fr`", "RECORD"])
+    {
+        assert!(diagnostic.detail.to_string().contains(word), "{diagnostic:?}");
     }
 
-    let findings = diagnose_display(Display::start_bare(&["-extension", "RECORD"]).name());
-    assert!(findings[2].ok && !findings[4].ok);
-    assert!(findings[4].fix.as_ref().unwrap().text.to_string().contains("+extension RECORD"));
+    let diagnostics = diagnose_display(Display::start_bare(&["-extension", "RECORD"]).name());
+    assert!(diagnostics[2].ok && !diagnostics[4].ok);
+    assert!(diagnostics[4].fix.as_ref().unwrap().text.to_string().contains("+extension RECORD"));
 }
 
 #[test]

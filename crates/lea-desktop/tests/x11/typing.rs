@@ -123,14 +123,14 @@ fn a_window_that_takes_the_keyboard_just_after_the_check_gets_no_character() {
     let stage = Stage::new();
     let (other, app) = (stage.launch("tk", "Other"), stage.launch("tk", "Form"));
     let mut turns = 0..;
-    let mut go_on = || {
+    let mut should_continue = || {
         let has_keyboard = stage.desktop.focused().unwrap() == Some(app.window.id);
         if turns.next() == Some(3) {
             stage.desktop.activate(other.window.id).unwrap();
         }
         has_keyboard
     };
-    assert_eq!(stage.desktop.type_text("Roy 18", Duration::ZERO, &mut go_on), Ok(3));
+    assert_eq!(stage.desktop.type_text("Roy 18", Duration::ZERO, &mut should_continue), Ok(3));
     stage.write("own\n");
     other.expect(&["own"]);
 }
@@ -143,12 +143,12 @@ fn a_window_that_takes_the_keyboard_just_after_the_check_gets_no_enter() {
     stage.write("Roy");
     assert_eq!(stage.desktop.press_if(enter, &mut || true), Ok(true));
     app.expect(&["Roy"]);
-    let mut go_on = || {
+    let mut should_continue = || {
         let has_keyboard = stage.desktop.focused().unwrap() == Some(app.window.id);
         stage.desktop.activate(other.window.id).unwrap();
         has_keyboard
     };
-    assert_eq!(stage.desktop.press_if(enter, &mut go_on), Ok(false));
+    assert_eq!(stage.desktop.press_if(enter, &mut should_continue), Ok(false));
     stage.write("own\n");
     other.expect(&["own"]);
 }
@@ -158,8 +158,8 @@ fn typing_stops_when_told_to_and_after_a_panic() {
     let stage = Stage::new();
     let app = stage.launch("tk", "Form");
     let mut allowed = 0..3;
-    let mut go_on = || stage.desktop.pointer().is_ok() && allowed.next().is_some();
-    assert_eq!(stage.desktop.type_text("ABCDEF\n", Duration::ZERO, &mut go_on), Ok(3));
+    let mut should_continue = || stage.desktop.pointer().is_ok() && allowed.next().is_some();
+    assert_eq!(stage.desktop.type_text("ABCDEF\n", Duration::ZERO, &mut should_continue), Ok(3));
     wait_until("three letters", || app.state()["text"] == "ABC");
 
     let (before, mut allowed) = (stage.keymap(), 0..2);

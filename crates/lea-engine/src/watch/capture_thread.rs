@@ -168,7 +168,7 @@ pub(super) fn roll(
             tell(CaptureEvent::StopKey);
         }
         // What another Léa sends is no person's work.
-        if heard.iter().any(|own| !matches!(own.event, Event::Moved(_))) && hands.is_driven()? {
+        if heard.iter().any(|own| !matches!(own.event, Event::Moved(_))) && hands.is_locked_by_another()? {
             heard.clear();
         }
         let mut camera = locked(&camera);

@@ -31,21 +31,25 @@ pub struct Injector {
     sender: Sender,
     layouts: Layouts,
     last_press: Option<Press>,
-    pub go_on: Option<CancelCheck>,
+    pub should_continue: Option<CancelCheck>,
 }
 
 impl Injector {
     pub fn new(sender: Sender) -> Self {
-        Self { sender, layouts: Layouts::default(), last_press: None, go_on: None }
+        Self { sender, layouts: Layouts::default(), last_press: None, should_continue: None }
     }
 
-    fn check_go_on(&self) -> Result<()> {
-        if self.go_on.as_ref().is_none_or(|go_on| go_on()) { Ok(()) } else { Err(errors::input_held()) }
+    fn check_cancelled(&self) -> Result<()> {
+        if self.should_continue.as_ref().is_none_or(|should_continue| should_continue()) {
+            Ok(())
+        } else {
+            Err(errors::input_held())
+        }
     }
 
     /// Nothing comes between the inputs of one call, so a kill cannot part a press from its release.
     fn send(&self, inputs: &[InjectedInput]) -> Result<()> {
-        self.check_go_on()?;
+        self.check_cancelled()?;
         self.sender.send(inputs)
     }
 
@@ -55,7 +59,7 @@ impl Injector {
         if !is_remote {
             return self.send(&moves.map(|(input, _)| input).collect::<Vec<_>>());
         }
-        self.check_go_on()?;
+        self.check_cancelled()?;
         let mut outcome = Ok(());
         for (input, is_press) in moves {
             if outcome.is_ok() || !is_press {
@@ -69,7 +73,7 @@ impl Injector {
     /// Released keys are not pressed again: the person may let go meanwhile, and they would stay down for ever.
     fn free_keyboard(&self) -> Result<()> {
         let held = || MODIFIER_KEYS.into_iter().filter(|key| is_down(key.code));
-        if until(PERSON_TIMEOUT, || self.check_go_on().map(|()| held().next().is_none()))? {
+        if until(PERSON_TIMEOUT, || self.check_cancelled().map(|()| held().next().is_none()))? {
             return Ok(());
         }
         // Alt or Windows released with no key in between would open a menu.
@@ -112,6 +116,6 @@ impl Lock {
 
 impl Drop for Lock {
     fn drop(&mut self) {
-        locked(&self.injector).go_on = None;
+        locked(&self.injector).should_continue = None;
     }
 }

@@ -44,7 +44,7 @@ impl Injector {
             return Ok(Some(input));
         }
         // Between monitors of different scales the move may fall short, and a program may confine the pointer.
-        self.check_go_on()?;
+        self.check_cancelled()?;
         place_pointer(to);
         if has_arrived()? { Ok(None) } else { Err(errors::off_screen(to)) }
     }

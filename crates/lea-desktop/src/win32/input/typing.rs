@@ -17,13 +17,13 @@ pub fn check_typable(text: &str) -> Result<()> {
     control.map_or(Ok(()), |sign| Err(errors::control_character(sign)))
 }
 
-/// `injector` is free while `go_on` runs, which may use the desktop.
+/// `injector` is free while `should_continue` runs, which may use the desktop.
 pub fn type_text(
     injector: &Mutex<Injector>,
     text: &str,
     pace: Duration,
     is_remote: bool,
-    go_on: &mut dyn FnMut() -> bool,
+    should_continue: &mut dyn FnMut() -> bool,
 ) -> Result<usize> {
     check_typable(text)?;
     let mut previous = None;
@@ -33,7 +33,7 @@ pub fn type_text(
             Some(_) => sleep(pace.max(LEAST_PACE)),
             None => {}
         }
-        if !may_send(injector, go_on)? {
+        if !may_send(injector, should_continue)? {
             return Ok(index);
         }
         locked(injector).type_character(character, is_remote)?;
@@ -45,15 +45,19 @@ pub fn press_if(
     injector: &Mutex<Injector>,
     chord: Chord,
     is_remote: bool,
-    go_on: &mut dyn FnMut() -> bool,
+    should_continue: &mut dyn FnMut() -> bool,
 ) -> Result<bool> {
-    if may_send(injector, go_on)? { locked(injector).press(chord, is_remote).map(|()| true) } else { Ok(false) }
+    if may_send(injector, should_continue)? {
+        locked(injector).press(chord, is_remote).map(|()| true)
+    } else {
+        Ok(false)
+    }
 }
 
-/// Getting ready can take a while, so `go_on` has the last word. It may also explain a refusal: the stop key.
-fn may_send(injector: &Mutex<Injector>, go_on: &mut dyn FnMut() -> bool) -> Result<bool> {
+/// Getting ready can take a while, so `should_continue` has the last word. It may also explain a refusal: the stop key.
+fn may_send(injector: &Mutex<Injector>, should_continue: &mut dyn FnMut() -> bool) -> Result<bool> {
     let ready = locked(injector).free_keyboard();
-    if go_on() { ready.map(|()| true) } else { Ok(false) }
+    if should_continue() { ready.map(|()| true) } else { Ok(false) }
 }
 
 impl Injector {

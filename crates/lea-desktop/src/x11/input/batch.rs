@@ -98,7 +98,7 @@ impl Injector {
         }
         let conn = &self.conn;
         conn.sync()?;
-        if self.go_on.as_ref().is_some_and(|go_on| !go_on()) {
+        if self.should_continue.as_ref().is_some_and(|should_continue| !should_continue()) {
             return Err(errors::input_held().into());
         }
         if focus.is_some() && focus != Some(self.focus()?) {

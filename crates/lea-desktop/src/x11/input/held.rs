@@ -43,7 +43,7 @@ impl Injector {
         let keymap = self.keymap()?;
         let mut down = Vec::new();
         let let_go = wait::until(crate::timing::PERSON_TIMEOUT, || {
-            if self.go_on.as_ref().is_some_and(|go_on| !go_on()) {
+            if self.should_continue.as_ref().is_some_and(|should_continue| !should_continue()) {
                 return Err(errors::input_held().into());
             }
             down = self.keys_down()?;

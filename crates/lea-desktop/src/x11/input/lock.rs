@@ -42,7 +42,7 @@ impl Lock {
 impl Drop for Lock {
     fn drop(&mut self) {
         let mut injector = locked(&self.injector);
-        (injector.go_on, injector.is_locked) = (None, false);
+        (injector.should_continue, injector.is_locked) = (None, false);
         let _ = injector.return_borrowed_keys();
         let _ = injector.last_sent.map(|time| super::idle::note_own_input(&self.conn, time));
         // Closing the connection would free it too, but only some time after this returns.

@@ -41,7 +41,7 @@ pub struct Injector {
     last_sent: Option<SystemTime>,
     synthetic_focus: SyntheticFocus,
     pub is_locked: bool,
-    pub go_on: Option<CancelCheck>,
+    pub should_continue: Option<CancelCheck>,
 }
 
 impl Injector {
@@ -59,7 +59,7 @@ impl Injector {
             last_sent: None,
             synthetic_focus: SyntheticFocus::default(),
             is_locked: false,
-            go_on: None,
+            should_continue: None,
         })
     }
 

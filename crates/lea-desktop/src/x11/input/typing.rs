@@ -12,12 +12,12 @@ use std::sync::Mutex;
 use std::thread::sleep;
 use std::time::Duration;
 
-/// `injector` is free while `go_on` runs, which may use the desktop.
+/// `injector` is free while `should_continue` runs, which may use the desktop.
 pub fn type_text(
     injector: &Mutex<Injector>,
     text: &str,
     pace: Duration,
-    go_on: &mut dyn FnMut() -> bool,
+    should_continue: &mut dyn FnMut() -> bool,
 ) -> XResult<usize> {
     let wanted = locked(injector).check_typable(text)?;
     let characters: Vec<char> = text.chars().collect();
@@ -28,24 +28,28 @@ pub fn type_text(
         if index > 0 {
             sleep(pace);
         }
-        if !send_keys_if(injector, &wanted[index..], go_on)? {
+        if !send_keys_if(injector, &wanted[index..], should_continue)? {
             return Ok(index);
         }
     }
     Ok(wanted.len())
 }
 
-pub fn press_if(injector: &Mutex<Injector>, chord: Chord, go_on: &mut dyn FnMut() -> bool) -> XResult<bool> {
-    send_keys_if(injector, &[KeyRequest::chord(chord)?], go_on)
+pub fn press_if(injector: &Mutex<Injector>, chord: Chord, should_continue: &mut dyn FnMut() -> bool) -> XResult<bool> {
+    send_keys_if(injector, &[KeyRequest::chord(chord)?], should_continue)
 }
 
-/// Getting ready can take a while, so `go_on` has the last word. It may also explain a refusal: the stop key.
+/// Getting ready can take a while, so `should_continue` has the last word. It may also explain a refusal: the stop key.
 /// It is asked again if the keyboard has moved since, as to a dialog whose button the key would press.
-fn send_keys_if(injector: &Mutex<Injector>, coming: &[KeyRequest], go_on: &mut dyn FnMut() -> bool) -> XResult<bool> {
+fn send_keys_if(
+    injector: &Mutex<Injector>,
+    coming: &[KeyRequest],
+    should_continue: &mut dyn FnMut() -> bool,
+) -> XResult<bool> {
     loop {
         let ready = locked(injector).prepare(coming);
         let focus = locked(injector).focus()?;
-        if !go_on() {
+        if !should_continue() {
             return Ok(false);
         }
         ready?;

@@ -9,7 +9,7 @@ use lea_app::{inspect, models};
 use lea_core::text::one_line;
 use lea_core::{Code, Error, Message, Result, msg};
 use lea_desktop::host::shell_word;
-use lea_desktop::{Finding, Screen};
+use lea_desktop::{Diagnostic, Screen};
 use lea_store::{KeyLocation, LogCheck, PolicyFile, Settings, Vault, files};
 
 use serde_json::json;
@@ -29,44 +29,46 @@ pub struct Doctor {}
 
 impl Doctor {
     pub fn execute(self, out: &Output) -> Result<()> {
-        let mut findings = lea_desktop::diagnose();
-        let has_display = findings.iter().any(|finding| finding.part == "display" && finding.ok);
-        findings.extend(vault_and_key());
-        findings.push(Finding::of("policy", policy()));
-        findings.extend([Finding::of("reader", reader()), Finding::of("browser", browser(has_display))]);
-        findings.extend(models());
+        let mut diagnostics = lea_desktop::diagnose();
+        let has_display = diagnostics.iter().any(|diagnostic| diagnostic.part == "display" && diagnostic.ok);
+        diagnostics.extend(vault_and_key());
+        diagnostics.push(Diagnostic::of("policy", policy()));
+        diagnostics.extend([Diagnostic::of("reader", reader()), Diagnostic::of("browser", browser(has_display))]);
+        diagnostics.extend(models());
 
-        let is_required = |finding: &Finding| !OPTIONAL.contains(&finding.part);
+        let is_required = |diagnostic: &Diagnostic| !OPTIONAL.contains(&diagnostic.part);
         let mut rows = Vec::new();
-        for finding in &findings {
-            let sign = if finding.ok {
+        for diagnostic in &diagnostics {
+            let sign = if diagnostic.ok {
                 "✓"
-            } else if is_required(finding) {
+            } else if is_required(diagnostic) {
                 "✗"
             } else {
                 "–"
             };
-            rows.push([format!("{sign} {}", finding.part), finding.detail.text(language()).to_owned()]);
-            rows.extend(finding.fix.iter().map(|fix| [String::new(), format!("→ {}", in_words(fix).text(language()))]));
+            rows.push([format!("{sign} {}", diagnostic.part), diagnostic.detail.text(language()).to_owned()]);
+            rows.extend(
+                diagnostic.fix.iter().map(|fix| [String::new(), format!("→ {}", in_words(fix).text(language()))]),
+            );
         }
         out.table(&rows);
-        let as_json = |finding: &Finding| {
+        let as_json = |diagnostic: &Diagnostic| {
             json!({
-                "part": finding.part,
-                "ok": finding.ok,
-                "required": is_required(finding),
-                "detail": finding.detail.to_string(),
-                "fix": finding.fix.as_ref().map(|fix| in_words(fix).to_string()),
+                "part": diagnostic.part,
+                "ok": diagnostic.ok,
+                "required": is_required(diagnostic),
+                "detail": diagnostic.detail.to_string(),
+                "fix": diagnostic.fix.as_ref().map(|fix| in_words(fix).to_string()),
             })
         };
-        let ok = findings.iter().all(|finding| finding.ok || !is_required(finding));
-        out.answer(json!({"ok": ok, "parts": findings.iter().map(as_json).collect::<Vec<_>>()}));
+        let ok = diagnostics.iter().all(|diagnostic| diagnostic.ok || !is_required(diagnostic));
+        out.answer(json!({"ok": ok, "parts": diagnostics.iter().map(as_json).collect::<Vec<_>>()}));
         Ok(())
     }
 }
 
-fn vault_and_key() -> Vec<Finding> {
-    let unchecked = |part, detail| Finding { part, ok: false, detail, fix: None };
+fn vault_and_key() -> Vec<Diagnostic> {
+    let unchecked = |part, detail| Diagnostic { part, ok: false, detail, fix: None };
     match lea_store::home().and_then(|home| Ok((Vault::open(&home)?, files::shown(&home)))) {
         Ok((vault, home)) => {
             let checked = vault.verify().map(|count| {
@@ -76,17 +78,17 @@ fn vault_and_key() -> Vec<Finding> {
                 )
             });
             vec![
-                Finding::of("vault", checked),
-                Finding::of("key", key(&vault.key_location())),
-                Finding::of("log", log(&vault)),
+                Diagnostic::of("vault", checked),
+                Diagnostic::of("key", key(&vault.key_location())),
+                Diagnostic::of("log", log(&vault)),
             ]
         }
         Err(error) if KEY_ERRORS.contains(&error.code) => vec![
             unchecked("vault", msg!("It cannot be opened without its key.", "Il ne s'ouvre pas sans sa clé.")),
-            Finding::of("key", Err(error)),
+            Diagnostic::of("key", Err(error)),
         ],
         Err(error) => vec![
-            Finding::of("vault", Err(error)),
+            Diagnostic::of("vault", Err(error)),
             unchecked(
                 "key",
                 msg!("It cannot be checked without the vault.", "Elle ne peut être vérifiée sans le coffre."),
@@ -150,10 +152,10 @@ fn browser(has_display: bool) -> Result<Message> {
     Ok(msg!("`lea demo` will use {program}.", "`lea demo` utilisera {program}."))
 }
 
-fn models() -> Vec<Finding> {
+fn models() -> Vec<Diagnostic> {
     // A mistake in them is the vault's to report.
     let settings = lea_store::home().and_then(|home| Settings::load(&home)).unwrap_or_default().models;
-    let off = Finding {
+    let off = Diagnostic {
         part: "vlm",
         ok: false,
         detail: msg!("No vision-language model is asked.", "Aucun modèle de vision et de langage n'est interrogé."),
@@ -163,7 +165,7 @@ fn models() -> Vec<Finding> {
     let mut all = models::model_store().map(|shelf| shelf.models()).unwrap_or_default();
     let named = [true, false].into_iter().flat_map(|sort| models::in_use(&settings, sort));
     all.extend(named.filter(|(name, _)| all.iter().all(|(own, _)| own != name)).collect::<Vec<_>>());
-    let finding = |(name, model): (String, Result<lea_models::Model>)| {
+    let diagnostic = |(name, model): (String, Result<lea_models::Model>)| {
         let name = one_line(&name);
         let named = |Error { kind, code, cause, next }| Error {
             kind,
@@ -172,13 +174,13 @@ fn models() -> Vec<Finding> {
             next,
         };
         let is_whole = model.and_then(|model| model.check()).map_err(named);
-        Finding::of(
+        Diagnostic::of(
             "model",
             is_whole.map(|()| msg!("{name} is intact, and loads.", "{name} est intact, et se charge.")),
         )
     };
-    [checked.map_or(off, |checked| Finding::of("vlm", checked))]
+    [checked.map_or(off, |checked| Diagnostic::of("vlm", checked))]
         .into_iter()
-        .chain(all.into_iter().map(finding))
+        .chain(all.into_iter().map(diagnostic))
         .collect()
 }
