@@ -37,8 +37,7 @@ pub struct Checkpoint {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Lookup {
     pub task: String,
-    /// Counted from 1.
-    pub step: usize,
+    pub step: crate::StepId,
     /// The values of the steps before it.
     pub asked: Vec<String>,
     pub shown: Vec<String>,
@@ -48,8 +47,7 @@ pub struct Lookup {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Appended {
     pub task: String,
-    /// Counted from 1.
-    pub step: usize,
+    pub step: crate::StepId,
     /// How the field read before.
     pub earlier: String,
     /// All that was sent, with the input that is about to be.

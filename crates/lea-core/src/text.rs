@@ -71,6 +71,12 @@ pub fn same_name(a: &str, b: &str) -> bool {
     fold(bare_label(a)) == fold(bare_label(b))
 }
 
+/// The same for a control's caption, whose final dots only say that a dialog follows.
+pub fn same_caption(a: &str, b: &str) -> bool {
+    let plain = |text: &str| text.trim().trim_end_matches(['.', '…']).to_owned();
+    same_name(a, b) || (!plain(a).is_empty() && same_name(&plain(a), &plain(b)))
+}
+
 /// What stays the same between two readings of one caption: no spaces or final dots, and one sign for `l` and `I`.
 pub fn match_key(text: &str) -> String {
     let folded = fold(bare_label(text));

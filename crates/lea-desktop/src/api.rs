@@ -5,6 +5,7 @@ use lea_core::{Button, Chord, Image, Modifiers, Point, Rect, Result, WindowId};
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
+const BROWSERS: [&str; 6] = ["chrom", "firefox", "microsoft-edge", "msedge", "brave", "electron"];
 /// Parts of the program names of remote-desktop and virtual-machine viewers.
 const VIEWERS: &str = "vnc tvnviewer freerdp rdesktop remmina mstsc msrdc rdcman mremoteng wfica cdviewer citrix \
     remote-viewer virt- virtualbox vmware vmplayer vmconnect qemu x2go anydesk teamviewer rustdesk";
@@ -36,6 +37,10 @@ pub struct Window {
 }
 
 impl Window {
+    pub fn is_browser(&self) -> bool {
+        BROWSERS.iter().any(|part| self.program.to_lowercase().contains(part))
+    }
+
     /// Whether it shows another computer's screen, where keys get lost and answers come late.
     pub fn is_remote(&self) -> bool {
         let program = self.program.to_lowercase();

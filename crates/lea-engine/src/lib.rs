@@ -3,6 +3,7 @@
 pub mod agent;
 mod compile;
 mod demonstration;
+mod driver;
 mod perception;
 mod prepared;
 mod record;
@@ -10,6 +11,8 @@ mod replay;
 mod watch;
 
 pub use compile::Compiled;
+pub use driver::error::usable;
+pub use driver::{Brake, Recall, Services, Warden};
 pub use perception::dialogs::classify;
 pub use perception::model_fallback::{FallbackQuery, GoOn, Look, Models, Proposal, ProposalSource};
 pub use prepared::binding::{Binding, ValueSource};
@@ -17,5 +20,5 @@ pub use prepared::task::PreparedTask;
 pub use prepared::values::Values;
 pub use prepared::windows::{NamedWindow, find_window, find_windows_of, windows_among};
 pub use record::{Demonstration, Recorder};
-pub use replay::{Brake, Observer, Recall, Run, Runner, Services, Stop, TaskUpdates, Warden, undo, usable};
+pub use replay::{Observer, Run, Runner, Stop, TaskUpdates, undo};
 pub use watch::{Input, Preview, Watcher};

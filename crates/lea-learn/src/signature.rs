@@ -22,7 +22,7 @@ impl StepSignature {
             Action::Check { .. } | Action::Uncheck { .. } => ("tick".into(), true),
             // Its mark has not shown yet.
             Action::Click { .. } if is_toggle => ("tick".into(), true),
-            Action::Menu { items } => (format!("menu {}", match_key(&items.join(">"))), true),
+            Action::Menu { items, .. } => (format!("menu {}", match_key(&items.join(">"))), true),
             // Enter submits from whichever field was filled last.
             Action::Key { keys } => {
                 let keys = keys.iter().filter(|chord| !is_tab(chord) || only_tabs(step));

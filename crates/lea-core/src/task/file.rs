@@ -197,7 +197,7 @@ impl Task {
                 (kind == Some(ParameterKind::Read), step.target.is_some() || has_words)
             }
             Action::Run { .. } => (true, true),
-            Action::Menu { items } => (true, !items.is_empty()),
+            Action::Menu { items, .. } => (true, !items.is_empty()),
             Action::Key { keys } => (true, !keys.is_empty()),
             _ => (true, step.target.is_some()),
         };
@@ -295,11 +295,24 @@ mod tests {
         assert!(error.cause.to_string().contains(cause), "{error}");
     }
 
+    /// Nothing differs but the version, and each step's id, which is its number.
+    #[track_caller]
+    fn check_upgraded(old: &str, new: &str) {
+        let (mut expected, mut ids) = (old.parse::<toml::Table>().unwrap(), 1..);
+        expected["version"] = 3.into();
+        for block in ["steps", "reset"] {
+            for step in expected.get_mut(block).and_then(toml::Value::as_array_mut).into_iter().flatten() {
+                step.as_table_mut().unwrap().insert("id".into(), ids.next().unwrap().into());
+            }
+        }
+        assert_eq!(new.parse::<toml::Table>().unwrap(), expected);
+    }
+
     #[test]
     fn a_version_1_file_opens_whole() {
         let task = Task::from_toml(SAMPLE).unwrap();
         let written = task.to_toml().unwrap();
-        assert_eq!(written.parse::<toml::Table>().unwrap(), SAMPLE.parse::<toml::Table>().unwrap());
+        check_upgraded(SAMPLE, &written);
         assert_eq!(Task::from_toml(&format!("\u{feff}{}", written.replace('\n', "\r\n"))).unwrap(), task);
         assert_eq!(task.in_words()[0].to_string(), " 1. Set « Client » to « Dupont »");
     }
@@ -308,7 +321,7 @@ mod tests {
     fn a_version_2_file_opens_whole_and_its_readings_are_checked() {
         let sample = include_str!("../../tests/task-v2.toml");
         let written = Task::from_toml(sample).unwrap().to_toml().unwrap();
-        assert_eq!(written.parse::<toml::Table>().unwrap(), sample.parse::<toml::Table>().unwrap());
+        check_upgraded(sample, &written);
         for (from, to, cause) in [
             ("Order {Order} saved", "Order {#} saved", "{Order} exactly once"),
             ("Order {Order} saved for {Client}", "{Order}", "lacks its `target`"),
@@ -323,7 +336,7 @@ mod tests {
 
     #[test]
     fn mistakes_are_named() {
-        check_refused("version = 1", "version = 3\nnovelty = true", "newer Léa");
+        check_refused("version = 1", "version = 4\nnovelty = true", "newer Léa");
         check_refused("commits = true", "comits = true", "comits");
         check_refused("parameter = \"Client\"", "parameter = \"Customer\"", "« Customer », which is not a parameter");
         check_refused("kind = \"secret\"", "kind = \"secret\"\nvalue = \"x\"", "keeps no `value`");

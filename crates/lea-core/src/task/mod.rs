@@ -1,5 +1,7 @@
 //! A task: what Léa was taught, as people read and edit it.
 
+mod action;
+mod block;
 mod condition;
 mod file;
 mod hints;
@@ -7,9 +9,11 @@ mod step;
 mod target;
 mod words;
 
+pub use action::{Action, Side};
+pub use block::{Block, StepId};
 pub use condition::Condition;
 pub use hints::{Hints, Weights};
-pub use step::{Action, Effect, Side, Step, WindowRef};
+pub use step::{Effect, Step, WindowRef};
 pub use target::{Anchor, Png, Target};
 
 use crate::hazards::{Setting, hazard};
@@ -34,10 +38,10 @@ pub struct Task {
     pub rules: Vec<Rule>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub taught_dialogs: Vec<TaughtDialog>,
-    pub steps: Vec<Step>,
+    pub steps: Block,
     /// What brings the form back to its start after a row that did not finish. They are numbered after `steps`.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub reset: Vec<Step>,
+    #[serde(default, skip_serializing_if = "Block::is_empty")]
+    pub reset: Block,
 }
 
 /// How far a task is trusted to act unasked. It is earned on one desktop, so it is not part of the task.
@@ -84,22 +88,18 @@ pub enum ParameterKind {
 
 impl Task {
     /// The newest task format that this build reads.
-    pub const VERSION: u32 = 2;
+    pub const VERSION: u32 = 3;
 
     pub fn new(name: &str, windows: Vec<TaskWindow>, parameters: Vec<Parameter>, steps: Vec<Step>) -> Self {
         let (name, (start, verify, rules, taught_dialogs, reset)) = (name.to_owned(), Default::default());
-        Self { version: 1, name, start, verify, windows, parameters, rules, taught_dialogs, steps, reset }.versioned()
+        Self { version: 1, name, start, verify, windows, parameters, rules, taught_dialogs, steps: steps.into(), reset }
+            .versioned()
     }
 
-    /// With the oldest format that holds it, so that colleagues with an older Léa can still import a plain task.
-    pub fn versioned(self) -> Self {
-        let is_new = |step: &Step| {
-            step.title.is_some()
-                || !is_default(&step.condition)
-                || matches!(step.action, Action::Read { .. } | Action::Run { .. })
-        };
-        let needs_2 = self.start.is_some() || self.verify.is_some() || !self.reset.is_empty();
-        Self { version: self.version.max(1 + u32::from(needs_2 || self.steps.iter().any(is_new))), ..self }
+    /// In today's format, where every step has an id.
+    pub fn versioned(mut self) -> Self {
+        block::assign_ids([&mut self.steps, &mut self.reset]);
+        Self { version: Self::VERSION, ..self }
     }
 
     /// Its steps, then those of its reset: the order in which they are numbered.
@@ -133,9 +133,9 @@ impl Task {
     }
 
     /// What an approval of step `index`, from 0, is filed under. Any change to the step or its windows changes it,
-    /// except a new title.
+    /// except a new title or id.
     pub fn approval_key(&self, index: usize) -> Option<String> {
-        let untitled = |step: &Step| Step { title: None, ..step.clone() };
+        let untitled = |step: &Step| Step { id: StepId::default(), title: None, ..step.clone() };
         let step = &untitled(self.all_steps().nth(index)?);
         let copies = self
             .all_steps()
@@ -150,9 +150,9 @@ impl Task {
     pub fn hazardous_steps(&self) -> Vec<usize> {
         let is_hazardous = |step: &Step| {
             let (caption, is_button) = match (&step.action, &step.target) {
-                (Action::Menu { items }, _) => (items.last(), false),
+                (Action::Menu { items, .. }, _) => (items.last(), false),
                 (Action::Click { .. } | Action::DoubleClick {} | Action::ChooseRow { .. }, Some(target)) => {
-                    let is_value = matches!(target.role, Role::Field | Role::Dropdown | Role::Checkbox | Role::Radio);
+                    let is_value = target.role.takes_value();
                     (Some(&target.text).filter(|_| !is_value), matches!(target.role, Role::Button | Role::Row))
                 }
                 _ => (None, false),

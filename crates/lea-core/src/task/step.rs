@@ -1,12 +1,13 @@
 //! One step: an action, its target, and the effects to expect.
 
-use super::{Condition, Target, is_default};
-use crate::{Chord, Format, Pattern, Rgb};
+use super::{Action, Condition, StepId, Target, is_default};
+use crate::{Format, Pattern};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Step {
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub id: StepId,
     /// What a person called it. It changes nothing in a run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub title: Option<String>,
@@ -31,113 +32,6 @@ pub struct Step {
     /// Keys and typing without one go where the keyboard is.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub target: Option<Target>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "action", rename_all = "snake_case", deny_unknown_fields)]
-pub enum Action {
-    Click {
-        #[serde(default, skip_serializing_if = "is_default")]
-        ctrl: bool,
-        #[serde(default, skip_serializing_if = "is_default")]
-        shift: bool,
-    },
-    DoubleClick {},
-    RightClick {},
-    MiddleClick {},
-    /// Replaces a field's text.
-    Set {
-        parameter: String,
-        #[serde(default, skip_serializing_if = "Format::is_as_typed")]
-        format: Format,
-        /// The value must still show just before the next step that commits.
-        #[serde(default, skip_serializing_if = "is_default")]
-        stays: bool,
-    },
-    /// Adds to a field's text.
-    Type {
-        parameter: String,
-        #[serde(default, skip_serializing_if = "Format::is_as_typed")]
-        format: Format,
-        /// Starts a new line first.
-        #[serde(default, skip_serializing_if = "is_default")]
-        new_line: bool,
-    },
-    /// A value given to the parameter, yes or no, overrides the verb.
-    Check {
-        parameter: String,
-    },
-    Uncheck {
-        parameter: String,
-    },
-    /// Picks an option of a drop-down list or of a group of radio buttons.
-    Select {
-        parameter: String,
-    },
-    /// Picks the row of a table or list that shows the parameter's value.
-    ChooseRow {
-        parameter: String,
-        #[serde(default, skip_serializing_if = "is_default")]
-        double: bool,
-        /// The colour that a selected row takes.
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        highlight: Option<Rgb>,
-        /// The column never holds a value twice, so the rest of a long list need not be looked through.
-        #[serde(default, skip_serializing_if = "is_default")]
-        unique: bool,
-    },
-    /// Clicks the target, if there is one, to open a menu, and then each of `items` in turn.
-    Menu {
-        items: Vec<String>,
-    },
-    /// Presses keys, with the keyboard in the target if there is one.
-    Key {
-        keys: Vec<Chord>,
-    },
-    /// Turns the wheel by notches; negative ones go down or left.
-    Scroll {
-        #[serde(default, skip_serializing_if = "is_default")]
-        up: i32,
-        #[serde(default, skip_serializing_if = "is_default")]
-        right: i32,
-    },
-    Drag {
-        to: Box<Target>,
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        to_place: Option<WindowRef>,
-    },
-    /// Takes a value from the screen, and sends nothing.
-    Read {
-        parameter: String,
-        /// The line that holds the value, with the parameter as a hole. It needs no target if its words are enough.
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        pattern: Option<Pattern>,
-        /// The target is a label, and the value stands on this side of it.
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        side: Option<Side>,
-        /// How far from the label the value may begin, in text heights.
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        reach: Option<u32>,
-        /// The target is a column's header, and the value is on the row that shows this parameter.
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        row: Option<String>,
-        /// It came up during the demonstration, so what shows when a run starts is left from the one before.
-        #[serde(default, skip_serializing_if = "is_default")]
-        changes: bool,
-    },
-    /// Runs another task. Its parameters are those of this run, except the ones that `set` fixes.
-    Run {
-        task: String,
-        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-        set: BTreeMap<String, String>,
-    },
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Side {
-    Right,
-    Below,
 }
 
 /// Which of the task's windows a step acts in.
@@ -189,8 +83,8 @@ pub enum Effect {
 
 impl Step {
     pub fn new(action: Action, place: WindowRef, target: Option<Target>) -> Self {
-        let (title, condition, commits, needs_approval, timeout, effects) = Default::default();
-        Self { title, place, condition, action, commits, needs_approval, timeout, effects, target }
+        let (id, title, condition, commits, needs_approval, timeout, effects) = Default::default();
+        Self { id, title, place, condition, action, commits, needs_approval, timeout, effects, target }
     }
 
     /// The demonstration showed nothing by which to tell that this step worked.
@@ -198,78 +92,11 @@ impl Step {
         match &self.action {
             Action::Set { format, .. } | Action::Type { format, .. } => *format == Format::Unchecked,
             Action::Check { .. } | Action::Uncheck { .. } | Action::Select { .. } => false,
+            Action::Focus {} | Action::Expand {} | Action::Collapse {} => false,
             Action::Read { .. } | Action::Run { .. } => false,
             Action::ChooseRow { double: false, highlight: Some(_), .. } => false,
             _ => self.effects.is_empty(),
         }
-    }
-}
-
-impl Action {
-    /// As written in a task file.
-    pub fn name(&self) -> &'static str {
-        match self {
-            Action::Click { .. } => "click",
-            Action::DoubleClick {} => "double_click",
-            Action::RightClick {} => "right_click",
-            Action::MiddleClick {} => "middle_click",
-            Action::Set { .. } => "set",
-            Action::Type { .. } => "type",
-            Action::Check { .. } => "check",
-            Action::Uncheck { .. } => "uncheck",
-            Action::Select { .. } => "select",
-            Action::ChooseRow { .. } => "choose_row",
-            Action::Menu { .. } => "menu",
-            Action::Key { .. } => "key",
-            Action::Scroll { .. } => "scroll",
-            Action::Drag { .. } => "drag",
-            Action::Read { .. } => "read",
-            Action::Run { .. } => "run",
-        }
-    }
-
-    pub fn parameter(&self) -> Option<&str> {
-        match self {
-            Action::Set { parameter, .. }
-            | Action::Type { parameter, .. }
-            | Action::Check { parameter }
-            | Action::Uncheck { parameter }
-            | Action::Select { parameter }
-            | Action::ChooseRow { parameter, .. }
-            | Action::Read { parameter, .. } => Some(parameter),
-            _ => None,
-        }
-    }
-
-    pub fn parameter_mut(&mut self) -> Option<&mut String> {
-        match self {
-            Action::Set { parameter, .. }
-            | Action::Type { parameter, .. }
-            | Action::Check { parameter }
-            | Action::Uncheck { parameter }
-            | Action::Select { parameter }
-            | Action::ChooseRow { parameter, .. }
-            | Action::Read { parameter, .. } => Some(parameter),
-            _ => None,
-        }
-    }
-
-    /// The value that a tick has when it is given none.
-    pub fn tick(&self) -> Option<&'static str> {
-        match self {
-            Action::Check { .. } => Some("yes"),
-            Action::Uncheck { .. } => Some("no"),
-            _ => None,
-        }
-    }
-
-    /// It gives a control a value, which people do in any order.
-    pub fn fills_in(&self) -> bool {
-        self.parameter().is_some() && !matches!(self, Action::ChooseRow { .. } | Action::Read { .. })
-    }
-
-    pub fn called_task(&self) -> Option<&str> {
-        if let Action::Run { task, .. } = self { Some(task) } else { None }
     }
 }
 

@@ -87,6 +87,12 @@ impl Target {
         }
     }
 
+    /// A row, or one of the twins that rows repeat. It is wherever its data is.
+    pub fn is_record(&self) -> bool {
+        self.role == Role::Row
+            || (self.has_twins && self.neighbours.is_empty() && !self.hints.same_row_as_text.is_empty())
+    }
+
     /// As it was taught, then each other appearance.
     pub fn looks(&self) -> impl Iterator<Item = &Target> {
         [self].into_iter().chain(&self.appearances)

@@ -64,6 +64,10 @@ impl Task {
             Action::DoubleClick {} => msg!("Double-click {target}", "Double-cliquer sur {target}"),
             Action::RightClick {} => msg!("Right-click {target}", "Faire un clic droit sur {target}"),
             Action::MiddleClick {} => msg!("Middle-click {target}", "Faire un clic du milieu sur {target}"),
+            Action::Hover {} => msg!("Rest the pointer on {target}", "Poser le pointeur sur {target}"),
+            Action::Focus {} => msg!("Go to {target}", "Aller dans {target}"),
+            Action::Expand {} => msg!("Open {target}", "Déplier {target}"),
+            Action::Collapse {} => msg!("Close {target}", "Replier {target}"),
             Action::Set { .. } => msg!("Set {name} to {value}", "Remplir {name} avec {value}"),
             Action::Type { .. } if step.target.is_none() => msg!("Type {value} as {name}", "Taper {value} pour {name}"),
             Action::Type { .. } => msg!("Add {value} to {name}", "Ajouter {value} à {name}"),
@@ -89,8 +93,8 @@ impl Task {
             Action::ChooseRow { .. } => {
                 msg!("Open the row whose {name} is {value}", "Ouvrir la ligne où {name} vaut {value}")
             }
-            Action::Menu { items } => {
-                let title = step.target.iter().map(|target| &target.text).filter(|text| !text.is_empty());
+            Action::Menu { items, context } => {
+                let title = step.target.iter().map(|target| &target.text).filter(|text| !text.is_empty() && !context);
                 let path = quoted(title.chain(items).cloned().collect::<Vec<_>>().join(" > "));
                 msg!("Choose {path} in the menu", "Choisir {path} dans le menu")
             }

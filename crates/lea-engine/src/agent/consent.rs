@@ -2,13 +2,12 @@
 
 use super::messages::refuse;
 use super::session_state::{Notes, hash};
-use crate::replay::Services;
-use crate::replay::halt::Halt;
+use crate::driver::{Services, StepError};
 use lea_core::audit::{Entry, Event};
 use lea_core::{Code, Error, Message, msg};
 use serde::{Deserialize, Serialize};
 use std::hash::{BuildHasher, RandomState};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, SystemTime};
 
 const TOKEN_LIFE: Duration = Duration::from_secs(15 * 60);
 const PERSON_PATIENCE: Duration = Duration::from_secs(120);
@@ -53,7 +52,7 @@ pub(super) struct ConsentToken {
 }
 
 pub struct Consent<'a> {
-    pub(super) setup: &'a Services<'a>,
+    pub(super) services: &'a Services<'a>,
     pub(super) rules: Rules,
     pub(super) notes: &'a mut Notes,
 }
@@ -62,7 +61,7 @@ impl Consent<'_> {
     /// A token is used up by being shown, whether it fits or not.
     pub fn obtain(&mut self, guarded: &Guarded) -> Result<(), Box<Withheld>> {
         let (Guarded { words, third_party, confirm, accord, .. }, rules) = (guarded, self.rules);
-        let withheld = |halt: Halt, offer| Err(Box::new(Withheld { error: halt.error, offer }));
+        let withheld = |error: StepError, offer| Err(Box::new(Withheld { error: error.error, offer }));
         let asks_person = *third_party && rules.desktop_yes;
         let needs_token = *third_party && rules.confirms && !asks_person;
         self.notes.accords.retain(|known| known.issued.elapsed().is_ok_and(|age| age < TOKEN_LIFE));
@@ -87,8 +86,8 @@ impl Consent<'_> {
                 refuse(Code::NeedsConfirm, format!("This is guarded, and was not done. {words}"), next),
                 None,
             );
-        } else if asks_person && let Err(halt) = self.ask_person(words) {
-            return withheld(halt, None);
+        } else if asks_person && let Err(error) = self.ask_person(words) {
+            return withheld(error, None);
         }
         let text = match (asks_person, rules.confirms) {
             (true, _) => {
@@ -97,7 +96,7 @@ impl Consent<'_> {
             (_, true) => msg!("An agent confirmed. {words}", "Un agent a confirmé. {words}"),
             _ => msg!("Confirmation is turned off. {words}", "La confirmation est désactivée. {words}"),
         };
-        self.setup
+        self.services
             .warden
             .log(&Entry::new(Event::Approval, text), None, false)
             .or_else(|error| withheld(error.into(), None))
@@ -114,10 +113,10 @@ impl Consent<'_> {
     }
 
     /// The lock keeps any other Léa from clicking the answer.
-    fn ask_person(&self, words: &Message) -> Result<(), Halt> {
-        let (Services { desktop, brake, warden, .. }, start) = (self.setup, Instant::now());
+    fn ask_person(&self, words: &Message) -> Result<(), StepError> {
+        let (Services { desktop, brake, warden, .. }, start) = (self.services, self.services.desktop.now());
         let _lock = desktop.lock_input()?;
-        let go_on = || start.elapsed() < PERSON_PATIENCE && brake.check().is_ok();
+        let go_on = || desktop.since(start) < PERSON_PATIENCE && brake.check().is_ok();
         let is_yes = warden.person_consents(*desktop, words, &go_on)?;
         brake.check()?;
         if is_yes { Ok(()) } else { Err(declined().into()) }

@@ -1,12 +1,13 @@
 //! What an agent says must hold after a step.
 
 use super::args::Fields;
+use super::effect::elements;
 use super::messages::quoted;
 use super::selector::{exactly, is_part_of};
+use crate::driver::Driver;
 use crate::perception::elements::Depth;
 use crate::perception::field_text::FieldText;
 use crate::perception::snapshot::WindowKind;
-use crate::replay::stage::Stage;
 use lea_core::text::{fold, match_key, single_spaced};
 use lea_core::{Element, Format, Result, Role};
 
@@ -72,10 +73,10 @@ impl Expect {
         self.tells_value() || self.checked.is_some() || self.selected.is_some()
     }
 
-    pub fn check(&self, stage: &Stage) -> std::result::Result<(), Unmet> {
+    pub fn check(&self, driver: &Driver) -> std::result::Result<(), Unmet> {
         let titles = || {
-            stage
-                .snapshot
+            driver
+                .snapshot()
                 .0
                 .iter()
                 .filter(|capture| capture.tracked.part != WindowKind::Popup)
@@ -93,9 +94,9 @@ impl Expect {
         }
         let Some(label) = &self.element else { return Ok(()) };
         let unmet = |why: &str| Err(Unmet { why: format!("{} {why}", quoted(label)), is_contradicted: false });
-        let mut found = self.find(label, &stage.elements(Depth::Quick));
+        let mut found = self.find(label, &elements(driver, Depth::Quick));
         if found.is_empty() {
-            found = self.find(label, &stage.elements(Depth::Whole));
+            found = self.find(label, &elements(driver, Depth::Whole));
         }
         match (&found[..], self.exists) {
             ([], Some(false)) => Ok(()),
@@ -103,7 +104,7 @@ impl Expect {
             ([], _) => unmet("does not show"),
             _ if !self.tests_state() => Ok(()),
             ([element], _) => self
-                .check_state(stage, element)
+                .check_state(driver, element)
                 .map_err(|why| Unmet { why: format!("{} {why}", quoted(label)), is_contradicted: true }),
             _ => unmet("names several elements"),
         }
@@ -124,12 +125,12 @@ impl Expect {
         if exact.is_empty() { elements.iter().filter(holds).cloned().collect() } else { exact }
     }
 
-    fn check_state(&self, stage: &Stage, element: &Element) -> std::result::Result<(), String> {
-        let element = &stage.refreshed(element);
+    fn check_state(&self, driver: &Driver, element: &Element) -> std::result::Result<(), String> {
+        let element = &driver.refreshed(element);
         let shown = element.value.as_ref().unwrap_or(&element.name);
-        let is_value = |wanted: &String| match (&element.node, element.role, stage.snapshot.get(element.window)) {
+        let is_value = |wanted: &String| match (&element.node, element.role, driver.snapshot().get(element.window)) {
             (None, Role::Field, Some(capture)) if !wanted.is_empty() => FieldText::read(
-                &stage.perception,
+                driver.perception(),
                 capture,
                 capture.within(element.bounds),
             )

@@ -1,34 +1,35 @@
 //! The options of a list, and the items of a menu.
 
 use super::messages::{described, quoted, refuse};
-use super::plan::DISABLED;
-use super::selector::{NOT_FOUND, Resolver, exactly, same_caption};
-use crate::replay::halt::{Attempt, Halt};
-use crate::replay::stage::Stage;
+use super::selector::{Resolver, exactly};
+use crate::driver::{Driver, StepError, StepResult};
+use lea_core::text::same_caption;
 use lea_core::{Code, Element, Point, Rect, Role};
 use lea_vision::same_row;
 
 const MOST_OPTIONS_TOLD: usize = 30;
 
 /// The one item of that name. `None` where the tree lists none, and the pixels must be tried.
-fn item(stage: &Stage, owner: Option<&Element>, name: &str) -> Attempt<Option<Element>> {
+fn item(driver: &Driver, owner: Option<&Element>, name: &str) -> StepResult<Option<Element>> {
     let mut items =
-        owner.and_then(|owner| owner.node.as_ref()).map(|owner| stage.desktop.items(owner)).unwrap_or_default();
+        owner.and_then(|owner| owner.node.as_ref()).map(|owner| driver.desktop.items(owner)).unwrap_or_default();
     items.retain(|item| item.role != Role::Text);
     let fitting: Vec<&Element> = items.iter().filter(|item| same_caption(&item.name, name)).collect();
     let exact: Vec<&Element> = fitting.iter().copied().filter(|item| item.name == name).collect();
     match if exact.len() == 1 { &exact[..] } else { &fitting[..] } {
         _ if items.is_empty() => Ok(None),
-        [item] if item.states.disabled => {
-            Err(refuse(DISABLED, format!("{} is disabled.", quoted(name)), "See what the application still needs."))
-        }
+        [item] if item.states.disabled => Err(refuse(
+            Code::Disabled,
+            format!("{} is disabled.", quoted(name)),
+            "See what the application still needs.",
+        )),
         [item] => Ok(Some((*item).clone())),
         [] => {
             let names: Vec<String> =
                 items.iter().take(MOST_OPTIONS_TOLD).map(|item| quoted(item.name.trim())).collect();
             let more = if items.len() > names.len() { ", …" } else { "" };
             Err(refuse(
-                NOT_FOUND,
+                Code::NotFound,
                 format!("There is no {} among {}{more}.", quoted(name), names.join(", ")),
                 "Use one of those names.",
             ))
@@ -41,20 +42,20 @@ fn item(stage: &Stage, owner: Option<&Element>, name: &str) -> Attempt<Option<El
     }
 }
 
-pub fn choice(stage: &Stage, list: Option<&Element>, option: &str) -> Attempt<Option<Element>> {
-    Ok(item(stage, list, option)?.filter(|option| option.abilities.select))
+pub fn choice(driver: &Driver, list: Option<&Element>, option: &str) -> StepResult<Option<Element>> {
+    Ok(item(driver, list, option)?.filter(|option| option.abilities.select))
 }
 
-pub fn leaf(stage: &Stage, title: &Element, path: &[String]) -> Attempt<Option<Element>> {
+pub fn leaf(driver: &Driver, title: &Element, path: &[String]) -> StepResult<Option<Element>> {
     let mut node = Some(title.clone()).filter(|node| node.role == Role::Menu && !path.is_empty());
     for name in path {
-        node = item(stage, node.as_ref(), name)?;
+        node = item(driver, node.as_ref(), name)?;
     }
     Ok(node.filter(|leaf| leaf.abilities.press))
 }
 
 /// A radio button, row or tab, which `group` tells from others of its name.
-pub fn among_group(resolver: &mut Resolver, group: Option<&Element>, option: &str) -> Attempt<Element> {
+pub fn among_group(resolver: &mut Resolver, group: Option<&Element>, option: &str) -> StepResult<Element> {
     use Role::*;
     let mut found = exactly(resolver.elements, option);
     let is_its_own = |own: &Element| {
@@ -88,7 +89,7 @@ pub fn among_group(resolver: &mut Resolver, group: Option<&Element>, option: &st
     }
 }
 
-fn not_an_option(element: &Element) -> Halt {
+fn not_an_option(element: &Element) -> StepError {
     refuse(
         Code::WrongAction,
         format!("The {} is not an option.", described(element)),

@@ -1,6 +1,6 @@
 //! What agents are told. Screen text is only ever quoted, in a way that it cannot break out of.
 
-use crate::replay::halt::{self, Halt};
+use crate::driver::{StepError, error};
 use lea_core::text::one_line;
 use lea_core::{Advice, Code, Element, Error, Message, Remedy, StepStatus};
 
@@ -35,18 +35,18 @@ pub fn described(element: &Element) -> String {
     format!("{} {}", element.role.name(), quoted(&element.name))
 }
 
-pub fn refuse(code: Code, cause: impl Into<String>, next: &str) -> Halt {
-    halt::refuse(code, Message::untranslated(cause.into()), Message::untranslated(next))
+pub fn refuse(code: Code, cause: impl Into<String>, next: &str) -> StepError {
+    error::refuse(code, Message::untranslated(cause.into()), Message::untranslated(next))
 }
 
-pub fn unseen(cause: &str) -> Halt {
-    Halt {
-        mark: StepStatus::Unverified,
+pub fn unseen(cause: &str) -> StepError {
+    StepError {
+        status: StepStatus::Unverified,
         ..refuse(Code::EffectNotSeen, format!("The input was sent once, and {cause}."), LOOK_AGAIN)
     }
 }
 
-pub fn hidden() -> Halt {
+pub fn hidden() -> StepError {
     let next = "Bring it back with `foreground: true` and a `focus` step that has no target, or ask the person to.";
     refuse(Code::WindowHidden, "The window is minimised, or on another workspace.", next)
 }

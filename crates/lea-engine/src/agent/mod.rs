@@ -1,12 +1,14 @@
-//! Eyes and hands for AI agents: a look lists a window's elements, and a batch acts on them through replay's door.
+//! Eyes and hands for AI agents: a look lists a window's elements, and a batch acts on them through the driver.
 
+mod act_run;
 mod args;
 mod consent;
-mod deed;
+mod dispatch;
 mod effect;
-mod errand;
+mod execute;
 mod expect;
-mod foreground;
+mod focus_lease;
+mod handle;
 mod items;
 mod messages;
 mod observed;
@@ -20,9 +22,8 @@ mod selector;
 mod session_state;
 mod snapshot_text;
 mod spinner_filter;
-mod theatre;
+mod supervisor;
 mod to_task;
-mod typing;
 
 pub use args::Fields;
 pub use consent::{Consent, Guarded, Rules, Withheld, declined};
@@ -32,17 +33,15 @@ pub use request::Batch;
 pub use session_state::Notes;
 pub use snapshot_text::{Listing, LookRequest, Picture};
 
+use crate::driver::{Screen, Services, UserMonitor};
 use crate::perception::cache::PerceptionCache;
 use crate::perception::elements::{Depth, snapshot_elements};
 use crate::perception::snapshot::WindowSet;
 use crate::prepared::windows::{NamedWindow, find_window};
-use crate::replay::Services;
-use crate::replay::stage::Scenery;
-use crate::replay::vigil::Vigil;
 use lea_core::audit::{Entry, Event};
 use lea_core::{Code, Result, Task, msg};
 use lea_desktop::{BackgroundDesktop, Window};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use to_task::History;
 
 const CLOSING: Duration = Duration::from_secs(3);
@@ -53,7 +52,7 @@ pub struct Agent {
     rules: Rules,
     perception: PerceptionCache,
     history: History,
-    vigil: Option<Vigil>,
+    user: Option<UserMonitor>,
 }
 
 impl Agent {
@@ -63,7 +62,7 @@ impl Agent {
             rules: Rules::default(),
             perception: PerceptionCache::default(),
             history: History::default(),
-            vigil: None,
+            user: None,
         }
     }
 
@@ -72,32 +71,33 @@ impl Agent {
     }
 
     /// Listens for the stop key from now on, as a first batch also does.
-    pub fn listen(&mut self, setup: &Services) -> Result<()> {
-        let vigil = self.vigil(setup)?;
-        self.vigil.insert(vigil).go_off_duty();
+    pub fn listen(&mut self, services: &Services) -> Result<()> {
+        let user = self.user_monitor(services)?;
+        self.user.insert(user).go_off_duty();
         Ok(())
     }
 
-    fn vigil(&mut self, setup: &Services) -> Result<Vigil> {
-        let known = self.vigil.take().and_then(|vigil| vigil.back_on_duty(&setup.brake));
-        known.map_or_else(|| Vigil::start(setup.desktop, &setup.brake), Ok)
+    fn user_monitor(&mut self, services: &Services) -> Result<UserMonitor> {
+        let known = self.user.take().and_then(|user| user.back_on_duty(&services.brake));
+        known.map_or_else(|| UserMonitor::start(services.desktop, &services.brake), Ok)
     }
 
-    pub fn look(&mut self, setup: &Services, request: &LookRequest) -> Result<Listing> {
-        let window = allowed_window(setup, &request.window)?.window;
-        let Scenery { snapshot, perception, .. } = self.scenery(setup, &window)?;
-        self.perception = perception;
-        let elements = snapshot_elements(setup.desktop, &self.perception, &snapshot, Depth::Whole);
-        let tree = snapshot.get(window.id).and_then(|capture| self.perception.tree(setup.desktop, capture));
+    pub fn look(&mut self, services: &Services, request: &LookRequest) -> Result<Listing> {
+        let window = allowed_window(services, &request.window)?.window;
+        let screen = self.screen(services, &window)?;
+        let snapshot = screen.snapshot().clone();
+        self.perception = screen.into_perception();
+        let elements = snapshot_elements(services.desktop, &self.perception, &snapshot, Depth::Whole);
+        let tree = snapshot.get(window.id).and_then(|capture| self.perception.tree(services.desktop, capture));
         let snapshot_text = Listing::of(&window, &snapshot, &elements, tree.as_deref(), request);
         self.notes.note_look(&window, &elements, snapshot_text.scale());
         let entry = Entry::new(Event::Run, msg!("An agent looked.", "Un agent a regardé."));
-        setup.warden.log(&Entry { window: Some(window.title), ..entry }, None, false).map(|()| snapshot_text)
+        services.warden.log(&Entry { window: Some(window.title), ..entry }, None, false).map(|()| snapshot_text)
     }
 
     /// Every failure is in the report.
-    pub fn act(&mut self, setup: &Services, batch: &Batch) -> Report {
-        errand::run(self, setup, batch)
+    pub fn act(&mut self, services: &Services, batch: &Batch) -> Report {
+        act_run::run(self, services, batch)
     }
 
     /// The last batch as a task, if it was verified.
@@ -105,20 +105,20 @@ impl Agent {
         self.history.task(name, &self.perception)
     }
 
-    pub fn consent<'a>(&'a mut self, setup: &'a Services) -> Consent<'a> {
-        Consent { setup, rules: self.rules, notes: &mut self.notes }
+    pub fn consent<'a>(&'a mut self, services: &'a Services) -> Consent<'a> {
+        Consent { services, rules: self.rules, notes: &mut self.notes }
     }
 
     /// Asks a window to close. `Ok(None)` once it has gone, else what keeps it open.
-    pub fn close(&mut self, setup: &Services, name: &str) -> Result<Option<String>> {
-        setup.brake.check()?;
-        let (window, desktop) = (allowed_window(setup, name)?.window, setup.desktop);
+    pub fn close(&mut self, services: &Services, name: &str) -> Result<Option<String>> {
+        services.brake.check()?;
+        let (window, desktop) = (allowed_window(services, name)?.window, services.desktop);
         WindowSet::new(desktop, vec![window.clone()])?;
-        let (known, start) = (desktop.windows()?, Instant::now());
+        let (known, start) = (desktop.windows()?, desktop.now());
         let entry = Entry::new(Event::Action, msg!("Close the window (an agent)", "Fermer la fenêtre (un agent)"));
-        setup.warden.log(&Entry { window: Some(window.title.clone()), ..entry }, None, true)?;
+        services.warden.log(&Entry { window: Some(window.title.clone()), ..entry }, None, true)?;
         desktop.close(window.id)?;
-        while start.elapsed() < CLOSING {
+        while desktop.since(start) < CLOSING {
             let windows = desktop.windows()?;
             let is_new = |other: &&Window| other.client == window.client && known.iter().all(|old| old.id != other.id);
             if windows.iter().all(|other| other.id != window.id) {
@@ -132,22 +132,22 @@ impl Agent {
     }
 
     /// It takes `self.sight`, which the caller gives back.
-    fn scenery(&mut self, setup: &Services, window: &Window) -> Result<Scenery> {
-        let mut window_set = WindowSet::new(setup.desktop, vec![window.clone()])?;
-        setup.desktop.wait_for_change(Duration::ZERO)?;
-        let snapshot = window_set.capture(&BackgroundDesktop::new(setup.desktop, window))?;
-        if snapshot.get(window.id).is_none() {
-            return Err(messages::hidden().error);
-        }
-        Ok(Scenery { window_set, snapshot, perception: std::mem::take(&mut self.perception) })
+    fn screen(&mut self, services: &Services, window: &Window) -> Result<Screen> {
+        let (desktop, windows) = (services.desktop, WindowSet::new(services.desktop, vec![window.clone()])?);
+        desktop.wait_for_change(Duration::ZERO)?;
+        let mut screen =
+            Screen::open(&BackgroundDesktop::new(desktop, window), windows, std::mem::take(&mut self.perception))?;
+        // Nothing has been seen to move yet.
+        screen.note_change(desktop.now().checked_sub(dispatch::UNREST).unwrap_or(desktop.now()));
+        if screen.snapshot().get(window.id).is_none() { Err(messages::hidden().error) } else { Ok(screen) }
     }
 }
 
 /// Léa's own questions to the person are out of an agent's reach.
-fn allowed_window(setup: &Services, name: &str) -> Result<NamedWindow> {
-    let named = find_window(setup.desktop, name)?;
+fn allowed_window(services: &Services, name: &str) -> Result<NamedWindow> {
+    let named = find_window(services.desktop, name)?;
     if ["lea", "lea.exe"].contains(&named.window.program.to_lowercase().as_str()) {
         return Err(messages::refuse(Code::NotAllowed, "That window is Léa's own.", "Leave it to the person.").error);
     }
-    setup.warden.allows(&named.window).map(|()| named)
+    services.warden.allows(&named.window).map(|()| named)
 }

@@ -1,8 +1,7 @@
 //! What followed an input, and what it says of that input.
 
 use super::messages::quoted;
-use crate::compile::is_progress;
-use crate::perception::diff::Change;
+use crate::perception::diff::{Change, is_progress};
 use lea_core::text::{failure_words, speaks_of_error};
 
 /// More new lines than this are a new page, which may say anything.

@@ -1,8 +1,8 @@
 //! What became of a batch.
 
 use super::messages::for_agents;
-use super::route::Route;
 use super::snapshot_text::Picture;
+use crate::driver::Route;
 use lea_core::{Code, Error, Message, StepStatus};
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -43,6 +43,14 @@ pub(super) struct StepOutcome {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub changes: Vec<String>,
     pub ms: u64,
+}
+
+impl StepOutcome {
+    /// As it stands until the step has been tried.
+    pub fn new(step: usize, action: &'static str) -> Self {
+        let (target, target_note, verified, sent, route, changes, ms) = Default::default();
+        Self { step, action, target, target_note, mark: StepStatus::Failed, verified, sent, route, changes, ms }
+    }
 }
 
 impl Report {

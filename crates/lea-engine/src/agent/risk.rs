@@ -2,14 +2,12 @@
 
 use super::messages::{cut, quoted};
 use super::plan::Plan;
-use super::request::Act;
 use super::session_state::WindowState;
 use crate::perception::diff::without_times;
 use crate::perception::hazard::{Hazard, Reach};
-use crate::replay::pace::is_browser;
 use lea_core::hazards::Setting;
 use lea_core::text::{fold, match_key};
-use lea_core::{Chord, Element, Key, Message, Role, msg};
+use lea_core::{Action, Chord, Element, Key, Message, Role, msg};
 
 const MOST_VALUES_TOLD: usize = 30;
 /// A longer text with no frame is a sentence or somebody's data.
@@ -48,7 +46,7 @@ pub(super) fn hazard(plan: &Plan, elements: &[Element]) -> Option<Hazard> {
             return None;
         };
         // A target takes the keyboard from whatever has it.
-        let is_plain = chord.modifiers.is_empty() && plan.pin.is_none();
+        let is_plain = chord.modifiers.is_empty() && plan.handle.is_none();
         let focused = own.iter().find(|own| own.states.focused && matches!(own.role, Button | Link | Menu) && is_plain);
         let is_meant = |button: &&&Element| match chord.key {
             Key::Character(letter) => fold(&button.name).contains(letter),
@@ -60,9 +58,10 @@ pub(super) fn hazard(plan: &Plan, elements: &[Element]) -> Option<Hazard> {
             .filter_map(|button| of(button))
             .max_by_key(|hazard| hazard.third_party)
     };
-    match &plan.act {
-        Act::Hover | Act::Scroll(_) | Act::Wait { .. } | Act::Click { button: lea_core::Button::Right, .. } => None,
-        Act::Menu(items) => {
+    let text = &plan.value;
+    match &plan.action {
+        Action::Hover {} | Action::Scroll { .. } | Action::RightClick {} => None,
+        Action::Menu { items, .. } => {
             let title = plan.element().filter(|title| !title.name.is_empty()).and_then(of);
             items
                 .iter()
@@ -70,11 +69,11 @@ pub(super) fn hazard(plan: &Plan, elements: &[Element]) -> Option<Hazard> {
                 .chain(title)
                 .max_by_key(|hazard| hazard.third_party)
         }
-        Act::Write { text, .. } if text.contains('\n') && may_be_a_chat(plan) => {
+        Action::Set { .. } | Action::Type { .. } if text.contains('\n') && may_be_a_chat(plan) => {
             pressed_by(Some(Reach::Key(Chord::plain(Key::Enter))))
         }
-        Act::Key(chord) => pressed_by(Some(Reach::Key(*chord))),
-        Act::Write { text, .. } if plan.pin.is_none() => pressed_by(
+        Action::Key { .. } => pressed_by(plan.key().map(Reach::Key)),
+        Action::Set { .. } | Action::Type { .. } if plan.handle.is_none() => pressed_by(
             Reach::of_text(text)
                 .map(|space| if text.contains('\n') { Reach::Key(Chord::plain(Key::Enter)) } else { space }),
         ),
@@ -97,7 +96,7 @@ fn stays_put(plan: &Plan, elements: &[&Element], reach: Reach) -> bool {
 
 /// On a web page, Enter in a field of several lines may send it.
 fn may_be_a_chat(plan: &Plan) -> bool {
-    is_browser(&plan.capture.tracked.window)
+    plan.capture.tracked.window.is_browser()
 }
 
 /// Whether the tree says what the input would press.
@@ -107,17 +106,17 @@ pub(super) fn is_judged(plan: &Plan, elements: &[Element]) -> bool {
         element.node.is_some() && !element.name.is_empty() && !matches!(element.role, Text | Slider | Tab)
     };
     let has_menu = elements.iter().any(|element| element.role == Menu && element.node.is_none());
-    match plan.act {
-        Act::Click { button: lea_core::Button::Left, .. } => plan.element().is_some_and(is_told),
-        Act::Key(chord) if chord.key == Key::Delete => false,
-        Act::Key(_) | Act::Write { .. } => {
+    match plan.action {
+        Action::Click { .. } | Action::DoubleClick {} => plan.element().is_some_and(is_told),
+        Action::Key { .. } if plan.key().is_some_and(|chord| chord.key == Key::Delete) => false,
+        Action::Key { .. } | Action::Set { .. } | Action::Type { .. } => {
             let own: Vec<&Element> = elements.iter().filter(|own| own.window == plan.capture.id()).collect();
-            let chord = if let Act::Key(chord) = plan.act { chord } else { Chord::plain(Key::Space) };
+            let chord = plan.key().unwrap_or(Chord::plain(Key::Space));
             // A tree vouches for the control that has the keyboard, but never that a button is absent.
             let takes_it = |focused: &&Element| match focused.role {
                 Field => stays_put(plan, &own, Reach::Key(chord)),
-                Button | Link | Menu => is_told(focused) && chord.modifiers.is_empty() && plan.pin.is_none(),
-                Checkbox | Radio => is_told(focused) && chord == Chord::plain(Key::Space) && plan.pin.is_none(),
+                Button | Link | Menu => is_told(focused) && chord.modifiers.is_empty() && plan.handle.is_none(),
+                Checkbox | Radio => is_told(focused) && chord == Chord::plain(Key::Space) && plan.handle.is_none(),
                 _ => false,
             };
             !has_menu && own.iter().filter(|own| own.states.focused).any(takes_it)
@@ -151,8 +150,8 @@ pub(super) fn describe(plan: &Plan, hazard: &Hazard, elements: &[Element], page:
         values.push(msg!("and {more} more", "et {more} autres"));
     }
     let values = if values.is_empty() { msg!("no value", "aucune valeur") } else { Message::join(&values, "; ") };
-    let words = match plan.act {
-        Act::Key(chord) => msg!(
+    let words = match plan.key() {
+        Some(chord) => msg!(
             "In {title}, the key {chord} could press {caption}, which {act}. The window shows: {values}.",
             "Dans {title}, la touche {chord} pourrait actionner {caption}, qui {act}. La fenêtre affiche : {values}."
         ),
@@ -196,7 +195,7 @@ pub(super) fn describe(plan: &Plan, hazard: &Hazard, elements: &[Element], page:
             (
                 plan.capture.id(),
                 plan.capture.title(),
-                &plan.act,
+                (&plan.action, &plan.value),
                 match_key(&hazard.caption),
                 which,
                 form,

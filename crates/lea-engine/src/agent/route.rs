@@ -1,23 +1,11 @@
 //! How a step reaches its window. That is settled beforehand, since an input that seemed lost is never sent again.
 
 use super::plan::Plan;
-use super::request::Act;
-use crate::compile::is_progress;
+use crate::driver::Route;
+use crate::perception::diff::is_progress;
 use crate::perception::snapshot::WindowKind;
-use lea_core::{Button, Role};
+use lea_core::{Action, Role};
 use lea_desktop::{Abilities, PostCapabilities};
-use serde::Serialize;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Route {
-    /// A request to the accessibility tree.
-    Tree,
-    /// Events posted to the window.
-    Posted,
-    /// The real pointer and keyboard.
-    Foreground,
-}
 
 /// A posted click comes before a request: it also moves the program's own focus, and respects whatever covers
 /// the control. Text, options and menu items go through the tree first, which opens nothing.
@@ -32,26 +20,26 @@ pub fn route(plan: &Plan, posts: PostCapabilities) -> Route {
         _ => posts.clicks,
     };
     let keys = posts.keys && (clicks || can.focus || element.is_none());
-    let (asks_first, can_post, asks_last) = match plan.act {
-        Act::Click { button: Button::Left, count: 1 } | Act::Tick(_) => {
+    let (asks_first, can_post, asks_last) = match plan.action {
+        Action::Click { .. } | Action::Check { .. } | Action::Uncheck { .. } => {
             (false, clicks, (can.press && !is_list) || can.select)
         }
-        Act::Click { button: Button::Left, .. } => (false, clicks, false),
-        Act::Click { .. } => (false, posts.popups, false),
-        Act::Write { .. } => (can.edit, keys, false),
-        Act::Select(_) if !is_list => (false, clicks, can.select),
-        Act::Select(_) => (plan.item.is_some(), clicks, false),
+        Action::DoubleClick {} => (false, clicks, false),
+        Action::RightClick {} | Action::MiddleClick {} => (false, posts.popups, false),
+        Action::Set { .. } | Action::Type { .. } => (can.edit, keys, false),
+        Action::Select { .. } if !is_list => (false, clicks, can.select),
+        Action::Select { .. } => (plan.item.is_some(), clicks, false),
         // GTK's tree is silent for as long as a dialog that a request opened stays open.
-        Act::Menu(_) => {
+        Action::Menu { .. } => {
             (plan.item.as_ref().is_some_and(|item| !is_progress(item.name.trim())), posts.popups, plan.item.is_some())
         }
-        Act::Unfold(_) => (can.open, clicks && (posts.keys || !is_list), false),
-        Act::Key(_) => (false, keys, false),
-        Act::Scroll(_) => (false, posts.wheel, false),
-        Act::Drag(_) => (false, posts.drags, false),
-        Act::Hover => (false, posts.clicks, false),
-        Act::Focus => (can.focus, clicks && element.is_some(), false),
-        Act::Wait { .. } => (false, true, false),
+        Action::Expand {} | Action::Collapse {} => (can.open, clicks && (posts.keys || !is_list), false),
+        Action::Key { .. } => (false, keys, false),
+        Action::Scroll { .. } => (false, posts.wheel, false),
+        Action::Drag { .. } => (false, posts.drags, false),
+        Action::Hover {} => (false, posts.clicks, false),
+        Action::Focus {} => (can.focus, clicks && element.is_some(), false),
+        Action::ChooseRow { .. } | Action::Read { .. } | Action::Run { .. } => (false, false, false),
     };
     match (asks_first, can_post, asks_last) {
         (false, true, _) => Route::Posted,

@@ -4,16 +4,15 @@ use super::messages::{defused, quoted, refuse};
 use super::request::Selector;
 use super::session_state::{WindowState, element_refs, title_hash};
 use super::snapshot_text::line;
+use crate::driver::{StepError, StepResult};
 use crate::perception::snapshot::Snapshot;
-use crate::replay::halt::{Attempt, Halt};
-use lea_core::text::{fold, match_key, same_name, similarity};
+use lea_core::text::{fold, match_key, same_caption, similarity};
 use lea_core::{Code, Element, Point, Rect, Role};
 use lea_desktop::Window;
 
 const NEGATIONS: &str =
     "no not non never without except excluding excl don t dont ne n pas sans sauf hors jamais aucun aucune ni";
 const MOST_CANDIDATES: usize = 8;
-pub const NOT_FOUND: Code = Code::NotFound;
 
 pub struct Resolver<'a> {
     pub window: &'a Window,
@@ -30,7 +29,7 @@ pub struct Named {
 
 impl Resolver<'_> {
     /// `roles` are those that suit the action, and come first. None means any control.
-    pub fn resolve(&mut self, selector: &Selector, roles: &[Role]) -> Attempt<Named> {
+    pub fn resolve(&mut self, selector: &Selector, roles: &[Role]) -> StepResult<Named> {
         let Rect { width, height, .. } = self.window.bounds;
         let element = match *selector {
             Selector::Label(ref label) => return self.by_label(label, roles),
@@ -52,7 +51,7 @@ impl Resolver<'_> {
     }
 
     /// Before a batch it must be `in_place`. The batch's own steps may then move it.
-    pub fn by_number(&mut self, number: usize, in_place: bool) -> Attempt<Element> {
+    pub fn by_number(&mut self, number: usize, in_place: bool) -> StepResult<Element> {
         let stale =
             |why: &str| refuse(Code::Stale, format!("#{number} is stale: {why}."), "Call `look`, and use its numbers.");
         let known = self
@@ -72,7 +71,7 @@ impl Resolver<'_> {
         Ok(self.elements[*index].clone())
     }
 
-    pub fn by_label(&mut self, label: &str, roles: &[Role]) -> Attempt<Named> {
+    pub fn by_label(&mut self, label: &str, roles: &[Role]) -> StepResult<Named> {
         let all = self.elements;
         let is_suited = |element: &Element| match roles {
             // In pixels, a box with no caption of its own is named after a text that may be something else.
@@ -116,13 +115,13 @@ impl Resolver<'_> {
         Ok(Named { element, note })
     }
 
-    fn not_found(&mut self, label: &str) -> Halt {
+    fn not_found(&mut self, label: &str) -> StepError {
         let is_close =
             |element: &&Element| similarity(&element.name, label) >= 0.6 || fold(&element.name).contains(&fold(label));
         let close: Vec<Element> = self.elements.iter().filter(is_close).cloned().collect();
         let hint = if close.is_empty() { String::new() } else { format!(" The closest: {}", self.candidates(&close)) };
         refuse(
-            NOT_FOUND,
+            Code::NotFound,
             format!("Nothing in view is named {}.{hint}", quoted(label)),
             "Use an exact name or a `#N` from `look`, or scroll to it first.",
         )
@@ -143,7 +142,7 @@ impl Resolver<'_> {
     }
 
     /// The innermost element at a point of the window, or the bare spot. The click goes to that very point.
-    fn at(&self, x: f64, y: f64) -> Attempt<Element> {
+    fn at(&self, x: f64, y: f64) -> StepResult<Element> {
         let at = self.window.bounds.origin() + Point::new(x.floor() as i32, y.floor() as i32);
         let outside = || refuse(Code::OutsideWindow, "That point is outside the window.", "Take a point from `look`.");
         let capture = self
@@ -198,11 +197,6 @@ pub fn is_name(element: &Element, name: &str, label: &str) -> bool {
     let reads =
         || [&*name].into_iter().chain(caption.map(|(_, rest)| rest)).any(|text| match_key(text) == match_key(&label));
     !name.is_empty() && (same_caption(&name, &label) || (element.node.is_none() && reads()))
-}
-
-pub fn same_caption(name: &str, label: &str) -> bool {
-    let plain = |text: &str| text.trim().trim_end_matches(['.', '…']).to_owned();
-    same_name(name, label) || (!plain(name).is_empty() && same_name(&plain(name), &plain(label)))
 }
 
 /// Whether `label` is whole words of `name`, whose other words do not turn it into its opposite.

@@ -24,11 +24,11 @@ impl SpinnerFilter {
         Self { last: snapshot.clone(), looks: VecDeque::new() }
     }
 
-    pub fn follow(&mut self, snapshot: &Snapshot) {
+    pub fn follow(&mut self, snapshot: &Snapshot, now: Instant) {
         let pairs = snapshot.0.iter().filter_map(|new| Some((self.last.get(new.id())?, new)));
         let drawn = pairs.flat_map(|(old, new)| changed_rects(old, new).into_iter().map(|area| (new.id(), area)));
-        self.looks.push_back((Instant::now(), drawn.collect()));
-        while self.looks.len() > LOOKS && self.looks[0].0.elapsed() > STANDING {
+        self.looks.push_back((now, drawn.collect()));
+        while self.looks.len() > LOOKS && now - self.looks[0].0 > STANDING {
             self.looks.pop_front();
         }
         self.last = snapshot.clone();

@@ -1,22 +1,20 @@
-//! An agent's steps in the words of a task: for the stage that sends them, and to be replayed with no model.
+//! An agent's steps as a task, to be replayed with no model.
 
+use super::handle::ElementHandle;
 use super::messages::refuse;
 use super::plan::Plan;
-use super::request::{Act, AgentStep};
-use super::theatre::VALUE;
-use crate::compile::{Parameters, effects_of, may_commit};
+use crate::demonstration::effects::effects_of;
 use crate::perception::cache::PerceptionCache;
 use crate::perception::diff::Change;
-use crate::perception::snapshot::{Snapshot, WindowCapture, WindowKind};
+use crate::perception::field_text::backdrop;
+use crate::perception::snapshot::{Snapshot, WindowCapture};
+use crate::prepared::commits::may_commit;
+use crate::prepared::parameters::Parameters;
 use crate::prepared::windows::NamedWindow;
-use crate::replay::cue::Pin;
-use crate::replay::rows::backdrop;
 use lea_core::text::fold;
-use lea_core::{
-    Action, Button, Code, Effect, Format, Hints, ParameterKind, Pattern, Point, Result, Role, Step, Target, Task,
-    WindowRef,
-};
+use lea_core::{Action, Code, Effect, Format, Hints, ParameterKind, Pattern, Point, Result, Role, Step, Target, Task};
 use lea_vision::{ParsedScreen, learn_at};
+use std::rc::Rc;
 
 /// Their pictures are kept in memory.
 const MOST_STEPS: usize = 200;
@@ -31,12 +29,13 @@ pub struct History {
 
 /// A step that was verified.
 pub struct ExecutedStep {
-    pub act: Act,
-    pub pin: Option<Pin>,
+    pub action: Action,
+    pub value: String,
+    pub handle: Option<Rc<ElementHandle>>,
     pub capture: WindowCapture,
     pub after: Snapshot,
     pub end: Option<Point>,
-    pub is_context_menu: bool,
+
     pub changes: Vec<Change>,
     pub shown: Option<String>,
     pub is_masked: bool,
@@ -44,44 +43,23 @@ pub struct ExecutedStep {
 }
 
 impl ExecutedStep {
-    pub fn of(order: &AgentStep, plan: &Plan, after: &Snapshot) -> Self {
-        let (act, pin, capture, after) = (plan.act.clone(), plan.pin.clone(), plan.capture.clone(), after.clone());
-        let is_context_menu = matches!(act, Act::Menu(_)) && order.selector.is_some();
+    pub fn of(plan: &Plan, after: &Snapshot) -> Self {
+        let (action, value, handle, capture) =
+            (plan.action.clone(), plan.value.clone(), plan.handle.clone(), plan.capture.clone());
         let (changes, shown, is_masked, is_hazardous) = Default::default();
-        Self { act, pin, capture, after, end: plan.end, is_context_menu, changes, shown, is_masked, is_hazardous }
+        Self {
+            action,
+            value,
+            handle,
+            capture,
+            after: after.clone(),
+            end: plan.end,
+            changes,
+            shown,
+            is_masked,
+            is_hazardous,
+        }
     }
-}
-
-/// The step that a stage is given.
-pub fn draft(plan: &Plan) -> Step {
-    let action = action(&plan.act, VALUE.to_owned()).unwrap_or(Action::Click { ctrl: false, shift: false });
-    let step =
-        Step::new(action, place(&plan.capture, Pattern::anything()), plan.pin.as_ref().map(|pin| pin.target.clone()));
-    let only_moves = matches!(plan.act, Act::Hover | Act::Focus | Act::Unfold(_));
-    Step { commits: !only_moves && may_commit(&step), ..step }
-}
-
-fn place(capture: &WindowCapture, title: Pattern) -> WindowRef {
-    let part = capture.tracked.part;
-    WindowRef { window: 1, dialog: (part == WindowKind::Dialog).then_some(title), popup: part == WindowKind::Popup }
-}
-
-/// `None` for what a task has no step for.
-fn action(act: &Act, parameter: String) -> Option<Action> {
-    Some(match act {
-        Act::Click { button: Button::Right, .. } => Action::RightClick {},
-        Act::Click { count: 2, .. } => Action::DoubleClick {},
-        Act::Click { .. } | Act::Unfold(_) | Act::Focus => Action::Click { ctrl: false, shift: false },
-        Act::Write { appends: true, .. } => Action::Type { parameter, format: Format::AsTyped, new_line: false },
-        Act::Write { .. } => Action::Set { parameter, format: Format::AsTyped, stays: true },
-        Act::Tick(true) => Action::Check { parameter },
-        Act::Tick(false) => Action::Uncheck { parameter },
-        Act::Select(_) => Action::Select { parameter },
-        Act::Menu(items) => Action::Menu { items: items.clone() },
-        Act::Key(chord) => Action::Key { keys: vec![*chord] },
-        Act::Scroll(notches) => Action::Scroll { up: notches.y, right: notches.x },
-        Act::Drag(_) | Act::Hover | Act::Wait { .. } => return None,
-    })
 }
 
 impl History {
@@ -98,9 +76,12 @@ impl History {
         }
         // A batch that is sent again for its last step finds its fields filled, or fills them again.
         let is_redone = |old: &ExecutedStep| {
-            let name = |step: &ExecutedStep| step.pin.as_ref().map(|pin| pin.element.name.clone());
-            let is_state = matches!(old.act, Act::Write { appends: false, .. } | Act::Tick(_) | Act::Select(_));
-            is_state && executed_steps.iter().any(|new| new.act == old.act && name(new) == name(old))
+            let name = |step: &ExecutedStep| step.handle.as_ref().map(|handle| handle.element.name.clone());
+            let is_state = old.action.fills_in() && !matches!(old.action, Action::Type { .. });
+            is_state
+                && executed_steps
+                    .iter()
+                    .any(|new| (&new.action, &new.value) == (&old.action, &old.value) && name(new) == name(old))
         };
         self.executed_steps.retain(|old| !is_redone(old));
         self.executed_steps.extend(executed_steps);
@@ -112,7 +93,7 @@ impl History {
 
     pub fn task(&self, name: &str, perception: &PerceptionCache) -> Result<Task> {
         let mut builder = TaskBuilder { perception, parameters: Parameters::default() };
-        let steps: Vec<Step> = self.executed_steps.iter().flat_map(|executed| builder.steps(executed)).collect();
+        let steps: Vec<Step> = self.executed_steps.iter().filter_map(|executed| builder.step(executed)).collect();
         let Some(window) = self.window.as_ref().filter(|_| !self.is_unfinished && !steps.is_empty()) else {
             let next = "Send the whole task with `act`, and save it once its status is `success`.";
             return Err(refuse(
@@ -136,36 +117,34 @@ struct TaskBuilder<'a> {
 }
 
 impl TaskBuilder<'_> {
-    fn steps(&mut self, executed: &ExecutedStep) -> Vec<Step> {
-        let ExecutedStep { act, pin, capture, .. } = executed;
-        let view = self.steady_view(capture, pin.as_ref());
-        let mut target = pin.as_ref().map(|pin| {
-            let name = pin.element.node.as_ref().map(|_| pin.element.name.clone()).unwrap_or_default();
-            Target { name, multiline: pin.element.states.multiline, ..pin.learn(&view) }
+    fn step(&mut self, executed: &ExecutedStep) -> Option<Step> {
+        let ExecutedStep { handle, capture, .. } = executed;
+        let view = self.steady_view(capture, handle.as_deref());
+        let mut target = handle.as_ref().map(|handle| {
+            let name = handle.element.node.as_ref().map(|_| handle.element.name.clone()).unwrap_or_default();
+            Target { name, multiline: handle.element.states.multiline, ..handle.learn(&view) }
         });
-        let Some(action) = self.action(executed, &view, &mut target) else { return Vec::new() };
-        let place = place(capture, Pattern::learn(capture.title(), &self.parameters.values()));
+        let action = self.action(executed, &view, &mut target)?;
+        let place = capture.tracked.window_ref(|| Pattern::learn(capture.title(), &self.parameters.values()));
         let mut effects = effects_of(executed.changes.clone(), &self.parameters.echoes(), false);
-        if matches!(act, Act::Scroll(_) | Act::Drag(_)) && effects.is_empty() {
+        if matches!(action, Action::Scroll { .. } | Action::Drag { .. }) && effects.is_empty() {
             effects.push(Effect::Moved {});
         } else if matches!(action, Action::ChooseRow { highlight: Some(_), .. }) {
             effects.clear();
         }
-        let opening = executed.is_context_menu.then(|| Step {
-            effects: vec![Effect::MenuOpened {}],
-            ..Step::new(Action::RightClick {}, place.clone(), target.take())
-        });
-        let step = Step { effects, needs_approval: executed.is_hazardous, ..Step::new(action, place, target) };
-        opening.into_iter().chain([Step { commits: step.needs_approval || may_commit(&step), ..step }]).collect()
+        let commits = executed.is_hazardous || may_commit(&action, target.as_ref(), &effects);
+        Some(Step { effects, commits, needs_approval: executed.is_hazardous, ..Step::new(action, place, target) })
     }
 
     fn action(&mut self, executed: &ExecutedStep, view: &ParsedScreen, target: &mut Option<Target>) -> Option<Action> {
-        let (ExecutedStep { act, capture, .. }, element) = (executed, executed.pin.as_ref().map(|pin| &pin.element));
+        let (ExecutedStep { action, value: text, capture, .. }, element) =
+            (executed, executed.handle.as_ref().map(|handle| &handle.element));
         let (name, role) = (element.map_or("", |element| &element.name), element.map(|element| element.role));
         let label = target.as_ref().map(|target| target.label.clone()).unwrap_or_default();
         let mut add = |labels: &[&str], kind: ParameterKind, value: &str| self.parameters.add(labels, kind, value);
-        Some(match act {
-            Act::Write { text, appends } => {
+        Some(match action {
+            Action::Set { .. } | Action::Type { .. } => {
+                let appends = matches!(action, Action::Type { .. });
                 let parameter =
                     add(&[name], if executed.is_masked { ParameterKind::Secret } else { ParameterKind::Text }, text);
                 let format = executed
@@ -174,20 +153,21 @@ impl TaskBuilder<'_> {
                     .filter(|_| !appends)
                     .and_then(|shown| Format::learn(text, shown))
                     .unwrap_or_default();
-                if *appends {
+                if appends {
                     Action::Type { parameter, format, new_line: false }
                 } else {
                     Action::Set { parameter, format, stays: !executed.is_masked }
                 }
             }
-            Act::Tick(true) | Act::Click { count: 1, button: Button::Left } if role == Some(Role::Radio) => {
+            Action::Check { .. } | Action::Click { .. } if role == Some(Role::Radio) => {
                 Action::Select { parameter: add(&[&label], ParameterKind::Option, name) }
             }
-            Act::Tick(wanted) => action(act, add(&[name], ParameterKind::Tick, if *wanted { "yes" } else { "no" }))?,
-            Act::Select(option) if role == Some(Role::Dropdown) => {
-                action(act, add(&[name], ParameterKind::Option, option))?
+            Action::Check { .. } => Action::Check { parameter: add(&[name], ParameterKind::Tick, "yes") },
+            Action::Uncheck { .. } => Action::Uncheck { parameter: add(&[name], ParameterKind::Tick, "no") },
+            Action::Select { .. } if role == Some(Role::Dropdown) => {
+                Action::Select { parameter: add(&[name], ParameterKind::Option, text) }
             }
-            Act::Select(_) | Act::Click { button: Button::Left, .. } if role == Some(Role::Row) => {
+            Action::Select { .. } | Action::Click { .. } | Action::DoubleClick {} if role == Some(Role::Row) => {
                 let (row, cell) = (element?, target.take()?);
                 let value = row.parts.iter().find(|(_, part)| part.contains(row.at())).map_or(name, |(text, _)| text);
                 let line = view.line_beside(
@@ -204,7 +184,7 @@ impl TaskBuilder<'_> {
                     line.map_or(cell, |line| lea_vision::learn_text(&capture.image, view, line, line.bounds.centre()));
                 let (label, double) = (
                     view.header_of(cell.bounds).unwrap_or_default().to_owned(),
-                    matches!(act, Act::Click { count: 2, .. }),
+                    matches!(action, Action::DoubleClick {}),
                 );
                 let lit = executed.after.get(row.window).map(|after| backdrop(after, cell.bounds));
                 let parameter = add(&[&label], ParameterKind::Row, value);
@@ -224,21 +204,23 @@ impl TaskBuilder<'_> {
                     unique: false,
                 }
             }
-            Act::Select(_) => action(&Act::CLICK, String::new())?,
-            Act::Drag(_) => Action::Drag {
+            // What was learnt of one that opens is the arrow that was clicked.
+            Action::Select { .. } | Action::Expand {} | Action::Collapse {} => Action::CLICK,
+            Action::Drag { .. } => Action::Drag {
                 to: Box::new(learn_at(&capture.image, view, capture.inside(executed.end?))),
                 to_place: None,
             },
-            _ => action(act, String::new())?,
+            Action::Hover {} => return None,
+            other => other.clone(),
         })
     }
 
     /// Without the texts that repeat the batch's values, which will differ next time.
-    fn steady_view(&self, capture: &WindowCapture, pin: Option<&Pin>) -> ParsedScreen {
+    fn steady_view(&self, capture: &WindowCapture, handle: Option<&ElementHandle>) -> ParsedScreen {
         let mut view = ParsedScreen::clone(&self.perception.view(capture));
         let values: Vec<String> =
             self.parameters.values().iter().map(|(_, value)| fold(value)).filter(|value| value.len() > 1).collect();
-        let is_own = |line: &lea_vision::Line| pin.is_some_and(|pin| pin.target.bounds.overlaps(line.bounds));
+        let is_own = |line: &lea_vision::Line| handle.is_some_and(|handle| handle.target.bounds.overlaps(line.bounds));
         view.lines.retain(|line| {
             is_own(line)
                 || !values

@@ -1,17 +1,17 @@
 //! Copy and paste, told again as reading and typing. The clipboard is never opened: what was copied is known
 //! from what the paste made appear.
 
-use super::Recording;
 use super::reading::{line_at, nearest};
-use super::typed_text::takes_text;
 use crate::demonstration::editing::is_editing;
+use crate::demonstration::recording::Recording;
+use crate::demonstration::typed_text::takes_text;
 use crate::demonstration::{Gesture, GestureKind};
 use crate::perception::cache::PerceptionCache;
 use crate::perception::diff::changed_rects;
 use crate::perception::field_text::FieldText;
 use crate::perception::snapshot::WindowCapture;
 use crate::perception::text_span::{TextSpan, with_ones};
-use lea_core::{Button, Chord, Key, Message, Point, Rect, msg};
+use lea_core::{Chord, Key, Message, Point, Rect, msg};
 
 /// Gives a warning for each copy that is left as keys.
 pub(super) fn trace(recording: &mut Recording, perception: &PerceptionCache) -> Vec<Message> {
@@ -72,13 +72,13 @@ fn source(
     let window = recording.gestures[copy].window;
     let earlier = |before: usize| (0..before).rev().take_while(|at| recording.gestures[*at].window == window);
     let keys = earlier(copy).take_while(|at| only_selects(&recording.gestures[*at].kind)).last().unwrap_or(copy);
-    let clicked = earlier(keys).next().and_then(|click| pressed_at(&recording.gestures[click].kind));
+    let clicked = earlier(keys).next().and_then(|click| recording.gestures[click].kind.pressed_at());
     let (_, selected) = recording.aimed(copy)?;
     let size = perception.view(&selected).text_height;
     let is_on_it = |at: &usize| {
         let is_near =
             |(own, last): (Point, Point)| (own.y - last.y).abs() <= size && own.distance(last) <= size as f32 * 30.0;
-        pressed_at(&recording.gestures[*at].kind).zip(clicked).is_some_and(is_near)
+        recording.gestures[*at].kind.pressed_at().zip(clicked).is_some_and(is_near)
     };
     let clicks = earlier(keys).take_while(is_on_it).last();
     let pasted = appeared(recording, perception, paste);
@@ -144,12 +144,4 @@ fn appeared(recording: &Recording, perception: &PerceptionCache, paste: usize) -
 
 fn only_selects(kind: &GestureKind) -> bool {
     matches!(kind, GestureKind::Key(chord) if !matches!(chord.key, Key::Backspace | Key::Delete)) && is_editing(kind)
-}
-
-pub(super) fn pressed_at(kind: &GestureKind) -> Option<Point> {
-    match *kind {
-        GestureKind::Click { at, button: Button::Left, .. }
-        | GestureKind::Drag { from: at, button: Button::Left, .. } => Some(at),
-        _ => None,
-    }
 }

@@ -1,9 +1,10 @@
 //! Second looks at the values entered: corrected later, or rewritten by their field.
 
-use super::Compiler;
+use super::draft::{Draft, Source};
+use crate::demonstration::Shown;
 use crate::perception::field_text::FieldText;
 use crate::perception::snapshot::WindowCapture;
-use lea_core::{Action, Rect, Step};
+use lea_core::{Action, ParameterKind, Rect, Step};
 use lea_desktop::WindowId;
 
 /// A value set in a field, to be looked at again once the field is left.
@@ -17,55 +18,54 @@ pub(super) struct Entered {
     pub next: usize,
 }
 
-impl Compiler<'_> {
-    /// Going back to retype a field corrects the first value, when nothing but other entries came between.
-    pub(super) fn forget_earlier_value(&mut self, window: WindowId, bounds: Rect) {
-        let Some(index) =
-            self.draft.entered.iter().position(|entered| entered.window == window && entered.bounds.iou(bounds) > 0.6)
-        else {
-            return;
-        };
-        let step = self.draft.entered[index].step;
-        let is_entry = |step: &Step| {
-            step.action.parameter().is_some() && step.effects.is_empty() && !matches!(step.action, Action::Read { .. })
-        };
-        if self.draft.steps[step..].iter().all(is_entry) {
-            let removed = self.draft.steps.remove(step);
-            self.draft.entered.remove(index);
-            if step < self.draft.circumstances.len() {
-                self.draft.circumstances.remove(step);
-            }
-            self.draft.entered.iter_mut().filter(|later| later.step > step).for_each(|later| later.step -= 1);
-            if let Some(name) = removed
-                .action
-                .parameter()
-                .filter(|name| self.draft.steps.iter().all(|step| step.action.parameter() != Some(name)))
-            {
-                self.draft.parameters.remove(name);
-            }
-        }
-    }
+/// Going back to a password corrects it, and the step that enters it is already there.
+pub(super) fn is_retyped_secret(draft: &Draft, shown: &Shown) -> bool {
+    let is_secret = shown.value.as_ref().is_some_and(|value| value.kind == ParameterKind::Secret);
+    let Some((field, bounds)) = shown.target.as_ref().zip(shown.holder).filter(|_| is_secret) else { return false };
+    let is_same_field =
+        |step: &Step| step.target.as_ref().is_some_and(|own| own.label == field.label && own.bounds.iou(bounds) > 0.6);
+    let mut uncommitted = draft.steps.iter().rev().take_while(|step| !step.commits && step.effects.is_empty());
+    uncommitted.any(|step| matches!(step.action, Action::Set { .. }) && is_same_field(step))
+}
 
-    /// Learns what fields made of their values when they were left, as seen just before `gesture`.
-    pub(super) fn review_entries(&mut self, gesture: usize) {
-        for entered in std::mem::take(&mut self.draft.entered).into_iter().filter(|_| !self.is_preview) {
-            let capture = |frame: usize| self.recording.capture(frame, entered.window);
-            let format_in = |capture: &WindowCapture| {
-                FieldText::read(self.perception, capture, entered.bounds).format_of(&entered.value)
-            };
-            let at_commit = capture(self.recording.before(gesture)).and_then(|capture| format_in(&capture));
-            let left = (entered.next < self.recording.gestures.len()).then(|| self.recording.soon_after(entered.next));
-            let mut when_left =
-                left.into_iter().flatten().filter_map(capture).filter_map(|capture| format_in(&capture));
-            let rewritten = at_commit
-                .clone()
-                .filter(|format| !format.is_as_typed())
-                .or_else(|| when_left.find(|format| !format.is_as_typed()));
-            if let Action::Set { format, stays, .. } = &mut self.draft.steps[entered.step].action {
-                *stays = at_commit.is_some();
-                if let Some(rewritten) = rewritten.filter(|_| format.is_as_typed()) {
-                    *format = rewritten;
-                }
+/// Going back to retype a field corrects the first value, when nothing but other entries came between.
+pub(super) fn forget_earlier_value(draft: &mut Draft, shown: &Shown) {
+    let Some(bounds) = shown.holder.filter(|_| matches!(shown.action, Action::Set { .. })) else { return };
+    let is_same = |entered: &Entered| entered.window == shown.window.window.id && entered.bounds.iou(bounds) > 0.6;
+    let Some(index) = draft.entered.iter().position(is_same) else { return };
+    let step = draft.entered[index].step;
+    let is_entry = |step: &Step| {
+        step.action.parameter().is_some() && step.effects.is_empty() && !matches!(step.action, Action::Read { .. })
+    };
+    if !draft.steps[step..].iter().all(is_entry) {
+        return;
+    }
+    let removed = draft.steps.remove(step);
+    draft.entered.remove(index);
+    if step < draft.contexts.len() {
+        draft.contexts.remove(step);
+    }
+    draft.entered.iter_mut().filter(|later| later.step > step).for_each(|later| later.step -= 1);
+    if let Some(name) =
+        removed.action.parameter().filter(|name| draft.steps.iter().all(|step| step.action.parameter() != Some(name)))
+    {
+        draft.parameters.remove(name);
+    }
+}
+
+/// Learns what fields made of their values when they were left, as seen just before `gesture`.
+pub(super) fn review(Source { recording, perception, preview_at }: Source, draft: &mut Draft, gesture: usize) {
+    for entered in std::mem::take(&mut draft.entered).into_iter().filter(|_| preview_at.is_none()) {
+        let format_in =
+            |capture: WindowCapture| FieldText::read(perception, &capture, entered.bounds).format_of(&entered.value);
+        let at_commit = recording.capture(recording.before(gesture), entered.window).and_then(format_in);
+        let left =
+            (entered.next < recording.gestures.len()).then(|| recording.captures_after(entered.next, entered.window));
+        let mut formats = at_commit.clone().into_iter().chain(left.into_iter().flatten().filter_map(format_in));
+        if let Action::Set { format, stays, .. } = &mut draft.steps[entered.step].action {
+            *stays = at_commit.is_some();
+            if format.is_as_typed() {
+                *format = formats.find(|format| !format.is_as_typed()).unwrap_or_default();
             }
         }
     }

@@ -2,13 +2,17 @@
 //! may change their meaning. Older ones are settled once, with care. An episode ends with a step that commits.
 
 use super::clipboard::{self, is_shortcut};
-use super::keyboard::is_tab;
-use super::{Compiler, Draft, Parameters, Recording, is_progress};
+use super::draft::{Draft, Source};
+use super::{corrections, safety, sources};
 use crate::demonstration::GestureKind;
 use crate::demonstration::editing::is_editing;
+use crate::demonstration::effects;
 use crate::demonstration::recording::LAG;
+use crate::demonstration::recording::Recording;
 use crate::perception::cache::PerceptionCache;
+use crate::perception::diff::is_progress;
 use crate::perception::snapshot::WindowKind;
+use crate::prepared::parameters::Parameters;
 use lea_core::text::match_key;
 use lea_core::{
     Action, Effect, Format, Hints, Key, Observation, Parameter, ParameterKind, Role, Step, Target, TaskWindow,
@@ -59,39 +63,40 @@ pub(crate) struct Ended {
 pub(crate) struct Setting<'a> {
     pub perception: &'a PerceptionCache,
     pub windows: &'a [TaskWindow],
+    pub now: Instant,
     /// Gives milliseconds since 1970.
     pub date: &'a dyn Fn(Instant) -> i64,
 }
 
 impl Segment {
     /// Explains the gestures that are not settled. A paste may rewrite `recording`'s.
-    pub fn sketch(&mut self, recording: &mut Recording, perception: &PerceptionCache) {
+    pub fn sketch(&mut self, recording: &mut Recording, perception: &PerceptionCache, now: Instant) {
         let paste = recording.gestures.iter().rfind(|own| is_shortcut(own, &['v'])).map(|paste| paste.start);
         if let Some(paste) = paste.filter(|paste| Some(*paste) > self.traced) {
             clipboard::trace(recording, perception);
             clipboard::type_pastes(recording, perception);
             (self.settled, self.next, self.traced) =
-                (self.start.clone(), 0, Some(paste).filter(|own| own.elapsed() > LAG));
+                (self.start.clone(), 0, Some(paste).filter(|own| now - *own > LAG));
         }
-        let mut compiler = Compiler { recording, perception, is_preview: true, draft: self.settled.clone() };
+        let (source, mut draft) = (Source { recording, perception, preview_at: Some(now) }, self.settled.clone());
         let mut next = self.next;
         self.units.clear();
         while next < recording.gestures.len() {
-            let (first, count) = (next, compiler.draft.steps.len());
-            next = compiler.advance(first);
+            let (first, count) = (next, draft.steps.len());
+            next = advance(source, &mut draft, first);
             let is_aside = |kind: &GestureKind| {
                 is_editing(kind)
-                    || is_tab(kind)
+                    || kind.is_tab()
                     || matches!(kind, GestureKind::Scroll { .. })
                     || matches!(kind, GestureKind::Key(chord) if matches!(chord.key, Key::Enter | Key::Up | Key::Down))
             };
-            let last = compiler.draft.steps.last().filter(|_| compiler.draft.steps.len() > count);
+            let last = draft.steps.last().filter(|_| draft.steps.len() > count);
             self.units.push((
                 next,
                 last.is_some_and(|step| step.action.fills_in() || !is_aside(&recording.gestures[first].kind)),
             ));
         }
-        self.sketch = compiler.draft;
+        self.sketch = draft;
     }
 
     /// Its steps, as they look for now.
@@ -104,38 +109,37 @@ impl Segment {
         self.sketch.keyboard.as_ref().filter(|own| own.tabs.is_empty()).map(|own| (own.window, &own.field))
     }
 
-    /// Settles one more of the sketch's rules if it is time, or with `now` in any case. Says whether it did.
-    pub fn settle(&mut self, recording: &Recording, perception: &PerceptionCache, now: bool) -> bool {
+    /// Settles one more of the sketch's rules if it is time, or with `at_once` in any case. Says whether it did.
+    pub fn settle(&mut self, recording: &Recording, setting: &Setting, at_once: bool) -> bool {
+        let Setting { perception, now, .. } = *setting;
         let Some(((end, _), later)) = self.units.split_first() else { return false };
         let is_followed = later.iter().any(|(_, is_plain)| *is_plain) || later.len() >= MOST_UNSETTLED;
-        let is_due = is_followed && recording.gestures[end - 1].end.elapsed() > LAG;
-        if !(now || is_due || self.is_over(recording, perception)) {
+        let is_due = is_followed && now - recording.gestures[end - 1].end > LAG;
+        if !(at_once || is_due || self.is_over(recording, perception, now)) {
             return false;
         }
-        let mut compiler =
-            Compiler { recording, perception, is_preview: false, draft: std::mem::take(&mut self.settled) };
-        self.next = compiler.advance(self.next);
-        self.settled = compiler.draft;
+        self.next = advance(Source { recording, perception, preview_at: None }, &mut self.settled, self.next);
         self.units.retain(|(end, _)| *end > self.next);
         true
     }
 
-    /// Ends the episode at what is settled if it is time, or with `now` in any case.
-    pub fn end(&mut self, recording: &Recording, setting: &Setting, now: bool) -> Option<Ended> {
+    /// Ends the episode at what is settled if it is time, or with `at_once` in any case.
+    pub fn end(&mut self, recording: &Recording, setting: &Setting, at_once: bool) -> Option<Ended> {
+        let now = setting.now;
         let (gestures, last) = (self.next, &recording.gestures[self.next.checked_sub(1)?]);
         let is_answered = self.settled.steps.last().is_some_and(|step| step.commits && !step.effects.is_empty());
         let awaits_paste = recording.gestures.iter().any(|own| is_shortcut(own, &['c']));
         let is_long = self.settled.steps.len() >= MOST_STEPS || recording.frames().len() >= MOST_FRAMES;
-        let is_left = self.units.is_empty() && last.end.elapsed() > ABANDONED;
-        if !(now || (is_answered && !awaits_paste) || is_long || is_left) {
+        let is_left = self.units.is_empty() && now - last.end > ABANDONED;
+        if !(at_once || (is_answered && !awaits_paste) || is_long || is_left) {
             return None;
         }
-        let draft = std::mem::take(&mut self.settled);
-        let mut compiler = Compiler { recording, perception: setting.perception, is_preview: false, draft };
-        compiler.review_entries(gestures);
-        let mut observations = self.observations(&compiler.draft, setting);
+        let (source, mut draft) =
+            (Source { recording, perception: setting.perception, preview_at: None }, std::mem::take(&mut self.settled));
+        corrections::review(source, &mut draft, gestures);
+        let mut observations = self.observations(&draft, setting);
         if let Some(last) = observations.last_mut() {
-            last.dialogs = compiler.dialogs_shown(gestures);
+            last.dialogs = draft.with(source, |demo, _| safety::dialogs_shown(demo, gestures));
         }
         let views: Vec<_> = recording.frames()[recording.before(gestures - 1)]
             .snapshot()
@@ -144,19 +148,17 @@ impl Segment {
             .map(|own| setting.perception.view(own))
             .collect();
         let in_reach = views.iter().flat_map(|view| &view.lines).map(|line| match_key(&line.text)).collect();
-        let Draft { parameters, keyboard, .. } = compiler.draft;
+        let Draft { parameters, keyboard, .. } = draft;
         let start = Draft { parameters: carried(&parameters), keyboard, ..Draft::default() };
         *self = Self { settled: start.clone(), sketch: start.clone(), start, in_reach, ..Self::default() };
         Some(Ended { observations, gestures })
     }
 
     /// The person has stopped, and nothing more is expected of their last gestures.
-    fn is_over(&mut self, recording: &Recording, perception: &PerceptionCache) -> bool {
+    fn is_over(&mut self, recording: &Recording, perception: &PerceptionCache, now: Instant) -> bool {
         let Some(last) = recording.gestures.last() else { return false };
-        let (idle, step) = (
-            last.end.elapsed(),
-            self.sketch.steps.last().filter(|_| self.sketch.steps.len() > self.settled.steps.len()),
-        );
+        let (idle, step) =
+            (now - last.end, self.sketch.steps.last().filter(|_| self.sketch.steps.len() > self.settled.steps.len()));
         let changed = recording.frames().iter().rfind(|frame| !frame.changes.is_empty()).map(|frame| frame.time);
         let is_choosing = recording
             .frames()
@@ -164,18 +166,18 @@ impl Segment {
             .is_some_and(|frame| frame.tracked_windows().any(|own| own.part == WindowKind::Popup));
         let may_answer = step.is_some_and(|step| {
             let is_on_a_box = step.target.as_ref().is_some_and(|own| own.role == Role::Dropdown || own.multiline);
-            !step.action.fills_in() && !is_on_a_box && !is_tab(&last.kind) && !is_editing(&last.kind)
+            !step.action.fills_in() && !is_on_a_box && !last.kind.is_tab() && !is_editing(&last.kind)
         });
         if idle > ABANDONED || (may_answer && !is_choosing && idle > UNANSWERED) {
             return true;
         }
         // A clock on the screen never lets it be still.
-        let is_still = changed.is_none_or(|changed| changed.elapsed() > ANSWERED) || idle > ANSWERED * 3;
+        let is_still = changed.is_none_or(|changed| now - changed > ANSWERED) || idle > ANSWERED * 3;
         if !may_answer || is_choosing || idle < ANSWERED || !is_still || self.unanswered == changed {
             return false;
         }
-        let compiler = Compiler { recording, perception, is_preview: false, draft: self.sketch.clone() };
-        let effects = compiler.effects(recording.gestures.len() - 1..recording.gestures.len());
+        let (source, last) = (Source { recording, perception, preview_at: None }, recording.gestures.len() - 1);
+        let effects = self.sketch.with(source, |demo, _| effects::of(demo, last..last + 1));
         let is_waiting =
             |effect: &Effect| matches!(effect, Effect::Appeared { text } if is_progress(&text.to_string()));
         let is_answered = effects.first().is_some_and(|main| !is_waiting(main));
@@ -207,20 +209,19 @@ impl Segment {
                 by_lea: false,
             })
         };
-        draft.steps.iter().zip(&draft.circumstances).enumerate().filter_map(observe).collect()
+        draft.steps.iter().zip(&draft.contexts).enumerate().filter_map(observe).collect()
     }
 }
 
-impl Compiler<'_> {
-    fn advance(&mut self, gesture: usize) -> usize {
-        let earlier = (!self.is_preview).then(|| self.draft.clone());
-        let next = self.explain(gesture);
-        while let Some(step) = self.draft.steps.get(self.draft.circumstances.len()) {
-            let sources = earlier.as_ref().map(|earlier| self.sources(step, gesture, earlier)).unwrap_or_default();
-            self.draft.circumstances.push(StepContext { began: self.recording.gestures[gesture].start, sources });
-        }
-        next
+fn advance(source: Source, draft: &mut Draft, gesture: usize) -> usize {
+    let earlier = source.preview_at.is_none().then(|| draft.clone());
+    let next = draft.explain(source, gesture);
+    while let Some(step) = draft.steps.get(draft.contexts.len()) {
+        let sources =
+            earlier.as_ref().map(|earlier| sources::of(source, draft, step, gesture, earlier)).unwrap_or_default();
+        draft.contexts.push(StepContext { began: source.recording.gestures[gesture].start, sources });
     }
+    next
 }
 
 /// `is_leading` says that the next step may count on where this one leaves the keyboard.
@@ -230,8 +231,8 @@ fn is_worth_keeping(step: &Step, is_leading: bool) -> bool {
     let spells =
         keys.iter().any(|key| matches!(key.key, Key::Character(_)) && !key.modifiers.ctrl && !key.modifiers.alt);
     let motions = || keys.iter().map(|key| GestureKind::Key(*key));
-    let only_moves = motions().all(|kind| is_tab(&kind) || is_editing(&kind));
-    !spells && (!only_moves || (is_leading && motions().all(|kind| is_tab(&kind))) || !step.effects.is_empty())
+    let only_moves = motions().all(|kind| kind.is_tab() || is_editing(&kind));
+    !spells && (!only_moves || (is_leading && motions().all(|kind| kind.is_tab())) || !step.effects.is_empty())
 }
 
 /// Only what the screen showed in clear is kept.

@@ -1,14 +1,12 @@
 //! Raw events to gestures: presses and releases become clicks, double clicks and drags.
 
-use lea_core::{Button, Chord, Modifiers, Point};
+use lea_core::{Button, Chord, Key, Modifiers, Point};
 use lea_desktop::{Event, UserEvent, WindowId};
 use std::time::{Duration, Instant};
 
 /// Points at a value to read. With R, GNOME would film the screen; with V, LibreOffice would paste.
-pub(crate) const READ_KEY: Chord = Chord {
-    modifiers: Modifiers { ctrl: true, alt: true, shift: true, logo: false },
-    key: lea_core::Key::Character('l'),
-};
+pub(crate) const READ_KEY: Chord =
+    Chord { modifiers: Modifiers { ctrl: true, alt: true, shift: true, logo: false }, key: Key::Character('l') };
 const DOUBLE_CLICK: Duration = Duration::from_millis(400);
 const ONE_SCROLL: Duration = Duration::from_secs(3);
 /// A hand that clicks slips by a few pixels.
@@ -56,6 +54,45 @@ pub(crate) struct GestureBuilder {
     pub path: Vec<(Instant, Point)>,
     pressed: Option<Gesture>,
     pointer: Point,
+}
+
+impl GestureKind {
+    pub fn is_tab(&self) -> bool {
+        matches!(self, Self::Key(Chord { key: Key::Tab, modifiers }) if !modifiers.ctrl && !modifiers.alt && !modifiers.logo)
+    }
+
+    /// The keys that it is, or that would type it.
+    pub fn chords(&self) -> Vec<Chord> {
+        let chord = |sign: char| match sign {
+            ' ' => Chord::plain(Key::Space),
+            'A'..='Z' => Chord::plain(Key::Character(sign.to_ascii_lowercase())).shift(),
+            _ => Chord::plain(Key::Character(sign)),
+        };
+        match self {
+            Self::Key(chord) => vec![*chord],
+            Self::Text(text) => text.chars().map(chord).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// One of `keys`, without Ctrl.
+    pub fn is_one_of(&self, keys: &[Key]) -> bool {
+        self.chords().iter().any(|chord| keys.contains(&chord.key) && !chord.modifiers.ctrl)
+    }
+
+    pub fn is_arrow(&self) -> bool {
+        self.is_one_of(&[Key::Up, Key::Down, Key::Left, Key::Right])
+    }
+
+    /// Where the left button went down.
+    pub fn pressed_at(&self) -> Option<Point> {
+        match *self {
+            Self::Click { at, button: Button::Left, .. } | Self::Drag { from: at, button: Button::Left, .. } => {
+                Some(at)
+            }
+            _ => None,
+        }
+    }
 }
 
 impl GestureBuilder {

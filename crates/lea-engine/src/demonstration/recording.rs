@@ -1,9 +1,12 @@
 //! A demonstration laid out in time: which frames stand before and after each gesture.
 
+use super::editing::Editing;
 use crate::demonstration::{Frame, FrameStore, Gesture, GestureBuilder, GestureKind};
 use crate::perception::snapshot::WindowCapture;
+use crate::perception::snapshot::WindowKind;
 use lea_core::{Point, Rect};
 use lea_desktop::WindowId;
+use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -29,6 +32,30 @@ impl Recording {
 
     pub fn kind(&self, gesture: usize) -> Option<&GestureKind> {
         self.gestures.get(gesture).map(|gesture| &gesture.kind)
+    }
+
+    /// The first gesture from `start` that is not `wanted`, or that goes to another window.
+    pub fn skip(&self, start: usize, wanted: impl Fn(&GestureKind) -> bool) -> usize {
+        let rest = &self.gestures[start..];
+        start + rest.iter().take_while(|gesture| wanted(&gesture.kind) && gesture.window == rest[0].window).count()
+    }
+
+    /// What `keys` make of an empty field.
+    pub fn editing(&self, keys: &Range<usize>) -> Editing {
+        Editing::of(self.gestures[keys.clone()].iter().map(|gesture| &gesture.kind))
+    }
+
+    pub fn has_popup_before(&self, gesture: usize) -> bool {
+        self.frames[self.before(gesture)].tracked_windows().any(|own| own.part == WindowKind::Popup)
+    }
+
+    pub fn is_in_popup(&self, gesture: usize) -> bool {
+        gesture < self.gestures.len() && self.aimed(gesture).is_some_and(|(_, capture)| capture.is_popup())
+    }
+
+    /// The pictures of `window` in the frames of `soon_after`.
+    pub fn captures_after(&self, gesture: usize, window: WindowId) -> impl DoubleEndedIterator<Item = WindowCapture> {
+        self.soon_after(gesture).into_iter().filter_map(move |frame| self.capture(frame, window))
     }
 
     /// The number of the frame that showed at `time`.

@@ -207,3 +207,8 @@ pub(crate) fn tells_time(text: &str) -> bool {
 pub(crate) fn without_times(text: &str) -> String {
     text.split(' ').filter(|word| !tells_time(word)).collect::<Vec<_>>().join(" ")
 }
+
+/// « Saving… » says that an answer is on its way, and « Save as… » that a dialog follows.
+pub(crate) fn is_progress(text: &str) -> bool {
+    text.ends_with('…') || text.ends_with("...")
+}

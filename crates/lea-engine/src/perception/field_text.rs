@@ -3,9 +3,10 @@
 use crate::perception::cache::PerceptionCache;
 use crate::perception::diff::WIDEST_CARET;
 use crate::perception::snapshot::WindowCapture;
+use lea_core::text::match_key;
 use lea_core::text::single_spaced;
-use lea_core::{Format, Image, Point, Rect};
-use lea_vision::{Extent, Line, changed_areas, count_bullets, inside_of};
+use lea_core::{Format, Image, Point, Rect, Rgb};
+use lea_vision::{Extent, Line, Word, background, changed_areas, count_bullets, inside_of};
 
 /// One field's content on one surface.
 pub(crate) struct FieldText<'a> {
@@ -127,6 +128,20 @@ pub(crate) fn tail(text: &str, count: usize) -> &str {
 /// The option that a closed list shows: its longest text, since its arrow may be read as a letter.
 pub(crate) fn option_shown(perception: &PerceptionCache, capture: &WindowCapture, list: Rect) -> String {
     perception.view(capture).lines_in(list).map(|line| line.text.clone()).max_by_key(String::len).unwrap_or_default()
+}
+
+/// The longest item of a menu may stand so close to its shortcut that they read as one line.
+pub(crate) fn without_shortcut(line: &Line) -> Line {
+    let is_shortcut = |word: &Word| {
+        ["Ctrl+", "Alt+", "Shift+", "Maj+"].iter().any(|key| match_key(&word.text).starts_with(&match_key(key)))
+    };
+    let words = line.words.iter().take_while(|word| !is_shortcut(word)).cloned().collect();
+    Line::of(words, line.confidence).unwrap_or_else(|| line.clone())
+}
+
+/// The colour behind a row's text.
+pub(crate) fn backdrop(capture: &WindowCapture, cell: Rect) -> Rgb {
+    background(&capture.image, cell.grown(2))
 }
 
 /// Whether `read` differs from `typed` only where the pixels cannot tell.

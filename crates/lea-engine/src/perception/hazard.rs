@@ -1,6 +1,6 @@
 //! Whether a click or a key would pay, send or destroy, judged from the screen that it goes to.
 
-use crate::demonstration::GestureKind;
+use super::snapshot::WindowCapture;
 use lea_core::hazards::{Danger, Setting, hazard};
 use lea_core::text::fold;
 use lea_core::{Chord, Element, Key, Message, Point, Rect, Role, msg};
@@ -40,15 +40,6 @@ pub(crate) struct HazardContext<'a> {
 }
 
 impl Reach {
-    pub fn of(kind: &GestureKind, corner: Point) -> Option<Self> {
-        match kind {
-            GestureKind::Click { at, .. } => Some(Self::Point(*at - corner)),
-            GestureKind::Key(chord) => Some(Self::Key(*chord)),
-            GestureKind::Text(text) => Self::of_text(text),
-            GestureKind::Drag { .. } | GestureKind::Scroll { .. } | GestureKind::Read { .. } => None,
-        }
-    }
-
     /// Outside a field, a space or a line break presses the button that has the keyboard.
     pub fn of_text(text: &str) -> Option<Self> {
         text.contains([' ', '\n']).then_some(Self::Key(Chord::plain(Key::Space)))
@@ -66,7 +57,11 @@ impl Reach {
     }
 }
 
-impl HazardContext<'_> {
+impl<'a> HazardContext<'a> {
+    pub fn whole(view: &'a ParsedScreen, capture: &'a WindowCapture) -> Self {
+        Self { view, title: capture.title(), area: capture.image.bounds(), is_menu: capture.is_popup() }
+    }
+
     /// `known` is the caption that the task gives the target, in case the screen's is misread.
     pub fn hazard(&self, reach: Reach, known: Option<&str>) -> Option<Hazard> {
         let setting = self.setting();

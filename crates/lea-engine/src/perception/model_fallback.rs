@@ -1,6 +1,5 @@
 //! The last resort for a lost target, described in `docs/models.md`: models propose, and never decide alone.
 
-use crate::replay::is_record;
 use lea_core::text::{digits, fold, match_key};
 use lea_core::{DialogKind, Image, Message, Point, Rect, Role, Target, msg};
 use lea_vision::{ParsedScreen, Substitute, decode, learn_substitute, substitutes};
@@ -188,7 +187,7 @@ impl Proposal {
 
 /// Which record is meant is never a model's to say, and a twin or a number may be one.
 fn may_be_proposed(target: &Target) -> bool {
-    !is_record(target) && !target.has_twins && target.role != Role::Area && digits(target.caption()).is_empty()
+    !target.is_record() && !target.has_twins && target.role != Role::Area && digits(target.caption()).is_empty()
 }
 
 fn described(target: &Target) -> String {

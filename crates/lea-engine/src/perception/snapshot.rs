@@ -1,7 +1,7 @@
 //! A task's windows at one moment, and nothing else of the desktop.
 
 use lea_core::hazards::{CONSOLE_TITLE, is_off_limits};
-use lea_core::{Code, Error, Image, Point, Rect, Remedy, Result, WindowRef, msg};
+use lea_core::{Code, Error, Image, Pattern, Point, Rect, Remedy, Result, WindowRef, msg};
 use lea_desktop::{Desktop, Window, WindowId, WindowRole};
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -37,6 +37,17 @@ pub(crate) struct Snapshot(pub Vec<WindowCapture>);
 
 type Shot<'a> = &'a dyn Fn(&Window) -> Result<Option<Image>>;
 
+impl TrackedWindow {
+    /// How a command names it. A dialog is known by its `title`.
+    pub fn window_ref(&self, title: impl FnOnce() -> Pattern) -> WindowRef {
+        WindowRef {
+            window: self.number,
+            dialog: (self.part == WindowKind::Dialog).then(title),
+            popup: self.part == WindowKind::Popup,
+        }
+    }
+}
+
 impl WindowCapture {
     pub fn new(tracked: TrackedWindow, image: Image) -> Self {
         let fingerprint = XxHash3_64::oneshot_with_seed(image.width() as u64, image.bytes());
@@ -55,6 +66,10 @@ impl WindowCapture {
 
     pub fn id(&self) -> WindowId {
         self.tracked.window.id
+    }
+
+    pub fn is_popup(&self) -> bool {
+        self.tracked.part == WindowKind::Popup
     }
 
     pub fn title(&self) -> &str {
@@ -88,6 +103,25 @@ impl Snapshot {
         self.0.iter().rev().filter(move |capture| capture.tracked.part == part)
     }
 
+    /// The frontmost one.
+    pub fn popup(&self) -> Option<&WindowCapture> {
+        self.parts(WindowKind::Popup).next()
+    }
+
+    pub fn popups(&self) -> Vec<WindowId> {
+        self.parts(WindowKind::Popup).map(WindowCapture::id).collect()
+    }
+
+    /// The open popup that hangs from a control, given by its box on the screen.
+    pub fn popup_at(&self, control: Rect) -> Option<&WindowCapture> {
+        self.parts(WindowKind::Popup).find(|popup| popup.tracked.window.bounds.gap(control) <= 12.0)
+    }
+
+    /// The box around them all.
+    pub fn extent(&self) -> Option<Rect> {
+        self.0.iter().map(|capture| capture.tracked.window.bounds).reduce(Rect::union)
+    }
+
     /// The surfaces that `place` may mean, from front to back.
     pub fn at(&self, place: &WindowRef) -> Vec<&WindowCapture> {
         let is_place = |capture: &&WindowCapture| match (capture.tracked.part, &place.dialog) {
@@ -108,6 +142,8 @@ impl Snapshot {
 #[derive(Default)]
 pub(crate) struct WindowSet {
     named: Vec<Window>,
+    /// The titles that each of those must keep, if that is known.
+    titles: Vec<Pattern>,
     /// Windows that were open at the start: another document of the same program is not part of the task.
     strangers: Vec<WindowId>,
     /// Each window ever seen to belong, with the number of its named window.
@@ -133,7 +169,31 @@ impl WindowSet {
             .map(|window| window.id)
             .collect();
         let known = (1..).zip(&named).map(|(number, window)| (window.id, number)).collect();
-        Ok(Self { named, strangers, known, showing: Vec::new(), forbidden: Vec::new(), is_closed: false })
+        Ok(Self {
+            named,
+            titles: Vec::new(),
+            strangers,
+            known,
+            showing: Vec::new(),
+            forbidden: Vec::new(),
+            is_closed: false,
+        })
+    }
+
+    pub fn with_titles(self, titles: Vec<Pattern>) -> Self {
+        Self { titles, ..self }
+    }
+
+    /// Named window `number`, from 1, as it last showed.
+    pub fn current(&self, number: usize) -> &Window {
+        let start = &self.named[number - 1];
+        self.showing.iter().find(|now| now.id == start.id).unwrap_or(start)
+    }
+
+    /// Whether it has gone on to something else, as a browser does to another page.
+    pub fn has_strayed(&self, number: usize) -> bool {
+        let (start, now) = (&self.named[number - 1], self.current(number));
+        self.titles.get(number - 1).is_some_and(|title| title.matches(&start.title) && !title.matches(&now.title))
     }
 
     pub fn has(&self, window: WindowId) -> bool {

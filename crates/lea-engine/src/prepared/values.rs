@@ -1,7 +1,7 @@
 //! The values that one run gives to a task's parameters.
 
 use crate::prepared::validator::{ValueValidator, bad_value, check_secret, tick};
-use lea_core::text::{fold, one_line, same_name};
+use lea_core::text::{fold, match_key, one_line, same_name};
 use lea_core::{Condition, Hints, Parameter, ParameterKind, Result, Task, msg};
 use std::cell::OnceCell;
 
@@ -35,19 +35,10 @@ impl Values {
         })
     }
 
-    /// One parameter's value, unchecked, and no other.
-    pub(crate) fn only(task: &Task, name: &str, value: &str) -> Values {
-        let open = |parameter: &Parameter| {
-            let kind = if parameter.kind == ParameterKind::Secret { ParameterKind::Text } else { parameter.kind };
-            Parameter { name: parameter.name.clone(), kind, value: Some(value.to_owned()) }
-        };
-        Values { given: task.parameter(name).map(open).into_iter().collect(), read: Vec::new() }
-    }
-
-    /// The value of an agent's step.
-    pub(crate) fn lone(name: &str, value: &str) -> Values {
-        let parameter = Parameter { name: name.to_owned(), kind: ParameterKind::Text, value: Some(value.to_owned()) };
-        Values { given: vec![parameter], read: Vec::new() }
+    /// Whether `text` repeats one of them, and so will not be there next time.
+    pub(crate) fn is_repeated_in(&self, text: &str) -> bool {
+        let (text, mut values) = (match_key(text), self.shown().into_iter().map(|(_, value)| match_key(&value)));
+        values.any(|value| value.len() > 3 && text.contains(&value))
     }
 
     /// Takes as they are the values that a person was seen to enter, or was shown.

@@ -1,7 +1,8 @@
 //! A finished recording.
 
 use super::{file, secrets};
-use crate::compile::{Compiled, Recording, compile};
+use crate::compile::{Compiled, compile};
+use crate::demonstration::recording::Recording;
 use crate::demonstration::{FrameStore, GestureBuilder};
 use crate::prepared::windows::NamedWindow;
 use lea_core::{Message, Parameter, Result, Step, Task};

@@ -8,9 +8,9 @@ pub use finished::Demonstration;
 
 use crate::compile::Compiled;
 use crate::demonstration::{FrameStore, READ_KEY};
+use crate::driver::user_monitor::STOP_KEYS;
 use crate::perception::snapshot::WindowSet;
 use crate::prepared::windows::NamedWindow;
-use crate::replay::STOP_KEYS;
 use lea_core::{Chord, Code, Error, Key, Result, Task, msg};
 use lea_desktop::{Desktop, Event, Listener, UserEvent};
 use std::sync::mpsc::RecvTimeoutError;

@@ -1,8 +1,9 @@
 //! Whether a step is done or left out.
 
-use super::halt::Attempt;
-use super::pace::CAREFUL;
-use super::stage::Stage;
+use super::reading::ValueReader;
+use crate::driver::actionability::restore;
+use crate::driver::{Command, Driver, StepResult, Timing};
+use crate::prepared::values::Values;
 use lea_core::text::match_key;
 use lea_core::{Action, Role, Step};
 use lea_vision::{Column, Line, Miss};
@@ -11,49 +12,47 @@ use std::time::Duration;
 /// How long what the last input may bring up is waited for, unless the step has a `timeout`.
 const MAY_COME: Duration = Duration::from_secs(1);
 
-impl Stage<'_> {
-    pub fn is_wanted(&mut self, step: &Step) -> Attempt<bool> {
-        Ok(self.values.meet(&step.condition)
-            && self.meets_texts(step)?
-            && (!step.condition.optional || self.comes(step, |stage| stage.has_target(step))?))
-    }
-
-    pub fn meets_texts(&mut self, step: &Step) -> Attempt<bool> {
-        for (text, is_wanted) in [(&step.condition.if_text, true), (&step.condition.unless_text, false)] {
-            let Some(text) = text.as_deref().map(|text| self.values.fill(text)) else { continue };
-            if self.comes(step, |stage| stage.shows_words(step, &text))? != is_wanted {
-                return Ok(false);
-            }
+/// `follows_input` when an earlier step has sent some.
+pub(super) fn meets_texts(driver: &mut Driver, step: &Step, values: &Values, follows_input: bool) -> StepResult<bool> {
+    for (text, is_wanted) in [(&step.condition.if_text, true), (&step.condition.unless_text, false)] {
+        let Some(text) = text.as_deref().map(|text| values.fill(text)) else { continue };
+        let shows = |driver: &Driver| {
+            let mut own = driver.snapshot().0.iter().filter(|capture| capture.tracked.number == step.place.window);
+            own.any(|capture| has_words(&driver.view(capture).lines, &text))
+        };
+        if comes(driver, step, follows_input, shows)? != is_wanted {
+            return Ok(false);
         }
-        Ok(true)
     }
+    Ok(true)
+}
 
-    /// What cannot be told from its twins, or cannot be read, is there: the step then stops as any other would.
-    pub fn has_target(&self, step: &Step) -> bool {
-        if matches!(step.action, Action::Read { .. }) {
-            return self.has_value(step);
+/// What cannot be told from its twins, or cannot be read, is there: the step then stops as any other would.
+pub(super) fn has_target(driver: &Driver, reader: &ValueReader, step: &Step, command: &Command) -> bool {
+    let is_there = |miss: Option<Miss>| !matches!(miss, Some(Miss::Absent | Miss::Elsewhere));
+    if matches!(step.action, Action::Read { .. }) {
+        return is_there(reader.span(driver, driver.snapshot(), step, command).err());
+    }
+    driver.snapshot().at(&step.place).into_iter().any(|capture| match &step.target {
+        Some(row) if row.role == Role::Row => {
+            Column::find(&capture.image, &driver.view(capture), row, None).header.is_some()
         }
-        self.snapshot.at(&step.place).into_iter().any(|capture| match &step.target {
-            Some(row) if row.role == Role::Row => {
-                Column::find(&capture.image, &self.perception.view(capture), row, None).header.is_some()
-            }
-            Some(target) => !matches!(self.locate(capture, target), Err(Miss::Absent | Miss::Elsewhere)),
-            None => true,
-        })
-    }
+        Some(_) => is_there(command.locate(driver, capture).err()),
+        None => true,
+    })
+}
 
-    pub fn comes(&mut self, step: &Step, holds: impl Fn(&Self) -> bool) -> Attempt<bool> {
-        self.restore(&step.place)?;
-        self.settle(CAREFUL.aftermath)?;
-        let usual = if self.done.is_empty() { Duration::ZERO } else { MAY_COME };
-        let limit = step.timeout.map_or(usual, |seconds| Duration::from_secs(seconds.into()));
-        Ok(self.wait_for(limit, |stage| holds(stage).then_some(()))?.is_some())
-    }
-
-    fn shows_words(&self, step: &Step, text: &str) -> bool {
-        let own = self.snapshot.0.iter().filter(|capture| capture.tracked.number == step.place.window);
-        own.into_iter().any(|capture| has_words(&self.perception.view(capture).lines, text))
-    }
+pub(super) fn comes(
+    driver: &mut Driver,
+    step: &Step,
+    follows_input: bool,
+    holds: impl Fn(&Driver) -> bool,
+) -> StepResult<bool> {
+    restore(driver, &step.place)?;
+    driver.settle(Timing::SAFE.aftermath)?;
+    let usual = if follows_input { MAY_COME } else { Duration::ZERO };
+    let limit = step.timeout.map_or(usual, |seconds| Duration::from_secs(seconds.into()));
+    Ok(driver.wait_for(limit, |driver| holds(driver).then_some(()))?.is_some())
 }
 
 /// Whole words only, so that « valid » is not found in « invalid », nor « 12 » in « 12,50 ». They may wrap.

@@ -1,164 +1,133 @@
 //! When a target is not found and a person is there: they click it, and Léa keeps how it looks now.
 
-use super::aim::Aim;
-use super::halt::{Attempt, Halt, LOST, Outcome};
-use super::memory::is_record;
-use super::pace::CAREFUL;
-use super::stage::Stage;
+use crate::driver::actionability::{Resolved, glance_at_target};
+use crate::driver::{Command, Driver, StepResult, Timing, takeover};
 use crate::perception::snapshot::Snapshot;
+use crate::prepared::values::Values;
 use lea_core::audit::Event as Logged;
-use lea_core::{Action, Button, Message, Method, Point, Role, Step, StepStatus, Target, msg};
+use lea_core::{Action, Button, Message, Method, Point, Role, Target, msg};
 use lea_desktop::{Event, UserEvent, WindowId};
 use lea_vision::{Found, ParsedScreen, learn_at, learn_control};
 use std::collections::VecDeque;
-use std::sync::mpsc::Receiver;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// A press is heard a moment after the application got it, so the picture to learn from is an earlier one.
 const HEARING_DELAY: Duration = Duration::from_millis(40);
 const PICTURES_KEPT: usize = 8;
-const RELEASE_PATIENCE: Duration = Duration::from_secs(5);
+const RELEASE: Duration = Duration::from_secs(5);
 const DOUBLE_CLICK: Duration = Duration::from_millis(450);
 
-/// A person's click, which stands for the one that Léa could not send.
-pub(crate) struct Shown {
-    pub aim: Aim,
-    pub before: Snapshot,
-    appearance: Target,
+pub(super) struct Question<'q> {
+    pub command: &'q Command,
+    /// The other steps in its window, each with its number.
+    pub others: Vec<(usize, Command)>,
+    pub values: &'q Values,
+    pub patience: Duration,
 }
 
-enum Answer {
+pub(super) enum Answer {
     Clicked(Box<Shown>),
     /// They brought the taught target back, by scrolling or otherwise.
     Found,
 }
 
-impl Stage<'_> {
-    /// Pauses for a person if `halt` only says that the step's own target is missing.
-    pub fn ask_for_target(&mut self, step: &Step, halt: Halt) -> Outcome {
-        // Which record is meant is never taken from a click.
-        let is_lost = |target: &&Target| {
-            LOST.contains(&halt.error.code) && !is_record(target) && !self.step_was_sent && !self.can_see(step)
+/// A person's click, which stands for the one that Léa could not send.
+pub(super) struct Shown {
+    pub control: Resolved,
+    pub before: Snapshot,
+    pub appearance: Target,
+}
+
+/// Whether the command has sent nothing, and its own control is what cannot be seen.
+pub(super) fn is_missing(driver: &Driver, command: &Command) -> bool {
+    command.locator.is_some() && !driver.gate.was_sent() && glance_at_target(driver, command).is_none()
+}
+
+impl Question<'_> {
+    /// `None` if nobody answered in time.
+    pub fn ask(&self, driver: &mut Driver, cause: &Message) -> StepResult<Option<Answer>> {
+        driver.gate.forbid_restart();
+        let Some(answer) =
+            takeover::pause(driver, (cause, &request(&self.command.action)), None, |driver| self.wait(driver))?
+        else {
+            return Ok(None);
         };
-        let Some(target) = step.target.as_ref().filter(is_lost) else { return Err(halt) };
-        let Some(patience) = self.observer.patience() else { return Err(halt) };
-        self.may_restart = false;
-        let wait = |stage: &mut Self| stage.wait_for_person(step, target, patience);
-        let answer = self.pause(&halt.error.cause, &request(step), None, wait)?.ok_or(halt)?;
-        self.hear_until_rest()?;
-        let Answer::Clicked(shown) = answer else {
-            self.may_restart = true;
-            return self.take_step(self.step);
-        };
-        let (what, Point { x, y }) = (target.in_words(), shown.aim.found.at);
-        self.note(
-            Logged::Correction,
-            msg!("A person showed {what}, at {x},{y}.", "Une personne a montré {what}, en {x},{y}."),
-            None,
-        );
-        let mut corrected = self.corrected(target).clone();
-        corrected.add_appearance(shown.appearance.clone());
-        self.corrections.insert(0, (target.clone(), corrected));
-        self.note_sighting(&shown.aim.capture, &shown.aim.found);
-        let (appearance, capture) = (shown.appearance.clone(), shown.aim.capture.clone());
-        (self.step_was_sent, self.has_sent, self.shown) = (true, true, Some(*shown));
-        self.headway.committed |= step.commits;
-        self.observer.headway(&self.headway)?;
-        let outcome = self.act(self.step);
-        self.shown = None;
-        // A click that did not do the step's work was not on the right control.
-        match outcome {
-            Ok(_) => self.note_restyling(target, &appearance, &capture),
-            Err(_) => drop(self.corrections.remove(0)),
+        takeover::hear_until_rest(driver)?;
+        if let Answer::Clicked(shown) = &answer {
+            let (what, Point { x, y }) = (self.command.target()?.in_words(), shown.control.found.at);
+            driver.note(
+                Logged::Correction,
+                msg!("A person showed {what}, at {x},{y}.", "Une personne a montré {what}, en {x},{y}."),
+            );
         }
-        outcome.map(|mark| if mark == StepStatus::AlreadyDone { StepStatus::Verified } else { mark })
+        Ok(Some(answer))
     }
 
-    /// `target` with the appearances that were shown during this run.
-    pub fn corrected<'t>(&'t self, target: &'t Target) -> &'t Target {
-        self.corrections.iter().find(|(taught, _)| taught == target).map_or(target, |(_, now)| now)
-    }
-
-    pub fn can_see(&self, step: &Step) -> bool {
-        let Some(target) = &step.target else { return false };
-        matches!(self.glance(&step.place, &|stage, capture| stage.locate(capture, target)), Some(Ok(_)))
-    }
-
-    fn wait_for_person(&mut self, step: &Step, target: &Target, patience: Duration) -> Attempt<Option<Answer>> {
-        let start = Instant::now();
-        let mut pictures = VecDeque::from([(start, self.snapshot.clone())]);
-        while start.elapsed() < patience {
-            let has_changed = self.look(Duration::from_millis(20))?;
+    fn wait(&self, driver: &mut Driver) -> StepResult<Option<Answer>> {
+        let (start, can_see) =
+            (driver.desktop.now(), |driver: &Driver| glance_at_target(driver, self.command).is_some());
+        let mut pictures = VecDeque::from([(start, driver.snapshot().clone())]);
+        while driver.desktop.since(start) < self.patience {
+            let has_changed = driver.look(Duration::from_millis(20))?;
             if has_changed {
                 pictures.truncate(PICTURES_KEPT);
-                pictures.push_front((Instant::now(), self.snapshot.clone()));
+                pictures.push_front((driver.desktop.now(), driver.snapshot().clone()));
             }
             // Reading takes time, and a press made meanwhile must be heard before Léa acts on what she read.
-            let is_back = has_changed && self.can_see(step);
-            let is_press = |heard: &UserEvent| matches!(heard.event, Event::Pressed { .. });
-            let Some(UserEvent { event: Event::Pressed { at, button, .. }, time, window: Some(window) }) =
-                self.vigil.events.try_iter().find(is_press)
-            else {
+            let is_back = has_changed && can_see(driver);
+            let press = driver.user.events().find(|heard| matches!(heard.event, Event::Pressed { .. }));
+            let Some(UserEvent { event: Event::Pressed { at, button, .. }, time, window: Some(window) }) = press else {
                 if is_back {
                     return Ok(Some(Answer::Found));
                 }
                 continue;
             };
             let earlier = pictures.iter().find(|(taken, _)| *taken + HEARING_DELAY <= time).or(pictures.back());
-            let shown = earlier.and_then(|(_, before)| self.learn_click(step, target, before, window, at));
-            let is_wanted = button == wanted_button(step);
-            wait_for_release(&self.vigil.events, matches!(step.action, Action::DoubleClick {}));
-            self.stirred = Instant::now();
-            self.settle(CAREFUL.aftermath)?;
-            let taken = shown.as_ref().and_then(|shown| self.other_step_at(step, &shown.aim));
+            let shown = earlier.and_then(|(_, before)| self.learn_click(driver, before, window, at));
+            let (wanted, count, _) = self.command.action.click().unwrap_or((Button::Left, 1, Default::default()));
+            [RELEASE, DOUBLE_CLICK].into_iter().take(count.into()).for_each(|limit| wait_for_release(driver, limit));
+            driver.settle_from_now(Timing::SAFE.aftermath)?;
+            let taken = shown.as_ref().and_then(|shown| self.other_step_at(driver, &shown.control));
             if let Some(number) = taken {
-                self.observer.remark(&msg!(
+                driver.supervisor.remark(&msg!(
                     "That control belongs to step {number}, so Léa does not learn it. She is still waiting.",
                     "Ce contrôle est celui de l'étape {number} : Léa ne l'apprend pas. Elle attend toujours."
                 ));
             }
-            match shown.filter(|_| is_wanted && taken.is_none()) {
+            match shown.filter(|_| button == wanted && taken.is_none()) {
                 // After a click that may have saved, sending another could save twice.
-                Some(shown) if step.commits || !self.can_see(step) => {
+                Some(shown) if self.command.commits || !can_see(driver) => {
                     return Ok(Some(Answer::Clicked(Box::new(shown))));
                 }
-                _ if self.can_see(step) => return Ok(Some(Answer::Found)),
+                _ if can_see(driver) => return Ok(Some(Answer::Found)),
                 _ => {}
             }
         }
         Ok(None)
     }
 
-    /// The number of a step whose own field or toggle `aim` is on: two of them are never one control.
-    fn other_step_at(&self, step: &Step, aim: &Aim) -> Option<usize> {
-        let is_there = |other: &Step| {
-            let is_other = |target: &&Target| {
-                matches!(target.role, Role::Field | Role::Dropdown | Role::Checkbox | Role::Radio)
-                    && other.place == step.place
-                    && step.target.as_ref().is_some_and(|own| (&own.label, &own.text) != (&target.label, &target.text))
-            };
-            let found = other.target.as_ref().filter(is_other).map(|target| self.locate(&aim.capture, target));
-            found.is_some_and(|found| found.is_ok_and(|found| found.bounds.contains(aim.found.at)))
+    /// The number of a step whose own field or toggle `clicked` is on: two of them are never one control.
+    fn other_step_at(&self, driver: &Driver, clicked: &Resolved) -> Option<usize> {
+        let own = self.command.target().ok()?;
+        let is_there = |other: &Command| {
+            other.target().is_ok_and(|target| {
+                target.role.takes_value() && (&own.label, &own.text) != (&target.label, &target.text)
+            }) && other.locate(driver, &clicked.capture).is_ok_and(|found| found.bounds.contains(clicked.found.at))
         };
-        self.task.steps.iter().position(is_there).map(|index| index + 1)
+        self.others.iter().find(|(_, other)| is_there(other)).map(|(number, _)| *number)
     }
 
     /// `None` for a click outside the step's window, or on another sort of control.
-    fn learn_click(
-        &self,
-        step: &Step,
-        target: &Target,
-        before: &Snapshot,
-        window: WindowId,
-        at: Point,
-    ) -> Option<Shown> {
-        let capture = before.at(&step.place).into_iter().find(|capture| capture.id() == window)?.clone();
-        let (mut view, point) = (ParsedScreen::clone(&self.perception.view(&capture)), capture.inside(at));
-        view.lines.retain(|line| !self.is_data(&line.text) || line.bounds.grown(4).contains(point));
-        let under = |kinds: &[Role]| view.control_at(point).filter(|control| kinds.contains(&control.role)).cloned();
-        let control = match target.role {
-            Role::Field | Role::Dropdown => Some(under(&[Role::Field, Role::Dropdown])?.with_role(target.role)),
-            Role::Checkbox | Role::Radio => Some(under(&[Role::Checkbox, Role::Radio])?),
+    fn learn_click(&self, driver: &Driver, before: &Snapshot, window: WindowId, at: Point) -> Option<Shown> {
+        let capture = before.at(&self.command.window).into_iter().find(|capture| capture.id() == window)?.clone();
+        let (mut view, point, role) =
+            (ParsedScreen::clone(&driver.view(&capture)), capture.inside(at), self.command.role()?);
+        let is_data = |text: &str| self.values.is_repeated_in(text) || driver.redactor.shows_secret(text);
+        view.lines.retain(|line| !is_data(&line.text) || line.bounds.grown(4).contains(point));
+        let under = view.control_at(point).cloned();
+        let control = match role {
+            _ if role.is_value_box() => Some(under.filter(|own| own.role.is_value_box())?.with_role(role)),
+            _ if role.is_toggle() => Some(under.filter(|own| own.role.is_toggle())?),
             _ => None,
         };
         let appearance = match &control {
@@ -166,7 +135,7 @@ impl Stage<'_> {
             None => learn_at(&capture.image, &view, point),
         };
         // A click on a blank part of the window only brings it forward.
-        if appearance.role == Role::Area && target.role != Role::Area {
+        if appearance.role == Role::Area && role != Role::Area {
             return None;
         }
         let found = Found {
@@ -175,29 +144,21 @@ impl Stage<'_> {
             control,
             ..Found::text(appearance.bounds, view.text_height)
         };
-        Some(Shown { aim: Aim { capture, found }, before: before.clone(), appearance })
+        Some(Shown { control: Resolved { capture, found }, before: before.clone(), appearance })
     }
 }
 
-fn wanted_button(step: &Step) -> Button {
-    match step.action {
-        Action::RightClick {} => Button::Right,
-        Action::MiddleClick {} => Button::Middle,
-        _ => Button::Left,
+fn wait_for_release(driver: &Driver, limit: Duration) {
+    let start = driver.desktop.now();
+    while !driver.user.events().any(|heard| matches!(heard.event, Event::Released { .. }))
+        && driver.desktop.since(start) < limit
+    {
+        driver.desktop.sleep(takeover::POLL);
     }
 }
 
-fn wait_for_release(events: &Receiver<UserEvent>, is_double: bool) {
-    let is_release = |heard: &UserEvent| matches!(heard.event, Event::Released { .. });
-    for patience in [RELEASE_PATIENCE, DOUBLE_CLICK].into_iter().take(1 + usize::from(is_double)) {
-        let deadline = Instant::now() + patience;
-        let next = || events.recv_timeout(deadline.saturating_duration_since(Instant::now())).ok();
-        std::iter::from_fn(next).find(is_release);
-    }
-}
-
-fn request(step: &Step) -> Message {
-    let gesture = match step.action {
+fn request(action: &Action) -> Message {
+    let gesture = match action {
         Action::DoubleClick {} => msg!("Double-click", "Double-cliquez sur"),
         Action::RightClick {} => msg!("Right-click", "Faites un clic droit sur"),
         Action::MiddleClick {} => msg!("Middle-click", "Faites un clic du milieu sur"),

@@ -1,151 +1,129 @@
-//! Taking back what an unfinished row left in the form, so that no text is added twice or to another record.
+//! Takes back the text that an unfinished row added, so that none is added twice or to another record.
 
-use super::aim::{Aim, target_of};
-use super::door::Input;
-use super::entry::CARET_BLINK;
-use super::halt::{self, Attempt, Halt};
-use super::pace::CAREFUL;
-use super::stage::{Stage, patience};
+use super::interpreter::Interpreter;
+use crate::driver::actionability::{aim_at_target, restore, take_keyboard};
+use crate::driver::controls::text_field::{CARET_BLINK, click_into, to_end};
+use crate::driver::{Command, Driver, Input, StepError, StepResult, Timing, error};
 use crate::perception::field_text::{FieldText, tail};
-use crate::perception::snapshot::{WindowCapture, WindowKind};
 use lea_core::text::{edits, fold, one_line};
-use lea_core::{Appended, Checkpoint, Chord, Code, Key, Step, msg};
+use lea_core::{Appended, Checkpoint, Chord, Code, Key, msg};
 use lea_desktop::WindowId;
 use std::time::Duration;
 
 /// How many of a field's last characters are compared.
 const ENDING: usize = 60;
 /// An application may still be saving the row, and about to empty its form.
-const AT_REST: Duration = Duration::from_millis(500);
-const MOST_WINDOWS: usize = 6;
+pub(super) const AT_REST: Duration = Duration::from_millis(500);
 
-impl Stage<'_> {
-    /// The current step is about to add to a text that reads as `earlier`.
-    pub fn begin_appending(&mut self, earlier: String) {
-        let (task, step) = (self.task.name.clone(), self.step + 1);
-        self.headway.appended.retain(|other| !other.text.is_empty());
-        self.headway.appended.push(Appended { task, step, earlier, text: String::new() });
+/// Step `index` is the one that added it, in a run that went as far as `cut_off`.
+pub(super) fn take_back(
+    interpreter: &mut Interpreter,
+    index: usize,
+    appended: &Appended,
+    cut_off: &Checkpoint,
+) -> StepResult<()> {
+    let command = interpreter.begin(index);
+    interpreter.driver.gate.forbid_restart();
+    interpreter.driver.timing = Timing::SAFE;
+    restore(&interpreter.driver, &command.window)?;
+    interpreter.driver.settle(Timing::SAFE.aftermath)?;
+    if appended.text.trim().is_empty() || !interpreter.has_target(index) {
+        return Ok(());
     }
-
-    pub fn will_have_appended(&mut self, text: &str) {
-        let is_own = |last: &&mut Appended| last.step == self.step + 1 && last.task == self.task.name;
-        self.headway.appended.last_mut().filter(is_own).into_iter().for_each(|last| last.text = text.to_owned());
+    let (driver, leftover) = (&mut interpreter.driver, Leftover { command: &command, appended, number: index + 1 });
+    if command.locator.is_some() {
+        return leftover.erase_in_field(driver);
     }
-
-    pub fn text_before_caret(&self, field: &Aim) -> String {
-        let now = self.snapshot.get(field.capture.id()).unwrap_or(&field.capture);
-        let is_hint = field.found.control.as_ref().is_some_and(|field| field.states.pale);
-        if is_hint { String::new() } else { FieldText::read(&self.perception, now, field.found.bounds).text() }
+    let is_at_caret = cut_off.appended.last() == Some(appended) && (cut_off.step == index + 1 || cut_off.committed);
+    let window = take_keyboard(driver, &command)?.id();
+    let left = |driver: &Driver| left_on_lines(driver, window, appended, cut_off.committed);
+    // A task that starts with a click finds its place again, and a sheet's cells are then typed over.
+    match left(driver) {
+        _ if is_at_caret => leftover.erase(driver, window, left),
+        count if count == Some(0) || cut_off.committed || interpreter.commands.task.steps[0].target.is_some() => Ok(()),
+        _ => Err(leftover.cannot_take_back()),
     }
+}
 
-    pub fn lines_of(&self, capture: &WindowCapture) -> Vec<String> {
-        self.perception.view(capture).lines.iter().map(|line| self.without_secrets(&line.text)).collect()
-    }
+struct Leftover<'l> {
+    command: &'l Command,
+    appended: &'l Appended,
+    /// That of its step.
+    number: usize,
+}
 
-    /// Closes the lists and menus that are open and, with `dialogs`, the dialogs that the task works in.
-    pub fn close_what_is_open(&mut self, dialogs: bool) -> Attempt<()> {
-        self.settle(AT_REST)?;
-        for _ in 0..MOST_WINDOWS {
-            let is_taught = |capture: &&WindowCapture| dialogs && self.acts_in(capture.title());
-            let open = self.snapshot.parts(WindowKind::Popup).next().or(self
-                .snapshot
-                .parts(WindowKind::Dialog)
-                .next()
-                .filter(is_taught));
-            let Some((window, part)) = open.map(|capture| (capture.id(), capture.tracked.part)) else { break };
-            if part == WindowKind::Dialog && !self.has_keyboard(window) {
-                self.desktop.activate(window)?;
-            }
-            self.close_popup(window)?;
-            self.settle(CAREFUL.aftermath)?;
-            if self.snapshot.get(window).is_some() {
-                break;
-            }
-        }
-        Ok(())
-    }
-
-    /// `step` is the one that added it, in a run that went as far as `headway`.
-    pub fn take_back(&mut self, step: &Step, appended: &Appended, headway: &Checkpoint) -> Attempt<()> {
-        if appended.text.trim().is_empty() || !self.comes(step, |stage| stage.has_target(step))? {
-            return Ok(());
-        } else if step.target.is_none() {
-            return self.take_back_free_typing(step, appended, headway);
-        }
-        let (field, end) = (self.aim_at_target(step)?, Chord::plain(Key::End));
-        let (window, bounds, is_multiline) = (field.capture.id(), field.found.bounds, target_of(step)?.multiline);
+impl Leftover<'_> {
+    fn erase_in_field(&self, driver: &mut Driver) -> StepResult<()> {
+        let field = aim_at_target(driver, self.command)?;
         // A saved record's field may have been locked.
-        if !self.click_into(&field, false)? {
+        if !click_into(driver, &field, false)? {
             return Ok(());
         }
-        self.send(window, Input::Key(if is_multiline { end.ctrl() } else { end }))?;
-        self.desktop.wait_input_idle(window)?;
-        self.settle(AT_REST)?;
-        let left = |stage: &Stage| {
-            let content = FieldText::read(&stage.perception, stage.snapshot.get(window)?, bounds);
+        driver.send(field.window(), Input::Key(to_end(self.command.target()?.multiline)))?;
+        driver.desktop.wait_input_idle(field.window())?;
+        driver.settle(AT_REST)?;
+        self.erase(driver, field.window(), |driver| {
+            let content =
+                FieldText::read(driver.perception(), driver.snapshot().get(field.window())?, field.found.bounds);
             let is_scrolled = content.is_full(field.found.text_height) || content.line_texts().len() > 1;
-            characters_left(appended, &content.text(), is_scrolled)
-        };
-        self.erase(step, window, appended, left)
-    }
-
-    /// With no field, the text is looked for in the lines that have changed since it was typed.
-    fn take_back_free_typing(&mut self, step: &Step, appended: &Appended, headway: &Checkpoint) -> Attempt<()> {
-        let window = self.take_keyboard(step)?.id();
-        let is_at_caret =
-            headway.appended.last() == Some(appended) && (headway.step == appended.step || headway.committed);
-        let on_its_own = Appended { earlier: String::new(), ..appended.clone() };
-        let left = |stage: &Stage| {
-            let (mut lines, mut earlier) =
-                (stage.lines_of(stage.snapshot.get(window)?), Vec::from_iter(appended.earlier.lines()));
-            // Once Enter is pressed, another line follows it.
-            lines.drain(..if headway.committed { lines.len().saturating_sub(1) } else { 0 });
-            lines.retain(|line| earlier.iter().position(|old| old == line).map(|at| earlier.remove(at)).is_none());
-            let counts =
-                lines.iter().map(|line| characters_left(&on_its_own, line, true)).collect::<Option<Vec<_>>>()?;
-            Some(counts.into_iter().max().unwrap_or(0))
-        };
-        // A task that starts with a click finds its place again, and a sheet's cells are then typed over.
-        match left(self) {
-            _ if is_at_caret => self.erase(step, window, appended, left),
-            count if count == Some(0) || headway.committed || self.task.steps[0].target.is_some() => Ok(()),
-            _ => Err(cannot_take_back(appended)),
-        }
+            characters_left(self.appended, &content.text(), is_scrolled)
+        })
     }
 
     /// `left` tells up to which of its characters the text can be seen.
-    fn erase(
-        &mut self,
-        step: &Step,
-        window: WindowId,
-        appended: &Appended,
-        left: impl Fn(&Stage) -> Option<usize>,
-    ) -> Attempt<()> {
+    fn erase(&self, driver: &mut Driver, window: WindowId, left: impl Fn(&Driver) -> Option<usize>) -> StepResult<()> {
         let backspace = Input::Key(Chord::plain(Key::Backspace));
-        let mut count = self.wait_for(CARET_BLINK, &left)?.ok_or_else(|| cannot_take_back(appended))?;
+        let mut count = driver.wait_for(CARET_BLINK, &left)?.ok_or_else(|| self.cannot_take_back())?;
         if count == 0 {
             return Ok(());
         }
         // Blanks at the end cannot be seen. They go one by one, until a letter does.
-        for _ in appended.text.chars().skip(count).take_while(|sign| sign.is_whitespace()) {
-            self.send(window, backspace)?;
-            self.desktop.wait_input_idle(window)?;
-            if self.wait_for(CARET_BLINK, |stage| left(stage).filter(|now| *now < count))?.is_some() {
+        for _ in self.appended.text.chars().skip(count).take_while(|sign| sign.is_whitespace()) {
+            driver.send(window, backspace)?;
+            driver.desktop.wait_input_idle(window)?;
+            if driver.wait_for(CARET_BLINK, |driver| left(driver).filter(|now| *now < count))?.is_some() {
                 count -= 1;
                 break;
             }
         }
-        (0..count).try_for_each(|_| self.send(window, backspace).map(drop))?;
-        self.desktop.wait_input_idle(window)?;
-        let is_gone = |stage: &Stage| left(stage).filter(|count| *count == 0);
-        self.wait_for(patience(step), is_gone)?.ok_or_else(|| cannot_take_back(appended))?;
-        let text = one_line(appended.text.trim());
-        self.observer.remark(&msg!(
+        (0..count).try_for_each(|_| driver.send(window, backspace).map(drop))?;
+        driver.desktop.wait_input_idle(window)?;
+        let is_gone = |driver: &Driver| left(driver).filter(|count| *count == 0);
+        driver.wait_for(self.command.timeout, is_gone)?.ok_or_else(|| self.cannot_take_back())?;
+        let text = one_line(self.appended.text.trim());
+        driver.supervisor.remark(&msg!(
             "Léa took back « {text} », which an unfinished row had left in the form.",
             "Léa a retiré « {text} », qu'une ligne inachevée avait laissé dans le formulaire."
         ));
         Ok(())
     }
+
+    fn cannot_take_back(&self) -> StepError {
+        let (text, step) = (one_line(self.appended.text.trim()), self.number);
+        error::refuse(
+            Code::Leftover,
+            msg!(
+                "An unfinished row added « {text} » at step {step}, and Léa cannot tell how much of it is still there.",
+                "Une ligne inachevée a ajouté « {text} » à l'étape {step}, et Léa ne peut pas dire ce qu'il en reste."
+            ),
+            msg!(
+                "Remove it by hand, or open the form afresh, then run the same command.",
+                "Retirez-le à la main, ou rouvrez le formulaire, puis relancez la même commande."
+            ),
+        )
+    }
+}
+
+/// With no field, the text is looked for in the lines that have changed since it was typed.
+fn left_on_lines(driver: &Driver, window: WindowId, appended: &Appended, was_entered: bool) -> Option<usize> {
+    let (view, mut earlier) = (driver.view(driver.snapshot().get(window)?), Vec::from_iter(appended.earlier.lines()));
+    let mut lines: Vec<String> = view.lines.iter().map(|line| driver.redactor.text(&line.text)).collect();
+    // Once Enter is pressed, another line follows it.
+    lines.drain(..if was_entered { lines.len().saturating_sub(1) } else { 0 });
+    lines.retain(|line| earlier.iter().position(|old| old == line).map(|at| earlier.remove(at)).is_none());
+    let on_its_own = Appended { earlier: String::new(), ..appended.clone() };
+    let counts = lines.iter().map(|line| characters_left(&on_its_own, line, true)).collect::<Option<Vec<_>>>()?;
+    Some(counts.into_iter().max().unwrap_or(0))
 }
 
 /// How many characters of the added text end a field that reads as `shown`. `None` when that cannot be told.
@@ -185,27 +163,12 @@ fn squeezed(text: &str) -> String {
     fold(text).chars().filter(|sign| *sign != ' ').map(alike).collect()
 }
 
-fn cannot_take_back(Appended { step, text, .. }: &Appended) -> Halt {
-    let text = one_line(text.trim());
-    halt::refuse(
-        Code::Leftover,
-        msg!(
-            "An unfinished row added « {text} » at step {step}, and Léa cannot tell how much of it is still there.",
-            "Une ligne inachevée a ajouté « {text} » à l'étape {step}, et Léa ne peut pas dire ce qu'il en reste."
-        ),
-        msg!(
-            "Remove it by hand, or open the form afresh, then run the same command.",
-            "Retirez-le à la main, ou rouvrez le formulaire, puis relancez la même commande."
-        ),
-    )
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     fn appended(earlier: &str, text: &str) -> Appended {
-        Appended { task: String::new(), step: 1, earlier: earlier.into(), text: text.into() }
+        Appended { task: String::new(), step: Default::default(), earlier: earlier.into(), text: text.into() }
     }
 
     #[test]

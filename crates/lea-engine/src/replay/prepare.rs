@@ -1,6 +1,6 @@
 //! What must hold before the first input: the task's windows are there, and its values can be typed.
 
-use super::setup::Observer;
+use super::Observer;
 use crate::prepared::values::Values;
 use crate::prepared::windows::{NamedWindow, find_successor, find_task_window};
 use lea_core::text::one_line;

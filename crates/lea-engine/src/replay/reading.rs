@@ -1,78 +1,86 @@
-//! Taking a value from the screen.
+//! Takes a value from the screen.
 
-use super::halt::{self, Halt, Outcome};
-use super::pace::CAREFUL;
-use super::stage::{Stage, patience};
+use super::undo_log::History;
+use crate::driver::actionability::restore;
+use crate::driver::controls::scroll::bring_into_view;
+use crate::driver::{Command, Driver, Outcome, StepError, StepResult, Timing, error};
 use crate::perception::snapshot::Snapshot;
 use crate::prepared::value_finder::{Seen, ValueFinder};
+use crate::prepared::values::Values;
 use lea_core::text::one_line;
-use lea_core::{Action, Code, Remedy, Step, StepStatus, msg};
+use lea_core::{Action, Code, Remedy, Step, StepStatus, Task, msg};
 use lea_vision::{Found, Miss};
 use std::time::Duration;
 
 /// How long after an input a value that has not changed may still be the old one, unless the step has a `timeout`.
 const MAY_CHANGE: Duration = Duration::from_secs(1);
 
-impl Stage<'_> {
-    pub fn read(&mut self, step: &Step) -> Outcome {
+pub(super) struct ValueReader<'r> {
+    pub values: &'r Values,
+    /// The windows as the run began.
+    pub opening: &'r Snapshot,
+}
+
+impl ValueReader<'_> {
+    pub fn read(&self, driver: &mut Driver, task: &Task, step: &Step, command: &Command, history: &History) -> Outcome {
         let name = step.action.parameter().unwrap_or_default();
-        let example = self.task.parameter(name).and_then(|own| own.value.as_deref()).unwrap_or_default();
-        self.restore(&step.place)?;
-        self.wait_for_news(step, name, example)?;
+        let example = task.parameter(name).and_then(|own| own.value.as_deref()).unwrap_or_default();
+        // Nothing is sent that a dialog could disturb.
+        driver.gate.forbid_restart();
+        bring_into_view(driver, command)?;
+        restore(driver, &step.place)?;
+        self.wait_for_news(driver, step, command, history, is_serial(example))?;
         let mut last = Err(Miss::Absent);
-        let value = self.wait_for(patience(step), |stage| {
-            last = stage.span(&stage.snapshot, step);
+        let value = driver.wait_for(command.timeout, |driver| {
+            last = self.span(driver, driver.snapshot(), step, command);
             last.as_ref().ok().and_then(|(capture, span)| span.certain(&capture.image, example))
         })?;
         let (capture, span) = last.map_err(|miss| not_found(name, miss))?;
         if step.target.is_none() {
-            self.note_sighting(&capture, &Found::text(span.bounds(), self.perception.view(&capture).text_height));
+            driver.gate.note_sighting(&capture, &Found::text(span.bounds(), driver.view(&capture).text_height));
         }
-        let shown = self.without_secrets(span.text());
+        let shown = driver.redactor.text(span.text());
         let value = value.filter(|_| shown == span.text()).ok_or_else(|| doubtful(name, &shown, example))?;
         self.values.give_read(name, &value);
         Ok(StepStatus::Verified)
     }
 
-    pub fn has_value(&self, step: &Step) -> bool {
-        !matches!(self.span(&self.snapshot, step), Err(Miss::Absent | Miss::Elsewhere))
+    pub fn span(&self, driver: &Driver, snapshot: &Snapshot, step: &Step, command: &Command) -> Seen {
+        let locate = &|capture: &_, _: &_| command.locate(driver, capture);
+        ValueFinder { perception: driver.perception(), values: self.values, opening: self.opening, locate }
+            .span(snapshot, step)
     }
 
     /// A total may follow its figures a moment late, and may then be what it was. The number of a record that has just
-    /// been saved never is.
-    fn wait_for_news(&mut self, step: &Step, name: &str, example: &str) -> Result<(), Halt> {
-        if let Some((sent, before)) = self.last_input.clone() {
-            let text = |stage: &Self, snapshot: &Snapshot| {
-                stage.span(snapshot, step).ok().map(|(_, own)| own.text().to_owned())
+    /// been saved, which `is_serial`, never is.
+    fn wait_for_news(
+        &self,
+        driver: &mut Driver,
+        step: &Step,
+        command: &Command,
+        history: &History,
+        is_serial: bool,
+    ) -> StepResult<()> {
+        if let Some((sent, before)) = driver.gate.last_input().cloned() {
+            let text = |driver: &Driver, snapshot: &Snapshot| {
+                Some(self.span(driver, snapshot, step, command).ok()?.1.text().to_owned())
             };
-            let old = text(self, &before);
+            let old = text(driver, &before);
             let is_left_over =
-                matches!(step.action, Action::Read { changes: true, .. }) && old == text(self, &self.opening);
-            let was_saved = self.done.iter().any(|(sent, _)| self.task.steps[*sent].commits);
-            let must_change = is_left_over && was_saved && is_serial(example);
+                matches!(step.action, Action::Read { changes: true, .. }) && old == text(driver, self.opening);
+            let must_change = is_left_over && history.has_commit() && is_serial;
             let limit = match step.timeout {
-                _ if !is_left_over && !self.was_worked_in(step) => Duration::ZERO,
+                _ if !is_left_over && !history.ends_in(&step.place) => Duration::ZERO,
                 None if !must_change => MAY_CHANGE,
-                _ => patience(step),
+                _ => command.timeout,
             };
-            let is_new = |stage: &Self| (text(stage, &stage.snapshot) != old).then_some(());
-            if let (None, Some(old), true) =
-                (self.wait_for(limit.saturating_sub(sent.elapsed()), is_new)?, &old, must_change)
-            {
-                return Err(left_over(name, &self.without_secrets(old)));
+            let is_new = |driver: &Driver| (text(driver, driver.snapshot()) != old).then_some(());
+            let has_changed = driver.wait_for(limit.saturating_sub(driver.desktop.since(sent)), is_new)?.is_some();
+            if let Some(old) = old.filter(|_| must_change && !has_changed) {
+                return Err(left_over(step.action.parameter().unwrap_or_default(), &driver.redactor.text(&old)));
             }
         }
-        self.settle(CAREFUL.aftermath)
-    }
-
-    fn was_worked_in(&self, step: &Step) -> bool {
-        self.done.last().is_some_and(|(last, _)| self.task.steps[*last].place.window == step.place.window)
-    }
-
-    fn span(&self, snapshot: &Snapshot, step: &Step) -> Seen {
-        let locate = &|capture: &_, target: &_| self.locate(capture, target);
-        ValueFinder { perception: &self.perception, values: self.values, opening: &self.opening, locate }
-            .span(snapshot, step)
+        driver.settle(Timing::SAFE.aftermath)
     }
 }
 
@@ -81,23 +89,23 @@ fn is_serial(example: &str) -> bool {
     example.ends_with(|sign: char| sign.is_ascii_digit()) && !example.contains([',', '.', ':', '/', ' '])
 }
 
-fn not_found(name: &str, miss: Miss) -> Halt {
+fn not_found(name: &str, miss: Miss) -> StepError {
     let name = one_line(name);
-    let Halt { mark, error } = halt::missed(&msg!("the value « {name} »", "la valeur « {name} »"), miss);
+    let missed = error::missed(&msg!("the value « {name} »", "la valeur « {name} »"), miss);
     let cause = match miss {
         Miss::Unreadable => msg!(
             "« {name} » is too small to read, or not wholly in sight on one line.",
             "« {name} » est trop petit pour être lu, ou ne tient pas en entier sur une ligne."
         ),
-        _ => error.cause,
+        _ => missed.error.cause.clone(),
     };
     // Under its own code, since no click can show a value.
-    Halt { mark, error: lea_core::Error { code: Code::NotRead, cause, ..error } }
+    lea_core::Error { code: Code::NotRead, cause, ..missed.error }.into()
 }
 
-fn left_over(name: &str, shown: &str) -> Halt {
+fn left_over(name: &str, shown: &str) -> StepError {
     let (name, shown) = (one_line(name), one_line(shown));
-    halt::refuse(
+    error::refuse(
         Code::NotRead,
         msg!(
             "« {name} » still reads « {shown} », as it did before this run.",
@@ -111,9 +119,9 @@ fn left_over(name: &str, shown: &str) -> Halt {
     )
 }
 
-fn doubtful(name: &str, shown: &str, example: &str) -> Halt {
+fn doubtful(name: &str, shown: &str, example: &str) -> StepError {
     let [name, shown, example] = [name, shown, example].map(one_line);
-    halt::refuse(
+    error::refuse(
         Code::NotRead,
         msg!(
             "« {name} » looks like « {shown} », but that is hard to read or unlike the taught « {example} », and Léa does not guess.",

@@ -1,7 +1,7 @@
 //! What one run of a task did.
 
-use super::halt::{self, Halt, LOST};
-use super::stage::Stage;
+use super::location_cache::Targets;
+use crate::driver::{StepError, error};
 use lea_core::{Checkpoint, Code, Error, Image, LocationCache, Message, StepReport, StepStatus, Task, UndoLog, msg};
 
 /// The codes of the stops that one row's values or record can cause, so that the next row may fare better.
@@ -14,7 +14,7 @@ const ABOUT_ROW: [Code; 9] = [
     Code::NotRead,
     Code::SecretNotTaken,
     Code::UnexpectedDialog,
-    halt::WRONG_VALUE,
+    Code::WrongValue,
 ];
 
 #[derive(Default)]
@@ -57,11 +57,11 @@ impl Stop {
     }
 
     pub fn blames_row(code: Code) -> bool {
-        LOST.contains(&code) || ABOUT_ROW.contains(&code)
+        error::is_lost(code) || ABOUT_ROW.contains(&code)
     }
 
     pub fn was_taken_over(&self) -> bool {
-        self.error.code == super::refusal::TAKEN_OVER
+        self.error.code == Code::TakenOver
     }
 
     /// The application itself said no.
@@ -71,15 +71,11 @@ impl Stop {
 }
 
 impl TaskUpdates {
-    pub(super) fn on(stage: &mut Stage, halt: Option<&Halt>) -> Self {
+    pub(super) fn of(task: &Task, targets: &mut Targets, error: Option<&StepError>) -> Self {
         // A wrong value or an error message may come of a click on the wrong control.
-        let went_wrong = halt.is_some_and(|halt| [halt::WRONG_VALUE, Code::Contradicted].contains(&halt.error.code));
-        let mut appearances = Vec::new();
-        for (index, step) in stage.task.steps.iter().enumerate().filter(|_| !went_wrong) {
-            let shown = stage.corrections.iter().rev().filter(|(taught, _)| step.target.as_ref() == Some(taught));
-            appearances.extend(shown.map(|(_, now)| (index, now.appearances[0].clone())));
-        }
-        Self { task: stage.task.name.clone(), memories: stage.memory.take_changed(), appearances }
+        let went_wrong = error.is_some_and(|error| matches!(error.code(), Code::WrongValue | Code::Contradicted));
+        let appearances = if went_wrong { Vec::new() } else { targets.appearances() };
+        Self { task: task.name.clone(), memories: targets.take_changed(), appearances }
     }
 
     /// `task` with the appearances that a person showed, if there are any.
@@ -94,13 +90,13 @@ impl TaskUpdates {
 }
 
 impl Run {
-    pub(super) fn halt(&mut self, Halt { mark, error }: Halt) {
+    pub(super) fn stop_with(&mut self, StepError { status, error, .. }: StepError) {
         // An error may come just after the last step was judged.
         self.steps
             .last_mut()
             .filter(|last| last.number == self.headway.step)
             .into_iter()
-            .for_each(|last| last.mark = mark);
+            .for_each(|last| last.mark = status);
         self.stop =
             Some(Stop { step: self.headway.step, error, changed: self.what_changed(), picture: self.picture.take() });
     }

@@ -1,37 +1,36 @@
-//! Running tasks one after another, with one hold on the pointer and one ear for the person.
+//! Runs tasks one after another, with one hold on the pointer and one ear for the person.
 
-use super::halt::{Attempt, Halt};
-use super::memory::Recollections;
+use super::commands::{Commands, timeout};
+use super::interpreter::Interpreter;
+use super::location_cache::Targets;
 use super::prepare::{check_value, check_values, resolve};
-use super::read_back::Entered;
-use super::run::{Run, TaskUpdates};
-use super::setup::{Observer, Services};
-use super::stage::{Keyboard, Scenery, Stage, patience};
-use super::vigil::Vigil;
+use super::reporting::Reporter;
+use super::{Observer, Run, TaskUpdates, launch, recovery, subtask};
+use crate::driver::actionability::restore;
+use crate::driver::{Driver, Focus, Form, Screen, Services, StepError, StepResult, UserMonitor, form};
 use crate::perception::cache::PerceptionCache;
 use crate::perception::snapshot::WindowSet;
 use crate::prepared::task::PreparedTask;
 use crate::prepared::windows::NamedWindow;
 use lea_core::audit::Entry;
-use lea_core::{Checkpoint, Code, Error, Lookup, Result, StepStatus, Task};
+use lea_core::{Checkpoint, Code, Error, Lookup, Result, StepStatus, Task, msg};
 use lea_desktop::{InputLock, Window};
 use std::mem::take;
 use std::ops::Range;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-pub(super) const NO_WINDOW: Code = Code::NoWindow;
+const POLL: Duration = Duration::from_millis(50);
 
 pub struct Runner<'a> {
-    pub(super) setup: &'a Services<'a>,
-    vigil: Vigil,
+    pub(super) services: &'a Services<'a>,
+    user: UserMonitor,
     _lock: InputLock,
     /// What has been read is not read again for the next row.
     perception: PerceptionCache,
-    has_sent: bool,
     slowest_answer: Option<Duration>,
     lookups: Vec<Lookup>,
-    /// Kept between the steps of a turn: the values to read again before a commit, and when the form will have them.
-    unsaved: Option<(Vec<Entered>, Option<Instant>)>,
+    /// Kept between steps that are played one at a time: the values to read again before a commit.
+    unsaved: Option<Form>,
     /// Those that stand in for the first task's own, in order.
     named: Vec<NamedWindow>,
     /// That task's windows. They stay so while they are open, even if another comes to look the same.
@@ -39,174 +38,212 @@ pub struct Runner<'a> {
 }
 
 /// One run under way.
-pub(super) struct Playing<'p> {
+pub(super) struct RunContext<'p> {
     pub observer: &'p mut dyn Observer,
     pub run: Run,
     /// The number of the step that runs the current task, in the first one.
     pub caller: Option<usize>,
     /// An application was started or worked in, so a window may yet open.
     pub is_under_way: bool,
+    /// The current task is a login that a row begins with.
     pub is_preamble: bool,
 }
 
+/// A prepared task, and the same task as it is played: with this run's values in its hints, and maybe with its reset.
+pub(super) type Played<'t> = (&'t PreparedTask, &'t Task);
+
+pub(super) type RunResult<T> = std::result::Result<T, RunError>;
+
+pub(super) enum RunError {
+    /// No step could be begun.
+    Unready(Error),
+    Step(StepError),
+}
+
 impl<'a> Runner<'a> {
-    pub fn new(setup: &'a Services<'a>, named: Vec<NamedWindow>) -> Result<Self> {
-        setup.brake.check()?;
-        let _lock = setup.desktop.lock_input()?;
-        let vigil = Vigil::start(setup.desktop, &setup.brake)?;
-        let (perception, has_sent, slowest_answer, lookups, unsaved, chosen) = Default::default();
-        Ok(Self { setup, vigil, _lock, perception, has_sent, slowest_answer, lookups, unsaved, named, chosen })
+    pub fn new(services: &'a Services<'a>, named: Vec<NamedWindow>) -> Result<Self> {
+        services.brake.check()?;
+        let _lock = services.desktop.lock_input()?;
+        let user = UserMonitor::start(services.desktop, &services.brake)?;
+        let (perception, slowest_answer, lookups, unsaved, chosen) = Default::default();
+        Ok(Self { services, user, _lock, perception, slowest_answer, lookups, unsaved, named, chosen })
     }
 
     /// For a person who has just handed over. She starts at once, and any touch stops her: had she waited for their
     /// hands to rest, they might have done the step themselves meanwhile.
-    pub(crate) fn invited(setup: &'a Services<'a>, named: Vec<NamedWindow>) -> Result<Self> {
-        let runner = Self { has_sent: true, unsaved: Some(Default::default()), ..Self::new(setup, named)? };
-        runner.vigil.arm(setup.desktop.pointer()?);
+    pub(crate) fn invited(services: &'a Services<'a>, named: Vec<NamedWindow>) -> Result<Self> {
+        let runner = Self { unsaved: Some(Form::default()), ..Self::new(services, named)? };
+        runner.user.note_sent();
+        runner.user.arm(services.desktop.pointer()?);
         Ok(runner)
+    }
+
+    /// After an `Err`, this run sent nothing.
+    pub fn play(&mut self, prepared: &PreparedTask, observer: &mut dyn Observer) -> Result<Run> {
+        self.check_stop()?;
+        prepared.all().iter().try_for_each(|own| check_values(self.services.desktop, &own.task, &own.values))?;
+        // What this run reads goes into a copy, so that the next run starts with nothing read.
+        let (prepared, mut context) = (&prepared.clone(), RunContext::new(observer));
+        // A form may close on one row, and open again for the next.
+        context.is_under_way = self.user.has_sent();
+        context.run.headway.lookups = self.lookups.clone();
+        let played = self.play_task(&mut context, prepared);
+        let mut run = context.run;
+        self.follow(&run.headway);
+        run.read.splice(0..0, prepared.values.read());
+        self.conclude(run, played, prepared)
     }
 
     /// Does one step, from 0, with what `perception` has read, and adds it to `run`.
     pub(crate) fn play_step(
         &mut self,
-        script: &PreparedTask,
+        prepared: &PreparedTask,
         index: usize,
         perception: &mut PerceptionCache,
         observer: &mut dyn Observer,
         run: &mut Run,
     ) -> Result<()> {
-        let (task, mut playing) = (script.values.fill_hints(&script.task), Playing::new(observer));
-        check_value(self.setup.desktop, &task.steps[index], &script.values)?;
-        (playing.run, self.perception) = (take(run), take(perception));
-        let played = self.play_steps(&mut playing, script, &task, index..index + 1);
+        let (task, mut context) = (prepared.values.fill_hints(&prepared.task), RunContext::new(observer));
+        check_value(self.services.desktop, &task.steps[index], &prepared.values)?;
+        (context.run, self.perception) = (take(run), take(perception));
+        let played = self.play_steps(&mut context, (prepared, &task), index..index + 1);
         *perception = take(&mut self.perception);
-        *run = self.conclude(playing.run, played, script)?;
+        *run = self.conclude(context.run, played, prepared)?;
         Ok(())
     }
 
-    /// The windows are as a run that went as far as `headway` left them.
-    pub fn follow(&mut self, headway: &Checkpoint) {
-        self.lookups = headway.lookups.clone();
+    /// The windows are as a run that went as far as `checkpoint` left them.
+    pub fn follow(&mut self, checkpoint: &Checkpoint) {
+        self.lookups = checkpoint.lookups.clone();
     }
 
-    /// After an `Err`, this run sent nothing.
-    pub fn play(&mut self, script: &PreparedTask, observer: &mut dyn Observer) -> Result<Run> {
-        self.setup.brake.check()?;
-        script.all().iter().try_for_each(|script| check_values(self.setup.desktop, &script.task, &script.values))?;
-        // What this run reads goes into a copy, so that the next run starts with nothing read.
-        let (script, mut playing) = (&script.clone(), Playing::new(observer));
-        // A form may close on one row, and open again for the next.
-        playing.is_under_way = self.has_sent;
-        playing.run.headway.lookups = self.lookups.clone();
-        let played = self.play_task(&mut playing, script);
-        let mut run = playing.run;
-        self.follow(&run.headway);
-        run.read.splice(0..0, script.values.read());
-        self.conclude(run, played, script)
+    /// Brings the form back to its start after a row that went as far as `cut_off`.
+    pub fn tidy(&mut self, prepared: &PreparedTask, cut_off: &Checkpoint, observer: &mut dyn Observer) -> Result<()> {
+        recovery::reset_form(self, &mut RunContext::new(observer), prepared, cut_off).map_err(|error| {
+            let error = StepError::from(error).error;
+            let cause = &error.cause;
+            let cause = msg!(
+                "The form could not be brought back to its start. {cause}",
+                "Le formulaire n'a pas pu être remis à son point de départ. {cause}"
+            );
+            Error { cause, ..error }
+        })
     }
 
-    fn conclude(&self, mut run: Run, played: Played<()>, script: &PreparedTask) -> Result<Run> {
-        match played {
-            Err(Trouble::Unready(error)) if run.is_untouched() => return Err(error),
-            Err(trouble) => {
-                let halt = Halt::from(trouble);
-                let entry =
-                    Entry { step: Some(run.headway.step), ..Entry::refusal(&halt.error).about(&script.task.name) };
-                let _ = self.setup.warden.log(&entry, None, false);
-                run.halt(halt);
-            }
-            Ok(()) => {}
-        }
-        Ok(run)
+    /// Waits for the answer to a save that was under way when a row was cut off.
+    pub fn await_save(
+        &mut self,
+        prepared: &PreparedTask,
+        cut_off: &Checkpoint,
+        observer: &mut dyn Observer,
+    ) -> Result<()> {
+        recovery::await_save(self, &mut RunContext::new(observer), prepared, cut_off)
+            .map_err(|error| StepError::from(error).error)
     }
 
-    pub(super) fn play_task(&mut self, playing: &mut Playing, script: &PreparedTask) -> Played<()> {
-        self.open_application(playing, script)?;
-        self.play_steps(playing, script, &script.values.fill_hints(&script.task), 0..script.task.steps.len())
+    pub(super) fn play_task(&mut self, context: &mut RunContext, prepared: &PreparedTask) -> RunResult<()> {
+        launch::open_application(self, context, prepared)?;
+        self.play_steps(context, (prepared, &prepared.values.fill_hints(&prepared.task)), 0..prepared.task.steps.len())
     }
 
-    /// Each stretch between two `run` steps has a stage of its own, since the windows may be others by then.
+    /// Each stretch between two `run` steps finds its windows afresh, since they may be others by then.
     pub(super) fn play_steps(
         &mut self,
-        playing: &mut Playing,
-        script: &PreparedTask,
-        task: &Task,
+        context: &mut RunContext,
+        played: Played,
         steps: Range<usize>,
-    ) -> Played<()> {
-        let (mut next, (mut entered, mut digested)) =
-            (steps.start, self.unsaved.as_mut().map(take).unwrap_or_default());
+    ) -> RunResult<()> {
+        let ((_, task), mut next) = (played, steps.start);
+        let mut unsaved = self.unsaved.as_mut().map(take).unwrap_or_default();
         while next < steps.end {
-            playing.run.headway.step = playing.caller.unwrap_or(next + 1);
+            context.run.headway.step = context.caller.unwrap_or(next + 1);
             let call = (next..steps.end).find(|index| task.steps[*index].action.called_task().is_some());
             if call == Some(next) {
-                self.call(playing, script, task, next)?;
+                subtask::call(self, context, played, next)?;
                 next += 1;
                 continue;
             }
-            let (stretch, mut reports) = (next..call.unwrap_or(steps.end), Vec::new());
-            let wait = if playing.is_under_way { patience(&task.steps[next]) } else { Duration::ZERO };
-            let mut last_was_sent = false;
-            let played = self.on_stage(playing, script, task, next, wait, |stage| {
-                (stage.entered, stage.digested) = (take(&mut entered), digested);
+            let (stretch, mut reports, mut last_was_sent) = (next..call.unwrap_or(steps.end), Vec::new(), false);
+            let wait = if context.is_under_way { timeout(&task.steps[next]) } else { Duration::ZERO };
+            let outcome = self.interpret(context, played, next, wait, |interpreter| {
+                interpreter.driver.form = take(&mut unsaved);
                 if next > steps.start {
-                    stage.keyboard = Keyboard::Unknown;
+                    interpreter.driver.form.set_focus(Focus::Unknown);
                 }
-                let played = stage.play(stretch.clone(), &mut reports);
-                last_was_sent = stage.step_was_sent;
+                let outcome = interpreter.play(stretch.clone(), &mut reports);
+                last_was_sent = interpreter.driver.gate.was_sent();
                 // The task that comes next may be the one that saves.
-                played.and_then(|()| call.map_or(Ok(()), |_| stage.recheck_entries()))?;
-                entered = take(if call.is_some() { &mut stage.rechecked } else { &mut stage.entered });
-                digested = stage.digested;
+                outcome.and_then(|()| call.map_or(Ok(()), |_| form::review(&mut interpreter.driver)))?;
+                unsaved = take(&mut interpreter.driver.form).unsaved(call.is_some());
                 Ok(())
             });
-            for (index, report) in (1..).zip(&reports) {
+            for (count, report) in (1..).zip(&reports) {
                 let is_idle =
                     matches!(report.mark, StepStatus::AlreadyDone | StepStatus::Skipped) || report.action == "read";
-                if if index == reports.len() { last_was_sent } else { !is_idle } {
-                    playing
+                if if count == reports.len() { last_was_sent } else { !is_idle } {
+                    context
                         .run
                         .sent
-                        .push((playing.caller.unwrap_or(report.number), task.steps[report.number - 1].commits));
+                        .push((context.caller.unwrap_or(report.number), task.steps[report.number - 1].commits));
                 }
             }
-            playing.run.steps.extend(reports);
-            played?;
-            (next, playing.is_under_way) = (stretch.end, true);
+            context.run.steps.extend(reports);
+            outcome?;
+            (next, context.is_under_way) = (stretch.end, true);
         }
-        if let Some(unsaved) = &mut self.unsaved {
-            *unsaved = (entered, digested);
-        }
+        self.unsaved = self.unsaved.take().map(|_| unsaved);
         Ok(())
     }
 
-    /// Does `work` in the windows of `task`, which is `script`'s as it is played, waiting for them for `wait`.
-    pub(super) fn on_stage<T>(
+    /// Does `work` in the task's windows, waiting for them for `wait`. It begins at step `first`, from 0.
+    pub(super) fn interpret<T>(
         &mut self,
-        playing: &mut Playing,
-        script: &PreparedTask,
-        task: &Task,
+        context: &mut RunContext,
+        (prepared, task): Played,
         first: usize,
         wait: Duration,
-        work: impl FnOnce(&mut Stage) -> Attempt<T>,
-    ) -> Played<T> {
-        let (desktop, run) = (self.setup.desktop, &mut playing.run);
-        let windows = self.wait(wait, |runner| runner.windows_of(task, playing.caller.is_none(), playing.observer))?;
-        let window_set = WindowSet::new(desktop, windows)?;
-        window_set.at_start().iter().try_for_each(|window| self.setup.warden.allows(window))?;
-        let scenery = Scenery::of(&task.steps[first], window_set, take(&mut self.perception), desktop)?;
-        let memory = Recollections::load(&script.task, self.setup.recall);
-        let mut stage = Stage::new(self.setup, &self.vigil, task, &script.values, scenery, memory, playing.observer);
-        (stage.step, stage.caller, stage.has_sent) = (first, playing.caller, self.has_sent);
-        (stage.approved, stage.headway) = (script.approved.clone(), take(&mut run.headway));
-        (stage.slowest_answer, stage.is_preamble) = (self.slowest_answer, playing.is_preamble);
+        work: impl FnOnce(&mut Interpreter) -> StepResult<T>,
+    ) -> RunResult<T> {
+        let (services, run, values) = (self.services, &mut context.run, &prepared.values);
+        let windows = self.wait(wait, |runner| runner.windows_of(task, context.caller.is_none(), context.observer))?;
+        let windows = WindowSet::new(services.desktop, windows)?
+            .with_titles(task.windows.iter().map(|own| own.title.clone()).collect());
+        windows.at_start().iter().try_for_each(|window| services.warden.allows(window))?;
+        let screen = Screen::open(services.desktop, windows, take(&mut self.perception))?;
+        screen
+            .snapshot()
+            .at(&task.steps[first].place)
+            .first()
+            .inspect(|capture| screen.perception().read_ahead(capture));
 
-        let outcome = work(&mut stage);
-        self.slowest_answer = stage.slowest_answer;
-        run.picture = outcome.is_err().then(|| stage.picture()).flatten();
-        run.learnt.push(TaskUpdates::on(&mut stage, outcome.as_ref().err()));
-        run.deeds = stage.deeds().or(run.deeds.take());
-        (self.perception, self.has_sent, run.headway) = (stage.perception, stage.has_sent, stage.headway);
-        outcome.map_err(Trouble::Halted)
+        let reporter = Reporter::new(services.warden, context.observer, task, &task.steps, values);
+        let reporter = reporter.going_on_from(take(&mut run.headway), !context.is_preamble);
+        reporter.move_to(first, first + 1);
+        let mut driver = Driver::new(services, &reporter, &self.user, screen);
+        driver.redactor.add_secrets(values.secrets());
+        let targets = Targets::load(&prepared.task, prepared.task.all_steps(), &task.steps, services.recall);
+        let commands = Commands { task, values, targets, approved: prepared.approved.clone() };
+        let mut interpreter = Interpreter::new(driver, commands, &reporter, context.caller);
+        interpreter.slowest_answer = self.slowest_answer;
+
+        let outcome = work(&mut interpreter);
+        let Interpreter { driver, mut commands, history, slowest_answer, .. } = interpreter;
+        run.picture = outcome.is_err().then(|| driver.picture()).flatten();
+        run.learnt.push(TaskUpdates::of(task, &mut commands.targets, outcome.as_ref().err()));
+        run.deeds = history.log(&driver, task).or(run.deeds.take());
+        run.headway = take(&mut reporter.checkpoint());
+        (self.perception, self.slowest_answer) = (driver.screen.into_perception(), slowest_answer);
+        outcome.map_err(RunError::Step)
+    }
+
+    /// Whether step `index` has its target in the windows as they are.
+    pub(super) fn shows_target(&mut self, context: &mut RunContext, played: Played, index: usize) -> RunResult<bool> {
+        let shows = self.interpret(context, played, index, Duration::ZERO, |interpreter| {
+            restore(&interpreter.driver, &played.1.steps[index].place)?;
+            interpreter.driver.screen.capture(interpreter.driver.desktop)?;
+            Ok(interpreter.has_target(index))
+        });
+        Ok(unless_closed(shows)? == Some(true))
     }
 
     pub(super) fn windows_of(
@@ -215,7 +252,7 @@ impl<'a> Runner<'a> {
         is_first: bool,
         observer: &mut dyn Observer,
     ) -> Result<Vec<Window>> {
-        let desktop = self.setup.desktop;
+        let desktop = self.services.desktop;
         if !is_first {
             return resolve(desktop, task, &[], observer);
         }
@@ -229,42 +266,62 @@ impl<'a> Runner<'a> {
 
     /// Tries again, for `limit`, for as long as a window is missing.
     pub(super) fn wait<T>(&mut self, limit: Duration, mut attempt: impl FnMut(&mut Self) -> Result<T>) -> Result<T> {
-        let start = Instant::now();
+        let (desktop, start) = (self.services.desktop, self.services.desktop.now());
         loop {
             match attempt(self) {
-                Err(error) if error.code == NO_WINDOW && start.elapsed() < limit => self.setup.brake.check()?,
+                Err(error) if error.code == Code::NoWindow && desktop.since(start) < limit => self.check_stop()?,
                 outcome => return outcome,
             }
-            std::thread::sleep(Duration::from_millis(50));
+            desktop.sleep(POLL);
         }
+    }
+
+    pub(super) fn check_stop(&self) -> Result<()> {
+        self.user.listen();
+        self.services.brake.check()
+    }
+
+    fn conclude(&self, mut run: Run, played: RunResult<()>, prepared: &PreparedTask) -> Result<Run> {
+        match played {
+            Err(RunError::Unready(error)) if run.is_untouched() => return Err(error),
+            Err(error) => {
+                let error = StepError::from(error);
+                let entry =
+                    Entry { step: Some(run.headway.step), ..Entry::refusal(&error.error).about(&prepared.task.name) };
+                let _ = self.services.warden.log(&entry, None, false);
+                run.stop_with(error);
+            }
+            Ok(()) => {}
+        }
+        Ok(run)
     }
 }
 
-impl<'p> Playing<'p> {
-    pub fn new(observer: &'p mut dyn Observer) -> Self {
+impl<'p> RunContext<'p> {
+    fn new(observer: &'p mut dyn Observer) -> Self {
         Self { observer, run: Run::default(), caller: None, is_under_way: false, is_preamble: false }
     }
 }
 
-pub(super) type Played<T> = std::result::Result<T, Trouble>;
-
-pub(super) enum Trouble {
-    /// The stage could not be set.
-    Unready(Error),
-    Halted(Halt),
+/// `None` if the task's window is not open.
+pub(super) fn unless_closed<T>(played: RunResult<T>) -> RunResult<Option<T>> {
+    match played {
+        Err(RunError::Unready(error)) if error.code == Code::NoWindow => Ok(None),
+        other => other.map(Some),
+    }
 }
 
-impl From<Error> for Trouble {
+impl From<Error> for RunError {
     fn from(error: Error) -> Self {
         Self::Unready(error)
     }
 }
 
-impl From<Trouble> for Halt {
-    fn from(trouble: Trouble) -> Self {
-        match trouble {
-            Trouble::Unready(error) => error.into(),
-            Trouble::Halted(halt) => halt,
+impl From<RunError> for StepError {
+    fn from(error: RunError) -> Self {
+        match error {
+            RunError::Unready(error) => error.into(),
+            RunError::Step(error) => error,
         }
     }
 }

@@ -1,75 +1,101 @@
-//! Taking back a run's last actions, through the same steps and guards that made them.
+//! Takes back a run's last actions, through the same controls and guards that made them.
 
-use super::aim::target_of;
-use super::door::Input;
-use super::halt::{self, Attempt, Halt, Outcome};
-use super::memory::Recollections;
-use super::setup::{Observer, Services};
-use super::stage::{Scenery, Stage, patience};
-use super::vigil::Vigil;
-use crate::perception::field_text::{FieldText, tail};
+use super::Observer;
+use super::commands::command;
+use super::location_cache::Targets;
+use super::reporting::Reporter;
+use crate::driver::actionability::find_target;
+use crate::driver::controls::{self, scroll, text_field};
+use crate::driver::{Command, Driver, Locator, Outcome, Screen, Services, StepError, UserMonitor, action, error};
 use crate::perception::snapshot::WindowSet;
 use crate::prepared::values::Values;
-
-use lea_core::text::{match_key, one_line};
+use lea_core::text::one_line;
 use lea_core::{
-    Action, Advice, Chord, Code, Error, Format, Key, Message, Remedy, Result, Role, Step, StepReport, StepStatus, Task,
-    UndoEntry, UndoLog, UndoOp, msg,
+    Action, Advice, Code, Error, Format, Message, Remedy, Result, StepReport, StepStatus, UndoEntry, UndoLog, UndoOp,
+    msg,
 };
 use lea_desktop::Window;
-use lea_vision::Extent;
-use std::time::Instant;
+use std::rc::Rc;
 
-/// How much of an added text is looked for at the end of its field.
-const ENDING: usize = 8;
-
-/// Reverses up to `count` of `deeds`, the latest first, and takes each out once that is seen to have worked.
-pub fn undo(setup: &Services, deeds: &mut UndoLog, count: usize, observer: &mut dyn Observer) -> Result<()> {
-    let _lock = setup.desktop.lock_input()?;
-    let vigil = Vigil::start(setup.desktop, &setup.brake)?;
+/// Reverses up to `count` of `log`'s entries, the latest first, and takes each out once that is seen to have worked.
+pub fn undo(services: &Services, log: &mut UndoLog, count: usize, observer: &mut dyn Observer) -> Result<()> {
+    let (desktop, _lock) = (services.desktop, services.desktop.lock_input()?);
+    let (user, values) = (UserMonitor::start(desktop, &services.brake)?, Values::taught(&log.task));
     for _ in 0..count {
-        let Some(deed) = deeds.deeds.last() else { break };
-        let (task, values) = opposite(&deeds.task, deed)?;
-        let window_set = WindowSet::new(setup.desktop, windows(setup, deeds)?)?;
-        let (scenery, memory) = (
-            Scenery::of(&task.steps[0], window_set, Default::default(), setup.desktop)?,
-            Recollections::load(&task, setup.recall),
-        );
-        let mut stage = Stage::new(setup, &vigil, &task, &values, scenery, memory, observer);
-        stage.first_number = deed.number;
-        let (start, outcome) = (Instant::now(), stage.reverse(deed));
-        let (words, mark) = (&deed.words, outcome.as_ref().map_or_else(|halt| halt.mark, |mark| *mark));
-        let words = match &deed.reversal {
-            UndoOp::Restore(earlier) if !matches!(deed.step.action, Action::Check { .. } | Action::Uncheck { .. }) => {
-                let earlier = one_line(earlier);
-                msg!("Undo: {words}; back to « {earlier} »", "Annuler : {words} ; retour à « {earlier} »")
-            }
-            _ => msg!("Undo: {words}", "Annuler : {words}"),
-        };
-        let (number, action, milliseconds) = (deed.number, deed.step.action.name(), start.elapsed().as_millis() as u64);
-        let unchecked = matches!(outcome, Ok(StepStatus::Unverified));
-        stage.report(&StepReport {
-            number,
-            action,
-            words,
-            mark,
-            unchecked,
-            milliseconds,
+        let Some(entry) = log.deeds.last() else { break };
+        let (earlier, steps) = (earlier_value(entry)?, std::slice::from_ref(&entry.step));
+        let titles = log.task.windows.iter().map(|window| window.title.clone()).collect();
+        let windows = WindowSet::new(desktop, windows(services, log)?)?.with_titles(titles);
+        let reporter = Reporter::new(services.warden, observer, &log.task, steps, &values);
+        reporter.move_to(0, entry.number);
+        let mut driver = Driver::new(services, &reporter, &user, Screen::open(desktop, windows, Default::default())?);
+        let targets = Targets::load(&log.task, steps.iter(), steps, services.recall);
+        let locator = targets.locator(0).map(|locator| locator.clone() as Rc<dyn Locator>);
+        let done = Command { words: in_words(entry), ..command(&entry.step, locator, &entry.value) };
+        let (start, outcome) = (desktop.now(), reverse(&mut driver, &done, earlier));
+        let report = StepReport {
+            number: entry.number,
+            action: done.action.name(),
+            words: done.words,
+            mark: outcome.as_ref().map_or_else(|error| error.status, |status| *status),
+            unchecked: matches!(outcome, Ok(StepStatus::Unverified)),
+            milliseconds: desktop.since(start).as_millis() as u64,
             waited_milliseconds: 0,
             method: None,
             healed: None,
             within: None,
             found: None,
-        });
-        outcome.map_err(|halt| halt.error)?;
-        deeds.deeds.pop();
+        };
+        reporter.report(&driver, &report);
+        outcome.map_err(|error| error.error)?;
+        log.deeds.pop();
     }
     Ok(())
 }
 
-/// A task of one step, with the value that was there before.
-fn opposite(taught: &Task, deed: &UndoEntry) -> Result<(Task, Values)> {
-    let (words, number) = (&deed.words, deed.number);
+/// Gives `done`'s control its `earlier` value or, with none, erases what was added.
+fn reverse(driver: &mut Driver, done: &Command, earlier: Option<&str>) -> Outcome {
+    driver.start()?;
+    driver.begin(done);
+    let (control, what) = (controls::of(done)?, done.target()?.in_words());
+    let mut opposite = Command { value: earlier.unwrap_or_default().to_owned(), ..done.clone() };
+    // What was read had been through the field's formatting already.
+    if let Action::Set { format, .. } = &mut opposite.action
+        && (opposite.value.is_empty() || *format == Format::Unchecked)
+    {
+        *format = Format::AsTyped;
+    }
+    // What the person typed since, or another record's value, is not Léa's to replace.
+    if earlier.is_some() && done.role().is_some_and(|role| role.is_value_box()) {
+        scroll::bring_into_view(driver, done)?;
+        let now = find_target(driver, done)?;
+        let is_as_before = || control.shows(driver.perception(), &opposite, &now);
+        if !control.may_show(driver.perception(), done, &now) && !is_as_before() {
+            return Err(changed_since(&what));
+        }
+    }
+    match earlier {
+        Some(_) => action::run(driver, &opposite, &mut |_, _| Ok(StepStatus::Unverified)),
+        None => scroll::bring_into_view(driver, done)
+            .and_then(|()| text_field::retract(driver, done))?
+            .ok_or_else(|| changed_since(&what)),
+    }
+}
+
+fn in_words(entry: &UndoEntry) -> Message {
+    let words = &entry.words;
+    match &entry.reversal {
+        UndoOp::Restore(earlier) if entry.step.action.tick().is_none() => {
+            let earlier = one_line(earlier);
+            msg!("Undo: {words}; back to « {earlier} »", "Annuler : {words} ; retour à « {earlier} »")
+        }
+        _ => msg!("Undo: {words}", "Annuler : {words}"),
+    }
+}
+
+/// `None` for text that was added, and is to be erased.
+fn earlier_value(entry: &UndoEntry) -> Result<Option<&str>> {
+    let (words, number) = (&entry.words, entry.number);
     let refuse = |why: Message, next: Advice| {
         let cause = msg!(
             "Léa cannot undo step {number} ({words}): {why}.",
@@ -77,52 +103,42 @@ fn opposite(taught: &Task, deed: &UndoEntry) -> Result<(Task, Values)> {
         );
         Err(Error::stopped(Code::CannotUndo, cause, next))
     };
-    let earlier = match &deed.reversal {
-        UndoOp::Restore(earlier) => earlier.as_str(),
-        UndoOp::Erase => "",
-        UndoOp::Committed => {
-            return refuse(
-                msg!("it may have saved or sent something", "elle a pu enregistrer ou envoyer quelque chose"),
-                msg!("Do it by hand: correct or cancel the record in the application, or tell whoever received it.", "Faites-le à la main : corrigez ou annulez la fiche dans l'application, ou prévenez le destinataire.").and(Remedy::SeeLog),
-            );
-        }
-        UndoOp::Unknown => {
-            return refuse(
-                msg!(
-                    "she could not be sure of what was there before, or nothing was chosen",
-                    "elle n'est pas sûre de ce qu'il y avait avant, ou rien n'était choisi"
-                ),
-                msg!(
-                    "Put it back by hand, or leave the form without saving.",
-                    "Rétablissez-le à la main, ou quittez le formulaire sans enregistrer."
-                )
-                .into(),
-            );
-        }
-        UndoOp::Impossible => {
-            return refuse(
-                msg!("it has no opposite that she knows", "elle n'en connaît pas l'inverse"),
-                msg!(
-                    "Use the application's own Undo or Back by hand.",
-                    "Utilisez à la main la commande Annuler ou Retour de l'application."
-                )
-                .into(),
-            );
-        }
-    };
-    let mut step = Step { effects: Vec::new(), condition: Default::default(), ..deed.step.clone() };
-    if let Action::Set { format, .. } = &mut step.action {
-        // What was read had been through the field's formatting already.
-        *format = if earlier.is_empty() || *format == Format::Unchecked { Format::AsTyped } else { format.clone() };
+    match &entry.reversal {
+        UndoOp::Restore(earlier) => Ok(Some(earlier)),
+        UndoOp::Erase => Ok(None),
+        UndoOp::Committed => refuse(
+            msg!("it may have saved or sent something", "elle a pu enregistrer ou envoyer quelque chose"),
+            msg!(
+                "Do it by hand: correct or cancel the record in the application, or tell whoever received it.",
+                "Faites-le à la main : corrigez ou annulez la fiche dans l'application, ou prévenez le destinataire."
+            )
+            .and(Remedy::SeeLog),
+        ),
+        UndoOp::Unknown => refuse(
+            msg!(
+                "she could not be sure of what was there before, or nothing was chosen",
+                "elle n'est pas sûre de ce qu'il y avait avant, ou rien n'était choisi"
+            ),
+            msg!(
+                "Put it back by hand, or leave the form without saving.",
+                "Rétablissez-le à la main, ou quittez le formulaire sans enregistrer."
+            )
+            .into(),
+        ),
+        UndoOp::Impossible => refuse(
+            msg!("it has no opposite that she knows", "elle n'en connaît pas l'inverse"),
+            msg!(
+                "Use the application's own Undo or Back by hand.",
+                "Utilisez à la main la commande Annuler ou Retour de l'application."
+            )
+            .into(),
+        ),
     }
-    let task = Task { steps: vec![step], ..taught.clone() };
-    let values = Values::only(&task, deed.step.action.parameter().unwrap_or_default(), earlier);
-    Ok((task, values))
 }
 
 /// The very windows of the run, still on the same page.
-fn windows(setup: &Services, deeds: &UndoLog) -> Result<Vec<Window>> {
-    let (open, plain) = (setup.desktop.windows()?, |title: &str| title.replace('*', "").trim().to_owned());
+fn windows(services: &Services, log: &UndoLog) -> Result<Vec<Window>> {
+    let (open, plain) = (services.desktop.windows()?, |title: &str| title.replace('*', "").trim().to_owned());
     let find = |(id, title): &(u64, String)| {
         open.iter().find(|window| window.id.0 == *id && plain(&window.title) == plain(title)).cloned().ok_or_else(
             || {
@@ -138,75 +154,11 @@ fn windows(setup: &Services, deeds: &UndoLog) -> Result<Vec<Window>> {
             },
         )
     };
-    deeds.windows.iter().map(find).collect()
+    log.windows.iter().map(find).collect()
 }
 
-impl Stage<'_> {
-    fn reverse(&mut self, deed: &UndoEntry) -> Outcome {
-        self.start()?;
-        self.begin(0);
-        let step = &self.task.steps[0];
-        if step.target.as_ref().is_some_and(|target| matches!(target.role, Role::Field | Role::Dropdown)) {
-            self.scroll_to_target(0)?;
-            self.check_untouched(step, deed)?;
-        }
-        if deed.reversal == UndoOp::Erase { self.erase_deed(step, deed) } else { self.take_step(0) }
-    }
-
-    /// What the person typed since, or another record's value, is not Léa's to replace.
-    fn check_untouched(&mut self, step: &Step, deed: &UndoEntry) -> Attempt<()> {
-        let field = self.find_target(step)?;
-        let content = FieldText::read(&self.perception, &field.capture, field.found.bounds);
-        let (shown, value) = (match_key(&content.text()), match_key(&deed.value));
-        let is_hers = match (&deed.step.action, &deed.reversal) {
-            (Action::Select { .. }, UndoOp::Restore(earlier)) => {
-                [&deed.value, earlier].iter().any(|option| self.list_shows(&field, option, true))
-            }
-            (Action::Set { format, .. }, UndoOp::Restore(earlier)) => {
-                // She may have been stopped halfway, and a long value shows only in part.
-                let part = if content.is_full(field.found.text_height) {
-                    shown.get(1..shown.len().max(2) - 1).unwrap_or(&shown)
-                } else {
-                    "\n"
-                };
-                value.starts_with(&shown)
-                    || value.contains(part)
-                    || shown == match_key(earlier)
-                    || content.shows_as(&deed.value, format, &[])
-                    || (deed.value.is_empty() && content.bullets().is_some())
-            }
-            _ => content.shows(tail(deed.value.trim_end(), ENDING), Extent::Tail, &[]),
-        };
-        if is_hers { Ok(()) } else { Err(changed_since(&target_of(step)?.in_words())) }
-    }
-
-    fn erase_deed(&mut self, step: &Step, deed: &UndoEntry) -> Outcome {
-        let added = &deed.value;
-        let (field, target) = (self.aim_at_target(step)?, target_of(step)?);
-        let (window, bounds, end) = (field.capture.id(), field.found.bounds, Chord::plain(Key::End));
-        self.send(window, Input::click(field.on_screen()))?;
-        self.send(window, Input::Key(if target.multiline { end.ctrl() } else { end }))?;
-        self.settle(self.tempo.aftermath)?;
-        self.check_untouched(step, deed)?;
-        let has_own_line = matches!(step.action, Action::Type { new_line: true, .. }) && target.multiline;
-        for _ in 0..added.chars().count() + usize::from(has_own_line) {
-            self.send(window, Input::Key(Chord::plain(Key::Backspace)))?;
-        }
-        self.desktop.wait_input_idle(window)?;
-        self.settle(self.tempo.aftermath)?;
-        let before = FieldText::read(&self.perception, &field.capture, bounds).text();
-        let is_shorter = |stage: &Stage| {
-            let now = FieldText::read(&stage.perception, stage.snapshot.get(window)?, bounds).text();
-            (now != before && (now.len() < before.len() || !now.ends_with(tail(added.trim_end(), ENDING))))
-                .then_some(StepStatus::Verified)
-        };
-        self.wait_for(patience(step), is_shorter)?
-            .ok_or_else(|| halt::unseen(&msg!("the added text goes", "le texte ajouté disparaît")))
-    }
-}
-
-fn changed_since(what: &Message) -> Halt {
-    halt::refuse(
+fn changed_since(what: &Message) -> StepError {
+    error::refuse(
         Code::CannotUndo,
         msg!(
             "Léa no longer sees what she entered in {what}, so she leaves it.",

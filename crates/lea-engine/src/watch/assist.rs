@@ -1,18 +1,19 @@
-//! Léa's turn in a routine that a person began: one step at a time, on replay's stage and through its guards.
+//! Léa's turn in a routine that a person began: one step at a time, through replay and the driver's guards.
 
 use super::{Input, Watcher};
 use crate::demonstration::{Gesture, GestureKind};
+use crate::driver::Services;
 use crate::prepared::task::PreparedTask;
 use crate::prepared::windows::NamedWindow;
-use crate::replay::{Observer, Run, Runner, Services};
+use crate::replay::{Observer, Run, Runner};
 use lea_core::{Action, Button, Modifiers, Observation, Parameter, ParameterKind, Rect, Result, Step, Target};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 impl Watcher {
     /// Takes the pointer and the keyboard, unless the person has used them since she last listened.
-    pub fn take_turn<'a>(&mut self, setup: &'a Services<'a>, script: &PreparedTask) -> Result<Option<Runner<'a>>> {
+    pub fn take_turn<'a>(&mut self, services: &'a Services<'a>, script: &PreparedTask) -> Result<Option<Runner<'a>>> {
         let Some(windows) = self.windows_of(&script.task) else { return Ok(None) };
-        let runner = Runner::invited(setup, windows.into_iter().map(|(_, own)| NamedWindow::of(own)).collect())?;
+        let runner = Runner::invited(services, windows.into_iter().map(|(_, own)| NamedWindow::of(own)).collect())?;
         // The camera may be taking a picture, with their last input in its hands.
         self.refresh()?;
         Ok((self.listen(Duration::ZERO)? == Input::None).then_some(runner))
@@ -52,7 +53,7 @@ impl Watcher {
         observer: &mut dyn Observer,
         run: &mut Run,
     ) -> Result<()> {
-        let (mut script, start) = (script.clone(), Instant::now());
+        let (mut script, start) = (script.clone(), self.desktop.now());
         let Step { place, commits, .. } = script.task.steps[index].clone();
         let click = Step::new(Action::Click { ctrl: false, shift: false }, place, Some(target));
         script.task.steps[index] = Step { commits, ..click };
@@ -66,7 +67,7 @@ impl Watcher {
             let kind = GestureKind::Click { at, button: Button::Left, count: 1, held: Modifiers::NONE };
             self.hands.path.push((start, at));
             self.hands.gestures.push(Gesture { kind, window, start, end: start });
-            self.due = Some(Instant::now());
+            self.due = Some(self.desktop.now());
         }
         Ok(())
     }

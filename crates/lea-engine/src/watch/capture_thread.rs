@@ -1,11 +1,10 @@
 //! Films the watched windows on a thread of its own, so that thinking never makes Léa miss a frame or a key.
 
 use crate::demonstration::FrameStore;
+use crate::driver::user_monitor::STOP_KEYS;
 use crate::perception::snapshot::{Snapshot, WindowKind, WindowSet};
 use crate::prepared::windows::NamedWindow;
 use crate::record::deaf;
-use crate::replay::STOP_KEYS;
-use crate::replay::pace::is_browser;
 use lea_core::text::fold;
 use lea_core::{Error, Point, Result, TaskWindow};
 use lea_desktop::{Desktop, Event, Listener, UserEvent, Window, WindowId, WindowRole};
@@ -79,7 +78,7 @@ impl CaptureThread {
 
     /// Says whether more than a caret changed.
     pub fn look(&mut self) -> Result<bool> {
-        let is_on_the_web = self.named.iter().any(|(named, _)| is_browser(&named.window));
+        let is_on_the_web = self.named.iter().any(|(named, _)| named.window.is_browser());
         self.window_set.is_closed = is_on_the_web || self.desktop.since(self.input) > SLOW_ANSWER;
         let is_blind = self.is_paused || self.desktop.check_session().is_err();
         let Snapshot(mut captures) =

@@ -7,8 +7,10 @@ mod preview;
 
 pub use preview::Preview;
 
-use crate::compile::{Recording, Segment, Setting, TICK_DRAWN};
+use crate::compile::{Segment, Setting};
+use crate::demonstration::recording::Recording;
 use crate::demonstration::{GestureBuilder, GestureKind};
+use crate::driver::controls::toggle::TICK_DRAWN;
 use crate::perception::cache::PerceptionCache;
 use crate::perception::snapshot::Snapshot;
 use crate::prepared::windows::NamedWindow;
@@ -30,6 +32,8 @@ const PATH_KEPT: usize = 4000;
 const KEYS_TIMED: usize = 9;
 
 pub struct Watcher {
+    /// For its clock.
+    desktop: Arc<dyn Desktop>,
     camera: Arc<Mutex<CaptureThread>>,
     news: Receiver<CaptureEvent>,
     windows: Vec<TaskWindow>,
@@ -65,6 +69,7 @@ impl Watcher {
         mut named: Vec<NamedWindow>,
         allows: impl Fn(&Window) -> Result<()> + Send + 'static,
     ) -> Result<Self> {
+        let desktop = hands.clone();
         let mut seen = std::collections::HashSet::new();
         named.retain(|named| seen.insert(named.window.id));
         let windows: Vec<TaskWindow> = named.iter().map(|own| own.describe(&[&own.window.title], &[])).collect();
@@ -73,9 +78,10 @@ impl Watcher {
         let (rolling, thread) = (Arc::downgrade(&camera), std::thread::Builder::new().name("camera".into()));
         thread.spawn(move || capture_thread::roll(&rolling, &*hands, listening, &tell)).map_err(Error::internal)?;
         let (hands, segment, perception, due, answer, key_times) = Default::default();
-        let (sketched, epoch) = (Instant::now(), epoch());
+        let (sketched, epoch) = (desktop.now(), epoch(desktop.now()));
         let (has_changed, is_unread, heard_stop_key) = (true, true, false);
         Ok(Self {
+            desktop,
             camera,
             news,
             windows,
@@ -95,7 +101,7 @@ impl Watcher {
 
     /// Waits for something to happen, `wait` at most, and only takes note of it.
     pub fn listen(&mut self, wait: Duration) -> Result<Input> {
-        let wait = self.due.map_or(wait, |due| wait.min(due.saturating_duration_since(Instant::now())));
+        let wait = self.due.map_or(wait, |due| wait.min(due.saturating_duration_since(self.desktop.now())));
         let first = self.news.recv_timeout(wait).ok();
         let mut input = Input::None;
         for news in first.into_iter().chain(self.news.try_iter()).collect::<Vec<_>>() {
@@ -103,7 +109,7 @@ impl Watcher {
                 CaptureEvent::UserEvent(heard) => input = input.max(self.hear(&heard)),
                 CaptureEvent::Changed => {
                     (self.has_changed, self.is_unread) = (true, true);
-                    if self.hands.gestures.last().is_some_and(|last| last.end.elapsed() < AFTERMATH) {
+                    if self.hands.gestures.last().is_some_and(|last| self.desktop.since(last.end) < AFTERMATH) {
                         self.plan_sketch();
                     }
                 }
@@ -119,10 +125,10 @@ impl Watcher {
 
     /// `chord` was taken as an answer at some time after `since`, and never reached the application.
     pub fn unhear(&mut self, chord: Chord, since: Instant) {
-        self.answer = Some((chord, Instant::now()));
+        self.answer = Some((chord, self.desktop.now()));
         while self.hands.gestures.last().is_some_and(|last| last.start >= since && is_key(&last.kind, chord)) {
             self.hands.gestures.pop();
-            self.due = Some(Instant::now());
+            self.due = Some(self.desktop.now());
         }
         self.key_times.retain(|time| *time < since);
     }
@@ -130,7 +136,7 @@ impl Watcher {
     /// The steps since the last that `digest` gave, as they look for now. `None` while neither they nor the windows
     /// have changed, and in the middle of a click or a word.
     pub fn glance(&mut self) -> Option<Vec<Observation>> {
-        if self.hands.is_pressing() || self.due.is_some_and(|due| due > Instant::now()) {
+        if self.hands.is_pressing() || self.due.is_some_and(|due| due > self.desktop.now()) {
             return None;
         }
         self.sketch();
@@ -138,7 +144,12 @@ impl Watcher {
     }
 
     pub fn open_steps(&self) -> Vec<Observation> {
-        self.segment.steps(&Setting { perception: &self.perception, windows: &self.windows, date: &date(self.epoch) })
+        self.segment.steps(&Setting {
+            perception: &self.perception,
+            windows: &self.windows,
+            now: self.desktop.now(),
+            date: &date(self.epoch),
+        })
     }
 
     /// Does a little of the work that can wait. Gives the steps that it has settled for good, or `None` if there
@@ -147,7 +158,7 @@ impl Watcher {
         if self.due.is_some() || self.hands.is_pressing() {
             return None;
         } else if self.hands.gestures.is_empty() {
-            self.epoch = epoch();
+            self.epoch = epoch(self.desktop.now());
             self.trim();
             // So that the first step of a routine finds its window read.
             if std::mem::take(&mut self.is_unread) {
@@ -156,18 +167,36 @@ impl Watcher {
             return None;
         }
         let recording = self.recording();
-        let has_settled = self.segment.settle(&recording, &self.perception, false);
+        let has_settled = self.segment.settle(
+            &recording,
+            &Setting {
+                perception: &self.perception,
+                windows: &self.windows,
+                now: self.desktop.now(),
+                date: &date(self.epoch),
+            },
+            false,
+        );
         self.end_episode(&recording, false).or(has_settled.then(Vec::new))
     }
 
     /// Settles all that the person has done so far.
     pub fn flush(&mut self) -> Vec<Observation> {
         let mut all = Vec::new();
-        self.due = Some(Instant::now());
+        self.due = Some(self.desktop.now());
         loop {
             self.sketch();
             let recording = self.recording();
-            let has_settled = self.segment.settle(&recording, &self.perception, true);
+            let has_settled = self.segment.settle(
+                &recording,
+                &Setting {
+                    perception: &self.perception,
+                    windows: &self.windows,
+                    now: self.desktop.now(),
+                    date: &date(self.epoch),
+                },
+                true,
+            );
             all.extend(self.end_episode(&recording, !has_settled).into_iter().flatten());
             if !has_settled {
                 return all;
@@ -188,7 +217,7 @@ impl Watcher {
 
     /// The time now, on the clock of the observations.
     pub fn now(&self) -> i64 {
-        date(self.epoch)(Instant::now())
+        date(self.epoch)(self.desktop.now())
     }
 
     /// The person is neither typing nor clicking, and what they last did has been looked at. A slow typist is given
@@ -201,12 +230,12 @@ impl Watcher {
         let pause = usual.clamp(Duration::from_millis(500), Duration::from_millis(1500)) * (1 + u32::from(is_a_note));
         self.due.is_none()
             && !self.hands.is_pressing()
-            && self.key_times.last().is_none_or(|last| last.elapsed() > pause)
+            && self.key_times.last().is_none_or(|last| self.desktop.since(*last) > pause)
     }
 
     /// For a wait that must end when the person does anything.
     pub fn is_undisturbed(&self) -> impl Fn() -> bool + use<> {
-        let (camera, since) = (self.camera.clone(), Instant::now());
+        let (camera, since) = (self.camera.clone(), self.desktop.now());
         move || locked(&camera).touched <= since
     }
 
@@ -248,7 +277,7 @@ impl Watcher {
     /// A click that was presumed to tick a box may have done nothing, and then no news comes.
     fn has_stale_presumption(&self) -> bool {
         let mut clicks = self.hands.gestures.iter().filter(|own| matches!(own.kind, GestureKind::Click { .. }));
-        clicks.any(|click| (self.sketched..Instant::now()).contains(&(click.end + TICK_DRAWN)))
+        clicks.any(|click| (self.sketched..self.desktop.now()).contains(&(click.end + TICK_DRAWN)))
     }
 
     fn plan_sketch(&mut self) {
@@ -263,7 +292,7 @@ impl Watcher {
                     .any(|own| own.start < self.sketched);
                 (last.end + ECHO).max(if is_begun { self.sketched + WHILE_TYPING } else { self.sketched })
             }
-            _ => Instant::now(),
+            _ => self.desktop.now(),
         };
         self.due = Some(self.due.map_or(due, |earlier| earlier.min(due)));
     }
@@ -271,23 +300,28 @@ impl Watcher {
     fn sketch(&mut self) {
         if self.due.take().is_some() {
             let mut recording = self.recording();
-            (self.sketched, self.has_changed) = (Instant::now(), true);
-            self.segment.sketch(&mut recording, &self.perception);
+            (self.sketched, self.has_changed) = (self.desktop.now(), true);
+            self.segment.sketch(&mut recording, &self.perception, self.sketched);
             self.hands.gestures = recording.gestures;
         }
     }
 
     fn end_episode(&mut self, recording: &Recording, now: bool) -> Option<Vec<Observation>> {
-        let setting = Setting { perception: &self.perception, windows: &self.windows, date: &date(self.epoch) };
+        let setting = Setting {
+            perception: &self.perception,
+            windows: &self.windows,
+            now: self.desktop.now(),
+            date: &date(self.epoch),
+        };
         let ended = self.segment.end(recording, &setting, now)?;
         self.hands.gestures.drain(..ended.gestures);
         self.trim();
-        self.due = Some(Instant::now());
+        self.due = Some(self.desktop.now());
         Some(ended.observations)
     }
 
     fn trim(&mut self) {
-        let first = self.hands.gestures.first().map_or_else(|| Instant::now() - AFTERMATH, |first| first.start);
+        let first = self.hands.gestures.first().map_or_else(|| self.desktop.now() - AFTERMATH, |first| first.start);
         locked(&self.camera).frame_store.trim(first, FRAMES_SPARED);
         self.hands.path.drain(..self.hands.path.len().saturating_sub(PATH_KEPT));
     }
@@ -310,8 +344,8 @@ fn is_key(kind: &GestureKind, chord: Chord) -> bool {
     }
 }
 
-fn epoch() -> (Instant, i64) {
-    (Instant::now(), SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_millis() as i64))
+fn epoch(now: Instant) -> (Instant, i64) {
+    (now, SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_millis() as i64))
 }
 
 fn date((moment, date): (Instant, i64)) -> impl Fn(Instant) -> i64 {

@@ -1,17 +1,19 @@
 //! What a step would act on, found without touching anything.
 
 use super::{Watcher, locked};
-use crate::compile::is_tab;
+use crate::driver::actionability::Resolved;
+use crate::driver::{Command, controls};
 use crate::perception::diff::changed_rects;
-use crate::perception::field_text::{FieldText, option_shown};
+use crate::perception::field_text::FieldText;
 use crate::perception::model_fallback::{FallbackQuery, GoOn, Models};
 use crate::perception::snapshot::{Snapshot, WindowCapture, WindowKind};
 use crate::prepared::value_finder::ValueFinder;
 use crate::prepared::values::Values;
 use lea_core::text::match_key;
-use lea_core::{Action, Element, Method, Rect, Role, Step, Target, Task, WindowRef};
+use lea_core::{Element, Method, Rect, Role, Step, Target, Task, WindowRef};
 use lea_desktop::Window;
 use lea_vision::{Candidate, Column, Found, Ranking, learn_control, locate, search};
+use std::rc::Rc;
 
 /// What a target's name is worth when it is nearly the same, and when only its neighbours tell it.
 const NEARLY_NAMED: f64 = 0.85;
@@ -51,14 +53,13 @@ impl Watcher {
         };
         let content = (target.role == Role::Field).then(|| FieldText::read(&self.perception, &capture, found.bounds));
         let is_hint = found.control.as_ref().is_some_and(|field| field.states.pale);
-        let holds = value.is_some_and(|value| match (&step.action, &found.control) {
-            (Action::Check { .. } | Action::Uncheck { .. }, Some(own)) => own.states.checked == Some(value == "yes"),
-            (Action::Select { .. }, Some(own)) if own.role == Role::Radio => own.states.checked == Some(true),
-            (Action::Select { .. }, _) => {
-                match_key(&option_shown(&self.perception, &capture, found.bounds)) == match_key(value)
-            }
-            (Action::Set { format, .. }, _) => !is_hint && content.iter().any(|own| format.accepts(value, &own.text())),
-            _ => false,
+        let holds = value.is_some_and(|value| {
+            let command = Command::new(step.action.clone(), step.place.clone(), Some(Rc::new(target.clone())));
+            let (command, own) = (
+                Command { value: value.to_owned(), ..command },
+                Resolved { capture: capture.clone(), found: found.clone() },
+            );
+            controls::of(&command).is_ok_and(|control| control.shows(&self.perception, &command, &own))
         });
         let extent =
             found.control.as_ref().filter(|own| own.states.checked.is_some()).map_or(found.bounds, Element::extent);
@@ -185,7 +186,7 @@ impl Watcher {
 
     fn has_tabbed_past(&self, now: &WindowCapture, target: Rect) -> bool {
         let recording = self.recording();
-        let last = recording.gestures.len().checked_sub(1).filter(|last| is_tab(&recording.gestures[*last].kind));
+        let last = recording.gestures.len().checked_sub(1).filter(|last| recording.gestures[*last].kind.is_tab());
         let Some(before) = last.and_then(|last| recording.capture(recording.before(last), now.id())) else {
             return false;
         };

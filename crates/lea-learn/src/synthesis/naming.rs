@@ -8,7 +8,7 @@ const LONGEST_PART: usize = 28;
 /// The best first. There is always another, for when one is taken.
 pub(crate) fn names(task: &Task) -> impl Iterator<Item = String> + use<> {
     let caption = |step: &Step| match &step.action {
-        Action::Menu { items } => items.last().map(|item| tidy(item)),
+        Action::Menu { items, .. } => items.last().map(|item| tidy(item)),
         Action::Click { .. } | Action::DoubleClick {} => step.target.as_ref().map(|target| tidy(target.caption())),
         _ => None,
     };

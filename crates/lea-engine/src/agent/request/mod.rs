@@ -4,10 +4,12 @@ use super::args::Fields;
 use super::expect::Expect;
 use super::messages::quoted;
 use lea_core::text::composed;
-use lea_core::{Button, Chord, Point, Result};
+use lea_core::{Action, Chord, Format, Point, Result};
 use serde_json::Value;
 use std::time::Duration;
 
+/// The parameter of an agent's action, until a saved task names it after its field.
+pub(super) const VALUE: &str = "value";
 const MOST_STEPS: usize = 200;
 const MOST_CHARACTERS: usize = 20_000;
 const LONGEST_WAIT: f64 = 30.0;
@@ -39,7 +41,7 @@ const KEY_NAMES: [(&str, &str); 16] = [
 pub struct Batch {
     pub(super) window: String,
     pub(super) foreground: bool,
-    pub(super) orders: Vec<AgentStep>,
+    pub(super) steps: Vec<AgentStep>,
     /// The steps before this one, from 0, were done before a person was asked.
     pub(super) start: usize,
 }
@@ -47,7 +49,9 @@ pub struct Batch {
 #[derive(Clone, Debug)]
 pub(super) struct AgentStep {
     pub name: &'static str,
-    pub act: Act,
+    pub verb: Verb,
+    /// Its text or its option.
+    pub value: String,
     pub selector: Option<Selector>,
     pub expect: Option<Expect>,
     pub timeout: Option<Duration>,
@@ -56,19 +60,15 @@ pub(super) struct AgentStep {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Act {
-    Click { button: Button, count: u8 },
-    Write { text: String, appends: bool },
-    Tick(bool),
-    Select(String),
-    Unfold(bool),
-    Menu(Vec<String>),
-    Key(Chord),
-    Scroll(Point),
+pub(super) enum Verb {
+    Act(Action),
+    /// To this. It becomes an action once that has been found.
     Drag(Selector),
-    Hover,
-    Focus,
-    Wait { time: Duration, text: Option<String>, gone: bool },
+    Wait {
+        time: Duration,
+        text: Option<String>,
+        gone: bool,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -82,10 +82,6 @@ pub(super) enum Selector {
     Point(f64, f64),
 }
 
-impl Act {
-    pub const CLICK: Self = Self::Click { button: Button::Left, count: 1 };
-}
-
 impl Batch {
     pub fn parse(arguments: Value) -> Result<Self> {
         let mut fields = Fields::of(arguments, "The batch")?;
@@ -96,65 +92,67 @@ impl Batch {
             _ => return Err(fields.fault("steps", &format!("must be a list of 1 to {MOST_STEPS} steps"))),
         };
         fields.finish()?;
-        let order = |(number, step): (usize, Value)| {
-            let order = AgentStep::parse(Fields::of(step, format!("Step {number}"))?)?;
-            Ok(AgentStep { confirm: order.confirm || confirm, accord: order.accord.or(accord.clone()), ..order })
+        let step = |(number, step): (usize, Value)| {
+            let step = AgentStep::parse(Fields::of(step, format!("Step {number}"))?)?;
+            Ok(AgentStep { confirm: step.confirm || confirm, accord: step.accord.or(accord.clone()), ..step })
         };
-        Ok(Self { window, foreground, orders: (1..).zip(steps).map(order).collect::<Result<_>>()?, start: 0 })
+        Ok(Self { window, foreground, steps: (1..).zip(steps).map(step).collect::<Result<_>>()?, start: 0 })
     }
 
     /// For a front end that asks the person itself, and so takes no token from the agent.
     pub fn without_accords(mut self) -> Self {
-        self.orders.iter_mut().for_each(|order| order.accord = None);
+        self.steps.iter_mut().for_each(|step| step.accord = None);
         self
     }
 
     /// The same batch from step `number` on, which a person has agreed to.
     pub fn resumed(mut self, number: usize, accord: &str) -> Self {
-        self.start = number.clamp(1, self.orders.len()) - 1;
-        let order = &mut self.orders[self.start];
-        (order.confirm, order.accord) = (true, Some(accord.to_owned()));
+        self.start = number.clamp(1, self.steps.len()) - 1;
+        let step = &mut self.steps[self.start];
+        (step.confirm, step.accord) = (true, Some(accord.to_owned()));
         self
     }
 
     /// The same for two batches that would send the same inputs.
     pub(super) fn fingerprint(&self) -> u64 {
-        let inputs = self.orders.iter().filter(|order| !matches!(order.act, Act::Wait { .. }));
+        let inputs = self.steps.iter().filter(|step| !matches!(step.verb, Verb::Wait { .. }));
         super::session_state::hash(&format!(
             "{:?}",
-            inputs.map(|order| (&order.act, &order.selector)).collect::<Vec<_>>()
+            inputs.map(|step| (&step.verb, &step.value, &step.selector)).collect::<Vec<_>>()
         ))
     }
 }
 
 impl AgentStep {
+    /// The elements that it names by their numbers in the last look.
+    pub fn numbers(&self) -> impl Iterator<Item = usize> {
+        let end = if let Verb::Drag(end) = &self.verb { Some(end) } else { None };
+        self.selector
+            .iter()
+            .chain(end)
+            .filter_map(|own| if let Selector::Number(number) = own { Some(*number) } else { None })
+    }
+
     fn parse(mut fields: Fields) -> Result<Self> {
         let given = fields.needed("action", Fields::text)?;
         let Some(name) = ACTIONS.split(',').map(str::trim).find(|name| *name == given) else {
             return Err(fields.fault("action", &format!("is {}, and must be one of {ACTIONS}", quoted(&given))));
         };
         let mut selector = if name == "wait" { None } else { Selector::parse(&mut fields)? };
-        let act = match name {
-            "click" => Act::CLICK,
-            "double_click" => Act::Click { button: Button::Left, count: 2 },
-            "right_click" => Act::Click { button: Button::Right, count: 1 },
-            "type" | "set" => Act::Write { text: text(&mut fields)?, appends: name == "type" },
-            "clear" => Act::Write { text: String::new(), appends: false },
-            "check" | "uncheck" => Act::Tick(name == "check"),
-            "select" => Act::Select(fields.needed("option", Fields::name)?),
-            "expand" | "collapse" => Act::Unfold(name == "expand"),
-            "menu" => Act::Menu(path(&mut fields)?),
-            "key" => Act::Key(chord(&mut fields)?),
-            "scroll" => Act::Scroll(notches(&mut fields)?),
+        let value = match name {
+            "type" | "set" => text(&mut fields)?,
+            "select" => fields.needed("option", Fields::name)?,
+            _ => String::new(),
+        };
+        let verb = match name {
+            "wait" => wait(&mut fields)?,
             "drag" => {
                 selector = point(&mut fields, ["from_x", "from_y"])?.or(selector);
                 selector.as_ref().ok_or_else(|| fields.fault("from_x", "is missing"))?;
                 let to = point(&mut fields, ["to_x", "to_y"])?.or(fields.name("to")?.map(Selector::named));
-                Act::Drag(to.ok_or_else(|| fields.fault("to_x", "is missing"))?)
+                Verb::Drag(to.ok_or_else(|| fields.fault("to_x", "is missing"))?)
             }
-            "hover" => Act::Hover,
-            "focus" => Act::Focus,
-            _ => wait(&mut fields)?,
+            _ => Verb::Act(action(name, &mut fields, selector.is_some())?),
         };
         if selector.is_none() && !["type", "select", "menu", "key", "scroll", "focus", "wait"].contains(&name) {
             return Err(fields.fault("target", "is missing: give a label, `#N`, `box_2d`, or `x` and `y`"));
@@ -162,16 +160,17 @@ impl AgentStep {
         let expect = fields
             .take("expect")
             .map(|expect| Expect::parse(Fields::of(expect, format!("{}, `expect`", fields.place()))?));
-        let order = Self {
+        let step = Self {
             name,
-            act,
+            verb,
+            value,
             selector,
             expect: expect.transpose()?,
             timeout: fields.number("timeout", 0.1, LONGEST_WAIT)?.map(Duration::from_secs_f64),
             confirm: fields.flag("confirm")?.unwrap_or(false),
             accord: fields.name("accord")?,
         };
-        fields.finish().map(|()| order)
+        fields.finish().map(|()| step)
     }
 }
 
@@ -198,6 +197,27 @@ impl Selector {
             _ => Err(fields.fault("target", "is given twice: keep one of `target`, `box_2d`, and `x` with `y`")),
         }
     }
+}
+
+fn action(name: &str, fields: &mut Fields, has_target: bool) -> Result<Action> {
+    let (parameter, format) = (VALUE.to_owned(), Format::AsTyped);
+    Ok(match name {
+        "click" => Action::CLICK,
+        "double_click" => Action::DoubleClick {},
+        "right_click" => Action::RightClick {},
+        "type" => Action::Type { parameter, format, new_line: false },
+        "set" | "clear" => Action::Set { parameter, format, stays: true },
+        "check" => Action::Check { parameter },
+        "uncheck" => Action::Uncheck { parameter },
+        "select" => Action::Select { parameter },
+        "expand" => Action::Expand {},
+        "collapse" => Action::Collapse {},
+        "menu" => Action::Menu { items: path(fields)?, context: has_target },
+        "key" => Action::Key { keys: vec![chord(fields)?] },
+        "scroll" => notches(fields).map(|Point { x, y }| Action::Scroll { up: y, right: x })?,
+        "hover" => Action::Hover {},
+        _ => Action::Focus {},
+    })
 }
 
 fn point(fields: &mut Fields, names: [&'static str; 2]) -> Result<Option<Selector>> {
@@ -250,7 +270,7 @@ fn notches(fields: &mut Fields) -> Result<Point> {
     }
 }
 
-fn wait(fields: &mut Fields) -> Result<Act> {
+fn wait(fields: &mut Fields) -> Result<Verb> {
     let (seconds, text) = (fields.number("seconds", 0.0, LONGEST_WAIT)?, fields.name("text")?);
     let (text, gone) = match (text, fields.take("gone")) {
         (text, None | Some(Value::Bool(false))) => (text, false),
@@ -259,7 +279,7 @@ fn wait(fields: &mut Fields) -> Result<Act> {
         _ => return Err(fields.fault("gone", "must be the text to see go, or true beside `text`")),
     };
     let seconds = seconds.or(text.as_ref().map(|_| 10.0)).ok_or_else(|| fields.fault("seconds", "is missing"))?;
-    Ok(Act::Wait { time: Duration::from_secs_f64(seconds), text, gone })
+    Ok(Verb::Wait { time: Duration::from_secs_f64(seconds), text, gone })
 }
 
 #[cfg(test)]

@@ -41,7 +41,7 @@ fn keys_take_the_names_that_agents_use() {
         [("ctrl+s", "Ctrl+S"), ("Return", "Enter"), ("control + ArrowUp", "Ctrl+Up"), ("ctrl++", "Ctrl++")]
     {
         let batch = parse(json!({"action": "key", "key": written, "target": null})).unwrap();
-        assert_eq!(batch.orders[1].act, Act::Key(meant.parse().unwrap()));
+        assert_eq!(batch.steps[1].verb, Verb::Act(Action::Key { keys: vec![meant.parse().unwrap()] }));
     }
 }
 

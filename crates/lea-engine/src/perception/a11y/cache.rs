@@ -3,7 +3,6 @@
 use super::validate::is_misplaced;
 use crate::perception::diff::WIDEST_CARET;
 use crate::perception::snapshot::{WindowCapture, WindowKind};
-use crate::replay::pace::is_browser;
 use lea_core::Rect;
 use lea_desktop::{Desktop, Tree, WindowId};
 use lea_vision::{ParsedScreen, changed_areas};
@@ -39,7 +38,7 @@ impl TreeCache {
         capture: &WindowCapture,
         view: &dyn Fn() -> Arc<ParsedScreen>,
     ) -> Option<Arc<Tree>> {
-        let (mut all, window, now) = (self.0.borrow_mut(), &capture.tracked.window, Instant::now());
+        let (mut all, window, now) = (self.0.borrow_mut(), &capture.tracked.window, desktop.now());
         if !desktop.capabilities().accessibility || capture.tracked.part == WindowKind::Popup || window.is_remote() {
             return None;
         }
@@ -53,22 +52,22 @@ impl TreeCache {
         let is_due = |(area, since): &&(Rect, Instant)| *since == now || now - *since >= LAG || area.area() < LARGE;
         let changed: Vec<Rect> = unsettled.iter().filter(is_due).map(|(area, _)| *area).collect();
         let (tree, asked) = match old {
-            Some(Known { tree: None, asked, .. }) if asked.elapsed() < SECOND_CHANCE => (None, asked),
+            Some(Known { tree: None, asked, .. }) if now - asked < SECOND_CHANCE => (None, asked),
             Some(Known { tree: Some(tree), asked, .. })
-                if changed.is_empty() && (!tree.is_partial || asked.elapsed() < SECOND_CHANCE) =>
+                if changed.is_empty() && (!tree.is_partial || now - asked < SECOND_CHANCE) =>
             {
                 (Some(tree), asked)
             }
             Some(Known { tree: Some(_), .. }) => {
                 // It may have been blank when it was first checked.
                 let is_redrawn =
-                    !is_browser(window) && changed.iter().any(|area| area.area() * 4 > window.bounds.area());
+                    !window.is_browser() && changed.iter().any(|area| area.area() * 4 > window.bounds.area());
                 let tree = desktop.tree(window, Some(&changed));
                 (tree.filter(|tree| !(is_redrawn && is_misplaced(tree, capture, &view()))).map(Arc::new), now)
             }
             _ => (desktop.tree(window, None).filter(|tree| !is_misplaced(tree, capture, &view())).map(Arc::new), now),
         };
-        unsettled.retain(|(_, since)| is_browser(window) && now - *since < LAG);
+        unsettled.retain(|(_, since)| window.is_browser() && now - *since < LAG);
         if all.len() >= MOST_WINDOWS {
             all.clear();
         }
@@ -97,8 +96,8 @@ impl TreeCache {
     }
 
     /// The next question is asked whole.
-    pub fn forget(&self) {
-        let due = Instant::now().checked_sub(LAG).unwrap_or_else(Instant::now);
+    pub fn forget(&self, now: Instant) {
+        let due = now.checked_sub(LAG).unwrap_or(now);
         self.0
             .borrow_mut()
             .values_mut()

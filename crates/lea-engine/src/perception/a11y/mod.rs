@@ -1,4 +1,7 @@
 //! Accessibility trees, which add to the pixels where a program offers one.
 
 pub mod cache;
+mod locate;
 mod validate;
+
+pub(crate) use locate::locate;

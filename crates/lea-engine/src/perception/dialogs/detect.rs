@@ -50,7 +50,7 @@ impl DialogFinder<'_> {
             let found = match (self.before.get(capture.id()), capture.tracked.part) {
                 (None, WindowKind::Named) => self.already_drawn(capture),
                 (None, WindowKind::Dialog) => {
-                    let reading = self.whole(capture);
+                    let reading = super::read_whole(self.perception, self.catalogue, capture);
                     let is_palette =
                         self.before.0.is_empty() && reading.kind == DialogKind::Unknown && !reading.is_message_box();
                     Vec::from_iter((!is_palette).then_some((reading, DialogForm::Window)))
@@ -67,18 +67,14 @@ impl DialogFinder<'_> {
         now.0.iter().rev().flat_map(on).collect()
     }
 
-    pub fn whole(&self, capture: &WindowCapture) -> Reading {
-        let view = self.perception.view(capture);
-        Reading::of(&view, capture.image.bounds(), view.lines.iter().collect(), capture.title(), self.catalogue)
-    }
-
     fn within(&self, view: &ParsedScreen, panel: Rect) -> Reading {
         Reading::of(view, panel, view.lines_in(panel).collect(), "", self.catalogue)
     }
 
     /// A menu has no sentence; a tooltip no answer, and it stays by its control.
     fn popup(&self, capture: &WindowCapture, now: &Snapshot) -> Option<(Reading, DialogForm)> {
-        let (reading, bounds) = (self.whole(capture), capture.tracked.window.bounds);
+        let (reading, bounds) =
+            (super::read_whole(self.perception, self.catalogue, capture), capture.tracked.window.bounds);
         let is_asking =
             reading.is_dialog() && reading.has_answer && reading.has_sentence() && is_answered_last(&reading);
         let is_aside = |named: &WindowCapture| {
@@ -113,7 +109,8 @@ impl DialogFinder<'_> {
                     || floats(reading))
         };
         let panels = view.panels().into_iter().map(|panel| self.within(&view, panel)).filter(is_plain);
-        let whole = Some(self.whole(capture)).filter(|whole| whole.kind.is_security() && whole.lines <= MOST_LINES);
+        let whole = Some(super::read_whole(self.perception, self.catalogue, capture))
+            .filter(|whole| whole.kind.is_security() && whole.lines <= MOST_LINES);
         panels.chain(whole).min_by_key(rank).map(|reading| (reading, DialogForm::Drawn)).into_iter().collect()
     }
 

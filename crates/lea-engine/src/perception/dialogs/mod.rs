@@ -6,6 +6,8 @@ mod reading;
 pub(crate) use detect::{Dialog, DialogFinder, DialogForm};
 pub(crate) use reading::Reading;
 
+use super::cache::PerceptionCache;
+use super::snapshot::WindowCapture;
 use lea_core::{Catalogue, DialogKind, Image, Rect, Wording};
 use lea_vision::{Line, ScreenParser};
 
@@ -13,6 +15,12 @@ use lea_vision::{Line, ScreenParser};
 const MOST_LINES: usize = 30;
 /// What a title bar and a footnote add to a dialog's body.
 const TRIMMINGS: usize = 3;
+
+/// A window, read as if it were all one dialog.
+pub(crate) fn read_whole(perception: &PerceptionCache, catalogue: &Catalogue, capture: &WindowCapture) -> Reading {
+    let view = perception.view(capture);
+    Reading::of(&view, capture.image.bounds(), view.lines.iter().collect(), capture.title(), catalogue)
+}
 
 /// The dialog in a picture of one, or of a whole screen: its kind, its words and its box.
 pub fn classify(image: &Image, catalogue: &Catalogue) -> (DialogKind, Option<(Wording, Rect)>) {

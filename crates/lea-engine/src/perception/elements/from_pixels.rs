@@ -1,9 +1,8 @@
 //! The elements that a picture shows.
 
 use crate::perception::cache::PerceptionCache;
+use crate::perception::field_text::{backdrop, without_shortcut};
 use crate::perception::snapshot::{WindowCapture, WindowKind};
-use crate::replay::choice::without_shortcut;
-use crate::replay::rows::backdrop;
 use lea_core::text::{bare_label, same_name};
 use lea_core::{Element, Rect, Role, States};
 use lea_vision::{Line, ParsedScreen, background, colour_distance, same_row};

@@ -1,0 +1,184 @@
+//! What some gestures were seen to do.
+
+use super::DemoContext;
+use crate::demonstration::GestureKind;
+use crate::perception::diff::is_progress;
+use crate::perception::diff::{Change, Text, between, tells_time};
+use lea_core::text::{match_key, speaks_of_error};
+use lea_core::{Effect, Key, Pattern, Rect};
+use std::ops::Range;
+use std::time::Duration;
+
+/// One is enough at replay; a few cover texts that turn out to be data.
+const MOST_APPEARED: usize = 6;
+const MOST_OF_OTHER_KINDS: usize = 3;
+/// Lines closer than this many pixels are one block of text.
+const BLOCK_GAP: f32 = 90.0;
+const MOST_IN_A_BLOCK: usize = 40;
+/// A step that was this slow gets more than the usual ten seconds.
+const SLOW: Duration = Duration::from_secs(3);
+
+/// Seconds to wait for `effects`, if the first of them came so late that the usual time may not do.
+pub(crate) fn timeout(demo: &DemoContext, gestures: &Range<usize>, effects: &[Effect]) -> Option<u32> {
+    let (recording, last) = (demo.recording, &demo.recording.gestures[gestures.end - 1]);
+    let (early, after) = (recording.showing_at(last.end + SLOW), recording.after(gestures.end - 1));
+    let is_slow =
+        early < after && effects.first().is_some_and(|main| !effects_until(demo, gestures, early).contains(main));
+    is_slow.then(|| ((recording.frames()[after].time - last.end).as_secs() as u32 * 3 + 3).clamp(10, 900))
+}
+
+pub(crate) fn of(demo: &DemoContext, gestures: Range<usize>) -> Vec<Effect> {
+    let (first, last) = (demo.recording.before(gestures.end - 1), demo.recording.after(gestures.end - 1));
+    let mut effects = effects_until(demo, &gestures, last);
+    // A toast may be gone by the time the person goes on. It is looked for in the frame that lasted longest.
+    if !effects.iter().any(|effect| matches!(effect, Effect::Appeared { .. } | Effect::Opened { .. })) {
+        let frames = demo.recording.frames();
+        let notable: Vec<usize> = (first + 1..=last).filter(|frame| !frames[*frame].changes.is_empty()).collect();
+        let mut lasting: Vec<&[usize]> = notable
+            .windows(2)
+            .filter(|pair| frames[pair[1]].time - frames[pair[0]].time > Duration::from_millis(500))
+            .collect();
+        lasting.reverse();
+        let passing = lasting.iter().take(4).flat_map(|pair| effects_until(demo, &gestures, pair[0]));
+        let is_message = |effect: &Effect| matches!(effect, Effect::Appeared { text } if text.letters() >= 3 && !is_progress(&text.to_string()));
+        effects.splice(0..0, passing.filter(is_message).take(1));
+    }
+    effects
+}
+
+fn effects_until(demo: &DemoContext, gestures: &Range<usize>, frame: usize) -> Vec<Effect> {
+    let frames = demo.recording.frames();
+    let mut changes = between(
+        demo.perception,
+        &frames[demo.recording.before(gestures.start)].snapshot(),
+        &frames[frame].snapshot(),
+        demo.touched,
+    );
+    keep_main_message(demo, &mut changes, gestures.start);
+    let by_key =
+        matches!(demo.recording.kind(gestures.start), Some(GestureKind::Key(chord)) if chord.key == Key::Escape);
+    changes
+        .retain(|change| !matches!(change, Change::Appeared(text) | Change::Vanished(text) if is_restless(demo, text)));
+    effects_of(changes, &demo.echoes, by_key)
+}
+
+/// Any one taught text will pass the step, so they must all come from its answer, and none from something
+/// that comes up whatever the answer, such as a browser's offer to save a password. The answer is the block
+/// of new text that is in a new window, or repeats a value, or else lies nearest to the input.
+fn keep_main_message(demo: &DemoContext, changes: &mut Vec<Change>, gesture: usize) {
+    let Some((_, capture)) = demo.recording.aimed(gesture) else { return };
+    let origin = match demo.recording.gestures[gesture].kind {
+        GestureKind::Click { at, .. } | GestureKind::Drag { to: at, .. } => {
+            Some(Rect::new(0, 0, 1, 1).moved(capture.inside(at)))
+        }
+        _ => demo.touched.last().map(|(_, field)| *field),
+    };
+    let values = &demo.values;
+    let lines: Vec<&Text> = changes
+        .iter()
+        .filter_map(|change| if let Change::Appeared(line) = change { Some(line) } else { None })
+        .collect();
+    let remoteness = |line: &&&Text| {
+        let pattern = Pattern::learn(&line.text, values);
+        let is_new_window = !demo.recording.frames()[demo.recording.before(gesture)].has(line.window);
+        let is_echo = pattern.letters() >= 3 && pattern.parameters().next().is_some();
+        (pattern.letters() < 3, !is_new_window, !is_echo, origin.map_or(0, |origin| origin.gap(line.bounds) as i32))
+    };
+    let Some(mut block) =
+        lines.iter().filter(|line| !is_restless(demo, line)).min_by_key(remoteness).map(|first| vec![(*first).clone()])
+    else {
+        return;
+    };
+    let joins = |line: &Text, block: &[Text]| {
+        !block.contains(line)
+            && block.iter().any(|other| other.window == line.window && other.bounds.gap(line.bounds) <= BLOCK_GAP)
+    };
+    while let Some(next) = lines.iter().find(|line| block.len() < MOST_IN_A_BLOCK && joins(line, &block)) {
+        block.push((*next).clone());
+    }
+    changes.retain(
+        |change| !matches!(change, Change::Appeared(line) if !block.contains(line) && !speaks_of_error(&line.text)),
+    );
+}
+
+/// A clock, a countdown, a caret's position: a number that also moves when nothing is being committed.
+fn is_restless(demo: &DemoContext, text: &Text) -> bool {
+    let shape = |text: &str| match_key(&Pattern::learn(text, &[]).to_string());
+    if text.replaces.as_deref().map(shape) != Some(shape(&text.text)) {
+        return false;
+    }
+    let unprompted = demo.recording.frames().iter().skip(1).filter(|frame| {
+        let cause = demo.recording.gestures.iter().rfind(|gesture| gesture.start <= frame.time);
+        cause.is_none_or(|cause| {
+            matches!(cause.kind, GestureKind::Text(_)) || frame.time > cause.end + Duration::from_millis(1200)
+        })
+    });
+    let moves = unprompted.filter(|frame| {
+        frame.changes.iter().any(|(window, area)| *window == text.window && text.bounds.grown(8).encloses(*area))
+    });
+    tells_time(&text.text) || moves.count() >= 2
+}
+
+/// The most telling of `changes` first. A menu that closes counts only when a key closed it.
+pub(crate) fn effects_of(changes: Vec<Change>, values: &[(String, String)], by_key: bool) -> Vec<Effect> {
+    let learn = |text: &str| Pattern::learn(text, values);
+    let mut ranked: Vec<(usize, Effect)> = Vec::new();
+    for change in changes {
+        let (rank, effect) = match change {
+            Change::Opened(title) => (0, Effect::Opened { title: learn(&title) }),
+            Change::Closed(title) => (2, Effect::Closed { title: learn(&title) }),
+            // A star that comes is late news of typing; one that goes means "saved", whatever the document.
+            Change::Retitled { from, to } if to.replace('*', "").trim() == from.trim() => continue,
+            Change::Retitled { from, to } if from.replace('*', "").trim() == to.trim() => {
+                (3, Effect::Retitled { title: Pattern::anything() })
+            }
+            Change::Retitled { from, to } if tells_time(&to) && learn(&from) == learn(&to) => continue,
+            Change::Retitled { to, .. } => (3, Effect::Retitled { title: learn(&to) }),
+            Change::Appeared(text) => {
+                let pattern = learn(&text.text);
+                let rank = match (pattern.letters() >= 3, pattern.parameters().next().is_some()) {
+                    // Kept above all, or replay would take it for an error that the demonstration did not show.
+                    _ if speaks_of_error(&text.text) && !text.is_data => 1,
+                    (true, _) if !text.is_data => 1 + 3 * usize::from(pattern.letters() < 5),
+                    (_, true) => 5,
+                    (true, _) => 6,
+                    (false, false) => 9,
+                };
+                (rank, Effect::Appeared { text: pattern })
+            }
+            Change::Vanished(text)
+                if learn(&text.text).letters() < 3
+                    || text.replaces.as_deref().map(learn) == Some(learn(&text.text)) =>
+            {
+                continue;
+            }
+            Change::Vanished(text) => (8, Effect::Vanished { text: learn(&text.text) }),
+            Change::Emptied(label) => (7, Effect::Emptied { label }),
+            Change::Filled { label, .. } => (5, Effect::Filled { label }),
+            // Every choice in a menu closes it, dead or not; and suggestions pop up as they please.
+            Change::MenuClosed if !by_key => continue,
+            Change::MenuClosed => (8, Effect::MenuClosed {}),
+            Change::MenuOpened => (8, Effect::MenuOpened {}),
+        };
+        if ranked.iter().all(|(_, other)| *other != effect) {
+            ranked.push((rank, effect));
+        }
+    }
+    ranked.sort_by_key(|(rank, effect)| {
+        (*rank, !matches!(effect, Effect::Appeared { text } if text.parameters().next().is_some()))
+    });
+    let mut effects: Vec<Effect> = Vec::new();
+    for (rank, effect) in ranked {
+        let alike =
+            effects.iter().filter(|other| std::mem::discriminant(*other) == std::mem::discriminant(&effect)).count();
+        let has_room = match &effect {
+            // A bare number that moves is the last resort.
+            Effect::Appeared { .. } if rank == 9 => effects.is_empty(),
+            Effect::Appeared { text } => alike < MOST_APPEARED || speaks_of_error(&text.to_string()),
+            Effect::MenuOpened {} => effects.is_empty(),
+            _ => alike < MOST_OF_OTHER_KINDS,
+        };
+        effects.extend(has_room.then_some(effect));
+    }
+    effects
+}

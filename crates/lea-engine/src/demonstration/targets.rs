@@ -1,0 +1,85 @@
+//! Learns what the person aimed at, as it looked before the pointer came.
+
+use super::DemoContext;
+use crate::perception::diff::changed_rects;
+use crate::perception::snapshot::{TrackedWindow, WindowCapture};
+use lea_core::text::{fold, match_key};
+use lea_core::{Pattern, Point, Rect, Role, Target, WindowRef};
+use lea_vision::{ParsedScreen, learn_at};
+
+/// The surface under `gesture` with no hover highlight at `at`, a point on the screen.
+pub(crate) fn unhovered(demo: &DemoContext, gesture: usize, at: Point) -> Option<WindowCapture> {
+    let (frame, late) = demo.recording.aimed(gesture)?;
+    let (view, point) = (demo.view(&late), late.inside(at));
+    let size = view.text_height;
+    // Whole rows light up in menus and tables.
+    let band = Rect::new(late.tracked.window.bounds.x, at.y - size * 2, late.image.width(), size * 4);
+    let first = demo.recording.before_hover(gesture, band).max(demo.recording.opening(frame, late.id()));
+    let near = Rect::new(point.x - size, point.y - size, size * 2, size * 2);
+    let texts = |view: &ParsedScreen| view.line_at(point).map(|line| match_key(&line.text));
+    let differs_by_hover = |early: &WindowCapture| {
+        early.tracked.window.bounds == late.tracked.window.bounds
+            && changed_rects(early, &late).iter().all(|area| !area.overlaps(near) || area.height <= size * 9)
+            && texts(&demo.view(early)) == texts(&view)
+            && demo.view(early).lines.len() * 10 >= view.lines.len() * 8
+    };
+    // What the last input did is part of what the person saw, and no hover.
+    let settled = gesture.checked_sub(1).map_or(0, |last| demo.recording.showing_at(demo.recording.gestures[last].end));
+    let nearer = demo.recording.before_hover(gesture, near.grown(size).moved(late.tracked.window.bounds.origin()));
+    let early = [first, nearer].into_iter().filter(|early| (settled..frame).contains(early));
+    Some(early.filter_map(|early| demo.recording.capture(early, late.id())).find(differs_by_hover).unwrap_or(late))
+}
+
+pub(crate) fn target_at(demo: &DemoContext, capture: &WindowCapture, at: Point) -> Target {
+    let point = capture.inside(at);
+    learn_at(&capture.image, &steady_view(demo, capture, Some(point)), point)
+}
+
+/// A surface's view without the texts that repeat this demonstration's values: they will differ next time,
+/// and one may be a secret.
+pub(crate) fn steady_view(demo: &DemoContext, capture: &WindowCapture, spare: Option<Point>) -> ParsedScreen {
+    let mut view = ParsedScreen::clone(&demo.view(capture));
+    let spared = spare.and_then(|point| view.line_at(point)).map(|line| line.bounds);
+    let values: Vec<String> = demo.values.iter().map(|(_, value)| fold(value)).collect();
+    let secrets: Vec<String> = demo.secrets.iter().map(|secret| match_key(secret)).collect();
+    view.lines.retain(|line| {
+        let text = fold(&line.text);
+        let repeats =
+            values.iter().any(|value| value.len() > 1 && (text == *value || (value.len() > 3 && text.contains(value))));
+        (!repeats || Some(line.bounds) == spared)
+            && !secrets.iter().any(|secret| secret.len() > 3 && match_key(&line.text).contains(secret))
+    });
+    view
+}
+
+/// The field or list whose inside is `bounds`, whatever its content made it look like.
+pub(crate) fn box_target(
+    demo: &DemoContext,
+    capture: &WindowCapture,
+    bounds: Rect,
+    kind: Role,
+    at: Point,
+) -> Option<Target> {
+    let view = steady_view(demo, capture, None);
+    let is_box = |kind| matches!(kind, Role::Field | Role::Dropdown | Role::Button);
+    let control =
+        view.controls.iter().find(|control| is_box(control.role) && control.bounds.iou(bounds) > 0.6)?.clone();
+    let control = control.with_role(kind);
+    let mut target = lea_vision::learn_control(&capture.image, &view, &control, at);
+    // An arrow with a box of its own lies just outside the list.
+    target.at = at;
+    Some(target)
+}
+
+/// A place with nothing of its own to know it by, or the cell that it lies in.
+pub(crate) fn spot(demo: &DemoContext, capture: &WindowCapture, point: Point) -> Target {
+    let view = steady_view(demo, capture, None);
+    let around = Rect::new(point.x, point.y, 0, 0).grown(view.text_height / 2);
+    let bounds = view.cells.iter().copied().find(|cell| cell.contains(point)).unwrap_or(around);
+    lea_vision::learn_spot(&capture.image, &view, bounds, point)
+}
+
+/// How a task names `window`.
+pub(crate) fn window_ref(demo: &DemoContext, window: &TrackedWindow) -> WindowRef {
+    window.window_ref(|| Pattern::learn(&window.window.title, &demo.values))
+}

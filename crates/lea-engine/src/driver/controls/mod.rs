@@ -1,0 +1,90 @@
+//! One module for each sort of control: how it shows in a demonstration, how it is read, set and verified.
+
+mod button;
+mod drag;
+mod dropdown;
+pub mod expander;
+mod free_text;
+mod keys;
+mod menu;
+mod options;
+mod row;
+pub mod scroll;
+pub mod text_field;
+pub mod toggle;
+
+use super::actionability::Resolved;
+use super::form::Entry;
+use super::{Command, Driver, StepError, StepResult};
+use crate::demonstration::{DemoContext, Recognition};
+use crate::perception::cache::PerceptionCache;
+use crate::perception::snapshot::Snapshot;
+use lea_core::{Action, Error, Role, StepStatus};
+
+/// In the order in which they are asked about a gesture: one that explains several comes before one that would take
+/// only the first of them.
+const ALL: &[&dyn Control] = &[
+    &text_field::TextField,
+    &free_text::FreeText,
+    &dropdown::Dropdown,
+    &menu::Menu,
+    &toggle::Toggle,
+    &row::Row,
+    &button::Button,
+    &keys::Keys,
+    &drag::Drag,
+    &scroll::Wheel,
+    &expander::Expander,
+];
+
+pub(crate) trait Control {
+    /// Whether it is the one to carry out `action` on a target of that role.
+    fn takes(&self, action: &Action, role: Option<Role>) -> bool;
+
+    /// What the gestures from `start` on did to a control of this sort, if they went to one.
+    fn recognise(&self, demo: &DemoContext, start: usize) -> Option<Recognition>;
+
+    fn perform(&self, driver: &mut Driver, command: &Command) -> StepResult<Performed>;
+
+    /// Its value, if that is beyond doubt and could be given to it again.
+    fn read(&self, _perception: &PerceptionCache, _command: &Command, _control: &Resolved) -> Option<String> {
+        None
+    }
+
+    /// Whether it plainly shows the command's value.
+    fn shows(&self, _perception: &PerceptionCache, _command: &Command, _control: &Resolved) -> bool {
+        false
+    }
+
+    /// Whether what it shows may have come of `command`, even if that was cut short.
+    fn may_show(&self, _perception: &PerceptionCache, _command: &Command, _control: &Resolved) -> bool {
+        true
+    }
+
+    /// Fails if a value that it was given no longer shows.
+    fn recheck(&self, _driver: &mut Driver, _entry: &Entry) -> StepResult<()> {
+        Ok(())
+    }
+}
+
+pub(crate) enum Performed {
+    /// The control itself tells how it went.
+    Done(StepStatus),
+    /// Only what follows can tell. The windows were as in this snapshot just before the input.
+    Sent(Snapshot),
+}
+
+pub(crate) fn of(command: &Command) -> StepResult<&'static dyn Control> {
+    let control = ALL.iter().copied().find(|control| control.takes(&command.action, command.role()));
+    control.ok_or_else(|| StepError::from(Error::internal(format!("no control takes `{}`", command.action.name()))))
+}
+
+pub(crate) fn recognise(demo: &DemoContext, start: usize) -> Option<Recognition> {
+    ALL.iter().find_map(|control| control.recognise(demo, start))
+}
+
+/// The control holds its value, and is left alone.
+fn skip(driver: &mut Driver) -> Performed {
+    driver.form.note_skipped();
+    Performed::Done(StepStatus::AlreadyDone)
+}

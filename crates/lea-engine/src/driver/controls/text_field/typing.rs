@@ -1,0 +1,287 @@
+//! Types a value into its field, in pieces that are each read back.
+
+use super::read_back::{Piece, already_holds, mismatch};
+use super::{CARET_BLINK, click_into, text_of, to_end};
+use crate::driver::actionability::{Resolved, aim_at_target, find_target};
+use crate::driver::{Command, Driver, Focus, Input, InputKind, Outcome, Secrecy, StepResult, Timing, error};
+use crate::perception::diff::changed_rects;
+use crate::perception::field_text::{FieldText, tail};
+use crate::perception::snapshot::WindowCapture;
+use lea_core::{Action, Chord, Code, Format, Key, StepStatus};
+use lea_vision::Extent;
+use std::time::Duration;
+
+/// A word that cannot be read on its own is not waited for any longer.
+const WORD_ECHO: Duration = Duration::from_millis(400);
+/// How long the windows must be still before typing goes on after another one took the keyboard.
+const RESUMING: Duration = Duration::from_millis(500);
+/// Each piece is checked with the end of the one before, so that a character lost between them is noticed.
+pub(super) const OVERLAP: usize = 2;
+
+/// One entry under way.
+pub(super) struct Typing<'t> {
+    pub command: &'t Command,
+    pub value: String,
+    pub format: &'t Format,
+    pub appends: bool,
+    pub field: Resolved,
+    pub one_line: bool,
+    pub text_height: i32,
+    /// The lines that the field showed before.
+    pub earlier: Vec<String>,
+}
+
+enum Typed {
+    Whole,
+    /// The keyboard went elsewhere after this many characters.
+    Until(usize),
+}
+
+pub(super) fn write(driver: &mut Driver, command: &Command) -> Outcome {
+    let (field, target) = (find_target(driver, command)?, command.target()?);
+    let format = command.action.format().ok_or_else(error::target_missing)?;
+    // Sent with the first word, so that a kill cannot leave an empty line behind.
+    let has_own_line =
+        matches!(command.action, Action::Type { new_line: true, .. }) && target.multiline && !command.value.is_empty();
+    let value = if has_own_line { format!("\n{}", command.value) } else { command.value.clone() };
+    let (appends, text_height) = (matches!(command.action, Action::Type { .. }), field.found.text_height);
+    driver.form.touch(field.window(), field.found.bounds);
+    let mut typing = Typing {
+        command,
+        value,
+        format,
+        appends,
+        field,
+        one_line: !target.multiline,
+        text_height,
+        earlier: Vec::new(),
+    };
+
+    let status = if !command.must_take_focus && already_holds(driver, &typing) {
+        StepStatus::AlreadyDone
+    } else {
+        // When another window takes the keyboard midway, the field is looked at again and finished, once.
+        if let Typed::Until(sent) = typing.fill_or_correct(driver)?
+            && (command.is_secret() || matches!(typing.resume(driver, sent)?, Typed::Until(_)))
+        {
+            return Err(error::lost_keyboard());
+        }
+        if command.is_secret() && *format != Format::Unchecked {
+            driver.redactor.unhide_last();
+        }
+        driver.form.set_focus(Focus::In(Box::new(target.clone())));
+        if *format == Format::Unchecked { StepStatus::Unverified } else { StepStatus::Verified }
+    };
+    if matches!(command.action, Action::Set { stays: true, .. })
+        && matches!(command.secrecy.get(), Secrecy::Plain | Secrecy::Unknown)
+    {
+        driver.form.remember(command.clone(), typing.field.found.bounds);
+    }
+    Ok(status)
+}
+
+impl Typing<'_> {
+    pub fn is_literal(&self) -> bool {
+        !matches!(self.format, Format::Mask(_) | Format::Date | Format::Number | Format::Unchecked)
+    }
+
+    /// How many characters surely fit in the field together, wide ones included.
+    pub fn piece(&self) -> usize {
+        let bounds = self.field.found.bounds;
+        let across = (bounds.width * 10 / (self.text_height * 9)).max(4) - OVERLAP as i32;
+        let has_lines = self.one_line || self.value.contains('\n');
+        (if has_lines { across } else { across * (bounds.height / (self.text_height * 4)).clamp(1, 4) }).max(3) as usize
+    }
+
+    /// A remote desktop may drop a key, most often the first use of one that its layout lacks. Replacing a field's
+    /// text again does no harm, so there it gets a second try.
+    fn fill_or_correct(&mut self, driver: &mut Driver) -> StepResult<Typed> {
+        let may_retype = self.field.capture.tracked.window.is_remote() && !self.appends;
+        match self.fill(driver, 0) {
+            Err(error) if may_retype && error.code() == Code::WrongValue => self.fill(driver, 0),
+            filled => filled,
+        }
+    }
+
+    /// Types from character `start` on.
+    fn fill(&mut self, driver: &mut Driver, start: usize) -> StepResult<Typed> {
+        self.field = aim_at_target(driver, self.command)?;
+        self.earlier = text_of(driver.perception(), &self.field).line_texts();
+        // A browser's date field ignores End, which then scrolls the page. A triple click selects such a field whole.
+        let by_clicks = self.one_line
+            && !self.appends
+            && !self.value.is_empty()
+            && matches!(self.format, Format::Mask(_) | Format::Date);
+        // Keys that select or erase are only sent to a field that was seen to take the keyboard.
+        let mut has_keyboard = click_into(driver, &self.field, by_clicks)?;
+        // Suggestions that open under the last field at the instant of the click swallow it.
+        if !has_keyboard && driver.form.touched().len() > 1 {
+            self.field = aim_at_target(driver, self.command)?;
+            has_keyboard = click_into(driver, &self.field, by_clicks)?;
+        }
+        let needs_keys = !(by_clicks && has_keyboard) && (has_keyboard || !self.earlier.is_empty());
+        if needs_keys && unless_keyboard_left(self.place_caret(driver, has_keyboard, start))?.is_none() {
+            return Ok(Typed::Until(start));
+        }
+        if self.command.is_secret() {
+            driver.redactor.hide((self.field.window(), self.field.found.bounds));
+        }
+        self.type_pieces(driver, start, self.command.is_secret() || !has_keyboard)
+    }
+
+    /// With `probes`, one character goes first, and the rest only if that shows as it should.
+    fn type_pieces(&self, driver: &mut Driver, start: usize, probes: bool) -> StepResult<Typed> {
+        let (signs, window, met) = (self.value.chars().collect::<Vec<_>>(), self.field.window(), driver.dialogs.met());
+        let (mut done, is_undisturbed) =
+            (start, |driver: &Driver| driver.has_keyboard(window) && driver.dialogs.met() == met);
+        loop {
+            let mut end = signs.len().min(done + if done == 0 && probes { 1 } else { self.piece() });
+            // A field that cuts a long value short may show the right ending by chance, as with `…0000`.
+            // So the last character goes alone, and must be seen to arrive.
+            if end == signs.len() && end > self.piece() && end - done > 1 {
+                end -= 1;
+            }
+            let Some(before) = driver.snapshot().get(window).cloned().filter(|_| is_undisturbed(driver)) else {
+                return Ok(Typed::Until(done));
+            };
+            let sent = self.type_words(driver, &signs[..end], done)?;
+            if sent < end - done {
+                return driver.look(Duration::ZERO).map(|_| Typed::Until(done + sent));
+            }
+            let piece =
+                Piece { typing: self, so_far: signs[..end].iter().collect(), fresh: end - done, before: &before };
+            if *self.format != Format::Unchecked && !self.wait_for_echo(driver, &piece)? {
+                return if is_undisturbed(driver) {
+                    Err(mismatch(driver, self, &piece.so_far))
+                } else {
+                    Ok(Typed::Until(end))
+                };
+            } else if end == signs.len() {
+                return Ok(Typed::Whole);
+            }
+            done = end;
+        }
+    }
+
+    /// Tk may leave the last letter half under the frame, and shows it whole when the caret comes back from afar.
+    fn wait_for_echo(&self, driver: &mut Driver, piece: &Piece) -> StepResult<bool> {
+        let is_right = |driver: &Driver| piece.shows(driver).then_some(());
+        if driver.wait_for(WORD_ECHO, is_right)?.is_some() {
+            return Ok(true);
+        }
+        let (window, bounds) = (self.field.window(), self.field.found.bounds);
+        let may_be_clipped = |now: &WindowCapture| {
+            let content = FieldText::read(driver.perception(), now, bounds);
+            // If nothing has arrived, the scrolling could pass for a letter that did.
+            content.has_new_ink(piece.before, now, self.text_height)
+                && content.ink().is_some_and(|ink| bounds.right() - ink.right() < self.text_height)
+        };
+        if self.one_line && self.is_literal() && driver.snapshot().get(window).is_some_and(may_be_clipped) {
+            for key in [Key::Home, Key::End] {
+                unless_keyboard_left(self.press(driver, Chord::plain(key)))?;
+            }
+        }
+        Ok(driver.wait_for(self.command.timeout, is_right)?.is_some())
+    }
+
+    /// Types `signs` from `start` on, and gives how many were sent. A dialog takes the keyboard before it is drawn,
+    /// and a space would press its button: so each word is given the time to show in the field first.
+    fn type_words(&self, driver: &mut Driver, signs: &[char], start: usize) -> StepResult<usize> {
+        let (window, met, mut end) = (self.field.window(), driver.dialogs.met(), start);
+        // Replacing a field's text can start again at any point, and adding to it cannot.
+        let kind = if self.appends { InputKind::Final } else { InputKind::Repeatable };
+        for word in signs[start..].chunk_by(|_, next| !next.is_whitespace()) {
+            let Some(before) = driver.snapshot().get(window).cloned() else { break };
+            if self.appends {
+                driver.supervisor.will_have_appended(&String::from_iter(&signs[..end + word.len()]));
+            }
+            let sent =
+                unless_keyboard_left(driver.send_as(kind, window, Input::Text(&String::from_iter(word))))?.unwrap_or(0);
+            end += sent;
+            if sent < word.len() || end == signs.len() {
+                break;
+            }
+            let piece = Piece { typing: self, so_far: String::from_iter(&signs[..end]), fresh: sent, before: &before };
+            let shows = |driver: &Driver| {
+                let has_changed = !changed_rects(&before, driver.snapshot().get(window)?).is_empty();
+                (has_changed && (!self.is_literal() || piece.shows(driver))).then_some(())
+            };
+            // On a busy machine, a dialog that has swallowed the word may take much longer to show.
+            if driver.wait_for(WORD_ECHO, shows)?.is_none() && !word.iter().all(|sign| sign.is_whitespace()) {
+                driver.desktop.wait_input_idle(window)?;
+                driver.wait_for(CARET_BLINK, |driver| shows(driver).or((driver.dialogs.met() != met).then_some(())))?;
+            }
+            if end == sent && driver.timing == Timing::SAFE {
+                driver.settle(driver.timing.aftermath)?;
+            }
+            if driver.dialogs.met() != met || !driver.has_keyboard(window) {
+                break;
+            }
+        }
+        Ok(end - start)
+    }
+
+    /// Puts the caret at the end and, to replace the text, selects it. Ctrl+A would not do: in Tk it means "home".
+    fn place_caret(&self, driver: &mut Driver, has_keyboard: bool, start: usize) -> StepResult<()> {
+        let (Resolved { capture, found }, end) = (&self.field, to_end(!self.one_line));
+        self.press(driver, end)?;
+        if self.appends && has_keyboard {
+            driver.settle(driver.timing.quiet)?;
+            if start == 0 && !self.command.is_secret() {
+                let now = driver.snapshot().get(capture.id()).unwrap_or(capture);
+                let earlier =
+                    (!self.field.shows_hint()).then(|| FieldText::read(driver.perception(), now, found.bounds).text());
+                driver.supervisor.begin_appending(earlier.unwrap_or_default());
+            }
+            return Ok(());
+        }
+        self.press(driver, Chord { key: Key::Home, ..end }.shift())?;
+        let is_selected = |driver: &Driver| {
+            changed_rects(capture, driver.snapshot().get(capture.id())?)
+                .iter()
+                .any(|area| area.overlaps(found.bounds))
+                .then_some(())
+        };
+        if !has_keyboard && driver.wait_for(CARET_BLINK, is_selected)?.is_none() {
+            return Err(error::field_is_deaf(&self.command.target()?.in_words()));
+        }
+        match (self.appends, self.value.is_empty()) {
+            (true, _) => self.place_caret(driver, true, start),
+            (false, true) => self.press(driver, Chord::plain(Key::Backspace)),
+            (false, false) => Ok(()),
+        }
+    }
+
+    fn resume(&mut self, driver: &mut Driver, sent: usize) -> StepResult<Typed> {
+        driver.settle(RESUMING)?;
+        if !self.appends {
+            return self.fill(driver, 0);
+        }
+        // What was added must not be added twice, and the last keys may have gone to the other window.
+        let field = find_target(driver, self.command)?;
+        let (content, prefix) =
+            (text_of(driver.perception(), &field), |count: usize| self.value.chars().take(count).collect::<String>());
+        let ends_with = |count: &usize| {
+            !prefix(*count).ends_with(' ') && content.shows(tail(&prefix(*count), self.piece()), Extent::Tail, &[])
+        };
+        match (sent.saturating_sub(3).max(3)..=sent).rev().find(ends_with) {
+            // A space typed after it cannot be seen, so that point is too doubtful to go on from.
+            Some(arrived) if arrived == sent || !self.value.chars().nth(arrived).is_some_and(char::is_whitespace) => {
+                self.fill(driver, arrived)
+            }
+            _ => Ok(Typed::Until(sent)),
+        }
+    }
+
+    fn press(&self, driver: &mut Driver, chord: Chord) -> StepResult<()> {
+        driver.send_as(InputKind::Repeatable, self.field.window(), Input::Key(chord)).map(drop)
+    }
+}
+
+/// The keyboard may go at any instant, and so be missed first by the gate.
+fn unless_keyboard_left<T>(attempt: StepResult<T>) -> StepResult<Option<T>> {
+    match attempt {
+        Err(error) if error.code() == Code::LostFocus => Ok(None),
+        other => other.map(Some),
+    }
+}

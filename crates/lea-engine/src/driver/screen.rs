@@ -1,0 +1,77 @@
+//! The windows that are worked in, as they were last seen, and what has been read in them.
+
+use crate::perception::cache::PerceptionCache;
+use crate::perception::diff::changed_rects;
+use crate::perception::snapshot::{Snapshot, WindowCapture, WindowSet};
+use lea_core::Result;
+use lea_desktop::Desktop;
+use std::time::Instant;
+
+/// Smaller changes are spinners and other decoration.
+const DECORATION: i32 = 48;
+
+pub(crate) struct Screen {
+    windows: WindowSet,
+    snapshot: Snapshot,
+    perception: PerceptionCache,
+    last_change_at: Instant,
+}
+
+impl Screen {
+    /// `perception` holds what earlier work has read.
+    pub fn open(desktop: &dyn Desktop, mut windows: WindowSet, perception: PerceptionCache) -> Result<Self> {
+        let snapshot = windows.capture(desktop)?;
+        Ok(Self { windows, snapshot, perception, last_change_at: desktop.now() })
+    }
+
+    /// Says whether anything differs from the last snapshot.
+    pub fn capture(&mut self, desktop: &dyn Desktop) -> Result<bool> {
+        let snapshot = self.windows.capture(desktop)?;
+        let is_calm = |new: &WindowCapture| {
+            self.snapshot.get(new.id()).is_some_and(|old| {
+                old.tracked.window.bounds == new.tracked.window.bounds
+                    && changed_rects(old, new).iter().all(|area| area.width.max(area.height) <= DECORATION)
+            })
+        };
+        if snapshot.0.len() != self.snapshot.0.len() || !snapshot.0.iter().all(is_calm) {
+            self.last_change_at = desktop.now();
+        }
+        let differs = !snapshot.is_same(&self.snapshot);
+        self.snapshot = snapshot;
+        Ok(differs)
+    }
+
+    pub fn bring_into_sight(&mut self, desktop: &dyn Desktop) -> Result<()> {
+        self.snapshot = self.windows.bring_into_sight(desktop)?;
+        self.capture(desktop).map(drop)
+    }
+
+    /// Puts back an earlier snapshot, for the picture of a stop.
+    pub fn rewind(&mut self, snapshot: Snapshot) {
+        self.snapshot = snapshot;
+    }
+
+    pub fn note_change(&mut self, time: Instant) {
+        self.last_change_at = time;
+    }
+
+    pub fn last_change_at(&self) -> Instant {
+        self.last_change_at
+    }
+
+    pub fn windows(&self) -> &WindowSet {
+        &self.windows
+    }
+
+    pub fn snapshot(&self) -> &Snapshot {
+        &self.snapshot
+    }
+
+    pub fn perception(&self) -> &PerceptionCache {
+        &self.perception
+    }
+
+    pub fn into_perception(self) -> PerceptionCache {
+        self.perception
+    }
+}

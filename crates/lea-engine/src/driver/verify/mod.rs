@@ -1,0 +1,193 @@
+//! Waits for the effects that a click or a key is known to have, and for anything that says otherwise.
+
+mod stale;
+
+use super::{Driver, StepError, StepResult, Timing, error};
+use crate::perception::diff::{Change, between, changed_rects, tells_time};
+use crate::perception::snapshot::Snapshot;
+use lea_core::text::{failure_words, fold, match_key, speaks_of_error};
+use lea_core::{Effect, Pattern, StepStatus};
+use stale::Proof;
+pub(crate) use stale::shows_line;
+use std::time::Duration;
+
+/// An error message that stays this long is the answer, and no passing state.
+const LASTING: Duration = Duration::from_millis(2000);
+/// With no effect to wait for, the application is given this long to react.
+const BLIND_PAUSE: Duration = Duration::from_millis(250);
+
+/// Each (name, value).
+type Values = [(String, String)];
+
+pub(crate) struct Expectation<'e> {
+    pub effects: &'e [Effect],
+    /// What may stand in their patterns' holes.
+    pub echoes: Vec<(String, String)>,
+    /// The values that were entered or read, whose words are data wherever they show.
+    pub values: Vec<(String, String)>,
+    /// What the same question brought up last time. Asked it again, the application changes nothing.
+    pub last_answer: Option<Vec<String>>,
+    /// The longest that a save has taken to be confirmed.
+    pub slowest_answer: Option<Duration>,
+    pub timeout: Duration,
+}
+
+pub(crate) struct Verdict {
+    pub status: StepStatus,
+    /// Unless the screen only stayed as a success would leave it.
+    pub answer: Option<Answer>,
+}
+
+pub(crate) struct Answer {
+    pub took: Duration,
+    pub texts: Vec<String>,
+}
+
+/// Judges what followed an input that was sent on `before`.
+pub(crate) fn effects(driver: &mut Driver, expected: &Expectation, before: &Snapshot) -> StepResult<Verdict> {
+    let (desktop, Expectation { effects, echoes, .. }) = (driver.desktop, expected);
+    let (sent, start, is_fast) = (desktop.now(), driver.clock(), driver.timing == Timing::FAST);
+    let (mut previous, mut seen, mut changes, mut reworded) =
+        (before.clone(), vec![false; effects.len()], Vec::new(), sent);
+    let (mut is_new, mut proof, mut objection, mut objected_since) = (true, Proof::None, None, None);
+    loop {
+        if is_new {
+            let (captured, since_input) = (desktop.now(), changes_since(driver, before));
+            // Comparing with the last state too catches a message that vanished and came back.
+            let lately = if previous.is_same(before) { Vec::new() } else { changes_since(driver, &previous) };
+            for (effect, seen) in effects.iter().zip(&mut seen) {
+                let is_in = |changes: &[Change]| changes.iter().any(|change| fulfils(change, effect, echoes));
+                *seen |= is_in(&since_input)
+                    || (matches!(effect, Effect::Appeared { .. }) && is_in(&lately))
+                    || (*effect == Effect::Moved {} && has_moved(driver, before));
+            }
+            proof = stale::weigh(driver, expected, &seen, &since_input);
+            objection = find_objection(driver, expected, &since_input, proof == Proof::Plain && !effects.is_empty());
+            objected_since = objection.as_ref().and(objected_since.or(Some(desktop.now())));
+            tracing::trace!(?seen, ?proof, objects = objection.is_some(), changes = since_input.len(), "looked");
+            previous = driver.snapshot().clone();
+            if changes != since_input {
+                (changes, reworded) = (since_input, captured);
+            }
+        }
+        let elapsed = driver.clock() - start;
+        let is_done = proof == Proof::Plain || (proof == Proof::Old && elapsed >= stale::waiting_time(expected));
+        let (is_late, quiet) =
+            (elapsed >= expected.timeout, if effects.is_empty() { BLIND_PAUSE } else { driver.timing.aftermath });
+        // On a known screen, a button that is still fading is no reason to wait.
+        let calm = if is_fast && is_done && !effects.contains(&Effect::Moved {}) {
+            desktop.since(reworded)
+        } else {
+            driver.still_for()
+        };
+        let has_settled = calm >= quiet || (is_done && elapsed >= quiet * 8);
+        is_new = driver.look(Duration::ZERO)?;
+        if is_new && !is_late && !has_settled {
+            continue;
+        } else if is_late || (has_settled && objected_since.is_some_and(|since| desktop.since(since) >= LASTING)) {
+            if let Some(error) = objection {
+                return Err(error);
+            } else if !is_done {
+                let news = stale::news(driver, expected, &changes);
+                return Err(error::effects_unseen(effects, news.as_deref().or(driver.dialogs.notice())));
+            }
+        }
+        if is_done && objection.is_none() && (has_settled || is_late) {
+            let answer = || Answer {
+                took: reworded.saturating_duration_since(sent),
+                texts: answer_in(driver, expected, &changes),
+            };
+            let status = if effects.is_empty() { StepStatus::Unverified } else { StepStatus::Verified };
+            return Ok(Verdict { status, answer: (proof == Proof::Plain).then(answer) });
+        }
+        let pause = driver.timing.between_looks;
+        is_new |= if is_done { driver.look(pause)? } else { driver.await_answer(pause)? };
+    }
+}
+
+/// No action follows the last one to notice a late error, so one that was judged fast is watched a little longer.
+pub(crate) fn watch_for_late_error(driver: &mut Driver, expected: &Expectation, before: &Snapshot) -> StepResult<()> {
+    let judged = driver.snapshot().clone();
+    driver.timing = Timing::SAFE;
+    driver.desktop.sleep(Timing::SAFE.aftermath - Timing::FAST.aftermath);
+    driver.look(Duration::ZERO)?;
+    let objects = || find_objection(driver, expected, &changes_since(driver, before), true).is_some();
+    if !driver.snapshot().is_same(&judged) && objects() { effects(driver, expected, before).map(drop) } else { Ok(()) }
+}
+
+pub(crate) fn changes_since(driver: &Driver, before: &Snapshot) -> Vec<Change> {
+    between(driver.perception(), before, driver.snapshot(), driver.form.touched())
+}
+
+fn answer_in(driver: &Driver, expected: &Expectation, changes: &[Change]) -> Vec<String> {
+    let text = |change: &Change| match change {
+        Change::Appeared(line) => Some(driver.redactor.text(&line.text)),
+        Change::Filled { text, .. } => Some(driver.redactor.text(text)),
+        _ => None,
+    };
+    changes.iter().filter(|change| expected.is_met_by(change)).filter_map(text).collect()
+}
+
+fn has_moved(driver: &Driver, before: &Snapshot) -> bool {
+    let mut pairs = driver.snapshot().0.iter().filter_map(|now| Some((before.get(now.id())?, now)));
+    pairs.any(|(old, now)| changed_rects(old, now).iter().any(|area| area.area() > 150))
+}
+
+/// An error message that is not among the expected effects.
+fn find_objection(
+    driver: &Driver,
+    expected: &Expectation,
+    changes: &[Change],
+    is_confirmed: bool,
+) -> Option<StepError> {
+    // A notice of failure may be about something else, but only the action's own effect shows that.
+    if let Some(notice) = driver.dialogs.notice().filter(|notice| !is_confirmed && !failure_words(notice).is_empty()) {
+        return Some(error::contradicted(notice));
+    }
+    changes.iter().find_map(|change| {
+        let text = match change {
+            Change::Appeared(line) if !line.is_data && !expected.is_met_by(change) => &line.text,
+            Change::Filled { text, .. } => text,
+            _ => return None,
+        };
+        let other_words = expected.without_values(text, 4);
+        // Beside the expected confirmation, a mere "not" is likelier to be somebody's data.
+        let objects =
+            if is_confirmed { speaks_of_error(&other_words) } else { !failure_words(&other_words).is_empty() };
+        objects.then(|| error::contradicted(&driver.redactor.text(text)))
+    })
+}
+
+impl Expectation<'_> {
+    pub fn is_met_by(&self, change: &Change) -> bool {
+        self.effects.iter().any(|effect| fulfils(change, effect, &self.echoes))
+    }
+
+    /// `text`, folded, less the values that are at least `shortest` bytes long.
+    fn without_values(&self, text: &str, shortest: usize) -> String {
+        let values = self.values.iter().map(|(_, value)| fold(value)).filter(|value| value.len() >= shortest);
+        values.fold(fold(text), |text, value| text.replace(&value, " "))
+    }
+}
+
+fn fulfils(change: &Change, effect: &Effect, values: &Values) -> bool {
+    let reads = |pattern: &Pattern, line: &str| {
+        let is_bare_number = pattern.letters() < 3 && pattern.parameters().next().is_none();
+        pattern.matches_reading(line, values) && !(is_bare_number && tells_time(line))
+    };
+    match (change, effect) {
+        (Change::Appeared(line), Effect::Appeared { text }) | (Change::Vanished(line), Effect::Vanished { text }) => {
+            reads(text, &line.text)
+        }
+        (Change::Emptied(field), Effect::Emptied { label })
+        | (Change::Filled { label: field, .. }, Effect::Filled { label }) => match_key(field) == match_key(label),
+        (Change::Opened(window), Effect::Opened { title }) | (Change::Closed(window), Effect::Closed { title }) => {
+            title.matches(window)
+        }
+        (Change::Retitled { from, to }, Effect::Retitled { title }) => {
+            title.matches(to) && to.replace('*', "").trim() != from.trim()
+        }
+        (Change::MenuOpened, Effect::MenuOpened {}) | (Change::MenuClosed, Effect::MenuClosed {}) => true,
+        _ => false,
+    }
+}

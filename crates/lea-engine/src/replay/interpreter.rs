@@ -1,0 +1,341 @@
+//! Goes through a stretch of a task's steps, in one set of windows.
+
+use super::commands::{Commands, timeout};
+use super::correction::{self, Answer};
+use super::reading::ValueReader;
+use super::reporting::Reporter;
+use super::undo_log::History;
+use super::{conditions, model_fallback};
+use crate::driver::verify::{self, Expectation};
+use crate::driver::{
+    Approval, Command, Driver, Focus, Outcome, StepError, StepResult, Supervisor, Timing, action, error, takeover,
+};
+use crate::perception::snapshot::{Snapshot, WindowCapture};
+use lea_core::audit::Event;
+use lea_core::{Action, Code, Lookup, Message, Method, Remedy, StepReport, StepStatus, msg};
+use lea_desktop::WindowId;
+use std::ops::Range;
+use std::time::Duration;
+
+pub(super) struct Interpreter<'a, 'r> {
+    pub driver: Driver<'a>,
+    pub commands: Commands<'a>,
+    pub history: History,
+    /// The longest that a step which commits has taken to be confirmed, in this run or an earlier row's.
+    pub slowest_answer: Option<Duration>,
+    reporter: &'a Reporter<'r>,
+    /// The number of the step that runs this task, in the task that a person started.
+    caller: Option<usize>,
+    /// The windows as the stretch began.
+    opening: Snapshot,
+    /// The window that had the keyboard then: the person's terminal, most often.
+    terminal: Option<WindowId>,
+    /// The windows before the input of the last step, if that was judged fast.
+    pending_check: Option<Snapshot>,
+}
+
+impl<'a, 'r> Interpreter<'a, 'r> {
+    pub fn new(driver: Driver<'a>, commands: Commands<'a>, reporter: &'a Reporter<'r>, caller: Option<usize>) -> Self {
+        let terminal = driver.desktop.focused().ok().flatten().filter(|window| !driver.screen.windows().has(*window));
+        let (opening, (history, slowest_answer, pending_check)) = (driver.snapshot().clone(), Default::default());
+        Self { driver, commands, history, slowest_answer, reporter, caller, opening, terminal, pending_check }
+    }
+
+    pub fn start(&mut self) -> StepResult<()> {
+        self.wait_out_hold()?;
+        self.driver.start()
+    }
+
+    /// `steps` count from 0, and none of them runs another task.
+    pub fn play(&mut self, steps: Range<usize>, reports: &mut Vec<StepReport>) -> StepResult<()> {
+        let (mut started, last) = (self.start(), steps.end - 1);
+        for index in steps {
+            let _span = tracing::info_span!("step", number = index + 1).entered();
+            let ready = std::mem::replace(&mut started, Ok(())).and_then(|()| self.wait_out_hold());
+            let start = self.driver.desktop.now();
+            // A dialog that shows now came of the step before, and is dealt with before this one begins.
+            self.driver.gate.forbid_restart();
+            let looked = ready.and_then(|()| self.driver.look(Duration::ZERO));
+            let command = self.begin(index);
+            let outcome = looked.and_then(|_| self.step(index, &command));
+            let report = self.conclude(index, command, &outcome, self.driver.desktop.since(start));
+            self.reporter.report(&self.driver, &report);
+            reports.push(report);
+            outcome?;
+        }
+        self.driver.gate.forbid_restart();
+        let (Some(before), expected) = (self.pending_check.take(), self.expectation(last)) else { return Ok(()) };
+        verify::watch_for_late_error(&mut self.driver, &expected, &before)
+    }
+
+    /// Makes step `index` the current one. It goes fast if its screen is a remembered one.
+    pub fn begin(&mut self, index: usize) -> Command {
+        let (command, locator) = (self.commands.of(index), self.commands.targets.locator(index));
+        self.reporter.move_to(index, index + 1);
+        self.reporter.checkpoint().step = self.caller.unwrap_or(index + 1);
+        self.pending_check = None;
+        self.driver.begin(&command);
+        locator.inspect(|locator| locator.refresh());
+        let is_known = |own: &WindowCapture| {
+            !own.tracked.window.is_remote() && locator.is_some_and(|locator| locator.knows(&self.driver, own))
+        };
+        let is_fast = self.driver.snapshot().at(&command.window).into_iter().any(is_known);
+        self.driver.timing = if is_fast { Timing::FAST } else { Timing::SAFE };
+        command
+    }
+
+    /// Whether step `index` has what it acts on, or reads, in the windows as they are.
+    pub fn has_target(&self, index: usize) -> bool {
+        conditions::has_target(&self.driver, &self.reader(), &self.commands.task.steps[index], &self.commands.of(index))
+    }
+
+    pub fn meets_texts(&mut self, index: usize) -> StepResult<bool> {
+        let (step, values) = (&self.commands.task.steps[index], self.commands.values);
+        conditions::meets_texts(&mut self.driver, step, values, !self.history.is_empty())
+    }
+
+    pub fn expectation(&self, index: usize) -> Expectation<'a> {
+        let (Commands { task, values, .. }, asked) = (&self.commands, self.asked(index));
+        let step = &task.steps[index];
+        let is_own =
+            |old: &&Lookup| !step.commits && old.step == step.id && old.task == task.name && old.asked == asked;
+        Expectation {
+            effects: &step.effects,
+            echoes: values.echoes(),
+            values: [values.shown(), values.read()].concat(),
+            last_answer: self.reporter.checkpoint().lookups.iter().find(is_own).map(|old| old.shown.clone()),
+            slowest_answer: self.slowest_answer,
+            timeout: timeout(step),
+        }
+    }
+
+    fn step(&mut self, index: usize, command: &Command) -> Outcome {
+        if !self.is_wanted(index, command)? {
+            return Ok(StepStatus::Skipped);
+        }
+        let outcome = self.perform(index, command).or_else(|error| self.ask_models(index, command, error));
+        outcome.or_else(|error| self.ask_person(index, command, error))
+    }
+
+    fn is_wanted(&mut self, index: usize, command: &Command) -> StepResult<bool> {
+        let (step, values) = (&self.commands.task.steps[index], self.commands.values);
+        if !values.meet(&step.condition) || !self.meets_texts(index)? {
+            return Ok(false);
+        }
+        let reader = ValueReader { values, opening: &self.opening };
+        let shows = |driver: &Driver| conditions::has_target(driver, &reader, step, command);
+        Ok(!step.condition.optional || conditions::comes(&mut self.driver, step, !self.history.is_empty(), shows)?)
+    }
+
+    fn perform(&mut self, index: usize, command: &Command) -> Outcome {
+        let (Commands { task, values, .. }, expected) = (&self.commands, self.expectation(index));
+        let (task, step) = (*task, &task.steps[index]);
+        if matches!(step.action, Action::Read { .. }) {
+            return ValueReader { values, opening: &self.opening }.read(
+                &mut self.driver,
+                task,
+                step,
+                command,
+                &self.history,
+            );
+        } else if let Some(name) = step.action.parameter().filter(|name| values.is_unread(name)) {
+            return Err(error::not_read(name));
+        }
+        let (mut answer, mut pending_check) = (None, None);
+        let mut verify = |driver: &mut Driver, before: Snapshot| {
+            let is_fast = driver.timing == Timing::FAST;
+            let verdict = verify::effects(driver, &expected, &before)?;
+            (answer, pending_check) = (verdict.answer, is_fast.then_some(before));
+            Ok(verdict.status)
+        };
+        let outcome = match action::run(&mut self.driver, command, &mut verify) {
+            Err(error) if error.code() == Code::NeedsApproval => {
+                if !(self.driver.gate.may_restart() && self.is_confirmed(&error.error.cause)?) {
+                    let remedy = Remedy::ApproveStep { task: task.name.clone(), step: index + 1 };
+                    return Err(StepError { error: error.error.with_next(remedy), ..error });
+                }
+                self.driver.gate.set_approval(Approval::Granted);
+                self.driver.timing = Timing::SAFE;
+                action::run(&mut self.driver, command, &mut verify)
+            }
+            outcome => outcome,
+        };
+        self.pending_check = pending_check;
+        answer.into_iter().for_each(|answer| self.note_answer(index, answer));
+        outcome
+    }
+
+    /// What a model proposes opens no gate: it is one more appearance, which is looked for and guarded like any other.
+    fn ask_models(&mut self, index: usize, command: &Command, error: StepError) -> Outcome {
+        let may_help = self.driver.services.models.is_any()
+            && error.code() == Code::NotFound
+            && correction::is_missing(&self.driver, command);
+        let Some(locator) = self.commands.targets.locator(index).filter(|_| may_help).cloned() else {
+            return Err(error);
+        };
+        let Some((proposal, capture)) =
+            model_fallback::propose(&mut self.driver, command, &self.commands.beside(index))?
+        else {
+            return Err(error);
+        };
+        if !proposal.is_borne_out {
+            self.reporter.observer().points_at(Some(capture.placed(proposal.appearance.bounds)));
+            let is_confirmed = self.is_confirmed(&proposal.in_words(command.target()?));
+            self.reporter.observer().points_at(None);
+            if !is_confirmed? {
+                return Err(error);
+            }
+        }
+        locator.add_appearance(proposal.appearance.clone());
+        // What a person approved was another control.
+        self.commands.approved.retain(|number| *number != index + 1);
+        self.driver.gate.set_approval(self.commands.of(index).approval);
+        self.driver.gate.allow_restart();
+        let outcome = self.perform(index, command);
+        self.driver.gate.credit(Method::Model);
+        match outcome {
+            Ok(StepStatus::Verified | StepStatus::AlreadyDone) => {
+                model_fallback::learn(
+                    &self.driver,
+                    self.commands.task,
+                    command.target()?,
+                    &proposal.appearance,
+                    &capture,
+                );
+            }
+            // With no effect to tell by, only a person's yes is worth keeping.
+            Ok(_) if !proposal.is_borne_out => {}
+            _ => locator.drop_last_appearance(),
+        }
+        outcome
+    }
+
+    /// Pauses for a person if `error` only says that the step's own target is missing.
+    fn ask_person(&mut self, index: usize, command: &Command, error: StepError) -> Outcome {
+        // Which record is meant is never taken from a click.
+        let may_help = error.is_lost()
+            && command.target().is_ok_and(|target| !target.is_record())
+            && correction::is_missing(&self.driver, command);
+        let locator = self.commands.targets.locator(index).filter(|_| may_help).cloned();
+        let Some((locator, patience)) = locator.zip(self.reporter.patience()) else { return Err(error) };
+        let question = correction::Question {
+            command,
+            others: self.commands.beside(index),
+            values: self.commands.values,
+            patience,
+        };
+        let shown = match question.ask(&mut self.driver, &error.error.cause)?.ok_or(error)? {
+            Answer::Clicked(shown) => shown,
+            Answer::Found => {
+                self.driver.gate.allow_restart();
+                return self.perform(index, command);
+            }
+        };
+        locator.add_appearance(shown.appearance.clone());
+        self.driver.gate.note_sighting(&shown.control.capture, &shown.control.found);
+        self.driver.gate.note_sent();
+        self.driver.user.note_sent();
+        self.reporter.sending(command.commits);
+        self.reporter.before_input(command.commits)?;
+        let capture = shown.control.capture.clone();
+        let outcome = self.perform(index, &Command { clicked: Some((shown.control, shown.before)), ..command.clone() });
+        // A click that did not do the step's work was not on the right control.
+        match outcome {
+            Ok(_) => {
+                model_fallback::learn(&self.driver, self.commands.task, command.target()?, &shown.appearance, &capture)
+            }
+            Err(_) => locator.drop_last_appearance(),
+        }
+        outcome
+    }
+
+    fn conclude(&mut self, index: usize, command: Command, outcome: &Outcome, took: Duration) -> StepReport {
+        let (Commands { task, values, .. }, sighting) = (&self.commands, self.driver.gate.sighting());
+        let (task, step, values) = (*task, &task.steps[index], *values);
+        let on_picture = |window, area| {
+            let snapshot = self.driver.snapshot();
+            Some(snapshot.get(window)?.placed(area).moved(-snapshot.extent()?.origin()))
+        };
+        let report = StepReport {
+            number: index + 1,
+            within: self.caller.map(|_| task.name.clone()),
+            action: step.action.name(),
+            // A step that reads has its value only now.
+            words: self.commands.of(index).words,
+            mark: outcome.as_ref().map_or_else(|error| error.status, |status| *status),
+            unchecked: matches!(outcome, Ok(StepStatus::Unverified)),
+            milliseconds: took.as_millis() as u64,
+            waited_milliseconds: self.driver.waited().as_millis() as u64,
+            method: sighting.as_ref().filter(|_| step.target.is_some()).map(|control| control.found.method),
+            found: sighting.as_ref().and_then(|control| on_picture(control.window(), control.found.bounds)),
+            healed: self.commands.targets.learn(&self.driver, (index, step), values, outcome),
+        };
+        tracing::info!(action = report.action, status = ?report.mark, ms = report.milliseconds, "done");
+        if self.driver.gate.was_sent() {
+            self.history.add(index, command, sighting);
+        }
+        report
+    }
+
+    /// Keeps how long a step took to answer and, unless it saves, what it answered.
+    fn note_answer(&mut self, index: usize, answer: verify::Answer) {
+        let (task, step) = (self.commands.task.name.clone(), &self.commands.task.steps[index]);
+        if step.commits {
+            self.slowest_answer = self.slowest_answer.max(Some(answer.took));
+            return;
+        }
+        let (asked, lookups) = (self.asked(index), &mut self.reporter.checkpoint().lookups);
+        lookups.retain(|old| (&old.task, old.step) != (&task, step.id));
+        lookups.extend((!answer.texts.is_empty()).then_some(Lookup {
+            task,
+            step: step.id,
+            asked,
+            shown: answer.texts,
+        }));
+    }
+
+    /// The values of the steps before step `index`.
+    fn asked(&self, index: usize) -> Vec<String> {
+        let Commands { task, values, .. } = &self.commands;
+        let names = task.steps[..index]
+            .iter()
+            .filter_map(|step| step.action.parameter())
+            .filter(|name| !values.is_secret(name));
+        names.map(|name| values.get(name).unwrap_or_default().to_owned()).collect()
+    }
+
+    /// Whether a person, told of `cause`, lets the step go ahead this once.
+    fn is_confirmed(&self, cause: &Message) -> StepResult<bool> {
+        takeover::step_back(&self.driver, None);
+        if let Some(terminal) = self.terminal.filter(|_| self.reporter.observer().can_confirm()) {
+            self.driver.desktop.activate(terminal)?;
+        }
+        if !self.reporter.observer().confirms(self.reporter.number(), cause) {
+            return Ok(false);
+        }
+        let text = msg!(
+            "A person confirmed the step, for this run. {cause}",
+            "Une personne a confirmé l'étape, pour cette fois. {cause}"
+        );
+        self.driver.note(Event::Approval, text);
+        takeover::wait_for_rest(&self.driver).map(|()| true)
+    }
+
+    /// Gives the pointer and the keyboard back for as long as the run is on hold.
+    fn wait_out_hold(&mut self) -> StepResult<()> {
+        if !self.reporter.observer().is_on_hold() {
+            return Ok(());
+        }
+        self.driver.user.disarm();
+        while self.reporter.observer().is_on_hold() {
+            self.driver.check_stop()?;
+            self.driver.desktop.sleep(takeover::POLL);
+        }
+        self.driver.form.set_focus(Focus::Unknown);
+        takeover::wait_for_rest(&self.driver)
+    }
+
+    fn reader(&self) -> ValueReader<'_> {
+        ValueReader { values: self.commands.values, opening: &self.opening }
+    }
+}

@@ -1,0 +1,37 @@
+//! What a front end is told during a run, and what it is asked.
+
+use lea_core::audit::Entry;
+use lea_core::{Checkpoint, Image, Message, Rect, Result, StepReport};
+use std::time::Duration;
+
+pub trait Observer {
+    /// `picture` shows the task's windows as they are now, if `wants_pictures`.
+    fn step(&mut self, report: &StepReport, picture: Option<Image>);
+    fn wants_pictures(&self) -> bool;
+    /// Something that the run took upon itself, beside its steps.
+    fn remark(&mut self, remark: &Message);
+    /// A dialog came up, and is done with.
+    fn dialog(&mut self, entry: &Entry);
+    /// How long a person is waited for. `None` when there is nobody to ask.
+    fn patience(&self) -> Option<Duration>;
+    /// Told before a pause or a confirmation: where the task's windows are, with the one that matters most last.
+    fn works_in(&mut self, _windows: &[Rect]) {}
+    /// Told around a confirmation that is about one control: where that is on the screen.
+    fn points_at(&mut self, _control: Option<Rect>) {}
+    /// The run waits at `step`, counted from 1, for the person to do as `request` says.
+    fn paused(&mut self, step: usize, cause: &Message, request: &Message);
+    /// The pause is over, however it ended.
+    fn resumed(&mut self) {}
+    /// Whether a person can type a confirmation in the terminal, which is then brought forward.
+    fn can_confirm(&self) -> bool;
+    /// Whether a person, told of `cause`, lets the step go ahead this once.
+    fn confirms(&mut self, step: usize, cause: &Message) -> bool;
+    /// Told before every input, which is not sent after an `Err`.
+    fn headway(&mut self, _headway: &Checkpoint) -> Result<()> {
+        Ok(())
+    }
+    /// Asked between steps. While it says yes, the pointer and the keyboard are the person's.
+    fn is_on_hold(&mut self) -> bool {
+        false
+    }
+}
