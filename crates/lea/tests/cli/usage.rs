@@ -130,3 +130,15 @@ fn without_lea_home_the_data_goes_to_the_usual_folder() {
     user.lea(&["tasks"]).with("LEA_HOME", "").with("XDG_DATA_HOME", user.path("xdg").to_str().unwrap()).json();
     assert!(user.path("xdg/lea/vault.db").exists());
 }
+
+#[test]
+fn lea_log_traces_on_standard_error_alone() {
+    let user = User::with_invoice();
+    user.write("march.csv", "client;reference;password\nLefèvre;FAC-1;hunter2\n");
+    let run = |setting| user.lea(&["run", "invoice", "--data", "march.csv", "--json"]).with("LEA_LOG", setting).end();
+    let [unset, traced, elsewhere, wrong] = ["", "trace", "lea_vision=debug", "lea=loud"].map(run);
+    check_contains(&traced.stderr, "file checked total=1 due=1");
+    assert!(!traced.stderr.contains("Lefèvre") && !traced.stderr.contains("hunter2"), "{}", traced.stderr);
+    assert_eq!((&traced.stdout, &elsewhere.stderr), (&unset.stdout, &unset.stderr));
+    check_contains(&wrong.stderr, "LEA_LOG is ignored");
+}

@@ -1,0 +1,110 @@
+//! One user's vault and desktop, with a front end that can be killed.
+
+use lea_app::record::{RecordOptions, record};
+use lea_app::run::RunOptions;
+use lea_app::{App, CancelToken, Event, Frontend, OpenDesktop};
+use lea_core::Result;
+use lea_sim::{Form, Person, Sim, Widget};
+use lea_store::Vault;
+use std::cell::Cell;
+use std::path::PathBuf;
+use tempfile::TempDir;
+
+pub const TASK: &str = "admit";
+pub const TITLE: &str = "Admission";
+
+pub struct User {
+    pub sim: Sim,
+    pub vault: Vault,
+    /// A line, and the step of it after which the use case panics, as if its process were killed.
+    pub kill_after: Cell<Option<(u64, usize)>>,
+    pub resets: Cell<usize>,
+    line: Cell<u64>,
+    cancel: CancelToken,
+    open_desktop: Box<OpenDesktop>,
+    folder: TempDir,
+}
+
+/// It refuses the city Atlantis in a dialog, and saves Silent Hill without a word.
+pub fn admission() -> Form {
+    let save = Widget::button("Save").on_press(|app| match &*app.value("City") {
+        "Atlantis" => app.dialog(Form::message("Error", "Error: the city is invalid.", &["OK"])),
+        "Silent Hill" => app.save(),
+        _ => {
+            app.save();
+            app.clear();
+            app.status(&format!("Record {} saved", 40 + app.saved().len()));
+        }
+    });
+    Form::new(TITLE, [Widget::field("Name"), Widget::field("City"), save])
+}
+
+pub fn options(values: &[(&str, &str)]) -> RunOptions {
+    let values = values.iter().map(|(name, value)| (name.to_string(), value.to_string())).collect();
+    RunOptions { task: TASK.into(), values, ..RunOptions::default() }
+}
+
+impl User {
+    /// Léa knows how to fill in [`admission`].
+    pub fn taught() -> Self {
+        Self::taught_on(admission(), |person| person.fill("Name", "Morel").fill("City", "Nantes").click("Save"))
+    }
+
+    /// The demonstration is on a desktop of its own, and `form` is then open afresh.
+    pub fn taught_on(form: Form, demonstrate: impl FnOnce(Person) -> Person) -> Self {
+        let folder = TempDir::new().unwrap();
+        std::fs::write(folder.path().join("settings.toml"), "keyring = false").unwrap();
+        let teacher = Self::at(folder, form.clone());
+        demonstrate(teacher.sim.person());
+        let cancel = teacher.cancel.clone();
+        teacher.sim.app().after(15_000, move |_| cancel.cancel());
+        let options = RecordOptions { task: TASK.into(), windows: vec![TITLE.into()], ..RecordOptions::default() };
+        record(teacher.app(), &options).unwrap();
+        Self::at(teacher.folder, form)
+    }
+
+    fn at(folder: TempDir, form: Form) -> Self {
+        let (sim, vault) = (Sim::default(), Vault::open(folder.path()).unwrap());
+        sim.app().open(form);
+        let (desktop, (kill_after, resets, line, cancel)) = (sim.clone(), Default::default());
+        let open_desktop: Box<OpenDesktop> = Box::new(move || Ok(Box::new(desktop.clone())));
+        Self { sim, vault, kill_after, resets, line, cancel, open_desktop, folder }
+    }
+
+    pub fn app(&self) -> App<'_> {
+        App { vault: &self.vault, frontend: self, open_desktop: &*self.open_desktop }
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    /// The names in the records that the application has saved, once it has had time to.
+    pub fn saved(&self) -> Vec<String> {
+        self.sim.wait(10_000);
+        let name = |record: &String| record.split(['=', ';']).nth(1).unwrap().to_owned();
+        self.sim.app().saved().iter().map(name).collect()
+    }
+}
+
+impl Frontend for User {
+    fn show(&self, event: Event) {
+        match event {
+            Event::RowStarted { line } => self.line.set(line),
+            Event::ResettingForm => self.resets.set(self.resets.get() + 1),
+            Event::Step(step) if self.kill_after.get() == Some((self.line.get(), step.number)) => {
+                self.kill_after.take();
+                std::panic::resume_unwind(Box::new("killed"));
+            }
+            // Shown when the test fails.
+            Event::FileRowEnded { row, .. } | Event::QueueRowEnded { row, .. } => println!("{row:?}"),
+            Event::WorkerAside(error) => println!("{error}"),
+            Event::Warning(warning) => println!("{}", warning.text),
+            _ => {}
+        }
+    }
+
+    fn cancel_token(&self) -> Result<CancelToken> {
+        Ok(self.cancel.clone())
+    }
+}

@@ -1,0 +1,9 @@
+//! The use cases on the simulated desktop, with a real vault and a real queue.
+#![cfg(target_os = "linux")]
+
+mod harness;
+#[path = "../../../lea/tests/replay/nats.rs"]
+#[expect(dead_code, reason = "the command line's tests use the rest")]
+mod nats;
+mod rows;
+mod runs;
