@@ -1,4 +1,4 @@
-"""A register of orders in GTK 3, for batches. Twists: `login`, `archive`, `locks`, `server`, `lookup`."""
+"""A register of orders in GTK 3, for batches. Twists: `login`, `archive`, `locks`, `server`, `lookup`, `pay`."""
 
 import json
 import re
@@ -117,7 +117,7 @@ main = window(
     ("total", "Total :", Gtk.Label(label="0,00 €", selectable=True, can_focus=False)),
     ("urgent", "", Gtk.CheckButton(label="Urgent")),
     ("note", "Note :", Gtk.ScrolledWindow(child=note, shadow_type=Gtk.ShadowType.IN)),
-    ("save", "", button("Save", on_save)),
+    ("save", "", button("Pay" if options.twist == "pay" else "Save", on_save)),
     ("clear", "", button("New form", clear)),
     ("status", "", Gtk.Label(selectable=True)),
     ("search result", "", Gtk.Label()),

@@ -1,10 +1,8 @@
 //! `lea queue`, against a real server and with no worker.
 
-use crate::nats::Nats;
+use crate::nats::{Nats, Operator};
 use crate::user::{Call, User, check_contains, holds};
 use serde_json::{Value, json};
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::TcpStream;
 
 fn user_of(nats: &Nats) -> User {
     let mut user = User::with_invoice();
@@ -25,38 +23,7 @@ fn statuses(user: &User) -> Vec<Value> {
     user.lea(&["queue", "results"]).json()["rows"].as_array().unwrap().iter().map(|row| row["status"].clone()).collect()
 }
 
-/// Whoever has the server, and not the passphrase.
-struct Operator(BufReader<TcpStream>);
-
 impl Operator {
-    fn of(nats: &Nats) -> Self {
-        let stream = TcpStream::connect(nats.address(0)).unwrap();
-        stream.set_read_timeout(Some(lea_testkit::patience())).unwrap();
-        let mut operator = Self(BufReader::new(stream));
-        operator.send(b"CONNECT {\"verbose\":false,\"echo\":false}\r\nSUB > 1\r\n");
-        operator
-    }
-
-    /// Gives each (subject, message) that came before the server's answer.
-    fn send(&mut self, words: &[u8]) -> Vec<(String, Vec<u8>)> {
-        self.0.get_mut().write_all(&[words, b"PING\r\n"].concat()).unwrap();
-        std::iter::from_fn(|| self.hear()).collect()
-    }
-
-    fn hear(&mut self) -> Option<(String, Vec<u8>)> {
-        let mut line = String::new();
-        self.0.read_line(&mut line).unwrap();
-        match line.split_whitespace().collect::<Vec<_>>()[..] {
-            ["MSG", subject, .., length] => {
-                let mut message = vec![0; length.parse::<usize>().unwrap() + 2];
-                self.0.read_exact(&mut message).unwrap();
-                Some((subject.to_owned(), message[..message.len() - 2].to_vec()))
-            }
-            ["PONG"] | [] => None,
-            _ => self.hear(),
-        }
-    }
-
     fn publish(&mut self, subject: &str, message: &[u8]) {
         self.send(&[format!("PUB {subject} {}\r\n", message.len()).as_bytes(), message, b"\r\n"].concat());
     }

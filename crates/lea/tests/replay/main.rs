@@ -30,6 +30,7 @@ mod reading;
 mod register;
 mod rows;
 mod stopping;
+mod stored;
 mod undo;
 mod viewer;
 mod watch;

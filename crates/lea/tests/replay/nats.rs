@@ -2,7 +2,8 @@
 
 use lea_testkit::wait_until;
 use std::fs;
-use std::net::TcpListener;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::{TcpListener, TcpStream};
 use std::path::PathBuf;
 use std::process::{Child, Command};
 use std::sync::atomic::{AtomicU8, Ordering};
@@ -95,5 +96,38 @@ impl Nats {
 impl Drop for Nats {
     fn drop(&mut self) {
         (0..self.nodes.len()).for_each(|node| self.kill(node));
+    }
+}
+
+/// Whoever has the server, and not the passphrase.
+pub struct Operator(BufReader<TcpStream>);
+
+impl Operator {
+    pub fn of(nats: &Nats) -> Self {
+        let stream = TcpStream::connect(nats.address(0)).unwrap();
+        stream.set_read_timeout(Some(lea_testkit::patience())).unwrap();
+        let mut operator = Self(BufReader::new(stream));
+        operator.send(b"CONNECT {\"verbose\":false,\"echo\":false}\r\nSUB > 1\r\n");
+        operator
+    }
+
+    /// Gives each (subject, message) that came before the server's answer.
+    pub fn send(&mut self, words: &[u8]) -> Vec<(String, Vec<u8>)> {
+        self.0.get_mut().write_all(&[words, b"PING\r\n"].concat()).unwrap();
+        std::iter::from_fn(|| self.hear()).collect()
+    }
+
+    pub fn hear(&mut self) -> Option<(String, Vec<u8>)> {
+        let mut line = String::new();
+        self.0.read_line(&mut line).unwrap();
+        match line.split_whitespace().collect::<Vec<_>>()[..] {
+            ["MSG", subject, .., length] => {
+                let mut message = vec![0; length.parse::<usize>().unwrap() + 2];
+                self.0.read_exact(&mut message).unwrap();
+                Some((subject.to_owned(), message[..message.len() - 2].to_vec()))
+            }
+            ["PONG"] | [] => None,
+            _ => self.hear(),
+        }
     }
 }
