@@ -10,8 +10,8 @@ const NO_HISTORY: f64 = 0.5;
 const MOST_KEPT: usize = 60;
 
 /// The share of the last suggestions that the person agreed with.
-pub fn concordance(standing: &TrustRecord, thresholds: &Thresholds) -> Option<f64> {
-    let last = latest(&standing.verdicts, thresholds.suggestions.get());
+pub fn concordance(trust: &TrustRecord, thresholds: &Thresholds) -> Option<f64> {
+    let last = latest(&trust.verdicts, thresholds.suggestions.get());
     (!last.is_empty()).then(|| count(last) / last.len() as f64)
 }
 
@@ -22,7 +22,7 @@ pub fn confidence(vision: f64, model: Option<f64>, concordance: Option<f64>) -> 
 }
 
 pub struct AutonomyPolicy<'a> {
-    pub standing: &'a mut TrustRecord,
+    pub trust: &'a mut TrustRecord,
     pub mode: &'a mut Mode,
     pub thresholds: &'a Thresholds,
     /// Milliseconds since 1970.
@@ -31,21 +31,21 @@ pub struct AutonomyPolicy<'a> {
 
 impl AutonomyPolicy<'_> {
     pub fn judge(&mut self, agreed: bool) -> Vec<Message> {
-        push(&mut self.standing.verdicts, agreed, self.thresholds.suggestions.get() as usize);
-        self.standing.probation = self.standing.probation.saturating_sub(1);
+        push(&mut self.trust.verdicts, agreed, self.thresholds.suggestions.get() as usize);
+        self.trust.probation = self.trust.probation.saturating_sub(1);
         self.review()
     }
 
     /// `step` counts from 1.
     pub fn note_correction(&mut self, step: usize, text: Message) {
-        push(&mut self.standing.corrections, Correction { time: self.now, step, text }, MOST_KEPT);
+        push(&mut self.trust.corrections, Correction { time: self.now, step, text }, MOST_KEPT);
     }
 
     /// A run that Léa took part in has ended, at its last step or before. `confidence` is its lowest.
     pub fn end_run(&mut self, was_corrected: bool, confidence: Option<f64>) -> Vec<Message> {
-        push(&mut self.standing.runs, was_corrected, self.thresholds.alert_runs.get() as usize);
+        push(&mut self.trust.runs, was_corrected, self.thresholds.alert_runs.get() as usize);
         if let Some(confidence) = confidence {
-            push(&mut self.standing.confidences, (self.now, confidence), MOST_KEPT);
+            push(&mut self.trust.confidences, (self.now, confidence), MOST_KEPT);
         }
         self.review()
     }
@@ -68,7 +68,7 @@ impl AutonomyPolicy<'_> {
         if *self.mode != Mode::Autopilot {
             return Vec::new();
         }
-        self.standing.probation = self.thresholds.suggestions.get();
+        self.trust.probation = self.thresholds.suggestions.get();
         vec![self.enter(Mode::Assist, reason)]
     }
 
@@ -77,23 +77,23 @@ impl AutonomyPolicy<'_> {
         if mode == Mode::Autopilot && *self.mode != mode && !self.has_earned_autopilot() {
             return Err(self.not_earned());
         }
-        self.standing.is_silenced = mode == Mode::Shadow;
+        self.trust.is_silenced = mode == Mode::Shadow;
         if mode == *self.mode {
             return Ok(Vec::new());
         } else if *self.mode == Mode::Autopilot {
-            self.standing.probation = self.thresholds.suggestions.get();
+            self.trust.probation = self.thresholds.suggestions.get();
         }
         Ok(vec![self.enter(mode, &msg!("a person chose it", "une personne l'a choisi"))])
     }
 
     /// Draws the consequences of the figures as they stand.
     pub fn review(&mut self) -> Vec<Message> {
-        let (mut news, seen, limits) = (Vec::new(), self.standing.observations, self.thresholds);
-        if *self.mode == Mode::Shadow && !self.standing.is_silenced && seen >= limits.assist_observations.get() {
+        let (mut news, seen, limits) = (Vec::new(), self.trust.observations, self.thresholds);
+        if *self.mode == Mode::Shadow && !self.trust.is_silenced && seen >= limits.assist_observations.get() {
             let reason = msg!("she has seen it done {seen} times", "elle l'a vue faite {seen} fois");
             news.push(self.enter(Mode::Assist, &reason));
         }
-        let agreed = concordance(self.standing, limits).unwrap_or(NO_HISTORY);
+        let agreed = concordance(self.trust, limits).unwrap_or(NO_HISTORY);
         let (own, least) = (percent(agreed), percent(limits.least_concordance.0));
         if agreed < limits.least_concordance.0 {
             news.extend(self.demote(&msg!(
@@ -101,18 +101,18 @@ impl AutonomyPolicy<'_> {
                 "la concordance est de {own} %, sous les {least} %"
             )));
         }
-        let was_proposed = self.standing.is_proposed;
-        self.standing.is_proposed = self.has_earned_autopilot();
-        if self.standing.is_proposed && !was_proposed {
+        let was_proposed = self.trust.is_proposed;
+        self.trust.is_proposed = self.has_earned_autopilot();
+        if self.trust.is_proposed && !was_proposed {
             news.push(msg!(
                 "Léa proposes Autopilot: {seen} observations, {own} % concordance. Accept it in the console, or with `lea mode`.",
                 "Léa propose le mode Autonome : {seen} observations, {own} % de concordance. Acceptez-le dans la console, ou avec `lea mode`."
             ));
         }
         let runs = limits.alert_runs.get();
-        let (corrected, had_alert) = (count(latest(&self.standing.runs, runs)), self.standing.has_alert);
-        self.standing.has_alert = corrected / f64::from(runs) > limits.alert_corrections.0;
-        if self.standing.has_alert && !had_alert {
+        let (corrected, had_alert) = (count(latest(&self.trust.runs, runs)), self.trust.has_alert);
+        self.trust.has_alert = corrected / f64::from(runs) > limits.alert_corrections.0;
+        if self.trust.has_alert && !had_alert {
             let most = percent(limits.alert_corrections.0);
             news.push(msg!(
                 "Alert: {corrected} runs were corrected, over {most} % of {runs}. Check the task, or teach it again.",
@@ -123,19 +123,19 @@ impl AutonomyPolicy<'_> {
     }
 
     fn has_earned_autopilot(&self) -> bool {
-        let Self { standing, thresholds, .. } = self;
+        let Self { trust, thresholds, .. } = self;
         *self.mode == Mode::Assist
-            && standing.observations >= thresholds.autopilot_observations.get()
-            && standing.verdicts.len() >= thresholds.suggestions.get() as usize
-            && standing.probation == 0
-            && concordance(standing, thresholds).is_some_and(|own| own >= thresholds.autopilot_concordance.0)
+            && trust.observations >= thresholds.autopilot_observations.get()
+            && trust.verdicts.len() >= thresholds.suggestions.get() as usize
+            && trust.probation == 0
+            && concordance(trust, thresholds).is_some_and(|own| own >= thresholds.autopilot_concordance.0)
     }
 
     fn not_earned(&self) -> Error {
-        let Self { standing, thresholds, .. } = self;
-        let (seen, needed, last) = (standing.observations, thresholds.autopilot_observations, thresholds.suggestions);
-        let judged = standing.verdicts.len().min(last.get().saturating_sub(standing.probation) as usize);
-        let own = percent(concordance(standing, thresholds).unwrap_or_default());
+        let Self { trust, thresholds, .. } = self;
+        let (seen, needed, last) = (trust.observations, thresholds.autopilot_observations, thresholds.suggestions);
+        let judged = trust.verdicts.len().min(last.get().saturating_sub(trust.probation) as usize);
+        let own = percent(concordance(trust, thresholds).unwrap_or_default());
         let wanted = percent(thresholds.autopilot_concordance.0);
         Error::stopped(
             Code::NotEarned,
@@ -150,8 +150,8 @@ impl AutonomyPolicy<'_> {
     fn enter(&mut self, mode: Mode, reason: &Message) -> Message {
         let (old, new) = (std::mem::replace(self.mode, mode).in_words(), mode.in_words());
         let text = msg!("From {old} to {new}: {reason}.", "Du mode {old} au mode {new} : {reason}.");
-        self.standing.is_proposed = false;
-        push(&mut self.standing.changes, ModeChange { time: self.now, mode, text: text.clone() }, MOST_KEPT);
+        self.trust.is_proposed = false;
+        push(&mut self.trust.changes, ModeChange { time: self.now, mode, text: text.clone() }, MOST_KEPT);
         text
     }
 }
@@ -177,8 +177,8 @@ fn percent(share: f64) -> f64 {
 mod tests {
     use super::*;
 
-    fn policy<T>(standing: &mut TrustRecord, mode: &mut Mode, act: impl FnOnce(&mut AutonomyPolicy) -> T) -> T {
-        act(&mut AutonomyPolicy { standing, mode, thresholds: &Thresholds::default(), now: 0 })
+    fn policy<T>(trust: &mut TrustRecord, mode: &mut Mode, act: impl FnOnce(&mut AutonomyPolicy) -> T) -> T {
+        act(&mut AutonomyPolicy { trust, mode, thresholds: &Thresholds::default(), now: 0 })
     }
 
     #[test]
@@ -191,16 +191,16 @@ mod tests {
 
     #[test]
     fn each_threshold_acts_at_its_figure() {
-        let (mut standing, mut mode) = (TrustRecord { observations: 4, ..TrustRecord::default() }, Mode::Shadow);
-        policy(&mut standing, &mut mode, |own| {
+        let (mut trust, mut mode) = (TrustRecord { observations: 4, ..TrustRecord::default() }, Mode::Shadow);
+        policy(&mut trust, &mut mode, |own| {
             assert!(own.review().is_empty());
-            own.standing.observations = 5;
+            own.trust.observations = 5;
             assert_eq!(own.review()[0].to_string(), "From Shadow to Assist: she has seen it done 5 times.");
-            own.standing.observations = 19;
+            own.trust.observations = 19;
             assert!((0..10).all(|_| own.judge(true).is_empty()));
             assert_eq!(own.choose(Mode::Autopilot).unwrap_err().code, Code::NotEarned);
-            own.standing.observations = 20;
-            assert!(own.review().len() == 1 && own.standing.is_proposed && *own.mode == Mode::Assist);
+            own.trust.observations = 20;
+            assert!(own.review().len() == 1 && own.trust.is_proposed && *own.mode == Mode::Assist);
             own.choose(Mode::Autopilot).unwrap();
             assert!(own.check(0.9).is_empty() && own.judge(false).is_empty());
             assert!(own.judge(false)[0].to_string().ends_with("the concordance is 80 %, under 85 %."));
@@ -220,25 +220,25 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(8);
         let mut autopilots = 0;
         for _ in 0..200 {
-            let (mut standing, mut mode) = (TrustRecord::default(), Mode::Shadow);
+            let (mut trust, mut mode) = (TrustRecord::default(), Mode::Shadow);
             for _ in 0..200 {
-                let (before, event, was_earned) = (mode, random.usize(..40), standing.observations >= 20);
+                let (before, event, was_earned) = (mode, random.usize(..40), trust.observations >= 20);
                 let wanted = [Mode::Shadow, Mode::Assist, Mode::Autopilot][random.usize(..12).min(2)];
-                let news = policy(&mut standing, &mut mode, |own| match event {
+                let news = policy(&mut trust, &mut mode, |own| match event {
                     0..4 => own.choose(wanted).unwrap_or_default(),
                     4..6 => own.check(random.f64() * 0.2 + 0.8),
                     6..16 => {
-                        own.standing.observations += 1;
+                        own.trust.observations += 1;
                         own.end_run(random.usize(..9) == 0, Some(1.0))
                     }
                     _ => own.judge(random.usize(..14) > 0),
                 });
                 let has_risen = mode == Mode::Autopilot && before != mode;
                 autopilots += usize::from(has_risen);
-                assert!(!has_risen || (event < 4 && was_earned && standing.verdicts == [true; 10]));
-                assert!(mode == before || news.contains(&standing.changes.last().unwrap().text));
-                assert!(mode != Mode::Autopilot || count(&standing.verdicts) >= 9.0);
-                assert!(!standing.is_silenced || mode == Mode::Shadow);
+                assert!(!has_risen || (event < 4 && was_earned && trust.verdicts == [true; 10]));
+                assert!(mode == before || news.contains(&trust.changes.last().unwrap().text));
+                assert!(mode != Mode::Autopilot || count(&trust.verdicts) >= 9.0);
+                assert!(!trust.is_silenced || mode == Mode::Shadow);
             }
         }
         assert!(autopilots > 50);

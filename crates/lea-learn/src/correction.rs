@@ -14,7 +14,7 @@ pub fn apply_correction(
     was_lost: bool,
     shown: &Observation,
 ) -> Option<(Task, TrustRecord)> {
-    let (mut task, mut standing) = (known.task.clone(), known.standing.clone());
+    let (mut task, mut trust) = (known.task.clone(), known.trust.clone());
     let (offered, window) = (known.task.steps.get(index)?, &shown.windows[shown.step.place.window - 1]);
     let mut step = shown.step.clone();
     step.place.window = 1 + task.windows.iter().position(|own| same_window(own, window))?;
@@ -27,7 +27,7 @@ pub fn apply_correction(
         Some(other) if other <= index => return None,
         // The offered step is not always wanted.
         Some(other) if other == block.end => {
-            let habit = standing.habits.entry(offered.action.parameter()?.to_owned()).or_default();
+            let habit = trust.habits.entry(offered.action.parameter()?.to_owned()).or_default();
             habit.is_occasional = true;
         }
         Some(other) => {
@@ -42,8 +42,8 @@ pub fn apply_correction(
             let label = bare_label(step.target.as_ref()?.caption()).to_owned();
             (task.steps[index].place, task.steps[index].target) = (step.place, step.target);
             // A taught task's parameters may be named in scripts.
-            if standing.found.is_some() {
-                rename(&mut task, &mut standing, offered.action.parameter()?, &label);
+            if trust.found.is_some() {
+                rename(&mut task, &mut trust, offered.action.parameter()?, &label);
             }
         }
         None if step.action.fills_in() => {
@@ -61,7 +61,7 @@ pub fn apply_correction(
         None => return None,
     }
     let task = task.versioned();
-    task.check().is_ok().then_some((task, standing))
+    task.check().is_ok().then_some((task, trust))
 }
 
 /// Both act on the same sort of control.
@@ -75,7 +75,7 @@ fn is_like(a: &Step, b: &Step) -> bool {
     sort(a).is_some() && sort(a) == sort(b)
 }
 
-fn rename(task: &mut Task, standing: &mut TrustRecord, old: &str, new: &str) {
+fn rename(task: &mut Task, trust: &mut TrustRecord, old: &str, new: &str) {
     if new.is_empty() || task.parameter(new).is_some() {
         return;
     }
@@ -86,7 +86,7 @@ fn rename(task: &mut Task, standing: &mut TrustRecord, old: &str, new: &str) {
         step.condition.unless_parameter = step.condition.unless_parameter.as_deref().and_then(name);
     }
     task.parameters.iter_mut().filter(|own| same_name(&own.name, old)).for_each(|own| own.name = new.to_owned());
-    if let Some(habit) = standing.habits.remove(old) {
-        standing.habits.insert(new.to_owned(), habit);
+    if let Some(habit) = trust.habits.remove(old) {
+        trust.habits.insert(new.to_owned(), habit);
     }
 }

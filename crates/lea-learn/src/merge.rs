@@ -23,7 +23,7 @@ pub enum Merge {
     /// It takes the place of these drafts, if any.
     Written {
         task: Box<Task>,
-        standing: Box<TrustRecord>,
+        trust: Box<TrustRecord>,
         replaces: Vec<usize>,
     },
 }
@@ -31,12 +31,12 @@ pub enum Merge {
 impl KnownRoutine {
     /// Léa wrote it, nobody has changed it, and it has never been suggested.
     fn is_draft(&self) -> bool {
-        let is_hers = self.standing.found.as_ref().is_some_and(|found| found.digest == digest(&self.task));
-        is_hers && self.mode == Mode::Shadow && !self.standing.is_silenced
+        let is_hers = self.trust.found.as_ref().is_some_and(|found| found.digest == digest(&self.task));
+        is_hers && self.mode == Mode::Shadow && !self.trust.is_silenced
     }
 }
 
-pub fn merge(Discovery { mut task, mut standing, others }: Discovery, kept: &[KnownRoutine]) -> Merge {
+pub fn merge(Discovery { mut task, mut trust, others }: Discovery, kept: &[KnownRoutine]) -> Merge {
     let (own, all): (_, Vec<_>) =
         (StepSignature::all(&task), kept.iter().map(|kept| StepSignature::all(&kept.task)).collect());
     let percent = |part: &[StepSignature], whole: &[StepSignature]| shared(part, whole) * 100 / part.len().max(1);
@@ -53,7 +53,7 @@ pub fn merge(Discovery { mut task, mut standing, others }: Discovery, kept: &[Kn
     };
     let replaces = match same {
         Some(index) if kept[index].is_draft() => vec![index],
-        Some(index) => return Merge::Seen { index, observations: standing.observations },
+        Some(index) => return Merge::Seen { index, observations: trust.observations },
         None if (0..kept.len()).any(|index| !kept[index].is_draft() && percent(&own, &all[index]) >= PART) => {
             return Merge::Nothing;
         }
@@ -64,8 +64,8 @@ pub fn merge(Discovery { mut task, mut standing, others }: Discovery, kept: &[Kn
     };
     task.name =
         same.map(|index| kept[index].task.name.clone()).or_else(|| names(&task).find(is_free)).unwrap_or_default();
-    standing.found = Some(Finding { digest: digest(&task), occurrences: standing.observations });
-    Merge::Written { task: task.into(), standing: standing.into(), replaces }
+    trust.found = Some(Finding { digest: digest(&task), occurrences: trust.observations });
+    Merge::Written { task: task.into(), trust: trust.into(), replaces }
 }
 
 /// Tells the observations that are steps of `task`.

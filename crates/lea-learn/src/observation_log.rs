@@ -25,7 +25,7 @@ pub struct ObservationLog {
 /// A routine that has just been done once more.
 pub struct Discovery {
     pub task: Task,
-    pub standing: TrustRecord,
+    pub trust: TrustRecord,
     /// The steps of each of the log's other routines.
     pub(crate) others: Vec<Vec<StepSignature>>,
 }
@@ -64,9 +64,9 @@ impl ObservationLog {
             let signatures = |other| self.kinds_of(other).iter().map(|kind| self.kinds[*kind].0.clone()).collect();
             let alignment = Alignment::of(&self.kinds_of(routine), &self.studied(routine, &taken, load));
             for part in alignment.parts().into_iter().filter(|part| part.occurrences() >= FEWEST_OCCURRENCES) {
-                let Some((task, mut standing)) = synthesise(&part) else { continue };
-                standing.observations = routine.occurrences.len() as u32;
-                found.push(Discovery { task, standing, others: others().map(signatures).collect() });
+                let Some((task, mut trust)) = synthesise(&part) else { continue };
+                trust.observations = routine.occurrences.len() as u32;
+                found.push(Discovery { task, trust, others: others().map(signatures).collect() });
             }
         }
         found

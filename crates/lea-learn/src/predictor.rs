@@ -85,7 +85,7 @@ impl Predictor {
         let mut in_progress = self.in_progress.clone();
         open.iter().for_each(|seen| drop(advance(&self.routines, &mut in_progress, seen)));
         let rank = |progress: &RoutineProgress| (progress.moved, progress.count());
-        let seen = |progress: &RoutineProgress| self.known(&progress.task).map(|known| known.standing.observations);
+        let seen = |progress: &RoutineProgress| self.known(&progress.task).map(|known| known.trust.observations);
         let may_offer = |own: &&RoutineProgress| self.known(&own.task).is_some_and(|known| known.mode != Mode::Shadow);
         let best = in_progress.iter().filter(may_offer).max_by_key(|progress| (rank(progress), seen(progress)))?;
         let basis = open.iter().rfind(|seen| !is_travel(&seen.step)).map_or(self.latest, |seen| seen.time);
@@ -189,14 +189,14 @@ impl Completion {
         Self { values: progress.values.clone(), began: progress.began, seconds_by_hand: seconds }
     }
 
-    pub fn credit(&self, task: &Task, standing: &mut TrustRecord) {
-        standing.observations += 1;
-        standing.first_seen.get_or_insert(self.began);
+    pub fn credit(&self, task: &Task, trust: &mut TrustRecord) {
+        trust.observations += 1;
+        trust.first_seen.get_or_insert(self.began);
         // One coffee break must not double the figure.
-        let settle = |new: f64| standing.seconds_by_hand.map_or(new, |old| old + (new.min(old * 2.0) - old) / 5.0);
-        standing.seconds_by_hand = self.seconds_by_hand.map(settle).or(standing.seconds_by_hand);
+        let settle = |new: f64| trust.seconds_by_hand.map_or(new, |old| old + (new.min(old * 2.0) - old) / 5.0);
+        trust.seconds_by_hand = self.seconds_by_hand.map(settle).or(trust.seconds_by_hand);
         for (name, value) in &self.values {
-            note_value(task, standing, name, value);
+            note_value(task, trust, name, value);
         }
     }
 }
@@ -206,15 +206,15 @@ pub(crate) fn seconds_by_hand(began: i64, last: i64, steps: usize) -> Option<f64
     (steps > 1 && last > began).then(|| (last - began) as f64 / 1000.0 * steps as f64 / (steps - 1) as f64)
 }
 
-pub(crate) fn note_value(task: &Task, standing: &mut TrustRecord, name: &str, value: &str) {
+pub(crate) fn note_value(task: &Task, trust: &mut TrustRecord, name: &str, value: &str) {
     let is_read = task.parameter(name).is_some_and(|own| own.kind == ParameterKind::Read);
-    let (habit, length) = (standing.habits.entry(name.to_owned()).or_default(), value.chars().count());
+    let (habit, length) = (trust.habits.entry(name.to_owned()).or_default(), value.chars().count());
     push(&mut habit.as_taught, is_read || taught_value(task, name) == Some(value), HABIT);
     habit.shortest = Some(habit.shortest.map_or(length, |shortest| shortest.min(length)));
 }
 
-pub fn note_misreading(standing: &mut TrustRecord, parameter: &str) {
-    push(&mut standing.habits.entry(parameter.to_owned()).or_default().as_taught, false, HABIT);
+pub fn note_misreading(trust: &mut TrustRecord, parameter: &str) {
+    push(&mut trust.habits.entry(parameter.to_owned()).or_default().as_taught, false, HABIT);
 }
 
 pub(crate) fn taught_value<'a>(task: &'a Task, name: &str) -> Option<&'a str> {

@@ -9,7 +9,7 @@ use std::ops::Range;
 pub struct KnownRoutine {
     pub task: Task,
     pub mode: Mode,
-    pub standing: TrustRecord,
+    pub trust: TrustRecord,
     /// One for each step.
     pub(crate) signatures: Vec<StepSignature>,
 }
@@ -31,14 +31,14 @@ pub(crate) struct RoutineProgress {
 }
 
 impl KnownRoutine {
-    pub fn new(task: Task, mode: Mode, standing: TrustRecord) -> Self {
+    pub fn new(task: Task, mode: Mode, trust: TrustRecord) -> Self {
         let signatures = task.steps.iter().map(|step| StepSignature::of(&task.windows, step)).collect();
-        Self { task, mode, standing, signatures }
+        Self { task, mode, trust, signatures }
     }
 
     /// Mining counts the observations of a routine that Léa found, for as long as it may rewrite it.
     pub(crate) fn is_followed(&self) -> bool {
-        self.mode != Mode::Shadow || self.standing.found.is_none()
+        self.mode != Mode::Shadow || self.trust.found.is_none()
     }
 
     /// A person does it every time.
@@ -48,7 +48,7 @@ impl KnownRoutine {
 
     pub(crate) fn is_occasional(&self, index: usize) -> bool {
         let step = &self.task.steps[index];
-        let habit = step.action.parameter().and_then(|name| self.standing.habits.get(name));
+        let habit = step.action.parameter().and_then(|name| self.trust.habits.get(name));
         !self.is_unseen(index)
             && (step.condition != Condition::default() || habit.is_some_and(|habit| habit.is_occasional))
     }

@@ -99,7 +99,7 @@ pub(crate) fn compose(
         let is_open = |own: usize| known.is_occasional(own) && !progress.done[own];
         let is_cut_short = |(name, value): &(String, String)| {
             let is_typed = task.parameter(name).is_some_and(|own| own.kind == ParameterKind::Text);
-            let shortest = known.standing.habits.get(name).and_then(|habit| habit.shortest);
+            let shortest = known.trust.habits.get(name).and_then(|habit| habit.shortest);
             is_typed && shortest.is_some_and(|shortest| value.chars().count() < shortest)
         };
         suggestion.is_sure =
@@ -125,7 +125,7 @@ fn valued(
         if value_of(&values, name).is_some() {
             continue;
         }
-        let past = known.standing.habits.get(name).map_or(&[][..], |habit| &habit.as_taught);
+        let past = known.trust.habits.get(name).map_or(&[][..], |habit| &habit.as_taught);
         let never_varied = |least: usize| past.len() >= least && past.iter().all(|was| *was);
         let value = match parameter.kind {
             ParameterKind::Secret if screen.has_secret(task, name) => continue,

@@ -68,8 +68,8 @@ fn learnt(random: &mut Rng) -> KnownRoutine {
     let load = &|number: i64| Some(Observation { time: number * 1000, ..all[number as usize - 1].clone() });
     observation_log.update(&numbers, load);
     let [discovery] = observation_log.discover(1, load).try_into().ok().expect("one routine");
-    let Merge::Written { task, standing, .. } = merge(discovery, &[]) else { panic!("nothing was written") };
-    KnownRoutine::new(*task, Mode::Assist, *standing)
+    let Merge::Written { task, trust, .. } = merge(discovery, &[]) else { panic!("nothing was written") };
+    KnownRoutine::new(*task, Mode::Assist, *trust)
 }
 
 fn captions(task: &Task) -> Vec<&str> {
@@ -137,8 +137,8 @@ fn a_correction_changes_what_it_is_about() {
     );
     let (task, _) = amended(1, false, clicks(Role::Field, "Desk")).unwrap();
     assert_eq!(captions(&task), ["Client", "Desk", "Town", "Copy", "Save"]);
-    let (task, standing) = amended(3, false, clicks(Role::Button, "Save")).unwrap();
-    assert!(task == known.task && standing.habits["Desk"].is_occasional);
+    let (task, trust) = amended(3, false, clicks(Role::Button, "Save")).unwrap();
+    assert!(task == known.task && trust.habits["Desk"].is_occasional);
     assert_eq!(captions(&amended(4, false, fills("Phone", "0611")).unwrap().0)[4..], ["Phone", "Save"]);
     assert_eq!(captions(&amended(4, false, clicks(Role::Button, "Print")).unwrap().0)[4..], ["Print"]);
     assert!(amended(1, false, clicks(Role::Button, "Delete")).is_none());

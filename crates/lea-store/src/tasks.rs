@@ -98,10 +98,10 @@ impl Vault {
     }
 
     /// Saves a routine that Léa found by herself, in Shadow.
-    pub fn add_found_task(&self, task: &Task, standing: &TrustRecord) -> Result<()> {
+    pub fn add_found_task(&self, task: &Task, trust: &TrustRecord) -> Result<()> {
         self.database.transaction(|| {
             self.check_free(&task.name)?;
-            self.put_trust(self.put_task(task, Mode::Shadow)?, standing)?;
+            self.put_trust(self.put_task(task, Mode::Shadow)?, trust)?;
             let text = msg!("The task was found by watching.", "La tâche a été trouvée en observant.");
             self.note(Event::Task, &task.name, text)
         })

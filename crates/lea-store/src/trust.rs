@@ -21,20 +21,20 @@ impl Vault {
         change: impl FnOnce(&mut TrustRecord, &mut Mode) -> Result<Vec<Message>>,
     ) -> Result<Vec<Message>> {
         self.database.unsynced_transaction(|| {
-            let (mut standing, mut record) = (self.trust(name)?, self.task_record(name)?);
+            let (mut trust, mut record) = (self.trust(name)?, self.task_record(name)?);
             let old = record.entry.mode;
-            let news = change(&mut standing, &mut record.entry.mode)?;
+            let news = change(&mut trust, &mut record.entry.mode)?;
             if record.entry.mode != old {
                 self.put_json(&self.task_address(name), &record)?;
             }
-            self.put_trust(self.task_id(name)?, &standing)?;
+            self.put_trust(self.task_id(name)?, &trust)?;
             news.iter().try_for_each(|text| self.note(Event::Mode, &record.entry.name, text.clone()))?;
             Ok(news)
         })
     }
 
     /// Part of a transaction.
-    pub(crate) fn put_trust(&self, task: Id, standing: &TrustRecord) -> Result<()> {
-        self.put_json(&self.address(KIND, Some(task), ""), standing).map(drop)
+    pub(crate) fn put_trust(&self, task: Id, trust: &TrustRecord) -> Result<()> {
+        self.put_json(&self.address(KIND, Some(task), ""), trust).map(drop)
     }
 }

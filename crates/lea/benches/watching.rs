@@ -70,11 +70,11 @@ fn main() {
     };
     (0..LEARNING).for_each(|turn| by_hand(&mut watch, turn));
     sleep(Duration::from_secs(2));
-    let standing = desk.call(&["mode", TASK]).events.remove(0);
+    let trust = desk.call(&["mode", TASK]).events.remove(0);
     println!(
         "| Concordance after {} observations | {:.0} % | |",
-        standing["observations"],
-        standing["concordance"].as_f64().unwrap() * 100.0
+        trust["observations"],
+        trust["concordance"].as_f64().unwrap() * 100.0
     );
     megabytes.push(resident(process));
 

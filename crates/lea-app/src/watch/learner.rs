@@ -121,7 +121,7 @@ impl<'a> Learner<'a> {
         let thresholds = &self.app.vault.settings().watch;
         let mut changed = None;
         let news = self.app.vault.change_trust(name, |trust, mode| {
-            let news = change(&mut AutonomyPolicy { standing: trust, mode, thresholds, now: lea_store::now() });
+            let news = change(&mut AutonomyPolicy { trust, mode, thresholds, now: lea_store::now() });
             changed = Some((*mode, trust.clone()));
             Ok(news)
         });
@@ -139,7 +139,7 @@ impl<'a> Learner<'a> {
             return false;
         }
         self.change(&task.name, |policy| {
-            policy.standing.habits = trust.habits;
+            policy.trust.habits = trust.habits;
             Vec::new()
         });
         self.reload(&task.name);
@@ -176,7 +176,7 @@ impl<'a> Learner<'a> {
             self.app.vault.tasks()?.iter().flatten().flat_map(|entry| self.read(&entry.name)).collect();
         for new in all.iter().filter(|new| self.predictor.known(&new.task.name).is_some_and(|old| old.mode != new.mode))
         {
-            new.standing.changes.last().inspect(|change| self.tell(&new.task.name, new.mode, &change.text));
+            new.trust.changes.last().inspect(|change| self.tell(&new.task.name, new.mode, &change.text));
         }
         let names: Vec<String> = all.iter().map(|known| known.task.name.clone()).collect();
         self.predictor.update_routines(|name| names.iter().any(|own| own == name), all);
@@ -187,7 +187,7 @@ impl<'a> Learner<'a> {
         match outcome {
             Outcome::Judged { task, agreed } => self.change(&task, |policy| policy.judge(agreed)),
             Outcome::Misread { task, parameter } => self.change(&task, |policy| {
-                note_misreading(policy.standing, &parameter);
+                note_misreading(policy.trust, &parameter);
                 Vec::new()
             }),
             Outcome::Ended { task: name, finish } => {
@@ -195,7 +195,7 @@ impl<'a> Learner<'a> {
                 let task = self.predictor.known(&name).map(|known| known.task.clone());
                 let Some(task) = task.filter(|_| assisted_run.is_some() || finish.is_some()) else { return };
                 self.change(&name, |policy| {
-                    finish.inspect(|finish| finish.credit(&task, policy.standing));
+                    finish.inspect(|finish| finish.credit(&task, policy.trust));
                     match assisted_run {
                         Some(assisted_run) => {
                             policy.end_run(assisted_run.was_corrected, assisted_run.lowest_confidence)
@@ -216,11 +216,11 @@ impl<'a> Learner<'a> {
             match merge(discovery, self.predictor.routines()) {
                 Merge::Seen { index, observations } if self.predictor.routines()[index].mode == Mode::Shadow => {
                     self.change(&name_of(index), |policy| {
-                        policy.standing.observations = observations.max(policy.standing.observations);
+                        policy.trust.observations = observations.max(policy.trust.observations);
                         policy.review()
                     });
                 }
-                Merge::Written { task, standing: trust, replaces } => {
+                Merge::Written { task, trust, replaces } => {
                     self.write(&task, *trust, replaces.into_iter().map(name_of).collect())?;
                 }
                 _ => {}
@@ -258,7 +258,7 @@ impl<'a> Learner<'a> {
             self.overlay.notify(&title, &text);
         }
         self.change(name, |policy| {
-            *policy.standing = trust;
+            *policy.trust = trust;
             policy.review()
         });
         Ok(())

@@ -57,7 +57,7 @@ impl<'a> WatchSession<'a> {
     /// What she would suggest after `open`, the steps that are not settled yet.
     pub fn next_step(&self, open: &[Observation]) -> Option<NextStep> {
         let suggestion = self.learner.predictor().suggestion(open, self.watcher.now(), self)?;
-        let KnownRoutine { task, standing, .. } = self.learner.known(&suggestion.task)?;
+        let KnownRoutine { task, trust, .. } = self.learner.known(&suggestion.task)?;
         let step = &task.steps[suggestion.step];
         let preview = self.watcher.prospect(task, suggestion.step, &suggestion.values)?;
         let is_found = step.target.is_none() || preview.bounds.is_some();
@@ -65,7 +65,7 @@ impl<'a> WatchSession<'a> {
         let is_a_field = matches!(step.action, Action::Set { .. } | Action::Type { .. }) && step.target.is_some();
         let can_help = !suggestion.asks || (is_a_field && !preview.has_keyboard);
         let takes_enter = is_found && can_help && !is_enter && !preview.is_bypassed && !preview.is_greyed;
-        let confidence = confidence(preview.vision, None, concordance(standing, &self.app.vault.settings().watch));
+        let confidence = confidence(preview.vision, None, concordance(trust, &self.app.vault.settings().watch));
         Some(NextStep { suggestion, preview, confidence, is_found, takes_enter })
     }
 
@@ -87,9 +87,9 @@ impl<'a> WatchSession<'a> {
 
     /// A model is asked only when its answer could keep her in Autopilot.
     fn confidence_with_model(&self, NextStep { suggestion, preview, confidence: alone, .. }: &NextStep) -> Option<f64> {
-        let KnownRoutine { task, standing, .. } = self.learner.known(&suggestion.task)?;
+        let KnownRoutine { task, trust, .. } = self.learner.known(&suggestion.task)?;
         let limits = &self.app.vault.settings().watch;
-        let with = |model: f64| confidence(preview.vision, Some(model), concordance(standing, limits));
+        let with = |model: f64| confidence(preview.vision, Some(model), concordance(trust, limits));
         (*alone < limits.least_confidence.0 && with(1.0) >= limits.least_confidence.0).then_some(())?;
         let (is_undisturbed, stop) = (self.watcher.is_undisturbed(), StopSwitch::of(self.app, self.cancel.clone()));
         let go_on = &|| is_undisturbed() && stop.check().is_ok();

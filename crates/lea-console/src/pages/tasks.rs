@@ -18,7 +18,7 @@ struct Line<'a> {
     /// Oldest first.
     runs: Vec<&'a RunRecord>,
     figures: Figures,
-    standing: TrustRecord,
+    trust_record: TrustRecord,
 }
 
 pub fn show(r: &Request) -> Result<Page> {
@@ -70,8 +70,13 @@ fn wanted<'a>(r: &Request, entries: &'a [Result<TaskEntry>], runs: &'a [StoredRu
     let mut lines: Vec<Line> = named
         .map(|task| {
             let runs = by_task.remove(task.name.as_str()).unwrap_or_default();
-            let standing = r.vault().and_then(|vault| vault.trust(&task.name)).unwrap_or_default();
-            Line { task, figures: Figures::of(runs.iter().copied().filter(|run| period.holds(run))), runs, standing }
+            let trust_record = r.vault().and_then(|vault| vault.trust(&task.name)).unwrap_or_default();
+            Line {
+                task,
+                figures: Figures::of(runs.iter().copied().filter(|run| period.holds(run))),
+                runs,
+                trust_record,
+            }
         })
         .collect();
     lines.retain(|line| match r.query("show") {
@@ -91,7 +96,8 @@ fn wanted<'a>(r: &Request, entries: &'a [Result<TaskEntry>], runs: &'a [StoredRu
 }
 
 fn proposals(r: &Request, lines: &[Line]) -> Markup {
-    let names: Vec<&str> = lines.iter().filter(|line| line.standing.is_proposed).map(|line| &*line.task.name).collect();
+    let names: Vec<&str> =
+        lines.iter().filter(|line| line.trust_record.is_proposed).map(|line| &*line.task.name).collect();
     let Some(first) = names.first() else { return html! {} };
     let address = |name| r.link(autonomy::PATH, &[("task", name)]);
     let text = html! {
@@ -146,10 +152,10 @@ fn table(r: &Request, lines: &[Line], thresholds: &Thresholds) -> Markup {
                 th.number.wide { "Corrections" }
                 th { span.unseen { "Actions" } }
             } }
-            tbody { @for Line { task, runs, figures, standing } in lines { tr {
+            tbody { @for Line { task, runs, figures, trust_record } in lines { tr {
                 th scope="row" {
                     a.name href=(r.link("/task", &[("task", &task.name)])) { (task.name) }
-                    (trust(r, task, standing, thresholds))
+                    (trust(r, task, trust_record, thresholds))
                 }
                 td {
                     @if let Some(last) = runs.last() { (parts::run_badge(r, last)) small.whole { (r.ago(last.started)) } }
@@ -169,16 +175,16 @@ fn table(r: &Request, lines: &[Line], thresholds: &Thresholds) -> Markup {
 }
 
 /// The mode, and those of its figures that are known.
-fn trust(r: &Request, task: &TaskEntry, standing: &TrustRecord, thresholds: &Thresholds) -> Markup {
+fn trust(r: &Request, task: &TaskEntry, trust_record: &TrustRecord, thresholds: &Thresholds) -> Markup {
     html! {
         small.trust {
             span { (r.text(&task.mode.in_words())) }
-            @if standing.observations > 0 { span { (modes::observations(r, standing)) } }
-            @if let share @ Some(_) = concordance(standing, thresholds) { span { (r.share(share)) (r.t(" concordance", " de concordance")) } }
-            @if let share @ Some(_) = modes::confidence(standing) {
-                span { (r.share(share)) (r.t(" confidence", " de confiance")) (charts::confidence(r, standing, thresholds)) }
+            @if trust_record.observations > 0 { span { (modes::observations(r, trust_record)) } }
+            @if let share @ Some(_) = concordance(trust_record, thresholds) { span { (r.share(share)) (r.t(" concordance", " de concordance")) } }
+            @if let share @ Some(_) = modes::confidence(trust_record) {
+                span { (r.share(share)) (r.t(" confidence", " de confiance")) (charts::confidence(r, trust_record, thresholds)) }
             }
-            (modes::flags(r, standing))
+            (modes::flags(r, trust_record))
         }
     }
 }

@@ -15,10 +15,10 @@ pub fn badge(r: &Request, mode: Mode) -> Markup {
 }
 
 /// What waits for a person.
-pub fn flags(r: &Request, standing: &TrustRecord) -> Markup {
+pub fn flags(r: &Request, trust: &TrustRecord) -> Markup {
     html! {
-        @if standing.is_proposed { (parts::badge("good", r.t("Autopilot proposed", "Mode Autonome proposé"))) }
-        @if standing.has_alert { (parts::badge("warn", r.t("Often corrected", "Souvent corrigée"))) }
+        @if trust.is_proposed { (parts::badge("good", r.t("Autopilot proposed", "Mode Autonome proposé"))) }
+        @if trust.has_alert { (parts::badge("warn", r.t("Often corrected", "Souvent corrigée"))) }
     }
 }
 
@@ -32,10 +32,10 @@ pub fn proposal(r: &Request, text: Markup, action: Markup) -> Markup {
     }
 }
 
-pub fn observations(r: &Request, standing: &TrustRecord) -> String {
-    r.counted(standing.observations.into(), ["observation"; 2], ["observations"; 2])
+pub fn observations(r: &Request, trust: &TrustRecord) -> String {
+    r.counted(trust.observations.into(), ["observation"; 2], ["observations"; 2])
 }
 
-pub fn confidence(standing: &TrustRecord) -> Option<f64> {
-    standing.confidences.last().map(|(_, last)| *last)
+pub fn confidence(trust: &TrustRecord) -> Option<f64> {
+    trust.confidences.last().map(|(_, last)| *last)
 }

@@ -37,11 +37,11 @@ pub(crate) fn synthesise(Alignment(columns): &Alignment) -> Option<(Task, TrustR
     synthesis.task.taught_dialogs = mostly(&dialogs.collect::<Vec<_>>());
     synthesis.task.name = names(&synthesis.task).next()?;
 
-    let mut standing = TrustRecord { first_seen: seen_in(0).map(|seen| seen.time).min(), ..TrustRecord::default() };
+    let mut trust = TrustRecord { first_seen: seen_in(0).map(|seen| seen.time).min(), ..TrustRecord::default() };
     for (column, [name, _]) in columns.iter().zip(&synthesis.names) {
-        let Some(name) = name.as_ref().filter(|name| !standing.habits.contains_key(*name)) else { continue };
-        column.values().into_iter().flatten().for_each(|value| note_value(&synthesis.task, &mut standing, name, value));
-        standing.habits.entry(name.clone()).or_default().is_occasional = column.is_occasional;
+        let Some(name) = name.as_ref().filter(|name| !trust.habits.contains_key(*name)) else { continue };
+        column.values().into_iter().flatten().for_each(|value| note_value(&synthesis.task, &mut trust, name, value));
+        trust.habits.entry(name.clone()).or_default().is_occasional = column.is_occasional;
     }
     let by_hand = |own: usize| {
         let times = || seen_in(own).map(|seen| seen.time);
@@ -49,9 +49,9 @@ pub(crate) fn synthesise(Alignment(columns): &Alignment) -> Option<(Task, TrustR
     };
     let mut seconds: Vec<f64> = occurrences.filter_map(by_hand).collect();
     seconds.sort_by(f64::total_cmp);
-    standing.seconds_by_hand = seconds.get(seconds.len() / 2).copied();
+    trust.seconds_by_hand = seconds.get(seconds.len() / 2).copied();
     let task = synthesis.task.versioned();
-    task.check().is_ok().then_some((task, standing))
+    task.check().is_ok().then_some((task, trust))
 }
 
 impl TaskBuilder<'_> {

@@ -40,14 +40,14 @@ impl TaskMode {
         let vault = open_vault()?;
         let thresholds = &vault.settings().watch;
         if let Some(chosen) = self.mode {
-            vault.change_trust(&self.name, |standing, mode| {
-                AutonomyPolicy { standing, mode, thresholds, now: lea_store::now() }.choose(chosen)
+            vault.change_trust(&self.name, |trust, mode| {
+                AutonomyPolicy { trust, mode, thresholds, now: lea_store::now() }.choose(chosen)
             })?;
         }
-        let ((task, mode), standing) = (vault.task(&self.name)?, vault.trust(&self.name)?);
-        let concordance = concordance(&standing, thresholds);
-        describe(&task.name, mode, &standing, concordance, out);
-        out.answer(as_json(&task.name, mode, &standing, concordance));
+        let ((task, mode), trust) = (vault.task(&self.name)?, vault.trust(&self.name)?);
+        let concordance = concordance(&trust, thresholds);
+        describe(&task.name, mode, &trust, concordance, out);
+        out.answer(as_json(&task.name, mode, &trust, concordance));
         Ok(())
     }
 }
@@ -57,30 +57,30 @@ fn modes() -> impl TypedValueParser<Value = Mode> {
         .try_map(|word| serde_json::from_value::<Mode>(word.to_lowercase().into()))
 }
 
-fn describe(name: &str, mode: Mode, standing: &TrustRecord, concordance: Option<f64>, out: &Output) {
+fn describe(name: &str, mode: Mode, trust: &TrustRecord, concordance: Option<f64>, out: &Output) {
     let (word, name, mode) = (shell_word(name), one_line(name), mode.in_words());
     out.say(&msg!("« {name} » is in {mode}.\n", "« {name} » est en mode {mode}.\n"));
     let figures = [
-        ("Observations", Some(standing.observations.to_string())),
+        ("Observations", Some(trust.observations.to_string())),
         ("Concordance", concordance.map(percent)),
-        (tr("Confidence", "Confiance"), standing.confidences.last().map(|(_, last)| percent(*last))),
-        (tr("Time by hand", "Durée à la main"), standing.seconds_by_hand.map(|seconds| format!("{seconds:.0} s"))),
+        (tr("Confidence", "Confiance"), trust.confidences.last().map(|(_, last)| percent(*last))),
+        (tr("Time by hand", "Durée à la main"), trust.seconds_by_hand.map(|seconds| format!("{seconds:.0} s"))),
     ];
     out.table(&figures.map(|(name, figure)| [name.to_owned(), figure.unwrap_or("-".into())]));
-    let changes = standing.changes.iter().map(|change| (change.time, change.text.clone()));
+    let changes = trust.changes.iter().map(|change| (change.time, change.text.clone()));
     list(&msg!("Changes of mode:", "Changements de mode :"), changes.collect(), out);
-    let corrections = standing.corrections.iter().map(|correction| {
+    let corrections = trust.corrections.iter().map(|correction| {
         let (step, text) = (correction.step, &correction.text);
         (correction.time, msg!("Step {step}: {text}", "Étape {step} : {text}"))
     });
     list(&msg!("Corrections:", "Corrections :"), corrections.collect(), out);
-    if standing.has_alert {
+    if trust.has_alert {
         out.say(&msg!(
             "\nAlert: it is corrected too often. Check the task, or teach it again.",
             "\nAlerte : elle est trop souvent corrigée. Vérifiez la tâche, ou montrez-la de nouveau."
         ));
     }
-    if standing.is_proposed {
+    if trust.is_proposed {
         out.say(&msg!(
             "\nLéa proposes Autopilot. Accept it with `lea mode {word} autopilot`.",
             "\nLéa propose le mode Autonome. Acceptez-le avec `lea mode {word} autopilot`."
@@ -97,25 +97,25 @@ fn list(title: &Message, history: Vec<(i64, Message)>, out: &Output) {
     }
 }
 
-fn as_json(name: &str, mode: Mode, standing: &TrustRecord, concordance: Option<f64>) -> Value {
+fn as_json(name: &str, mode: Mode, trust: &TrustRecord, concordance: Option<f64>) -> Value {
     let time = |time| local(time).to_rfc3339_opts(SecondsFormat::Secs, true);
-    let corrections = standing.corrections.iter();
-    let changes = standing.changes.iter();
+    let corrections = trust.corrections.iter();
+    let changes = trust.changes.iter();
     json!({
         "name": name,
         "mode": mode,
-        "observations": standing.observations,
+        "observations": trust.observations,
         "concordance": concordance,
-        "confidence": standing.confidences.last().map(|(_, last)| last),
-        "proposed": standing.is_proposed,
-        "alert": standing.has_alert,
+        "confidence": trust.confidences.last().map(|(_, last)| last),
+        "proposed": trust.is_proposed,
+        "alert": trust.has_alert,
         "corrections": Value::from_iter(
             corrections.map(|own| json!({"time": time(own.time), "step": own.step, "text": own.text.to_string()}))
         ),
         "changes": Value::from_iter(
             changes.map(|own| json!({"time": time(own.time), "mode": own.mode, "text": own.text.to_string()}))
         ),
-        "seconds_by_hand": standing.seconds_by_hand,
+        "seconds_by_hand": trust.seconds_by_hand,
     })
 }
 

@@ -18,7 +18,7 @@ pub struct TaskPage<'a> {
     pub r: &'a Request,
     pub task: Task,
     mode: Mode,
-    standing: TrustRecord,
+    trust: TrustRecord,
     thresholds: &'a Thresholds,
     stamp: String,
 }
@@ -27,8 +27,8 @@ impl<'a> TaskPage<'a> {
     pub fn load(r: &'a Request) -> Result<Self> {
         let vault = r.vault()?;
         let (task, mode) = vault.task(r.query("task"))?;
-        let (standing, thresholds) = (vault.trust(&task.name)?, &vault.settings().watch);
-        Ok(Self { r, stamp: r.state.stamp(&task)?, task, mode, standing, thresholds })
+        let (trust, thresholds) = (vault.trust(&task.name)?, &vault.settings().watch);
+        Ok(Self { r, stamp: r.state.stamp(&task)?, task, mode, trust, thresholds })
     }
 
     /// Fails unless the form came from a page that showed the task as it is now.

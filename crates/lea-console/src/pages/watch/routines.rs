@@ -13,7 +13,7 @@ const WEEK: i64 = 7 * 24 * 3600 * 1000;
 struct Routine {
     task: Task,
     mode: Mode,
-    standing: TrustRecord,
+    trust: TrustRecord,
     saving: Option<Saving>,
 }
 
@@ -27,10 +27,10 @@ struct Saving {
 }
 
 impl Saving {
-    fn of(standing: &TrustRecord, now: i64) -> Option<Self> {
-        let each = standing.seconds_by_hand? * 1000.0;
-        let so_far = each * f64::from(standing.observations);
-        let age = standing.first_seen.map(|first| now - first).filter(|age| *age >= WEEK);
+    fn of(trust: &TrustRecord, now: i64) -> Option<Self> {
+        let each = trust.seconds_by_hand? * 1000.0;
+        let so_far = each * f64::from(trust.observations);
+        let age = trust.first_seen.map(|first| now - first).filter(|age| *age >= WEEK);
         let weekly = age.map(|age| (so_far * WEEK as f64 / age as f64) as u64);
         (so_far > 0.0).then_some(Self { each: each as u64, so_far: so_far as u64, weekly })
     }
@@ -65,9 +65,9 @@ pub fn list(r: &Request, is_watching: bool) -> Result<Markup> {
 fn found(r: &Request) -> Result<Vec<Routine>> {
     let vault = r.vault()?;
     let routine = |name: &str| {
-        let standing = vault.trust(name).ok().filter(|standing| standing.found.is_some())?;
+        let trust = vault.trust(name).ok().filter(|trust| trust.found.is_some())?;
         let (task, mode) = vault.task(name).ok()?;
-        Some(Routine { task, mode, saving: Saving::of(&standing, lea_store::now()), standing })
+        Some(Routine { task, mode, saving: Saving::of(&trust, lea_store::now()), trust })
     };
     let mut routines: Vec<_> = vault.tasks()?.iter().flatten().filter_map(|entry| routine(&entry.name)).collect();
     routines.sort_by_key(|routine| Reverse(routine.saving.map(|saving| saving.weekly.unwrap_or(saving.so_far))));
@@ -75,20 +75,20 @@ fn found(r: &Request) -> Result<Vec<Routine>> {
 }
 
 fn line(r: &Request, routine: &Routine, thresholds: &Thresholds) -> Markup {
-    let Routine { task, mode, standing, saving } = routine;
+    let Routine { task, mode, trust, saving } = routine;
     let (more, address) = (task.steps.len().saturating_sub(BRIEF_STEPS), r.link("/task", &[("task", &task.name)]));
     // An id keeps the keyboard on its link when the list changes.
     let id = r.state.stamp(task).ok().map(|stamp| format!("routine-{stamp}"));
     html! {
         li.routine {
             div {
-                h3.badges { a.name id=[id] href=(address) { (task.name) } (modes::badge(r, *mode)) (modes::flags(r, standing)) }
+                h3.badges { a.name id=[id] href=(address) { (task.name) } (modes::badge(r, *mode)) (modes::flags(r, trust)) }
                 ol.brief { @for step in task.steps.iter().take(BRIEF_STEPS) { li { (r.say(&in_words(task, step))) } } }
                 @if more > 0 { small { (r.t("and ", "et ")) (r.counted(more as u64, ["more step", "autre étape"], ["more steps", "autres étapes"])) } }
             }
             div {
                 small { (r.t("Seen", "Vue")) }
-                p.amount { (r.counted(standing.observations.into(), ["time", "fois"], ["times", "fois"])) }
+                p.amount { (r.counted(trust.observations.into(), ["time", "fois"], ["times", "fois"])) }
                 (progress(r, routine, thresholds))
             }
             div { small { (r.t("Would save", "Ferait gagner")) } (worth(r, *saving)) }
@@ -96,15 +96,15 @@ fn line(r: &Request, routine: &Routine, thresholds: &Thresholds) -> Markup {
     }
 }
 
-fn progress(r: &Request, Routine { mode, standing, .. }: &Routine, thresholds: &Thresholds) -> Markup {
-    let (seen, needed) = (standing.observations, thresholds.assist_observations.get());
+fn progress(r: &Request, Routine { mode, trust, .. }: &Routine, thresholds: &Thresholds) -> Markup {
+    let (seen, needed) = (trust.observations, thresholds.assist_observations.get());
     let left = needed.saturating_sub(seen).max(1);
     html! {
-        @if standing.is_silenced { small { (r.t("You chose Shadow for it", "Vous l'avez mise en Observation")) } }
+        @if trust.is_silenced { small { (r.t("You chose Shadow for it", "Vous l'avez mise en Observation")) } }
         @else if *mode == Mode::Shadow {
             (charts::progress(seen, needed))
             small { (r.text(&msg!("{left} more to reach Assist", "Encore {left} avant l'Assistance"))) }
-        } @else if let Some(first) = standing.first_seen { small { (r.t("since ", "depuis le ")) (r.date(first / 1000)) } }
+        } @else if let Some(first) = trust.first_seen { small { (r.t("since ", "depuis le ")) (r.date(first / 1000)) } }
     }
 }
 

@@ -1,24 +1,24 @@
 //! `lea demo`. It keeps its task in memory, and never opens the vault.
 
+mod animation;
 mod browser;
-mod film;
+mod content;
 mod person;
 mod play;
-mod script;
+mod practice_page;
 mod server;
-mod stage;
 
 use super::picture::check_file_name;
 use crate::cli::examples;
 use crate::locale::tr;
 use crate::output::Output;
 use crate::signals;
-use film::Film;
+use animation::Animation;
 use lea_core::text::one_line;
 use lea_core::{ErrorKind, Result, msg};
 use lea_store::files;
+use practice_page::PracticePage;
 use serde_json::json;
-use stage::Stage;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
@@ -58,8 +58,8 @@ impl Demo {
         let browser = Browser::find(self.browser.as_deref())?;
         let program = files::shown(&browser.program);
         out.say(&msg!("Opening a practice page in {program}…", "Ouverture d'une page d'essai dans {program}…"));
-        let stage = Stage::open(&browser, self.headless, signals::listen()?)?;
-        out.say(&match stage.screen.is_private() {
+        let practice_page = PracticePage::open(&browser, self.headless, signals::listen()?)?;
+        out.say(&match practice_page.screen.is_private() {
             false => msg!(
                 "The demo uses your pointer and keyboard for half a minute: please leave them alone.",
                 "La démonstration utilise votre pointeur et votre clavier une demi-minute : n'y touchez pas."
@@ -70,22 +70,22 @@ impl Demo {
             ),
         });
 
-        let mut film = Film::default();
-        let played = play::play(&stage, &mut film, out);
-        drop(stage);
+        let mut animation = Animation::default();
+        let played = play::play(&practice_page, &mut animation, out);
+        drop(practice_page);
         let interrupted = played.as_ref().is_err_and(|error| error.kind == ErrorKind::Interrupted);
         if let Ok(received) = &played {
             out.say(&msg!(
                 "\n4. The page's server received exactly this:",
                 "\n4. Le serveur de la page a reçu exactement ceci :"
             ));
-            let row = |invoice: &script::Invoice| {
+            let row = |invoice: &content::Invoice| {
                 let paid = if invoice.paid { tr("paid", "payée") } else { "" };
                 ["", &invoice.client, &invoice.item, &invoice.amount, paid].map(one_line)
             };
             out.table(&received.iter().map(row).collect::<Vec<_>>());
         }
-        let gif = film.into_gif().filter(|_| !interrupted).and_then(|gif| self.keep(&gif, out));
+        let gif = animation.into_gif().filter(|_| !interrupted).and_then(|gif| self.keep(&gif, out));
         let received = played?;
         out.say(&msg!(
             "Your turn: `lea windows`, then `lea record NAME --window TITLE`.",

@@ -1,9 +1,9 @@
 //! The demo's two acts, teaching and replaying, through the same recorder and engine as any task.
 
-use super::film::Film;
+use super::animation::Animation;
+use super::content::{self, Invoice, Phase};
 use super::person::Person;
-use super::script::{self, Act, Invoice};
-use super::stage::Stage;
+use super::practice_page::PracticePage;
 use crate::commands::show;
 use crate::events::Printer;
 use crate::output::Output;
@@ -17,20 +17,20 @@ use std::time::{Duration, Instant};
 
 const FRAME: Duration = Duration::from_millis(80);
 
-/// Returns the invoices that the server received. `film` is worth keeping even after an error.
-pub fn play(stage: &Stage, film: &mut Film, out: &Output) -> Result<Vec<Invoice>> {
-    let (lea, other) = (stage.screen.connect()?, stage.screen.connect()?);
-    let person = Person { hands: &*other, stage };
-    person.sit_down()?;
-    stage.begin(Act::Teaching)?;
-    while_filming(stage, &*other, film, || {
+/// Returns the invoices that the server received. `animation` is worth keeping even after an error.
+pub fn play(practice_page: &PracticePage, animation: &mut Animation, out: &Output) -> Result<Vec<Invoice>> {
+    let (lea, other) = (practice_page.screen.connect()?, practice_page.screen.connect()?);
+    let person = Person { desktop: &*other, practice_page };
+    person.prepare()?;
+    practice_page.begin(Phase::Teaching)?;
+    while_capturing(practice_page, &*other, animation, || {
         let task = teach(&*lea, &person, out)?;
-        check_received(stage, &[Invoice::taught()])?;
-        stage.begin(Act::Replaying)?;
-        replay(stage, &*lea, task, out)?;
-        let received = check_received(stage, &[Invoice::taught(), Invoice::replayed()])?;
+        check_received(practice_page, &[Invoice::taught()])?;
+        practice_page.begin(Phase::Replaying)?;
+        replay(practice_page, &*lea, task, out)?;
+        let received = check_received(practice_page, &[Invoice::taught(), Invoice::replayed()])?;
         thread::sleep(FRAME * 10);
-        stage.begin(Act::Checked).map(|()| received)
+        practice_page.begin(Phase::Checked).map(|()| received)
     })
 }
 
@@ -41,22 +41,22 @@ fn teach(lea: &dyn Desktop, person: &Person, out: &Output) -> Result<Task> {
     ));
     out.event("recording", json!({"invoice": Invoice::taught()}));
     let task =
-        practice::teach(&Printer::new(out), lea, ("demo", script::title()), || person.enter(&Invoice::taught()))?;
+        practice::teach(&Printer::new(out), lea, ("demo", content::title()), || person.enter(&Invoice::taught()))?;
     out.say(&msg!("\n2. This is what she learnt.\n", "\n2. Voici ce qu'elle a appris.\n"));
     show::describe(&task, out);
     out.event("learnt", show::summary(&task));
     Ok(task)
 }
 
-fn replay(stage: &Stage, lea: &dyn Desktop, task: Task, out: &Output) -> Result<()> {
+fn replay(practice_page: &PracticePage, lea: &dyn Desktop, task: Task, out: &Output) -> Result<()> {
     out.say(&msg!("\n3. She enters another invoice by herself.\n", "\n3. Elle saisit seule une autre facture.\n"));
-    let ran = practice::run(&Printer::new(out), lea, task, &Invoice::replayed().settings(), stage.end.clone());
+    let ran = practice::run(&Printer::new(out), lea, task, &Invoice::replayed().settings(), practice_page.end.clone());
     // The values are the demo's own.
     ran.map_err(|error| if error.kind == ErrorKind::BadInput { failed(error.cause) } else { error })
 }
 
-fn check_received(stage: &Stage, expected: &[Invoice]) -> Result<Vec<Invoice>> {
-    let received = stage.server.state().invoices.clone();
+fn check_received(practice_page: &PracticePage, expected: &[Invoice]) -> Result<Vec<Invoice>> {
+    let received = practice_page.server.state().invoices.clone();
     if received == expected {
         return Ok(received);
     }
@@ -80,12 +80,17 @@ fn failed(detail: Message) -> Error {
     }
 }
 
-fn while_filming<T>(stage: &Stage, camera: &dyn Desktop, film: &mut Film, work: impl FnOnce() -> T) -> T {
+fn while_capturing<T>(
+    practice_page: &PracticePage,
+    desktop: &dyn Desktop,
+    animation: &mut Animation,
+    work: impl FnOnce() -> T,
+) -> T {
     let start = Instant::now();
-    let mut shoot = move || -> Result<()> {
-        let window = stage.window_on(camera)?;
-        if let Some(capture) = camera.capture(&window)? {
-            film.add(start.elapsed(), &capture, camera.pointer()? - window.bounds.origin());
+    let mut capture = move || -> Result<()> {
+        let window = practice_page.window_on(desktop)?;
+        if let Some(capture) = desktop.capture(&window)? {
+            animation.add(start.elapsed(), &capture, desktop.pointer()? - window.bounds.origin());
         }
         Ok(())
     };
@@ -93,9 +98,9 @@ fn while_filming<T>(stage: &Stage, camera: &dyn Desktop, film: &mut Film, work: 
         // Dropping the sender ends the film, after a panic too.
         let (_rolling, cut) = mpsc::channel::<()>();
         scope.spawn(move || {
-            while shoot().is_ok() && cut.recv_timeout(FRAME) == Err(RecvTimeoutError::Timeout) {}
+            while capture().is_ok() && cut.recv_timeout(FRAME) == Err(RecvTimeoutError::Timeout) {}
             thread::sleep(FRAME * 4);
-            let _ = shoot();
+            let _ = capture();
         });
         work()
     })

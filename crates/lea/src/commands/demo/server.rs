@@ -1,6 +1,6 @@
 //! The practice page's server, on loopback. What it receives is the judge of the demo.
 
-use super::script::{self, Act, Invoice};
+use super::content::{self, Invoice, Phase};
 use crate::locale::language;
 use axum::Router;
 use axum::body::Bytes;
@@ -23,7 +23,7 @@ type Answer = std::result::Result<String, StatusCode>;
 
 #[derive(Default)]
 pub struct State {
-    pub act: Act,
+    pub phase: Phase,
     pub report: Report,
     pub invoices: Vec<Invoice>,
 }
@@ -73,13 +73,13 @@ impl Server {
 
 async fn page() -> Html<String> {
     let fill = |page: String, (name, text)| page.replace(&format!("{{{{{name}}}}}"), text);
-    Html(script::words().into_iter().fold(include_str!("page.html").to_owned(), fill))
+    Html(content::words().into_iter().fold(include_str!("page.html").to_owned(), fill))
 }
 
 async fn report(Shared(server): Shared<Server>, body: Bytes) -> Answer {
     let mut state = server.state();
     state.report = serde_json::from_slice(&body).map_err(|_| StatusCode::BAD_REQUEST)?;
-    let (actor, text) = state.act.banner();
+    let (actor, text) = state.phase.banner();
     Ok(json!({"actor": actor, "text": text}).to_string())
 }
 

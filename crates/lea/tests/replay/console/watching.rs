@@ -26,13 +26,12 @@ fn seed(desk: &Desk) -> Vault {
         first_seen: Some(now() - 14 * DAY),
         ..young.clone()
     };
-    for (name, standing) in [("Relance", young), (MARKUP, proven)] {
-        vault.add_found_task(&Task { name: name.into(), ..task.clone() }, &standing).unwrap();
+    for (name, trust) in [("Relance", young), (MARKUP, proven)] {
+        vault.add_found_task(&Task { name: name.into(), ..task.clone() }, &trust).unwrap();
     }
     let thresholds = &vault.settings().watch;
-    let review = |standing: &mut _, mode: &mut _| {
-        Ok(lea_learn::AutonomyPolicy { standing, mode, thresholds, now: now() }.review())
-    };
+    let review =
+        |trust: &mut _, mode: &mut _| Ok(lea_learn::AutonomyPolicy { trust, mode, thresholds, now: now() }.review());
     vault.change_trust(MARKUP, review).unwrap();
     let observed = |age| {
         let (windows, step, (parameters, sources, dialogs)) =

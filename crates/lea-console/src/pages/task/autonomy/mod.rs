@@ -14,15 +14,15 @@ const MODES: [(&str, Mode); 3] = [("shadow", Mode::Shadow), ("assist", Mode::Ass
 
 pub fn show(r: &Request) -> Result<Page> {
     let shown = TaskPage::load(r)?;
-    let (standing, thresholds) = (&shown.standing, shown.thresholds);
-    let is_unseen = standing.observations == 0 && standing.verdicts.is_empty() && standing.runs.is_empty();
+    let (trust, thresholds) = (&shown.trust, shown.thresholds);
+    let is_unseen = trust.observations == 0 && trust.verdicts.is_empty() && trust.runs.is_empty();
     let content = html! {
-        @if is_unseen { (unseen(r)) } @else { (figures::cards(r, shown.mode, standing, thresholds)) }
+        @if is_unseen { (unseen(r)) } @else { (figures::cards(r, shown.mode, trust, thresholds)) }
         form.modes method="post" action=(r.here(&[])) {
             (shown.stamp())
             @for (word, mode) in MODES { (choice(&shown, word, mode)) }
         }
-        div.columns { (changes(r, standing)) (corrections(r, standing)) }
+        div.columns { (changes(r, trust)) (corrections(r, trust)) }
     };
     Ok(shown.page(content))
 }
@@ -30,8 +30,8 @@ pub fn show(r: &Request) -> Result<Page> {
 pub fn act(r: &Request) -> Result<Reply> {
     let TaskPage { task, thresholds, .. } = TaskPage::unchanged(r)?;
     let (word, chosen) = MODES.into_iter().find(|(word, _)| *word == r.field("mode")).ok_or_else(Request::stale)?;
-    r.vault()?.change_trust(&task.name, |standing, mode| {
-        AutonomyPolicy { standing, mode, thresholds, now: lea_store::now() }.choose(chosen)
+    r.vault()?.change_trust(&task.name, |trust, mode| {
+        AutonomyPolicy { trust, mode, thresholds, now: lea_store::now() }.choose(chosen)
     })?;
     let mode = chosen.in_words();
     r.done(format!("{}#in-{word}", r.here(&[])), msg!("The task is in {mode}.", "La tâche est en mode {mode}."))
@@ -39,8 +39,8 @@ pub fn act(r: &Request) -> Result<Reply> {
 
 /// They head every tab of the task.
 pub fn notices(shown: &TaskPage) -> Markup {
-    let TaskPage { r, standing, thresholds, .. } = shown;
-    let (seen, agreed) = (modes::observations(r, standing), r.share(concordance(standing, thresholds)));
+    let TaskPage { r, trust, thresholds, .. } = shown;
+    let (seen, agreed) = (modes::observations(r, trust), r.share(concordance(trust, thresholds)));
     let text = msg!(
         "After {seen}, with {agreed} concordance, she can finish this task when you begin it. You can go back at any time.",
         "Après {seen}, avec {agreed} de concordance, elle peut finir cette tâche quand vous la commencez. Vous pourrez toujours revenir en arrière."
@@ -51,14 +51,14 @@ pub fn notices(shown: &TaskPage) -> Markup {
             button.primary #accept name="mode" value="autopilot" { (icon(Icon::Check)) (r.t("Accept", "Accepter")) }
         }
     };
-    let (corrected, runs) = figures::corrected_runs(standing, thresholds);
+    let (corrected, runs) = figures::corrected_runs(trust, thresholds);
     let alert = msg!(
         "This task is corrected too often: {corrected} of its last {runs} runs. Check its steps, or teach it again.",
         "Cette tâche est trop souvent corrigée : {corrected} de ses {runs} dernières exécutions. Vérifiez ses étapes, ou montrez-la de nouveau."
     );
     html! {
-        @if standing.is_proposed { (modes::proposal(r, html! { p { (r.text(&text)) } }, accept)) }
-        @if standing.has_alert { (parts::callout("warn", Icon::Alert, html! { p { (r.text(&alert)) } })) }
+        @if trust.is_proposed { (modes::proposal(r, html! { p { (r.text(&text)) } }, accept)) }
+        @if trust.has_alert { (parts::callout("warn", Icon::Alert, html! { p { (r.text(&alert)) } })) }
     }
 }
 
@@ -83,9 +83,9 @@ fn choice(shown: &TaskPage, word: &str, mode: Mode) -> Markup {
             h2.between { (r.text(&name)) @if is_current { (parts::badge("calm", r.t("Current mode", "Mode actuel"))) } }
             p.faint { (r.text(&meaning(r, mode, shown.thresholds))) }
             @if is_current {
-                @if shown.standing.is_silenced { small { (r.t("It stays here until you move it.", "Elle y reste tant que vous ne la changez pas de mode.")) } }
-            } @else if mode == Mode::Autopilot && !shown.standing.is_proposed {
-                small { (r.text(&conditions(r, &shown.standing, shown.thresholds))) }
+                @if shown.trust.is_silenced { small { (r.t("It stays here until you move it.", "Elle y reste tant que vous ne la changez pas de mode.")) } }
+            } @else if mode == Mode::Autopilot && !shown.trust.is_proposed {
+                small { (r.text(&conditions(r, &shown.trust, shown.thresholds))) }
             } @else { div { button #(word) name="mode" value=(word) { (r.text(&label)) } } }
         }
     }
@@ -110,10 +110,10 @@ fn meaning(r: &Request, mode: Mode, thresholds: &Thresholds) -> Message {
     }
 }
 
-fn conditions(r: &Request, standing: &TrustRecord, thresholds: &Thresholds) -> Message {
+fn conditions(r: &Request, trust: &TrustRecord, thresholds: &Thresholds) -> Message {
     let (seen, last) = (thresholds.autopilot_observations, thresholds.suggestions);
     let agreed = r.share(Some(thresholds.autopilot_concordance.0));
-    match standing.probation {
+    match trust.probation {
         0 => msg!(
             "She proposes it in Assist, at {seen} observations and {agreed} concordance over {last} suggestions.",
             "Elle le propose en Assistance, à {seen} observations et {agreed} de concordance sur {last} suggestions."
@@ -125,15 +125,15 @@ fn conditions(r: &Request, standing: &TrustRecord, thresholds: &Thresholds) -> M
     }
 }
 
-fn changes(r: &Request, standing: &TrustRecord) -> Markup {
-    let lines = standing.changes.iter().map(|change| (change.time, modes::badge(r, change.mode), &change.text));
+fn changes(r: &Request, trust: &TrustRecord) -> Markup {
+    let lines = trust.changes.iter().map(|change| (change.time, modes::badge(r, change.mode), &change.text));
     let none = r.t("Its mode has never changed.", "Son mode n'a jamais changé.");
     history(r, r.t("Changes of mode", "Changements de mode"), none, lines.collect())
 }
 
-fn corrections(r: &Request, standing: &TrustRecord) -> Markup {
+fn corrections(r: &Request, trust: &TrustRecord) -> Markup {
     let step = |number| parts::badge("warn", r.text(&msg!("Step {number}", "Étape {number}")));
-    let lines = standing.corrections.iter().map(|own| (own.time, step(own.step), &own.text));
+    let lines = trust.corrections.iter().map(|own| (own.time, step(own.step), &own.text));
     let none = r.t("Nobody has had to correct her.", "Personne n'a eu à la corriger.");
     history(r, "Corrections", none, lines.collect())
 }

@@ -33,13 +33,13 @@ const POINTER: [&str; 19] = [
 ];
 
 #[derive(Default)]
-pub struct Film {
+pub struct Animation {
     /// What a viewer sees after the last frame.
     shown: Option<Image>,
     frames: Vec<(Duration, gif::Frame<'static>)>,
 }
 
-impl Film {
+impl Animation {
     /// Adds what the window showed at `time`. Captures have no pointer, so it is drawn here.
     pub fn add(&mut self, time: Duration, capture: &Image, pointer: Point) {
         let mut picture = self.shown.as_ref().unwrap_or(capture).clone();
@@ -119,15 +119,15 @@ mod tests {
     #[test]
     fn a_viewer_ends_on_the_last_capture_with_one_pointer() {
         let mut capture = Image::filled(80, 60, [238, 241, 246]);
-        let mut film = Film::default();
-        film.add(Duration::ZERO, &capture, Point::new(-4, 50));
-        film.add(Duration::from_millis(100), &capture, Point::new(-4, 50));
+        let mut animation = Animation::default();
+        animation.add(Duration::ZERO, &capture, Point::new(-4, 50));
+        animation.add(Duration::from_millis(100), &capture, Point::new(-4, 50));
         capture.fill(Rect::new(50, 5, 20, 10), [36, 86, 214]);
-        film.add(Duration::from_secs(60), &capture, Point::new(30, 30));
+        animation.add(Duration::from_secs(60), &capture, Point::new(30, 30));
 
         let mut options = gif::DecodeOptions::new();
         options.set_color_output(gif::ColorOutput::RGBA);
-        let bytes = film.into_gif().unwrap();
+        let bytes = animation.into_gif().unwrap();
         let frames: Vec<_> = options.read_info(&bytes[..]).unwrap().into_iter().map(Result::unwrap).collect();
         let mut seen = Image::filled(80, 60, [0; 3]);
         for frame in &frames {

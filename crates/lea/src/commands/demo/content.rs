@@ -61,22 +61,26 @@ pub fn words() -> [(&'static str, &'static str); 8] {
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Act {
+pub enum Phase {
     #[default]
     Teaching,
     Replaying,
     Checked,
 }
 
-impl Act {
+impl Phase {
     /// The page's banner: its style, and its text.
     pub fn banner(self) -> (&'static str, &'static str) {
         match self {
-            Act::Teaching => {
+            Phase::Teaching => {
                 ("person", tr("A scripted person shows the task once", "Une personne simulée montre la tâche"))
             }
-            Act::Replaying => ("lea", tr("Léa does it again, with new values", "Léa la refait, avec d'autres valeurs")),
-            Act::Checked => ("checked", tr("The server received both invoices", "Le serveur a reçu les deux factures")),
+            Phase::Replaying => {
+                ("lea", tr("Léa does it again, with new values", "Léa la refait, avec d'autres valeurs"))
+            }
+            Phase::Checked => {
+                ("checked", tr("The server received both invoices", "Le serveur a reçu les deux factures"))
+            }
         }
     }
 }

@@ -1,8 +1,8 @@
 //! The practice page, open in a browser on some display. Dropping it clears everything away.
 
 use super::browser::Browser;
+use super::content::{self, Phase};
 use super::person::disturbed;
-use super::script::{self, Act};
 use super::server::Server;
 
 use lea_app::CancelToken;
@@ -18,11 +18,11 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 /// Long enough for a browser's first start on a busy machine.
-const PATIENCE: Duration = Duration::from_secs(120);
+const TIMEOUT: Duration = Duration::from_secs(120);
 const POLL: Duration = Duration::from_millis(50);
 
 /// Fields drop in order: the browser, its display, then their files.
-pub struct Stage {
+pub struct PracticePage {
     pub server: Server,
     pub window: WindowId,
     pub end: CancelToken,
@@ -31,7 +31,7 @@ pub struct Stage {
     _scratch: Scratch,
 }
 
-impl Stage {
+impl PracticePage {
     pub fn open(browser: &Browser, headless: bool, end: CancelToken) -> Result<Self> {
         let scratch = Scratch(files::private_temporary_folder(&browser.scratch_place(), "lea-demo-")?.keep());
         let screen = Screen::choose(headless, &scratch.0)?;
@@ -42,7 +42,7 @@ impl Stage {
             if process.has_ended() {
                 return Err(browser_ended(browser, &log));
             }
-            let is_page = |window: &Window| window.role == WindowRole::Main && window.title.contains(script::title());
+            let is_page = |window: &Window| window.role == WindowRole::Main && window.title.contains(content::title());
             Ok(desktop.windows()?.into_iter().filter(is_page).map(|window| window.id).find(|id| !earlier.contains(id)))
         })?;
         Ok(Self { server, window, end, _browser: process, screen, _scratch: scratch })
@@ -53,10 +53,10 @@ impl Stage {
     }
 
     /// Returns once the page says who is acting.
-    pub fn begin(&self, act: Act) -> Result<()> {
-        self.server.state().act = act;
+    pub fn begin(&self, phase: Phase) -> Result<()> {
+        self.server.state().phase = phase;
         self.wait(&msg!("the page to answer", "que la page réponde"), || {
-            Ok((self.server.state().report.banner == act.banner().1).then_some(()))
+            Ok((self.server.state().report.banner == phase.banner().1).then_some(()))
         })
     }
 
@@ -71,7 +71,7 @@ impl Stage {
 
 fn wait<T>(end: &CancelToken, what: &Message, mut find: impl FnMut() -> Result<Option<T>>) -> Result<T> {
     let start = Instant::now();
-    while start.elapsed() < PATIENCE {
+    while start.elapsed() < TIMEOUT {
         check_not_interrupted(end)?;
         if let Some(found) = find()? {
             return Ok(found);
