@@ -69,7 +69,7 @@ need_test_desktop() {
     local display=(xvfb openbox xdotool wmctrl x11-xkb-utils x11-utils xkb-data libx11-data imagemagick procps)
     local applications=(python3-tk python3-gi gir1.2-gtk-3.0 python3-pyqt5 mousepad gnumeric xterm)
     has chromium || applications+=(chromium chromium-sandbox)
-    local looks=(fonts-dejavu-core fonts-liberation adwaita-icon-theme librsvg2-common)
+    local looks=(fontconfig fonts-dejavu-core fonts-liberation adwaita-icon-theme librsvg2-common)
     local keyring=(dbus gnome-keyring)
     local remote=(x11vnc tigervnc-viewer)
     local agents=(at-spi2-core xdg-utils libreoffice-calc libreoffice-gtk3)

@@ -43,7 +43,7 @@ pub fn teach(
         demonstration.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })?;
     drop(badge);
-    let compiled = recorder.compile(name)?;
+    let compiled = recorder.finish().compile(name)?;
     compiled.warnings.into_iter().for_each(|warning| frontend.show(Event::Warning(warning.into())));
     // As if it had been saved and opened again.
     Task::from_toml(&compiled.task.to_toml()?)

@@ -135,6 +135,7 @@ pub enum Remedy {
     ReplaceVault,
     GiveBackup,
     GiveExport,
+    GiveRecording,
 }
 
 impl Advice {

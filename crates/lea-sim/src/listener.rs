@@ -29,8 +29,8 @@ struct Queue {
 enum Reader {
     /// Nobody has read yet.
     Unknown,
-    /// The thread that makes time pass reads it.
-    Inline,
+    /// No other thread waits on it.
+    Polling,
     /// Another thread waits for an event, or for this time.
     Waiting(Duration),
     Running,
@@ -95,7 +95,7 @@ impl Feed for SimFeed {
         let queue = self.queue(&mut queues);
         let must_wait = queue.events.is_empty() && !timeout.is_zero();
         if thread::current().id() == self.opener {
-            queue.reader = Reader::Inline;
+            queue.reader = Reader::Polling;
             if must_wait {
                 drop(queues);
                 self.sim.pass_until(timeout, || !locked(&listeners.queues)[&self.number].events.is_empty());
@@ -105,6 +105,9 @@ impl Feed for SimFeed {
             queue.reader = Reader::Waiting(until);
             listeners.turn.notify_all();
             queues = listeners.wait_while(queues, |all| all[&self.number].reader != Reader::Running);
+        } else if queue.reader == Reader::Unknown && timeout.is_zero() {
+            queue.reader = Reader::Polling;
+            listeners.turn.notify_all();
         }
         self.queue(&mut queues).events.pop_front().ok_or(RecvTimeoutError::Timeout)
     }

@@ -1,7 +1,7 @@
 //! A demonstration in a file, sealed with a passphrase.
 
 use crate::{envelope, files};
-use lea_core::{Code, Error, Result, msg};
+use lea_core::{Code, Error, Remedy, Result, msg};
 use std::path::Path;
 
 const SIGNATURE: &[u8] = b"\x89LEA recording\n";
@@ -30,9 +30,6 @@ pub fn read_recording(path: &Path, passphrase: impl FnOnce() -> Result<String>) 
     Err(Error::bad_input(
         Code::NotARecording,
         msg!("{path} is not a recording.", "{path} n'est pas un enregistrement."),
-        msg!(
-            "Give a file written by `lea record --keep`. A task's file is opened with `lea import`.",
-            "Donnez un fichier écrit par `lea record --keep`. Le fichier d'une tâche s'ouvre avec `lea import`."
-        ),
+        Remedy::GiveRecording,
     ))
 }

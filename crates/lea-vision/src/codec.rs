@@ -1,7 +1,7 @@
 //! PNG and JPEG files to pixels, and back.
 
 use image::codecs::jpeg::JpegEncoder;
-use image::codecs::png::PngEncoder;
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, ImageReader, Limits};
 use lea_core::{Code, Error, Image, Result, msg};
 use std::io::Cursor;
@@ -47,9 +47,23 @@ pub fn decode(bytes: &[u8]) -> Result<Image> {
 
 /// An empty picture, which PNG cannot hold, gives no bytes.
 pub fn encode_png(image: &Image) -> Vec<u8> {
+    png_with(image, CompressionType::Fast, FilterType::Adaptive)
+}
+
+/// Slower, and much smaller for a window's flat colours.
+pub fn encode_small_png(image: &Image) -> Vec<u8> {
+    png_with(image, CompressionType::Default, FilterType::NoFilter)
+}
+
+fn png_with(image: &Image, compression: CompressionType, filter: FilterType) -> Vec<u8> {
     let mut png = Vec::new();
     let (width, height) = (image.width() as u32, image.height() as u32);
-    let written = PngEncoder::new(&mut png).write_image(image.bytes(), width, height, ExtendedColorType::Rgb8);
+    let written = PngEncoder::new_with_quality(&mut png, compression, filter).write_image(
+        image.bytes(),
+        width,
+        height,
+        ExtendedColorType::Rgb8,
+    );
     written.map_or(Vec::new(), |()| png)
 }
 

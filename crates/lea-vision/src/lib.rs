@@ -22,7 +22,7 @@ mod ringing;
 mod tiles;
 
 pub use change::changed_areas;
-pub use codec::{decode, encode_png, encode_within};
+pub use codec::{decode, encode_png, encode_small_png, encode_within};
 pub use colour::{background, colour_distance};
 pub use controls::{count_bullets, is_ticked};
 pub use disclosure::disclosure;

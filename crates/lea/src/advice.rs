@@ -203,5 +203,9 @@ fn command(remedy: &Remedy) -> Message {
             "Donnez un fichier écrit par `lea backup`. Pour une seule tâche, utilisez `lea import`."
         ),
         Remedy::GiveExport => msg!("Give a file written by `lea export`.", "Donnez un fichier écrit par `lea export`."),
+        Remedy::GiveRecording => msg!(
+            "Give a file written by `lea record --keep`. A task's file is opened with `lea import`.",
+            "Donnez un fichier écrit par `lea record --keep`. Le fichier d'une tâche s'ouvre avec `lea import`."
+        ),
     }
 }

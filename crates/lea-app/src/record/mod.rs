@@ -1,13 +1,16 @@
 //! Watching one demonstration, and saving what it teaches. There is one recording at a time.
 
 mod fallback_save;
+mod kept;
+
+pub use kept::{Keep, compile_file};
 
 use crate::cards::RecordingBadge;
 use crate::session_lock::{SessionGuard, SessionLock};
 use crate::stop_switch::{StopSwitch, new_stops, stopped};
 use crate::{App, CancelToken, Event, find_windows};
 use lea_core::{Advice, Code, Error, Remedy, Result, Task, msg};
-use lea_engine::{Brake as _, Compiled, Recorder};
+use lea_engine::{Brake as _, Compiled, Demonstration, Recorder};
 use lea_store::IfTaken;
 use std::path::Path;
 use std::sync::Arc;
@@ -23,6 +26,8 @@ pub struct RecordOptions {
     pub replace: bool,
     /// Teach an existing task how to bring its form back to its start.
     pub reset: bool,
+    /// Also write the demonstration itself to a file, whatever comes of it.
+    pub keep: Option<Keep>,
     /// A recording that ends with this set is not kept.
     pub discard: Arc<AtomicBool>,
 }
@@ -32,7 +37,7 @@ pub struct Recorded {
     pub warnings: Vec<Advice>,
     /// The parameters whose stored secrets went with the task that it replaced.
     pub erased_secrets: Vec<String>,
-    /// The stop key ended the recording. Its task is saved all the same.
+    /// The stop key ended the recording, or its file could not be written. Its task is saved all the same.
     pub stop: Option<Error>,
 }
 
@@ -44,18 +49,43 @@ pub fn record(app: App, options: &RecordOptions) -> Result<Option<Recorded>> {
     if options.replace || options.reset { Task::check_name(name) } else { vault.check_free(name) }?;
     let session = SessionLock::named(vault.home(), LOCK).take()?.ok_or_else(already_recording)?;
 
-    let (compiled, was_stopped) = watch_and_compile(app, options, earlier.as_ref(), &session)?;
+    let (demonstration, was_stopped) = watch(app, options, earlier.as_ref(), &session)?;
     if options.discard.load(Relaxed) {
         return Ok(None);
     }
-    let Compiled { task, warnings } = compiled.map_err(|error| if was_stopped { stopped() } else { error })?;
+    app.show(Event::Compiling);
+    let compiled = match &earlier {
+        Some(task) => demonstration.compile_reset(task),
+        None => kept::compile(&demonstration, name),
+    };
+    let compiled = compiled.map_err(|error| if was_stopped { stopped() } else { error });
+    let task = compiled.as_ref().ok().map(|compiled| compiled.task.clone());
+    let saved = compiled.and_then(|compiled| save(app, options, earlier.as_ref(), compiled));
+    if saved.is_ok() {
+        session.mark_saved();
+    }
+    let not_kept = options.keep.as_ref().and_then(|keep| kept::write(app, keep, &demonstration, task.as_ref()).err());
+    let not_kept = not_kept.map(|error| {
+        let cause = &error.cause;
+        let cause = msg!("The demonstration was not kept. {cause}", "La démonstration n'a pas été gardée. {cause}");
+        Error { cause, ..error }
+    });
+    if saved.is_err() || was_stopped {
+        not_kept.iter().for_each(|error| app.warn(error.cause.clone()));
+    }
+    Ok(Some(Recorded { stop: was_stopped.then(stopped).or(not_kept), ..saved? }))
+}
+
+fn save(app: App, options: &RecordOptions, earlier: Option<&Task>, compiled: Compiled) -> Result<Recorded> {
+    let Compiled { task, warnings } = compiled;
     tracing::info!(steps = task.steps.len(), warnings = warnings.len(), "compiled");
     let if_taken = if options.replace { IfTaken::Replace } else { IfTaken::Refuse };
-    let saved = earlier.map_or_else(|| vault.add_task(&task, if_taken), |earlier| vault.update_task(&earlier, &task));
+    let saved = match earlier {
+        Some(earlier) => app.vault.update_task(earlier, &task),
+        None => app.vault.add_task(&task, if_taken),
+    };
     let erased_secrets = saved.map_err(|error| fallback_save::save(&task, error))?;
-    session.mark_saved();
-    let warnings = warnings.into_iter().map(Advice::from).collect();
-    Ok(Some(Recorded { task, warnings, erased_secrets, stop: was_stopped.then(stopped) }))
+    Ok(Recorded { task, warnings: warnings.into_iter().map(Advice::from).collect(), erased_secrets, stop: None })
 }
 
 /// Ends the recording of whichever process, and says whether its task was saved. `None` if there is none.
@@ -64,12 +94,12 @@ pub fn finish(home: &Path) -> Result<Option<bool>> {
 }
 
 /// Also says whether the stop key ended it.
-fn watch_and_compile(
+fn watch(
     app: App,
     options: &RecordOptions,
     earlier: Option<&Task>,
     session: &SessionGuard,
-) -> Result<(Result<Compiled>, bool)> {
+) -> Result<(Demonstration, bool)> {
     let (name, desktop) = (&options.task, &*(app.open_desktop)()?);
     let mut named = find_windows(desktop, &options.windows)?;
     if let Some(task) = earlier {
@@ -91,12 +121,7 @@ fn watch_and_compile(
         stop.pull();
         stop.log_stop_key(app);
     }
-    app.show(Event::Compiling);
-    let compiled = match earlier {
-        Some(task) => recorder.compile_reset(task),
-        None => recorder.compile(name),
-    };
-    Ok((compiled, was_stopped))
+    Ok((recorder.finish(), was_stopped))
 }
 
 fn already_recording() -> Error {

@@ -166,6 +166,7 @@ fn sentence(remedy: &Remedy) -> Message {
         | Remedy::AllowWorkerCommands
         | Remedy::ReplaceVault
         | Remedy::GiveBackup
-        | Remedy::GiveExport => Message::default(),
+        | Remedy::GiveExport
+        | Remedy::GiveRecording => Message::default(),
     }
 }

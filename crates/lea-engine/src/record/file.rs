@@ -106,7 +106,7 @@ pub(super) fn encode(Demonstration { windows, frame_store, events, warnings }: &
         let mut picture = |capture: &WindowCapture| {
             let (TrackedWindow { window, number, .. }, image) = (&capture.tracked, &*capture.image);
             let mut patch = |area: Rect| {
-                let png = lea_vision::encode_png(&image.crop(area));
+                let png = lea_vision::encode_small_png(&image.crop(area));
                 pngs.extend(&png);
                 (area.origin(), png.len())
             };

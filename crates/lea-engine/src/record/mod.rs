@@ -6,12 +6,11 @@ mod secrets;
 
 pub use finished::Demonstration;
 
-use crate::compile::Compiled;
 use crate::demonstration::{FrameStore, READ_KEY};
 use crate::driver::user_monitor::STOP_KEYS;
 use crate::perception::snapshot::WindowSet;
 use crate::prepared::windows::NamedWindow;
-use lea_core::{Chord, Code, Error, Key, Result, Task, msg};
+use lea_core::{Chord, Code, Error, Key, Result, msg};
 use lea_desktop::{Desktop, Event, Listener, UserEvent};
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
@@ -75,14 +74,6 @@ impl<'a> Recorder<'a> {
 
     pub fn heard_stop_key(&self) -> bool {
         self.heard_stop_key
-    }
-
-    pub fn compile(self, name: &str) -> Result<Compiled> {
-        self.finish().compile(name)
-    }
-
-    pub fn compile_reset(self, task: &Task) -> Result<Compiled> {
-        self.finish().compile_reset(task)
     }
 
     pub fn finish(self) -> Demonstration {

@@ -141,7 +141,9 @@ fn shows_clear_text(typing: &Typing, frames: &[Arc<Frame>], last: &Frame, cache:
 fn holds_value(task: &Task, text: &str) -> bool {
     let letters = |text: &str| fold(text).replace(|sign: char| !sign.is_alphanumeric(), "");
     let mut values = task.parameters.iter().filter_map(|parameter| parameter.value.as_deref());
-    values.any(|value| value.contains(text) || (!letters(text).is_empty() && letters(value).contains(&letters(text))))
+    !text.is_empty()
+        && values
+            .any(|value| value.contains(text) || (!letters(text).is_empty() && letters(value).contains(&letters(text))))
 }
 
 /// Whether `text` is a space, which ticks a box, or a few keys that the task presses.

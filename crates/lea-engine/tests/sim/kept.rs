@@ -81,6 +81,15 @@ fn a_password_that_equals_another_value_is_replaced_too() {
 }
 
 #[test]
+fn a_password_that_was_typed_and_erased_is_replaced() {
+    let (_, bytes) = keep(login(masked()), |person| {
+        let erased = (0..4).fold(person.fill("Password", "4821"), |person, _| person.key("Backspace"));
+        erased.fill("User", "morel").click("Save")
+    });
+    assert_eq!(typed(&bytes), "xxxxmorel");
+}
+
+#[test]
 fn two_passwords_stay_apart_and_a_confirmation_stays_equal() {
     let form = form(["Old", "New", "Again"].map(|label| Widget::field(label).masked()));
     let (task, bytes) =

@@ -5,6 +5,7 @@ mod controls;
 mod dialogs;
 mod harness;
 mod kept;
+mod recordings;
 mod rows;
 mod step_loop;
 mod undo;

@@ -6,9 +6,9 @@ use crate::locale::tr;
 use crate::output::Output;
 use crate::prompt::{self, Passphrase};
 use lea_core::text::one_line;
-use lea_core::{Result, msg};
-use lea_store::IfTaken;
-use serde_json::json;
+use lea_core::{Result, Task, msg};
+use lea_store::{IfTaken, Vault};
+use serde_json::{Value, json};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -49,19 +49,24 @@ impl Import {
             "\nImported. Read its steps before you run it.",
             "\nImportée. Lisez ses étapes avant de la lancer."
         ));
-        secret::warn_dropped(&task, &dropped, out);
-        let shared: Vec<&str> =
-            secret::parameters(&task).filter(|name| matches!(vault.secret(None, name), Ok(Some(_)))).collect();
-        for name in shared.iter().copied().map(one_line) {
-            out.warn(&msg!(
-                "this task will type your shared secret « {name} » in its window.",
-                "cette tâche tapera votre secret partagé « {name} » dans sa fenêtre."
-            ));
-        }
-        let mut answer = show::summary(&task);
-        answer["erased_secrets"] = json!(dropped);
-        answer["shared_secrets"] = json!(shared);
-        out.answer(answer);
+        out.answer(tell_of_secrets(&task, &dropped, &vault, out));
         Ok(())
     }
+}
+
+/// For a task that came from a file. Gives its summary, with the secrets that it erased and those that it will use.
+pub fn tell_of_secrets(task: &Task, dropped: &[String], vault: &Vault, out: &Output) -> Value {
+    secret::warn_dropped(task, dropped, out);
+    let shared: Vec<&str> =
+        secret::parameters(task).filter(|name| matches!(vault.secret(None, name), Ok(Some(_)))).collect();
+    for name in shared.iter().copied().map(one_line) {
+        out.warn(&msg!(
+            "this task will type your shared secret « {name} » in its window.",
+            "cette tâche tapera votre secret partagé « {name} » dans sa fenêtre."
+        ));
+    }
+    let mut answer = show::summary(task);
+    answer["erased_secrets"] = json!(dropped);
+    answer["shared_secrets"] = json!(shared);
+    answer
 }

@@ -4,6 +4,7 @@ mod act;
 mod allow;
 mod approve;
 mod backup;
+mod compile;
 mod completions;
 mod console;
 mod demo;
@@ -55,6 +56,7 @@ pub enum Command {
     Console(console::Console),
     Windows(windows::Windows),
     Record(record::Record),
+    Compile(compile::Compile),
     Watch(watch::Watch),
     Run(Box<run::Run>),
     Rows(rows::Rows),
@@ -100,6 +102,7 @@ impl Command {
             Self::Console(command) => command.execute(out),
             Self::Windows(command) => command.execute(out),
             Self::Record(command) => command.execute(out),
+            Self::Compile(command) => command.execute(out),
             Self::Watch(command) => command.execute(out),
             // A run that stops has more to report than an error holds.
             Self::Run(command) => return command.execute(out),

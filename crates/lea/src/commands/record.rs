@@ -1,23 +1,25 @@
 //! `lea record`
 
-use super::{approve, open_vault, secret, show};
+use super::{approve, export, open_vault, secret, show};
 use crate::advice::{in_words, secret_command};
 use crate::cli::examples;
 use crate::events::Printer;
 use crate::locale::tr;
 use crate::output::Output;
-use lea_app::record::{self, RecordOptions, Recorded};
+use crate::prompt::{self, Passphrase};
+use lea_app::record::{self, Keep, RecordOptions, Recorded};
 use lea_core::text::one_line;
 use lea_core::{Code, Error, Result, Task, msg};
 use lea_desktop::host::shell_word;
-use lea_store::Vault;
+use lea_store::{Vault, files};
 use serde_json::json;
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 #[command(about = tr("Show Léa a task, by doing it once", "Montrer une tâche à Léa, en la faisant une fois"))]
 #[command(override_usage = tr(
-    "lea record <NAME> --window <TITLE>... [--replace]\n       lea record <NAME> --reset\n       lea record --finish",
-    "lea record <NOM> --window <TITRE>... [--replace]\n              lea record <NOM> --reset\n              lea record --finish",
+    "lea record <NAME> --window <TITLE>... [--replace] [--keep <FILE>]\n       lea record <NAME> --reset\n       lea record --finish",
+    "lea record <NOM> --window <TITRE>... [--replace] [--keep <FICHIER>]\n              lea record <NOM> --reset\n              lea record --finish",
 ))]
 #[command(after_help = examples(tr(
     "lea record invoice --window Billing\nlea record transfer --window Orders --window Billing\nlea record --finish",
@@ -36,8 +38,20 @@ pub struct Record {
     ))]
     window: Vec<String>,
 
-    #[arg(long, help = tr("Replace a task of the same name", "Remplacer une tâche du même nom"))]
+    #[arg(long, help = tr(
+        "Replace a task of the same name, and the file of --keep",
+        "Remplacer une tâche du même nom, et le fichier de --keep",
+    ))]
     replace: bool,
+
+    #[arg(long, conflicts_with_all = ["reset", "finish"], value_name = tr("FILE", "FICHIER"), help = tr(
+        "Also keep the demonstration in this sealed file, without its secrets, for `lea compile`",
+        "Garder aussi la démonstration dans ce fichier scellé, sans ses secrets, pour `lea compile`",
+    ))]
+    keep: Option<PathBuf>,
+
+    #[command(flatten)]
+    passphrase: Passphrase,
 
     #[arg(long, conflicts_with = "replace", help = tr(
         "Show a task how to bring its form back to its start, after a row that was refused",
@@ -57,12 +71,20 @@ impl Record {
         if self.finish {
             return finish(out);
         }
+        let keep = self.keep.as_deref().map(|file| self.prepare_file(file)).transpose()?;
         let Self { name, window: windows, replace, reset, .. } = self;
         let options =
-            RecordOptions { task: name.unwrap_or_default(), windows, replace, reset, ..RecordOptions::default() };
+            RecordOptions { task: name.unwrap_or_default(), windows, replace, reset, keep, ..RecordOptions::default() };
         let vault = &open_vault()?;
         let recorded = record::record(Printer::new(out).ended_by_hangups().app(vault), &options)?;
         recorded.map_or(Ok(()), |recorded| report(recorded, vault, out))
+    }
+
+    /// Whatever can be refused is, before the person starts.
+    fn prepare_file(&self, file: &Path) -> Result<Keep> {
+        export::check_free(file, self.replace)?;
+        files::check_writable(file)?;
+        Ok(Keep { file: file.to_owned(), passphrase: self.passphrase.get(prompt::ask_new)? })
     }
 }
 
@@ -81,7 +103,7 @@ fn report(Recorded { task, warnings, erased_secrets, stop }: Recorded, vault: &V
     Ok(())
 }
 
-fn say_what_is_next(task: &Task, vault: &Vault, out: &Output) {
+pub fn say_what_is_next(task: &Task, vault: &Vault, out: &Output) {
     let name = shell_word(&task.name);
     out.say(&msg!("\nSaved. Run it with `lea run {name}`.", "\nEnregistrée. Lancez-la avec `lea run {name}`."));
     let is_stored =

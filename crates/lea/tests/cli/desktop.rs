@@ -137,6 +137,61 @@ fn a_demonstration_that_cannot_be_saved_is_not_lost() {
 }
 
 #[test]
+fn a_kept_demonstration_compiles_elsewhere_and_its_password_is_asked_for() {
+    let mut desk = Desk::new();
+    desk.user.variables.push(("LEA_PASSPHRASE", "clé".into()));
+    let mut recording = desk.user.lea(&["record", "task", "--window", "pad", "--keep", "kept"]).start();
+    recording.wait_for("recording");
+    desk.display.xdotool(&["type", "--delay", "110", "hunter22"]);
+    desk.display.xdotool(&["key", "Return"]);
+    desk.wait_for_keys(1);
+    recording.signal("INT");
+    assert_eq!(recording.end(0)[0]["status"], "saved");
+    let content = lea_store::read_recording(&desk.user.path("kept"), || Ok("clé".into())).unwrap();
+    let typed = String::from_utf8_lossy(&content)
+        .split(r#""typed":""#)
+        .skip(1)
+        .map(|rest| rest[..1].to_owned())
+        .collect::<String>();
+    assert_eq!(typed, "xxxxxxxx");
+
+    let taught = desk.user.toml("task");
+    desk.user.lea(&["forget", "task"]).json();
+    desk.user.lea(&["compile", "kept", "--name", "task"]).json();
+    assert_eq!(desk.user.toml("task"), taught);
+    desk.user.lea(&["run", "task", "--unattended"]).fails(3, "missing_secret");
+    desk.user.lea(&["run", "task"]).with("LEA_SECRET_PASSWORD", "sesame").json();
+    assert_eq!(desk.keys(), ["hunter22", "sesame"]);
+}
+
+#[test]
+fn a_demonstration_is_kept_when_nothing_is_learnt_and_a_task_when_its_file_is_lost() {
+    let mut desk = Desk::new();
+    let record = |file| ["record", "task", "--window", "pad", "--keep", file];
+    desk.user.lea(&record("kept")).fails(2, "no_passphrase");
+    desk.user.variables.push(("LEA_PASSPHRASE", "clé".into()));
+    let user = &desk.user;
+    user.lea(&record("nowhere/kept")).fails(2, "cannot_write");
+
+    let mut recording = user.lea(&record("kept")).start();
+    recording.wait_for("recording");
+    recording.signal("INT");
+    error_text(&recording.end(2)[0], "nothing_recorded");
+    user.lea(&["compile", "kept", "--name", "task"]).fails(2, "nothing_recorded");
+    user.lea(&record("kept")).fails(2, "file_exists");
+
+    fs::create_dir(user.path("stick")).unwrap();
+    let mut recording = user.lea(&record("stick/kept")).start();
+    recording.wait_for("recording");
+    desk.display.xdotool(&["key", "F5"]);
+    desk.wait_for_keys(1);
+    fs::remove_dir(user.path("stick")).unwrap();
+    recording.signal("INT");
+    check_contains(&error_text(&recording.end(2)[0], "cannot_write"), "The demonstration was not kept");
+    assert_eq!(user.task_names(), ["task"]);
+}
+
+#[test]
 fn a_stop_keeps_its_picture_sealed_as_the_settings_say() {
     let desk = Desk::with_task(&[REFRESH, DEAD_KEY, "timeout = 1"]);
     let user = &desk.user;

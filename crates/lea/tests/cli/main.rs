@@ -2,6 +2,7 @@
 #![cfg(target_os = "linux")]
 
 mod backup;
+mod compile;
 mod data;
 mod demo;
 mod desktop;
