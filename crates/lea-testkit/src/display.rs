@@ -79,7 +79,7 @@ impl Display {
 
     /// For the programs started from now on: `DejaVu Sans`, `Liberation Sans`, `Noto Sans` or another test font.
     pub fn set_default_font(&self, family: &str) {
-        fs::write(self.home().join(FONTCONFIG), fonts::configuration(family)).expect("a fontconfig file");
+        fs::write(self.home().join(FONTCONFIG), fonts::fontconfig(family)).expect("a fontconfig file");
     }
 
     /// Starts a session bus, on which the programs started from now on offer their accessibility trees.

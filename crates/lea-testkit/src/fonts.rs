@@ -52,7 +52,7 @@ fn folder() -> &'static Path {
 }
 
 /// A fontconfig file in which `family` is the default.
-pub(crate) fn configuration(family: &str) -> String {
+pub fn fontconfig(family: &str) -> String {
     let folder = folder().display().to_string().replace('&', "&amp;").replace('<', "&lt;");
     include_str!("../fonts/fonts.conf").replace("%FOLDER%", &folder).replace("%DEFAULT%", family)
 }

@@ -8,5 +8,5 @@ mod panics;
 mod wait;
 
 pub use display::Display;
-pub use fonts::{font, font_file};
+pub use fonts::{font, font_file, fontconfig};
 pub use wait::{patience, wait_for, wait_until};

@@ -6,6 +6,14 @@ use serde_json::json;
 use std::os::unix::fs::symlink;
 use std::{env, fs};
 
+/// The demo's browser gets its fonts from `lea`'s environment.
+fn user() -> User {
+    let mut user = User::new();
+    user.write("fonts.conf", lea_testkit::fontconfig("DejaVu Sans"));
+    user.variables.push(("FONTCONFIG_FILE", user.path("fonts.conf").display().to_string()));
+    user
+}
+
 /// How many processes carry this user's folder in their command line or their environment.
 fn processes_of(user: &User) -> usize {
     let folder = user.path("tmp").display().to_string();
@@ -24,7 +32,7 @@ fn check_cleared_away(user: &User) {
 
 #[test]
 fn with_no_display_it_plays_on_a_private_one_with_no_window_manager() {
-    let user = User::new();
+    let user = user();
     // A PATH that has everything but the window manager.
     fs::create_dir(user.path("bin")).unwrap();
     for folder in env::split_paths(&env::var_os("PATH").unwrap()) {
@@ -53,7 +61,7 @@ fn with_no_display_it_plays_on_a_private_one_with_no_window_manager() {
 
 #[test]
 fn it_plays_in_french_on_the_users_own_azerty_desktop() {
-    let (user, display) = (User::new(), Display::start());
+    let (user, display) = (user(), Display::start());
     display.set_layout("fr");
     let call = user.lea(&["demo", "--gif", "absent/démo.gif"]).with("DISPLAY", display.name());
     let said = call.with("LANG", "fr_FR.UTF-8").text();
@@ -68,7 +76,7 @@ fn it_plays_in_french_on_the_users_own_azerty_desktop() {
 
 #[test]
 fn ctrl_c_clears_everything_away_and_a_kill_leaves_no_process() {
-    let user = User::new();
+    let user = user();
     let start = || {
         let mut demo = user.lea(&["demo"]).with("WAYLAND_DISPLAY", "wayland-0").start();
         demo.wait_for("recording");
@@ -86,7 +94,7 @@ fn ctrl_c_clears_everything_away_and_a_kill_leaves_no_process() {
 
 #[test]
 fn a_missing_or_broken_browser_is_explained() {
-    let user = User::new();
+    let user = user();
     user.lea(&["demo"]).with("PATH", "").fails(2, "no_browser");
     user.lea(&["demo", "--browser", "/bin/false"]).with("PATH", "").fails(2, "no_xvfb");
     user.lea(&["demo", "--browser", "false"]).fails(2, "browser_failed");
