@@ -47,6 +47,19 @@ impl Pattern {
         Self(open_holes(open_holes(parts, &Part::Anything, find_code), &Part::Number, find_number))
     }
 
+    /// What `texts` all begin and end with, in whole words, with a hole between. It is then learnt as by `learn`.
+    pub fn common(texts: &[&str], values: &[(String, String)]) -> Self {
+        let words: Vec<Vec<&str>> = texts.iter().map(|text| text.split_whitespace().collect()).collect();
+        let Some(shortest) = words.iter().min_by_key(|own| own.len()) else { return Self::anything() };
+        let count = shortest.len();
+        let head = (0..count).take_while(|at| words.iter().all(|own| own[*at] == shortest[*at])).count();
+        let ends_alike = |back: &usize| words.iter().all(|own| own[own.len() - back] == shortest[count - back]);
+        let tail = (1..=count - head).take_while(ends_alike).count();
+        let [head, tail] =
+            [&shortest[..head], &shortest[count - tail..]].map(|own| Self::learn(&own.join(" "), values).0);
+        Self([head, vec![Part::Anything], tail].concat())
+    }
+
     /// As `learn`, with a hole for the parameter `name` at `span` of `text`.
     pub fn learn_around(text: &str, span: Range<usize>, name: &str, values: &[(String, String)]) -> Self {
         let [before, after] = [&text[..span.start], &text[span.end..]].map(|part| Self::learn(part, values).0);
@@ -328,6 +341,21 @@ impl From<Pattern> for String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn what_texts_have_in_common_matches_each_of_them() {
+        let titles = ["New Customer", "New Customer - H ()", "New Customer - Harbour Dental ()"];
+        assert_eq!(Pattern::common(&titles, &[]).to_string(), "New Customer{*}");
+        assert_eq!(Pattern::common(&["Untitled - Mail", "Re: M - Mail"], &[]).to_string(), "{*}- Mail");
+
+        let (mut random, words) = (fastrand::Rng::with_seed(5), ["New", "patient", "-", "12", "Noël"]);
+        for _ in 0..500 {
+            let mut text = || (0..random.usize(..5)).map(|_| words[random.usize(..5)]).collect::<Vec<_>>().join(" ");
+            let texts = [text(), text(), text()];
+            let pattern = Pattern::common(&texts.each_ref().map(String::as_str), &[]);
+            assert!(texts.iter().all(|text| pattern.matches(text)), "{pattern} {texts:?}");
+        }
+    }
 
     fn client(value: &str) -> Vec<(String, String)> {
         vec![("Client".into(), value.into())]

@@ -92,7 +92,10 @@ impl Draft {
         if let Some((value, parameter)) = value.as_ref().zip(action.parameter_mut()) {
             *parameter = self.name(value);
         }
-        let place = self.with(source, |demo, _| targets::window_ref(demo, &window));
+        let place = self.with(source, |demo, _| match action.fills_in() {
+            true => targets::form_ref(demo, &window, &gestures),
+            false => targets::window_ref(demo, &window),
+        });
         let mut step = Step { effects, ..Step::new(action, place, target) };
         if let Some(gestures) = judged_by.filter(|_| source.preview_at.is_none()) {
             self.with(source, |demo, _| judge(demo, &mut step, &gestures));

@@ -1,13 +1,15 @@
 //! Learns what the person aimed at, as it looked before the pointer came.
 
 use super::DemoContext;
+use super::editing::is_editing;
 use crate::perception::diff::changed_rects;
 use crate::perception::snapshot::{TrackedWindow, WindowCapture};
 use lea_core::text::{fold, match_key};
 use lea_core::{Pattern, Point, Rect, Role, Target, WindowRef};
 use lea_vision::{ParsedScreen, learn_at};
+use std::ops::Range;
 
-/// The surface under `gesture` with no hover highlight at `at`, a point on the screen.
+/// The window under `gesture` with no hover highlight at `at`, a point on the screen.
 pub(crate) fn unhovered(demo: &DemoContext, gesture: usize, at: Point) -> Option<WindowCapture> {
     let (frame, late) = demo.recording.aimed(gesture)?;
     let (view, point) = (demo.view(&late), late.inside(at));
@@ -35,7 +37,7 @@ pub(crate) fn target_at(demo: &DemoContext, capture: &WindowCapture, at: Point) 
     learn_at(&capture.image, &steady_view(demo, capture, Some(point)), point)
 }
 
-/// A surface's view without the texts that repeat this demonstration's values: they will differ next time,
+/// A window's view without the texts that repeat this demonstration's values: they will differ next time,
 /// and one may be a secret.
 pub(crate) fn steady_view(demo: &DemoContext, capture: &WindowCapture, spare: Option<Point>) -> ParsedScreen {
     let mut view = ParsedScreen::clone(&demo.view(capture));
@@ -82,4 +84,25 @@ pub(crate) fn spot(demo: &DemoContext, capture: &WindowCapture, point: Point) ->
 /// How a task names `window`.
 pub(crate) fn window_ref(demo: &DemoContext, window: &TrackedWindow) -> WindowRef {
     window.window_ref(|| Pattern::learn(&window.window.title, &demo.values))
+}
+
+/// The same, for a window in which `gestures` enter a value. A title may follow what is typed, then or in a later
+/// field, and the value must be entered and read again under each of those titles.
+pub(crate) fn form_ref(demo: &DemoContext, window: &TrackedWindow, gestures: &Range<usize>) -> WindowRef {
+    let (recording, mut titles) = (demo.recording, Vec::<&str>::new());
+    for frame in &recording.frames()[recording.before(gestures.start)..] {
+        let Some(now) = frame.tracked_windows().find(|own| own.window.id == window.window.id) else { continue };
+        if titles.last() == Some(&now.window.title.as_str()) {
+            continue;
+        }
+        let cause = recording.gestures.partition_point(|gesture| gesture.start <= frame.time).saturating_sub(1);
+        if !(titles.is_empty() || cause < gestures.end || recording.kind(cause).is_some_and(is_editing)) {
+            break;
+        }
+        titles.push(&now.window.title);
+    }
+    let [first, _, ..] = titles[..] else { return window_ref(demo, window) };
+    // A title that is all holes would make any dialog a taught one.
+    let common = Some(Pattern::common(&titles, &demo.values)).filter(|common| common.letters() >= 3);
+    window.window_ref(|| common.unwrap_or_else(|| Pattern::learn(first, &demo.values)))
 }

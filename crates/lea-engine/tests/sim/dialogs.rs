@@ -2,7 +2,7 @@
 
 use crate::harness::*;
 use lea_core::{DialogKind, Rule};
-use lea_sim::{App, Form, Widget};
+use lea_sim::{App, Form, Person, Widget};
 
 fn notice() -> Form {
     Form::message("Information", "A new version is available.", &["OK"])
@@ -116,8 +116,8 @@ fn a_taught_question_is_answered_unless_it_asks_something_else() {
     check_stops(asking(DELETE), &task, DURAND, "unexpected_dialog");
 }
 
-/// Its New button opens a dialog with the field `name`.
-fn with_editor(name: Widget) -> Form {
+/// Its New button opens a dialog with these fields.
+fn with_editor(name: Widget, city: Widget) -> Form {
     let ok = Widget::button("OK").on_press(|app| {
         let name = app.value("Name");
         app.close();
@@ -125,15 +125,18 @@ fn with_editor(name: Widget) -> Form {
         app.save();
         app.status("Patient added");
     });
-    let editor = Form::new("New patient", [name, Widget::field("City"), ok]);
+    let editor = Form::new("New patient", [name, city, ok]);
     Form::new(TITLE, [Widget::field("Last"), Widget::button("New").on_press(move |app| app.dialog(editor.clone()))])
+}
+
+fn fill_editor(person: Person) -> Person {
+    person.click("New").fill("Name", "Morel").fill("City", "Nantes").click("OK")
 }
 
 #[track_caller]
 fn check_editor(name: Widget) {
-    let form = with_editor(name);
-    let task =
-        teach(form.clone(), |person| person.click("New").fill("Name", "Morel").fill("City", "Nantes").click("OK"));
+    let form = with_editor(name, Widget::field("City"));
+    let task = teach(form.clone(), fill_editor);
     check_saves(form, &task, DURAND, "Last=Durand");
 }
 
@@ -143,10 +146,26 @@ fn a_taught_dialog_is_filled_in() {
 }
 
 #[test]
-#[ignore = "the step waits for the title that its own typing gives"]
 fn a_taught_dialog_whose_title_follows_the_typing_is_filled_in() {
     check_editor(Widget::field("Name").on_change(|app| {
         let name = app.value("Name");
         app.set_title(&format!("New patient - {name}"));
     }));
+}
+
+#[test]
+fn a_value_is_read_again_after_a_later_one_has_changed_the_title() {
+    let with = |wipes: bool| {
+        let city = Widget::field("City").on_change(move |app| {
+            let city = app.value("City");
+            app.set_title(&format!("New patient - {city}"));
+            if wipes {
+                app.set("Name", "");
+            }
+        });
+        with_editor(Widget::field("Name"), city)
+    };
+    let task = teach(with(false), fill_editor);
+    check_saves(with(false), &task, DURAND, "Last=Durand");
+    check_stops(with(true), &task, DURAND, "wrong_value");
 }
