@@ -123,7 +123,11 @@ impl Role {
 
     /// A box whose text is a value, and whose name stands outside it.
     pub fn is_value_box(self) -> bool {
-        matches!(self, Self::Field | Self::Dropdown)
+        self.takes_typing() || self == Self::Dropdown
+    }
+
+    pub fn takes_typing(self) -> bool {
+        matches!(self, Self::Field)
     }
 
     pub fn is_toggle(self) -> bool {

@@ -77,7 +77,7 @@ pub(crate) fn shared(own: &[StepSignature], others: &[StepSignature]) -> usize {
 
 /// It only moves the keyboard or the view, which people do as they please.
 pub(crate) fn is_travel(step: &Step) -> bool {
-    let is_in_a_field = step.target.as_ref().is_some_and(|own| own.role == Role::Field) && step.effects.is_empty();
+    let is_in_a_field = step.target.as_ref().is_some_and(|own| own.role.takes_typing()) && step.effects.is_empty();
     match step.action {
         Action::Scroll { .. } => true,
         Action::Click { .. } | Action::DoubleClick {} => is_in_a_field,

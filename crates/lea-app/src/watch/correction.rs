@@ -77,8 +77,7 @@ impl Correction {
         let shown = *self.shown.get_or_insert_with(|| desktop.now());
         let role = |step: &Step| step.target.as_ref().map(|target| target.role);
         let offered = learner.known(&self.suggestion.task).and_then(|known| known.task.steps.get(self.suggestion.step));
-        let awaits_value =
-            matches!(role(&first.step), Some(Role::Field | Role::Dropdown)) && !first.step.action.fills_in();
+        let awaits_value = role(&first.step).is_some_and(Role::is_value_box) && !first.step.action.fills_in();
         Ok(if offered.is_some_and(|offered| offered.action.fills_in() && role(offered) == role(&first.step)) {
             Progress::Shown(first.clone().into())
         } else if open.len() > 1 || (!awaits_value && desktop.since(shown) > TIME_TO_ANSWER && watcher.is_at_rest()) {

@@ -42,7 +42,7 @@ fn scene(target: &Target, value: &str) -> Markup {
     // From here on, the origin is the middle of the target's left side.
     let label = target.neighbours.iter().filter(|near| near.down.abs() < 0.8 && (-14.0..0.0).contains(&near.right));
     let left = label.map(|near| near.right).fold(0.0, f64::min);
-    let width = if target.role == Role::Field { width.min((SCENE.0 - 3.0 + left).max(10.0)) } else { width };
+    let width = if target.role.takes_typing() { width.min((SCENE.0 - 3.0 + left).max(10.0)) } else { width };
     let zoom = ((width - left + 3.0) / SCENE.0).max((height + 3.0) / SCENE.1).clamp(1.0, 1.5);
     let (across, down) = (SCENE.0 * zoom, SCENE.1 * zoom);
     let start = ((left + width - across) / 2.0).min(left - 1.5);

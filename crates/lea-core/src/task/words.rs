@@ -131,7 +131,7 @@ impl Task {
 impl Target {
     /// What a person would call it. A field's text is its content, unless it has no label.
     pub fn caption(&self) -> &str {
-        let is_labelled = matches!(self.role, Role::Field | Role::Dropdown | Role::Radio | Role::Row);
+        let is_labelled = self.role.is_value_box() || matches!(self.role, Role::Radio | Role::Row);
         let names = if is_labelled { [&self.label, &self.text] } else { [&self.text, &self.label] };
         names.into_iter().map(|name| bare_label(name)).find(|name| !name.is_empty()).unwrap_or_default()
     }

@@ -122,7 +122,7 @@ fn hazard(driver: &Driver, command: &Command, capture: &WindowCapture, reach: Re
             is_alone && !chord.modifiers.alt && !chord.modifiers.ctrl && (field.multiline || chord.key != Key::Enter)
         }
     };
-    if target.is_some_and(|field| field.role == Role::Field && stays_in(field)) {
+    if target.is_some_and(|field| field.role.takes_typing() && stays_in(field)) {
         return None;
     }
     // Keys go to an open menu.

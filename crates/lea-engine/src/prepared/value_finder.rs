@@ -6,7 +6,7 @@ use crate::perception::snapshot::{Snapshot, WindowCapture};
 use crate::perception::text_span::{TextSpan, beside, distance, with_ones};
 use crate::prepared::values::Values;
 use lea_core::text::match_key;
-use lea_core::{Action, Rect, Role, Side, Step, Target};
+use lea_core::{Action, Rect, Side, Step, Target};
 use lea_vision::{Found, Line, Miss, ParsedScreen, pick_exact, same_row};
 
 /// In text heights. A label and its value are read as two lines when the blank between them is wide.
@@ -82,7 +82,7 @@ impl ValueFinder<'_> {
                 reach.is_none_or(|reach| i64::from(*gap) <= i64::from(reach) * i64::from(view.text_height))
             };
             beside(&view, found.bounds, *side).filter(is_near).map(|(line, _)| line.clone()).ok_or(Miss::Absent)
-        } else if matches!(target.role, Role::Field | Role::Dropdown) {
+        } else if target.role.is_value_box() {
             let content = FieldText::read(self.perception, capture, found.bounds);
             let miss = if content.is_empty() { Miss::Absent } else { Miss::Unreadable };
             content.whole_line(view.text_height).cloned().ok_or(miss)

@@ -51,7 +51,7 @@ impl Watcher {
         let Some((found, vision)) = self.find(&capture, target, value) else {
             return Some(Preview { window, ..Preview::default() });
         };
-        let content = (target.role == Role::Field).then(|| FieldText::read(&self.perception, &capture, found.bounds));
+        let content = target.role.takes_typing().then(|| FieldText::read(&self.perception, &capture, found.bounds));
         let is_hint = found.control.as_ref().is_some_and(|field| field.states.pale);
         let holds = value.is_some_and(|value| {
             let command = Command::new(step.action.clone(), step.place.clone(), Some(Rc::new(target.clone())));

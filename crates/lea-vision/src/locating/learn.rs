@@ -220,7 +220,7 @@ fn blank(view: &ParsedScreen, kind: Role, bounds: Rect, at: Point) -> Target {
 
 fn complete(image: &Image, view: &ParsedScreen, mut target: Target) -> Target {
     // What a field holds is data, perhaps private, and says nothing about which field it is.
-    if !matches!(target.role, Role::Field | Role::Dropdown) && image.bounds().encloses(pictured(target.bounds)) {
+    if !target.role.is_value_box() && image.bounds().encloses(pictured(target.bounds)) {
         target.image = Some(Png(encode_png(&image.crop(pictured(target.bounds)))));
     } else if target.role == Role::Icon {
         target.bounds = target.bounds.intersection(image.bounds().grown(-2));

@@ -13,7 +13,7 @@ const MOST_NAMES: usize = 3;
 pub(super) fn with_faint_controls(page: &TextIndex, target: &Target) -> Option<ParsedScreen> {
     let name = match target.role {
         Role::Checkbox | Role::Radio if !target.text.is_empty() => &target.text,
-        Role::Checkbox | Role::Radio | Role::Field | Role::Dropdown if !target.label.is_empty() => &target.label,
+        role if role.takes_value() && !target.label.is_empty() => &target.label,
         _ => return None,
     };
     let (size, mut reader, mut found) = (page.view.text_height, Ocr::default(), Vec::<Element>::new());

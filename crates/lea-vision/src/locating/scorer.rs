@@ -179,7 +179,7 @@ impl<'a> Scorer<'a> {
 
     /// A field or a toggle, whose label and frame together leave little doubt.
     fn is_boxed(&self) -> bool {
-        matches!(self.target.role, Role::Field | Role::Dropdown | Role::Checkbox | Role::Radio)
+        self.target.role.takes_value()
     }
 
     fn is_common(&self) -> bool {

@@ -119,7 +119,7 @@ fn point_in(bounds: Rect, target: &Target, zoom: f32) -> Point {
             Point::new(bounds.right() - zoomed(taught.width - offset.x).min(bounds.width / 2), bounds.centre().y)
         }
         // A narrower field may have a button of its own where the taught offset would fall.
-        Role::Field | Role::Dropdown => {
+        role if role.is_value_box() => {
             let y = if target.multiline { bounds.y + zoomed(offset.y) } else { bounds.centre().y };
             // In some toolkits the padding inside a frame takes no click.
             let past_padding = bounds.x + zoomed(target.text_height * 3 / 2).min(bounds.width / 2);
@@ -131,10 +131,9 @@ fn point_in(bounds: Rect, target: &Target, zoom: f32) -> Point {
 
 fn is_greyed(page: &TextIndex, target: &Target, bounds: Rect, control: Option<&Element>) -> bool {
     match target.role {
-        // Pale text in a field is as likely a hint, and typing there is read back anyway.
-        Role::Field | Role::Area => false,
         Role::Dropdown | Role::Checkbox | Role::Radio => control.is_some_and(|control| control.states.pale),
-
+        // Pale text in a field is as likely a hint, and typing there is read back anyway.
+        role if role.is_value_box() || role == Role::Area => false,
         Role::Button => page.view.looks_greyed(page.image, bounds) || has_faded(page, target, bounds) == Some(true),
         Role::Icon => has_faded(page, target, bounds).unwrap_or_else(|| page.view.looks_greyed(page.image, bounds)),
         _ => page.view.looks_greyed(page.image, bounds),

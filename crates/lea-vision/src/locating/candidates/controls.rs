@@ -12,7 +12,7 @@ impl CandidateFinder<'_> {
         let wanted = match_key(self.name());
         let named = self.controls().filter(|control| match_key(self.name_of(control)) == wanted);
         let mut controls: Vec<&Element> = named.collect();
-        if controls.is_empty() && self.target.role == Role::Field {
+        if controls.is_empty() && self.target.role.takes_typing() {
             // A floating label lies inside its field while that is empty.
             let floats = |field: &&Element| field.text().lines().next().is_some_and(|first| match_key(first) == wanted);
             controls = self.controls().filter(floats).collect();
@@ -82,9 +82,9 @@ impl CandidateFinder<'_> {
         let stretch = proportion(control.bounds) / proportion(taught);
         let is_as_tall = (control.bounds.height - taught.height).abs() <= 4;
         match (self.target.role, control.role) {
-            (Role::Field | Role::Dropdown, Role::Field | Role::Dropdown)
-            | (Role::Checkbox | Role::Radio, Role::Checkbox | Role::Radio) => true,
-            (Role::Field, Role::Button) => {
+            (role, seen) if role.is_value_box() && seen.is_value_box() => true,
+            (role, seen) if role.is_toggle() && seen.is_toggle() => true,
+            (role, Role::Button) if role.takes_typing() => {
                 (is_as_tall && (control.bounds.width - taught.width).abs() <= 4)
                     || (control.label.ends_with(':') && (0.75..1.33).contains(&stretch))
             }

@@ -76,7 +76,7 @@ impl<'a> CandidateFinder<'a> {
     /// The text by which the target is known.
     fn name(&self) -> &str {
         let Target { role: kind, text, label, .. } = self.target;
-        let goes_by_label = text.is_empty() || (matches!(kind, Role::Field | Role::Dropdown) && !label.is_empty());
+        let goes_by_label = text.is_empty() || (kind.is_value_box() && !label.is_empty());
         if goes_by_label { label } else { text }
     }
 
@@ -103,7 +103,7 @@ fn is_signed(target: &Target) -> bool {
 /// A field, list or toggle that may show nothing to know it by. A field's hint goes when it is filled.
 pub(super) fn is_nameless(target: &Target) -> bool {
     match target.role {
-        Role::Field | Role::Dropdown => target.label.is_empty(),
+        role if role.is_value_box() => target.label.is_empty(),
         Role::Checkbox | Role::Radio => target.label.is_empty() && target.text.is_empty(),
         _ => false,
     }
