@@ -49,6 +49,6 @@ pub use phrase::{Phrase, Words};
 pub use row::{Appended, Checkpoint, Lookup, Resolution, Row, RowStatus};
 pub use standing::{Correction, Finding, ModeChange, Share, Thresholds, TrustRecord, ValueStats};
 pub use task::{
-    Action, Anchor, Block, Condition, Effect, Hints, Mode, Parameter, ParameterKind, Png, Side, Step, StepId, Target,
-    Task, TaskWindow, Weights, WindowRef,
+    Action, Anchor, Block, Condition, Effect, Frameless, Hints, Mode, Parameter, ParameterKind, Png, Side, Step,
+    StepId, Target, Task, TaskWindow, Weights, WindowRef,
 };

@@ -30,8 +30,9 @@ pub use draw::{draw, draw_numbers, draw_search};
 pub use inside::inside_of;
 pub use linear::Linear;
 pub use locating::{
-    Candidate, Column, Evidence, Found, Miss, Ranking, Search, Substitute, learn_at, learn_control, learn_spot,
-    learn_substitute, learn_text, locate, pick_exact, recall, search, shows_landmarks, substitutes, trace,
+    Candidate, Column, Echo, Evidence, Found, Miss, Ranking, Search, Substitute, learn_at, learn_control,
+    learn_frameless, learn_spot, learn_substitute, learn_text, locate, pick_exact, recall, search, shows_landmarks,
+    substitutes, trace,
 };
 pub use matching::{NEAR_SHAPE, SAME_SHAPE, drawing_in, find_picture, find_shape};
 pub use modal::{hides_something, is_black, is_veiled, was_as_clear};

@@ -85,6 +85,14 @@ impl ParsedScreen {
         holders.filter(|control| is_inside(line, control.bounds)).min_by_key(|control| control.bounds.area())
     }
 
+    /// Whether `text` stands in a box of its own, closed on every side.
+    pub fn has_frame(&self, text: Rect) -> bool {
+        self.boxes
+            .iter()
+            .chain(&self.cells)
+            .any(|frame| frame.height <= self.text_height * 7 && is_inside(text, *frame))
+    }
+
     /// The smallest box, taller than a line, that holds `inner`.
     pub(crate) fn panel_of(&self, inner: Rect) -> Option<Rect> {
         crate::controls::panel_of(inner, &self.boxes, self.text_height)

@@ -256,6 +256,7 @@ fn is_in_range(target: &Target) -> bool {
             .neighbours
             .iter()
             .flat_map(|near| [near.right, near.down, near.width])
+            .chain(target.frameless.iter().flat_map(|label| [label.right, label.down, label.width]))
             .all(|far| far.abs() <= 10_000.0)
 }
 

@@ -14,7 +14,7 @@ pub use block::{Block, StepId};
 pub use condition::Condition;
 pub use hints::{Hints, Weights};
 pub use step::{Effect, Step, WindowRef};
-pub use target::{Anchor, Png, Target};
+pub use target::{Anchor, Frameless, Png, Target};
 
 use crate::hazards::{Setting, hazard};
 use crate::{Pattern, Role, Rule, TaughtDialog, text::same_name};

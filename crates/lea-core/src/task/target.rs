@@ -33,6 +33,9 @@ pub struct Target {
     /// A field that takes several lines.
     #[serde(default, skip_serializing_if = "is_default")]
     pub multiline: bool,
+    /// For a field that only its label shows.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub frameless: Option<Frameless>,
     /// It looked pale even when it worked, so that paleness says nothing.
     #[serde(default, skip_serializing_if = "is_default")]
     pub pale: bool,
@@ -75,6 +78,7 @@ impl Target {
             text_height,
             contrast: 0,
             multiline: false,
+            frameless: None,
             pale: false,
             has_twins: false,
             twin_support: 0.0,
@@ -115,6 +119,18 @@ pub struct Anchor {
     /// It tells today's zoom. 0 when unknown.
     #[serde(default, skip_serializing_if = "is_default")]
     pub width: f64,
+}
+
+/// Where a field with no frame has its label, measured as for an [`Anchor`].
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Frameless {
+    pub right: f64,
+    pub down: f64,
+    pub width: f64,
+    /// It stands on a line, which tells its true place and width.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub underlined: bool,
 }
 
 /// A PNG file, written as Base64.

@@ -2,6 +2,7 @@
 
 pub mod editing;
 pub mod effects;
+mod frameless;
 mod frames;
 mod gestures;
 pub mod ime;

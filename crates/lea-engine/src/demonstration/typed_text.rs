@@ -1,13 +1,13 @@
 //! Where a run of keys ended up, and what the field made of it, judging by the frames.
 
-use super::DemoContext;
 use super::ime::complete;
 use super::recording::spread;
+use super::{DemoContext, GestureKind, frameless, targets};
 use crate::perception::diff::changed_rects;
 use crate::perception::field_text::{FieldText, tail};
 use crate::perception::snapshot::WindowCapture;
 use lea_core::text::{match_key, similarity};
-use lea_core::{Element, Format, Point, Rect, Role};
+use lea_core::{Element, Format, Point, Rect, Role, Target};
 use lea_vision::{Extent, count_bullets};
 use std::ops::Range;
 
@@ -33,13 +33,58 @@ pub(crate) struct TypedText {
     pub completed: Option<String>,
     /// A frame's picture in which the field was recognised.
     pub capture: WindowCapture,
-    score: f32,
+    /// The field, if it has no frame by which to learn it later.
+    pub frameless: Option<Target>,
+    pub(super) score: f32,
 }
 
 impl TypedText {
     pub fn unseen(bounds: Rect, capture: WindowCapture) -> Self {
-        Self { bounds, outcome: Outcome::Unseen, completed: None, capture, score: 0.0 }
+        Self { bounds, outcome: Outcome::Unseen, completed: None, capture, frameless: None, score: 0.0 }
     }
+
+    pub(super) fn frameless(field: Target, outcome: Outcome, capture: WindowCapture, score: f32) -> Self {
+        Self { bounds: field.bounds, outcome, completed: None, capture, frameless: Some(field), score }
+    }
+
+    /// Its field, with a click at `at`, as it looked before the gestures from `start` led there.
+    pub fn target(&self, demo: &DemoContext, start: usize, role: Role, at: Point) -> Option<Target> {
+        if let Some(field) = &self.frameless {
+            return Some(Target { role, ..field.clone() });
+        }
+        let (_, before) = demo.recording.aimed(start)?;
+        let looks = [&before, &self.capture].into_iter();
+        // A floating label only becomes a label once the field has text.
+        looks
+            .filter_map(|capture| targets::box_target(demo, capture, self.bounds, role, at))
+            .min_by_key(|target| target.label.is_empty() && target.text.is_empty())
+    }
+}
+
+/// Skips the Tabs, or the clicks and drags within one field, by which the person got there. Also gives where they
+/// clicked, in the window.
+pub(crate) fn reach(demo: &DemoContext, start: usize) -> Option<(usize, Option<Point>)> {
+    let Some(first) = demo.recording.kind(start)?.pressed_at() else {
+        return Some((demo.recording.skip(start, GestureKind::is_tab), None));
+    };
+    let (_, capture) = demo.recording.aimed(start)?;
+    let view = demo.view(&capture);
+    let is_field = |control: &&Element| control.role == Role::Field;
+    let field = view.control_at(capture.inside(first)).filter(is_field).map(|field| field.bounds);
+    let again =
+        |kind: &GestureKind| kind.pressed_at().zip(field).is_some_and(|(at, field)| field.contains(capture.inside(at)));
+    Some((demo.recording.skip(start + 1, again), Some(capture.inside(first))))
+}
+
+/// The field that took `keys`, framed or not. The gestures from `start` led there.
+pub(crate) fn find(demo: &DemoContext, start: usize, keys: &Range<usize>, clicked: Option<Point>) -> Option<TypedText> {
+    let is_clicked = |own: &TypedText| clicked.is_none_or(|at| own.bounds.grown(4).contains(at));
+    let framed = in_frame(demo, keys, clicked).filter(is_clicked);
+    let is_plain = |own: &TypedText| own.score >= 0.9 && demo.view(&own.capture).has_frame(own.bounds);
+    if framed.as_ref().is_some_and(is_plain) {
+        return framed;
+    }
+    frameless::find(demo, start, keys, clicked).or(framed)
 }
 
 /// The frames that may show what `keys` typed, the likeliest first.
@@ -48,8 +93,8 @@ pub(crate) fn frames_showing(demo: &DemoContext, keys: &Range<usize>) -> Vec<usi
     demo.recording.soon_after(keys.end - 1).into_iter().chain(spread(during, 3).into_iter().rev()).collect()
 }
 
-/// The field that took `keys`. `clicked` is where the person clicked first, in the window.
-pub(crate) fn find(demo: &DemoContext, keys: &Range<usize>, clicked: Option<Point>) -> Option<TypedText> {
+/// The box that took `keys`. `clicked` is where the person clicked first, in the window.
+pub(crate) fn in_frame(demo: &DemoContext, keys: &Range<usize>, clicked: Option<Point>) -> Option<TypedText> {
     let (_, before) = demo.recording.aimed(keys.start)?;
     let typed = demo.recording.editing(keys).text();
     let mut best: Option<TypedText> = None;
@@ -81,7 +126,8 @@ pub(crate) fn find(demo: &DemoContext, keys: &Range<usize>, clicked: Option<Poin
                 && areas.iter().any(|area| !area.overlaps(control.bounds.grown(4)) && view.is_in_grid(*area));
             let is_cell = view.is_in_grid(control.bounds) && view.is_one_line(control.bounds);
             if !is_echo && !is_cell && best.as_ref().is_none_or(|best| score > best.score) {
-                best = Some(TypedText { bounds: control.bounds, outcome, completed, capture: seen_on.clone(), score });
+                let (bounds, capture) = (control.bounds, seen_on.clone());
+                best = Some(TypedText { bounds, outcome, completed, capture, frameless: None, score });
             }
         }
         if best.as_ref().is_some_and(|best| best.score >= 0.9) {
@@ -137,7 +183,7 @@ pub(crate) fn takes_text(control: &Element) -> bool {
     matches!(control.role, Role::Field | Role::Dropdown | Role::Button)
 }
 
-fn judge(typed: &str, old: &FieldText, new: &FieldText, is_clicked: bool) -> Option<(f32, Outcome)> {
+pub(super) fn judge(typed: &str, old: &FieldText, new: &FieldText, is_clicked: bool) -> Option<(f32, Outcome)> {
     let (shown, wanted) = (match_key(&new.text()), match_key(typed));
     if wanted.is_empty() {
         return (!old.is_empty() && (new.is_empty() || is_clicked)).then_some((0.9, Outcome::Alone(Format::AsTyped)));

@@ -41,10 +41,19 @@ fn a_value_wider_than_its_field_is_entered_whole() {
 
 #[track_caller]
 fn check_frame(frame: Frame) {
-    let form = admission().with("Name", |name| name.frame(frame)).with("City", |city| city.frame(frame));
-    let task = teach(form.clone(), admit);
-    assert_eq!(actions(&task), ["set", "set", "click"]);
-    check_saves(form, &task, DURAND, DURAND_SAVED);
+    let field = |label| Widget::field(label).frame(frame);
+    let taught = form([field("Name"), field("City")]);
+    let by_tab = teach(taught.clone(), |person| person.fill("Name", "Morel").key("Tab").types("Nantes").click("Save"));
+    for task in [teach(taught.clone(), admit), by_tab] {
+        assert_eq!(actions(&task), ["set", "set", "click"]);
+        assert!(task.parameters.iter().all(|parameter| parameter.kind == ParameterKind::Text));
+        check_saves(taught.clone(), &task, DURAND, DURAND_SAVED);
+
+        let moved = form([field("Ward"), field("City").holding("Paris"), field("Name")]);
+        check_saves(moved, &task, DURAND, "Ward=; City=Brest; Name=Durand");
+        check_saves(admission(), &task, DURAND, DURAND_SAVED);
+        check_stops(form([field("Name"), field("Ward")]), &task, DURAND, "not_found");
+    }
 }
 
 #[test]
@@ -53,9 +62,16 @@ fn an_underlined_field_is_a_field() {
 }
 
 #[test]
-#[ignore = "it is learnt as a click on its label, then typing with no target"]
 fn a_frameless_field_is_a_field() {
     check_frame(Frame::None);
+}
+
+#[test]
+fn bullets_with_no_frame_are_a_secret() {
+    let form = form([Widget::field("User").frame(Frame::None), Widget::field("Code").frame(Frame::None).masked()]);
+    let task = teach(form, |person| person.fill("User", "morel").fill("Code", "hunter22").click("Save"));
+    assert_eq!(task.parameter("User").unwrap().kind, ParameterKind::Text);
+    assert_eq!(task.parameter("Code").unwrap().kind, ParameterKind::Secret);
 }
 
 fn login() -> Form {

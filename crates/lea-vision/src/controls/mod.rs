@@ -41,6 +41,11 @@ impl ParsedScreen {
         self.is_paler_than(image, bounds, 125, 58) && !is_white()
     }
 
+    /// A field's hint is less pale than a disabled caption.
+    pub(crate) fn looks_like_hint(&self, image: &Image, bounds: Rect) -> bool {
+        self.is_paler_than(image, bounds, 145, 68)
+    }
+
     /// Under `limit` in contrast, and under `percent` of this screen's ordinary text.
     fn is_paler_than(&self, image: &Image, bounds: Rect, limit: u32, percent: u32) -> bool {
         let contrast = u32::from(contrast(image, bounds));
@@ -122,8 +127,7 @@ pub(crate) fn find_controls(reader: &mut Ocr, image: &Image, lines: Vec<Line>, m
     for index in 0..view.controls.len() {
         let control = &view.controls[index];
         let ink = if control.role == Role::Icon { Some(control.bounds) } else { control.caption };
-        // A field's hint is less pale than a disabled caption.
-        let is_hint = |ink: Rect| control.role == Role::Field && view.is_paler_than(image, ink, 145, 68);
+        let is_hint = |ink: Rect| control.role == Role::Field && view.looks_like_hint(image, ink);
         view.controls[index].states.pale = ink.is_some_and(|ink| view.looks_greyed(image, ink) || is_hint(ink));
     }
     view.controls.sort_by_key(|control| (control.bounds.y, control.bounds.x));

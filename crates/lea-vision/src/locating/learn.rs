@@ -213,12 +213,12 @@ pub fn learn_spot(image: &Image, view: &ParsedScreen, bounds: Rect, point: Point
     complete(image, view, blank(view, Role::Area, bounds, point))
 }
 
-fn blank(view: &ParsedScreen, kind: Role, bounds: Rect, at: Point) -> Target {
+pub(super) fn blank(view: &ParsedScreen, kind: Role, bounds: Rect, at: Point) -> Target {
     let bounds = Rect { width: bounds.width.max(1), height: bounds.height.max(1), ..bounds };
     Target { contrast: view.contrast, ..Target::new(kind, bounds, at, view.text_height) }
 }
 
-fn complete(image: &Image, view: &ParsedScreen, mut target: Target) -> Target {
+pub(super) fn complete(image: &Image, view: &ParsedScreen, mut target: Target) -> Target {
     // What a field holds is data, perhaps private, and says nothing about which field it is.
     if !target.role.is_value_box() && image.bounds().encloses(pictured(target.bounds)) {
         target.image = Some(Png(encode_png(&image.crop(pictured(target.bounds)))));

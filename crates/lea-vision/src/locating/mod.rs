@@ -3,6 +3,7 @@
 mod anchors;
 mod cached;
 mod candidates;
+mod frameless;
 mod learn;
 mod learn_hints;
 mod refine;
@@ -15,6 +16,7 @@ mod substitutes;
 mod text_index;
 
 pub use cached::{recall, shows_landmarks, trace};
+pub use frameless::{Echo, learn_frameless};
 pub use learn::{learn_at, learn_control, learn_spot, learn_text};
 pub use result::{Candidate, Evidence, Found, Miss, Ranking, Search};
 pub use rows::{Column, pick_exact};

@@ -2,12 +2,41 @@
 
 use super::{CandidateFinder, Proposed, UNREAD, is_nameless};
 use crate::Line;
+use crate::locating::frameless;
 use crate::locating::text_index::{Phrase, is_misspelt};
 use crate::parsed_screen::same_row;
 use lea_core::text::{digits, match_key};
 use lea_core::{Element, Method, Rect, Role};
 
 impl CandidateFinder<'_> {
+    /// A frame that the field has gained is believed, and an underline is surer than what was made of it.
+    pub(super) fn frameless_controls(&self, is_misread: bool) -> Vec<Proposed> {
+        let (labels, method, detected) = match is_misread {
+            false => (self.page.exactly(self.name()), Method::Text, self.named_controls()),
+            true => {
+                (self.misread_names().map(|own| own.bounds).collect(), Method::SimilarText, self.misread_controls())
+            }
+        };
+        let proposed = |label: Rect| {
+            Some(Proposed {
+                bounds: frameless::place(self.page, self.target, label)?,
+                method,
+                is_sure: self.is_sure(label),
+            })
+        };
+        let placed: Vec<Proposed> = labels.into_iter().filter_map(proposed).collect();
+        let is_underlined = self.target.frameless.is_some_and(|own| own.underlined) && !placed.is_empty();
+        let is_framed = |own: &Proposed| self.page.view.is_one_line(own.bounds);
+        let framed: Vec<Proposed> = detected.into_iter().filter(is_framed).collect();
+        if is_underlined || framed.is_empty() { placed } else { framed }
+    }
+
+    fn misread_names(&self) -> impl Iterator<Item = Phrase> {
+        let name = self.name();
+        let is_close = move |phrase: &Phrase| self.page.may_name(phrase, name) || is_misspelt(&phrase.text, name);
+        self.near_names().into_iter().filter(move |phrase| !name.is_empty() && is_close(phrase))
+    }
+
     pub(super) fn named_controls(&self) -> Vec<Proposed> {
         let wanted = match_key(self.name());
         let named = self.controls().filter(|control| match_key(self.name_of(control)) == wanted);
@@ -31,10 +60,8 @@ impl CandidateFinder<'_> {
     }
 
     pub(super) fn misread_controls(&self) -> Vec<Proposed> {
-        let name = self.name();
-        let is_close = |phrase: &Phrase| self.page.may_name(phrase, name) || is_misspelt(&phrase.text, name);
         let mut nominees = Vec::new();
-        for phrase in self.near_names().into_iter().filter(|phrase| !name.is_empty() && is_close(phrase)) {
+        for phrase in self.misread_names() {
             let bears_it = |control: &&Element| {
                 let is_its_name =
                     |line: &Line| line.bounds.overlaps(phrase.bounds) && line.text == self.name_of(control);

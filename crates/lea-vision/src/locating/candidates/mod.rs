@@ -67,6 +67,8 @@ impl<'a> CandidateFinder<'a> {
             (Role::Icon, Tolerance::Misread) => all(self.drawings(SAME_SHAPE, 0.5), Method::Shape),
             (Role::Icon, Tolerance::Nameless) => all(self.loose_drawings(), Method::Neighbours),
             (Role::Area, _) => Vec::new(),
+            (_, Tolerance::Nameless) if self.target.frameless.is_some() => Vec::new(),
+            _ if self.target.frameless.is_some() => self.frameless_controls(tolerance == Tolerance::Misread),
             (_, Tolerance::Exact) => self.named_controls(),
             (_, Tolerance::Misread) => self.misread_controls(),
             (_, Tolerance::Nameless) => all(self.nameless_controls(), Method::Neighbours),

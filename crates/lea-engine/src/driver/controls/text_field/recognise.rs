@@ -2,7 +2,7 @@
 
 use crate::demonstration::editing::is_editing;
 use crate::demonstration::typed_text::{self, Outcome, TypedText, takes_text};
-use crate::demonstration::{DemoContext, GestureKind, Keyboard, Recognition, Shown, targets};
+use crate::demonstration::{DemoContext, GestureKind, Keyboard, Recognition, Shown};
 use crate::perception::field_text::FieldText;
 use crate::perception::snapshot::WindowKind;
 use lea_core::text::{fold, match_key};
@@ -14,7 +14,7 @@ const SECRET_LABELS: [&str; 5] = ["password", "passphrase", "mot de passe", "cod
 
 pub(super) fn entry(demo: &DemoContext, start: usize) -> Option<Recognition> {
     let window = demo.recording.gestures[start].window;
-    let (reached, clicked) = reach(demo, start)?;
+    let (reached, clicked) = typed_text::reach(demo, start)?;
     let moved = demo.recording.skip(reached, |kind| matches!(kind, GestureKind::Key(chord) if is_editing(kind) || is_vertical(*chord) || *chord == Chord::plain(Key::Enter)));
     let mut keys = reached..demo.recording.skip(reached, is_editing);
     let lead_in = reached..moved;
@@ -30,10 +30,9 @@ pub(super) fn entry(demo: &DemoContext, start: usize) -> Option<Recognition> {
     {
         return None;
     }
-    let mut typed = typed_text::find(demo, &keys, clicked).or_else(|| silent_field(demo, &keys, clicked))?;
+    let mut typed = typed_text::find(demo, start, &keys, clicked).or_else(|| silent_field(demo, &keys, clicked))?;
     let one_line = is_one_line(demo, &keys, &typed);
-    let is_elsewhere = clicked.is_some_and(|at| !typed.bounds.grown(4).contains(at));
-    if is_elsewhere || (is_note && (one_line || had_effect(demo, &lead_in))) || is_list_search(demo, &typed) {
+    if (is_note && (one_line || had_effect(demo, &lead_in))) || is_list_search(demo, &typed) {
         return None;
     }
     while !one_line && let Some((longer, whole)) = more_lines(demo, &keys, &typed) {
@@ -41,20 +40,6 @@ pub(super) fn entry(demo: &DemoContext, start: usize) -> Option<Recognition> {
     }
     let new_line = is_note && demo.recording.editing(&lead_in).text().contains('\n');
     enter(demo, start, &keys, &typed, new_line)
-}
-
-/// Skips the Tabs, or the clicks and drags within one field, by which the person got there.
-fn reach(demo: &DemoContext, start: usize) -> Option<(usize, Option<Point>)> {
-    let Some(first) = demo.recording.kind(start)?.pressed_at() else {
-        return Some((demo.recording.skip(start, GestureKind::is_tab), None));
-    };
-    let (_, capture) = demo.recording.aimed(start)?;
-    let view = demo.view(&capture);
-    let field =
-        view.control_at(capture.inside(first)).filter(|control| control.role == Role::Field).map(|field| field.bounds);
-    let again =
-        |kind: &GestureKind| kind.pressed_at().zip(field).is_some_and(|(at, field)| field.contains(capture.inside(at)));
-    Some((demo.recording.skip(start + 1, again), Some(capture.inside(first))))
 }
 
 /// A clicked field that shows nothing of what is typed, as some password prompts do.
@@ -65,7 +50,8 @@ fn silent_field(demo: &DemoContext, keys: &Range<usize>, clicked: Option<Point>)
         view.control_at(clicked?).filter(|control| control.role == Role::Field && view.is_one_line(control.bounds))?;
     let is_silent = !view.is_in_grid(field.bounds)
         && demo.recording.editing(keys).text().chars().count() > 2
-        && typed_text::echo(demo, keys).is_none();
+        && typed_text::echo(demo, keys).is_none()
+        && typed_text::in_frame(demo, keys, None).is_none();
     is_silent.then(|| TypedText::unseen(field.bounds, capture.clone()))
 }
 
@@ -91,10 +77,10 @@ fn more_lines(demo: &DemoContext, keys: &Range<usize>, typed: &TypedText) -> Opt
     if resumed == keys.end || longer.end == resumed || demo.recording.gestures[resumed].window != typed.capture.id() {
         return None;
     }
-    let next = typed_text::find(demo, &(resumed..longer.end), None)?;
+    let next = typed_text::in_frame(demo, &(resumed..longer.end), None)?;
     // In a chat box Enter sends, and the next text stands alone.
     let goes_on = next.bounds.iou(typed.bounds) > 0.6 && !matches!(next.outcome, Outcome::Alone(_));
-    let whole = typed_text::find(demo, &longer, Some(typed.bounds.centre())).filter(|_| goes_on)?;
+    let whole = typed_text::in_frame(demo, &longer, Some(typed.bounds.centre())).filter(|_| goes_on)?;
     Some((longer, whole))
 }
 
@@ -110,13 +96,7 @@ fn enter(
     let (size, bounds, one_line) = (view.text_height, typed.bounds, is_one_line(demo, keys, typed));
     let at =
         if one_line { Point::new(bounds.x + size.min(bounds.width / 3), bounds.centre().y) } else { bounds.centre() };
-    let (_, before) = demo.recording.aimed(start)?;
-    let target = [&before, &typed.capture]
-        .into_iter()
-        .filter_map(|capture| targets::box_target(demo, capture, bounds, Role::Field, at));
-    // A floating label only becomes a label once the field has text.
-    let target = target.min_by_key(|target| target.label.is_empty() && target.text.is_empty())?;
-    let target = Target { multiline: !one_line, ..target };
+    let target = Target { multiline: !one_line, ..typed.target(demo, start, Role::Field, at)? };
 
     let had_text = had_text(demo, keys, bounds);
     let (mut value, mut format) = (typed.completed.clone().unwrap_or_else(|| editing.text()), Format::AsTyped);
@@ -164,6 +144,9 @@ fn enter(
 
 /// A box of middling height may be either sort: a lone line sits in its middle, the first of several at its top.
 fn is_one_line(demo: &DemoContext, keys: &Range<usize>, typed: &TypedText) -> bool {
+    if typed.frameless.is_some() {
+        return true;
+    }
     let (bounds, view) = (typed.bounds, demo.view(&typed.capture));
     let typed = demo.recording.capture(demo.recording.after(keys.end - 1), typed.capture.id());
     let ink = typed.and_then(|typed| FieldText::read(demo.perception, &typed, bounds).ink());
