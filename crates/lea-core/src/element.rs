@@ -12,6 +12,8 @@ pub enum Role {
     Checkbox,
     Radio,
     Dropdown,
+    /// A list that is typed in, then picked from. Only its behaviour tells it from a field or a drop-down list.
+    Combobox,
     Slider,
     Link,
     Tab,
@@ -98,6 +100,7 @@ impl Role {
             Self::Checkbox => "checkbox",
             Self::Radio => "radio",
             Self::Dropdown => "dropdown",
+            Self::Combobox => "combobox",
             Self::Slider => "slider",
             Self::Link => "link",
             Self::Tab => "tab",
@@ -127,7 +130,7 @@ impl Role {
     }
 
     pub fn takes_typing(self) -> bool {
-        matches!(self, Self::Field)
+        matches!(self, Self::Field | Self::Combobox)
     }
 
     pub fn is_toggle(self) -> bool {

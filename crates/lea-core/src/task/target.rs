@@ -36,6 +36,12 @@ pub struct Target {
     /// For a field that only its label shows.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub frameless: Option<Frameless>,
+    /// A combobox that is typed in through a box of its own, at the top of its list.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub search_box: bool,
+    /// A combobox whose suggestions say more than the value that they give, such as a town after a name.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub details: bool,
     /// It looked pale even when it worked, so that paleness says nothing.
     #[serde(default, skip_serializing_if = "is_default")]
     pub pale: bool,
@@ -79,6 +85,8 @@ impl Target {
             contrast: 0,
             multiline: false,
             frameless: None,
+            search_box: false,
+            details: false,
             pale: false,
             has_twins: false,
             twin_support: 0.0,

@@ -142,7 +142,7 @@ impl Target {
             Role::Button => msg!("the button", "le bouton"),
             Role::Checkbox => msg!("the box", "la case"),
             Role::Radio => msg!("the option", "l'option"),
-            Role::Dropdown => msg!("the list", "la liste"),
+            Role::Dropdown | Role::Combobox => msg!("the list", "la liste"),
             Role::Row | Role::Cell => msg!("the column", "la colonne"),
             Role::Icon => msg!("the icon", "l'icône"),
             Role::Text | Role::Link | Role::Tab | Role::Menu => msg!("the text", "le texte"),

@@ -106,6 +106,10 @@ impl<'a> FieldText<'a> {
         ((left - right).abs() > text_height || left.min(right) > text_height * 5 / 2).then_some(line)
     }
 
+    pub fn lines(&self) -> &[Line] {
+        &self.lines
+    }
+
     pub fn line_texts(&self) -> Vec<String> {
         self.lines.iter().map(|line| line.text.clone()).collect()
     }

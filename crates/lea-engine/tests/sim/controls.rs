@@ -2,10 +2,9 @@
 
 use crate::harness::*;
 use lea_core::ParameterKind;
-use lea_sim::{Form, Frame, Person, Widget};
+use lea_sim::{Form, Frame, Widget};
 
 const WARDS: &[&str] = &["Cardiology", "Maternity", "Surgery", "Oncology"];
-const GARAGES: &[&str] = &["Garage Le Martinet", "Garage Martin", "Garage Morel", "Transports Roy"];
 
 #[test]
 fn fields_are_taught_by_click_or_by_tab() {
@@ -158,31 +157,4 @@ fn enter_in_a_field_can_be_what_saves() {
     let form = admission().with("City", |city| city.on_press(save));
     let task = teach(form.clone(), |person| person.fill("Name", "Morel").fill("City", "Nantes").key("Enter"));
     check_saves(form, &task, DURAND, DURAND_SAVED);
-}
-
-fn clients() -> Form {
-    form([Widget::typeahead("Client", GARAGES), Widget::field("City")])
-}
-
-#[track_caller]
-fn check_typeahead(pick: fn(Person) -> Person) {
-    let task = teach(clients(), |person| pick(person.fill("Client", "Mor")).click("Save"));
-    assert_eq!(task.parameter("Client").unwrap().value.as_deref(), Some("Garage Morel"));
-    check_saves(clients(), &task, &[("Client", "Garage Martin")], "Client=Garage Martin; City=");
-
-    let sim = open(clients());
-    assert_ne!(ending(&replay(&sim, &task, &[("Client", "Garage Mart")])), "done");
-    assert_eq!(sim.app().saved(), NOTHING);
-}
-
-#[test]
-#[ignore = "the letters typed are learnt as the value, and the pick as a fixed menu item"]
-fn a_suggestion_picked_by_click_is_the_value() {
-    check_typeahead(|person| person.click("Garage Morel"));
-}
-
-#[test]
-#[ignore = "the letters typed are learnt as the value, and the pick as Down and Enter"]
-fn a_suggestion_picked_by_keys_is_the_value() {
-    check_typeahead(|person| person.key("Down").key("Enter"));
 }

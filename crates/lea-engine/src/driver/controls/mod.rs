@@ -1,6 +1,7 @@
 //! One module for each sort of control: how it shows in a demonstration, how it is read, set and verified.
 
 mod button;
+mod combobox;
 mod drag;
 mod dropdown;
 pub mod expander;
@@ -24,6 +25,7 @@ use lea_core::{Action, Error, Role, StepStatus};
 /// In the order in which they are asked about a gesture: one that explains several comes before one that would take
 /// only the first of them.
 const ALL: &[&dyn Control] = &[
+    &combobox::Combobox,
     &text_field::TextField,
     &free_text::FreeText,
     &dropdown::Dropdown,

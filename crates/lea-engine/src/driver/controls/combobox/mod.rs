@@ -1,0 +1,169 @@
+//! A list that is typed in, then picked from. Its value is the picked text, never the typed letters.
+
+mod pick;
+mod recognise;
+
+use super::{Control, Performed};
+use crate::demonstration::{DemoContext, Recognition};
+use crate::driver::actionability::{Resolved, glance_at_target};
+use crate::driver::controls::text_field::CARET_BLINK;
+use crate::driver::form::Entry;
+use crate::driver::{Command, Driver, StepResult, error};
+use crate::perception::cache::PerceptionCache;
+use crate::perception::field_text::FieldText;
+use crate::perception::snapshot::WindowCapture;
+use lea_core::text::match_key;
+use lea_core::{Action, Rect, Role};
+use lea_vision::{Extent, Line, Word};
+
+pub(super) struct Combobox;
+
+impl Control for Combobox {
+    fn takes(&self, action: &Action, role: Option<Role>) -> bool {
+        matches!(action, Action::Select { .. }) && role == Some(Role::Combobox)
+    }
+
+    fn recognise(&self, demo: &DemoContext, start: usize) -> Option<Recognition> {
+        recognise::typed_then_picked(demo, start)
+    }
+
+    fn perform(&self, driver: &mut Driver, command: &Command) -> StepResult<Performed> {
+        if command.value.trim().is_empty() { pick::clear(driver, command) } else { pick::choose(driver, command) }
+    }
+
+    fn read(&self, perception: &PerceptionCache, _: &Command, list: &Resolved) -> Option<String> {
+        let held = Held::of(perception, list);
+        if list.shows_hint() { Some(String::new()) } else { (!held.is_cut).then(|| held.text()) }
+    }
+
+    fn shows(&self, perception: &PerceptionCache, command: &Command, list: &Resolved) -> bool {
+        self.read(perception, command, list).is_some_and(|held| match_key(&held) == match_key(&command.value))
+    }
+
+    fn may_show(&self, perception: &PerceptionCache, command: &Command, list: &Resolved) -> bool {
+        Held::of(perception, list).is(&command.value)
+    }
+
+    fn recheck(&self, driver: &mut Driver, Entry { command, bounds }: &Entry) -> StepResult<()> {
+        let mut shown = String::new();
+        let is_intact = |driver: &Driver| {
+            let Some(list) = glance_at_target(driver, command) else { return Some(()) };
+            let held = Held::of(driver.perception(), &list);
+            shown = held.text();
+            // Only a part of its frame may be seen this time.
+            let shows_where_it_was = || {
+                let was = Held::read(driver.perception(), &list.capture, *bounds, list.found.text_height);
+                bounds.overlaps(list.found.bounds) && was.is(&command.value)
+            };
+            (held.is(&command.value) || shows_where_it_was()).then_some(())
+        };
+        match driver.wait_for(CARET_BLINK, is_intact)? {
+            Some(()) => Ok(()),
+            None => Err(wrong_value(driver, command, &shown)?),
+        }
+    }
+}
+
+fn wrong_value(driver: &Driver, command: &Command, shown: &str) -> StepResult<error::StepError> {
+    Ok(error::wrong_value(&command.target()?.in_words(), &driver.redactor.text(shown), &command.value))
+}
+
+/// What the closed box shows, less its arrow and the cross that clears it.
+struct Held<'a> {
+    perception: &'a PerceptionCache,
+    capture: &'a WindowCapture,
+    line: Option<Line>,
+    /// The box may hide a part of it.
+    is_cut: bool,
+}
+
+impl<'a> Held<'a> {
+    fn of(perception: &'a PerceptionCache, list: &'a Resolved) -> Self {
+        Self::read(perception, &list.capture, list.found.bounds, list.found.text_height)
+    }
+
+    fn read(perception: &'a PerceptionCache, capture: &'a WindowCapture, bounds: Rect, text_height: i32) -> Self {
+        let content = FieldText::read(perception, capture, bounds);
+        // A label may float inside the box, above the value.
+        let lines = content.lines().iter().filter(|line| !line.is_drawing());
+        let line = lines
+            .max_by_key(|line| (line.bounds.bottom() > bounds.centre().y, line.bounds.width))
+            .and_then(without_signs);
+        let is_cut = line.as_ref().is_some_and(|line| bounds.width - line.bounds.width < text_height * 6);
+        Self { perception, capture, line, is_cut }
+    }
+
+    fn text(&self) -> String {
+        self.line.as_ref().map(|line| line.text.clone()).unwrap_or_default()
+    }
+
+    fn is(&self, value: &str) -> bool {
+        let Some(line) = &self.line else { return value.trim().is_empty() };
+        let (shown, wanted) = (match_key(&line.text), match_key(value));
+        // A narrow box shows the start or the end, with a letter cut in half.
+        let inner: String = shown.chars().skip(1).take(shown.chars().count().saturating_sub(2)).collect();
+        shown == wanted
+            || (self.is_cut && shown.len() < wanted.len() && inner.len() > 4 && wanted.contains(&inner))
+            || self.perception.control_parser().reader.shows(
+                &self.capture.image,
+                line.bounds.grown(2),
+                value,
+                Extent::Whole,
+            )
+    }
+}
+
+/// `line` less the icons at its ends that were read as characters.
+fn without_signs(line: &Line) -> Option<Line> {
+    let is_sign = |word: &Word| {
+        let is_short = word.text.chars().count() <= 2;
+        is_short && (!word.text.contains(char::is_alphanumeric) || (word.text.len() == 1 && word.confidence < 0.8))
+    };
+    let first = line.words.iter().position(|word| !is_sign(word))?;
+    let last = line.words.iter().rposition(|word| !is_sign(word))?;
+    Line::of(line.words[first..=last].to_vec(), line.confidence)
+}
+
+/// The runs of words that punctuation or a number sets apart in a suggestion, as « Morel » in « Morel (Nantes) ».
+fn parts(suggestion: &Line) -> Vec<Line> {
+    let words = &suggestion.words;
+    let is_edge = |at: &usize| {
+        let is_name = |word: &Word| word.text.starts_with(char::is_alphabetic) && !word.text.contains(char::is_numeric);
+        *at == 0
+            || *at == words.len()
+            || !is_name(&words[*at])
+            || !is_name(&words[at - 1])
+            || words[at - 1].text.ends_with([',', ':', ';'])
+    };
+    let edges: Vec<usize> = (0..=words.len()).filter(is_edge).collect();
+    let spans =
+        edges.iter().flat_map(|start| edges.iter().filter(move |end| *end > start).map(move |end| *start..*end));
+    let part = |span: std::ops::Range<usize>| {
+        let line = Line::of(words[span].to_vec(), suggestion.confidence)?;
+        let is_bare = without_signs(&line).is_some_and(|bare| bare.words.len() == line.words.len());
+        is_bare.then(|| Line { text: line.text.trim_end_matches([',', ':', ';']).to_owned(), ..line })
+    };
+    spans.filter_map(part).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parts_of(text: &str) -> Vec<String> {
+        let word = |text: &str| Word { text: text.into(), bounds: Rect::new(0, 0, 9, 9), confidence: 1.0 };
+        parts(&Line::of(text.split(' ').map(word).collect(), 1.0).unwrap()).into_iter().map(|part| part.text).collect()
+    }
+
+    #[test]
+    fn a_name_is_set_apart_by_punctuation_or_a_number_and_never_by_a_space_alone() {
+        for suggestion in
+            ["Garage Morel (Nantes)", "Garage Morel - Nantes", "Garage Morel, Nantes", "C042 Garage Morel"]
+        {
+            let parts = parts_of(suggestion);
+            assert_eq!(parts.iter().filter(|part| *part == "Garage Morel").count(), 1, "{parts:?}");
+            assert!(!parts.contains(&"Morel".into()), "{parts:?}");
+        }
+        assert_eq!(parts_of("Garage Morel et Fils"), ["Garage Morel et Fils"]);
+    }
+}

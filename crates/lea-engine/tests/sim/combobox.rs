@@ -1,0 +1,103 @@
+//! A list that is typed in, then picked from.
+
+use crate::harness::*;
+use lea_core::Task;
+use lea_sim::{Form, Frame, Person, Widget};
+
+const GARAGES: &[&str] = &["Garage Le Martinet", "Garage Martin et Fils", "Garage Martin", "Garage Morel"];
+const MARTIN: &[(&str, &str)] = &[("Client", "Garage Martin")];
+const MARTIN_SAVED: &str = "Client=Garage Martin; City=";
+
+fn clients(options: &[&str]) -> Form {
+    form([Widget::typeahead("Client", options), Widget::field("City")])
+}
+
+#[track_caller]
+fn teach_on(form: Form, pick: fn(Person) -> Person) -> Task {
+    let task = teach(form, |person| pick(person.fill("Client", "Mor")).click("Save"));
+    assert_eq!(actions(&task), ["select", "click"]);
+    assert_eq!(task.parameter("Client").unwrap().value.as_deref(), Some("Garage Morel"));
+    task
+}
+
+fn task() -> Task {
+    teach_on(clients(GARAGES), |person| person.click("Garage Morel"))
+}
+
+#[test]
+fn the_suggestion_that_was_picked_by_click_or_by_keys_is_the_value() {
+    for task in [task(), teach_on(clients(GARAGES), |person| person.key("Down").key("Enter"))] {
+        check_saves(clients(GARAGES), &task, MARTIN, MARTIN_SAVED);
+    }
+}
+
+#[test]
+fn it_needs_no_frame() {
+    for frame in [Frame::Underline, Frame::None] {
+        let form = clients(GARAGES).with("Client", |client| client.frame(frame));
+        let task = teach_on(form.clone(), |person| person.click("Garage Morel"));
+        check_saves(form, &task, MARTIN, MARTIN_SAVED);
+    }
+}
+
+#[test]
+fn an_earlier_value_is_replaced_or_cleared() {
+    let form = clients(GARAGES).with("Client", |client| client.holding("Garage Morel"));
+    check_saves(form.clone(), &task(), MARTIN, MARTIN_SAVED);
+    check_saves(form, &task(), &[("Client", "")], "Client=; City=");
+}
+
+#[test]
+fn no_suggestion_or_several_stop_the_run_with_the_list_closed() {
+    for value in ["Garage Mart", "Martin", "Transports Roy"] {
+        let sim = check_stops(clients(GARAGES), &task(), &[("Client", value)], "not_found");
+        assert_eq!(sim.app().locate("Garage Le Martinet"), None);
+    }
+    check_stops(clients(&["Garage Martin", "Garage Morel", "Garage Martin"]), &task(), MARTIN, "ambiguous");
+}
+
+/// Its box keeps what comes before a bracket.
+fn with_towns(options: &[&str]) -> Form {
+    clients(options).with("Client", |client| {
+        client.on_change(|app| {
+            if let Some((name, _)) = app.value("Client").split_once(" (") {
+                app.set("Client", name);
+            }
+        })
+    })
+}
+
+#[test]
+fn a_suggestion_may_say_more_than_its_value() {
+    let form = with_towns(&["Garage Martin et Fils (Caen)", "Garage Martin (Brest)", "Garage Morel (Nantes)"]);
+    let task = teach_on(form.clone(), |person| person.click("Garage Morel (Nantes)"));
+    check_saves(form, &task, MARTIN, MARTIN_SAVED);
+    check_stops(with_towns(&["Garage Martin (Brest)", "Garage Martin (Caen)"]), &task, MARTIN, "ambiguous");
+}
+
+#[test]
+fn a_box_that_takes_another_value_than_the_one_picked_stops_the_run() {
+    let swap = |app: &mut lea_sim::App| app.set("Client", "Garage Martin et Fils");
+    let at_once = clients(&["Garage Martin (Brest)"]).with("Client", |client| {
+        client.on_change(move |app| {
+            if app.value("Client").ends_with(')') {
+                swap(app);
+            }
+        })
+    });
+    check_stops(at_once, &task(), &[("Client", "Garage Martin (Brest)")], "wrong_value");
+
+    let task = teach(clients(GARAGES), |person| {
+        person.fill("Client", "Mor").click("Garage Morel").fill("City", "Nantes").click("Save")
+    });
+    let later = clients(GARAGES).with("City", |city| city.on_change(swap));
+    check_stops(later, &task, MARTIN, "wrong_value");
+}
+
+#[test]
+fn suggestions_that_were_ignored_leave_a_plain_field() {
+    let task =
+        teach(clients(GARAGES), |person| person.fill("Client", "Garage Morel").key("Tab").types("Caen").click("Save"));
+    assert_eq!(actions(&task), ["set", "set", "click"]);
+    check_saves(clients(GARAGES), &task, &[("Client", "Transports Roy")], "Client=Transports Roy; City=Caen");
+}
