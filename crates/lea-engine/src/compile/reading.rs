@@ -201,12 +201,12 @@ fn way_to(demo: &DemoContext, capture: &WindowCapture, line: &Line) -> Way {
 /// The header above a table's cell, and the parameter whose value names its row.
 fn cell_of<'v>(demo: &DemoContext, view: &'v ParsedScreen, cell: &'v Line) -> Option<(&'v Line, String)> {
     let is_cell = |line: &&Line| view.header_of(line.bounds).is_some() || view.is_in_grid(line.bounds);
-    let is_on_row = |(_, value): &(String, String)| {
+    let is_on_row = |(_, value): &&(String, String)| {
         let row = view.lines.iter().filter(|line| line.bounds != cell.bounds && same_row(line.bounds, cell.bounds));
         // A misread name must not pass for a label that every run would find.
         row.filter(is_cell).any(|line| similarity(&line.text, value) >= MISREAD)
     };
-    let (row, _) = demo.values.iter().cloned().find(is_on_row)?;
+    let (row, _) = demo.values.iter().find(is_on_row)?.clone();
     let above = view.lines.iter().filter(|line| line.bounds.bottom() <= cell.bounds.y);
     let header = match view.header_of(cell.bounds).filter(|_| !view.is_in_grid(cell.bounds)) {
         Some(title) => above.filter(|line| line.text == title).min_by_key(|line| line.bounds.gap(cell.bounds) as i32),

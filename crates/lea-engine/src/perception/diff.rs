@@ -147,7 +147,7 @@ fn within(perception: &PerceptionCache, old: &WindowCapture, new: &WindowCapture
         else {
             continue;
         };
-        let value = |field: &Element| if field.states.pale { String::new() } else { match_key(&field.text()) };
+        let value = |field: &Element| if field.states.pale { String::new() } else { match_key(field.text()) };
         match (value(earlier), value(field)) {
             (old, new) if old == new => {}
             (_, new) if new.is_empty() && (is_value_holder(&after, field) || was_typed_in(field.bounds)) => {

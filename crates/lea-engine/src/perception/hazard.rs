@@ -96,7 +96,7 @@ impl<'a> HazardContext<'a> {
                 None
             }
             Some(control) if control.role == Role::Button && !control.text().is_empty() => {
-                Some((&control.text(), true))
+                Some((control.text(), true))
             }
             control => {
                 // A button's frame may be taken for a field's, and a click may be far from its caption.

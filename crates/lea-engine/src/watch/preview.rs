@@ -178,7 +178,7 @@ impl Watcher {
         let (mut found, winner) =
             (search.outcome.ok()?, search.candidates.iter().find(|own| own.ranking == Ranking::Won)?);
         if let Some((radio, value)) = found.control.as_ref().filter(|own| own.role == Role::Radio).zip(value) {
-            let option = view.radio_group(radio).into_iter().find(|own| match_key(&own.text()) == match_key(value))?;
+            let option = view.radio_group(radio).into_iter().find(|own| match_key(own.text()) == match_key(value))?;
             found = Found { bounds: option.bounds, control: Some(option.clone()), ..found };
         }
         Some((found, vision(target, winner)))

@@ -66,7 +66,7 @@ impl Reading {
                 && (view.text_height * 5..area.width - view.text_height).contains(&bounds.width)
                 && (view.is_one_line(bounds) || control.text().is_empty())
                 && !buttons.iter().any(|button| button.bounds.overlaps(bounds))
-                && !is_sentence_end(&control.text());
+                && !is_sentence_end(control.text());
             area.grown(-3).encloses(bounds) && is_box
         };
         let inputs: Vec<&Element> = view.controls.iter().filter(is_input).collect();
