@@ -30,7 +30,7 @@ pub use stop_switch::check_not_stopped;
 use lea_core::audit::Entry;
 use lea_core::{Advice, Catalogue, Error, LocationCache, Result, msg};
 use lea_desktop::Desktop;
-use lea_engine::{Brake, NamedWindow, Services, Warden};
+use lea_engine::{InputPolicy, NamedWindow, Services, StopSignal};
 use lea_store::Vault;
 use std::sync::Arc;
 
@@ -72,10 +72,10 @@ impl App<'_> {
 fn services<'a>(
     desktop: &'a dyn Desktop,
     catalogue: &'a Catalogue,
-    warden: &'a dyn Warden,
-    brake: Arc<dyn Brake>,
+    input_policy: &'a dyn InputPolicy,
+    stop_signal: Arc<dyn StopSignal>,
 ) -> Services<'a> {
-    Services { desktop, recall: &|_, _| LocationCache::default(), catalogue, warden, models: &(), brake }
+    Services { desktop, recall: &|_, _| LocationCache::default(), catalogue, input_policy, models: &(), stop_signal }
 }
 
 fn find_windows(desktop: &dyn Desktop, titles: &[String]) -> Result<Vec<NamedWindow>> {

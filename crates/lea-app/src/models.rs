@@ -5,7 +5,7 @@ use lea_core::text::{match_key, one_line};
 use lea_core::{
     AppearanceChange, Crop, DialogKind, Error, Image, Message, ModelSettings, Png, Point, Rect, Result, Role, msg,
 };
-use lea_engine::{GoOn, Look, Models};
+use lea_engine::{ContinueCheck, Drawing, Models};
 use lea_models::{Detector, Encoder, Index, Model, ModelStore, Question, Vlm, cosine_similarity};
 use lea_store::Vault;
 use lea_vision::{decode, encode_png};
@@ -75,7 +75,7 @@ impl<'a> ModelProvider<'a> {
         outcome.map_err(tell).ok()
     }
 
-    fn ask(&self, question: impl FnOnce() -> Question, go_on: GoOn) -> Option<Value> {
+    fn ask(&self, question: impl FnOnce() -> Question, go_on: ContinueCheck) -> Option<Value> {
         let own = self.vlm.get_or_init(|| self.or_report(None, vlm(self.settings)).flatten().into());
         let vlm = own.take()?;
         let question = question();
@@ -141,10 +141,10 @@ impl Models for ModelProvider<'_> {
         found.iter().map(|own| (own.bounds, own.role())).collect()
     }
 
-    fn likenesses(&self, taught: &Image, others: &[Look]) -> Option<Vec<f32>> {
+    fn likenesses(&self, taught: &Image, others: &[Drawing]) -> Option<Vec<f32>> {
         let (encoder, _) = self.encoder()?;
         let taught = encoder.encode_control(taught);
-        let like = |other: &Look| {
+        let like = |other: &Drawing| {
             if other.caption.is_empty() {
                 cosine_similarity(&taught, &encoder.encode_control(&other.picture))
             } else {
@@ -154,14 +154,14 @@ impl Models for ModelProvider<'_> {
         Some(others.iter().map(like).collect())
     }
 
-    fn recall(&self, old: &Look, window: &Image, others: &[Look]) -> Option<usize> {
+    fn recall(&self, old: &Drawing, window: &Image, others: &[Drawing]) -> Option<usize> {
         let (vault, own, mut memory) = (self.vault?, self.encoder()?, self.memory.borrow_mut());
         let ((index, all), encoder) = (memory.get_or_insert_with(|| self.remembered(vault, own)), &own.0);
         (!all.is_empty()).then_some(())?;
         let (taught, screen) =
             (encoder.encode_control(&old.picture), encoder.encode_control(&encoder.downscale(window)));
         // A caption is known by its words, whatever its font.
-        let is_same = |known: &Crop, look: &Look, cosine: &dyn Fn() -> f32| {
+        let is_same = |known: &Crop, look: &Drawing, cosine: &dyn Fn() -> f32| {
             match_key(&known.caption) == match_key(&look.caption) && (!look.caption.is_empty() || cosine() >= SAME)
         };
         let nearest = index.nearest(&taught, MOST_RECALLED).into_iter().map(|(number, cosine)| (&all[number], cosine));
@@ -179,7 +179,7 @@ impl Models for ModelProvider<'_> {
         known.next().filter(|_| known.next().is_none())
     }
 
-    fn learn(&self, task: &str, old: &Look, new: &Look, window: &Image) {
+    fn learn(&self, task: &str, old: &Drawing, new: &Drawing, window: &Image) {
         let Some((vault, (encoder, checksum))) = self.vault.zip(self.encoder()) else { return };
         let crop = |caption: &str, picture: &Image| Crop {
             caption: caption.to_owned(),
@@ -199,18 +199,18 @@ impl Models for ModelProvider<'_> {
         window: &Image,
         wanted: &str,
         candidates: &[(Rect, String)],
-        go_on: GoOn,
+        go_on: ContinueCheck,
     ) -> Option<(Option<usize>, f64)> {
         let answer = self.ask(|| Question::choice(window, wanted, candidates), go_on)?;
         Some((answer["choice"].as_u64().map(|number| number as usize - 1), answer["confidence"].as_f64()?))
     }
 
-    fn point(&self, window: &Image, wanted: &str, go_on: GoOn) -> Option<(Point, f64)> {
+    fn point(&self, window: &Image, wanted: &str, go_on: ContinueCheck) -> Option<(Point, f64)> {
         let answer = self.ask(|| Question::point(window, wanted), go_on)?;
         serde_json::from_value(answer["point"].clone()).ok().zip(answer["confidence"].as_f64())
     }
 
-    fn name_dialog(&self, dialog: &Image, go_on: GoOn) -> Option<DialogKind> {
+    fn name_dialog(&self, dialog: &Image, go_on: ContinueCheck) -> Option<DialogKind> {
         serde_json::from_value(self.ask(|| Question::dialog(dialog), go_on)?["kind"].take()).ok()
     }
 

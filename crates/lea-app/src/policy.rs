@@ -28,7 +28,7 @@ impl<'a> VaultPolicy<'a> {
     }
 }
 
-impl lea_engine::Warden for VaultPolicy<'_> {
+impl lea_engine::InputPolicy for VaultPolicy<'_> {
     fn allows(&self, window: &Window) -> Result<()> {
         self.policies.iter().try_for_each(|policy| policy.check(&window.program, &window.title))
     }

@@ -7,14 +7,14 @@ use crate::{CancelToken, Event, Frontend, services};
 use lea_core::audit::Entry;
 use lea_core::{Catalogue, Image, Result, Task};
 use lea_desktop::{Desktop, Window};
-use lea_engine::{Brake as _, PreparedTask, Recorder, Runner, Warden};
+use lea_engine::{InputPolicy, PreparedTask, Recorder, Runner, StopSignal as _};
 use std::sync::Arc;
 use std::thread;
 
 /// The demo acts only in its own practice page, and has nowhere to keep a log.
 struct NoPolicy;
 
-impl Warden for NoPolicy {
+impl InputPolicy for NoPolicy {
     fn allows(&self, _: &Window) -> Result<()> {
         Ok(())
     }
@@ -38,7 +38,7 @@ pub fn teach(
         let demonstration = scope.spawn(demonstrate);
         recorder.watch(&|| demonstration.is_finished());
         if recorder.heard_stop_key() {
-            stop_switch(CancelToken::default()).pull();
+            stop_switch(CancelToken::default()).raise();
         }
         demonstration.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })?;

@@ -3,7 +3,7 @@
 use crate::{App, CancelToken};
 use lea_core::audit::{Entry, Event};
 use lea_core::{Code, Error, Remedy, Result, msg};
-use lea_engine::Brake;
+use lea_engine::StopSignal;
 use lea_store::Lockout;
 use std::path::Path;
 use std::sync::Arc;
@@ -49,7 +49,7 @@ impl StopSwitch {
     }
 }
 
-impl Brake for StopSwitch {
+impl StopSignal for StopSwitch {
     fn check(&self) -> Result<()> {
         if self.is_stopped.load(Relaxed) || self.lockout.as_ref().is_some_and(|lockout| lockout.age().is_some()) {
             self.is_stopped.store(true, Relaxed);
@@ -65,7 +65,7 @@ impl Brake for StopSwitch {
         Err(Error::interrupted(Code::Interrupted, cause, next))
     }
 
-    fn pull(&self) {
+    fn raise(&self) {
         self.is_stopped.store(true, Relaxed);
         self.heard_stop_key.store(true, Relaxed);
         self.lockout.as_ref().map(Lockout::begin);

@@ -6,7 +6,7 @@ use crate::stop_switch::StopSwitch;
 use crate::{App, services};
 use lea_core::audit::{Entry, Event};
 use lea_core::{Code, Error, Message, Remedy, Result, msg};
-use lea_engine::Brake as _;
+use lea_engine::StopSignal as _;
 
 pub struct Undone {
     pub task: String,
@@ -27,13 +27,13 @@ pub fn undo(app: App, most: usize) -> Result<Undone> {
     let mut log = vault.undo_log()?.ok_or_else(nothing_to_undo)?;
     let (desktop, catalogue) = (&*(app.open_desktop)()?, lea_store::catalogue(vault.home())?);
     let policy = VaultPolicy::keeping_undo_log(vault);
-    let (task, before) = (log.task.name.clone(), log.deeds.len());
+    let (task, before) = (log.task.name.clone(), log.entries.len());
     vault.log_unsynced(&Entry::new(Event::Run, msg!("An undo began.", "Une annulation a commencé.")).about(&task))?;
 
     let mut observer = ObserverOptions::unattended(app.frontend, desktop, stop.clone()).observer();
     let outcome =
         lea_engine::undo(&services(desktop, &catalogue, &policy, stop.clone()), &mut log, most, &mut observer);
-    let undone = Undone { task, count: before - log.deeds.len() };
+    let undone = Undone { task, count: before - log.entries.len() };
     tracing::info!(count = undone.count, "undone");
     vault.save_undo_log(&log).unwrap_or_else(|error| app.warn(error.cause));
     stop.log_stop_key(app);

@@ -1,10 +1,9 @@
 //! Plain data shared by every part of Léa. Nothing here reads or writes anything.
 
+mod admin_policy;
 mod advice;
-mod allowed;
 pub mod audit;
 mod code;
-mod deeds;
 mod dialog;
 mod element;
 pub mod encoding;
@@ -15,7 +14,7 @@ mod geometry;
 pub mod hazards;
 mod image;
 mod keys;
-mod memory;
+mod location_cache;
 mod message;
 mod models;
 mod observation;
@@ -23,14 +22,14 @@ mod outcome;
 mod pattern;
 mod phrase;
 mod row;
-mod standing;
 mod task;
 pub mod text;
+mod trust;
+mod undo_log;
 
+pub use admin_policy::{AdminPolicy, AllowedWindow};
 pub use advice::{Advice, Remedy};
-pub use allowed::{AdminPolicy, AllowedWindow};
 pub use code::Code;
-pub use deeds::{UndoEntry, UndoLog, UndoOp};
 pub use dialog::{Catalogue, DialogKind, Policy, Rule, TaughtDialog, Wording};
 pub use element::{Abilities, Element, NodeId, Role, States, WindowId};
 pub use error::{Error, ErrorKind, Result};
@@ -39,7 +38,7 @@ pub use format::Format;
 pub use geometry::{Point, Rect};
 pub use image::{Image, Rgb};
 pub use keys::{Button, Chord, Key, Modifiers};
-pub use memory::{CachedAnchor, CachedLocation, LocationCache};
+pub use location_cache::{CachedAnchor, CachedLocation, LocationCache};
 pub use message::{Language, Message};
 pub use models::{AppearanceChange, Coordinates, Crop, ModelSettings};
 pub use observation::Observation;
@@ -47,8 +46,9 @@ pub use outcome::{Healing, Method, StepReport, StepStatus};
 pub use pattern::Pattern;
 pub use phrase::{Phrase, Words};
 pub use row::{Appended, Checkpoint, Lookup, Resolution, Row, RowStatus};
-pub use standing::{Correction, Finding, ModeChange, Share, Thresholds, TrustRecord, ValueStats};
 pub use task::{
     Action, Anchor, Block, Condition, Effect, Frameless, Hints, Mode, Parameter, ParameterKind, Png, Side, Step,
     StepId, Target, Task, TaskWindow, Weights, WindowRef,
 };
+pub use trust::{Correction, Finding, ModeChange, Share, Thresholds, TrustRecord, ValueStats};
+pub use undo_log::{UndoEntry, UndoLog, UndoOp};

@@ -75,7 +75,8 @@ pub struct Row {
     /// What its `read` steps took from the screen.
     pub read: Vec<(String, String)>,
     pub status: RowStatus,
-    pub headway: Checkpoint,
+    #[serde(rename = "headway")]
+    pub checkpoint: Checkpoint,
     pub reason: Option<Message>,
     /// That of the error behind `reason`.
     pub code: Option<String>,
@@ -101,9 +102,9 @@ impl RowStatus {
 impl Row {
     /// What it is once no Léa is working on it.
     pub fn left_alone(self) -> Self {
-        let step = self.headway.step;
+        let step = self.checkpoint.step;
         let (status, reason) = match self.status {
-            RowStatus::Running if self.headway.committed => (
+            RowStatus::Running if self.checkpoint.committed => (
                 RowStatus::Uncertain,
                 msg!(
                     "Léa was cut off at step {step}, when it may have been saved.",
@@ -129,12 +130,13 @@ impl Row {
 
     /// Whether the same command enters it.
     pub fn is_due(&self) -> bool {
-        matches!(self.status, RowStatus::Pending | RowStatus::Running | RowStatus::Refused) && !self.headway.committed
+        matches!(self.status, RowStatus::Pending | RowStatus::Running | RowStatus::Refused)
+            && !self.checkpoint.committed
     }
 
     /// Its run stopped. `is_about_row` when the row itself, and not a person or the desktop, was the obstacle.
     pub fn stop(&mut self, error: &Error, is_about_row: bool, was_declined: bool) {
-        self.status = match (self.headway.committed, is_about_row) {
+        self.status = match (self.checkpoint.committed, is_about_row) {
             (true, _) if !was_declined => RowStatus::Uncertain,
             (false, false) => RowStatus::Pending,
             _ => RowStatus::Refused,
@@ -145,7 +147,7 @@ impl Row {
     /// All its steps were done. `doubt` is why that is not enough.
     pub fn finish(&mut self, doubt: Option<&Error>) {
         self.status = if doubt.is_some() { RowStatus::Uncertain } else { RowStatus::Done };
-        (self.headway.committed, self.headway.appended) = (true, Vec::new());
+        (self.checkpoint.committed, self.checkpoint.appended) = (true, Vec::new());
         (self.reason, self.code) = doubt.map(|error| (error.cause.clone(), error.code.to_string())).unzip();
     }
 
@@ -163,9 +165,9 @@ impl Row {
         };
         // The text of a saved row is the record's own.
         if settlement == Resolution::Done {
-            self.headway.appended.clear();
+            self.checkpoint.appended.clear();
         }
-        self.headway.committed = settlement != Resolution::Redo;
+        self.checkpoint.committed = settlement != Resolution::Redo;
         (self.status, self.reason, self.code, self.verified) = (status, Some(reason), None, None);
     }
 }
@@ -188,8 +190,8 @@ mod tests {
                     is_closed = settlement != Resolution::Redo;
                     continue;
                 }
-                (row.status, row.headway.committed) = (RowStatus::Running, random.bool());
-                is_closed = row.headway.committed;
+                (row.status, row.checkpoint.committed) = (RowStatus::Running, random.bool());
+                is_closed = row.checkpoint.committed;
                 match random.u8(..3) {
                     0 => row = row.left_alone(),
                     1 => row.stop(&error, random.bool(), random.bool()),

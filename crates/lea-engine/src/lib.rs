@@ -12,9 +12,9 @@ mod watch;
 
 pub use compile::Compiled;
 pub use driver::error::usable;
-pub use driver::{Brake, Recall, Services, Warden};
+pub use driver::{InputPolicy, Recall, Services, StopSignal};
 pub use perception::dialogs::classify;
-pub use perception::model_fallback::{FallbackQuery, GoOn, Look, Models, Proposal, ProposalSource};
+pub use perception::model_fallback::{ContinueCheck, Drawing, FallbackQuery, Models, Proposal, ProposalSource};
 pub use prepared::binding::{Binding, ValueSource};
 pub use prepared::task::PreparedTask;
 pub use prepared::values::Values;

@@ -201,10 +201,10 @@ impl Lease {
 
 impl Claim<'_> {
     /// No input that may save is sent unless this has succeeded.
-    pub fn commit(&mut self, headway: &Checkpoint) -> Result<()> {
+    pub fn commit(&mut self, checkpoint: &Checkpoint) -> Result<()> {
         self.lease.check()?;
         let (connection, mut entry) = (&self.queue.connection, self.entry.clone());
-        entry.row.headway = Checkpoint { step: headway.step, committed: true, ..Checkpoint::default() };
+        entry.row.checkpoint = Checkpoint { step: checkpoint.step, committed: true, ..Checkpoint::default() };
         let subject = connection.transport.names.row(&self.batch, &self.id);
         self.revision =
             self.queue.runtime.block_on(connection.write(&subject, Some(self.revision), &entry))?.ok_or_else(lost)?;
@@ -215,8 +215,8 @@ impl Claim<'_> {
     /// Gives the row as it now stands in the queue, or `None` if it is another's by now. It can be tried again.
     pub fn end(&mut self, row: &Row, outcome: ClaimOutcome) -> Result<Option<Row>> {
         let (connection, mut entry) = (&*self.queue.connection, Entry { row: row.clone(), ..self.entry.clone() });
-        entry.row.headway =
-            Checkpoint { step: row.headway.step, committed: row.headway.committed, ..Checkpoint::default() };
+        entry.row.checkpoint =
+            Checkpoint { step: row.checkpoint.step, committed: row.checkpoint.committed, ..Checkpoint::default() };
         entry.strike(match outcome {
             ClaimOutcome::GivenBack => 0,
             ClaimOutcome::Requeued => 1,

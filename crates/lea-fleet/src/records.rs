@@ -88,7 +88,7 @@ impl Entry {
             code: Some(Code::Altered.to_string()),
             ..Row::default()
         };
-        row.headway.committed = true;
+        row.checkpoint.committed = true;
         Self { row, ..Self::default() }
     }
 
@@ -145,7 +145,8 @@ mod tests {
             let (mut entry, mut rounds) = (Entry::default(), 0);
             while entry.is_open() {
                 let committed = random.u8(..8) == 0;
-                (entry.row.status, entry.row.headway.committed, rounds) = (RowStatus::Running, committed, rounds + 1);
+                (entry.row.status, entry.row.checkpoint.committed, rounds) =
+                    (RowStatus::Running, committed, rounds + 1);
                 if random.bool() {
                     entry.abandon();
                 } else {

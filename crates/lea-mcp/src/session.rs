@@ -4,8 +4,8 @@ use crate::tasks::{self, TaskCall};
 use crate::tools::Tool;
 use crate::{Question, Reply, advice};
 use lea_app::agent::{
-    AgentContext, Batch, Fields, GivenConsent, LookRequest, Picture, Report, Status, TaskRun, check_document, declined,
-    quoted,
+    ActRequest, AgentContext, Arguments, GivenConsent, LookRequest, Picture, Report, Status, TaskRun, check_document,
+    declined, quoted,
 };
 use lea_app::json::window as window_as_json;
 use lea_app::locale::language;
@@ -28,7 +28,7 @@ pub struct Session {
 }
 
 enum Pending {
-    Batch(Batch, Box<Report>),
+    ActRequest(ActRequest, Box<Report>),
     Task(TaskCall),
 }
 
@@ -71,8 +71,8 @@ impl Session {
                 session.context()?.revoke(&token);
             }
             match pending {
-                Pending::Batch(_, earlier) if !is_yes => Ok(reported(earlier.declined())),
-                Pending::Batch(batch, earlier) => {
+                Pending::ActRequest(_, earlier) if !is_yes => Ok(reported(earlier.declined())),
+                Pending::ActRequest(batch, earlier) => {
                     session.act(batch.resumed(earlier.last_step(), &token), Some(*earlier), true, cancelled.into())
                 }
                 Pending::Task(_) if !is_yes => Err(declined()),
@@ -104,14 +104,14 @@ impl Session {
 
     fn dispatch(&mut self, tool: Tool, arguments: Value, can_ask: bool, cancel: CancelToken) -> Result<Reply> {
         let only = |field: &'static str, arguments: Value| {
-            let mut fields = Fields::of(arguments, "The call")?;
-            let value = if field == "hwnd" { fields.window()? } else { fields.needed(field, Fields::name)? };
+            let mut fields = Arguments::of(arguments, "The call")?;
+            let value = if field == "hwnd" { fields.window()? } else { fields.needed(field, Arguments::name)? };
             fields.finish().map(|()| value)
         };
         match tool {
             Tool::Look => self.look(&LookRequest::parse(arguments)?, cancel),
             Tool::Act => {
-                let batch = Batch::parse(arguments)?;
+                let batch = ActRequest::parse(arguments)?;
                 self.act(if can_ask { batch.without_accords() } else { batch }, None, can_ask, cancel)
             }
             Tool::ListWindows => self.context()?.windows(cancel).map(|windows| list_windows(&windows)),
@@ -170,11 +170,11 @@ impl Session {
         })
     }
 
-    fn act(&mut self, batch: Batch, earlier: Option<Report>, can_ask: bool, cancel: CancelToken) -> Result<Reply> {
+    fn act(&mut self, batch: ActRequest, earlier: Option<Report>, can_ask: bool, cancel: CancelToken) -> Result<Reply> {
         let report = self.context()?.act(&batch, &Call(cancel))?;
         let report = report.after(earlier.unwrap_or_default());
         Ok(match report.offer.clone().filter(|_| can_ask) {
-            Some(offer) => self.ask(offer, Pending::Batch(batch, Box::new(report))),
+            Some(offer) => self.ask(offer, Pending::ActRequest(batch, Box::new(report))),
             None => reported(report),
         })
     }
@@ -185,7 +185,7 @@ impl Session {
                 let result = tasks::result(&outcome);
                 return Ok(Reply { is_error: result["status"] == "failed", ..as_json(result) });
             }
-            TaskRun::Withheld(withheld) => withheld,
+            TaskRun::Denial(withheld) => withheld,
         };
         Ok(match withheld.offer {
             Some(offer) if can_ask => self.ask(offer, Pending::Task(call)),

@@ -1,7 +1,7 @@
 //! Taught tasks, as an agent lists and runs them.
 
 use crate::advice;
-use lea_app::agent::{Fields, GivenConsent};
+use lea_app::agent::{Arguments, GivenConsent};
 use lea_app::json;
 use lea_app::run::{RunOptions, RunOutcome};
 use lea_core::{Code, Error, Message, Result, StepStatus, Task};
@@ -28,7 +28,7 @@ pub fn describe(task: &Task) -> Value {
 
 impl TaskCall {
     pub fn parse(arguments: Value) -> Result<Self> {
-        let mut fields = Fields::of(arguments, "The call")?;
+        let mut fields = Arguments::of(arguments, "The call")?;
         let as_text = |(name, value): (String, Value)| match value {
             Value::String(text) => Some((name, text)),
             Value::Bool(_) => Some((name, value.to_string())),
@@ -41,7 +41,7 @@ impl TaskCall {
         };
         let values = values.ok_or_else(|| fields.fault("parameters", "must be an object of strings"))?;
         let (name, window, is_allowed) =
-            (fields.needed("name", Fields::name)?, fields.name("hwnd")?, fields.flag("foreground")?);
+            (fields.needed("name", Arguments::name)?, fields.name("hwnd")?, fields.flag("foreground")?);
         let options = RunOptions { task: name, values, windows: Vec::from_iter(window), ..RunOptions::default() };
         let consent = GivenConsent { confirm: fields.flag("confirm")? == Some(true), token: fields.name("accord")? };
         fields.finish()?;

@@ -185,10 +185,10 @@ impl Vault {
         self.database.transaction(|| {
             for batch in self.batches(None)?.into_iter().filter(is_old) {
                 self.each_row(&batch, |key, row| {
-                    let Row { line, status, headway, code, verified, .. } = row.left_alone();
-                    let headway =
-                        Checkpoint { step: headway.step, committed: headway.committed, ..Checkpoint::default() };
-                    self.put_row(&batch, key, &Row { line, status, headway, code, verified, ..Row::default() })
+                    let Row { line, status, checkpoint, code, verified, .. } = row.left_alone();
+                    let checkpoint =
+                        Checkpoint { step: checkpoint.step, committed: checkpoint.committed, ..Checkpoint::default() };
+                    self.put_row(&batch, key, &Row { line, status, checkpoint, code, verified, ..Row::default() })
                 })?;
                 self.rewrite_batch(&Batch { is_expired: true, ..batch })?;
             }

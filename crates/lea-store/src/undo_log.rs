@@ -14,7 +14,7 @@ impl Vault {
     pub fn save_undo_log(&self, log: &UndoLog) -> Result<()> {
         self.database.unsynced_transaction(|| {
             self.drop_undo_log()?;
-            let Some(task) = self.task_id(&log.task.name).ok().filter(|_| !log.deeds.is_empty()) else {
+            let Some(task) = self.task_id(&log.task.name).ok().filter(|_| !log.entries.is_empty()) else {
                 return Ok(());
             };
             self.put_json(&self.address(KIND, Some(task), ""), log).map(drop)

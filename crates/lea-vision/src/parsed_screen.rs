@@ -58,11 +58,11 @@ impl ParsedScreen {
         self.find_among(&self.lines.iter().map(|line| match_key(&line.text)).collect::<Vec<_>>(), text)
     }
 
-    /// The same, given each line's skeleton.
-    pub(crate) fn find_among(&self, skeletons: &[String], text: &str) -> Vec<Rect> {
+    /// The same, given each line's match key.
+    pub(crate) fn find_among(&self, match_keys: &[String], text: &str) -> Vec<Rect> {
         let wanted = match_key(text);
         let mut places = Vec::new();
-        for (line, start) in self.lines.iter().zip(skeletons) {
+        for (line, start) in self.lines.iter().zip(match_keys) {
             if *start == wanted {
                 places.push(line.bounds);
             } else if wanted.starts_with(start) {

@@ -46,9 +46,9 @@ pub fn check(given: &str) -> Result<PathBuf> {
 
 /// Gives the window that came to show it.
 pub fn open(path: &Path, services: &Services) -> Result<Option<Window>> {
-    services.brake.check()?;
+    services.stop_signal.check()?;
     let (known, start, shown) = (services.desktop.windows()?, services.desktop.now(), quoted(&path.to_string_lossy()));
-    services.warden.log(
+    services.input_policy.log(
         &Entry::new(Event::Action, msg!("Open {shown} (an agent)", "Ouvrir {shown} (un agent)")),
         None,
         true,
@@ -67,7 +67,7 @@ pub fn open(path: &Path, services: &Services) -> Result<Option<Window>> {
         if let Some(window) = services.desktop.windows()?.into_iter().find(shows_it) {
             return Ok(Some(window));
         }
-        services.brake.check()?;
+        services.stop_signal.check()?;
         services.desktop.sleep(Duration::from_millis(50));
     }
     Ok(None)

@@ -3,7 +3,9 @@
 mod documents;
 
 pub use documents::check as check_document;
-pub use lea_engine::agent::{Batch, Fields, Listing, LookRequest, Picture, Report, Status, Withheld, declined, quoted};
+pub use lea_engine::agent::{
+    ActRequest, Arguments, Denial, Listing, LookRequest, Picture, Report, Status, declined, quoted,
+};
 
 use crate::policy::VaultPolicy;
 use crate::run::{self, RunOptions, RunOutcome};
@@ -13,7 +15,7 @@ use lea_core::audit::{Entry, Event};
 use lea_core::{Catalogue, Result, Task, msg};
 use lea_desktop::{Desktop, Window, WindowRole};
 use lea_engine::Services;
-use lea_engine::agent::{Agent, Guarded, Notes, Rules};
+use lea_engine::agent::{Agent, ConsentRequest, Rules, SessionState};
 use lea_store::{IfTaken, PolicyFile, Vault};
 use std::borrow::Cow;
 use std::path::Path;
@@ -41,7 +43,7 @@ pub struct GivenConsent {
 pub enum TaskRun {
     Ran(Box<RunOutcome>),
     /// Nothing was sent, for want of consent.
-    Withheld(Box<Withheld>),
+    Denial(Box<Denial>),
 }
 
 impl AgentContext {
@@ -49,7 +51,7 @@ impl AgentContext {
     pub fn open(open_desktop: &'static OpenDesktop) -> Result<Self> {
         let (desktop, home) = (open_desktop()?, lea_store::home()?);
         let (vault, catalogue) = (Vault::open(&home)?, lea_store::catalogue(&home)?);
-        let agent = Agent::new(Notes::default());
+        let agent = Agent::new(SessionState::default());
         Ok(Self { vault, agent, is_lasting: false, catalogue, open_desktop, desktop, last_switch: None })
     }
 
@@ -64,16 +66,16 @@ impl AgentContext {
 
     pub fn look(&mut self, request: &LookRequest, cancel: CancelToken) -> Result<Listing> {
         if !self.is_lasting {
-            self.agent.notes = self.vault.agent_state()?;
+            self.agent.state = self.vault.agent_state()?;
         }
         let listing = self.call("look", cancel, |agent, services| agent.look(services, request))?;
         self.save_state().map(|()| listing)
     }
 
-    pub fn act(&mut self, batch: &Batch, frontend: &dyn Frontend) -> Result<Report> {
+    pub fn act(&mut self, batch: &ActRequest, frontend: &dyn Frontend) -> Result<Report> {
         let cancel = frontend.cancel_token()?;
         if !self.is_lasting {
-            self.agent.notes = self.vault.take_agent_state()?;
+            self.agent.state = self.vault.take_agent_state()?;
         }
         let report = self.call("act", cancel, |agent, services| Ok(agent.act(services, batch)));
         // Input has been sent, so this is only a warning.
@@ -97,7 +99,7 @@ impl AgentContext {
             let is_listed = |window: &Window| {
                 matches!(window.role, WindowRole::Main | WindowRole::Dialog)
                     && !lea_core::hazards::is_off_limits(&window.program, &window.title)
-                    && services.warden.allows(window).is_ok()
+                    && services.input_policy.allows(window).is_ok()
             };
             Ok(services.desktop.windows()?.into_iter().rev().filter(is_listed).collect())
         })
@@ -116,13 +118,18 @@ impl AgentContext {
             );
             let tasks = prepared.all().into_iter().map(|own| own.task.to_toml()).collect::<Result<Vec<_>>>()?;
             let state = format!("{:?}", (tasks, &options.values, &options.windows));
-            let request =
-                Guarded { words, third_party: true, state, confirm: given.confirm, accord: given.token.as_deref() };
+            let request = ConsentRequest {
+                words,
+                third_party: true,
+                state,
+                confirm: given.confirm,
+                accord: given.token.as_deref(),
+            };
             let cancel = frontend.cancel_token()?;
             let consent =
                 self.call("consent", cancel, |agent, services| Ok(agent.consent(services).obtain(&request)))?;
             if let Err(withheld) = consent {
-                return Ok(TaskRun::Withheld(withheld));
+                return Ok(TaskRun::Denial(withheld));
             }
         }
         let app = App { vault: &self.vault, frontend, open_desktop: self.open_desktop };
@@ -131,19 +138,19 @@ impl AgentContext {
 
     /// The person said no to what this token stands for.
     pub fn revoke(&mut self, token: &str) {
-        self.agent.notes.revoke(token);
+        self.agent.state.revoke(token);
     }
 
     /// Saves the agent's latest steps.
     pub fn save_task(&self, name: &str) -> Result<Task> {
-        let task = self.agent.lesson(name)?;
+        let task = self.agent.to_task(name)?;
         self.vault.add_task(&task, IfTaken::Refuse)?;
         let text = msg!("An agent's batch was saved as a task.", "Un lot d'un agent a été enregistré comme tâche.");
         self.vault.log(&Entry::new(Event::Task, text).about(name), None).map(|()| task)
     }
 
     fn save_state(&self) -> Result<()> {
-        if self.is_lasting { Ok(()) } else { self.vault.save_agent_state(&self.agent.notes) }
+        if self.is_lasting { Ok(()) } else { self.vault.save_agent_state(&self.agent.state) }
     }
 
     /// The policy is read for each call, and the stop key holds no longer than it does for any other command.

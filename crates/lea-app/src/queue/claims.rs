@@ -10,7 +10,7 @@ use crate::stop_switch::StopSwitch;
 use lea_core::audit::Entry;
 use lea_core::text::one_line;
 use lea_core::{Code, Error, ErrorKind, LocationCache, Result, Row, RowStatus, WorkerState, msg};
-use lea_engine::{Brake, Warden};
+use lea_engine::{InputPolicy, StopSignal};
 use lea_fleet::{Batch, Claim, ClaimOutcome, Lease, WorkerHandle};
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -24,7 +24,7 @@ pub(super) struct QueueRows<'s, 'q> {
     pub handle: &'s mut WorkerHandle<'q>,
     pub health: &'s mut Health,
     pub batch: &'s Batch,
-    pub policy: &'s dyn Warden,
+    pub policy: &'s dyn InputPolicy,
     pub switch: &'s ClaimSwitch,
     pub memory: &'s Memory,
     /// That of the task which is loaded.
@@ -50,7 +50,7 @@ impl ClaimSwitch {
     }
 }
 
-impl Brake for ClaimSwitch {
+impl StopSignal for ClaimSwitch {
     fn check(&self) -> Result<()> {
         let held = self.lease.lock().unwrap_or_else(PoisonError::into_inner).clone();
         if !held.as_ref().is_some_and(|(_, is_committed)| *is_committed) {
@@ -59,8 +59,8 @@ impl Brake for ClaimSwitch {
         self.stop_key.check().and_then(|()| held.map_or(Ok(()), |(lease, _)| lease.check()))
     }
 
-    fn pull(&self) {
-        self.stop_key.pull();
+    fn raise(&self) {
+        self.stop_key.raise();
     }
 }
 
@@ -72,7 +72,7 @@ impl QueueRows<'_, '_> {
 
     /// A worker keeps no runs: a stop and its picture go to the audit log, and what was learnt lasts for the batch.
     fn keep(&self, outcome: &RunOutcome, RunnableTask { prepared, .. }: &mut RunnableTask) {
-        for updates in &outcome.run.learnt {
+        for updates in &outcome.run.updates {
             let keyed = |(key, cache): &(String, LocationCache)| ((updates.task.clone(), key.clone()), cache.clone());
             self.memory.borrow_mut().extend(updates.memories.iter().map(keyed));
             prepared
@@ -130,7 +130,7 @@ impl RowSource for QueueRows<'_, '_> {
         self.worker.app.vault.save_unfinished_row(&self.form(), Some(row))?;
         if is_first_commit {
             let claim = self.claim.as_mut().ok_or_else(no_claim)?;
-            claim.commit(&row.headway)?;
+            claim.commit(&row.checkpoint)?;
             self.switch.hold(Some((claim.lease.clone(), true)));
         }
         Ok(())

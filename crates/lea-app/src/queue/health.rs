@@ -26,7 +26,7 @@ impl Health {
     pub fn count_row(&mut self, row: &Row, is_first_try: bool) -> Result<()> {
         match row.status {
             RowStatus::Done => *self = Self { entered: self.entered + 1, ..Self::default() },
-            RowStatus::Refused if row.headway.committed => self.setbacks += 1,
+            RowStatus::Refused if row.checkpoint.committed => self.setbacks += 1,
             _ if is_first_try => self.setbacks += FAILED_ROW,
             // One that has failed before says nothing more of this desktop.
             _ => {}

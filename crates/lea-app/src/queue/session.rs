@@ -14,7 +14,7 @@ use lea_core::audit::Entry;
 use lea_core::text::one_line;
 use lea_core::{Code, Error, Image, Remedy, Result, Task, msg};
 use lea_desktop::{Desktop, Window};
-use lea_engine::{NamedWindow, Runner, Services, Warden, find_window, windows_among};
+use lea_engine::{InputPolicy, NamedWindow, Runner, Services, find_window, windows_among};
 use lea_fleet::{Batch, WorkerHandle};
 use std::cell::RefCell;
 use std::sync::Arc;
@@ -81,7 +81,7 @@ impl<'b> BatchSession<'b> {
     }
 }
 
-impl Warden for WorkerPolicy<'_> {
+impl InputPolicy for WorkerPolicy<'_> {
     fn allows(&self, window: &Window) -> Result<()> {
         let mut known = self.known.borrow_mut();
         let is_among = |all: &[NamedWindow]| all.iter().any(|own| own.window.id == window.id);

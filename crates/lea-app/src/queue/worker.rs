@@ -6,7 +6,7 @@ use crate::stop_switch::StopSwitch;
 use crate::{App, CancelToken, Event};
 use lea_core::{Advice, Code, Error, ErrorKind, Result, WorkerState};
 use lea_desktop::Desktop;
-use lea_engine::Brake as _;
+use lea_engine::StopSignal as _;
 use lea_fleet::{Queue, WorkerHandle};
 use std::cell::RefCell;
 use std::time::{Duration, Instant};

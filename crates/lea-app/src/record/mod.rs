@@ -10,7 +10,7 @@ use crate::session_lock::{SessionGuard, SessionLock};
 use crate::stop_switch::{StopSwitch, new_stops, stopped};
 use crate::{App, CancelToken, Event, find_windows};
 use lea_core::{Advice, Code, Error, Remedy, Result, Task, msg};
-use lea_engine::{Brake as _, Compiled, Demonstration, Recorder};
+use lea_engine::{Compiled, Demonstration, Recorder, StopSignal as _};
 use lea_store::IfTaken;
 use std::path::Path;
 use std::sync::Arc;
@@ -118,7 +118,7 @@ fn watch(
     let was_stopped = recorder.heard_stop_key() || is_stopped();
     if recorder.heard_stop_key() {
         let stop = StopSwitch::of(app, CancelToken::default());
-        stop.pull();
+        stop.raise();
         stop.log_stop_key(app);
     }
     Ok((recorder.finish(), was_stopped))

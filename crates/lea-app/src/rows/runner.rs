@@ -68,7 +68,7 @@ impl RowRunner<'_, '_> {
 
     fn reset_form(&mut self, source: &mut dyn RowSource) -> Result<()> {
         let Some(row) = source.last_row()? else { return Ok(()) };
-        self.session.follow(&row.headway);
+        self.session.follow(&row.checkpoint);
         if !is_unfinished(&row) {
             return Ok(());
         }
@@ -79,7 +79,7 @@ impl RowRunner<'_, '_> {
         row.values.chunks(1).for_each(|value| drop(prepared.give(value)));
         // A row that the application has answered has no save under way.
         let awaits_save = !row.error_code().is_some_and(Stop::blames_row);
-        self.session.reset_form(&prepared, &row.headway, awaits_save)?;
+        self.session.reset_form(&prepared, &row.checkpoint, awaits_save)?;
         source.form_was_reset()
     }
 
@@ -92,7 +92,9 @@ impl RowRunner<'_, '_> {
         let journal = |checkpoint: &Checkpoint| {
             let is_first_commit = checkpoint.committed && !was_committed.get();
             tracing::debug!(step = checkpoint.step, committed = checkpoint.committed, "checkpoint");
-            source.borrow_mut().checkpoint(&Row { headway: checkpoint.clone(), ..started.clone() }, is_first_commit)?;
+            source
+                .borrow_mut()
+                .checkpoint(&Row { checkpoint: checkpoint.clone(), ..started.clone() }, is_first_commit)?;
             was_committed.set(checkpoint.committed);
             Ok(())
         };
@@ -101,17 +103,17 @@ impl RowRunner<'_, '_> {
             Ok(outcome) => outcome,
             Err(error) => return not_begun(row, error),
         };
-        (row.headway, row.read) = (outcome.run.headway.clone(), outcome.run.read.clone());
+        (row.checkpoint, row.read) = (outcome.run.checkpoint.clone(), outcome.run.read.clone());
 
         let obstacle = if let Some(stop) = outcome.stop() {
             // A person who was asked for help, and then went on alone, may have saved it.
-            row.headway.committed |= observer.was_paused() && stop.was_taken_over();
+            row.checkpoint.committed |= observer.was_paused() && stop.was_taken_over();
             let is_at_fault = is_row_at_fault(stop, &outcome, &self.task.prepared.task);
             row.stop(&stop.error, is_at_fault, stop.was_declined());
             (!is_at_fault).then(|| stop.error.clone())
         } else {
             // It is in, even if no step was known to save. Should this write fail, `finish` still records as much.
-            let _ = journal(&Checkpoint { committed: true, appended: Vec::new(), ..row.headway.clone() });
+            let _ = journal(&Checkpoint { committed: true, appended: Vec::new(), ..row.checkpoint.clone() });
             self.session.verify(self.task, &mut outcome, &cells);
             let doubt = outcome.stop().map(|stop| &stop.error);
             row.finish(doubt);
@@ -124,7 +126,7 @@ impl RowRunner<'_, '_> {
             }
             doubt.filter(|error| error.code != Code::NotVerified).cloned()
         };
-        let needs_reset = is_unfinished(&row) && (outcome.run.has_sent() || row.headway.committed);
+        let needs_reset = is_unfinished(&row) && (outcome.run.has_sent() || row.checkpoint.committed);
         outcome.take_evidence(observer);
         EndedRow { row, outcome: Ok(outcome), obstacle, needs_reset }
     }

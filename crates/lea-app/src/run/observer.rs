@@ -7,7 +7,7 @@ use crate::{Attendance, Event, Frontend};
 use lea_core::audit::Entry;
 use lea_core::{Checkpoint, Image, Message, Rect, Result, StepReport, msg};
 use lea_desktop::Desktop;
-use lea_engine::{Brake as _, Observer};
+use lea_engine::{Observer, StopSignal as _};
 use lea_overlay::{Card, OpenQuestion, Overlay, Tone};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -206,7 +206,7 @@ impl Observer for RunObserver<'_> {
         false
     }
 
-    fn headway(&mut self, checkpoint: &Checkpoint) -> Result<()> {
+    fn checkpoint(&mut self, checkpoint: &Checkpoint) -> Result<()> {
         self.was_paused = false;
         let Some(journal) = self.journal.filter(|_| self.checkpoint != *checkpoint) else { return Ok(()) };
         journal(checkpoint).map(|()| self.checkpoint = checkpoint.clone())

@@ -59,7 +59,7 @@ impl RunOutcome {
 
     /// It ended before it could have saved, or added text to a field.
     pub fn left_no_trace(&self) -> bool {
-        !self.run.headway.committed && self.run.headway.appended.is_empty()
+        !self.run.checkpoint.committed && self.run.checkpoint.appended.is_empty()
     }
 
     pub(crate) fn begin(task: &str, values: Values) -> Self {
@@ -107,10 +107,10 @@ impl RunOutcome {
 
     fn write_updates(&self, app: App, prepared: &mut PreparedTask) -> Result<()> {
         // A batch takes back its own entries, and an undo would leave its journal wrong.
-        if let Some(log) = self.run.deeds.as_ref().filter(|_| self.row.is_none()) {
+        if let Some(log) = self.run.undo_log.as_ref().filter(|_| self.row.is_none()) {
             app.vault.save_undo_log(log)?;
         }
-        for updates in &self.run.learnt {
+        for updates in &self.run.updates {
             app.vault.remember(&updates.task, &updates.memories)?;
             let old = prepared.named(&updates.task).map(|prepared| &prepared.task);
             let Some((old, new)) = old.and_then(|old| Some((old, updates.corrected(old)?))) else { continue };

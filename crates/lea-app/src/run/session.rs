@@ -101,7 +101,7 @@ impl<'a> RunSession<'a> {
         tracing::info!(passed = doubt.is_none(), "verify command ended");
         let changed = msg!("It may have been saved.", "L'enregistrement a peut-être eu lieu.");
         outcome.verified = Some(doubt.is_none());
-        outcome.run.stop = doubt.map(|error| Stop { step: outcome.run.headway.step, error, changed, picture: None });
+        outcome.run.stop = doubt.map(|error| Stop { step: outcome.run.checkpoint.step, error, changed, picture: None });
     }
 
     /// The windows are as a run that went as far as `checkpoint` left them.
@@ -115,6 +115,6 @@ impl<'a> RunSession<'a> {
         if awaits_save {
             self.runner.await_save(prepared, checkpoint, &mut observer)?;
         }
-        self.runner.tidy(prepared, checkpoint, &mut observer)
+        self.runner.reset_form(prepared, checkpoint, &mut observer)
     }
 }

@@ -3,7 +3,7 @@
 use lea_core::text::one_line;
 use lea_core::{Code, Error, Message, Result, msg};
 use lea_desktop::host;
-use lea_engine::Brake;
+use lea_engine::StopSignal;
 use serde_json::Value;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{Command, Stdio};
@@ -19,7 +19,7 @@ const LONGEST_LINE: u64 = 500;
 const NO_SUCH_COMMAND: [i32; 3] = [126, 127, 9009];
 
 /// Passes if `line`, a piece of shell that gets `values` on its standard input, exits with 0.
-pub fn verify(line: &str, values: &Value, brake: &dyn Brake) -> Result<()> {
+pub fn verify(line: &str, values: &Value, stop_signal: &dyn StopSignal) -> Result<()> {
     let failed = |error: io::Error| doubt(msg!("it could not run ({error})", "elle n'a pas pu s'exécuter ({error})"));
     let (output, printed) = io::pipe().map_err(failed)?;
     let spawn =
@@ -36,7 +36,7 @@ pub fn verify(line: &str, values: &Value, brake: &dyn Brake) -> Result<()> {
             break status;
         }
         let late = || doubt(msg!("it gave no answer in {seconds} s", "elle n'a pas répondu en {seconds} s"));
-        if let Some(error) = brake.check().err().or_else(|| (start.elapsed() > LIMIT).then(late)) {
+        if let Some(error) = stop_signal.check().err().or_else(|| (start.elapsed() > LIMIT).then(late)) {
             host::end_shell(&mut shell);
             return Err(error);
         }

@@ -20,7 +20,7 @@ use lea_core::audit::{self, Entry};
 use lea_core::text::one_line;
 use lea_core::{Chord, Code, Error, Observation, Remedy, Result, Target, msg};
 use lea_desktop::{Desktop, Window};
-use lea_engine::{Brake as _, Input, Watcher};
+use lea_engine::{Input, StopSignal as _, Watcher};
 use lea_learn::Suggestion;
 use lea_overlay::{Overlay, OverlayEvent};
 use lea_store::PolicyFile;
@@ -96,7 +96,7 @@ impl WatchController<'_> {
             let input = self.session.watcher.listen(wait)?;
             if self.session.watcher.heard_stop_key {
                 let stop = StopSwitch::of(app, CancelToken::default());
-                stop.pull();
+                stop.raise();
                 stop.log_stop_key(app);
                 return Err(stopped());
             }

@@ -9,7 +9,7 @@ use crate::{App, CancelToken};
 use lea_core::audit::{Entry, Event};
 use lea_core::{Action, Chord, Key, Mode, Observation, Task};
 use lea_desktop::Desktop;
-use lea_engine::{Brake as _, Models, PreparedTask, Preview, Watcher};
+use lea_engine::{Models, PreparedTask, Preview, StopSignal as _, Watcher};
 use lea_learn::{KnownRoutine, Screen, Suggestion, TargetState, concordance, confidence};
 use lea_overlay::Overlay;
 
@@ -59,7 +59,7 @@ impl<'a> WatchSession<'a> {
         let suggestion = self.learner.predictor().suggestion(open, self.watcher.now(), self)?;
         let KnownRoutine { task, trust, .. } = self.learner.known(&suggestion.task)?;
         let step = &task.steps[suggestion.step];
-        let preview = self.watcher.prospect(task, suggestion.step, &suggestion.values)?;
+        let preview = self.watcher.preview(task, suggestion.step, &suggestion.values)?;
         let is_found = step.target.is_none() || preview.bounds.is_some();
         let is_enter = matches!(&step.action, Action::Key { keys } if keys[..] == [Chord::plain(Key::Enter)]);
         let is_a_field = matches!(step.action, Action::Set { .. } | Action::Type { .. }) && step.target.is_some();
@@ -104,7 +104,7 @@ impl<'a> WatchSession<'a> {
 
 impl Screen for WatchSession<'_> {
     fn state(&self, task: &Task, step: usize, values: &[(String, String)]) -> TargetState {
-        match self.watcher.prospect(task, step, values) {
+        match self.watcher.preview(task, step, values) {
             None => TargetState::Away,
             Some(Preview { bounds: None, vision: 0.0, .. }) => TargetState::Missing,
             Some(Preview { holds: true, .. }) => TargetState::Holds,

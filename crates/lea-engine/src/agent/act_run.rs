@@ -7,7 +7,7 @@ use super::focus_lease::FocusLease;
 use super::messages::{LOOK_AGAIN, described, for_agents, quoted, refuse};
 use super::plan::Planner;
 use super::report::{Report, StepOutcome};
-use super::request::{AgentStep, Batch, Selector, Verb};
+use super::request::{ActRequest, AgentStep, Selector, Verb};
 use super::selector::{Resolver, exactly};
 use super::snapshot_text::Picture;
 use super::supervisor::{AgentSupervisor, observe};
@@ -24,7 +24,7 @@ use std::time::Duration;
 
 struct ActRun<'a> {
     agent: &'a mut Agent,
-    batch: &'a Batch,
+    batch: &'a ActRequest,
     window: &'a Window,
     driver: Driver<'a>,
     background: &'a dyn Desktop,
@@ -36,7 +36,7 @@ struct ActRun<'a> {
     offer: Option<(String, Message)>,
 }
 
-pub fn run(agent: &mut Agent, services: &Services, batch: &Batch) -> Report {
+pub fn run(agent: &mut Agent, services: &Services, batch: &ActRequest) -> Report {
     let report = begin(agent, services, batch).and_then(|named| {
         let user = agent.user_monitor(services)?;
         let report = play(agent, services, &user, batch, &named);
@@ -46,27 +46,27 @@ pub fn run(agent: &mut Agent, services: &Services, batch: &Batch) -> Report {
     let report = report
         .unwrap_or_else(|error| Report { not_run: batch.steps.len() - batch.start, ..Report::refused(error.error) });
     if let Some(error) = &report.error {
-        let _ = services.warden.log(&Entry::refusal(error), None, false);
+        let _ = services.input_policy.log(&Entry::refusal(error), None, false);
     }
     report
 }
 
-fn begin(agent: &mut Agent, services: &Services, batch: &Batch) -> StepResult<NamedWindow> {
-    services.brake.check()?;
+fn begin(agent: &mut Agent, services: &Services, batch: &ActRequest) -> StepResult<NamedWindow> {
+    services.stop_signal.check()?;
     let named = allowed_window(services, &batch.window).map_err(|error| StepError {
         status: StepStatus::Failed,
         error,
         hazard: None,
     })?;
-    if agent.notes.page(&named.window).unverified == Some(batch.fingerprint()) {
+    if agent.state.page(&named.window).unverified == Some(batch.fingerprint()) {
         let cause = "This same batch ended in `~`, and may have taken effect. Nothing was sent this time.";
         return Err(refuse(Code::Repeated, cause, LOOK_AGAIN));
     }
     if !named.window.visible && batch.foreground {
         let _lock = services.desktop.lock_input()?;
-        agent.notes.owed_focus = agent.notes.owed_focus.or(services.desktop.focused()?.map(|window| window.0));
+        agent.state.owed_focus = agent.state.owed_focus.or(services.desktop.focused()?.map(|window| window.0));
         let entry = Entry::new(Event::Action, msg!("Restore the window (an agent)", "Restaurer la fenêtre (un agent)"));
-        services.warden.log(&Entry { window: Some(named.window.title.clone()), ..entry }, None, false)?;
+        services.input_policy.log(&Entry { window: Some(named.window.title.clone()), ..entry }, None, false)?;
         services.desktop.activate(named.window.id)?;
         return Ok(allowed_window(services, &named.window.id.0.to_string())?);
     }
@@ -77,15 +77,15 @@ fn play(
     agent: &mut Agent,
     services: &Services,
     user: &UserMonitor,
-    batch: &Batch,
+    batch: &ActRequest,
     named: &NamedWindow,
 ) -> StepResult<Report> {
-    let (window, supervisor) = (&named.window, &AgentSupervisor::new(services.warden));
+    let (window, supervisor) = (&named.window, &AgentSupervisor::new(services.input_policy));
     let background = &BackgroundDesktop::new(services.desktop, window);
     user.guard(background);
     // There is no waiting for a person who is at work in her window.
     user.note_sent();
-    let lease = FocusLease::new(agent.notes.owed_focus.take().map(WindowId).or(services.desktop.focused()?));
+    let lease = FocusLease::new(agent.state.owed_focus.take().map(WindowId).or(services.desktop.focused()?));
     let mut driver = Driver::new(services, supervisor, user, agent.screen(services, window)?);
     driver.desktop = background;
     let (last_field, executed, offer) = Default::default();
@@ -130,7 +130,7 @@ impl ActRun<'_> {
         if numbers.is_empty() {
             return Ok(());
         }
-        let (elements, page) = (&elements(&self.driver, Depth::Whole), self.agent.notes.page(self.window));
+        let (elements, page) = (&elements(&self.driver, Depth::Whole), self.agent.state.page(self.window));
         let mut resolver = Resolver { window: self.window, snapshot: self.driver.snapshot(), elements, page };
         numbers
             .into_iter()
@@ -160,7 +160,7 @@ impl ActRun<'_> {
         }
         let mut planner = Planner {
             window: self.window,
-            page: self.agent.notes.page(self.window),
+            page: self.agent.state.page(self.window),
             last_field: self.last_field.as_ref(),
         };
         let plan = observe(&mut self.driver, |driver| planner.plan(driver, step))?;
@@ -231,8 +231,8 @@ impl ActRun<'_> {
             });
         }
         self.lease.give_back(&self.driver);
-        self.agent.notes.owed_focus = self.lease.owed(&self.driver).map(|window| window.0);
-        let page = self.agent.notes.page(self.window);
+        self.agent.state.owed_focus = self.lease.owed(&self.driver).map(|window| window.0);
+        let page = self.agent.state.page(self.window);
         page.is_scale_in_doubt |= report.picture.as_ref().is_some_and(|picture| picture.scale != page.scale);
         if report.picture.is_some() {
             page.unverified = Some(self.batch.fingerprint());

@@ -4,14 +4,14 @@ use super::messages::quoted;
 use lea_core::{Code, Error, Message, Result};
 use serde_json::{Map, Value};
 
-pub struct Fields {
+pub struct Arguments {
     /// Such as `Step 2`.
     place: String,
     left: Map<String, Value>,
     asked: Vec<&'static str>,
 }
 
-impl Fields {
+impl Arguments {
     pub fn of(value: Value, place: impl Into<String>) -> Result<Self> {
         let mut fields = Self { place: place.into(), left: Map::new(), asked: Vec::new() };
         match value {

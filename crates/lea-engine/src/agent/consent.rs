@@ -1,7 +1,7 @@
 //! What an agent needs before a step that pays, sends or destroys.
 
 use super::messages::refuse;
-use super::session_state::{Notes, hash};
+use super::session_state::{SessionState, hash};
 use crate::driver::{Services, StepError};
 use lea_core::audit::{Entry, Event};
 use lea_core::{Code, Error, Message, msg};
@@ -27,7 +27,7 @@ impl Default for Rules {
 }
 
 /// Something that needs consent, and the agent's claim to it.
-pub struct Guarded<'a> {
+pub struct ConsentRequest<'a> {
     /// The exact action and the values that go with it.
     pub words: Message,
     pub third_party: bool,
@@ -38,7 +38,7 @@ pub struct Guarded<'a> {
 }
 
 /// Why a guarded action may not go ahead.
-pub struct Withheld {
+pub struct Denial {
     pub error: Error,
     /// The token that would let it, and what the person must first be asked.
     pub offer: Option<(String, Message)>,
@@ -54,20 +54,20 @@ pub(super) struct ConsentToken {
 pub struct Consent<'a> {
     pub(super) services: &'a Services<'a>,
     pub(super) rules: Rules,
-    pub(super) notes: &'a mut Notes,
+    pub(super) state: &'a mut SessionState,
 }
 
 impl Consent<'_> {
     /// A token is used up by being shown, whether it fits or not.
-    pub fn obtain(&mut self, guarded: &Guarded) -> Result<(), Box<Withheld>> {
-        let (Guarded { words, third_party, confirm, accord, .. }, rules) = (guarded, self.rules);
-        let withheld = |error: StepError, offer| Err(Box::new(Withheld { error: error.error, offer }));
+    pub fn obtain(&mut self, guarded: &ConsentRequest) -> Result<(), Box<Denial>> {
+        let (ConsentRequest { words, third_party, confirm, accord, .. }, rules) = (guarded, self.rules);
+        let withheld = |error: StepError, offer| Err(Box::new(Denial { error: error.error, offer }));
         let asks_person = *third_party && rules.desktop_yes;
         let needs_token = *third_party && rules.confirms && !asks_person;
-        self.notes.accords.retain(|known| known.issued.elapsed().is_ok_and(|age| age < TOKEN_LIFE));
+        self.state.accords.retain(|known| known.issued.elapsed().is_ok_and(|age| age < TOKEN_LIFE));
         let shown =
-            self.notes.accords.iter().position(|known| Some(known.token.as_str()) == *accord).filter(|_| needs_token);
-        let fits = shown.is_some_and(|index| self.notes.accords.remove(index).state == hash(&guarded.state));
+            self.state.accords.iter().position(|known| Some(known.token.as_str()) == *accord).filter(|_| needs_token);
+        let fits = shown.is_some_and(|index| self.state.accords.remove(index).state == hash(&guarded.state));
         if needs_token && !(fits && *confirm) {
             let void = if accord.is_some() && !fits {
                 "The accord is void: it was used, is too old, or something has changed. "
@@ -97,14 +97,14 @@ impl Consent<'_> {
             _ => msg!("Confirmation is turned off. {words}", "La confirmation est désactivée. {words}"),
         };
         self.services
-            .warden
+            .input_policy
             .log(&Entry::new(Event::Approval, text), None, false)
             .or_else(|error| withheld(error.into(), None))
     }
 
     fn issue(&mut self, state: &str) -> String {
         let token = format!("{:016x}", RandomState::new().hash_one(SystemTime::now()));
-        let accords = &mut self.notes.accords;
+        let accords = &mut self.state.accords;
         // One yes must not leave a second token for the same thing.
         accords.retain(|known| known.state != hash(state));
         accords.drain(..accords.len().saturating_sub(MOST_TOKENS));
@@ -114,11 +114,11 @@ impl Consent<'_> {
 
     /// The lock keeps any other Léa from clicking the answer.
     fn ask_person(&self, words: &Message) -> Result<(), StepError> {
-        let (Services { desktop, brake, warden, .. }, start) = (self.services, self.services.desktop.now());
+        let (Services { desktop, stop_signal, input_policy, .. }, start) = (self.services, self.services.desktop.now());
         let _lock = desktop.lock_input()?;
-        let go_on = || desktop.since(start) < PERSON_PATIENCE && brake.check().is_ok();
-        let is_yes = warden.person_consents(*desktop, words, &go_on)?;
-        brake.check()?;
+        let go_on = || desktop.since(start) < PERSON_PATIENCE && stop_signal.check().is_ok();
+        let is_yes = input_policy.person_consents(*desktop, words, &go_on)?;
+        stop_signal.check()?;
         if is_yes { Ok(()) } else { Err(declined().into()) }
     }
 }

@@ -1,6 +1,6 @@
 //! From a plan to the driver's command: its route, its consent, and the record of it.
 
-use super::consent::{Consent, Guarded};
+use super::consent::{Consent, ConsentRequest};
 use super::effect::elements;
 use super::execute::Execution;
 use super::focus_lease::{FocusLease, needs_foreground};
@@ -141,9 +141,14 @@ impl Dispatch<'_> {
             self.lease.give_back(driver);
         }
         let ((words, state), AgentStep { confirm, accord, .. }) = (self.describe(driver, hazard)?, self.step);
-        let guarded =
-            Guarded { words, third_party: hazard.third_party, state, confirm: *confirm, accord: accord.as_deref() };
-        let obtained = Consent { services: driver.services, rules: self.agent.rules, notes: &mut self.agent.notes }
+        let guarded = ConsentRequest {
+            words,
+            third_party: hazard.third_party,
+            state,
+            confirm: *confirm,
+            accord: accord.as_deref(),
+        };
+        let obtained = Consent { services: driver.services, rules: self.agent.rules, state: &mut self.agent.state }
             .obtain(&guarded);
         obtained.map_err(|withheld| {
             *self.offer = withheld.offer;
@@ -157,14 +162,14 @@ impl Dispatch<'_> {
         form::await_input(driver);
         observe(driver, |driver| driver.settle(Timing::SAFE.aftermath))?;
         driver.perception().trees.forget(driver.desktop.now());
-        Ok(risk::describe(self.plan, hazard, &elements(driver, Depth::Whole), self.agent.notes.page(self.window)))
+        Ok(risk::describe(self.plan, hazard, &elements(driver, Depth::Whole), self.agent.state.page(self.window)))
     }
 
     /// Keeps what a later consent and the log need to know.
     fn note(&mut self, outcome: &Outcome) {
         let (plan, mut words) = (self.plan, self.plan.element().map(described).unwrap_or_default());
         if let Some(field) = plan.element().filter(|_| plan.action.format().is_some()) {
-            self.agent.notes.page(self.window).note_written(
+            self.agent.state.page(self.window).note_written(
                 field,
                 &plan.value,
                 matches!(plan.action, Action::Type { .. }),

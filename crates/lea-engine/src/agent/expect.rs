@@ -1,6 +1,6 @@
 //! What an agent says must hold after a step.
 
-use super::args::Fields;
+use super::args::Arguments;
 use super::effect::elements;
 use super::messages::quoted;
 use super::selector::{exactly, is_part_of};
@@ -32,7 +32,7 @@ pub struct Unmet {
 }
 
 impl Expect {
-    pub fn parse(mut fields: Fields) -> Result<Self> {
+    pub fn parse(mut fields: Arguments) -> Result<Self> {
         let expect = Self {
             element: fields.name("element")?,
             value: fields.text("value")?,

@@ -25,12 +25,12 @@ mod spinner_filter;
 mod supervisor;
 mod to_task;
 
-pub use args::Fields;
-pub use consent::{Consent, Guarded, Rules, Withheld, declined};
+pub use args::Arguments;
+pub use consent::{Consent, ConsentRequest, Denial, Rules, declined};
 pub use messages::quoted;
 pub use report::{Report, Status};
-pub use request::Batch;
-pub use session_state::Notes;
+pub use request::ActRequest;
+pub use session_state::SessionState;
 pub use snapshot_text::{Listing, LookRequest, Picture};
 
 use crate::driver::{Screen, Services, UserMonitor};
@@ -48,7 +48,7 @@ const CLOSING: Duration = Duration::from_secs(3);
 
 /// What one agent has seen and done.
 pub struct Agent {
-    pub notes: Notes,
+    pub state: SessionState,
     rules: Rules,
     perception: PerceptionCache,
     history: History,
@@ -56,9 +56,9 @@ pub struct Agent {
 }
 
 impl Agent {
-    pub fn new(notes: Notes) -> Self {
+    pub fn new(state: SessionState) -> Self {
         Self {
-            notes,
+            state,
             rules: Rules::default(),
             perception: PerceptionCache::default(),
             history: History::default(),
@@ -78,8 +78,8 @@ impl Agent {
     }
 
     fn user_monitor(&mut self, services: &Services) -> Result<UserMonitor> {
-        let known = self.user.take().and_then(|user| user.back_on_duty(&services.brake));
-        known.map_or_else(|| UserMonitor::start(services.desktop, &services.brake), Ok)
+        let known = self.user.take().and_then(|user| user.back_on_duty(&services.stop_signal));
+        known.map_or_else(|| UserMonitor::start(services.desktop, &services.stop_signal), Ok)
     }
 
     pub fn look(&mut self, services: &Services, request: &LookRequest) -> Result<Listing> {
@@ -90,33 +90,33 @@ impl Agent {
         let elements = snapshot_elements(services.desktop, &self.perception, &snapshot, Depth::Whole);
         let tree = snapshot.get(window.id).and_then(|capture| self.perception.tree(services.desktop, capture));
         let snapshot_text = Listing::of(&window, &snapshot, &elements, tree.as_deref(), request);
-        self.notes.note_look(&window, &elements, snapshot_text.scale());
+        self.state.note_look(&window, &elements, snapshot_text.scale());
         let entry = Entry::new(Event::Run, msg!("An agent looked.", "Un agent a regardé."));
-        services.warden.log(&Entry { window: Some(window.title), ..entry }, None, false).map(|()| snapshot_text)
+        services.input_policy.log(&Entry { window: Some(window.title), ..entry }, None, false).map(|()| snapshot_text)
     }
 
     /// Every failure is in the report.
-    pub fn act(&mut self, services: &Services, batch: &Batch) -> Report {
+    pub fn act(&mut self, services: &Services, batch: &ActRequest) -> Report {
         act_run::run(self, services, batch)
     }
 
     /// The last batch as a task, if it was verified.
-    pub fn lesson(&self, name: &str) -> Result<Task> {
+    pub fn to_task(&self, name: &str) -> Result<Task> {
         self.history.task(name, &self.perception)
     }
 
     pub fn consent<'a>(&'a mut self, services: &'a Services) -> Consent<'a> {
-        Consent { services, rules: self.rules, notes: &mut self.notes }
+        Consent { services, rules: self.rules, state: &mut self.state }
     }
 
     /// Asks a window to close. `Ok(None)` once it has gone, else what keeps it open.
     pub fn close(&mut self, services: &Services, name: &str) -> Result<Option<String>> {
-        services.brake.check()?;
+        services.stop_signal.check()?;
         let (window, desktop) = (allowed_window(services, name)?.window, services.desktop);
         WindowSet::new(desktop, vec![window.clone()])?;
         let (known, start) = (desktop.windows()?, desktop.now());
         let entry = Entry::new(Event::Action, msg!("Close the window (an agent)", "Fermer la fenêtre (un agent)"));
-        services.warden.log(&Entry { window: Some(window.title.clone()), ..entry }, None, true)?;
+        services.input_policy.log(&Entry { window: Some(window.title.clone()), ..entry }, None, true)?;
         desktop.close(window.id)?;
         while desktop.since(start) < CLOSING {
             let windows = desktop.windows()?;
@@ -149,5 +149,5 @@ fn allowed_window(services: &Services, name: &str) -> Result<NamedWindow> {
     if ["lea", "lea.exe"].contains(&named.window.program.to_lowercase().as_str()) {
         return Err(messages::refuse(Code::NotAllowed, "That window is Léa's own.", "Leave it to the person.").error);
     }
-    services.warden.allows(&named.window).map(|()| named)
+    services.input_policy.allows(&named.window).map(|()| named)
 }

@@ -13,7 +13,7 @@ const MOST_VALUES_TOLD: usize = 30;
 /// A longer text with no frame is a sentence or somebody's data.
 const LONGEST_LINK: usize = 6;
 
-/// What the step could press, going by the elements' names. The door reads the pixels too, unless the tree is sure.
+/// What the step could press, going by the elements' names. The input gate reads the pixels too, unless the tree is sure.
 pub(super) fn hazard(plan: &Plan, elements: &[Element]) -> Option<Hazard> {
     use Role::*;
     let own: Vec<&Element> = elements.iter().filter(|element| element.window == plan.capture.id()).collect();

@@ -14,7 +14,7 @@ const MOST_VALUES: usize = 500;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Notes {
+pub struct SessionState {
     /// The latest last.
     pages: Vec<WindowState>,
     pub(super) accords: Vec<super::consent::ConsentToken>,
@@ -80,7 +80,7 @@ pub(super) fn element_refs(window: &Window, elements: &[Element]) -> Vec<Element
     elements.iter().zip(&names).map(element_ref).collect()
 }
 
-impl Notes {
+impl SessionState {
     /// The person said no to what this token was for.
     pub fn revoke(&mut self, token: &str) {
         self.accords.retain(|known| known.token != token);

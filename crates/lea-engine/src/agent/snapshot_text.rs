@@ -1,6 +1,6 @@
 //! What a look gives: a line an element, the same as JSON, and a picture.
 
-use super::args::Fields;
+use super::args::Arguments;
 use super::messages::{cut, described, quoted};
 use crate::perception::snapshot::Snapshot;
 use lea_core::text::fold;
@@ -45,7 +45,7 @@ pub struct Picture {
 
 impl LookRequest {
     pub fn parse(arguments: Value) -> Result<Self> {
-        let mut fields = Fields::of(arguments, "The look")?;
+        let mut fields = Arguments::of(arguments, "The look")?;
         let window = fields.window()?;
         let is_json = match fields.text("format")?.as_deref() {
             None | Some("text") => false,

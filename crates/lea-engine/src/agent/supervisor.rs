@@ -1,21 +1,21 @@
 //! How the driver works for an agent: nobody is asked anything, and the agent answers dialogs itself.
 
 use crate::driver::dialogs::DialogDetector;
-use crate::driver::{DialogPolicy, Driver, StepResult, Supervisor, Timing, Warden, takeover};
+use crate::driver::{DialogPolicy, Driver, InputPolicy, StepResult, Supervisor, Timing, takeover};
 use lea_core::audit::Entry;
 use lea_core::{Image, Result};
 use std::cell::Cell;
 
 pub struct AgentSupervisor<'a> {
-    warden: &'a dyn Warden,
+    input_policy: &'a dyn InputPolicy,
     /// The current step's, from 1.
     number: Cell<usize>,
     is_typing: Cell<bool>,
 }
 
 impl<'a> AgentSupervisor<'a> {
-    pub fn new(warden: &'a dyn Warden) -> Self {
-        Self { warden, number: Cell::new(1), is_typing: Cell::new(false) }
+    pub fn new(input_policy: &'a dyn InputPolicy) -> Self {
+        Self { input_policy, number: Cell::new(1), is_typing: Cell::new(false) }
     }
 
     pub fn move_to(&self, number: usize) {
@@ -29,7 +29,7 @@ impl<'a> AgentSupervisor<'a> {
 
 impl Supervisor for AgentSupervisor<'_> {
     fn log(&self, entry: Entry, picture: Option<&Image>, must_sync: bool) -> Result<()> {
-        self.warden.log(&Entry { step: Some(self.number.get()), ..entry }, picture, must_sync)
+        self.input_policy.log(&Entry { step: Some(self.number.get()), ..entry }, picture, must_sync)
     }
 
     /// One that follows a click is that click's effect.

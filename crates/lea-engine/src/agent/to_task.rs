@@ -103,8 +103,8 @@ impl History {
             )
             .error);
         };
-        let scenes = self.executed_steps.iter().filter_map(|executed| executed.after.get(window.window.id));
-        let titles: Vec<&str> = scenes.map(WindowCapture::title).chain([window.window.title.as_str()]).collect();
+        let captures = self.executed_steps.iter().filter_map(|executed| executed.after.get(window.window.id));
+        let titles: Vec<&str> = captures.map(WindowCapture::title).chain([window.window.title.as_str()]).collect();
         let windows = vec![window.describe(&titles, &builder.parameters.values())];
         let task = Task::new(name, windows, builder.parameters.for_task(), steps);
         task.check().map(|()| task)

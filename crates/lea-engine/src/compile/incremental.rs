@@ -56,7 +56,7 @@ pub(crate) struct Segment {
 /// The steps of an episode that has ended.
 pub(crate) struct Ended {
     pub observations: Vec<Observation>,
-    /// How many of the tape's gestures they stand for.
+    /// How many of the recording's gestures they stand for.
     pub gestures: usize,
 }
 

@@ -97,9 +97,9 @@ impl GestureKind {
 
 impl GestureBuilder {
     pub fn of(events: &[UserEvent]) -> Self {
-        let mut hands = Self::default();
-        events.iter().for_each(|heard| hands.hear(heard));
-        hands
+        let mut builder = Self::default();
+        events.iter().for_each(|heard| builder.hear(heard));
+        builder
     }
 
     pub fn is_pressing(&self) -> bool {

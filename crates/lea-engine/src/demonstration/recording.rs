@@ -22,8 +22,12 @@ pub(crate) struct Recording {
 }
 
 impl Recording {
-    pub fn new(frame_store: &FrameStore, hands: &GestureBuilder) -> Self {
-        Self { frames: frame_store.frames().to_vec(), gestures: hands.gestures.clone(), pointer: hands.path.clone() }
+    pub fn new(frame_store: &FrameStore, builder: &GestureBuilder) -> Self {
+        Self {
+            frames: frame_store.frames().to_vec(),
+            gestures: builder.gestures.clone(),
+            pointer: builder.path.clone(),
+        }
     }
 
     pub fn frames(&self) -> &[Arc<Frame>] {

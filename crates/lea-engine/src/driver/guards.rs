@@ -59,7 +59,7 @@ pub(super) fn check_window(driver: &Driver, window: WindowId) -> StepResult<()> 
     } else if is_black(image) {
         return Err(refusal::screen_unavailable());
     }
-    Ok(driver.services.warden.allows(named)?)
+    Ok(driver.services.input_policy.allows(named)?)
 }
 
 /// A locker takes every key, whichever window has the focus.

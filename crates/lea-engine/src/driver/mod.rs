@@ -24,8 +24,8 @@ pub(crate) use error::{Outcome, StepError, StepResult};
 pub(crate) use form::{Focus, Form};
 pub(crate) use input_gate::{Input, InputKind};
 pub(crate) use screen::Screen;
-pub use services::{Brake, Recall, Services, Warden};
 pub(crate) use services::{DialogPolicy, Supervisor};
+pub use services::{InputPolicy, Recall, Services, StopSignal};
 pub(crate) use timing::{Timing, USUAL_TIMEOUT};
 pub(crate) use user_monitor::UserMonitor;
 
@@ -194,7 +194,7 @@ impl<'a> Driver<'a> {
     /// Fails once anyone has told Léa to stop.
     pub fn check_stop(&self) -> lea_core::Result<()> {
         self.user.listen();
-        self.services.brake.check()
+        self.services.stop_signal.check()
     }
 
     pub fn snapshot(&self) -> &Snapshot {

@@ -15,13 +15,13 @@ pub struct Services<'a> {
     pub desktop: &'a dyn Desktop,
     pub recall: Recall<'a>,
     pub catalogue: &'a Catalogue,
-    pub warden: &'a dyn Warden,
+    pub input_policy: &'a dyn InputPolicy,
     pub models: &'a dyn Models,
-    pub brake: Arc<dyn Brake>,
+    pub stop_signal: Arc<dyn StopSignal>,
 }
 
 /// Asked before every input, which is not sent after an `Err`.
-pub trait Warden {
+pub trait InputPolicy {
     fn allows(&self, window: &Window) -> Result<()>;
     /// With `must_sync`, the entry is on the disk when this returns.
     fn log(&self, entry: &Entry, picture: Option<&Image>, must_sync: bool) -> Result<()>;
@@ -32,11 +32,11 @@ pub trait Warden {
 }
 
 /// What halts every Léa at once.
-pub trait Brake: Send + Sync {
+pub trait StopSignal: Send + Sync {
     /// Asked before every input, and while waiting.
     fn check(&self) -> Result<()>;
     /// The stop key was pressed: `check` must fail from now on.
-    fn pull(&self);
+    fn raise(&self);
 }
 
 /// What to do about a dialog that is not expected.

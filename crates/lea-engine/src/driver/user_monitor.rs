@@ -1,6 +1,6 @@
 //! Listens to the person while Léa works: for the stop key, and for their taking over.
 
-use super::Brake;
+use super::StopSignal;
 use lea_core::{Chord, Error, Key, Modifiers, Point, Result};
 use lea_desktop::{Desktop, Event, Listener, UserEvent, WindowId};
 use std::collections::VecDeque;
@@ -22,7 +22,7 @@ pub(crate) struct UserMonitor(Arc<Mutex<Shared>>);
 
 struct Shared {
     listener: Listener,
-    brake: Arc<dyn Brake>,
+    stop_signal: Arc<dyn StopSignal>,
     activity: Activity,
 }
 
@@ -47,10 +47,10 @@ struct Activity {
 }
 
 impl UserMonitor {
-    pub fn start(desktop: &dyn Desktop, brake: &Arc<dyn Brake>) -> Result<Self> {
+    pub fn start(desktop: &dyn Desktop, stop_signal: &Arc<dyn StopSignal>) -> Result<Self> {
         let listener = desktop.listen()?;
         let activity = Activity { touched: desktop.now().checked_sub(desktop.idle()?), ..Activity::default() };
-        let monitor = Self(Arc::new(Mutex::new(Shared { listener, brake: brake.clone(), activity })));
+        let monitor = Self(Arc::new(Mutex::new(Shared { listener, stop_signal: stop_signal.clone(), activity })));
         let shared = Arc::downgrade(&monitor.0);
         let keep_listening = move || {
             while shared.upgrade().map(|shared| drop(heard(&shared))).is_some() {
@@ -67,7 +67,7 @@ impl UserMonitor {
         let shared = self.0.clone();
         desktop.set_cancel_check(Box::new(move || {
             let shared = heard(&shared);
-            !shared.activity.is_taken_over && shared.brake.check().is_ok()
+            !shared.activity.is_taken_over && shared.stop_signal.check().is_ok()
         }));
     }
 
@@ -82,8 +82,8 @@ impl UserMonitor {
     }
 
     /// `None` if it can no longer hear.
-    pub fn back_on_duty(self, brake: &Arc<dyn Brake>) -> Option<Self> {
-        heard(&self.0).brake = brake.clone();
+    pub fn back_on_duty(self, stop_signal: &Arc<dyn StopSignal>) -> Option<Self> {
+        heard(&self.0).stop_signal = stop_signal.clone();
         self.with(|own| own.is_off_duty = false);
         (!self.with(|own| own.is_deaf)).then_some(self)
     }
@@ -143,7 +143,7 @@ fn heard(shared: &Mutex<Shared>) -> MutexGuard<'_, Shared> {
         match shared.listener.events.recv_timeout(Duration::ZERO) {
             Ok(heard) => {
                 if matches!(heard.event, Event::Key(chord) if STOP_KEYS.contains(&chord)) {
-                    shared.brake.pull();
+                    shared.stop_signal.raise();
                 }
                 shared.activity.hear(heard);
             }

@@ -1,4 +1,4 @@
-//! Reads surfaces, each state of one only once.
+//! Reads windows, each state of one only once.
 
 use crate::perception::a11y::cache::TreeCache;
 use crate::perception::snapshot::{TrackedWindow, WindowCapture};
@@ -15,7 +15,7 @@ const REMEMBERED: usize = 48;
 #[derive(Default)]
 pub(crate) struct PerceptionCache {
     parser: RefCell<ScreenParser>,
-    /// The eyes, while they read a first picture in the background.
+    /// The parser, while it reads a first picture in the background.
     ahead: RefCell<Option<JoinHandle<ScreenParser>>>,
     control_parser: RefCell<ScreenParser>,
     views: RefCell<VecDeque<(u64, Arc<ParsedScreen>)>>,

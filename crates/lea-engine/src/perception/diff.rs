@@ -1,4 +1,4 @@
-//! What differs between two scenes, in words and windows rather than pixels.
+//! What differs between two snapshots, in words and windows rather than pixels.
 
 use crate::perception::cache::PerceptionCache;
 use crate::perception::snapshot::{Snapshot, WindowCapture, WindowKind};
@@ -27,7 +27,7 @@ pub(crate) struct Text {
     pub text: String,
     pub window: WindowId,
     pub bounds: Rect,
-    /// The text that stood in its place in the other scene.
+    /// The text that stood in its place in the other snapshot.
     pub replaces: Option<String>,
     /// It is a table's cell or a field's content, so it may be anything.
     pub is_data: bool,

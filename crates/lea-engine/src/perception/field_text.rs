@@ -8,11 +8,11 @@ use lea_core::text::single_spaced;
 use lea_core::{Format, Image, Point, Rect, Rgb};
 use lea_vision::{Extent, Line, Word, background, changed_areas, count_bullets, inside_of};
 
-/// One field's content on one surface.
+/// One field's content on one window.
 pub(crate) struct FieldText<'a> {
     perception: &'a PerceptionCache,
     picture: Image,
-    /// Where `picture` lies on the surface, as `bounds` and `lines` do.
+    /// Where `picture` lies on the window, as `bounds` and `lines` do.
     corner: Point,
     bounds: Rect,
     lines: Vec<Line>,

@@ -95,9 +95,7 @@ impl<'a> HazardContext<'a> {
             {
                 None
             }
-            Some(control) if control.role == Role::Button && !control.text().is_empty() => {
-                Some((control.text(), true))
-            }
+            Some(control) if control.role == Role::Button && !control.text().is_empty() => Some((control.text(), true)),
             control => {
                 // A button's frame may be taken for a field's, and a click may be far from its caption.
                 let framed =

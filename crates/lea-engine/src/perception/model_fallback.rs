@@ -18,7 +18,7 @@ const TURNING_WORDS: [&str; 20] = [
 ];
 
 /// A control's caption, and its picture.
-pub struct Look {
+pub struct Drawing {
     pub caption: String,
     pub picture: Image,
 }
@@ -32,28 +32,28 @@ pub trait Models {
         Vec::new()
     }
     /// The cosine of each of `others` with `taught`.
-    fn likenesses(&self, _taught: &Image, _others: &[Look]) -> Option<Vec<f32>> {
+    fn likenesses(&self, _taught: &Image, _others: &[Drawing]) -> Option<Vec<f32>> {
         None
     }
     /// Which of `others` the control that looked like `old` has turned into before, on a window like this one.
-    fn recall(&self, _old: &Look, _window: &Image, _others: &[Look]) -> Option<usize> {
+    fn recall(&self, _old: &Drawing, _window: &Image, _others: &[Drawing]) -> Option<usize> {
         None
     }
-    fn learn(&self, _task: &str, _old: &Look, _new: &Look, _window: &Image) {}
+    fn learn(&self, _task: &str, _old: &Drawing, _new: &Drawing, _window: &Image) {}
     /// The index of one of `candidates`, if any does the job, and how sure the model is.
     fn choose(
         &self,
         _window: &Image,
         _wanted: &str,
         _candidates: &[(Rect, String)],
-        _go_on: GoOn,
+        _go_on: ContinueCheck,
     ) -> Option<(Option<usize>, f64)> {
         None
     }
-    fn point(&self, _window: &Image, _wanted: &str, _go_on: GoOn) -> Option<(Point, f64)> {
+    fn point(&self, _window: &Image, _wanted: &str, _go_on: ContinueCheck) -> Option<(Point, f64)> {
         None
     }
-    fn name_dialog(&self, _dialog: &Image, _go_on: GoOn) -> Option<DialogKind> {
+    fn name_dialog(&self, _dialog: &Image, _go_on: ContinueCheck) -> Option<DialogKind> {
         None
     }
     /// What has gone wrong since it was last asked.
@@ -62,7 +62,7 @@ pub trait Models {
     }
 }
 
-pub type GoOn<'a> = &'a dyn Fn() -> bool;
+pub type ContinueCheck<'a> = &'a dyn Fn() -> bool;
 
 /// None at all.
 impl Models for () {}
@@ -89,7 +89,7 @@ pub struct FallbackQuery<'a> {
     /// The same, as a server may see it.
     pub veiled: &'a Image,
     pub view: &'a ParsedScreen,
-    pub go_on: GoOn<'a>,
+    pub go_on: ContinueCheck<'a>,
 }
 
 impl FallbackQuery<'_> {
@@ -107,13 +107,13 @@ impl FallbackQuery<'_> {
         };
         let detected = models.detect(self.veiled, target.caption());
         let all = free(&detected);
-        let looks: Vec<Look> =
-            all.iter().map(|own| Look { caption: own.caption.clone(), picture: self.crop(own.bounds) }).collect();
+        let looks: Vec<Drawing> =
+            all.iter().map(|own| Drawing { caption: own.caption.clone(), picture: self.crop(own.bounds) }).collect();
         let propose = |own: &Substitute, adviser: ProposalSource, is_borne_out: bool| {
             let appearance = learn_substitute(self.image, self.view, own);
             (!appearance.has_twins).then_some(Proposal { appearance, adviser, is_borne_out })
         };
-        let taught = Look::of(target);
+        let taught = Drawing::of(target);
         if let Some(known) = taught.as_ref().and_then(|old| models.recall(old, self.veiled, &looks)) {
             return propose(&all[known], ProposalSource::Memory, all[known].is_in_place);
         }
@@ -162,7 +162,7 @@ impl FallbackQuery<'_> {
     }
 }
 
-impl Look {
+impl Drawing {
     pub(crate) fn of(target: &Target) -> Option<Self> {
         let caption = if target.role == Role::Icon { "" } else { target.caption() };
         Some(Self { caption: caption.to_owned(), picture: decode(&target.image.as_ref()?.0).ok()? })

@@ -31,7 +31,7 @@ pub(crate) struct WindowCapture {
     pub fingerprint: u64,
 }
 
-/// Surfaces from back to front.
+/// Windows from back to front.
 #[derive(Clone, Default)]
 pub(crate) struct Snapshot(pub Vec<WindowCapture>);
 
@@ -122,7 +122,7 @@ impl Snapshot {
         self.0.iter().map(|capture| capture.tracked.window.bounds).reduce(Rect::union)
     }
 
-    /// The surfaces that `place` may mean, from front to back.
+    /// The windows that `place` may mean, from front to back.
     pub fn at(&self, place: &WindowRef) -> Vec<&WindowCapture> {
         let is_place = |capture: &&WindowCapture| match (capture.tracked.part, &place.dialog) {
             (part, _) if place.popup => part == WindowKind::Popup,
@@ -213,7 +213,7 @@ impl WindowSet {
         self.take(desktop, &|window| desktop.capture(window))
     }
 
-    /// The next frame of a film. A menu or a dialog is not waited for, since the person does not wait either.
+    /// The next frame of a recording. A menu or a dialog is not waited for, since the person does not wait either.
     pub fn capture_now(&mut self, desktop: &dyn Desktop) -> Result<Snapshot> {
         let named: Vec<WindowId> = self.named.iter().map(|window| window.id).collect();
         let shot = |own: &Window| if named.contains(&own.id) { desktop.capture(own) } else { desktop.capture_now(own) };

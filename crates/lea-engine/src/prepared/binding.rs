@@ -31,7 +31,7 @@ struct Feed {
     column: usize,
     name: String,
     /// One for each task that has the parameter.
-    intakes: Vec<ValueValidator>,
+    validators: Vec<ValueValidator>,
 }
 
 impl Binding {
@@ -56,8 +56,8 @@ impl Binding {
                     ValueSource::Given
                 }
                 [column] => {
-                    let intakes = takers.iter().map(|(task, own)| ValueValidator::of(task, own)).collect();
-                    feeds.push(Feed { column, name: name.clone(), intakes });
+                    let validators = takers.iter().map(|(task, own)| ValueValidator::of(task, own)).collect();
+                    feeds.push(Feed { column, name: name.clone(), validators });
                     ValueSource::Column(column)
                 }
                 [] if parameter.kind == ParameterKind::Secret => ValueSource::Secret,
@@ -117,10 +117,10 @@ impl Binding {
     pub fn take(&self, cells: &mut [String]) -> std::result::Result<(), (usize, Error)> {
         for feed in &self.feeds {
             let cell = &mut cells[feed.column];
-            for intake in &feed.intakes {
+            for validator in &feed.validators {
                 // People mark some rows with an x, and leave the others blank.
-                let is_unticked = intake.kind() == ParameterKind::Tick && cell.trim().is_empty();
-                *cell = intake.take(if is_unticked { "no" } else { cell }).map_err(|error| (feed.column, error))?;
+                let is_unticked = validator.kind() == ParameterKind::Tick && cell.trim().is_empty();
+                *cell = validator.take(if is_unticked { "no" } else { cell }).map_err(|error| (feed.column, error))?;
             }
         }
         Ok(())

@@ -30,7 +30,7 @@ pub(super) fn open_application(runner: &mut Runner, context: &mut RunContext, pr
         return Err(Error { next, ..missing });
     }
     let text = msg!("Starting the application: {shown}", "Lancement de l'application : {shown}");
-    runner.services.warden.log(&Entry::new(Event::Action, text.clone()).about(&task.name), None, false)?;
+    runner.services.input_policy.log(&Entry::new(Event::Action, text.clone()).about(&task.name), None, false)?;
     context.observer.remark(&text);
     let not_started = |why: String| {
         let seconds = STARTING.as_secs();

@@ -1,7 +1,7 @@
 //! Asks the models about a lost target, and tells them what it turned out to have become.
 
 use crate::driver::{Command, Driver, StepResult, takeover};
-use crate::perception::model_fallback::{FallbackQuery, Look, Proposal};
+use crate::perception::model_fallback::{Drawing, FallbackQuery, Proposal};
 use crate::perception::snapshot::WindowCapture;
 use lea_core::audit::Event;
 use lea_core::{Rect, Target, Task};
@@ -32,7 +32,7 @@ pub(super) fn propose(
 
 pub(super) fn learn(driver: &Driver, task: &Task, old: &Target, new: &Target, capture: &WindowCapture) {
     let models = driver.services.models;
-    if let Some((old, new)) = models.is_any().then(|| Look::of(old).zip(Look::of(new))).flatten() {
+    if let Some((old, new)) = models.is_any().then(|| Drawing::of(old).zip(Drawing::of(new))).flatten() {
         models.learn(&task.name, &old, &new, &driver.redactor.image(&driver.screen, capture));
     }
 }

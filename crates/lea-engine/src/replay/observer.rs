@@ -27,7 +27,7 @@ pub trait Observer {
     /// Whether a person, told of `cause`, lets the step go ahead this once.
     fn confirms(&mut self, step: usize, cause: &Message) -> bool;
     /// Told before every input, which is not sent after an `Err`.
-    fn headway(&mut self, _headway: &Checkpoint) -> Result<()> {
+    fn checkpoint(&mut self, _checkpoint: &Checkpoint) -> Result<()> {
         Ok(())
     }
     /// Asked between steps. While it says yes, the pointer and the keyboard are the person's.

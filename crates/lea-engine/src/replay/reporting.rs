@@ -1,7 +1,7 @@
 //! What a run tells its observer, its journal and the audit log, and what it tells the driver in return.
 
 use super::{Observer, taught_dialogs};
-use crate::driver::{DialogPolicy, Driver, Supervisor, Warden};
+use crate::driver::{DialogPolicy, Driver, InputPolicy, Supervisor};
 use crate::perception::dialogs::Dialog;
 use crate::prepared::values::Values;
 use lea_core::audit::{Entry, Event};
@@ -10,7 +10,7 @@ use std::cell::{Cell, RefCell, RefMut};
 use std::time::Duration;
 
 pub(super) struct Reporter<'r> {
-    warden: &'r dyn Warden,
+    input_policy: &'r dyn InputPolicy,
     observer: RefCell<&'r mut dyn Observer>,
     task: &'r Task,
     /// Those that are being done, which are the task's own unless some are being undone.
@@ -25,14 +25,14 @@ pub(super) struct Reporter<'r> {
 
 impl<'r> Reporter<'r> {
     pub fn new(
-        warden: &'r dyn Warden,
+        input_policy: &'r dyn InputPolicy,
         observer: &'r mut dyn Observer,
         task: &'r Task,
         steps: &'r [Step],
         values: &'r Values,
     ) -> Self {
         let (observer, position, checkpoint) = (RefCell::new(observer), Cell::new((0, 1)), RefCell::default());
-        Self { warden, observer, task, steps, values, position, checkpoint, saves_row: true }
+        Self { input_policy, observer, task, steps, values, position, checkpoint, saves_row: true }
     }
 
     pub fn going_on_from(self, checkpoint: Checkpoint, saves_row: bool) -> Self {
@@ -73,7 +73,7 @@ impl Supervisor for Reporter<'_> {
         if entry.dialog.is_some() {
             self.observer().dialog(&entry);
         }
-        self.warden.log(&entry, picture, must_sync)
+        self.input_policy.log(&entry, picture, must_sync)
     }
 
     fn dialog_policy(&self, _: bool) -> DialogPolicy<'_> {
@@ -90,7 +90,7 @@ impl Supervisor for Reporter<'_> {
     fn before_input(&self, may_save: bool) -> Result<()> {
         let mut checkpoint = self.checkpoint().clone();
         checkpoint.committed |= may_save && self.saves_row;
-        self.observer().headway(&checkpoint)
+        self.observer().checkpoint(&checkpoint)
     }
 
     fn sending(&self, may_save: bool) {

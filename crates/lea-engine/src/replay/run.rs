@@ -24,10 +24,10 @@ pub struct Run {
     pub stop: Option<Stop>,
     /// Each (parameter, value) that it took from the screen.
     pub read: Vec<(String, String)>,
-    pub headway: Checkpoint,
-    pub learnt: Vec<TaskUpdates>,
+    pub checkpoint: Checkpoint,
+    pub updates: Vec<TaskUpdates>,
     /// Its last actions, if it sent any input.
-    pub deeds: Option<UndoLog>,
+    pub undo_log: Option<UndoLog>,
     /// The numbers of the steps that sent input, each with whether it may have saved.
     pub(super) sent: Vec<(usize, bool)>,
     pub(super) picture: Option<Image>,
@@ -94,11 +94,15 @@ impl Run {
         // An error may come just after the last step was judged.
         self.steps
             .last_mut()
-            .filter(|last| last.number == self.headway.step)
+            .filter(|last| last.number == self.checkpoint.step)
             .into_iter()
             .for_each(|last| last.mark = status);
-        self.stop =
-            Some(Stop { step: self.headway.step, error, changed: self.what_changed(), picture: self.picture.take() });
+        self.stop = Some(Stop {
+            step: self.checkpoint.step,
+            error,
+            changed: self.what_changed(),
+            picture: self.picture.take(),
+        });
     }
 
     pub fn has_sent(&self) -> bool {

@@ -62,9 +62,9 @@ pub(super) enum RunError {
 
 impl<'a> Runner<'a> {
     pub fn new(services: &'a Services<'a>, named: Vec<NamedWindow>) -> Result<Self> {
-        services.brake.check()?;
+        services.stop_signal.check()?;
         let _lock = services.desktop.lock_input()?;
-        let user = UserMonitor::start(services.desktop, &services.brake)?;
+        let user = UserMonitor::start(services.desktop, &services.stop_signal)?;
         let (perception, slowest_answer, lookups, unsaved, chosen) = Default::default();
         Ok(Self { services, user, _lock, perception, slowest_answer, lookups, unsaved, named, chosen })
     }
@@ -86,10 +86,10 @@ impl<'a> Runner<'a> {
         let (prepared, mut context) = (&prepared.clone(), RunContext::new(observer));
         // A form may close on one row, and open again for the next.
         context.is_under_way = self.user.has_sent();
-        context.run.headway.lookups = self.lookups.clone();
+        context.run.checkpoint.lookups = self.lookups.clone();
         let played = self.play_task(&mut context, prepared);
         let mut run = context.run;
-        self.follow(&run.headway);
+        self.follow(&run.checkpoint);
         run.read.splice(0..0, prepared.values.read());
         self.conclude(run, played, prepared)
     }
@@ -118,7 +118,12 @@ impl<'a> Runner<'a> {
     }
 
     /// Brings the form back to its start after a row that went as far as `cut_off`.
-    pub fn tidy(&mut self, prepared: &PreparedTask, cut_off: &Checkpoint, observer: &mut dyn Observer) -> Result<()> {
+    pub fn reset_form(
+        &mut self,
+        prepared: &PreparedTask,
+        cut_off: &Checkpoint,
+        observer: &mut dyn Observer,
+    ) -> Result<()> {
         recovery::reset_form(self, &mut RunContext::new(observer), prepared, cut_off).map_err(|error| {
             let error = StepError::from(error).error;
             let cause = &error.cause;
@@ -156,7 +161,7 @@ impl<'a> Runner<'a> {
         let ((_, task), mut next) = (played, steps.start);
         let mut unsaved = self.unsaved.as_mut().map(take).unwrap_or_default();
         while next < steps.end {
-            context.run.headway.step = context.caller.unwrap_or(next + 1);
+            context.run.checkpoint.step = context.caller.unwrap_or(next + 1);
             let call = (next..steps.end).find(|index| task.steps[*index].action.called_task().is_some());
             if call == Some(next) {
                 subtask::call(self, context, played, next)?;
@@ -208,7 +213,7 @@ impl<'a> Runner<'a> {
         let windows = self.wait(wait, |runner| runner.windows_of(task, context.caller.is_none(), context.observer))?;
         let windows = WindowSet::new(services.desktop, windows)?
             .with_titles(task.windows.iter().map(|own| own.title.clone()).collect());
-        windows.at_start().iter().try_for_each(|window| services.warden.allows(window))?;
+        windows.at_start().iter().try_for_each(|window| services.input_policy.allows(window))?;
         let screen = Screen::open(services.desktop, windows, take(&mut self.perception))?;
         screen
             .snapshot()
@@ -216,8 +221,8 @@ impl<'a> Runner<'a> {
             .first()
             .inspect(|capture| screen.perception().read_ahead(capture));
 
-        let reporter = Reporter::new(services.warden, context.observer, task, &task.steps, values);
-        let reporter = reporter.going_on_from(take(&mut run.headway), !context.is_preamble);
+        let reporter = Reporter::new(services.input_policy, context.observer, task, &task.steps, values);
+        let reporter = reporter.going_on_from(take(&mut run.checkpoint), !context.is_preamble);
         reporter.move_to(first, first + 1);
         let mut driver = Driver::new(services, &reporter, &self.user, screen);
         driver.redactor.add_secrets(values.secrets());
@@ -229,9 +234,9 @@ impl<'a> Runner<'a> {
         let outcome = work(&mut interpreter);
         let Interpreter { driver, mut commands, history, slowest_answer, .. } = interpreter;
         run.picture = outcome.is_err().then(|| driver.picture()).flatten();
-        run.learnt.push(TaskUpdates::of(task, &mut commands.targets, outcome.as_ref().err()));
-        run.deeds = history.log(&driver, task).or(run.deeds.take());
-        run.headway = take(&mut reporter.checkpoint());
+        run.updates.push(TaskUpdates::of(task, &mut commands.targets, outcome.as_ref().err()));
+        run.undo_log = history.log(&driver, task).or(run.undo_log.take());
+        run.checkpoint = take(&mut reporter.checkpoint());
         (self.perception, self.slowest_answer) = (driver.screen.into_perception(), slowest_answer);
         outcome.map_err(RunError::Step)
     }
@@ -278,7 +283,7 @@ impl<'a> Runner<'a> {
 
     pub(super) fn check_stop(&self) -> Result<()> {
         self.user.listen();
-        self.services.brake.check()
+        self.services.stop_signal.check()
     }
 
     fn conclude(&self, mut run: Run, played: RunResult<()>, prepared: &PreparedTask) -> Result<Run> {
@@ -286,9 +291,11 @@ impl<'a> Runner<'a> {
             Err(RunError::Unready(error)) if run.is_untouched() => return Err(error),
             Err(error) => {
                 let error = StepError::from(error);
-                let entry =
-                    Entry { step: Some(run.headway.step), ..Entry::refusal(&error.error).about(&prepared.task.name) };
-                let _ = self.services.warden.log(&entry, None, false);
+                let entry = Entry {
+                    step: Some(run.checkpoint.step),
+                    ..Entry::refusal(&error.error).about(&prepared.task.name)
+                };
+                let _ = self.services.input_policy.log(&entry, None, false);
                 run.stop_with(error);
             }
             Ok(()) => {}

@@ -20,13 +20,13 @@ use std::rc::Rc;
 /// Reverses up to `count` of `log`'s entries, the latest first, and takes each out once that is seen to have worked.
 pub fn undo(services: &Services, log: &mut UndoLog, count: usize, observer: &mut dyn Observer) -> Result<()> {
     let (desktop, _lock) = (services.desktop, services.desktop.lock_input()?);
-    let (user, values) = (UserMonitor::start(desktop, &services.brake)?, Values::taught(&log.task));
+    let (user, values) = (UserMonitor::start(desktop, &services.stop_signal)?, Values::taught(&log.task));
     for _ in 0..count {
-        let Some(entry) = log.deeds.last() else { break };
+        let Some(entry) = log.entries.last() else { break };
         let (earlier, steps) = (earlier_value(entry)?, std::slice::from_ref(&entry.step));
         let titles = log.task.windows.iter().map(|window| window.title.clone()).collect();
         let windows = WindowSet::new(desktop, windows(services, log)?)?.with_titles(titles);
-        let reporter = Reporter::new(services.warden, observer, &log.task, steps, &values);
+        let reporter = Reporter::new(services.input_policy, observer, &log.task, steps, &values);
         reporter.move_to(0, entry.number);
         let mut driver = Driver::new(services, &reporter, &user, Screen::open(desktop, windows, Default::default())?);
         let targets = Targets::load(&log.task, steps.iter(), steps, services.recall);
@@ -48,7 +48,7 @@ pub fn undo(services: &Services, log: &mut UndoLog, count: usize, observer: &mut
         };
         reporter.report(&driver, &report);
         outcome.map_err(|error| error.error)?;
-        log.deeds.pop();
+        log.entries.pop();
     }
     Ok(())
 }
@@ -84,7 +84,7 @@ fn reverse(driver: &mut Driver, done: &Command, earlier: Option<&str>) -> Outcom
 
 fn in_words(entry: &UndoEntry) -> Message {
     let words = &entry.words;
-    match &entry.reversal {
+    match &entry.undo {
         UndoOp::Restore(earlier) if entry.step.action.tick().is_none() => {
             let earlier = one_line(earlier);
             msg!("Undo: {words}; back to « {earlier} »", "Annuler : {words} ; retour à « {earlier} »")
@@ -103,7 +103,7 @@ fn earlier_value(entry: &UndoEntry) -> Result<Option<&str>> {
         );
         Err(Error::stopped(Code::CannotUndo, cause, next))
     };
-    match &entry.reversal {
+    match &entry.undo {
         UndoOp::Restore(earlier) => Ok(Some(earlier)),
         UndoOp::Erase => Ok(None),
         UndoOp::Committed => refuse(

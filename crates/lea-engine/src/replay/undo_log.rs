@@ -44,13 +44,13 @@ impl History {
             step: task.steps[sent.index].clone(),
             words: sent.command.words.clone(),
             value: if sent.command.is_secret() { String::new() } else { sent.command.value.clone() },
-            reversal: sent.opposite(driver).unwrap_or(UndoOp::Unknown),
+            undo: sent.opposite(driver).unwrap_or(UndoOp::Unknown),
         };
         let windows = (1..=task.windows.len()).map(|number| driver.screen.windows().current(number));
         (!self.is_empty()).then(|| UndoLog {
             task: Task { steps: Default::default(), reset: Default::default(), ..task.clone() },
             windows: windows.map(|window| (window.id.0, window.title.clone())).collect(),
-            deeds: self.0[barrier..].iter().map(entry).collect(),
+            entries: self.0[barrier..].iter().map(entry).collect(),
         })
     }
 }

@@ -58,15 +58,15 @@ impl Watcher {
         let click = Step::new(Action::Click { ctrl: false, shift: false }, place, Some(target));
         script.task.steps[index] = Step { commits, ..click };
         script.approved.retain(|number| *number != index + 1);
-        let at = self.prospect(&script.task, index, &[]).and_then(|own| own.bounds).map(Rect::centre);
+        let at = self.preview(&script.task, index, &[]).and_then(|own| own.bounds).map(Rect::centre);
         let window =
             at.and_then(|at| Some(self.snapshot().0.iter().rfind(|own| own.tracked.window.bounds.contains(at))?.id()));
         if let (Some(_), Some(at), Some(window)) =
             (self.play(runner, &script, (index, &[]), observer, run)?, at, window)
         {
             let kind = GestureKind::Click { at, button: Button::Left, count: 1, held: Modifiers::NONE };
-            self.hands.path.push((start, at));
-            self.hands.gestures.push(Gesture { kind, window, start, end: start });
+            self.builder.path.push((start, at));
+            self.builder.gestures.push(Gesture { kind, window, start, end: start });
             self.due = Some(self.desktop.now());
         }
         Ok(())

@@ -44,11 +44,11 @@ pub(super) struct CaptureThread {
     /// The last key or click, in any window.
     pub touched: Instant,
     input: Instant,
-    stirred: Instant,
+    last_activity_at: Instant,
 }
 
-pub(super) fn locked(camera: &Mutex<CaptureThread>) -> MutexGuard<'_, CaptureThread> {
-    camera.lock().unwrap_or_else(PoisonError::into_inner)
+pub(super) fn locked(capturer: &Mutex<CaptureThread>) -> MutexGuard<'_, CaptureThread> {
+    capturer.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl CaptureThread {
@@ -56,7 +56,7 @@ impl CaptureThread {
         named.iter().try_for_each(|(named, _)| allows(&named.window))?;
         let window_set = WindowSet::new(&*desktop, named.iter().map(|(named, _)| named.window.clone()).collect())?;
         let (now, (frame_store, focused, is_paused, veiled)) = (desktop.now(), Default::default());
-        let mut camera = Self {
+        let mut capturer = Self {
             desktop,
             named,
             allows,
@@ -67,13 +67,13 @@ impl CaptureThread {
             veiled,
             touched: now,
             input: now,
-            stirred: now,
+            last_activity_at: now,
         };
-        camera.look().map(|_| camera)
+        capturer.look().map(|_| capturer)
     }
 
     pub fn wake(&mut self) {
-        (self.input, self.stirred) = (self.desktop.now(), self.desktop.now());
+        (self.input, self.last_activity_at) = (self.desktop.now(), self.desktop.now());
     }
 
     /// Says whether more than a caret changed.
@@ -97,7 +97,7 @@ impl CaptureThread {
         let has_moved = captures.iter().any(has_moved) || std::mem::replace(&mut self.focused, focused) != focused;
         let is_notable = self.frame_store.add(Snapshot(captures), self.desktop.now());
         if is_notable && self.desktop.since(self.input) < SLOW_ANSWER {
-            self.stirred = self.desktop.now();
+            self.last_activity_at = self.desktop.now();
         }
         self.focused = focused;
         Ok(is_notable || has_moved)
@@ -138,7 +138,7 @@ impl CaptureThread {
         }
         heard.window = heard.window.filter(|window| self.is_watched(*window));
         match heard.event {
-            Event::Moved(at) if self.is_near(at) => self.stirred = self.desktop.now(),
+            Event::Moved(at) if self.is_near(at) => self.last_activity_at = self.desktop.now(),
             Event::Moved(_) | Event::Missed => return None,
             Event::Released { .. } => {}
             _ if heard.window.is_some() => {
@@ -153,52 +153,52 @@ impl CaptureThread {
     }
 }
 
-/// Ends with the last of `camera`'s owners. `hands` is the desktop that `listening` came from.
+/// Ends with the last of `capturer`'s owners. `desktop` is the desktop that `listening` came from.
 pub(super) fn roll(
-    camera: &Weak<Mutex<CaptureThread>>,
-    hands: &dyn Desktop,
+    capturer: &Weak<Mutex<CaptureThread>>,
+    desktop: &dyn Desktop,
     listening: Listener,
     news: &Sender<CaptureEvent>,
 ) {
-    let (mut looked, mut renewed, mut wait) = (hands.now(), hands.now(), POLL);
-    let mut turn = |camera: Arc<Mutex<CaptureThread>>, mut heard: Vec<UserEvent>| -> Result<Duration> {
+    let (mut looked, mut renewed, mut wait) = (desktop.now(), desktop.now(), POLL);
+    let mut turn = |capturer: Arc<Mutex<CaptureThread>>, mut heard: Vec<UserEvent>| -> Result<Duration> {
         let tell = |own: CaptureEvent| drop(news.send(own));
         if heard.iter().any(|own| matches!(own.event, Event::Key(chord) if STOP_KEYS.contains(&chord))) {
             tell(CaptureEvent::StopKey);
         }
         // What another Léa sends is no person's work.
-        if heard.iter().any(|own| !matches!(own.event, Event::Moved(_))) && hands.is_locked_by_another()? {
+        if heard.iter().any(|own| !matches!(own.event, Event::Moved(_))) && desktop.is_locked_by_another()? {
             heard.clear();
         }
-        let mut camera = locked(&camera);
-        let is_alert = hands.since(camera.stirred) < ALERT;
+        let mut capturer = locked(&capturer);
+        let is_alert = desktop.since(capturer.last_activity_at) < ALERT;
         // It may be a popup that has just opened, or a tab that has just been left.
         let is_needed = heard
             .iter()
-            .any(|own| own.window.is_some_and(|id| !is_alert || camera.frame_store.latest().get(id).is_none()));
-        if is_needed || hands.since(looked) >= if is_alert { BETWEEN_FRAMES } else { DOZE } {
-            let is_due = camera.desktop.wait_for_change(Duration::ZERO)?;
+            .any(|own| own.window.is_some_and(|id| !is_alert || capturer.frame_store.latest().get(id).is_none()));
+        if is_needed || desktop.since(looked) >= if is_alert { BETWEEN_FRAMES } else { DOZE } {
+            let is_due = capturer.desktop.wait_for_change(Duration::ZERO)?;
             if is_due {
-                looked = hands.now();
+                looked = desktop.now();
                 // A popup that has closed is still owed its last click, so this waits for a lull.
-                let is_short = camera.frame_store.latest().parts(WindowKind::Named).count() < camera.named.len();
-                if (is_short && hands.since(renewed) > BETWEEN_FRAMES && heard.is_empty())
-                    || (!is_alert && heard.is_empty() && hands.since(renewed) > SLOW_ANSWER)
+                let is_short = capturer.frame_store.latest().parts(WindowKind::Named).count() < capturer.named.len();
+                if (is_short && desktop.since(renewed) > BETWEEN_FRAMES && heard.is_empty())
+                    || (!is_alert && heard.is_empty() && desktop.since(renewed) > SLOW_ANSWER)
                 {
-                    renewed = camera.renew().map(|()| looked)?;
+                    renewed = capturer.renew().map(|()| looked)?;
                 }
-                camera.look()?.then(|| tell(CaptureEvent::Changed));
+                capturer.look()?.then(|| tell(CaptureEvent::Changed));
             }
         }
-        heard.into_iter().filter_map(|own| camera.sift(own)).for_each(|own| tell(CaptureEvent::UserEvent(own)));
-        Ok(if hands.since(camera.stirred) < ALERT { POLL } else { DOZE / 2 })
+        heard.into_iter().filter_map(|own| capturer.sift(own)).for_each(|own| tell(CaptureEvent::UserEvent(own)));
+        Ok(if desktop.since(capturer.last_activity_at) < ALERT { POLL } else { DOZE / 2 })
     };
     loop {
         let first = listening.events.recv_timeout(wait);
-        let Some(camera) = camera.upgrade() else { return };
+        let Some(capturer) = capturer.upgrade() else { return };
         let turned = match first {
             Err(RecvTimeoutError::Disconnected) => Err(deaf()),
-            first => turn(camera, first.into_iter().chain(listening.events.try_iter()).collect()),
+            first => turn(capturer, first.into_iter().chain(listening.events.try_iter()).collect()),
         };
         match turned {
             Ok(next) => wait = next,

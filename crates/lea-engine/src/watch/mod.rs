@@ -34,10 +34,10 @@ const KEYS_TIMED: usize = 9;
 pub struct Watcher {
     /// For its clock.
     desktop: Arc<dyn Desktop>,
-    camera: Arc<Mutex<CaptureThread>>,
+    capturer: Arc<Mutex<CaptureThread>>,
     news: Receiver<CaptureEvent>,
     windows: Vec<TaskWindow>,
-    hands: GestureBuilder,
+    builder: GestureBuilder,
     segment: Segment,
     perception: PerceptionCache,
     /// When the episode should be sketched again, and when it last was.
@@ -62,30 +62,30 @@ pub enum Input {
 }
 
 impl Watcher {
-    /// What `hands` sends is not heard. `parser` is the same desktop, opened again, since a run waits on its own.
+    /// What `builder` sends is not heard. `parser` is the same desktop, opened again, since a run waits on its own.
     pub fn start(
-        hands: Arc<dyn Desktop>,
+        input: Arc<dyn Desktop>,
         parser: Box<dyn Desktop>,
         mut named: Vec<NamedWindow>,
         allows: impl Fn(&Window) -> Result<()> + Send + 'static,
     ) -> Result<Self> {
-        let desktop = hands.clone();
+        let desktop = input.clone();
         let mut seen = std::collections::HashSet::new();
         named.retain(|named| seen.insert(named.window.id));
         let windows: Vec<TaskWindow> = named.iter().map(|own| own.describe(&[&own.window.title], &[])).collect();
-        let camera = CaptureThread::new(parser, named.into_iter().zip(windows.clone()).collect(), Box::new(allows))?;
-        let (camera, listening, (tell, news)) = (Arc::new(Mutex::new(camera)), hands.listen()?, channel());
-        let (rolling, thread) = (Arc::downgrade(&camera), std::thread::Builder::new().name("camera".into()));
-        thread.spawn(move || capture_thread::roll(&rolling, &*hands, listening, &tell)).map_err(Error::internal)?;
-        let (hands, segment, perception, due, answer, key_times) = Default::default();
+        let capturer = CaptureThread::new(parser, named.into_iter().zip(windows.clone()).collect(), Box::new(allows))?;
+        let (capturer, listening, (tell, news)) = (Arc::new(Mutex::new(capturer)), input.listen()?, channel());
+        let (rolling, thread) = (Arc::downgrade(&capturer), std::thread::Builder::new().name("camera".into()));
+        thread.spawn(move || capture_thread::roll(&rolling, &*input, listening, &tell)).map_err(Error::internal)?;
+        let (builder, segment, perception, due, answer, key_times) = Default::default();
         let (sketched, epoch) = (desktop.now(), epoch(desktop.now()));
         let (has_changed, is_unread, heard_stop_key) = (true, true, false);
         Ok(Self {
             desktop,
-            camera,
+            capturer,
             news,
             windows,
-            hands,
+            builder,
             segment,
             perception,
             due,
@@ -109,7 +109,7 @@ impl Watcher {
                 CaptureEvent::UserEvent(heard) => input = input.max(self.hear(&heard)),
                 CaptureEvent::Changed => {
                     (self.has_changed, self.is_unread) = (true, true);
-                    if self.hands.gestures.last().is_some_and(|last| self.desktop.since(last.end) < AFTERMATH) {
+                    if self.builder.gestures.last().is_some_and(|last| self.desktop.since(last.end) < AFTERMATH) {
                         self.plan_sketch();
                     }
                 }
@@ -126,8 +126,8 @@ impl Watcher {
     /// `chord` was taken as an answer at some time after `since`, and never reached the application.
     pub fn unhear(&mut self, chord: Chord, since: Instant) {
         self.answer = Some((chord, self.desktop.now()));
-        while self.hands.gestures.last().is_some_and(|last| last.start >= since && is_key(&last.kind, chord)) {
-            self.hands.gestures.pop();
+        while self.builder.gestures.last().is_some_and(|last| last.start >= since && is_key(&last.kind, chord)) {
+            self.builder.gestures.pop();
             self.due = Some(self.desktop.now());
         }
         self.key_times.retain(|time| *time < since);
@@ -136,7 +136,7 @@ impl Watcher {
     /// The steps since the last that `digest` gave, as they look for now. `None` while neither they nor the windows
     /// have changed, and in the middle of a click or a word.
     pub fn glance(&mut self) -> Option<Vec<Observation>> {
-        if self.hands.is_pressing() || self.due.is_some_and(|due| due > self.desktop.now()) {
+        if self.builder.is_pressing() || self.due.is_some_and(|due| due > self.desktop.now()) {
             return None;
         }
         self.sketch();
@@ -155,9 +155,9 @@ impl Watcher {
     /// Does a little of the work that can wait. Gives the steps that it has settled for good, or `None` if there
     /// was nothing to do.
     pub fn digest(&mut self) -> Option<Vec<Observation>> {
-        if self.due.is_some() || self.hands.is_pressing() {
+        if self.due.is_some() || self.builder.is_pressing() {
             return None;
-        } else if self.hands.gestures.is_empty() {
+        } else if self.builder.gestures.is_empty() {
             self.epoch = epoch(self.desktop.now());
             self.trim();
             // So that the first step of a routine finds its window read.
@@ -206,7 +206,7 @@ impl Watcher {
 
     /// While paused, she neither looks nor listens, except for the stop key.
     pub fn pause(&mut self, is_paused: bool) -> Result<()> {
-        locked(&self.camera).is_paused = is_paused;
+        locked(&self.capturer).is_paused = is_paused;
         self.refresh()
     }
 
@@ -229,22 +229,22 @@ impl Watcher {
         let is_a_note = self.segment.field().is_some_and(|(_, field)| field.multiline);
         let pause = usual.clamp(Duration::from_millis(500), Duration::from_millis(1500)) * (1 + u32::from(is_a_note));
         self.due.is_none()
-            && !self.hands.is_pressing()
+            && !self.builder.is_pressing()
             && self.key_times.last().is_none_or(|last| self.desktop.since(*last) > pause)
     }
 
     /// For a wait that must end when the person does anything.
     pub fn is_undisturbed(&self) -> impl Fn() -> bool + use<> {
-        let (camera, since) = (self.camera.clone(), self.desktop.now());
-        move || locked(&camera).touched <= since
+        let (capturer, since) = (self.capturer.clone(), self.desktop.now());
+        move || locked(&capturer).touched <= since
     }
 
     /// Takes a picture now, and stays alert.
     pub fn refresh(&mut self) -> Result<()> {
-        let mut camera = locked(&self.camera);
-        camera.wake();
+        let mut capturer = locked(&self.capturer);
+        capturer.wake();
         self.has_changed = true;
-        camera.look().map(drop)
+        capturer.look().map(drop)
     }
 
     fn hear(&mut self, heard: &UserEvent) -> Input {
@@ -257,7 +257,7 @@ impl Watcher {
         {
             return Input::None;
         }
-        self.hands.hear(heard);
+        self.builder.hear(heard);
         let input = match heard.event {
             Event::Moved(_) | Event::Missed => return Input::None,
             // Ctrl, Alt or Shift alone may be the start of an answer.
@@ -276,15 +276,15 @@ impl Watcher {
 
     /// A click that was presumed to tick a box may have done nothing, and then no news comes.
     fn has_stale_presumption(&self) -> bool {
-        let mut clicks = self.hands.gestures.iter().filter(|own| matches!(own.kind, GestureKind::Click { .. }));
+        let mut clicks = self.builder.gestures.iter().filter(|own| matches!(own.kind, GestureKind::Click { .. }));
         clicks.any(|click| (self.sketched..self.desktop.now()).contains(&(click.end + TICK_DRAWN)))
     }
 
     fn plan_sketch(&mut self) {
-        let due = match &self.hands.gestures[..] {
+        let due = match &self.builder.gestures[..] {
             [.., last] if matches!(last.kind, GestureKind::Text(_)) && last.start > self.sketched => {
                 let is_begun = self
-                    .hands
+                    .builder
                     .gestures
                     .iter()
                     .rev()
@@ -302,7 +302,7 @@ impl Watcher {
             let mut recording = self.recording();
             (self.sketched, self.has_changed) = (self.desktop.now(), true);
             self.segment.sketch(&mut recording, &self.perception, self.sketched);
-            self.hands.gestures = recording.gestures;
+            self.builder.gestures = recording.gestures;
         }
     }
 
@@ -314,24 +314,24 @@ impl Watcher {
             date: &date(self.epoch),
         };
         let ended = self.segment.end(recording, &setting, now)?;
-        self.hands.gestures.drain(..ended.gestures);
+        self.builder.gestures.drain(..ended.gestures);
         self.trim();
         self.due = Some(self.desktop.now());
         Some(ended.observations)
     }
 
     fn trim(&mut self) {
-        let first = self.hands.gestures.first().map_or_else(|| self.desktop.now() - AFTERMATH, |first| first.start);
-        locked(&self.camera).frame_store.trim(first, FRAMES_SPARED);
-        self.hands.path.drain(..self.hands.path.len().saturating_sub(PATH_KEPT));
+        let first = self.builder.gestures.first().map_or_else(|| self.desktop.now() - AFTERMATH, |first| first.start);
+        locked(&self.capturer).frame_store.trim(first, FRAMES_SPARED);
+        self.builder.path.drain(..self.builder.path.len().saturating_sub(PATH_KEPT));
     }
 
     fn recording(&self) -> Recording {
-        Recording::new(&locked(&self.camera).frame_store, &self.hands)
+        Recording::new(&locked(&self.capturer).frame_store, &self.builder)
     }
 
     fn snapshot(&self) -> Snapshot {
-        locked(&self.camera).frame_store.latest().clone()
+        locked(&self.capturer).frame_store.latest().clone()
     }
 }
 

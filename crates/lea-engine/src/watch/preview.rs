@@ -5,7 +5,7 @@ use crate::driver::actionability::Resolved;
 use crate::driver::{Command, controls};
 use crate::perception::diff::changed_rects;
 use crate::perception::field_text::FieldText;
-use crate::perception::model_fallback::{FallbackQuery, GoOn, Models};
+use crate::perception::model_fallback::{ContinueCheck, FallbackQuery, Models};
 use crate::perception::snapshot::{Snapshot, WindowCapture, WindowKind};
 use crate::prepared::value_finder::ValueFinder;
 use crate::prepared::values::Values;
@@ -42,8 +42,8 @@ pub struct Preview {
 
 impl Watcher {
     /// For step `index`, from 0. `None` unless its window is watched, and nothing else has the person's attention.
-    pub fn prospect(&self, task: &Task, index: usize, values: &[(String, String)]) -> Option<Preview> {
-        let (step, capture) = self.stage_of(task, index, values)?;
+    pub fn preview(&self, task: &Task, index: usize, values: &[(String, String)]) -> Option<Preview> {
+        let (step, capture) = self.step_and_window(task, index, values)?;
         let window = capture.tracked.window.bounds;
         let Some(target) = &step.target else { return Some(Preview { window, vision: 1.0, ..Preview::default() }) };
         let value =
@@ -92,7 +92,7 @@ impl Watcher {
 
     /// The other controls that step `index` might mean, nearest first, each with its box on the screen.
     pub fn candidates(&self, task: &Task, index: usize, values: &[(String, String)]) -> Vec<(Rect, Target)> {
-        let Some((Step { target: Some(target), .. }, capture)) = self.stage_of(task, index, values) else {
+        let Some((Step { target: Some(target), .. }, capture)) = self.step_and_window(task, index, values) else {
             return Vec::new();
         };
         let now = self.find(&capture, &target, None).map(|(found, _)| found.bounds);
@@ -116,9 +116,9 @@ impl Watcher {
         task: &Task,
         index: usize,
         values: &[(String, String)],
-        go_on: GoOn,
+        go_on: ContinueCheck,
     ) -> Option<f64> {
-        let (step, capture) = self.stage_of(task, index, values)?;
+        let (step, capture) = self.step_and_window(task, index, values)?;
         let (target, image) = (step.target?, &*capture.image);
         let (found, _) = self.find(&capture, &target, None)?;
         FallbackQuery { models, image, veiled: image, view: &self.perception.view(&capture), go_on }
@@ -153,11 +153,11 @@ impl Watcher {
         Some(Step { place: WindowRef { window, ..step.place.clone() }, ..step.clone() })
     }
 
-    fn stage_of(&self, task: &Task, index: usize, values: &[(String, String)]) -> Option<(Step, WindowCapture)> {
+    fn step_and_window(&self, task: &Task, index: usize, values: &[(String, String)]) -> Option<(Step, WindowCapture)> {
         let (mut step, snapshot, mut known) = (self.placed(task, index)?, self.snapshot(), Values::taught(task));
         known.assume(values);
         step.target.iter_mut().flat_map(|target| target.hints.texts_mut()).for_each(|text| *text = known.fill(text));
-        let (capture, focused) = (snapshot.at(&step.place).first().copied()?.clone(), locked(&self.camera).focused?);
+        let (capture, focused) = (snapshot.at(&step.place).first().copied()?.clone(), locked(&self.capturer).focused?);
         // An Enter is meant for the menu or the message that is open.
         let is_in_the_way = |other: &&WindowCapture| other.tracked.part != WindowKind::Named;
         let mut in_front = snapshot.0.iter().skip_while(|other| other.id() != capture.id()).skip(1);

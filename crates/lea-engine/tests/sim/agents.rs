@@ -1,12 +1,12 @@
 //! An agent's `look` and `act`, from pixels and in the foreground.
 
 use crate::harness::*;
-use lea_engine::agent::{Agent, Batch, LookRequest, Notes};
+use lea_engine::agent::{ActRequest, Agent, LookRequest, SessionState};
 use lea_sim::{Form, Sim, Widget};
 use serde_json::{Value, json};
 
 fn agent() -> Agent {
-    Agent::new(Notes::default())
+    Agent::new(SessionState::default())
 }
 
 fn look(agent: &mut Agent, sim: &Sim) -> Vec<Value> {
@@ -15,7 +15,7 @@ fn look(agent: &mut Agent, sim: &Sim) -> Vec<Value> {
 }
 
 fn act(agent: &mut Agent, sim: &Sim, steps: Value) -> Value {
-    let batch = Batch::parse(json!({"hwnd": TITLE, "foreground": true, "steps": steps})).unwrap();
+    let batch = ActRequest::parse(json!({"hwnd": TITLE, "foreground": true, "steps": steps})).unwrap();
     let report = agent.act(&setup(sim), &batch).json();
     println!("{report:#}");
     report
@@ -64,7 +64,7 @@ fn one_act_fills_in_the_form() {
 #[test]
 fn nothing_is_sent_without_the_foreground_to_a_window_that_needs_it() {
     let sim = open(admission());
-    let batch = Batch::parse(json!({"hwnd": TITLE, "steps": admit_durand()})).unwrap();
+    let batch = ActRequest::parse(json!({"hwnd": TITLE, "steps": admit_durand()})).unwrap();
     assert_eq!(agent().act(&setup(&sim), &batch).json()["error"]["code"], "needs_foreground");
     assert_eq!(sim.inputs(), 0);
 }
@@ -120,5 +120,5 @@ fn a_deletion_for_good_needs_confirm() {
 fn a_verified_batch_becomes_a_task() {
     let mut agent = agent();
     assert_eq!(act(&mut agent, &open(admission()), admit_durand())["status"], "success");
-    check_saves(admission(), &agent.lesson("task").unwrap(), &[("Name", "Petit")], "Name=Petit; City=Brest");
+    check_saves(admission(), &agent.to_task("task").unwrap(), &[("Name", "Petit")], "Name=Petit; City=Brest");
 }

@@ -82,15 +82,15 @@ fn a_masked_field_is_a_secret_that_goes_to_no_other_field() {
     let task = teach(login(), |person| person.fill("User", "morel").fill("Password", "hunter22").click("Save"));
     let password = task.parameter("Password").unwrap();
     assert_eq!((password.kind, &password.value), (ParameterKind::Secret, &None));
-    let mut script = script(&task, &[]);
-    script.values.give_secret("Password", "tr0ub4dor".into()).unwrap();
+    let mut prepared = prepared(&task, &[]);
+    prepared.values.give_secret("Password", "tr0ub4dor".into()).unwrap();
 
     let sim = open(login());
-    assert_eq!(ending(&play(&sim, &script, &mut Console::default())), "done");
+    assert_eq!(ending(&play(&sim, &prepared, &mut Console::default())), "done");
     assert_eq!(sim.app().saved(), ["User=morel; Password=tr0ub4dor"]);
 
     let unmasked = open(form([Widget::field("User"), Widget::field("Password")]));
-    assert_ne!(ending(&play(&unmasked, &script, &mut Console::default())), "done");
+    assert_ne!(ending(&play(&unmasked, &prepared, &mut Console::default())), "done");
     assert!(unmasked.app().value("Password").len() <= 1);
     assert_eq!(unmasked.app().saved(), NOTHING);
 }

@@ -4,7 +4,8 @@ use lea_core::audit::Entry;
 use lea_core::{Catalogue, Error, Image, Language, LocationCache, Message, Result, StepReport, Task, msg};
 use lea_desktop::Window;
 use lea_engine::{
-    Brake, Demonstration, Models, Observer, PreparedTask, Recorder, Run, Runner, Services, Warden, find_window,
+    Demonstration, InputPolicy, Models, Observer, PreparedTask, Recorder, Run, Runner, Services, StopSignal,
+    find_window,
 };
 use lea_sim::{App, Form, Person, Sim, Widget};
 use std::sync::Arc;
@@ -72,32 +73,34 @@ pub fn actions(task: &Task) -> Vec<&'static str> {
     task.steps.iter().map(|step| step.action.name()).collect()
 }
 
-pub fn script(task: &Task, values: &[(&str, &str)]) -> PreparedTask {
-    let mut script = PreparedTask::new(task.clone());
-    script.give(&values.iter().map(|(name, value)| (name.to_string(), value.to_string())).collect::<Vec<_>>()).unwrap();
-    script
+pub fn prepared(task: &Task, values: &[(&str, &str)]) -> PreparedTask {
+    let mut prepared = PreparedTask::new(task.clone());
+    prepared
+        .give(&values.iter().map(|(name, value)| (name.to_string(), value.to_string())).collect::<Vec<_>>())
+        .unwrap();
+    prepared
 }
 
 /// With no memory, no policy and no model.
 pub fn setup(sim: &Sim) -> Services<'_> {
-    let (catalogue, brake) = (Catalogue::built_in(), Arc::new(StopKey::default()));
+    let (catalogue, stop_signal) = (Catalogue::built_in(), Arc::new(StopKey::default()));
     Services {
         desktop: sim,
         recall: &|_, _| LocationCache::default(),
         catalogue,
-        warden: &Plain,
+        input_policy: &Plain,
         models: &Plain,
-        brake,
+        stop_signal,
     }
 }
 
 /// An unattended run.
 pub fn replay(sim: &Sim, task: &Task, values: &[(&str, &str)]) -> Run {
-    play(sim, &script(task, values), &mut Console::default())
+    play(sim, &prepared(task, values), &mut Console::default())
 }
 
-pub fn play(sim: &Sim, script: &PreparedTask, console: &mut Console) -> Run {
-    let run = Runner::new(&setup(sim), Vec::new()).unwrap().play(script, console).unwrap();
+pub fn play(sim: &Sim, prepared: &PreparedTask, console: &mut Console) -> Run {
+    let run = Runner::new(&setup(sim), Vec::new()).unwrap().play(prepared, console).unwrap();
     run.stop.iter().for_each(|stop| println!("stopped: {}", stop.error.cause.text(Language::English)));
     run
 }
@@ -136,7 +139,7 @@ struct Plain;
 
 impl Models for Plain {}
 
-impl Warden for Plain {
+impl InputPolicy for Plain {
     fn allows(&self, _: &Window) -> Result<()> {
         Ok(())
     }
@@ -149,14 +152,14 @@ impl Warden for Plain {
 #[derive(Default)]
 struct StopKey(AtomicBool);
 
-impl Brake for StopKey {
+impl StopSignal for StopKey {
     fn check(&self) -> Result<()> {
         let stopped =
             || Error::stopped(lea_core::Code::StopKey, msg!("Stopped.", "Arrêtée."), msg!("Resume.", "Reprenez."));
         if self.0.load(Ordering::SeqCst) { Err(stopped()) } else { Ok(()) }
     }
 
-    fn pull(&self) {
+    fn raise(&self) {
         self.0.store(true, Ordering::SeqCst);
     }
 }

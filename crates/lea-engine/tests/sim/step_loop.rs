@@ -22,7 +22,7 @@ fn one_runner_enters_row_after_row() {
     let setup = setup(&sim);
     let mut runner = Runner::new(&setup, Vec::new()).unwrap();
     for name in ["Durand", "Petit", "Petit"] {
-        assert_eq!(ending(&runner.play(&script(&task, &[("Name", name)]), &mut Console::default()).unwrap()), "done");
+        assert_eq!(ending(&runner.play(&prepared(&task, &[("Name", name)]), &mut Console::default()).unwrap()), "done");
     }
     assert_eq!(sim.app().saved(), ["Name=Durand; City=Nantes", "Name=Petit; City=Nantes", "Name=Petit; City=Nantes"]);
 }

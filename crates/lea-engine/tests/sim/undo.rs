@@ -26,7 +26,7 @@ fn values(sim: &Sim) -> [String; 3] {
 }
 
 fn undo(sim: &Sim, run: &mut Run, count: usize) -> Result<()> {
-    lea_engine::undo(&setup(sim), run.deeds.as_mut().unwrap(), count, &mut Console::default())
+    lea_engine::undo(&setup(sim), run.undo_log.as_mut().unwrap(), count, &mut Console::default())
 }
 
 #[test]

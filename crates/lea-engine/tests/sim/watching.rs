@@ -98,16 +98,16 @@ fn a_paused_watcher_hears_only_the_stop_key() {
 
 #[test]
 fn lea_finishes_what_the_person_began_and_does_not_take_her_own_work_for_theirs() {
-    let (script, sim) = (script(&admission_task(), &[]), open(admission()));
+    let (prepared, sim) = (prepared(&admission_task(), &[]), open(admission()));
     let mut watcher = watch(&sim);
     sim.person().fill("Name", "Durand");
     assert_eq!(observe(&mut watcher, &sim), ["set Name Durand"]);
 
     let (setup, mut run) = (setup(&sim), Run::default());
     let values = [("Name".to_owned(), "Durand".to_owned()), ("City".to_owned(), "Brest".to_owned())];
-    let mut runner = watcher.take_turn(&setup, &script).unwrap().unwrap();
+    let mut runner = watcher.take_turn(&setup, &prepared).unwrap().unwrap();
     for step in [1, 2] {
-        let done = watcher.play(&mut runner, &script, (step, &values), &mut Console::default(), &mut run).unwrap();
+        let done = watcher.play(&mut runner, &prepared, (step, &values), &mut Console::default(), &mut run).unwrap();
         assert!(done.unwrap().by_lea);
     }
     assert_eq!(sim.app().saved(), [DURAND_SAVED]);
@@ -116,9 +116,9 @@ fn lea_finishes_what_the_person_began_and_does_not_take_her_own_work_for_theirs(
 
 #[test]
 fn lea_takes_no_turn_if_the_person_has_moved_on() {
-    let (script, sim) = (script(&admission_task(), &[]), open(admission()));
+    let (prepared, sim) = (prepared(&admission_task(), &[]), open(admission()));
     let mut watcher = watch(&sim);
     sim.person().click("City");
     sim.wait(1000);
-    assert!(watcher.take_turn(&setup(&sim), &script).unwrap().is_none());
+    assert!(watcher.take_turn(&setup(&sim), &prepared).unwrap().is_none());
 }

@@ -46,8 +46,8 @@ impl<'a> Layout<'a> {
         let lines = painter.regular(14).wrap(painter.translate(&card.text), widest, most_lines);
         let mut bottom = painter.px(HEADING_HEIGHT) + lines.len() as i32 * painter.px(LINE_HEIGHT);
 
-        let key_width = |(cap, deed): &(Message, Message)| {
-            cap_width(painter, cap) + painter.px(6) + painter.regular(12).width(painter.translate(deed))
+        let key_width = |(cap, action): &(Message, Message)| {
+            cap_width(painter, cap) + painter.px(6) + painter.regular(12).width(painter.translate(action))
         };
         let keys = flow(painter, card.keys.iter().map(key_width), KEY_HEIGHT, 14, widest, &mut bottom);
         let button_widths = card.buttons.iter().map(|button| painter.button_width(button));
@@ -75,14 +75,14 @@ impl<'a> Layout<'a> {
             let middle = painter.px(HEADING_HEIGHT + LINE_HEIGHT / 2) + row * painter.px(LINE_HEIGHT);
             painter.regular(14).draw(&mut canvas, line, corner + Point::new(0, middle), theme.text);
         }
-        for ((cap, deed), area) in card.keys.iter().zip(&self.keys) {
+        for ((cap, action), area) in card.keys.iter().zip(&self.keys) {
             let key = Rect { width: cap_width(painter, cap), ..area.moved(corner) };
             painter.panel(&mut canvas, key, 5, theme.surface, theme.edge);
             painter.centred(&mut canvas, painter.bold(11), painter.translate(cap), key, theme.text);
-            let deed = painter.regular(12).cut(painter.translate(deed), area.width - key.width - painter.px(6));
+            let action = painter.regular(12).cut(painter.translate(action), area.width - key.width - painter.px(6));
             painter.regular(12).draw(
                 &mut canvas,
-                &deed,
+                &action,
                 Point::new(key.right() + painter.px(6), key.centre().y),
                 theme.muted,
             );

@@ -95,19 +95,20 @@ struct AnchorMatch {
 
 impl AnchorMatches {
     pub fn new(page: &TextIndex, target: &Target) -> Self {
-        let witness = |near: &Anchor| {
+        let anchor_match = |near: &Anchor| {
             let (right, down) = (near.right as f32, near.down as f32);
             let weight = if down.abs() <= 0.6 { 2.0 } else { 1.0 / (1.0 + right.hypot(down) / 10.0) };
             AnchorMatch { right, down, places: page.roughly(&near.text), weight }
         };
-        let anchors: Vec<AnchorMatch> = target.neighbours.iter().map(witness).collect();
+        let anchors: Vec<AnchorMatch> = target.neighbours.iter().map(anchor_match).collect();
         // A text's width tells the zoom far more finely than its height.
-        let percents = anchors.iter().zip(&target.neighbours).filter_map(|(witness, near)| match witness.places[..] {
-            [place] if near.width > 1.0 => {
-                Some((f64::from(place.width * 100) / near.width / f64::from(target.text_height)).round() as i32)
-            }
-            _ => None,
-        });
+        let percents =
+            anchors.iter().zip(&target.neighbours).filter_map(|(anchor_match, near)| match anchor_match.places[..] {
+                [place] if near.width > 1.0 => {
+                    Some((f64::from(place.width * 100) / near.width / f64::from(target.text_height)).round() as i32)
+                }
+                _ => None,
+            });
         let by_height = match page.unit() / target.text_height as f32 {
             ratio if (0.72..1.39).contains(&ratio) => 1.0,
             ratio => ratio,
@@ -126,45 +127,46 @@ impl AnchorMatches {
 
     /// Where those that can be seen stand.
     pub fn seen(&self) -> impl Iterator<Item = &[Rect]> {
-        self.anchors.iter().map(|witness| &witness.places[..]).filter(|places| !places.is_empty())
+        self.anchors.iter().map(|anchor_match| &anchor_match.places[..]).filter(|places| !places.is_empty())
     }
 
     /// From 0 to 1: how well they stand around `candidate`. One that is gone counts half against it.
     pub fn support(&self, candidate: Rect) -> f32 {
         let (mut agreeing, mut total) = (0.0, f32::EPSILON);
-        for witness in &self.anchors {
-            let agreements = witness.places.iter().map(|place| self.agreement(witness, *place, candidate));
-            agreeing += witness.weight * agreements.fold(0.0, f32::max);
-            total += witness.weight * if witness.places.is_empty() { 0.5 } else { 1.0 };
+        for anchor_match in &self.anchors {
+            let agreements = anchor_match.places.iter().map(|place| self.agreement(anchor_match, *place, candidate));
+            agreeing += anchor_match.weight * agreements.fold(0.0, f32::max);
+            total += anchor_match.weight * if anchor_match.places.is_empty() { 0.5 } else { 1.0 };
         }
         agreeing / total
     }
 
     /// In full where it stands as taught, and in part where it keeps its row, its column or its bearing.
-    fn agreement(&self, witness: &AnchorMatch, place: Rect, candidate: Rect) -> f32 {
+    fn agreement(&self, anchor_match: &AnchorMatch, place: Rect, candidate: Rect) -> f32 {
         let offset = anchor(place) - anchor(candidate);
         let (right, down) = (offset.x as f32 / self.unit, offset.y as f32 / self.unit);
-        let (across, along) = ((right - witness.right).abs(), (down - witness.down).abs());
-        let distance = witness.right.hypot(witness.down);
-        let is_in_place = across <= 1.2 + witness.right.abs() * 0.15 && along <= 0.6 + witness.down.abs() * 0.15;
+        let (across, along) = ((right - anchor_match.right).abs(), (down - anchor_match.down).abs());
+        let distance = anchor_match.right.hypot(anchor_match.down);
+        let is_in_place =
+            across <= 1.2 + anchor_match.right.abs() * 0.15 && along <= 0.6 + anchor_match.down.abs() * 0.15;
         if let Some(limit) = self.strictness {
             f32::from(
                 across.hypot(along) <= limit
                     && (is_in_place || (limit < CLOSE_TWIN && across.hypot(along) <= 1.5 + distance * 0.4)),
             )
-        } else if witness.down.abs() <= 0.6 {
+        } else if anchor_match.down.abs() <= 0.6 {
             // Columns widen and narrow with their content, so along a row only the side matters much.
             match same_row(place, candidate) {
                 true if across <= 1.2 + distance * 0.5 => 1.0,
-                true if right * witness.right > 0.0 && across <= 8.0 + distance => 0.8,
+                true if right * anchor_match.right > 0.0 && across <= 8.0 + distance => 0.8,
                 true if across <= 30.0 => 0.4,
                 _ => 0.0,
             }
         } else if is_in_place {
             1.0
-        } else if across.hypot(along) <= 1.5 + distance * 0.5 && down * witness.down > 0.0 {
+        } else if across.hypot(along) <= 1.5 + distance * 0.5 && down * anchor_match.down > 0.0 {
             0.6
-        } else if across <= 1.2 + witness.right.abs() * 0.15 && along <= 40.0 {
+        } else if across <= 1.2 + anchor_match.right.abs() * 0.15 && along <= 40.0 {
             0.3
         } else {
             0.0
@@ -174,10 +176,11 @@ impl AnchorMatches {
     /// Where a box of `size` must be, if the neighbours that can be seen are enough and nearly all say the same.
     pub fn vote(&self, size: Rect) -> Option<Rect> {
         let votes: Vec<(Point, f32)> = (self.anchors.iter())
-            .filter_map(|witness| match witness.places[..] {
+            .filter_map(|anchor_match| match anchor_match.places[..] {
                 [place] => {
-                    let [x, y] = [witness.right, witness.down].map(|length| (length * self.unit).round() as i32);
-                    Some((anchor(place) - Point::new(x, y), witness.weight))
+                    let [x, y] =
+                        [anchor_match.right, anchor_match.down].map(|length| (length * self.unit).round() as i32);
+                    Some((anchor(place) - Point::new(x, y), anchor_match.weight))
                 }
                 _ => None,
             })
@@ -186,7 +189,7 @@ impl AnchorMatches {
         let weight = |point: Point| backers(point).map(|(_, weight)| weight).sum::<f32>();
         let (best, _) = votes.iter().rev().max_by(|a, b| weight(a.0).total_cmp(&weight(b.0)))?;
         let cast: f32 = votes.iter().map(|(_, weight)| weight).sum();
-        let total: f32 = self.anchors.iter().map(|witness| witness.weight).sum();
+        let total: f32 = self.anchors.iter().map(|anchor_match| anchor_match.weight).sum();
         let is_clear = backers(*best).count() >= self.count().min(2)
             && weight(*best) >= cast * 0.85
             && weight(*best) >= total * 0.4;

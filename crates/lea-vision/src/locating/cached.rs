@@ -103,7 +103,7 @@ pub(super) fn as_taught(parser: &mut ScreenParser, image: &Image, target: &Targe
     Some(Found { method: Method::Image, ..found })
 }
 
-/// Looks at the control and its name alone, with the same eyes and rules as on a whole screen.
+/// Looks at the control and its name alone, with the same parser and rules as on a whole screen.
 fn identify(parser: &mut ScreenParser, image: &Image, target: &Target, trace: &CachedLocation) -> Option<Found> {
     let area = trace.extent.grown(trace.text_height * 2).intersection(image.bounds());
     let (piece, expected) = (image.crop(area), trace.bounds.moved(-area.origin()));
@@ -114,10 +114,10 @@ fn identify(parser: &mut ScreenParser, image: &Image, target: &Target, trace: &C
     let page = TextIndex::new(&piece, &view);
     let found = target.looks().find_map(|look| {
         let finder = CandidateFinder::new(&page, look);
-        let mut nominees = Tolerance::STAGES.into_iter().flat_map(|tolerance| finder.at(tolerance));
+        let mut proposals = Tolerance::STAGES.into_iter().flat_map(|tolerance| finder.at(tolerance));
         // A frame thickens when its control takes the keyboard.
         let is_there = |bounds: Rect| bounds.grown(3).encloses(expected) && expected.grown(3).encloses(bounds);
-        describe(&page, look, nominees.find(|proposed| proposed.is_sure && is_there(proposed.bounds))?, 1.0)
+        describe(&page, look, proposals.find(|proposed| proposed.is_sure && is_there(proposed.bounds))?, 1.0)
     })?;
     Some(Found { at: trace.at, ..found.moved(area.origin()) })
 }

@@ -36,16 +36,16 @@ impl<'a> Scorer<'a> {
     }
 
     /// Every nominee with its fate, the best first; then the winner's box, if there is one.
-    pub fn decide(&self, nominees: &[Proposed]) -> (Vec<Candidate>, Result<Proposed, Miss>) {
-        let all: Vec<Rect> = nominees.iter().map(|proposed| proposed.bounds).collect();
+    pub fn decide(&self, proposals: &[Proposed]) -> (Vec<Candidate>, Result<Proposed, Miss>) {
+        let all: Vec<Rect> = proposals.iter().map(|proposed| proposed.bounds).collect();
         let mut weighed: Vec<(Proposed, Candidate)> =
-            nominees.iter().map(|proposed| (*proposed, self.weigh(proposed, &all))).collect();
+            proposals.iter().map(|proposed| (*proposed, self.weigh(proposed, &all))).collect();
         weighed.sort_by(|(_, a), (_, b)| {
             (b.ranking == Ranking::Behind).cmp(&(a.ranking == Ranking::Behind)).then(b.score.total_cmp(&a.score))
         });
         let running = weighed.iter().take_while(|(_, candidate)| candidate.ranking == Ranking::Behind).count();
         let outcome = match &mut weighed[..running] {
-            [] if nominees.is_empty() => Err(Miss::Absent),
+            [] if proposals.is_empty() => Err(Miss::Absent),
             [] => Err(Miss::Elsewhere),
             [(best, first), others @ ..] => {
                 let mut tied = 0;

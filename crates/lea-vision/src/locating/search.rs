@@ -63,16 +63,16 @@ fn search_on(page: &TextIndex, target: &Target) -> Search {
         let found = spot(page, target, &scorer).and_then(|spot| describe(page, target, spot, zoom));
         return found.map_or(Search { outcome: Err(Miss::Absent), candidates: Vec::new() }, sole);
     }
-    let (finder, mut nominees) = (CandidateFinder::new(page, target), Vec::<Proposed>::new());
+    let (finder, mut proposals) = (CandidateFinder::new(page, target), Vec::<Proposed>::new());
     let mut verdict = scorer.decide(&[]);
     for tolerance in Tolerance::STAGES {
         for new in finder.at(tolerance) {
-            match nominees.iter_mut().find(|known| known.bounds.iou(new.bounds) > 0.3) {
+            match proposals.iter_mut().find(|known| known.bounds.iou(new.bounds) > 0.3) {
                 Some(known) => known.is_sure |= new.is_sure && new.method == Method::Image,
-                None => nominees.push(new),
+                None => proposals.push(new),
             }
         }
-        verdict = scorer.decide(&nominees);
+        verdict = scorer.decide(&proposals);
         // A misread double must be heard before anyone wins, but a nameless one only when the winner is in doubt.
         let is_final = verdict.1.is_ok_and(|winner| {
             scorer.anchors.support(winner.bounds) >= STRONG || !matches!(target.role, Role::Button | Role::Icon)
@@ -81,7 +81,7 @@ fn search_on(page: &TextIndex, target: &Target) -> Search {
             break;
         }
     }
-    if nominees.is_empty() {
+    if proposals.is_empty() {
         verdict = scorer.decide(resized_icon(page, target, &scorer.anchors).as_slice());
     }
     let (candidates, winner) = verdict;

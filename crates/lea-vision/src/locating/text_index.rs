@@ -5,7 +5,7 @@ use crate::{Extent, Line, Ocr, ParsedScreen, Word};
 use lea_core::text::{bare_label, digits, edits, match_key};
 use lea_core::{Image, Rect};
 
-/// The letters that blur or a small size turns into one another, as in a skeleton.
+/// The letters that blur or a small size turns into one another, as in a match key.
 const CONFUSABLE: [&str; 9] = ["itfj", "ceo", "gq", "ao", "uv", "vy", "nh", "bh", "nr"];
 /// A shorter word with one letter changed is too often another word.
 const SHORTEST_FORGIVEN_WORD: usize = 6;
@@ -15,7 +15,7 @@ const SPOILT_MARGIN: f32 = 7.0;
 pub(super) struct TextIndex<'a> {
     pub image: &'a Image,
     pub view: &'a ParsedScreen,
-    skeletons: Vec<String>,
+    match_keys: Vec<String>,
 }
 
 /// Words that follow each other along a row, and what was read there.
@@ -26,7 +26,7 @@ pub(super) struct Phrase {
 
 impl<'a> TextIndex<'a> {
     pub fn new(image: &'a Image, view: &'a ParsedScreen) -> Self {
-        Self { image, view, skeletons: view.lines.iter().map(|line| match_key(&line.text)).collect() }
+        Self { image, view, match_keys: view.lines.iter().map(|line| match_key(&line.text)).collect() }
     }
 
     pub fn unit(&self) -> f32 {
@@ -35,12 +35,12 @@ impl<'a> TextIndex<'a> {
 
     pub fn is_unique(&self, text: &str) -> bool {
         let wanted = match_key(text);
-        self.skeletons.iter().filter(|other| **other == wanted).count() == 1
+        self.match_keys.iter().filter(|other| **other == wanted).count() == 1
     }
 
     /// Where `text` stands whole, on one line or wrapped onto two.
     pub fn exactly(&self, text: &str) -> Vec<Rect> {
-        self.view.find_among(&self.skeletons, text)
+        self.view.find_among(&self.match_keys, text)
     }
 
     /// Where the reader cut `text` otherwise, or misread a letter or two. The pixels have not been asked yet.
@@ -50,7 +50,7 @@ impl<'a> TextIndex<'a> {
         let length = wanted.chars().count();
         let allowed = usize::from(length >= 3) + usize::from(length >= if self.view.is_lossy { 5 } else { 12 });
         let mut phrases: Vec<(usize, Phrase)> = Vec::new();
-        for (line, own) in self.view.lines.iter().zip(&self.skeletons) {
+        for (line, own) in self.view.lines.iter().zip(&self.match_keys) {
             if *own == wanted || wanted.chars().filter(|letter| own.contains(*letter)).count() * 5 < length.min(10) {
                 continue;
             }

@@ -2,7 +2,7 @@
 
 use lea_core::{Image, Rect, Rgb};
 
-/// Colours this near are the same surface.
+/// Colours this near are the same window.
 const SAME: u8 = 6;
 /// A narrower highlight cannot be told from a bold letter, and is left to the network.
 const LEAST_HIGHLIGHT: usize = 12;

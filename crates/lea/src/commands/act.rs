@@ -6,7 +6,7 @@ use crate::events::Printer;
 use crate::locale::tr;
 use crate::output::{Output, exit_code};
 
-use lea_app::agent::{AgentContext, Batch, Report, Status};
+use lea_app::agent::{ActRequest, AgentContext, Report, Status};
 use lea_core::{Code, Error, Message, Result, Task, msg};
 use lea_store::files;
 use serde_json::{Value, json};
@@ -64,7 +64,7 @@ impl Act {
     }
 
     fn act(&self, out: &Output) -> Result<Report> {
-        let (batch, mut context) = (Batch::parse(self.arguments()?)?, AgentContext::open(&lea_desktop::open)?);
+        let (batch, mut context) = (ActRequest::parse(self.arguments()?)?, AgentContext::open(&lea_desktop::open)?);
         self.save.iter().try_for_each(|name| Task::check_name(name).and_then(|()| context.vault().check_free(name)))?;
         let report = context.act(&batch, &Printer::new(out))?;
         // Input has been sent, so what fails from here on is only a warning.

@@ -1,6 +1,7 @@
 //! The real `lea` binary, in a cleared environment with a data folder of its own.
 #![cfg(target_os = "linux")]
 
+mod architecture;
 mod backup;
 mod compile;
 mod data;
@@ -20,7 +21,6 @@ mod nats;
 mod queue;
 mod read;
 mod secrets;
-mod tidy;
 mod transfer;
 mod usage;
 mod user;

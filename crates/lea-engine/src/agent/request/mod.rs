@@ -1,6 +1,6 @@
 //! A batch as an agent writes it. All of it is checked before any of it is sent.
 
-use super::args::Fields;
+use super::args::Arguments;
 use super::expect::Expect;
 use super::messages::quoted;
 use lea_core::text::composed;
@@ -38,7 +38,7 @@ const KEY_NAMES: [(&str, &str); 16] = [
 ];
 
 #[derive(Clone, Debug)]
-pub struct Batch {
+pub struct ActRequest {
     pub(super) window: String,
     pub(super) foreground: bool,
     pub(super) steps: Vec<AgentStep>,
@@ -82,9 +82,9 @@ pub(super) enum Selector {
     Point(f64, f64),
 }
 
-impl Batch {
+impl ActRequest {
     pub fn parse(arguments: Value) -> Result<Self> {
-        let mut fields = Fields::of(arguments, "The batch")?;
+        let mut fields = Arguments::of(arguments, "The batch")?;
         let (window, foreground) = (fields.window()?, fields.flag("foreground")?.unwrap_or(false));
         let (confirm, accord) = (fields.flag("confirm")?.unwrap_or(false), fields.name("accord")?);
         let steps = match fields.take("steps") {
@@ -93,7 +93,7 @@ impl Batch {
         };
         fields.finish()?;
         let step = |(number, step): (usize, Value)| {
-            let step = AgentStep::parse(Fields::of(step, format!("Step {number}"))?)?;
+            let step = AgentStep::parse(Arguments::of(step, format!("Step {number}"))?)?;
             Ok(AgentStep { confirm: step.confirm || confirm, accord: step.accord.or(accord.clone()), ..step })
         };
         Ok(Self { window, foreground, steps: (1..).zip(steps).map(step).collect::<Result<_>>()?, start: 0 })
@@ -133,15 +133,15 @@ impl AgentStep {
             .filter_map(|own| if let Selector::Number(number) = own { Some(*number) } else { None })
     }
 
-    fn parse(mut fields: Fields) -> Result<Self> {
-        let given = fields.needed("action", Fields::text)?;
+    fn parse(mut fields: Arguments) -> Result<Self> {
+        let given = fields.needed("action", Arguments::text)?;
         let Some(name) = ACTIONS.split(',').map(str::trim).find(|name| *name == given) else {
             return Err(fields.fault("action", &format!("is {}, and must be one of {ACTIONS}", quoted(&given))));
         };
         let mut selector = if name == "wait" { None } else { Selector::parse(&mut fields)? };
         let value = match name {
             "type" | "set" => text(&mut fields)?,
-            "select" => fields.needed("option", Fields::name)?,
+            "select" => fields.needed("option", Arguments::name)?,
             _ => String::new(),
         };
         let verb = match name {
@@ -159,7 +159,7 @@ impl AgentStep {
         }
         let expect = fields
             .take("expect")
-            .map(|expect| Expect::parse(Fields::of(expect, format!("{}, `expect`", fields.place()))?));
+            .map(|expect| Expect::parse(Arguments::of(expect, format!("{}, `expect`", fields.place()))?));
         let step = Self {
             name,
             verb,
@@ -180,7 +180,7 @@ impl Selector {
         digits.and_then(|digits| digits.parse().ok()).map_or(Self::Label(name), Self::Number)
     }
 
-    fn parse(fields: &mut Fields) -> Result<Option<Self>> {
+    fn parse(fields: &mut Arguments) -> Result<Option<Self>> {
         let in_thousandths = |value: Value| {
             let edges: [f64; 4] = serde_json::from_value(value).ok()?;
             let is_box =
@@ -199,7 +199,7 @@ impl Selector {
     }
 }
 
-fn action(name: &str, fields: &mut Fields, has_target: bool) -> Result<Action> {
+fn action(name: &str, fields: &mut Arguments, has_target: bool) -> Result<Action> {
     let (parameter, format) = (VALUE.to_owned(), Format::AsTyped);
     Ok(match name {
         "click" => Action::CLICK,
@@ -220,7 +220,7 @@ fn action(name: &str, fields: &mut Fields, has_target: bool) -> Result<Action> {
     })
 }
 
-fn point(fields: &mut Fields, names: [&'static str; 2]) -> Result<Option<Selector>> {
+fn point(fields: &mut Arguments, names: [&'static str; 2]) -> Result<Option<Selector>> {
     match (fields.number(names[0], -FARTHEST, FARTHEST)?, fields.number(names[1], -FARTHEST, FARTHEST)?) {
         (Some(x), Some(y)) => Ok(Some(Selector::Point(x, y))),
         (None, None) => Ok(None),
@@ -228,8 +228,8 @@ fn point(fields: &mut Fields, names: [&'static str; 2]) -> Result<Option<Selecto
     }
 }
 
-fn text(fields: &mut Fields) -> Result<String> {
-    let text = fields.needed("text", Fields::text)?;
+fn text(fields: &mut Arguments) -> Result<String> {
+    let text = fields.needed("text", Arguments::text)?;
     if text.chars().count() > MOST_CHARACTERS {
         return Err(fields.fault("text", &format!("is over {MOST_CHARACTERS} characters")));
     }
@@ -242,13 +242,13 @@ fn text(fields: &mut Fields) -> Result<String> {
     }
 }
 
-fn path(fields: &mut Fields) -> Result<Vec<String>> {
+fn path(fields: &mut Arguments) -> Result<Vec<String>> {
     let items: Vec<String> =
-        fields.needed("path", Fields::name)?.split('>').map(|item| item.trim().to_owned()).collect();
+        fields.needed("path", Arguments::name)?.split('>').map(|item| item.trim().to_owned()).collect();
     if items.iter().any(String::is_empty) { Err(fields.fault("path", "must be as `File > Save`")) } else { Ok(items) }
 }
 
-fn chord(fields: &mut Fields) -> Result<Chord> {
+fn chord(fields: &mut Arguments) -> Result<Chord> {
     let written = fields.name("key")?.or(fields.name("keys")?).or(fields.name("text")?);
     let written = written.ok_or_else(|| fields.fault("key", "is missing"))?;
     let usual =
@@ -259,7 +259,7 @@ fn chord(fields: &mut Fields) -> Result<Chord> {
     chord.filter(is_key).ok_or_else(|| fields.fault("key", &fault))
 }
 
-fn notches(fields: &mut Fields) -> Result<Point> {
+fn notches(fields: &mut Arguments) -> Result<Point> {
     let mut along =
         |name| fields.number(name, -MOST_NOTCHES, MOST_NOTCHES).map(|count| count.unwrap_or(0.0).round() as i32);
     let notches = Point::new(along("delta_x")?, along("delta_y")?);
@@ -270,7 +270,7 @@ fn notches(fields: &mut Fields) -> Result<Point> {
     }
 }
 
-fn wait(fields: &mut Fields) -> Result<Verb> {
+fn wait(fields: &mut Arguments) -> Result<Verb> {
     let (seconds, text) = (fields.number("seconds", 0.0, LONGEST_WAIT)?, fields.name("text")?);
     let (text, gone) = match (text, fields.take("gone")) {
         (text, None | Some(Value::Bool(false))) => (text, false),

@@ -1,8 +1,8 @@
 use super::*;
 use serde_json::json;
 
-fn parse(step: Value) -> Result<Batch> {
-    Batch::parse(json!({"hwnd": 12, "steps": [{"action": "click", "target": "OK"}, step]}))
+fn parse(step: Value) -> Result<ActRequest> {
+    ActRequest::parse(json!({"hwnd": 12, "steps": [{"action": "click", "target": "OK"}, step]}))
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! What came up between two scenes: windows, popups, and panels drawn inside a page or a remote desktop.
+//! What came up between two snapshots: windows, popups, and panels drawn inside a page or a remote desktop.
 
 use super::{MOST_LINES, Reading};
 use crate::perception::cache::PerceptionCache;
@@ -37,7 +37,7 @@ pub(crate) struct DialogFinder<'a> {
     pub catalogue: &'a Catalogue,
     /// Empty at the start, when only what is plainly a dialog counts.
     pub before: &'a Snapshot,
-    /// Earlier scenes, whose texts come back when something that covered them closes.
+    /// Earlier snapshots, whose texts come back when something that covered them closes.
     pub familiar: &'a [Snapshot],
     /// Controls in use, which change by themselves.
     pub busy: &'a [Typed],

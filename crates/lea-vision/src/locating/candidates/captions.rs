@@ -19,18 +19,18 @@ impl CandidateFinder<'_> {
                 places.push(place);
             }
         }
-        let mut nominees: Vec<Proposed> = places
+        let mut proposals: Vec<Proposed> = places
             .into_iter()
             .map(|bounds| Proposed { bounds, method: Method::Text, is_sure: self.is_sure(bounds) })
             .collect();
         // What is hard to read was perhaps misread when it was taught too, and its picture settles that.
-        if nominees.iter().any(|proposed| !proposed.is_sure) {
+        if proposals.iter().any(|proposed| !proposed.is_sure) {
             let same = self.pictures();
-            nominees.iter_mut().for_each(|doubtful| {
+            proposals.iter_mut().for_each(|doubtful| {
                 doubtful.is_sure |= same.iter().any(|place| place.iou(doubtful.bounds) > 0.9);
             });
         }
-        nominees
+        proposals
     }
 
     /// On a whole screen, a few dots are too little to be read, so each blank button is looked at closely.
@@ -57,7 +57,7 @@ impl CandidateFinder<'_> {
             digits(&phrase.text) == digits(name) && taught.as_ref().is_some_and(shows)
         };
         let phrases = self.near_names().into_iter().filter(|phrase| !self.is_part_of_more(phrase.bounds));
-        let mut nominees: Vec<Proposed> = phrases
+        let mut proposals: Vec<Proposed> = phrases
             .filter(|phrase| match self.target.role {
                 Role::Button => self.page.may_name(phrase, name) || was_misread(phrase),
                 _ => self.page.bears_out(phrase, name) || was_misread(phrase),
@@ -68,11 +68,11 @@ impl CandidateFinder<'_> {
                 is_sure: self.is_sure(bounds),
             })
             .collect();
-        if nominees.iter().all(|proposed| !proposed.is_sure) {
+        if proposals.iter().all(|proposed| !proposed.is_sure) {
             let same = self.pictures().into_iter().filter(|place| self.is_whole_line(*place));
-            nominees.splice(0..0, same.map(|bounds| Proposed { bounds, method: Method::Image, is_sure: true }));
+            proposals.splice(0..0, same.map(|bounds| Proposed { bounds, method: Method::Image, is_sure: true }));
         }
-        nominees
+        proposals
     }
 
     pub(super) fn misspelt(&self) -> Vec<Rect> {

@@ -60,7 +60,7 @@ impl CandidateFinder<'_> {
     }
 
     pub(super) fn misread_controls(&self) -> Vec<Proposed> {
-        let mut nominees = Vec::new();
+        let mut proposals = Vec::new();
         for phrase in self.misread_names() {
             let bears_it = |control: &&Element| {
                 let is_its_name =
@@ -72,9 +72,9 @@ impl CandidateFinder<'_> {
             let is_sure = self.is_sure(phrase.bounds);
             let proposed =
                 |control: &Element| Proposed { bounds: control.bounds, method: Method::SimilarText, is_sure };
-            nominees.extend(self.controls().filter(bears_it).map(proposed));
+            proposals.extend(self.controls().filter(bears_it).map(proposed));
         }
-        nominees
+        proposals
     }
 
     /// Those that had no name, that lost their hint when they were filled, or whose label stands unattached.

@@ -10,7 +10,8 @@ pub struct UndoLog {
     /// The number and the last title of each window that it ran in.
     pub windows: Vec<(u64, String)>,
     /// The latest last.
-    pub deeds: Vec<UndoEntry>,
+    #[serde(rename = "deeds")]
+    pub entries: Vec<UndoEntry>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -21,7 +22,8 @@ pub struct UndoEntry {
     pub words: Message,
     /// What it entered, unless that is a secret.
     pub value: String,
-    pub reversal: UndoOp,
+    #[serde(rename = "reversal")]
+    pub undo: UndoOp,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
