@@ -1,6 +1,6 @@
 //! Raw events to gestures: presses and releases become clicks, double clicks and drags.
 
-use lea_core::{Button, Chord, Key, Modifiers, Point};
+use lea_core::{Button, Chord, Code, Error, Key, Modifiers, Point, msg};
 use lea_desktop::{Event, UserEvent, WindowId};
 use std::time::{Duration, Instant};
 
@@ -144,6 +144,14 @@ impl GestureBuilder {
             self.gestures.push(gesture);
         }
     }
+}
+
+pub(crate) fn listener_lost() -> Error {
+    Error::stopped(
+        Code::DisplayLost,
+        msg!("Léa can no longer hear the keyboard and the mouse.", "Léa n'entend plus le clavier ni la souris."),
+        msg!("Start again. What she learnt is kept.", "Recommencez. Ce qu'elle a appris est gardé."),
+    )
 }
 
 fn absorbs(last: &mut Gesture, next: &Gesture) -> bool {

@@ -11,7 +11,7 @@ pub mod targets;
 pub mod typed_text;
 
 pub(crate) use frames::{Frame, FrameStore};
-pub(crate) use gestures::{Gesture, GestureBuilder, GestureKind, READ_KEY};
+pub(crate) use gestures::{Gesture, GestureBuilder, GestureKind, READ_KEY, listener_lost};
 
 use crate::perception::cache::PerceptionCache;
 use crate::perception::diff::{Typed, changed_rects};

@@ -6,7 +6,7 @@ mod secrets;
 
 pub use finished::Demonstration;
 
-use crate::demonstration::{FrameStore, READ_KEY};
+use crate::demonstration::{FrameStore, READ_KEY, listener_lost};
 use crate::driver::user_monitor::STOP_KEYS;
 use crate::perception::snapshot::WindowSet;
 use crate::prepared::windows::NamedWindow;
@@ -134,7 +134,7 @@ impl<'a> Recorder<'a> {
     /// Keeps the input meant for the watched windows and forgets the rest. True at the finish key or the stop key.
     fn collect(&mut self) -> Result<bool> {
         let first = match self.listening.events.recv_timeout(Duration::ZERO) {
-            Err(RecvTimeoutError::Disconnected) => return Err(deaf()),
+            Err(RecvTimeoutError::Disconnected) => return Err(listener_lost()),
             first => first.ok(),
         };
         let heard: Vec<UserEvent> = first.into_iter().chain(self.listening.events.try_iter()).collect();
@@ -185,12 +185,4 @@ impl<'a> Recorder<'a> {
         }
         Ok(false)
     }
-}
-
-pub(crate) fn deaf() -> Error {
-    Error::stopped(
-        Code::DisplayLost,
-        msg!("Léa can no longer hear the keyboard and the mouse.", "Léa n'entend plus le clavier ni la souris."),
-        msg!("Start again. What she learnt is kept.", "Recommencez. Ce qu'elle a appris est gardé."),
-    )
 }

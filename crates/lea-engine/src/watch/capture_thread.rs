@@ -1,10 +1,10 @@
 //! Films the watched windows on a thread of its own, so that thinking never makes Léa miss a frame or a key.
 
 use crate::demonstration::FrameStore;
+use crate::demonstration::listener_lost;
 use crate::driver::user_monitor::STOP_KEYS;
 use crate::perception::snapshot::{Snapshot, WindowKind, WindowSet};
 use crate::prepared::windows::NamedWindow;
-use crate::record::deaf;
 use lea_core::text::fold;
 use lea_core::{Error, Point, Result, TaskWindow};
 use lea_desktop::{Desktop, Event, Listener, UserEvent, Window, WindowId, WindowRole};
@@ -197,7 +197,7 @@ pub(super) fn roll(
         let first = listening.events.recv_timeout(wait);
         let Some(capturer) = capturer.upgrade() else { return };
         let turned = match first {
-            Err(RecvTimeoutError::Disconnected) => Err(deaf()),
+            Err(RecvTimeoutError::Disconnected) => Err(listener_lost()),
             first => turn(capturer, first.into_iter().chain(listening.events.try_iter()).collect()),
         };
         match turned {

@@ -1,7 +1,7 @@
 //! Each kind of control is taught once, and then given another value.
 
 use crate::harness::*;
-use lea_core::ParameterKind;
+use lea_core::{Action, Format, ParameterKind, Task};
 use lea_sim::{Form, Frame, Widget};
 
 const WARDS: &[&str] = &["Cardiology", "Maternity", "Surgery", "Oncology"];
@@ -157,4 +157,25 @@ fn enter_in_a_field_can_be_what_saves() {
     let form = admission().with("City", |city| city.on_press(save));
     let task = teach(form.clone(), |person| person.fill("Name", "Morel").fill("City", "Nantes").key("Enter"));
     check_saves(form, &task, DURAND, DURAND_SAVED);
+}
+
+/// The admission task with its first two steps' actions changed, as a person would in its file.
+fn edited(first: Action, second: Action) -> Task {
+    let mut task = admission_task();
+    task.steps[1].target = None;
+    (task.steps[0].action, task.steps[1].action) = (first, second);
+    Task::from_toml(&task.to_toml().unwrap()).unwrap()
+}
+
+#[test]
+fn a_focus_step_takes_the_keyboard_to_its_field_and_a_hover_does_not() {
+    let typing = || Action::Type { parameter: "City".into(), format: Format::AsTyped, new_line: false };
+    let typed_in = |first| {
+        let sim = open(admission());
+        sim.app().focus("City");
+        assert_eq!(ending(&replay(&sim, &edited(first, typing()), &[])), "done");
+        sim.app().saved()
+    };
+    assert_eq!(typed_in(Action::Focus {}), ["Name=Nantes; City="]);
+    assert_eq!(typed_in(Action::Hover {}), ["Name=; City=Nantes"]);
 }

@@ -62,6 +62,19 @@ const LAYERS: &[(&str, &str, &[&[&str]])] = &[
     ("lea-testkit", "x11rb", &[]),
 ];
 
+/// The engine's modules, the ones that each may use, and what its sources must not mention.
+const ENGINE: &[(&str, &str, &[&str])] = &[
+    ("perception", "", &["Task", "Step", "Input"]),
+    ("demonstration", "perception", &["Task", "Step"]),
+    ("driver", "perception demonstration", &["Task", "Step", "Agent"]),
+    ("prepared", "perception", &[]),
+    ("compile", "perception demonstration driver prepared", &[]),
+    ("replay", "perception driver prepared", &[]),
+    ("agent", "perception demonstration driver prepared", &[]),
+    ("record", "perception demonstration driver prepared compile", &[]),
+    ("watch", "perception demonstration driver prepared compile replay", &[]),
+];
+
 /// Each source file of the crate, without its tests.
 fn product(name: &str) -> Vec<(PathBuf, String)> {
     let read = |path: PathBuf| {
@@ -87,6 +100,44 @@ fn imports_only_go_down() {
         for dependency in dependencies(name).into_iter().filter(is_restricted) {
             assert!(may_use.split(' ').any(|own| own == dependency), "{name} depends on {dependency}");
             assert!(LAYERS[index..].iter().all(|(later, ..)| *later != dependency), "{name} is below {dependency}");
+        }
+    }
+}
+
+#[test]
+fn the_engine_has_layers_of_its_own() {
+    let root = crate_folder("lea-engine").join("src");
+    for (path, source) in product("lea-engine").into_iter().filter(|(path, _)| !path.ends_with("lib.rs")) {
+        let inner = path.strip_prefix(&root).unwrap();
+        let layer = ENGINE.iter().find(|(name, ..)| inner.starts_with(name));
+        let (name, may_use, forbidden) = layer.unwrap_or_else(|| panic!("{} has no layer", inner.display()));
+        // As many `super`s as the file is deep lead to the crate's root too.
+        let depth = inner.iter().count() - usize::from(inner.ends_with("mod.rs"));
+        let source = source.replace(&"super::".repeat(depth), "crate::");
+        let words = |text: &str| {
+            text.split(|sign: char| !sign.is_alphanumeric() && sign != '_').map(str::to_owned).collect::<Vec<_>>()
+        };
+        for used in source.split("crate::").skip(1).map(|rest| words(rest).remove(0)) {
+            assert!(
+                used == *name || may_use.split(' ').any(|own| own == used && !own.is_empty()),
+                "{} uses crate::{used}",
+                inner.display()
+            );
+        }
+        let mut code = source.lines().filter(|line| !line.trim_start().starts_with("//")).flat_map(words);
+        if let Some(word) = code.find(|word| forbidden.contains(&word.as_str())) {
+            panic!("{} mentions {word}", inner.display());
+        }
+    }
+}
+
+#[test]
+fn only_the_gate_sends_input() {
+    let sending = ["click(", "move_pointer(", "drag(", "scroll(", "press(", "press_if(", "type_text(", "request("];
+    for (path, source) in product("lea-engine").into_iter().filter(|(path, _)| !path.ends_with("input_gate.rs")) {
+        let source: String = source.split_whitespace().collect();
+        for call in sending {
+            assert!(!source.contains(&format!("desktop.{call}")), "{} calls {call}", path.display());
         }
     }
 }
