@@ -70,15 +70,14 @@ fn keyboard_only(script: &str) {
     desk.display.xdotool(&["key", "Caps_Lock"]);
     assert_eq!(desk.run("order", &[]).assert_stopped("missing_secret").marks(), "");
     let secret = "Tr0ub4dor&é!";
-    let ran = Ran::of(
-        desk.run_command("order", &["client=azerty 1290 ! Léa À"]).env("LEA_SECRET_PASSWORD", secret).spawn().unwrap(),
-    );
+    let mut command = desk.run_command("order", &["client=azerty 1290 ! Léa À"]);
+    let ran = Ran::of(command.env("LEA_SECRET_PASSWORD", secret).env("LEA_LOG", "trace").spawn().unwrap());
     ran.assert_done();
     app.assert_saved(
         1,
         json!({"client": "azerty 1290 ! Léa À", "duration": "30", "password": secret, "express": true, "code": ""}),
     );
-    assert!(!ran.printed.contains(secret));
+    assert!(ran.printed.contains("sending") && !ran.printed.contains(&secret[..6]), "{}", ran.printed);
 }
 
 /// A dead button is pressed once, and a greyed one never.
