@@ -1,4 +1,4 @@
-//! What Léa shows above all windows, described in `docs/overlay.md`. It is painted here, and shown by the platform.
+//! What Léa shows above all windows, described in `docs/internals/overlay.md`. It is painted here, and shown by the platform.
 
 mod badge;
 mod canvas;

@@ -1,4 +1,4 @@
-//! The image search against OpenCV's, as one row of a Markdown table. See `docs/matching.md`.
+//! The image search against OpenCV's, as one row of a Markdown table. See `docs/benchmarks.md`.
 
 #[path = "../tests/matching/paint.rs"]
 mod paint;

@@ -1,4 +1,4 @@
-//! The desktop of a Windows session, described in `docs/windows.md`.
+//! The desktop of a Windows session, described in `docs/internals/win32.md`.
 #![allow(unsafe_code, reason = "the system's interface is in C")]
 
 mod backend;

@@ -1,4 +1,4 @@
-//! The desktop of an X server, described in `docs/x11.md`.
+//! The desktop of an X server, described in `docs/internals/x11.md`.
 
 mod backend;
 mod background_input;

@@ -9,7 +9,7 @@ use super::alphabet::{self, BLANK, CLASSES, Class, GAP, ICON, SPACE};
 use super::decode::likeliest;
 use super::network::Frame;
 
-/// The most doubt that passes: the log of how much likelier a rival may be. See `docs/reading.md`.
+/// The most doubt that passes: the log of how much likelier a rival may be. See `docs/internals/reading.md`.
 pub const MARGIN: f32 = 4.0;
 /// The share of a cost that still counts one frame later.
 const MEMORY: f32 = 0.8;

@@ -91,7 +91,7 @@ fn the_search_agrees_with_its_definition() {
 }
 
 #[test]
-#[ignore = "measures the figures of docs/matching.md"]
+#[ignore = "measures the figures of docs/benchmarks.md"]
 fn rates() {
     let thresholds = [0.7, 0.8, 0.9, 0.95, 0.995];
     for (threshold, (places, missed)) in thresholds.into_iter().zip(misses(2000, thresholds)) {

@@ -144,7 +144,7 @@ fn common_icons_are_found_and_not_confused() {
 }
 
 #[test]
-#[ignore = "measures the figures of docs/matching.md"]
+#[ignore = "measures the figures of docs/benchmarks.md"]
 fn rates() {
     let icons = theme(Path::new(&std::env::var("LEA_ICONS").unwrap_or(ADWAITA.into())));
     let spoilers: [fn(&Image) -> Image; 3] = [Image::clone, |screen| jpeg(screen, 40), blurred];

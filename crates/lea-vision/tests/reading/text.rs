@@ -15,7 +15,7 @@ fn reads_every_face_at_every_scale() {
             }
         }
     }
-    // A space beside punctuation is sometimes lost: see the known weaknesses in `docs/reading.md`.
+    // A space beside punctuation is sometimes lost: see the known weaknesses in `docs/internals/reading.md`.
     assert!(misspaced.len() <= 2, "{misspaced:?}");
 }
 
