@@ -14,6 +14,8 @@ pub enum Format {
     Capitalised,
     /// The same amount, with other decimals, grouping or a unit.
     Number,
+    /// As `Number`, with a minus sign that the field adds, as for an expense.
+    Negative,
     /// The same day, month and year, padded or with other separators.
     Date,
     /// Letters and digits fill the `#` signs, as in `##/##/####`.
@@ -27,6 +29,10 @@ impl Format {
         *self == Format::AsTyped
     }
 
+    pub fn is_amount(&self) -> bool {
+        matches!(self, Format::Number | Format::Negative)
+    }
+
     /// The rule that turns `typed` into `shown`, if there is one.
     pub fn learn(typed: &str, shown: &str) -> Option<Format> {
         let mask = shown.chars().map(|sign| if sign.is_alphanumeric() { '#' } else { sign }).collect();
@@ -36,6 +42,7 @@ impl Format {
             Self::LowerCase,
             Self::Capitalised,
             Self::Number,
+            Self::Negative,
             Self::Mask(mask),
             Self::Date,
         ];
@@ -55,7 +62,7 @@ impl Format {
             Format::Mask(mask) => {
                 masked(typed, mask).into_iter().flat_map(|text| [text.to_uppercase(), text]).collect()
             }
-            Format::AsTyped | Format::Number | Format::Date | Format::Unchecked => Vec::new(),
+            Format::AsTyped | Format::Number | Format::Negative | Format::Date | Format::Unchecked => Vec::new(),
         };
         texts.push(typed.to_owned());
         texts.dedup();
@@ -67,6 +74,9 @@ impl Format {
         self.renderings(typed).iter().any(|text| single_spaced(text) == single_spaced(shown))
             || match self {
                 Format::Number => amount(typed).is_some_and(|typed| amount(shown) == Some(typed)),
+                Format::Negative => {
+                    amount(typed).is_some_and(|(_, whole, cents)| amount(shown) == Some((true, whole, cents)))
+                }
                 Format::Date => same_date(typed, shown),
                 _ => false,
             }
@@ -152,6 +162,7 @@ mod tests {
         check(("jean-luc", "Jean-Luc"), Format::Capitalised, ("anne marie", "Anne Marie"), ("anne", "Anna"));
         check(("12,5", "12,50 €"), Format::Number, ("-1234.5", "-1 234,50 €"), ("12,50", "1 250,00 €"));
         check(("7", "7.00"), Format::Number, ("1250", "1,250.00"), ("-5", "5.00"));
+        check(("42,50", "-42.50"), Format::Negative, ("1250", "-1 250,00"), ("7,2", "7.20"));
         let date = Format::Mask("##/##/####".into());
         check(("25122026", "25/12/2026"), date, ("01/02/1999", "01/02/1999"), ("010219990", "01/02/1999"));
         check(("1/2/26", "01/02/2026"), Format::Date, ("311299", "31/12/1999"), ("1/2/26", "02/01/2026"));

@@ -43,7 +43,7 @@ pub use message::{Language, Message};
 pub use models::{AppearanceChange, Coordinates, Crop, ModelSettings};
 pub use observation::Observation;
 pub use outcome::{Healing, Method, StepReport, StepStatus};
-pub use pattern::Pattern;
+pub use pattern::{Pattern, names_a_date};
 pub use phrase::{Phrase, Words};
 pub use row::{Appended, Checkpoint, Lookup, Resolution, Row, RowStatus};
 pub use task::{

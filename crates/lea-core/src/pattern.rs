@@ -23,10 +23,17 @@ enum Part {
 const CALENDAR: &str = "january february march april may june july august september october november december \
     jan feb mar apr jun jul aug sep sept oct nov dec monday tuesday wednesday thursday friday saturday sunday \
     mon tue wed thu fri sat sun am pm janvier fevrier mars avril mai juin juillet aout septembre octobre novembre \
-    decembre janv fevr avr juil lundi mardi mercredi jeudi vendredi samedi dimanche";
+    decembre janv fevr avr juil lundi mardi mercredi jeudi vendredi samedi dimanche lun mer jeu ven sam dim";
 
 /// Counters and dates are matched with each of their words cut down to this sign.
 const NUMBER: char = '\u{1}';
+
+/// Whether `text` only names days or months, which change with the date.
+pub fn names_a_date(text: &str) -> bool {
+    let folded = fold(text);
+    let mut words = folded.split(|sign: char| !sign.is_alphabetic()).filter(|word| !word.is_empty()).peekable();
+    words.peek().is_some() && words.all(|word| CALENDAR.split(' ').any(|name| name == word))
+}
 
 impl Pattern {
     /// Any text that contains `fragment`.

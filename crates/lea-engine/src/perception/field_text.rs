@@ -90,9 +90,13 @@ impl<'a> FieldText<'a> {
 
     /// The rule by which `typed` became what the field shows.
     pub fn format_of(&self, typed: &str) -> Option<Format> {
+        // A minus sign is so small that the pixels may also fit the amount without it.
+        let read = Format::learn(typed, &single_spaced(&self.text()));
+        if read == Some(Format::Negative) {
+            return read;
+        }
         let cases = [Format::AsTyped, Format::Capitals, Format::LowerCase, Format::Capitalised];
-        let case = cases.into_iter().find(|format| self.shows_as(typed, format, &[]));
-        case.or_else(|| Format::learn(typed, &single_spaced(&self.text())))
+        cases.into_iter().find(|format| self.shows_as(typed, format, &[])).or(read)
     }
 
     pub fn only_line(&self) -> Option<&Line> {

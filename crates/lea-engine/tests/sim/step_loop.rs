@@ -2,7 +2,7 @@
 
 use crate::harness::*;
 use lea_engine::Runner;
-use lea_sim::{Form, Widget};
+use lea_sim::{Form, Person, Widget};
 
 #[test]
 fn a_form_that_has_moved_and_been_reordered_is_filled_by_its_labels() {
@@ -185,4 +185,33 @@ fn a_run_starts_only_once_the_person_has_stopped_typing() {
     assert_eq!(ending(&replay(&sim, &task, DURAND)), "done");
     assert_eq!(sim.app().value("Message"), "see you at the meeting");
     assert_eq!(sim.app().saved(), [DURAND_SAVED]);
+}
+
+/// Its first field takes a minus sign when it is left.
+fn expenses() -> Form {
+    admission().with("Name", |amount| {
+        amount.on_leave(|app| {
+            let typed = app.value("Name");
+            app.set("Name", &format!("-{typed}"));
+        })
+    })
+}
+
+#[test]
+fn a_sign_that_a_field_adds_is_accepted_only_if_it_was_taught() {
+    let enter: fn(Person) -> Person = |person| person.fill("Name", "42.50").fill("City", "Nantes").click("Save");
+    check_saves(expenses(), &teach(expenses(), enter), &[("Name", "118.00")], "Name=-118.00; City=Nantes");
+    check_stops(expenses(), &teach(admission(), enter), &[("Name", "118.00")], "wrong_value");
+}
+
+#[test]
+fn the_day_of_the_week_is_no_effect() {
+    let on = |day: &'static str| {
+        admission_that(move |app| {
+            app.save();
+            app.clear();
+            app.status(day);
+        })
+    };
+    check_saves(on("Friday"), &teach(on("Thursday"), admit), DURAND, DURAND_SAVED);
 }

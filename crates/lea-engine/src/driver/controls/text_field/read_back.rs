@@ -110,8 +110,9 @@ pub(super) fn recheck(driver: &mut Driver, Entry { command, bounds }: &Entry) ->
         // A wide value shows only its start or end, but a rounded amount is shorter too.
         let is_cut = (content.is_full(field.found.text_height) || target.multiline)
             && match_key(&shown).len() < match_key(value).len()
-            && *format != Format::Number;
-        let is_tidied = || content.format_of(value).is_some_and(|rule| !matches!(rule, Format::Mask(_)));
+            && !format.is_amount();
+        let is_tidied =
+            || content.format_of(value).is_some_and(|rule| !matches!(rule, Format::Mask(_) | Format::Negative));
         // In a compressed picture, only a part of its frame may be seen this time.
         let shows_where_it_was = || {
             *bounds != field.found.bounds

@@ -82,7 +82,7 @@ pub(super) fn write(driver: &mut Driver, command: &Command) -> Outcome {
 
 impl Typing<'_> {
     pub fn is_literal(&self) -> bool {
-        !matches!(self.format, Format::Mask(_) | Format::Date | Format::Number | Format::Unchecked)
+        !self.format.is_amount() && !matches!(self.format, Format::Mask(_) | Format::Date | Format::Unchecked)
     }
 
     /// How many characters surely fit in the field together, wide ones included.
