@@ -224,8 +224,14 @@ fn expose(driver: &mut Driver, control: &Resolved, was_raised: &mut bool) -> Ste
         driver.desktop.activate(id)?;
     }
     if !is_on_top(driver)? {
-        // A tooltip stays only while the pointer does.
-        driver.send(id, Input::Hover(capture.on_screen(capture.image.bounds().clamp(found.at - Point::new(0, 40)))))?;
+        // A tooltip stays only while the pointer does, and another control could bring up its own.
+        let (view, step) = (driver.view(capture), found.text_height * 6);
+        let wishes = [(0, step), (0, -step), (step * 4, 0), (-step * 4, 0)].map(|(x, y)| found.at + Point::new(x, y));
+        let mut blanks = wishes.into_iter().filter_map(|wish| view.blank_near(&capture.image, wish));
+        let is_exposed =
+            |at: &Point| driver.desktop.window_at(capture.on_screen(*at)).is_ok_and(|under| under == Some(id));
+        let rest = blanks.find(is_exposed).unwrap_or(capture.image.bounds().clamp(wishes[0]));
+        driver.send(id, Input::Hover(capture.on_screen(rest)))?;
     }
     Ok(is_on_top(driver)?)
 }
