@@ -101,3 +101,13 @@ fn suggestions_that_were_ignored_leave_a_plain_field() {
     assert_eq!(actions(&task), ["set", "set", "click"]);
     check_saves(clients(GARAGES), &task, &[("Client", "Transports Roy")], "Client=Transports Roy; City=Caen");
 }
+
+#[test]
+fn fewer_letters_are_tried_when_the_whole_value_brings_nothing() {
+    let slow = clients(&[]).with("Client", |client| {
+        client.on_change(|app| {
+            app.after(2000, |app| app.set_items("Client", GARAGES));
+        })
+    });
+    check_saves(slow, &task(), MARTIN, MARTIN_SAVED);
+}

@@ -14,7 +14,7 @@ use crate::perception::field_text::FieldText;
 use crate::perception::snapshot::WindowCapture;
 use lea_core::text::match_key;
 use lea_core::{Action, Rect, Role};
-use lea_vision::{Extent, Line, Word};
+use lea_vision::{Extent, Line, Word, same_row};
 
 pub(super) struct Combobox;
 
@@ -111,6 +111,27 @@ impl<'a> Held<'a> {
                 Extent::Whole,
             )
     }
+}
+
+/// A list may highlight the typed letters, which are then read apart from the rest of their suggestion.
+fn joined(mut lines: Vec<Line>) -> Vec<Line> {
+    lines.sort_by_key(|line| line.bounds.x);
+    let mut whole: Vec<Line> = Vec::new();
+    for line in lines {
+        let leads = |start: &&mut Line| {
+            same_row(start.bounds, line.bounds)
+                && line.bounds.x - start.bounds.right() <= start.bounds.height.max(line.bounds.height)
+        };
+        match whole.iter_mut().find(leads) {
+            Some(start) => {
+                (start.text, start.bounds) = (format!("{} {}", start.text, line.text), start.bounds.union(line.bounds));
+                start.confidence = start.confidence.min(line.confidence);
+                start.words.extend(line.words);
+            }
+            None => whole.push(line),
+        }
+    }
+    whole
 }
 
 /// `line` less the icons at its ends that were read as characters.

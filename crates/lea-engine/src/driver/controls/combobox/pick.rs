@@ -1,11 +1,11 @@
 //! Types a value, and clicks the one suggestion that equals it.
 
-use super::{Held, parts, without_signs, wrong_value};
+use super::{Held, joined, parts, without_signs, wrong_value};
 use crate::driver::actionability::{Finder, PLAIN_CLICK, Query, Resolved, aim, click_target, find_target, glance};
 use crate::driver::controls::options::{self, Options, close_popups};
 use crate::driver::controls::text_field::CARET_BLINK;
 use crate::driver::controls::{Performed, skip};
-use crate::driver::{Command, Driver, Focus, Input, InputKind, StepResult, error, form};
+use crate::driver::{Command, Driver, Focus, Input, InputKind, StepResult, Timing, error, form};
 use crate::perception::snapshot::{Snapshot, WindowCapture, WindowKind};
 use lea_core::text::match_key;
 use lea_core::{Chord, Element, Key, Rect, Role, StepStatus, Target, WindowRef, msg};
@@ -14,6 +14,8 @@ use std::time::Duration;
 
 /// A list that has stood still this long is the answer to what was typed.
 const LIST_AT_REST: Duration = Duration::from_millis(250);
+/// A list that still shows what does not match may be about to change under the pointer, for this long.
+const FILTERING: Duration = Duration::from_millis(1200);
 /// How long the value is awaited among the suggestions before fewer letters are tried.
 const SEARCHING: Duration = Duration::from_millis(2500);
 
@@ -81,13 +83,14 @@ impl List<'_> {
                 SEARCHING
             };
             let is_popup = |driver: &Driver| {
-                let mut captures =
-                    driver.snapshot().parts(WindowKind::Popup).chain(driver.snapshot().get(closed.window()));
-                captures.find(|own| !matches!(self.find(driver, own), Err(Miss::Absent))).map(WindowCapture::is_popup)
+                self.windows(driver)
+                    .find(|own| !matches!(self.find(driver, own), Err(Miss::Absent)))
+                    .map(WindowCapture::is_popup)
             };
             if driver.wait_for(patience, is_popup)?.is_none() {
                 continue;
             }
+            driver.wait_for(FILTERING, |driver| self.is_filtered(driver, query).then_some(()))?;
             driver.settle(LIST_AT_REST)?;
             let Some(popup) = driver.wait_for(SEARCHING, is_popup)? else { continue };
             let (window, finder): (_, Finder) =
@@ -142,9 +145,26 @@ impl List<'_> {
         Ok(Some(search_box))
     }
 
+    /// Those that may show the list.
+    fn windows<'d>(&self, driver: &'d Driver) -> impl Iterator<Item = &'d WindowCapture> {
+        driver.snapshot().parts(WindowKind::Popup).chain(driver.snapshot().get(self.options.closed.window()))
+    }
+
+    /// Whether the suggestions above the value's all hold `query`, so that filtering would not move it.
+    fn is_filtered(&self, driver: &Driver, query: &str) -> bool {
+        self.windows(driver).any(|capture| {
+            let Ok(wanted) = self.find(driver, capture) else { return false };
+            let (lines, query) = (self.lines(driver, capture), match_key(query));
+            let matches = |line: &Line| {
+                lines.iter().any(|own| same_row(own.bounds, line.bounds) && match_key(&own.text).contains(&query))
+            };
+            lines.iter().filter(|line| line.bounds.y < wanted.bounds.y).all(matches)
+        })
+    }
+
     /// The suggestions on `capture`, without the text that was typed.
     fn lines(&self, driver: &Driver, capture: &WindowCapture) -> Vec<Line> {
-        let (closed, mut lines) = (self.options.closed, self.options.on(driver, capture));
+        let (closed, mut lines) = (self.options.closed, joined(self.options.on(driver, capture)));
         let list = capture.within(on_screen(closed));
         lines.retain(|line| {
             let is_label = match_key(&line.text) == match_key(&self.target.label);
@@ -174,7 +194,7 @@ impl List<'_> {
         // A focus ring may hide the box's frame, and it is then read where it was.
         let finder: Finder = &|driver, capture| command.locate(driver, capture).or(Ok(closed.found.clone()));
         let mut shown = None;
-        let is_taken = |driver: &Driver| {
+        let mut is_taken = |driver: &Driver| {
             let is_open = driver.snapshot().get(option.window()).is_some_and(|now| {
                 self.find(driver, now).is_ok_and(|still| still.bounds.overlaps(option.found.bounds))
             });
@@ -189,7 +209,13 @@ impl List<'_> {
                 .then_some(now.found.bounds)
                 .or_else(|| is_where_it_was().then_some(was.found.bounds))
         };
-        match (driver.wait_for(command.timeout, is_taken)?, shown) {
+        let mut taken = driver.wait_for(command.timeout, &mut is_taken)?;
+        // A list that redraws looks closed for a moment.
+        if taken.is_some() {
+            driver.settle(Timing::SAFE.aftermath)?;
+            taken = driver.wait_for(CARET_BLINK, &mut is_taken)?;
+        }
+        match (taken, shown) {
             (Some(bounds), _) => Ok(bounds),
             (None, Some(shown)) => Err(wrong_value(driver, command, &shown)?),
             (None, None) => Err(error::unseen(&msg!("the list closes", "la liste se ferme"))),

@@ -1,6 +1,6 @@
 //! Letters, then a click or keys that take one of the suggestions, as one action.
 
-use super::{Held, parts, without_signs};
+use super::{Held, joined, parts, without_signs};
 use crate::demonstration::editing::is_editing;
 use crate::demonstration::{DemoContext, GestureKind, Keyboard, Recognition, Shown, targets, typed_text};
 use crate::driver::controls::dropdown::box_at;
@@ -63,7 +63,7 @@ pub(super) fn typed_then_picked(demo: &DemoContext, start: usize) -> Option<Reco
                 let is_it = |line: &Line| {
                     now.placed(line.bounds).iou(own.line.bounds) > 0.6 && similarity(&line.text, &own.line.text) > 0.8
                 };
-                !demo.view(&now).lines.iter().any(is_it)
+                !joined(demo.view(&now).lines.clone()).iter().any(is_it)
             })
         };
         let taken = || listed.iter().filter(is_gone);
@@ -133,9 +133,9 @@ fn suggestions(demo: &DemoContext, closed: &WindowCapture, pick: &Pick) -> Vec<S
             !capture.is_popup() && earlier.lines.iter().any(is_same)
         };
         let view = demo.view(&capture);
-        let new = view.lines.iter().filter(|line| !is_old(line) && !line.is_drawing());
-        found.extend(new.map(|line| Suggestion {
-            line: Line { bounds: capture.placed(line.bounds), ..line.clone() },
+        let new = joined(view.lines.iter().filter(|line| !is_old(line)).cloned().collect());
+        found.extend(new.into_iter().filter(|line| !line.is_drawing()).map(|line| Suggestion {
+            line: Line { bounds: capture.placed(line.bounds), ..line },
             capture: capture.clone(),
         }));
     }
@@ -153,11 +153,14 @@ fn holder(
     let view = demo.view(closed);
     let start_of = |bounds: Rect| Point::new(bounds.x + view.text_height.min(bounds.width / 3), bounds.centre().y);
     let learn = |bounds: Rect| targets::box_target(demo, closed, bounds, Role::Combobox, start_of(bounds));
-    let under_click = clicked.and_then(|at| box_at(demo, closed, closed.on_screen(at)));
-    if let Some(bounds) = under_click {
+    let (typed, under_click) = (
+        typed_text::find(demo, start, keys, clicked),
+        clicked.and_then(|at| box_at(demo, closed, closed.on_screen(at))),
+    );
+    if let Some(bounds) = under_click.filter(|_| typed.as_ref().is_none_or(|own| own.frameless.is_none())) {
         return Some((learn(bounds)?, !was_typed_in(demo, closed, keys, bounds)));
     }
-    let typed = typed_text::find(demo, start, keys, clicked)?;
+    let typed = typed?;
     let typed_on = typed.capture.placed(typed.bounds);
     let boxes = || view.controls.iter().filter(|own| typed_text::takes_text(own)).map(|own| own.bounds);
     let was_there = typed.frameless.is_some() || boxes().any(|own| closed.placed(own).iou(typed_on) > 0.8);
