@@ -7,7 +7,7 @@ use crate::perception::field_text::FieldText;
 use crate::perception::snapshot::WindowCapture;
 use lea_core::text::match_key;
 use lea_core::{Point, Rect, Role};
-use lea_vision::{Echo, Line, ParsedScreen, Word, background, colour_distance, learn_frameless};
+use lea_vision::{Echo, Line, ParsedScreen, Word, background, colour_distance, learn_frameless, same_row};
 use std::ops::Range;
 
 /// The place with no frame that took `keys`. The gestures from `start` led there, perhaps by a click at `clicked`.
@@ -34,7 +34,7 @@ pub(super) fn find(demo: &DemoContext, start: usize, keys: &Range<usize>, clicke
             Some(at) => field.bounds.grown(view.text_height).contains(at) || label.is_some(),
             None => is_underlined || came_by_tab,
         };
-        if !is_reached || (!is_underlined && is_in_text_area(&earlier, ink)) {
+        if !is_reached || (!is_underlined && (is_in_text_area(&earlier, ink) || continues_a_line(&earlier, ink))) {
             return None;
         }
         let [old, new] = [&before, capture].map(|own| FieldText::read(demo.perception, own, field.bounds));
@@ -69,6 +69,12 @@ fn is_in_place(earlier: &ParsedScreen, now: &ParsedScreen) -> bool {
     let has_stayed =
         |old: &&Line| now.lines.iter().any(|line| line.text == old.text && line.bounds.iou(old.bounds) > 0.7);
     earlier.lines.iter().filter(has_stayed).count() * 3 >= earlier.lines.len() * 2
+}
+
+/// As in a document, where no more than a space parts it from the words before.
+fn continues_a_line(view: &ParsedScreen, ink: Rect) -> bool {
+    let is_just_before = |line: Rect| (-2..=view.text_height * 2 / 3).contains(&(ink.x - line.right()));
+    view.lines.iter().any(|line| same_row(line.bounds, ink) && is_just_before(line.bounds))
 }
 
 /// A panel looks the same, but holds other controls.

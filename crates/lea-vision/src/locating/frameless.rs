@@ -32,8 +32,12 @@ pub fn learn_frameless(image: &Image, view: &ParsedScreen, echo: &Echo) -> Optio
         let above = Rect::from_edges(rule.x, ink.y, rule.right(), rule.y);
         words(view).any(|line| above.contains(line.bounds.centre()) && !line.bounds.overlaps(ink.grown(2)))
     };
-    // A line that runs under other words too is a separator.
-    let rule = rule_under(image, ink, size).filter(|rule| rule.x <= ink.x + 1 && !is_taken(rule));
+    let is_border = |rule: &Rect| {
+        let is_on_it = |own: &Rect| (own.y - rule.y).abs() <= 3 && (own.width - rule.width).abs() <= size * 2;
+        view.boxes.iter().any(|own| is_on_it(own) && same_column(*own, *rule) && view.is_one_line(*own))
+    };
+    // A line that runs under other words too is a separator, and one with a box under it is the next control's.
+    let rule = rule_under(image, ink, size).filter(|rule| rule.x <= ink.x + 1 && !is_taken(rule) && !is_border(rule));
     let label = label_of(image, view, echo, rule)?;
     let bounds = extent(view, echo, label.bounds, rule).intersection(image.bounds());
     let in_text_heights = |pixels: i32| (f64::from(pixels) / f64::from(size) * 100.0).round() / 100.0;

@@ -85,6 +85,11 @@ impl Typing<'_> {
         !self.format.is_amount() && !matches!(self.format, Format::Mask(_) | Format::Date | Format::Unchecked)
     }
 
+    /// Nothing shows where the field begins, so it may turn out to be the end of a line in a document.
+    fn is_bare(&self) -> bool {
+        self.command.target().is_ok_and(|field| field.frameless.is_some_and(|own| !own.underlined))
+    }
+
     /// How many characters surely fit in the field together, wide ones included.
     pub fn piece(&self) -> usize {
         let bounds = self.field.found.bounds;
@@ -119,7 +124,8 @@ impl Typing<'_> {
             self.field = aim_at_target(driver, self.command)?;
             has_keyboard = click_into(driver, &self.field, by_clicks)?;
         }
-        let needs_keys = !(by_clicks && has_keyboard) && (has_keyboard || !self.earlier.is_empty());
+        let needs_keys =
+            !(by_clicks && has_keyboard) && ((has_keyboard && !self.is_bare()) || !self.earlier.is_empty());
         if needs_keys && unless_keyboard_left(self.place_caret(driver, has_keyboard, start))?.is_none() {
             return Ok(Typed::Until(start));
         }
@@ -235,7 +241,11 @@ impl Typing<'_> {
             }
             return Ok(());
         }
-        self.press(driver, Chord { key: Key::Home, ..end }.shift())?;
+        if self.is_bare() {
+            self.select_within_field(driver)?;
+        } else {
+            self.press(driver, Chord { key: Key::Home, ..end }.shift())?;
+        }
         let is_selected = |driver: &Driver| {
             changed_rects(capture, driver.snapshot().get(capture.id())?)
                 .iter()
@@ -249,6 +259,23 @@ impl Typing<'_> {
             (true, _) => self.place_caret(driver, true, start),
             (false, true) => self.press(driver, Chord::plain(Key::Backspace)),
             (false, false) => Ok(()),
+        }
+    }
+
+    /// Fails if the selection spreads to the label, which typing would then erase.
+    fn select_within_field(&self, driver: &mut Driver) -> StepResult<()> {
+        let (window, bounds) = (self.field.window(), self.field.found.bounds);
+        driver.settle(Timing::SAFE.quiet)?;
+        let before = driver.snapshot().get(window).unwrap_or(&self.field.capture).clone();
+        self.press(driver, Chord::plain(Key::Home).shift())?;
+        let selection = |driver: &Driver| {
+            changed_rects(&before, driver.snapshot().get(window)?).into_iter().find(|area| area.overlaps(bounds))
+        };
+        match driver.wait_for(WORD_ECHO, selection)? {
+            Some(selected) if selected.x < bounds.x - self.text_height => {
+                Err(error::field_is_deaf(&self.command.target()?.in_words()))
+            }
+            _ => Ok(()),
         }
     }
 
