@@ -33,6 +33,13 @@ impl Format {
         matches!(self, Format::Number | Format::Negative)
     }
 
+    /// Whether `shown` has had all that this rule does to it, where a half-done one would be another value.
+    pub fn is_final(&self, shown: &str) -> bool {
+        let is_positive = amount(shown)
+            .is_some_and(|(is_negative, whole, cents)| !is_negative && !(whole.is_empty() && cents.is_empty()));
+        !(*self == Format::Negative && is_positive)
+    }
+
     /// The rule that turns `typed` into `shown`, if there is one.
     pub fn learn(typed: &str, shown: &str) -> Option<Format> {
         let mask = shown.chars().map(|sign| if sign.is_alphanumeric() { '#' } else { sign }).collect();
@@ -74,9 +81,7 @@ impl Format {
         self.renderings(typed).iter().any(|text| single_spaced(text) == single_spaced(shown))
             || match self {
                 Format::Number => amount(typed).is_some_and(|typed| amount(shown) == Some(typed)),
-                Format::Negative => {
-                    amount(typed).is_some_and(|(_, whole, cents)| amount(shown) == Some((true, whole, cents)))
-                }
+                Format::Negative => Format::Number.accepts(typed, shown) || is_negated(typed, shown),
                 Format::Date => same_date(typed, shown),
                 _ => false,
             }
@@ -131,6 +136,10 @@ fn amount(text: &str) -> Option<(bool, String, String)> {
     grouped.then(|| (text.starts_with(['-', '−']), whole, decimals.trim_end_matches('0').to_owned()))
 }
 
+fn is_negated(typed: &str, shown: &str) -> bool {
+    amount(typed).is_some_and(|(_, whole, cents)| amount(shown) == Some((true, whole, cents)))
+}
+
 fn same_date(typed: &str, shown: &str) -> bool {
     let groups = |text: &str| -> Option<Vec<u32>> {
         let text = text.trim();
@@ -162,7 +171,8 @@ mod tests {
         check(("jean-luc", "Jean-Luc"), Format::Capitalised, ("anne marie", "Anne Marie"), ("anne", "Anna"));
         check(("12,5", "12,50 €"), Format::Number, ("-1234.5", "-1 234,50 €"), ("12,50", "1 250,00 €"));
         check(("7", "7.00"), Format::Number, ("1250", "1,250.00"), ("-5", "5.00"));
-        check(("42,50", "-42.50"), Format::Negative, ("1250", "-1 250,00"), ("7,2", "7.20"));
+        check(("42,50", "-42.50"), Format::Negative, ("1250", "-1 250,00"), ("7,2", "-7.02"));
+        assert_eq!(["-7.20", "0.00", "7.20"].map(|shown| Format::Negative.is_final(shown)), [true, true, false]);
         let date = Format::Mask("##/##/####".into());
         check(("25122026", "25/12/2026"), date, ("01/02/1999", "01/02/1999"), ("010219990", "01/02/1999"));
         check(("1/2/26", "01/02/2026"), Format::Date, ("311299", "31/12/1999"), ("1/2/26", "02/01/2026"));

@@ -4,7 +4,7 @@ use super::draft::{Draft, Source};
 use crate::demonstration::Shown;
 use crate::perception::field_text::FieldText;
 use crate::perception::snapshot::WindowCapture;
-use lea_core::{Action, ParameterKind, Rect, Step};
+use lea_core::{Action, Format, ParameterKind, Rect, Step};
 use lea_desktop::WindowId;
 
 /// A value set in a field, to be looked at again once the field is left.
@@ -64,7 +64,9 @@ pub(super) fn review(Source { recording, perception, preview_at }: Source, draft
         let mut formats = at_commit.clone().into_iter().chain(left.into_iter().flatten().filter_map(format_in));
         if let Action::Set { format, stays, .. } = &mut draft.steps[entered.step].action {
             *stays = at_commit.is_some();
-            if format.is_as_typed() {
+            if at_commit == Some(Format::Negative) {
+                *format = Format::Negative;
+            } else if format.is_as_typed() {
                 *format = formats.find(|format| !format.is_as_typed()).unwrap_or_default();
             }
         }

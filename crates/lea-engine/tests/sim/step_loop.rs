@@ -198,9 +198,10 @@ fn expenses() -> Form {
 }
 
 #[test]
-fn a_sign_that_a_field_adds_is_accepted_only_if_it_was_taught() {
+fn a_sign_that_a_field_adds_must_be_there_as_it_was_taught() {
     let enter: fn(Person) -> Person = |person| person.fill("Name", "42.50").fill("City", "Nantes").click("Save");
     check_saves(expenses(), &teach(expenses(), enter), &[("Name", "118.00")], "Name=-118.00; City=Nantes");
+    check_stops(admission(), &teach(expenses(), enter), &[("Name", "118.00")], "wrong_value");
     check_stops(expenses(), &teach(admission(), enter), &[("Name", "118.00")], "wrong_value");
 }
 

@@ -83,6 +83,7 @@ pub(super) fn already_holds(driver: &Driver, typing: &Typing) -> bool {
                 && value.trim() == value
                 && !has_lookalikes(value)
                 && typing.format.accepts(value, &content.text())
+                && typing.format.is_final(&content.text())
         }
     }
 }
@@ -121,7 +122,8 @@ pub(super) fn recheck(driver: &mut Driver, Entry { command, bounds }: &Entry) ->
         };
         // Text that is not the value's own may be a hint or a unit.
         let shows = || content.shows_as(value, format, &[]) || content.shows(value, Extent::Within, &[]);
-        (value.trim().is_empty() || is_cut || is_tidied() || shows() || shows_where_it_was()).then_some(())
+        let holds = is_cut || is_tidied() || shows() || shows_where_it_was();
+        (value.trim().is_empty() || (holds && format.is_final(&shown))).then_some(())
     };
     match driver.wait_for(CARET_BLINK, is_intact)? {
         Some(()) => Ok(()),
