@@ -3,7 +3,9 @@
 
 use crate::run::{RunOutcome, RunSession, RunnableTask};
 use crate::{App, Event, Values};
-use lea_core::{Action, Checkpoint, Code, Error, Hints, Message, Result, Row, RowStatus, Step, StepStatus, Task, msg};
+use lea_core::{
+    Action, Checkpoint, Code, Error, Hints, Message, Result, Role, Row, RowStatus, Step, StepStatus, Task, msg,
+};
 use lea_engine::Stop;
 use std::cell::{Cell, RefCell};
 
@@ -151,7 +153,8 @@ fn is_row_at_fault(stop: &Stop, outcome: &RunOutcome, task: &Task) -> bool {
 
 fn is_aimed_by_a_value(step: &Step) -> bool {
     let mut hints = step.target.iter().flat_map(|target| target.hints.texts());
-    matches!(step.action, Action::ChooseRow { .. }) || hints.any(|text| Hints::parameter_in(text).is_some())
+    let is_radio = step.target.as_ref().is_some_and(|target| target.role == Role::Radio);
+    is_radio || matches!(step.action, Action::ChooseRow { .. }) || hints.any(|text| Hints::parameter_in(text).is_some())
 }
 
 fn skipped_every_save(outcome: &RunOutcome, task: &Task) -> bool {

@@ -73,7 +73,10 @@ impl Dispatch<'_> {
             told.sent |= execution.was_sent(driver);
             match outcome {
                 // The pixels show a hazard that the elements' names did not.
-                Err(StepError { hazard: Some(seen), .. }) if hazard.is_none() => hazard = Some(*seen),
+                Err(StepError { hazard: Some(seen), .. }) if hazard.is_none() => {
+                    hazard = Some(*seen);
+                    driver.form.cancel_review();
+                }
                 outcome => break outcome,
             }
         };
@@ -102,7 +105,8 @@ impl Dispatch<'_> {
         let locator = plan.handle.clone().map(|handle| handle as Rc<dyn Locator>);
         let command = Command::new(plan.action.clone(), plan.capture.tracked.window_ref(Pattern::anything), locator);
         Command {
-            value: plan.value.clone(),
+            // A radio button named « no » is not a tick's value.
+            value: if plan.action.tick().is_some() { String::new() } else { plan.value.clone() },
             secrecy: Secrecy::Unknown.into(),
             route,
             item: plan.item.clone(),

@@ -76,6 +76,11 @@ impl Form {
         self.entries.push(Entry { command: Command { clicked: None, scrolling: None, ..command }, bounds });
     }
 
+    /// The commit was not sent, so its values must be read again when it is.
+    pub fn cancel_review(&mut self) {
+        self.entries.append(&mut self.reviewed);
+    }
+
     pub fn forget_entries(&mut self) {
         self.entries.clear();
     }

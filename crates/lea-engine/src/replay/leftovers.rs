@@ -3,7 +3,7 @@
 use super::interpreter::Interpreter;
 use crate::driver::actionability::{aim_at_target, restore, take_keyboard};
 use crate::driver::controls::text_field::{CARET_BLINK, click_into, to_end};
-use crate::driver::{Command, Driver, Input, StepError, StepResult, Timing, error};
+use crate::driver::{Command, Driver, Input, InputKind, StepError, StepResult, Timing, error};
 use crate::perception::field_text::{FieldText, tail};
 use lea_core::text::{edits, fold, one_line};
 use lea_core::{Appended, Checkpoint, Chord, Code, Key, msg};
@@ -56,7 +56,7 @@ impl Leftover<'_> {
     fn erase_in_field(&self, driver: &mut Driver) -> StepResult<()> {
         let field = aim_at_target(driver, self.command)?;
         // A saved record's field may have been locked.
-        if !click_into(driver, &field, false)? {
+        if !click_into(driver, &field, InputKind::Repeatable, false)? {
             return Ok(());
         }
         driver.send(field.window(), Input::Key(to_end(self.command.target()?.multiline)))?;

@@ -122,3 +122,11 @@ fn a_verified_batch_becomes_a_task() {
     assert_eq!(act(&mut agent, &open(admission()), admit_durand())["status"], "success");
     check_saves(admission(), &agent.to_task("task").unwrap(), &[("Name", "Petit")], "Name=Petit; City=Brest");
 }
+
+#[test]
+fn a_radio_button_named_no_is_selected() {
+    let sim = open(form([Widget::radios("Newsletter", &["Yes", "No"]).holding("Yes")]));
+    let report = act(&mut agent(), &sim, json!([{"action": "select", "target": "Newsletter", "option": "no"}]));
+    assert_eq!(sim.app().value("Newsletter"), "No");
+    assert_eq!(report["status"], "success");
+}

@@ -111,3 +111,19 @@ fn fewer_letters_are_tried_when_the_whole_value_brings_nothing() {
     });
     check_saves(slow, &task(), MARTIN, MARTIN_SAVED);
 }
+
+#[test]
+fn a_sign_after_a_name_makes_another_suggestion() {
+    check_stops(clients(&["Garage Martin +"]), &task(), MARTIN, "not_found");
+    let both = clients(&["Garage Martin", "Garage Martin +"]);
+    check_saves(both, &task(), &[("Client", "Garage Martin +")], "Client=Garage Martin +; City=");
+}
+
+#[test]
+fn a_cleared_list_that_takes_its_choice_back_stops_the_run() {
+    let task = teach(clients(GARAGES), |person| {
+        person.fill("Client", "Mor").click("Garage Morel").fill("City", "Nantes").click("Save")
+    });
+    let stubborn = |client: Widget| client.holding("Garage Morel").on_leave(|app| app.set("Client", "Garage Morel"));
+    check_stops(clients(GARAGES).with("Client", stubborn), &task, &[("Client", "")], "wrong_value");
+}

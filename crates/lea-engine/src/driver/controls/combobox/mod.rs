@@ -13,7 +13,7 @@ use crate::perception::cache::PerceptionCache;
 use crate::perception::field_text::FieldText;
 use crate::perception::snapshot::WindowCapture;
 use lea_core::text::match_key;
-use lea_core::{Action, Rect, Role};
+use lea_core::{Action, Rect, Role, Target};
 use lea_vision::{Extent, Line, Word, same_row};
 
 pub(super) struct Combobox;
@@ -55,13 +55,21 @@ impl Control for Combobox {
                 let was = Held::read(driver.perception(), &list.capture, *bounds, list.found.text_height);
                 bounds.overlaps(list.found.bounds) && was.is(&command.value)
             };
-            (held.is(&command.value) || shows_where_it_was()).then_some(())
+            let is_cleared = || command.value.trim().is_empty() && is_blank(driver, command, &list);
+            (held.is(&command.value) || is_cleared() || shows_where_it_was()).then_some(())
         };
         match driver.wait_for(CARET_BLINK, is_intact)? {
             Some(()) => Ok(()),
             None => Err(wrong_value(driver, command, &shown)?),
         }
     }
+}
+
+/// It shows nothing, or its hint, or a label that has not floated up.
+fn is_blank(driver: &Driver, command: &Command, list: &Resolved) -> bool {
+    let shown = match_key(&Held::of(driver.perception(), list).text());
+    let is_name = |own: &Target| [&own.label, &own.text].iter().any(|name| match_key(name) == shown);
+    shown.is_empty() || list.shows_hint() || command.target().is_ok_and(is_name)
 }
 
 fn wrong_value(driver: &Driver, command: &Command, shown: &str) -> StepResult<error::StepError> {
@@ -134,15 +142,27 @@ fn joined(mut lines: Vec<Line>) -> Vec<Line> {
     whole
 }
 
-/// `line` less the icons at its ends that were read as characters.
+/// `line` less the icons at its ends that were read as characters. « Premium + » and « Block B » stay whole.
 fn without_signs(line: &Line) -> Option<Line> {
-    let is_sign = |word: &Word| {
-        let is_short = word.text.chars().count() <= 2;
-        is_short && (!word.text.contains(char::is_alphanumeric) || (word.text.len() == 1 && word.confidence < 0.8))
+    let is_short = |word: &Word| word.text.chars().count() <= 2;
+    let is_icon = |word: &Word, next: &Word, leads: bool| {
+        let is_apart = word.bounds.gap(next.bounds) > line.bounds.height as f32 * 0.8;
+        let is_doubtful = word.confidence < 0.8 && word.text.chars().count() == 1;
+        let is_sign = !word.text.contains(char::is_alphanumeric);
+        is_short(word) && (word.text == "×" || (is_doubtful && leads) || (is_apart && (is_doubtful || is_sign)))
     };
-    let first = line.words.iter().position(|word| !is_sign(word))?;
-    let last = line.words.iter().rposition(|word| !is_sign(word))?;
-    Line::of(line.words[first..=last].to_vec(), line.confidence)
+    let mut words = &line.words[..];
+    while let [first, next, ..] = words
+        && is_icon(first, next, true)
+    {
+        words = &words[1..];
+    }
+    while let [.., before, last] = words
+        && is_icon(last, before, false)
+    {
+        words = &words[..words.len() - 1];
+    }
+    Line::of(words.to_vec(), line.confidence)
 }
 
 /// The runs of words that punctuation or a number sets apart in a suggestion, as « Morel » in « Morel (Nantes) ».
@@ -161,7 +181,9 @@ fn parts(suggestion: &Line) -> Vec<Line> {
         edges.iter().flat_map(|start| edges.iter().filter(move |end| *end > start).map(move |end| *start..*end));
     let part = |span: std::ops::Range<usize>| {
         let line = Line::of(words[span].to_vec(), suggestion.confidence)?;
-        let is_bare = without_signs(&line).is_some_and(|bare| bare.words.len() == line.words.len());
+        let is_word = |word: &Word| word.text.contains(char::is_alphanumeric);
+        let is_bare = line.words.len() == words.len()
+            || [line.words.first(), line.words.last()].into_iter().flatten().all(is_word);
         is_bare.then(|| Line { text: line.text.trim_end_matches([',', ':', ';']).to_owned(), ..line })
     };
     spans.filter_map(part).collect()

@@ -1,6 +1,6 @@
 //! Types a value, and clicks the one suggestion that equals it.
 
-use super::{Held, joined, parts, without_signs, wrong_value};
+use super::{Held, is_blank, joined, parts, without_signs, wrong_value};
 use crate::driver::actionability::{Finder, PLAIN_CLICK, Query, Resolved, aim, click_target, find_target, glance};
 use crate::driver::controls::options::{self, Options, close_popups};
 use crate::driver::controls::text_field::CARET_BLINK;
@@ -42,12 +42,7 @@ pub(super) fn choose(driver: &mut Driver, command: &Command) -> StepResult<Perfo
 
 pub(super) fn clear(driver: &mut Driver, command: &Command) -> StepResult<Performed> {
     let (list, target) = (find_target(driver, command)?, command.target()?);
-    let is_blank = |driver: &Driver, list: &Resolved| {
-        let shown = Held::of(driver.perception(), list).text();
-        list.shows_hint()
-            || [&target.label, &target.text, &String::new()].iter().any(|own| match_key(own) == match_key(&shown))
-    };
-    if is_blank(driver, &list) {
+    if is_blank(driver, command, &list) {
         return Ok(skip(driver));
     } else if !target.search_box {
         let (list, before) = click_target(driver, command, InputKind::Repeatable, PLAIN_CLICK)?;
@@ -56,9 +51,11 @@ pub(super) fn clear(driver: &mut Driver, command: &Command) -> StepResult<Perfor
         press(driver, &list, Chord::plain(Key::Backspace))?;
         let finder: Finder = &|driver, capture| command.locate(driver, capture);
         let is_cleared =
-            |driver: &Driver| is_blank(driver, &glance(driver, &command.window, finder)?.ok()?).then_some(());
+            |driver: &Driver| is_blank(driver, command, &glance(driver, &command.window, finder)?.ok()?).then_some(());
         if driver.wait_for(CARET_BLINK, is_cleared)?.is_some() {
             driver.form.set_focus(Focus::In(Box::new(target.clone())));
+            // Some lists take their last choice back when they are left.
+            driver.form.remember(command.clone(), list.found.bounds);
             return Ok(Performed::Done(StepStatus::Verified));
         }
     }

@@ -89,10 +89,15 @@ impl Control for TextField {
 }
 
 /// Says whether the field was seen to take the keyboard.
-pub(crate) fn click_into(driver: &mut Driver, field: &Resolved, selects_all: bool) -> StepResult<bool> {
+pub(crate) fn click_into(
+    driver: &mut Driver,
+    field: &Resolved,
+    kind: InputKind,
+    selects_all: bool,
+) -> StepResult<bool> {
     let (window, count) = (field.window(), if selects_all { 3 } else { 1 });
     let click = Input::Click { at: field.on_screen(), button: Button::Left, count, held: Modifiers::NONE };
-    driver.send_as(InputKind::Repeatable, window, click)?;
+    driver.send_as(kind, window, click)?;
     let stirs = |driver: &Driver| {
         let areas = changed_areas(&field.capture.image, &driver.snapshot().get(window)?.image);
         (areas.iter().any(|area| area.overlaps(field.found.bounds.grown(3))) && driver.has_keyboard(window))
@@ -141,15 +146,15 @@ pub(super) fn focus(driver: &mut Driver, command: &Command) -> Outcome {
         }
         Some((field, node)) => {
             if field.abilities.focus && command.route != Route::Foreground {
-                driver.send_as(InputKind::Repeatable, field.window, Input::Request(node, Request::Focus))?;
+                driver.send(field.window, Input::Request(node, Request::Focus))?;
             } else {
-                click_target(driver, command, InputKind::Repeatable, PLAIN_CLICK)?;
+                click_target(driver, command, InputKind::Final, PLAIN_CLICK)?;
             }
             driver.poll(CARET_BLINK, |driver| driver.refreshed(field).states.focused.then_some(()))?.is_some()
         }
         None => {
             let field = aim_at_target(driver, command)?;
-            click_into(driver, &field, false)?
+            click_into(driver, &field, InputKind::Final, false)?
         }
     };
     let what = command.target()?.in_words();

@@ -7,6 +7,7 @@ use crate::driver::{Command, Driver, Focus, Input, InputKind, Outcome, Secrecy, 
 use crate::perception::diff::changed_rects;
 use crate::perception::field_text::{FieldText, tail};
 use crate::perception::snapshot::WindowCapture;
+use lea_core::text::match_key;
 use lea_core::{Action, Chord, Code, Format, Key, StepStatus};
 use lea_vision::Extent;
 use std::time::Duration;
@@ -90,6 +91,12 @@ impl Typing<'_> {
         self.command.target().is_ok_and(|field| field.frameless.is_some_and(|own| !own.underlined))
     }
 
+    fn was_blank(&self) -> bool {
+        // A label may stand in the field until it is typed in.
+        let is_label = |line: &String| self.command.target().is_ok_and(|own| match_key(line) == match_key(&own.label));
+        self.earlier.is_empty() || (self.is_bare() && self.earlier.iter().all(is_label))
+    }
+
     /// How many characters surely fit in the field together, wide ones included.
     pub fn piece(&self) -> usize {
         let bounds = self.field.found.bounds;
@@ -116,16 +123,17 @@ impl Typing<'_> {
         let by_clicks = self.one_line
             && !self.appends
             && !self.value.is_empty()
+            && !self.is_bare()
             && matches!(self.format, Format::Mask(_) | Format::Date);
         // Keys that select or erase are only sent to a field that was seen to take the keyboard.
-        let mut has_keyboard = click_into(driver, &self.field, by_clicks)?;
+        let mut has_keyboard = click_into(driver, &self.field, InputKind::Repeatable, by_clicks)?;
         // Suggestions that open under the last field at the instant of the click swallow it.
         if !has_keyboard && driver.form.touched().len() > 1 {
             self.field = aim_at_target(driver, self.command)?;
-            has_keyboard = click_into(driver, &self.field, by_clicks)?;
+            has_keyboard = click_into(driver, &self.field, InputKind::Repeatable, by_clicks)?;
         }
         let needs_keys =
-            !(by_clicks && has_keyboard) && ((has_keyboard && !self.is_bare()) || !self.earlier.is_empty());
+            !(by_clicks && has_keyboard) && ((has_keyboard && (self.appends || !self.is_bare())) || !self.was_blank());
         if needs_keys && unless_keyboard_left(self.place_caret(driver, has_keyboard, start))?.is_none() {
             return Ok(Typed::Until(start));
         }
@@ -271,11 +279,9 @@ impl Typing<'_> {
         let selection = |driver: &Driver| {
             changed_rects(&before, driver.snapshot().get(window)?).into_iter().find(|area| area.overlaps(bounds))
         };
-        match driver.wait_for(WORD_ECHO, selection)? {
-            Some(selected) if selected.x < bounds.x - self.text_height => {
-                Err(error::field_is_deaf(&self.command.target()?.in_words()))
-            }
-            _ => Ok(()),
+        match driver.wait_for(CARET_BLINK, selection)? {
+            Some(selected) if selected.x >= bounds.x - self.text_height => Ok(()),
+            _ => Err(error::field_is_deaf(&self.command.target()?.in_words())),
         }
     }
 
