@@ -6,7 +6,10 @@ use crate::perception::snapshot::WindowCapture;
 use lea_core::text::match_key;
 use lea_core::text::single_spaced;
 use lea_core::{Format, Image, Point, Rect, Rgb};
-use lea_vision::{Extent, Line, Word, background, changed_areas, count_bullets, inside_of};
+use lea_vision::{Extent, Line, Word, background, changed_areas, colour_distance, count_bullets, inside_of};
+
+/// How far from its background a pixel must be to be part of a letter.
+const INKED: u8 = 90;
 
 /// One field's content on one window.
 pub(crate) struct FieldText<'a> {
@@ -44,7 +47,19 @@ impl<'a> FieldText<'a> {
     /// Whether more than a caret changed here. An `l`, a dot or a clipped letter is as thin as one, but less tall.
     pub fn has_new_ink(&self, before: &WindowCapture, now: &WindowCapture, text_height: i32) -> bool {
         let tallest = self.ink().map_or(0, |ink| text_height.min(ink.height - 1));
-        let is_ink = |area: &Rect| area.width > WIDEST_CARET || area.height <= tallest;
+        // The sliver of a clipped letter may touch the caret, but fills none of its columns as the caret does.
+        let has_sliver = |area: &Rect| {
+            let ground = background(&now.image, self.bounds);
+            let is_inked = |capture: &WindowCapture, x, y| colour_distance(capture.image.pixel(x, y), ground) > INKED;
+            (area.x..area.right()).any(|x| {
+                let rows = || area.y..area.bottom();
+                let is_new =
+                    |y: i32| is_inked(now, x, y) && colour_distance(before.image.pixel(x, y), ground) < INKED / 4;
+                rows().filter(|y| is_inked(now, x, *y)).count() as i32 <= tallest.min(area.height - 3)
+                    && rows().any(is_new)
+            })
+        };
+        let is_ink = |area: &Rect| area.width > WIDEST_CARET || area.height <= tallest || has_sliver(area);
         before.fingerprint != now.fingerprint
             && changed_areas(&before.image, &now.image).iter().any(|area| area.overlaps(self.bounds) && is_ink(area))
     }

@@ -79,7 +79,6 @@ fn a_wide_value_is_read_back_when_the_frame_hides_its_last_letter() {
 }
 
 #[test]
-#[ignore = "the sliver of a clipped last letter is taken for the caret that it touches"]
 fn a_wide_value_is_read_back_in_noto_sans() {
     check_wide_values(Desk::with_font("Noto Sans"));
 }

@@ -184,13 +184,18 @@ impl Typing<'_> {
             return Ok(true);
         }
         let (window, bounds) = (self.field.window(), self.field.found.bounds);
-        let may_be_clipped = |now: &WindowCapture| {
+        let may_be_clipped = |driver: &Driver, now: &WindowCapture| {
             let content = FieldText::read(driver.perception(), now, bounds);
             // If nothing has arrived, the scrolling could pass for a letter that did.
             content.has_new_ink(piece.before, now, self.text_height)
                 && content.ink().is_some_and(|ink| bounds.right() - ink.right() < self.text_height)
         };
-        if self.one_line && self.is_literal() && driver.snapshot().get(window).is_some_and(may_be_clipped) {
+        // A lit caret may hide all that shows of it.
+        let is_clipped = |driver: &Driver| match piece.shows(driver) {
+            true => Some(false),
+            false => driver.snapshot().get(window).is_some_and(|now| may_be_clipped(driver, now)).then_some(true),
+        };
+        if self.one_line && self.is_literal() && driver.wait_for(CARET_BLINK, is_clipped)? == Some(true) {
             for key in [Key::Home, Key::End] {
                 unless_keyboard_left(self.press(driver, Chord::plain(key)))?;
             }
