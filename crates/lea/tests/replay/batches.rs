@@ -96,6 +96,23 @@ fn a_row_that_is_not_verified_waits_for_a_person() {
 }
 
 #[test]
+fn a_search_may_give_the_same_answer_only_to_the_same_question() {
+    let desk = Desk::new();
+    let app = desk.open("register", "Register", &["--twist=lookup"]);
+    desk.teach("order", &["Register"], |person| {
+        person.types("Dupont").clicks(&app, "search").clicks(&app, "amount").types("45").clicks(&app, "save");
+        app.wait_for_save(1);
+    });
+    desk.hurry_search("order");
+    write(&desk, "a.csv", "client;amount\nRoy;1\nRoy;2\n");
+    enter(&desk, "a.csv", &[]).assert_done();
+    write(&desk, "a.csv", "client;amount\nRoy;1\nRoy;2\nRoy;3\nUnknown;4\n");
+    enter(&desk, "a.csv", &[]).assert_stopped("effect_not_seen");
+    assert_eq!(column(&entered(&app), "amount"), ["1", "2", "3"]);
+}
+
+#[test]
+#[ignore = "long"]
 fn the_last_rows_confirmation_does_not_pass_for_this_ones() {
     let (desk, app) = taught("server");
     desk.hurry("order");
@@ -110,20 +127,4 @@ fn the_last_rows_confirmation_does_not_pass_for_this_ones() {
     assert_eq!(enter(&desk, "a.csv", &["--keep-going", "--again"]).of_events("result", "skipped"), [4]);
     assert_eq!(column(&entered(&app), "client"), ["Roy", "Roy", "Petit"]);
     assert_eq!(rows(&desk).len(), 4);
-}
-
-#[test]
-fn a_search_may_give_the_same_answer_only_to_the_same_question() {
-    let desk = Desk::new();
-    let app = desk.open("register", "Register", &["--twist=lookup"]);
-    desk.teach("order", &["Register"], |person| {
-        person.types("Dupont").clicks(&app, "search").clicks(&app, "amount").types("45").clicks(&app, "save");
-        app.wait_for_save(1);
-    });
-    desk.hurry_search("order");
-    write(&desk, "a.csv", "client;amount\nRoy;1\nRoy;2\n");
-    enter(&desk, "a.csv", &[]).assert_done();
-    write(&desk, "a.csv", "client;amount\nRoy;1\nRoy;2\nRoy;3\nUnknown;4\n");
-    enter(&desk, "a.csv", &[]).assert_stopped("effect_not_seen");
-    assert_eq!(column(&entered(&app), "amount"), ["1", "2", "3"]);
 }

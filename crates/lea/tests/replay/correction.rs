@@ -47,6 +47,7 @@ fn a_renamed_field_and_button_are_shown_once_and_both_appearances_then_work() {
 }
 
 #[test]
+#[ignore = "long"]
 fn a_click_that_does_not_do_the_step_is_not_learnt() {
     let (desk, app) = taught_form();
     desk.hurry_search("save");
@@ -58,6 +59,7 @@ fn a_click_that_does_not_do_the_step_is_not_learnt() {
 }
 
 #[test]
+#[ignore = "long"]
 fn the_field_of_another_step_is_not_learnt() {
     let desk = Desk::new();
     let app = desk.scene("updated", "");

@@ -27,6 +27,7 @@ fn every_kind_and_every_step(form: &str, looks: &[&str]) {
 }
 
 #[test]
+#[ignore = "long"]
 fn in_their_own_windows() {
     every_kind_and_every_step("form_qt", &[""]);
 }

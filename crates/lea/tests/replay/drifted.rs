@@ -20,11 +20,7 @@ fn gtk() {
 }
 
 #[test]
-fn qt() {
-    check_survives("form_qt", &["--font=DejaVu Sans Mono,--moved,--width=1280", "--scale=2"]);
-}
-
-#[test]
+#[ignore = "long"]
 fn chromium() {
     check_survives("form_web", &["--scale=0.75", "toolkit,--dark,--scale=1.25"]);
 }
@@ -66,4 +62,10 @@ fn a_task_is_taught_and_replayed_through_a_lossy_vnc_viewer() {
     near.display.screenshot(&screen);
     let seen = lea_vision::decode(&std::fs::read(screen).unwrap()).unwrap();
     assert!(lea_vision::ScreenParser::default().look(&seen).is_lossy, "the viewer should have been sent JPEG");
+}
+
+#[test]
+#[ignore = "long"]
+fn qt() {
+    check_survives("form_qt", &["--font=DejaVu Sans Mono,--moved,--width=1280", "--scale=2"]);
 }

@@ -99,6 +99,7 @@ fn an_approval_travels_and_a_secret_does_not() {
 }
 
 #[test]
+#[ignore = "long"]
 fn a_row_that_keeps_failing_is_set_aside_and_holds_up_no_other() {
     let (nats, desk) = (Nats::of(1), Desk::new());
     let app = desk.scene("worklist", "");

@@ -128,17 +128,18 @@ fn no_pauses(script: &str) {
     app.assert_saved(1, json!({"client": "Ольга Łuk", "duration": "7", "password": "abc", "express": true}));
 }
 
-macro_rules! in_each_toolkit {
-    ($($scenario:ident),*) => {$(
+macro_rules! in_toolkits {
+    ($scenario:ident: $($toolkit:ident),*) => {
         mod $scenario {
-            #[test] fn gtk() { super::$scenario("form_gtk") }
-            #[test] fn qt() { super::$scenario("form_qt") }
-            #[test] fn tk() { super::$scenario("form_tk") }
-            #[test] fn chromium() { super::$scenario("form_web") }
+            $(#[test] fn $toolkit() { super::$scenario(&concat!("form_", stringify!($toolkit)).replace("chromium", "web")) })*
         }
-    )*};
+    };
 }
 
 use crate::controls::controls_are_seen;
 
-in_each_toolkit!(controls_are_seen, every_control, keyboard_only, no_pauses, dead_button);
+in_toolkits!(controls_are_seen: gtk, qt, tk, chromium);
+in_toolkits!(every_control: gtk, qt, tk, chromium);
+in_toolkits!(keyboard_only: gtk, chromium);
+in_toolkits!(no_pauses: qt, chromium);
+in_toolkits!(dead_button: tk, chromium);

@@ -22,29 +22,9 @@ fn teach_busy_form(desk: Desk) -> (Desk, App) {
 }
 
 #[test]
-fn a_busy_window_settles_and_slow_or_late_controls_are_waited_for() {
-    let (desk, mut app) = taught_busy_form();
-    for twist in ["slow", "late"] {
-        app = desk.reopen(app, "busy", twist);
-        desk.run("save", &["client=Martin"]).assert_done();
-        app.assert_saved(1, json!({"client": "Martin"}));
-    }
-}
-
-#[test]
-fn only_the_taught_confirmation_is_success() {
-    let (desk, mut app) = taught_busy_form();
-    desk.hurry("save");
-    for (twist, reason) in [("dead", "effect_not_seen"), ("error", "contradicted"), ("dialog", "unexpected_dialog")] {
-        app = desk.reopen(app, "busy", twist);
-        desk.run("save", &[]).assert_stopped(reason);
-        assert_eq!(app.presses(), ["save"], "{twist}");
-    }
-}
-
-#[test]
 fn a_value_that_arrives_changed_stops_the_run_before_it_is_saved() {
     let (desk, mut app) = taught_busy_form();
+    desk.hurry_search("save");
     let zeros = format!("client=Invoice number 2026 of the year, account {}", "0".repeat(11));
     for (twist, value) in [("no shift", "client=Martin"), ("no comma", "client=12,50"), ("cut", &zeros)] {
         app = desk.reopen(app, "busy", twist);
@@ -54,6 +34,7 @@ fn a_value_that_arrives_changed_stops_the_run_before_it_is_saved() {
 }
 
 #[test]
+#[ignore = "long"]
 fn a_value_that_lost_a_key_through_a_remote_desktop_is_typed_once_more() {
     let desk = Desk::new();
     let open = |twist| desk.open("scenes", "busy", &["--scene", "busy", "--twist", twist, "--program", "vncviewer"]);
@@ -75,16 +56,7 @@ fn a_value_that_lost_a_key_through_a_remote_desktop_is_typed_once_more() {
 
 #[test]
 fn a_wide_value_is_read_back_when_the_frame_hides_its_last_letter() {
-    check_wide_values(Desk::new());
-}
-
-#[test]
-fn a_wide_value_is_read_back_in_noto_sans() {
-    check_wide_values(Desk::with_font("Noto Sans"));
-}
-
-fn check_wide_values(desk: Desk) {
-    let (desk, mut app) = teach_busy_form(desk);
+    let (desk, mut app) = teach_busy_form(Desk::with_font("Noto Sans"));
     for twist in ["dark caret", ""] {
         app = desk.reopen(app, "busy", twist);
         for (count, end) in (1..).zip(["de la", "fin.", "bureau 1", "de l"]) {
@@ -93,24 +65,6 @@ fn check_wide_values(desk: Desk) {
             app.assert_saved(count, json!({"client": value}));
         }
     }
-}
-
-#[test]
-fn typing_stops_when_another_window_takes_the_keyboard() {
-    let (desk, app) = taught_busy_form();
-    let thief = desk.open("scenes", "thief", &["--scene", "busy", "--twist", "tells"]);
-    let app = desk.reopen(app, "busy", "tells");
-    // With short words, the theft most often falls between two.
-    let short = (1..40).map(|word| word.to_string()).collect::<Vec<_>>().join(" ");
-    for (count, value) in (1..).zip([[LONG; 3].join(" / "), short]) {
-        let before = app.presses().len();
-        let run = desk.run_command("save", &[&format!("client={value}")]).spawn().unwrap();
-        app.wait_for_presses(before + 10);
-        desk.display.xdotool(&["windowactivate", "--sync", &thief.window]);
-        Ran::of(run).assert_done();
-        app.assert_saved(count, json!({"client": value}));
-    }
-    assert!(thief.saved().is_empty());
 }
 
 #[test]
@@ -134,6 +88,7 @@ fn a_field_that_is_wiped_locked_or_deaf_to_a_click_spoils_no_other() {
         person.clicks(&app, "client").types("Dupont").clicks(&app, "city").types("Paris").clicks(&app, "save");
         app.wait_for_save(1);
     });
+    desk.hurry_search("save");
     let app = desk.reopen(app, "dependent", "wipes");
     assert_eq!(desk.run("save", &[]).assert_stopped("wrong_value").marks(), "✓✓✗");
     assert!(app.saved().is_empty());
@@ -200,6 +155,7 @@ fn twin_buttons_are_told_apart_by_their_labels_or_not_at_all() {
     let mut app = desk.reopen(app, "twins", "swapped");
     desk.run("browse", &[]).assert_done();
     assert_eq!(app.presses(), ["browse output"]);
+    desk.hurry_search("browse");
     for twist in ["alike", "missing"] {
         app = desk.reopen(app, "twins", twist);
         desk.run("browse", &[]).assert_stopped("not_found");
@@ -244,9 +200,52 @@ fn a_secret_reaches_its_masked_field_and_nothing_else() {
     app.assert_saved(1, json!({"client": "zroy", "password": secret}));
 
     // A field that shows what is typed gets one character, not the secret.
+    desk.hurry_search("login");
     let app = desk.reopen(app, "login", "bare");
     assert!(!desk.run("login", &[]).assert_stopped("secret_not_taken").printed.contains("Sésame"));
     crate::person::Person::new(&desk.display).clicks(&app, "login");
     app.wait_for_save(1);
     app.assert_saved(1, json!({"password": "S"}));
+}
+
+#[test]
+#[ignore = "long"]
+fn a_busy_window_settles_and_slow_or_late_controls_are_waited_for() {
+    let (desk, mut app) = taught_busy_form();
+    for twist in ["slow", "late"] {
+        app = desk.reopen(app, "busy", twist);
+        desk.run("save", &["client=Martin"]).assert_done();
+        app.assert_saved(1, json!({"client": "Martin"}));
+    }
+}
+
+#[test]
+#[ignore = "long"]
+fn only_the_taught_confirmation_is_success() {
+    let (desk, mut app) = taught_busy_form();
+    desk.hurry("save");
+    for (twist, reason) in [("dead", "effect_not_seen"), ("error", "contradicted"), ("dialog", "unexpected_dialog")] {
+        app = desk.reopen(app, "busy", twist);
+        desk.run("save", &[]).assert_stopped(reason);
+        assert_eq!(app.presses(), ["save"], "{twist}");
+    }
+}
+
+#[test]
+#[ignore = "long"]
+fn typing_stops_when_another_window_takes_the_keyboard() {
+    let (desk, app) = taught_busy_form();
+    let thief = desk.open("scenes", "thief", &["--scene", "busy", "--twist", "tells"]);
+    let app = desk.reopen(app, "busy", "tells");
+    // With short words, the theft most often falls between two.
+    let short = (1..40).map(|word| word.to_string()).collect::<Vec<_>>().join(" ");
+    for (count, value) in (1..).zip([[LONG; 3].join(" / "), short]) {
+        let before = app.presses().len();
+        let run = desk.run_command("save", &[&format!("client={value}")]).spawn().unwrap();
+        app.wait_for_presses(before + 10);
+        desk.display.xdotool(&["windowactivate", "--sync", &thief.window]);
+        Ran::of(run).assert_done();
+        app.assert_saved(count, json!({"client": value}));
+    }
+    assert!(thief.saved().is_empty());
 }

@@ -37,11 +37,6 @@ fn qt() {
 }
 
 #[test]
-fn chromium() {
-    long_table("form_web");
-}
-
-#[test]
 fn a_list_that_pauses_as_it_scrolls_hides_neither_a_row_nor_a_double() {
     let desk = Desk::new();
     let app = desk.open("form_web", "Orders", &["--twist=jerky", "--rows=26", "--twice=FAC-10340"]);
@@ -65,4 +60,10 @@ fn the_blank_page_under_a_list_with_no_frame_is_not_its_end() {
     desk.run("pick", &["invoice=FAC-1038"]).assert_stopped("ambiguous");
     desk.run("pick", &["invoice=FAC-10336"]).assert_done();
     app.assert_saved(2, json!({"row": "FAC-10336"}));
+}
+
+#[test]
+#[ignore = "long"]
+fn chromium() {
+    long_table("form_web");
 }

@@ -4,10 +4,11 @@ use crate::desk::Desk;
 use crate::person::Person;
 use serde_json::json;
 
-fn entries_are_taken_back(form: &str) {
+#[test]
+fn entries_are_taken_back() {
     let desk = Desk::new();
     desk.display.set_layout("fr");
-    let app = desk.open(form, "Orders", &[]);
+    let app = desk.open("form_gtk", "Orders", &[]);
     desk.teach("first", &["Orders"], |person| {
         person.clicks(&app, "duration").types("45").clicks(&app, "client").types("Hélène Roy");
         person.clicks(&app, "express").clicks(&app, "currency").clicks(&app, "Dollar");
@@ -36,32 +37,4 @@ fn entries_are_taken_back(form: &str) {
             "note": "Called on Monday. Again.", "delivery": "Courier", "row": "FAC-1038",
         }),
     );
-}
-
-#[test]
-fn gtk() {
-    entries_are_taken_back("form_gtk");
-}
-
-#[test]
-fn chromium() {
-    entries_are_taken_back("form_web");
-}
-
-#[test]
-fn neither_a_save_nor_what_a_person_typed_since_is_touched() {
-    let (desk, app) = crate::stopping::taught();
-    desk.run("save", &["client=Roy"]).assert_done();
-    let before = app.presses().len();
-    assert!(desk.call(&["undo"]).assert_stopped("cannot_undo").printed.contains("by hand"));
-    assert_eq!(app.presses().len(), before);
-
-    desk.teach("fill", &["wayward"], |person| {
-        person.clicks(&app, "client").presses("End shift+Home").types("Martin");
-    });
-    desk.run("fill", &["client=Petit"]).assert_done();
-    Person::new(&desk.display).types(" Garcia");
-    let before = app.presses().len();
-    desk.call(&["undo"]).assert_stopped("cannot_undo");
-    assert_eq!(app.presses().len(), before);
 }

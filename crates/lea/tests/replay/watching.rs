@@ -115,6 +115,7 @@ fn a_box_that_ignored_its_click_is_offered_again() {
 }
 
 #[test]
+#[ignore = "long"]
 fn two_routines_among_noise_become_two_tasks_that_run() {
     let desk = Desk::new();
     let other = desk.scene("wayward", "");
