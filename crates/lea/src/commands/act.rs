@@ -38,7 +38,7 @@ pub struct Act {
     ))]
     steps: Option<String>,
 
-    #[arg(long, short, alias = "hwnd", value_name = tr("TITLE", "TITRE"), help = tr("The window, as an option", "La fenêtre, en option"))]
+    #[arg(long, short, value_name = tr("TITLE", "TITRE"), help = tr("The window, as an option", "La fenêtre, en option"))]
     window: Option<String>,
 
     #[arg(long, help = tr(

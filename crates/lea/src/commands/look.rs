@@ -41,7 +41,7 @@ struct WindowName {
     ))]
     name: Option<String>,
 
-    #[arg(long, short, alias = "hwnd", value_name = tr("TITLE", "TITRE"), help = tr("The same, as an option", "La même chose, en option"))]
+    #[arg(long, short, value_name = tr("TITLE", "TITRE"), help = tr("The same, as an option", "La même chose, en option"))]
     window: Option<String>,
 }
 

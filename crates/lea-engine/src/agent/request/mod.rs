@@ -149,7 +149,7 @@ impl AgentStep {
             "drag" => {
                 selector = point(&mut fields, ["from_x", "from_y"])?.or(selector);
                 selector.as_ref().ok_or_else(|| fields.fault("from_x", "is missing"))?;
-                let to = point(&mut fields, ["to_x", "to_y"])?.or(fields.name("to")?.map(Selector::named));
+                let to = point(&mut fields, ["to_x", "to_y"])?;
                 Verb::Drag(to.ok_or_else(|| fields.fault("to_x", "is missing"))?)
             }
             _ => Verb::Act(action(name, &mut fields, selector.is_some())?),
@@ -249,8 +249,7 @@ fn path(fields: &mut Arguments) -> Result<Vec<String>> {
 }
 
 fn chord(fields: &mut Arguments) -> Result<Chord> {
-    let written = fields.name("key")?.or(fields.name("keys")?).or(fields.name("text")?);
-    let written = written.ok_or_else(|| fields.fault("key", "is missing"))?;
+    let written = fields.name("key")?.ok_or_else(|| fields.fault("key", "is missing"))?;
     let usual =
         |part| KEY_NAMES.iter().find(|(other, _)| other.eq_ignore_ascii_case(part)).map_or(part, |(_, name)| name);
     let chord = written.split('+').map(str::trim).map(usual).collect::<Vec<_>>().join("+").parse::<Chord>().ok();
