@@ -336,6 +336,13 @@ mod tests {
     }
 
     #[test]
+    fn a_version_3_file_is_written_back_as_it_was() {
+        let sample = include_str!("../../tests/task-v3.toml");
+        let written = Task::from_toml(sample).unwrap().to_toml().unwrap();
+        assert_eq!(written.parse::<toml::Table>().unwrap(), sample.parse().unwrap());
+    }
+
+    #[test]
     fn mistakes_are_named() {
         check_refused("version = 1", "version = 4\nnovelty = true", "newer Léa");
         check_refused("commits = true", "comits = true", "comits");

@@ -25,7 +25,7 @@ const MAX_ITEMS: usize = 6000;
 const RINGING: u8 = 44;
 
 /// A control that holds `lines`.
-fn holding(role: Role, bounds: Rect, lines: &[&Line], separator: &str) -> Element {
+pub(crate) fn holding(role: Role, bounds: Rect, lines: &[&Line], separator: &str) -> Element {
     let text = lines.iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join(separator);
     let caption = lines.iter().map(|line| line.bounds).reduce(Rect::union);
     Element { caption, ..Element::new(role, bounds) }.with_text(text)

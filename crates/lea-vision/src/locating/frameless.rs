@@ -3,6 +3,7 @@
 use super::learn::{blank, complete};
 use super::text_index::TextIndex;
 use crate::colour::{background, colour_distance};
+use crate::controls::holding;
 use crate::parsed_screen::{same_column, same_row};
 use crate::{Line, ParsedScreen};
 use lea_core::text::match_key;
@@ -78,6 +79,14 @@ pub(super) fn place(page: &TextIndex, target: &Target, label: Rect) -> Option<Re
     };
     let bounds = bounds.intersection(page.image.bounds());
     (!bounds.is_empty() && !page.view.controls.iter().any(is_in_the_way)).then_some(bounds)
+}
+
+/// The field that has been placed at `bounds`, with what it shows.
+pub(super) fn element(page: &TextIndex, bounds: Rect) -> Element {
+    let lines: Vec<&Line> = page.view.lines_in(bounds).filter(|line| !line.is_drawing()).collect();
+    let mut field = holding(Role::Field, bounds, &lines, " ");
+    field.states.pale = field.caption.is_some_and(|ink| page.view.looks_like_hint(page.image, ink));
+    field
 }
 
 fn words(view: &ParsedScreen) -> impl Iterator<Item = &Line> {

@@ -6,7 +6,7 @@ use super::refine::with_faint_controls;
 use super::result::{Candidate, Evidence, Found, Miss, Ranking, Search};
 use super::scorer::{STRONG, Scorer};
 use super::text_index::TextIndex;
-use super::{cached, copies, taught_image};
+use super::{cached, copies, frameless, taught_image};
 use crate::colour::{background, brightness, contrast};
 use lea_core::{Element, Image, Method, Point, Rect, Role, Target};
 
@@ -101,6 +101,7 @@ fn spot(page: &TextIndex, target: &Target, scorer: &Scorer) -> Option<Proposed> 
 pub(super) fn describe(page: &TextIndex, target: &Target, winner: Proposed, zoom: f32) -> Option<Found> {
     let Proposed { bounds, method, .. } = winner;
     let control = page.view.controls.iter().rfind(|control| control.bounds == bounds).cloned();
+    let control = control.or_else(|| target.frameless.map(|_| frameless::element(page, bounds)));
     let greyed = !target.pale && is_greyed(page, target, bounds, control.as_ref());
     let (at, text_height) = (point_in(bounds, target, zoom), page.view.text_height);
     page.image.bounds().contains(at).then_some(Found { bounds, at, method, greyed, control, text_height })

@@ -94,7 +94,7 @@ impl Typing<'_> {
     fn was_blank(&self) -> bool {
         // A label may stand in the field until it is typed in.
         let is_label = |line: &String| self.command.target().is_ok_and(|own| match_key(line) == match_key(&own.label));
-        self.earlier.is_empty() || (self.is_bare() && self.earlier.iter().all(is_label))
+        self.earlier.is_empty() || (self.is_bare() && (self.field.shows_hint() || self.earlier.iter().all(is_label)))
     }
 
     /// How many characters surely fit in the field together, wide ones included.
@@ -284,9 +284,13 @@ impl Typing<'_> {
         let selection = |driver: &Driver| {
             changed_rects(&before, driver.snapshot().get(window)?).into_iter().find(|area| area.overlaps(bounds))
         };
+        driver.desktop.wait_input_idle(window)?;
         match driver.wait_for(CARET_BLINK, selection)? {
-            Some(selected) if selected.x >= bounds.x - self.text_height => Ok(()),
-            _ => Err(error::field_is_deaf(&self.command.target()?.in_words())),
+            Some(selected) if selected.x < bounds.x - self.text_height => {
+                Err(error::field_is_deaf(&self.command.target()?.in_words()))
+            }
+            // A hint cannot be selected.
+            _ => Ok(()),
         }
     }
 
