@@ -35,8 +35,8 @@ impl Format {
 
     /// Whether `shown` has had all that this rule does to it, where a half-done one would be another value.
     pub fn is_final(&self, shown: &str) -> bool {
-        let is_positive = amount(shown)
-            .is_some_and(|(is_negative, whole, cents)| !is_negative && !(whole.is_empty() && cents.is_empty()));
+        let is_positive =
+            amount(shown).is_some_and(|(is_negative, whole, cents)| !(is_negative || (whole + &cents).is_empty()));
         !(*self == Format::Negative && is_positive)
     }
 
