@@ -77,6 +77,12 @@ impl Display {
         display
     }
 
+    /// The programs started from now on see the fonts of `folder`, instead of the test fonts.
+    pub fn use_fonts_in(&self, folder: &str) {
+        fs::write(self.home().join(FONTCONFIG), fonts::fontconfig_for(folder, "Liberation Sans"))
+            .expect("a fontconfig file");
+    }
+
     /// For the programs started from now on: `DejaVu Sans`, `Liberation Sans`, `Noto Sans` or another test font.
     pub fn set_default_font(&self, family: &str) {
         fs::write(self.home().join(FONTCONFIG), fonts::fontconfig(family)).expect("a fontconfig file");

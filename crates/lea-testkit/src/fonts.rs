@@ -53,8 +53,16 @@ fn folder() -> &'static Path {
 
 /// A fontconfig file in which `family` is the default.
 pub fn fontconfig(family: &str) -> String {
-    let folder = folder().display().to_string().replace('&', "&amp;").replace('<', "&lt;");
-    include_str!("../fonts/fonts.conf").replace("%FOLDER%", &folder).replace("%DEFAULT%", family)
+    fontconfig_for(&folder().display().to_string(), family)
+}
+
+pub(crate) fn fontconfig_for(fonts: &str, family: &str) -> String {
+    let escaped = |path: &str| path.replace('&', "&amp;").replace('<', "&lt;");
+    let cache = format!("{}-cache", folder().display());
+    include_str!("../fonts/fonts.conf")
+        .replace("%FOLDER%", &escaped(fonts))
+        .replace("%CACHE%", &escaped(&cache))
+        .replace("%DEFAULT%", family)
 }
 
 #[cfg(test)]

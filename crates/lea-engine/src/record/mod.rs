@@ -116,6 +116,9 @@ impl<'a> Recorder<'a> {
         {
             self.look()?;
         }
+        // News of a gap may come just after the request to finish.
+        self.look()?;
+        self.has_gap |= self.listening.events.try_iter().any(|heard| matches!(heard.event, Event::Missed));
         Ok(())
     }
 

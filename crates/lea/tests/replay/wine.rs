@@ -14,6 +14,8 @@ fn built(file: &str) -> PathBuf {
 /// Wine has one screen for each prefix, so each desk has its own, sharing the system's files.
 fn desk() -> Desk {
     let mut desk = Desk::new();
+    // Wine draws the test kit's Liberation 2 with letters that overlap. `scripts/test-windows` installs this one.
+    desk.display.use_fonts_in("/usr/share/fonts/truetype/liberation");
     let script = r#"mkdir -p .wine/drive_c; cp -a "$0"/{*.reg,.update-timestamp,dosdevices} .wine
         ln -s "$0/drive_c/windows" .wine/drive_c; cp -a "$0/drive_c/users" .wine/drive_c"#;
     desk.display.run("bash", &["-ec", script, &env::var("WINEPREFIX").unwrap()]);
