@@ -108,3 +108,13 @@ impl Frontend for User {
         Ok(self.cancel.clone())
     }
 }
+
+pub fn with_login() -> User {
+    let save = Widget::button("Save").on_press(|app| {
+        app.save();
+        app.clear();
+        app.status(&format!("Record {} saved", 40 + app.saved().len()));
+    });
+    let form = Form::new(TITLE, [Widget::field("Name"), Widget::field("Password").masked(), save]);
+    User::taught_on(form, |person| person.fill("Name", "Morel").fill("Password", "taught").click("Save"))
+}
