@@ -20,7 +20,7 @@ from types import ModuleType
 sys.dont_write_bytecode = True
 HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE / "lib"))
-from desk import CACHE, Desk  # noqa: E402
+from desk import CACHE, Desk, wait_for  # noqa: E402
 
 BASE = [
     "xvfb",
@@ -37,6 +37,8 @@ BASE = [
     "adwaita-icon-theme",
     "wmctrl",
 ]
+VIEWER = ["x11vnc", "tigervnc-viewer"]
+REMOTE = "Office server"
 
 parser = argparse.ArgumentParser(prog="scripts/gauntlet jobs", description=__doc__)
 parser.add_argument("names", nargs="*", help="only these jobs")
@@ -44,6 +46,8 @@ parser.add_argument("--lea", default="target/release/lea", type=lambda path: Pat
 parser.add_argument("--jobs", default=HERE / "jobs", type=Path)
 parser.add_argument("--keep", default=CACHE / "out", type=Path, help="where tasks, output and screenshots go")
 parser.add_argument("--tree", action="store_true", help="let lea use accessibility trees")
+parser.add_argument("--vnc", action="store_true", help="the person and lea see only a viewer, with lossy compression")
+parser.add_argument("--watch", action="store_true", help="lea finds the job by watching it done three times")
 parser.add_argument("--runs", type=int, help="only the first so many runs of each job")
 parser.add_argument("--check", action="store_true", help="only the person acts: shows that a job itself works")
 args = parser.parse_args()
@@ -85,6 +89,13 @@ class Trial:
         self.out.mkdir(parents=True, exist_ok=True)
         self.env = {"LEA_HOME": str(desk.folder / "lea")} | ({} if args.tree else {"LEA_ACCESSIBILITY": "off"})
         self.env |= {name: value for name, value in os.environ.items() if name == "LEA_LOG"}
+        if args.vnc:
+            desk.sit_at_viewer(REMOTE)
+        self.env |= desk.seat
+        self.windows = [word for title in ([REMOTE] if args.vnc else job.WINDOWS) for word in ("--window", title)]
+        self.task = "job"
+        # The values that lea has seen.
+        self.shown = [job.TAUGHT]
         getattr(job, "serve", lambda _: None)(desk)
         self.servers = len(desk.processes)
         self.learnt: list[dict] = []
@@ -101,11 +112,10 @@ class Trial:
         """Why nothing was learnt, if so."""
         app = self.reopen()
         if not args.check:
-            windows = [word for title in self.job.WINDOWS for word in ("--window", title)]
             kept, env = self.out / "demonstration.lea", self.env | {"LEA_PASSPHRASE": "gauntlet"}
             kept.unlink(missing_ok=True)
             recorder = self.desk.start(
-                args.lea, "record", "job", *windows, "--keep", kept, "--json", env=env, stdout=subprocess.PIPE
+                args.lea, "record", "job", *self.windows, "--keep", kept, "--json", env=env, stdout=subprocess.PIPE
             )
             assert recorder.stdout
             first = recorder.stdout.readline() if select.select([recorder.stdout], [], [], 30)[0] else b""
@@ -124,11 +134,40 @@ class Trial:
             return None
         if recorder.returncode:
             return f"record exited {recorder.returncode}"
-        (self.out / "task.txt").write_text(self.lea("show", "job").stdout)
-        (self.out / "task.toml").write_text(self.lea("show", "job", "--toml").stdout)
-        self.learnt = json.loads(self.lea("show", "job", "--json").stdout)["parameters"]
-        self.lea("approve", "job")
+        self.read_task()
         return None
+
+    def watch(self) -> str | None:
+        """The same, with the application closed and opened again between the times."""
+        app, events = self.reopen(), self.out / "watch.json"
+        self.shown = [self.job.TAUGHT, *self.job.RUNS[-2:]]
+        with events.open("w") as output:
+            watcher = self.desk.start(args.lea, "watch", *self.windows, "--json", env=self.env, stdout=output)
+        # It must outlive the application.
+        self.desk.processes.insert(0, self.desk.processes.pop())
+        self.servers += 1
+        wait_for(lambda: '"watching"' in events.read_text(), 30, "lea watch")
+        for count, values in enumerate(self.shown):
+            vars(self.job)["TAUGHT"] = values
+            self.job.demonstrate(self.desk, self.reopen() if count else app)
+            time.sleep(3)
+        vars(self.job)["TAUGHT"] = self.shown[0]
+        watcher.send_signal(signal.SIGINT)
+        watcher.wait(300)
+        if (saved := self.job.saved(self.desk)) != [self.expected(values) for values in self.shown]:
+            raise RuntimeError(f"the person's own work saved {saved}")
+        found = json.loads(events.read_text().splitlines()[-1]).get("found", [])
+        if len(found) != 1:
+            return f"{len(found)} routines found"
+        self.task = found[0]
+        self.read_task()
+        return None
+
+    def read_task(self) -> None:
+        (self.out / "task.txt").write_text(self.lea("show", self.task).stdout)
+        (self.out / "task.toml").write_text(self.lea("show", self.task, "--toml").stdout)
+        self.learnt = json.loads(self.lea("show", self.task, "--json").stdout)["parameters"]
+        self.lea("approve", self.task)
 
     def expected(self, values: dict) -> dict:
         return getattr(self.job, "stored", dict)(values)
@@ -136,10 +175,9 @@ class Trial:
     def names(self) -> dict[str, str | None]:
         """Lea's parameter for each value that varies, known by its taught value."""
         varying = [key for key, value in self.job.TAUGHT.items() if any(run[key] != value for run in self.job.RUNS)]
+        shown = {key: {plain(values[key]) for values in self.shown} for key in varying}
         return {
-            key: next(
-                (one["name"] for one in self.learnt if plain(one.get("value")) == plain(self.job.TAUGHT[key])), None
-            )
+            key: next((one["name"] for one in self.learnt if plain(one.get("value")) in shown[key]), None)
             for key in varying
         }
 
@@ -154,7 +192,7 @@ class Trial:
     def replay(self, label: str, rows: list[dict], *words: object) -> str:
         self.reopen()
         before, began = self.job.saved(self.desk), time.monotonic()
-        done = self.lea("run", "job", "--unattended", "--json", *words)
+        done = self.lea("run", self.task, "--unattended", "--json", *words)
         seconds = time.monotonic() - began
         (self.out / f"{label}.log").write_text(done.stderr)
         self.desk.settle(1)
@@ -171,7 +209,7 @@ class Trial:
         return "right" if done.returncode == 0 else "unsure" if new == wanted else "stopped"
 
     def results(self) -> list[str]:
-        if (why := self.teach()) or args.check:
+        if (why := self.watch() if args.watch else self.teach()) or args.check:
             return [why or "right"]
         names = self.names()
         if lacking := [key for key, name in names.items() if name is None]:
@@ -182,8 +220,8 @@ class Trial:
         singles, batch = (
             (self.job.RUNS[:2], self.job.RUNS[2:]) if getattr(self.job, "LOOPS", False) else (self.job.RUNS, [])
         )
-        if args.runs:
-            singles, batch = self.job.RUNS[: args.runs], []
+        if args.runs or args.watch:
+            singles, batch = self.job.RUNS[: args.runs or 1], []
         taught = {
             one["name"]: one["value"] for one in self.learnt if one.get("kind") in ("text", "row") and "value" in one
         }
@@ -210,7 +248,7 @@ for path in sorted(args.jobs.glob("[a-z]*.py")):
     notes = ""
     try:
         job = load(path)
-        install(BASE + job.PACKAGES)
+        install(BASE + job.PACKAGES + VIEWER * args.vnc)
         CACHE.mkdir(exist_ok=True)
         getattr(job, "prepare", lambda: None)()
         with Desk() as desk:

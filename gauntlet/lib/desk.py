@@ -40,6 +40,10 @@ def listening(port: int) -> bool:
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
+def clicks(button: int, times: int, milliseconds: int) -> list[object]:
+    return ["click", "--repeat", times, "--delay", milliseconds, button]
+
+
 def end(process: subprocess.Popen) -> None:
     """Ends a process that `Desk.start` began, with its children."""
     for sent in (signal.SIGTERM, signal.SIGKILL):
@@ -69,26 +73,38 @@ class Desk:
             "DBUS_SESSION_BUS_ADDRESS": f"unix:path={self.folder}/bus",
             "QT_LINUX_ACCESSIBILITY_ALWAYS_ON": "1",
         }
-        server = self.start(
-            "Xvfb",
-            "-displayfd",
-            "1",
-            "-screen",
-            "0",
-            "1600x1000x24",
-            "-nolisten",
-            "tcp",
-            "-noreset",
-            stdout=subprocess.PIPE,
-        )
-        assert server.stdout
-        self.env["DISPLAY"] = ":" + server.stdout.readline().decode().strip()
-        self.start("openbox")
+        self.env["DISPLAY"] = self.display()
+        # The display at which the person sits.
+        self.seat = {"DISPLAY": self.env["DISPLAY"]}
+
         self.start("dbus-daemon", "--session", "--nofork", "--address=" + self.env["DBUS_SESSION_BUS_ADDRESS"])
         wait_for((self.folder / "bus").exists, what="the session bus")
-        wait_for(lambda: "window id" in self.call("xprop", "-root", "_NET_SUPPORTING_WM_CHECK").stdout, what="Openbox")
+
+    def display(self) -> str:
+        options = "-displayfd 1 -screen 0 1600x1000x24 -nolisten tcp -noreset"
+        server = self.start("Xvfb", *options.split(), stdout=subprocess.PIPE)
+        assert server.stdout
+        env = {"DISPLAY": ":" + server.stdout.readline().decode().strip()}
+        self.start("openbox", env=env)
+        ready = ("xprop", "-root", "_NET_SUPPORTING_WM_CHECK")
+        wait_for(lambda: "window id" in self.call(*ready, env=env).stdout, what="Openbox")
         # Keys for the accented letters of the jobs: xdotool loses those that it must bind as it types.
-        self.call("setxkbmap", "fr")
+        self.call("setxkbmap", "fr", env=env)
+        return env["DISPLAY"]
+
+    def sit_at_viewer(self, title: str) -> None:
+        """Moves the person to another display, which a VNC viewer with JPEG compression fills."""
+        port, self.seat = free_port(), {"DISPLAY": self.display()}
+        server = "-localhost -noipv6 -no6 -nopw -forever -nocursor -xkb -nonap -noscr -nowf -sb 0 -wait 20 -defer 10"
+        self.start("x11vnc", *server.split(), "-rfbport", port, "-desktop", title)
+        wait_for(lambda: listening(port), what="the VNC server")
+        viewer = "-AutoSelect=0 -PreferredEncoding=Tight -QualityLevel=6 -RemoteResize=0 -MenuKey= -FullScreen"
+        self.start("xtigervncviewer", *viewer.split(), "-FullscreenSystemKeys=0", f"127.0.0.1::{port}", env=self.seat)
+        wait_for(lambda: self.call("xdotool", "search", "--name", title, env=self.seat).stdout, what="the viewer")
+
+    def act(self, *words: object) -> None:
+        self.call("xdotool", *words, env=self.seat)
+        self.settle()
 
     def __enter__(self) -> "Desk":
         return self
@@ -149,10 +165,10 @@ class Desk:
         """Waits, as a person does, until the screen has changed by no more than a caret for a moment."""
         from PIL import ImageChops, ImageGrab
 
-        deadline, last = time.monotonic() + seconds, ImageGrab.grab(xdisplay=self.env["DISPLAY"])
+        deadline, last = time.monotonic() + seconds, ImageGrab.grab(xdisplay=self.seat["DISPLAY"])
         while time.monotonic() < deadline:
             time.sleep(quiet)
-            now = ImageGrab.grab(xdisplay=self.env["DISPLAY"])
+            now = ImageGrab.grab(xdisplay=self.seat["DISPLAY"])
             left, _, right, _ = ImageChops.difference(last, now).getbbox() or (0, 0, 0, 0)
             if right - left <= 12:
                 return
@@ -161,55 +177,23 @@ class Desk:
     def screenshot(self, path: Path | str) -> None:
         from PIL import ImageGrab
 
-        ImageGrab.grab(xdisplay=self.env["DISPLAY"]).save(path)
+        ImageGrab.grab(xdisplay=self.seat["DISPLAY"]).save(path)
 
     def click(self, point: Point, button: int = 1, times: int = 1) -> None:
         x, y = point
-        self.call(
-            "xdotool",
-            "mousemove",
-            x + 9,
-            y + 5,
-            "sleep",
-            "0.05",
-            "mousemove",
-            x,
-            y,
-            "sleep",
-            "0.25",
-            "click",
-            "--repeat",
-            times,
-            "--delay",
-            "90",
-            button,
+        self.act(
+            "mousemove", x + 9, y + 5, "sleep", "0.05", "mousemove", x, y, "sleep", "0.25", *clicks(button, times, 90)
         )
-        self.settle()
 
     def scroll(self, point: Point, notches: int) -> None:
         """Positive is down."""
-        self.call(
-            "xdotool",
-            "mousemove",
-            *point,
-            "sleep",
-            "0.2",
-            "click",
-            "--repeat",
-            abs(notches),
-            "--delay",
-            "80",
-            5 if notches > 0 else 4,
-        )
-        self.settle()
+        self.act("mousemove", *point, "sleep", "0.2", *clicks(5 if notches > 0 else 4, abs(notches), 80))
 
     def type(self, text: str) -> None:
-        self.call("xdotool", "type", "--delay", "110", "--", text)
-        self.settle()
+        self.act("type", "--delay", "110", "--", text)
 
     def key(self, *keys: str) -> None:
-        self.call("xdotool", "key", "--delay", "200", *keys)
-        self.settle()
+        self.act("key", "--delay", "200", *keys)
 
 
 class Browser:
