@@ -1,5 +1,6 @@
 //! The steps that have been made so far, and how the next gestures add to them.
 
+use super::from_tree;
 use super::incremental::StepContext;
 use super::{banners, corrections, headings, judging, names, reading, rehearsal, units};
 use crate::demonstration::recording::Recording;
@@ -94,7 +95,8 @@ impl Draft {
         texts
     }
 
-    fn add(&mut self, source: Source, shown: Shown, gestures: Range<usize>) {
+    fn add(&mut self, source: Source, mut shown: Shown, gestures: Range<usize>) {
+        from_tree::correct(source.recording, &mut shown, &gestures);
         if corrections::is_retyped_secret(self, &shown) {
             return;
         }
@@ -157,15 +159,13 @@ impl Draft {
         self.steps.push(step);
     }
 
-    /// `target` as the editor of a cell, if the gesture before `start` opened one under it.
-    fn as_editor(&self, source: Source, target: &Target, start: usize) -> Option<Target> {
-        let last = self.steps.last()?;
+    /// `target` as the editor of an item, if the gesture before `start` opened it as one.
+    fn as_editor(&mut self, source: Source, target: &Target, start: usize) -> Option<Target> {
+        let last = self.steps.last()?.clone();
         if let Some(editor) = last.target.as_ref().filter(|own| own.in_place && own.bounds.iou(target.bounds) > 0.6) {
             return Some(editor.clone());
         }
-        let click = start.checked_sub(1)?;
-        let (at, (_, capture)) = (source.recording.kind(click)?.pressed_at()?, source.recording.aimed(click)?);
-        controls::editor::learn(target, (&last.action, last.target.as_ref()?), capture.inside(at))
+        self.with(source, |demo, _| controls::editor::learn(demo, target, &last, start.checked_sub(1)?))
     }
 
     /// The first step that writes on a screen checks its headings, and each commit does again.

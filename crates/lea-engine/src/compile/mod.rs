@@ -5,6 +5,7 @@ mod banners;
 mod clipboard;
 mod corrections;
 mod draft;
+mod from_tree;
 mod headings;
 mod incremental;
 mod judging;

@@ -11,6 +11,7 @@ pub mod ime;
 pub mod marks;
 pub mod recording;
 pub mod targets;
+pub mod trees;
 pub mod typed_text;
 
 pub(crate) use frames::{Frame, FrameStore};

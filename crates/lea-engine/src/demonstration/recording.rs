@@ -1,6 +1,7 @@
 //! A demonstration laid out in time: which frames stand before and after each gesture.
 
 use super::editing::Editing;
+use super::trees::SeenTree;
 use crate::demonstration::{Frame, FrameStore, Gesture, GestureBuilder, GestureKind};
 use crate::perception::snapshot::WindowCapture;
 use crate::perception::snapshot::WindowKind;
@@ -18,6 +19,8 @@ pub(crate) const LAG: Duration = Duration::from_millis(900);
 pub(crate) struct Recording {
     frames: Vec<Arc<Frame>>,
     pub gestures: Vec<Gesture>,
+    /// The earliest first.
+    pub trees: Vec<SeenTree>,
     pointer: Vec<(Instant, Point)>,
 }
 
@@ -26,8 +29,13 @@ impl Recording {
         Self {
             frames: frame_store.frames().to_vec(),
             gestures: builder.gestures.clone(),
+            trees: Vec::new(),
             pointer: builder.path.clone(),
         }
+    }
+
+    pub fn with_trees(self, trees: Vec<SeenTree>) -> Self {
+        Self { trees, ..self }
     }
 
     pub fn frames(&self) -> &[Arc<Frame>] {

@@ -5,10 +5,12 @@
 
 use super::Demonstration;
 use crate::demonstration::FrameStore;
+use crate::demonstration::trees::SeenTree;
 use crate::perception::snapshot::{Snapshot, TrackedWindow, WindowCapture, WindowKind};
 use crate::prepared::windows::NamedWindow;
 use lea_core::text::one_line;
 use lea_core::{Button, Chord, Code, Error, Image, Language, Message, Modifiers, Point, Rect, Result, msg};
+use lea_core::{Element, Role, States};
 use lea_desktop::{Event, UserEvent, Window, WindowId, WindowRole};
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
@@ -33,8 +35,14 @@ struct Index {
     /// Times are in microseconds since the earliest.
     frames: Vec<(u64, Vec<Picture>)>,
     events: Vec<(u64, Option<u64>, StoredEvent)>,
+    /// Each with the time of its frame, and its window's id.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    trees: Vec<(u64, u64, Vec<StoredNode>)>,
     warnings: Vec<Message>,
 }
+
+/// A role, a box, a name, a value, and whether that is masked.
+type StoredNode = (Role, Rect, String, Option<String>, bool);
 
 #[derive(PartialEq, Serialize, Deserialize)]
 struct StoredWindow {
@@ -88,7 +96,9 @@ enum StoredEvent {
     Key(Chord),
 }
 
-pub(super) fn encode(Demonstration { windows, frame_store, events, warnings }: &Demonstration) -> Result<Vec<u8>> {
+pub(super) fn encode(
+    Demonstration { windows, frame_store, events, trees, warnings }: &Demonstration,
+) -> Result<Vec<u8>> {
     let start = frame_store.frames().iter().map(|frame| frame.time).chain(events.iter().map(|heard| heard.time)).min();
     let micros = |time: Instant| start.map_or(0, |start| (time - start).as_micros() as u64);
     let (mut stored, mut frames, mut pngs) = (Vec::new(), Vec::new(), Vec::new());
@@ -120,7 +130,10 @@ pub(super) fn encode(Demonstration { windows, frame_store, events, warnings }: &
     let event =
         |heard: &UserEvent| Some((micros(heard.time), heard.window.map(|id| id.0), StoredEvent::of(&heard.event)?));
     let events = events.iter().filter_map(event).collect();
-    let index = Index { windows: stored, named, frames, events, warnings: warnings.clone() };
+    let node = |own: &Element| (own.role, own.bounds, own.name.clone(), own.value.clone(), own.states.masked);
+    let trees =
+        trees.iter().map(|own| (micros(own.time), own.window.0, own.nodes.iter().map(node).collect())).collect();
+    let index = Index { windows: stored, named, frames, events, trees, warnings: warnings.clone() };
     index.check_size()?;
     let index = serde_json::to_vec(&index).map_err(Error::internal)?;
     let length = u32::try_from(index.len()).map_err(Error::internal)?;
@@ -156,7 +169,19 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Demonstration> {
         Message::compose(|| one_line(text.text(Language::English)), || one_line(text.text(Language::French)))
     };
     let warnings = index.warnings.iter().map(clean).collect();
-    Ok(Demonstration { windows, frame_store, events: index.events.into_iter().map(event).collect(), warnings })
+    let node = |(role, bounds, name, value, masked): StoredNode| Element {
+        name,
+        value,
+        states: States { masked, ..States::default() },
+        ..Element::new(role, bounds)
+    };
+    let tree = |(micros, window, nodes): (u64, u64, Vec<StoredNode>)| SeenTree {
+        time: time(micros),
+        window: WindowId(window),
+        nodes: nodes.into_iter().map(node).collect(),
+    };
+    let (events, trees) = (index.events.into_iter().map(event).collect(), index.trees.into_iter().map(tree).collect());
+    Ok(Demonstration { windows, frame_store, events, trees, warnings })
 }
 
 impl Index {
@@ -183,6 +208,7 @@ impl Index {
             && self.frames.is_sorted_by_key(|(time, _)| time)
             && self.frames.iter().flat_map(|(_, pictures)| pictures).all(is_picture)
             && self.windows.iter().all(|window| is_box(window.bounds))
+            && self.trees.iter().flat_map(|(.., nodes)| nodes).all(|(_, bounds, ..)| is_box(*bounds))
             && self.named.iter().all(|(window, _)| *window < self.windows.len())
             && self.events.iter().all(|(_, _, event)| is_event(event))
     }
@@ -356,7 +382,13 @@ mod tests {
             Event::Key("Ctrl++".parse().unwrap()),
         ];
         let events = events.map(|event| UserEvent { event, time: start, window: Some(WindowId(1)) }).into();
-        Demonstration { windows: vec![NamedWindow::of(main.window)], frame_store, events, warnings: Vec::new() }
+        Demonstration {
+            windows: vec![NamedWindow::of(main.window)],
+            frame_store,
+            events,
+            trees: Vec::new(),
+            warnings: Vec::new(),
+        }
     }
 
     #[test]

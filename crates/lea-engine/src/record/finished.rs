@@ -3,6 +3,7 @@
 use super::{file, secrets};
 use crate::compile::{Compiled, compile};
 use crate::demonstration::recording::Recording;
+use crate::demonstration::trees::SeenTree;
 use crate::demonstration::{FrameStore, GestureBuilder};
 use crate::prepared::windows::NamedWindow;
 use lea_core::{Message, Parameter, Result, Step, Task};
@@ -13,6 +14,7 @@ pub struct Demonstration {
     pub(super) windows: Vec<NamedWindow>,
     pub(super) frame_store: FrameStore,
     pub(super) events: Vec<UserEvent>,
+    pub(super) trees: Vec<SeenTree>,
     /// About what the recorder missed.
     pub(super) warnings: Vec<Message>,
 }
@@ -40,7 +42,7 @@ impl Demonstration {
             name,
             &self.windows,
             parameters,
-            Recording::new(&self.frame_store, &GestureBuilder::of(&self.events)),
+            Recording::new(&self.frame_store, &GestureBuilder::of(&self.events)).with_trees(self.trees.clone()),
         )?;
         compiled.warnings.extend(self.warnings.iter().cloned());
         Ok(compiled)

@@ -3,9 +3,11 @@
 mod file;
 mod finished;
 mod secrets;
+mod tree_reader;
 
 pub use finished::Demonstration;
 
+use crate::demonstration::trees::SeenTree;
 use crate::demonstration::{FrameStore, READ_KEY, listener_lost};
 use crate::driver::user_monitor::STOP_KEYS;
 use crate::perception::snapshot::WindowSet;
@@ -14,6 +16,7 @@ use lea_core::{Chord, Code, Error, Key, Result, msg};
 use lea_desktop::{Desktop, Event, Listener, UserEvent};
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
+use tree_reader::TreeReader;
 
 const FINISH_KEY: Chord = Chord { key: Key::Character('f'), ..READ_KEY };
 const BETWEEN_FRAMES: Duration = Duration::from_millis(20);
@@ -29,6 +32,7 @@ pub struct Recorder<'a> {
     listening: Listener,
     frame_store: FrameStore,
     events: Vec<UserEvent>,
+    trees: Vec<SeenTree>,
     inputs: usize,
     last_activity: Instant,
     /// What cut the recording short. What was seen until then is still compiled.
@@ -58,6 +62,7 @@ impl<'a> Recorder<'a> {
             listening,
             frame_store,
             events,
+            trees: Vec::new(),
             inputs: 0,
             last_activity,
             trouble: None,
@@ -69,7 +74,12 @@ impl<'a> Recorder<'a> {
 
     /// Blocks until `finished` says so or the person presses Ctrl+Alt+Shift+F or the stop key.
     pub fn watch(&mut self, finished: &dyn Fn() -> bool) {
-        self.trouble = self.follow(finished).err();
+        let desktop = self.desktop;
+        std::thread::scope(|scope| {
+            let mut tree_reader = TreeReader::start(scope, desktop);
+            self.trouble = self.follow(finished, &mut tree_reader).err();
+            self.trees.extend(tree_reader.finish());
+        });
     }
 
     pub fn heard_stop_key(&self) -> bool {
@@ -77,7 +87,7 @@ impl<'a> Recorder<'a> {
     }
 
     pub fn finish(self) -> Demonstration {
-        let Self { windows, frame_store, events, trouble, has_gap, pointed_elsewhere, .. } = self;
+        let Self { windows, frame_store, events, trees, trouble, has_gap, pointed_elsewhere, .. } = self;
         let mut warnings = Vec::new();
         if pointed_elsewhere {
             warnings.push(msg!(
@@ -97,10 +107,10 @@ impl<'a> Recorder<'a> {
                 "le système a caché un instant des touches ou des clics à Léa. Vérifiez les étapes, ou réenregistrez."
             ));
         }
-        Demonstration { windows, frame_store, events, warnings }
+        Demonstration { windows, frame_store, events, trees, warnings }
     }
 
-    fn follow(&mut self, finished: &dyn Fn() -> bool) -> Result<()> {
+    fn follow(&mut self, finished: &dyn Fn() -> bool, tree_reader: &mut TreeReader) -> Result<()> {
         loop {
             // Asked first, so that the last events before the request are still collected.
             let asked = finished();
@@ -108,6 +118,7 @@ impl<'a> Recorder<'a> {
                 break;
             }
             self.look()?;
+            tree_reader.keep_up(self.desktop, &self.frame_store);
         }
         let start = self.desktop.now();
         while !self.heard_stop_key

@@ -61,7 +61,10 @@ pub(super) fn without_secrets(shown: &Demonstration, task: Option<&Task>) -> Dem
         let captures = frame.snapshot().0.into_iter().map(|capture| hide(capture, frame.time, &secrets, &cache));
         frame_store.restore(Snapshot(captures.collect()), frame.time);
     }
-    Demonstration { windows, frame_store, events, warnings: shown.warnings.clone() }
+    // A tree may tell a secret, or a part of one, in any of its texts.
+    let first_secret = secrets.first().map(|secret| secret.typing.time.start);
+    let trees = shown.trees.iter().filter(|tree| first_secret.is_none_or(|time| tree.time < time)).cloned().collect();
+    Demonstration { windows, frame_store, events, trees, warnings: shown.warnings.clone() }
 }
 
 fn find_secrets(shown: &Demonstration, task: Option<&Task>, cache: &PerceptionCache) -> Vec<Secret> {

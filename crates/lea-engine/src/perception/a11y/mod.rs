@@ -5,3 +5,4 @@ mod locate;
 mod validate;
 
 pub(crate) use locate::locate;
+pub(crate) use validate::is_misplaced;
