@@ -8,6 +8,8 @@ use lea_core::{Pattern, Step, Target};
 use lea_vision::Line;
 
 const MOST: usize = 3;
+/// In typed values. More make a record.
+const LONGEST_SEARCH: usize = 3;
 
 /// A value that may tell which record is meant.
 #[derive(Clone)]
@@ -48,6 +50,13 @@ pub(super) fn before(demo: &DemoContext, gesture: usize, named: &[Named], steps:
                 patterns.push(pattern);
             }
         }
+    }
+    // A record that has just been saved shows in a list, and nothing is left to write under the wrong one.
+    let entered = |step: &&Step| step.action.format().is_some();
+    let is_saved =
+        steps.iter().rev().take_while(|step| !step.action.fills_in()).any(|step| step.commits && step.has_saved());
+    if is_saved && steps.iter().filter(entered).count() > LONGEST_SEARCH {
+        patterns.retain(|pattern| pattern.letters() >= 3);
     }
     patterns.sort_by_key(|pattern| pattern.letters() < 3);
     patterns.truncate(MOST);

@@ -44,7 +44,7 @@ pub(super) fn only_leads(demo: &DemoContext, step: &Step, gesture: usize, has_va
             !target.text.contains(['&', '+']) && target.text.split(' ').count() <= 2
         }
         Action::Click { .. }
-            if matches!(target.role, Role::Text | Role::Button) && !starts_as(&target.text, &SAVING) =>
+            if matches!(target.role, Role::Text | Role::Button | Role::Icon) && !starts_as(&target.text, &SAVING) =>
         {
             let Some((_, before)) = demo.recording.aimed(gesture) else { return false };
             let Some(after) = demo.recording.capture(demo.recording.after(gesture), before.id()) else { return false };
@@ -57,7 +57,7 @@ pub(super) fn only_leads(demo: &DemoContext, step: &Step, gesture: usize, has_va
                 })
                 && !went.is_empty()
                 && came.iter().chain(&went).all(|own| own.bounds.y > target.bounds.bottom());
-            let is_link_to_form = target.role == Role::Text && !has_values && !step.has_saved();
+            let is_link_to_form = target.role != Role::Button && !has_values && !step.has_saved();
             // Such as « Today » beside a date.
             let only_fills = target.role == Role::Text && matches!(step.effects[..], [Effect::Filled { .. }]);
             only_fills || (!came.is_empty() && (is_tab || is_link_to_form))
@@ -84,7 +84,11 @@ pub(super) fn only_leaves(step: &Step) -> bool {
 
 /// The named controls that take a value.
 fn only_in<'v>(view: &'v ParsedScreen, other: &ParsedScreen) -> Vec<&'v Element> {
-    let name = |own: &Element| match_key(if own.role.is_toggle() { &own.name } else { &own.label });
+    let name = |own: &Element| match own.role {
+        role if role.is_toggle() => match_key(&own.name),
+        _ if own.label.is_empty() && own.states.pale => match_key(own.text()),
+        _ => match_key(&own.label),
+    };
     let is_own = |own: &&Element| {
         own.role.takes_value() && !name(own).is_empty() && other.controls.iter().all(|old| name(old) != name(own))
     };

@@ -4,6 +4,7 @@ use super::DemoContext;
 use crate::demonstration::GestureKind;
 use crate::perception::diff::is_progress;
 use crate::perception::diff::{Change, Text, between, tells_time};
+use lea_core::Format;
 use lea_core::text::{match_key, speaks_of_error, speaks_of_saving};
 use lea_core::{Effect, Key, Pattern, Rect, names_a_date};
 use std::ops::Range;
@@ -54,9 +55,19 @@ pub(crate) fn of(demo: &DemoContext, gestures: Range<usize>) -> Vec<Effect> {
     drop_tip(demo, &gestures, &mut effects);
     // What lay under a dialog, or shows there now, is no word of the application's.
     if effects.iter().any(|effect| matches!(effect, Effect::Closed { .. })) {
-        effects.retain(|effect| !matches!(effect, Effect::Appeared { .. }) || is_telling(effect));
+        effects.retain(|effect| match effect {
+            Effect::Appeared { text } => effect.says_saved() || (is_telling(effect) && !is_sum(text, &demo.values)),
+            _ => true,
+        });
     }
     effects
+}
+
+/// Whether `text` repeats only amounts with decimals. A whole number may be a record's.
+fn is_sum(text: &Pattern, values: &[(String, String)]) -> bool {
+    let is_amount = |value: &str| value.contains(['.', ',']) && Format::Number.accepts(value, value);
+    let mut names = text.parameters().peekable();
+    names.peek().is_some() && names.all(|name| values.iter().any(|(own, value)| own == name && is_amount(value)))
 }
 
 /// A lone line that came only once the pointer was on the next control is that control's tip.
@@ -199,7 +210,11 @@ pub(crate) fn effects_of(changes: Vec<Change>, values: &[(String, String)], by_k
                 continue;
             }
             Change::Appeared(text) => {
-                let pattern = learn(&text.text);
+                // A total that was brought up to date equals the first record's amount by chance.
+                let is_total = text.replaces.is_some()
+                    && !(speaks_of_saving(&text.text) || text.text.ends_with('?'))
+                    && is_sum(&learn(&text.text), values);
+                let pattern = if is_total { Pattern::learn(&text.text, &[]) } else { learn(&text.text) };
                 let rank = match (pattern.letters() >= 3, pattern.parameters().next().is_some()) {
                     // Kept above all, or replay would take it for an error that the demonstration did not show.
                     _ if speaks_of_error(&text.text) && !text.is_data => 1,

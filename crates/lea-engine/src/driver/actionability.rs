@@ -3,8 +3,10 @@
 use super::{Command, Driver, Input, InputKind, StepResult, Timing, error};
 use crate::perception::diff::changed_rects;
 use crate::perception::snapshot::{Snapshot, WindowCapture, WindowKind};
+use lea_core::Rect;
 use lea_core::{Button, Chord, Key, Message, Modifiers, Point, Role, WindowRef, msg};
 use lea_desktop::WindowId;
+use lea_vision::Line;
 use lea_vision::{Found, Miss};
 use std::time::Duration;
 
@@ -209,13 +211,23 @@ fn confirm(driver: &Driver, control: &Resolved, hover_may_hide_it: bool, finder:
     let Resolved { capture: then, found } = control;
     let now = driver.snapshot().get(then.id()).filter(|now| now.tracked.window.bounds == then.tracked.window.bounds)?;
     let (changes, halo) = (changed_rects(then, now), found.bounds.grown(found.text_height * 2));
+    // The highlight of a large button reaches further, and leaves any caption where it is.
+    let is_lit = |area: Rect| {
+        let [old, new] = [then, now].map(|own| driver.view(own));
+        let stays = |line: &Line| new.lines_in(area).any(|own| own.bounds.iou(line.bounds) > 0.6);
+        let mut texts = old.lines_in(area).filter(|line| !line.is_drawing());
+        area.height.max(area.width) <= found.text_height * 12 && area.encloses(found.bounds) && texts.all(stays)
+    };
     let is_still = changes.is_empty()
         || match finder(driver, now) {
             // Once it is lost, its name may seem to be another control's.
             Ok(again) if !hover_may_hide_it || again.bounds.overlaps(found.bounds) => {
                 again.at.distance(found.at) <= 1.5 && !again.greyed
             }
-            _ => hover_may_hide_it && changes.iter().all(|area| halo.encloses(*area) || !halo.overlaps(*area)),
+            _ => {
+                hover_may_hide_it
+                    && changes.iter().all(|area| halo.encloses(*area) || !halo.overlaps(*area) || is_lit(*area))
+            }
         };
     is_still.then(|| Resolved { capture: now.clone(), found: found.clone() })
 }

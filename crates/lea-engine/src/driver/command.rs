@@ -2,7 +2,7 @@
 
 use super::actionability::Resolved;
 use super::controls::editor;
-use super::{Driver, StepResult, USUAL_TIMEOUT, error};
+use super::{Driver, StepResult, USUAL_TIMEOUT, error, following};
 use crate::perception::snapshot::{Snapshot, WindowCapture};
 use lea_core::text::match_key;
 use lea_core::{Action, Element, Message, NodeId, Pattern, Point, Role, Target, WindowRef};
@@ -201,10 +201,11 @@ impl Command {
     /// Its control on `capture`.
     pub fn locate(&self, driver: &Driver, capture: &WindowCapture) -> Result<Found, Miss> {
         let locator = self.locator.as_ref().ok_or(Miss::Absent)?;
-        let found = match locator.target().in_place {
-            true => editor::locate(driver, capture)?,
-            false => locator.locate(driver, capture)?,
+        let located = match locator.target().in_place {
+            true => editor::locate(driver, locator.target(), capture),
+            false => locator.locate(driver, capture),
         };
+        let found = following::settle(driver, locator, capture, located)?;
         if driver.gate.is_about(locator) {
             driver.gate.note_sighting(capture, &found);
         }

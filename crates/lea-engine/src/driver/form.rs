@@ -1,11 +1,13 @@
 //! What has been entered in the application's form so far, and where its keyboard is.
 
 use super::actionability::{Resolved, glance_at_target};
-use super::{Command, Driver};
+use super::{Command, Driver, Locator};
 use crate::perception::diff::{Typed, WIDEST_CARET};
+use crate::perception::tracking::Place;
 use lea_core::{Action, Image, Pattern, Point, Rect, Role, Target};
 use lea_desktop::WindowId;
-use lea_vision::{Found, changed_areas, same_row};
+use lea_vision::changed_areas;
+use std::rc::Rc;
 use std::time::Instant;
 
 #[derive(Default)]
@@ -49,6 +51,8 @@ pub(crate) struct Entry {
     pub bounds: Rect,
     /// How that looked. While it looks the same, it need not be read.
     pub picture: Option<Image>,
+    /// By which its control is followed, if that is no longer found as it was taught.
+    pub place: Option<Rc<Place>>,
     /// Other texts that stood there before.
     pub earlier: Vec<String>,
     pub presence: Presence,
@@ -72,7 +76,9 @@ impl Entry {
     pub fn new(driver: &Driver, command: &Command, window: WindowId, bounds: Rect) -> Self {
         let command = Command { clicked: None, ..command.clone() };
         let picture = picture_of(driver, window, bounds);
-        Self { command, window, bounds, picture, earlier: Vec::new(), presence: Presence::Shown }
+        let around = driver.snapshot().get(window).zip(command.target().ok());
+        let place = around.map(|(capture, target)| Rc::new(Place::of(capture, bounds, target.text_height)));
+        Self { command, window, bounds, picture, place, earlier: Vec::new(), presence: Presence::Shown }
     }
 
     /// For a value that the pixels around it can put in doubt.
@@ -89,17 +95,6 @@ impl Entry {
     /// Its control has not moved or gone, though it may have lost the keyboard.
     pub fn is_where_it_was(&self, driver: &Driver) -> bool {
         glance_at_target(driver, &self.command).is_some_and(|now| now.found.bounds.overlaps(self.bounds))
-    }
-
-    /// Its list. A highlight may hide the box, which is then where it was as long as its label still stands by it.
-    pub fn list(&self, driver: &Driver) -> Option<Resolved> {
-        glance_at_target(driver, &self.command).or_else(|| {
-            let capture = driver.snapshot().get(self.window).filter(|_| self.presence == Presence::Shown)?;
-            let (view, label) = (driver.view(capture), &self.command.target().ok()?.label);
-            let stands = view.find_text(label).iter().any(|own| same_row(*own, self.bounds) && own.x < self.bounds.x);
-            (stands && !label.is_empty())
-                .then(|| Resolved { capture: capture.clone(), found: Found::text(self.bounds, view.text_height) })
-        })
     }
 
     pub fn has_changed_beyond_caret(&self, driver: &Driver) -> bool {
@@ -122,7 +117,9 @@ impl Entry {
                 && own.hints.same_row_as_text == other.hints.same_row_as_text
                 && (is_one_choice || (own.text == other.text && self.bounds.overlaps(later.bounds)))
         });
-        self.command.has_same_control(&later.command) || (is_alike && self.window == later.window)
+        // One editor serves many cells.
+        let is_elsewhere = targets.is_some_and(|(own, _)| own.in_place) && !self.bounds.overlaps(later.bounds);
+        (self.command.has_same_control(&later.command) && !is_elsewhere) || (is_alike && self.window == later.window)
     }
 }
 
@@ -165,10 +162,8 @@ impl Form {
         self.unleft = None;
     }
 
-    /// The editor of the cell before it has closed.
     pub fn note_cell(&mut self, window: WindowId, at: Point) {
         self.cell = Some((window, at));
-        self.entries.retain(|entry| !entry.command.target().is_ok_and(|own| own.in_place));
     }
 
     pub fn cell_in(&self, window: WindowId) -> Option<Point> {
@@ -200,6 +195,12 @@ impl Form {
 
     pub fn entries(&self) -> &[Entry] {
         &self.entries
+    }
+
+    /// The value that `locator`'s control was given on the screen that shows now.
+    pub fn entry_of(&self, locator: &Rc<dyn Locator>) -> Option<&Entry> {
+        let is_it = |entry: &&Entry| entry.command.locator.as_ref().is_some_and(|own| Rc::ptr_eq(own, locator));
+        self.entries.iter().rfind(is_it).filter(|entry| matches!(entry.presence, Presence::Shown | Presence::Scrolled))
     }
 
     pub fn set_entries(&mut self, entries: Vec<Entry>) {

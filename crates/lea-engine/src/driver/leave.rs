@@ -48,7 +48,7 @@ pub(super) fn last_field(driver: &mut Driver, next: &Command) -> StepResult<bool
     let must_return = is_key || is_in_the_way || is_in_other_field(driver, &typed, &before);
     if must_return && glance_at_target(driver, &typed).is_some() {
         let again = aim_at_target(driver, &typed)?;
-        click_into(driver, &again, InputKind::Cleanup, false)?;
+        click_into(driver, &again, InputKind::Cleanup, 1)?;
         driver.form.set_focus(Focus::In(Box::new(typed.target()?.clone())));
         driver.settle_from_now(driver.timing.aftermath)?;
     }

@@ -7,6 +7,7 @@ mod command;
 pub mod controls;
 pub mod dialogs;
 pub mod error;
+pub mod following;
 pub mod form;
 pub mod guards;
 mod identity;

@@ -119,7 +119,7 @@ fn read_all(driver: &mut Driver, is_thorough: bool) -> StepResult<bool> {
     for (index, entry) in entries.iter_mut().enumerate() {
         match read(driver, entry, is_thorough)? {
             Seen::Whole(bounds) => entry.note_seen(driver, bounds),
-            Seen::Cut if is_thorough => has_entered |= text_field::read_to_end(driver, entry)?,
+            Seen::Cut if is_thorough => text_field::read_ends(driver, entry).map(|()| has_entered = true)?,
             Seen::Nothing if is_thorough && must_be_found(driver, entry) => hidden.push(index),
             Seen::Cut | Seen::Nothing => {}
         }
@@ -129,7 +129,7 @@ fn read_all(driver: &mut Driver, is_thorough: bool) -> StepResult<bool> {
         scroll::bring_into_view(driver, &entry.command)?;
         match read(driver, &entry, true)? {
             Seen::Whole(_) => {}
-            Seen::Cut => has_entered |= text_field::read_to_end(driver, &entry)?,
+            Seen::Cut => text_field::read_ends(driver, &entry).map(|()| has_entered = true)?,
             Seen::Nothing => return Err(error::not_reread(&entry.command.target()?.in_words())),
         }
     }
@@ -182,6 +182,7 @@ fn read(driver: &mut Driver, entry: &Entry, is_final: bool) -> StepResult<Seen> 
 /// A choice may hide its own control, as in a wizard. A field that `stays` was there when it was taught.
 fn must_be_found(driver: &Driver, Entry { command, presence, window, .. }: &Entry) -> bool {
     let is_expected = match command.action {
+        _ if command.target().is_ok_and(|own| own.in_place) => false,
         Action::Set { stays, .. } => stays && matches!(presence, Presence::Shown | Presence::Scrolled),
         Action::Type { .. } | Action::ChooseRow { .. } => false,
         _ => *presence == Presence::Scrolled,

@@ -14,6 +14,8 @@ use lea_vision::{
 const INKED: u8 = 90;
 /// What a field says itself has under this share of the contrast of its value.
 const ASIDE: f32 = 0.88;
+/// In pixels, with the margin that a field is read on.
+const CORNER: i32 = 10;
 
 /// One field's content on one window.
 pub(crate) struct FieldText<'a> {
@@ -30,11 +32,13 @@ pub(crate) struct FieldText<'a> {
 impl<'a> FieldText<'a> {
     pub fn read(perception: &'a PerceptionCache, capture: &WindowCapture, bounds: Rect) -> Self {
         let (mut picture, corner) = inside_of(&capture.image, bounds);
-        let all = perception.control_parser().reader.read_area(&picture, picture.bounds());
+        let mut all = perception.control_parser().reader.read_area(&picture, picture.bounds());
+        let whole = picture.bounds();
+        let specks: Vec<Line> = all.extract_if(.., |line| is_in_corner(line, whole)).collect();
         let (mut asides, mut lines): (Vec<Line>, Vec<Line>) =
             all.iter().cloned().partition(|line| is_aside(&picture, line, &all));
         let ground = background(&picture, picture.bounds());
-        asides.iter().for_each(|line| picture.fill(line.bounds.grown(1), ground));
+        asides.iter().chain(&specks).for_each(|line| picture.fill(line.bounds.grown(1), ground));
         for line in lines.iter_mut().chain(&mut asides) {
             line.bounds = line.bounds.moved(corner);
             line.words.iter_mut().for_each(|word| word.bounds = word.bounds.moved(corner));
@@ -164,6 +168,15 @@ impl<'a> FieldText<'a> {
                 .filter(|other| other.text.contains(char::is_alphanumeric))
                 .all(|other| other.bounds.gap(line.bounds) > other.bounds.height as f32)
     }
+}
+
+/// What is left of a rounded frame, or of the glow around one.
+fn is_in_corner(line: &Line, picture: Rect) -> bool {
+    let Rect { x, y, width, height } = line.bounds;
+    let is_at_end = |start: i32, length: i32, whole: i32| start + length <= CORNER || start >= whole - CORNER;
+    !line.text.contains(|sign: char| sign.is_alphanumeric() || sign == '-')
+        && is_at_end(x, width, picture.width)
+        && is_at_end(y, height, picture.height)
 }
 
 /// A label that has floated over the value, or a pale tip further on, in a field of one line. A completion touches

@@ -10,3 +10,4 @@ pub mod hazard;
 pub mod model_fallback;
 pub mod snapshot;
 pub mod text_span;
+pub mod tracking;

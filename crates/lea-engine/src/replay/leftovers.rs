@@ -73,7 +73,7 @@ impl Leftover<'_> {
     fn erase_in_field(&self, driver: &mut Driver) -> StepResult<()> {
         let field = aim_at_target(driver, self.command)?;
         // A saved record's field may have been locked.
-        if !click_into(driver, &field, InputKind::Repeatable, false)? {
+        if !click_into(driver, &field, InputKind::Repeatable, 1)? {
             return Ok(());
         }
         driver.send(field.window(), Input::Key(to_end(self.command.target()?.multiline)))?;

@@ -43,9 +43,26 @@ pub(super) fn attach(image: &Image, view: &mut ParsedScreen, boxes: &[Rect]) {
         })
     };
     let labels: Vec<Option<String>> = view.controls.iter().map(label).collect();
+    let labels: Vec<Option<String>> = view
+        .controls
+        .iter()
+        .zip(&labels)
+        .map(|(own, label)| label.clone().or_else(|| title(view, &labels, own)))
+        .collect();
     for (control, label) in view.controls.iter_mut().zip(labels) {
         control.label = label.unwrap_or_default();
     }
+}
+
+/// The title bar of a pane looks like a field with no label. `labels` are those of the view's controls.
+fn title(view: &ParsedScreen, labels: &[Option<String>], pane: &Element) -> Option<String> {
+    let is_bar = |(bar, label): &(&Element, &Option<String>)| {
+        let (own, is_field) = (bar.bounds, bar.role == Role::Field && label.is_none() && view.is_one_line(bar.bounds));
+        is_field && (own.x - pane.bounds.x).abs() <= 1 && (0..=2).contains(&(pane.bounds.y - own.bottom()))
+    };
+    let mut all =
+        view.controls.iter().zip(labels).filter(|_| pane.role == Role::Field && !view.is_one_line(pane.bounds));
+    Some(all.find(is_bar)?.0.text().to_owned())
 }
 
 fn to_the_left<'a>(view: &ParsedScreen, free: &[&'a Line], area: Rect) -> Option<&'a Line> {

@@ -36,6 +36,11 @@ pub(super) fn telling<'a>(page: &TextIndex<'a>, target: &Target) -> Vec<&'a Line
             || (has_own_text && is_inside(line.bounds, bounds))
             || is_inside(bounds, line.bounds)
     };
+    // Several figures on a line are a status bar's, or a total's.
+    let is_counter = |line: &Line| {
+        let figures = line.words.iter().filter(|word| word.text.contains(|sign: char| sign.is_ascii_digit()));
+        target.role.is_value_box() && figures.count() > 1 && !same_row(line.bounds, bounds)
+    };
     let is_telling = |line: &&Line| {
         line.text.contains(char::is_alphanumeric)
             && !line.text.contains('\u{fffd}')
@@ -43,6 +48,7 @@ pub(super) fn telling<'a>(page: &TextIndex<'a>, target: &Target) -> Vec<&'a Line
             && line.words.iter().filter(|word| word.confidence < 0.5).count() * 2 <= line.words.len()
             && page.is_unique(&line.text)
             && !is_data(line)
+            && !is_counter(line)
     };
     let (mut lines, panel) = (view.lines.iter().filter(is_telling).collect::<Vec<_>>(), view.panel_of(bounds));
     // What shows through the veil around a dialog is the page's data.

@@ -70,6 +70,21 @@ pub fn learn_boxed(image: &Image, view: &ParsedScreen, bounds: Rect, at: Point, 
     Some(complete(image, view, Target { frameless, ..target }))
 }
 
+/// A list with no frame, whose option shows in `ink` and which opens at `at`. Its label is the nearest text to its left.
+pub fn learn_bare_list(image: &Image, view: &ParsedScreen, ink: Rect, at: Point) -> Option<Target> {
+    let size = view.text_height;
+    let is_left = |line: &&Line| same_row(line.bounds, ink) && (1..size * 45).contains(&(ink.x - line.bounds.right()));
+    let label = words(view).filter(is_left).max_by_key(|line| line.bounds.right())?;
+    let is_next = |line: &&Line| same_row(line.bounds, ink) && line.bounds.x > ink.right().max(at.x);
+    let end = words(view).filter(is_next).map(|line| line.bounds.x - size / 2).min();
+    // Another option may be longer, at either end.
+    let right = (ink.right() + size * 12).min(end.unwrap_or(image.width())).max(at.x + 1);
+    let left = (ink.x - size * 12).max(label.bounds.right() + 2).min(at.x);
+    let bounds = Rect::from_edges(left, ink.centre().y - size, right, ink.centre().y + size);
+    let target = labelled(view, bounds.intersection(image.bounds()), at, label);
+    Some(complete(image, view, Target { role: Role::Dropdown, ..target }))
+}
+
 fn labelled(view: &ParsedScreen, bounds: Rect, at: Point, label: &Line) -> Target {
     let in_text_heights = |pixels: i32| (f64::from(pixels) / f64::from(view.text_height) * 100.0).round() / 100.0;
     let frameless = Frameless {
@@ -109,7 +124,8 @@ pub(super) fn place(page: &TextIndex, target: &Target, label: Rect) -> Option<Re
     }
     let start = Rect { width: bounds.width.min(target.at.x - target.bounds.x + pixels(2.0)), ..bounds.grown(-2) };
     let is_in_the_way = |control: &Element| {
-        (control.role == Role::Button || control.role.is_toggle()) && control.extent().overlaps(start)
+        let is_button = control.role == Role::Button && target.role != Role::Dropdown;
+        (is_button || control.role.is_toggle()) && control.extent().overlaps(start)
     };
     let bounds = bounds.intersection(page.image.bounds());
     (!bounds.is_empty() && !page.view.controls.iter().any(is_in_the_way)).then_some(bounds)

@@ -21,7 +21,9 @@ pub fn locate(parser: &mut ScreenParser, image: &Image, target: &Target) -> Resu
 
 /// Each of the target's appearances is looked for, and those that are found must agree.
 pub fn search(parser: &mut ScreenParser, image: &Image, target: &Target) -> Search {
-    if let Some(found) = cached::as_taught(parser, image, target) {
+    if matches!(target.role, Role::Tab | Role::Item) {
+        return search(parser, image, &Target { role: Role::Text, label: String::new(), ..target.clone() });
+    } else if let Some(found) = cached::as_taught(parser, image, target) {
         return sole(found);
     }
     let view = parser.look(image);
@@ -110,7 +112,8 @@ pub(super) fn describe(page: &TextIndex, target: &Target, winner: Proposed, zoom
     page.image.bounds().contains(at).then_some(Found { bounds, at, method, greyed, control, text_height })
 }
 
-fn point_in(bounds: Rect, target: &Target, zoom: f32) -> Point {
+/// Where to click in `target`, which is now at `bounds`.
+pub fn point_in(bounds: Rect, target: &Target, zoom: f32) -> Point {
     let (taught, offset) = (target.bounds, target.at - target.bounds.origin());
     let zoomed = |length: i32| (length as f32 * zoom).round() as i32;
     let in_proportion = bounds.x + (i64::from(offset.x) * i64::from(bounds.width) / i64::from(taught.width)) as i32;

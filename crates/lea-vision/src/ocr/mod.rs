@@ -47,7 +47,7 @@ impl Line {
         Some(Line { text, bounds, confidence, words })
     }
 
-    pub(crate) fn moved(mut self, by: Point) -> Line {
+    pub fn moved(mut self, by: Point) -> Line {
         self.bounds = self.bounds.moved(by);
         self.words.iter_mut().for_each(|word| word.bounds = word.bounds.moved(by));
         self

@@ -1,21 +1,19 @@
 //! A tab, or an item of a tree or a side list: one caption among others, which takes over their highlight.
 //! The same goes for each level of a list that has several.
 
+use super::row::HIGHLIGHT;
 use super::{Control, Performed, Reread};
 use crate::demonstration::{DemoContext, Recognition, Shown, targets};
 use crate::driver::actionability::{Finder, Query, aim};
 use crate::driver::form::Entry;
 use crate::driver::{Command, Driver, Input, StepResult, Timing};
 use crate::perception::diff::changed_rects;
+use crate::perception::field_text::backdrop;
 use crate::perception::snapshot::WindowCapture;
 use lea_core::text::{match_key, one_line};
 use lea_core::{Action, Element, ParameterKind, Rect, Role, StepStatus, Target, msg};
-use lea_vision::{
-    ControlKind, Found, Line, Miss, ParsedScreen, background, colour_distance, locate, pick_exact, same_row,
-};
+use lea_vision::{ControlKind, Found, Line, Miss, ParsedScreen, colour_distance, locate, pick_exact, same_row};
 
-/// How much the ground behind an item changes when it is selected.
-const HIGHLIGHT: u8 = 12;
 /// In text heights: how far apart the levels of a tree may stand.
 const INDENTS: i32 = 10;
 
@@ -57,12 +55,12 @@ impl Control for Choice {
             .any(|own| has_changed(own.bounds) && own.bounds.gap(target.bounds) < old.text_height as f32 * 40.0)
             && gone.clone().filter(|line| below.encloses(line.bounds)).count() >= least_replaced
             && gone.clone().all(|line| line.bounds.bottom() > target.bounds.y);
-        let ground = |capture: &WindowCapture, text: Rect| background(&capture.image, text.grown(2));
+
         let is_lit_alone =
-            |own: &Line| colour_distance(ground(&after, own.bounds), ground(&after, target.bounds)) > HIGHLIGHT;
+            |own: &Line| colour_distance(backdrop(&after, own.bounds), backdrop(&after, target.bounds)) > HIGHLIGHT;
         let near = || others(Role::Item).filter(|own| own.bounds.gap(target.bounds) <= old.text_height as f32 * 6.0);
         let is_item = target.role == Role::Text
-            && colour_distance(ground(&before, target.bounds), ground(&after, target.bounds)) > HIGHLIGHT
+            && colour_distance(backdrop(&before, target.bounds), backdrop(&after, target.bounds)) > HIGHLIGHT
             && near().count() >= 2
             && near().all(is_lit_alone);
         let remains = new.lines.iter().any(|line| line.bounds.iou(target.bounds) > 0.4);
@@ -139,11 +137,7 @@ fn is_level_of(shown: &str, caption: &str) -> bool {
 /// The taught caption is found as any text is, and tells where the others are.
 fn find(driver: &Driver, command: &Command, capture: &WindowCapture) -> Result<Found, Miss> {
     let taught = command.target().map_err(|_| Miss::Absent)?;
-    let found = locate(
-        &mut driver.perception().parser(),
-        &capture.image,
-        &Target { role: Role::Text, label: String::new(), ..taught.clone() },
-    );
+    let found = locate(&mut driver.perception().parser(), &capture.image, taught);
     if match_key(&command.value) == match_key(&taught.text) {
         return found;
     }

@@ -18,7 +18,7 @@ use lea_core::{
     Action, Button, Element, Key, Method, ParameterKind, Point, Rect, Role, StepStatus, Target, WindowRef, msg,
 };
 use lea_desktop::Request;
-use lea_vision::{Extent, Line, Miss, pick_exact};
+use lea_vision::{Extent, Line, Miss, learn_bare_list, pick_exact, same_row};
 use std::ops::Range;
 use std::time::Duration;
 
@@ -74,11 +74,11 @@ impl Control for Dropdown {
             || (found.method != Method::Memory && match_key(&option_shown(perception, capture, found.bounds)) == wanted)
     }
 
-    fn recheck(&self, driver: &Driver, entry @ Entry { command, bounds, .. }: &Entry, _: bool) -> Reread {
+    fn recheck(&self, driver: &Driver, Entry { command, bounds, .. }: &Entry, _: bool) -> Reread {
         if let Some(shown) = command.node().and_then(|(list, _)| driver.refreshed(list).value) {
             return if same_caption(&shown, &command.value) { Reread::Holds(*bounds) } else { Reread::Differs(shown) };
         }
-        let Some(list) = entry.list(driver) else { return Reread::Missing };
+        let Some(list) = glance_at_target(driver, command) else { return Reread::Missing };
         match self.may_show(driver.perception(), command, &list) {
             true => Reread::Holds(list.found.bounds),
             false => Reread::Differs(option_shown(driver.perception(), &list.capture, list.found.bounds)),
@@ -185,7 +185,8 @@ fn picked_in_popup(demo: &DemoContext, start: usize) -> Option<Recognition> {
     let walk =
         menu::walk(demo, start).filter(|walk| walk.button == Button::Left && !demo.recording.is_in_popup(start))?;
     let ([option], closed) = (&walk.items[..], targets::unhovered(demo, start, walk.at)?) else { return None };
-    let list = list_showing(demo, &closed, walk.at, walk.pick, option)?;
+    let list = list_showing(demo, &closed, walk.at, walk.pick, option)
+        .or_else(|| bare_list_showing(demo, &closed, walk.at, walk.pick, option))?;
     Some(selection(demo, &closed, list, option, walk.pick + 1))
 }
 
@@ -285,6 +286,25 @@ pub(super) fn box_at(demo: &DemoContext, capture: &WindowCapture, at: Point) -> 
     let under =
         boxes.filter(|own| reaches(own.bounds, if own.role == Role::Button { 0 } else { view.text_height * 3 }));
     under.map(|own| own.bounds).max_by_key(|own| (own.width > own.height * 3 / 2, reaches(*own, 0)))
+}
+
+/// A text with no box, beside `at`, that `option` has replaced once that was picked.
+fn bare_list_showing(
+    demo: &DemoContext,
+    closed: &WindowCapture,
+    at: Point,
+    pick: usize,
+    option: &str,
+) -> Option<Target> {
+    let (view, point) = (demo.view(closed), closed.inside(at));
+    let near = Rect::new(point.x, point.y, 1, 1).grown(view.text_height / 2);
+    let is_near = |line: &&Line| same_row(line.bounds, near) && line.bounds.gap(near) <= view.text_height as f32 * 8.0;
+    let ink = demo.recording.captures_after(pick, closed.id()).find_map(|after| {
+        let is_it = |line: &&Line| match_key(&line.text) == match_key(option);
+        let new = demo.view(&after).lines.iter().filter(is_near).find(is_it)?.bounds;
+        Some(view.lines.iter().find(|old| old.bounds.overlaps(new) && !is_it(old))?.bounds.union(new))
+    })?;
+    learn_bare_list(&closed.image, &targets::steady_view(demo, closed, None), ink, point)
 }
 
 /// The box clicked at `at`, if it shows `option` once that was picked.

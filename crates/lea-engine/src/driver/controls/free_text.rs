@@ -29,6 +29,7 @@ impl Control for FreeText {
         // Keys that select or erase what was there are steps of their own.
         matches!(demo.recording.kind(start)?, GestureKind::Text(_)).then_some(())?;
         let keys = start..demo.recording.skip(start, is_editing);
+        (!begins_with_command(demo, &keys)).then_some(())?;
         let value = Some(demo.recording.editing(&keys).text()).filter(|value| !value.trim().is_empty())?;
         let ((_, capture), echo) = (demo.recording.aimed(start)?, typed_text::echo(demo, &keys));
         let may_be_shortcut = value.chars().count() <= 2 && (echo.is_none() || demo.recording.has_popup_before(start));
@@ -105,6 +106,25 @@ impl Control for FreeText {
         let completed = view.lines.iter().find(|line| line.bounds.overlaps(*bounds) && goes_on(command, line, earlier));
         completed.map_or(Reread::Holds(*bounds), |line| Reread::Differs(line.text.clone()))
     }
+}
+
+/// On a text-mode screen, one key may bring up the prompt at which the rest is typed.
+fn begins_with_command(demo: &DemoContext, keys: &Range<usize>) -> bool {
+    let shows = |keys: Range<usize>| {
+        let typed = demo.recording.editing(&keys).text();
+        typed_text::before_cursor(demo, &keys).is_some_and(|(area, now)| {
+            let shown = FieldText::read(demo.perception, &now, area);
+            shown.hides(&typed) || similarity(&shown.text(), &typed) >= 0.8
+        })
+    };
+    let has_drawn_more = || {
+        let (_, before) = demo.recording.aimed(keys.start)?;
+        let after = demo.recording.capture(demo.recording.after(keys.start), before.id())?;
+        let drawn = changed_rects(&before, &after).into_iter().reduce(Rect::union)?;
+        let size = demo.view(&before).text_height;
+        Some(drawn.width > size * 4 || drawn.height > size * 3)
+    };
+    keys.len() > 2 && has_drawn_more() == Some(true) && shows(keys.start + 1..keys.end) && !shows(keys.clone())
 }
 
 /// Where the value shows whole, just before a block cursor.

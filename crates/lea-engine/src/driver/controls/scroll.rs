@@ -72,7 +72,7 @@ pub(crate) fn bring_into_view(driver: &mut Driver, command: &Command) -> StepRes
     }
     if target.is_record() {
         // The list may be there, with its header scrolled away.
-        sweep(driver, command, UP, &|view, _| {
+        sweep(driver, command, (UP, 0), &|view, _| {
             let rows: Vec<_> = view.controls.iter().filter(|row| row.role == Role::Row).collect();
             Some(view.lines_in(rows.get(rows.len() / 2)?.bounds).next()?.bounds.centre())
         })?;
@@ -80,7 +80,8 @@ pub(crate) fn bring_into_view(driver: &mut Driver, command: &Command) -> StepRes
     // A blank part of the window has no value for the wheel to change.
     let blank =
         |view: &ParsedScreen, image: &Image| view.blank_near(image, Point::new(target.at.x, image.height() / 2));
-    [DOWN, UP].into_iter().try_for_each(|way| sweep(driver, command, way, &blank))
+    let turns = sweep(driver, command, (DOWN, 0), &blank)?;
+    sweep(driver, command, (UP, turns), &blank).map(drop)
 }
 
 /// Turns the wheel, and says whether anything but a scrollbar moved.
@@ -151,13 +152,14 @@ fn wheel_spot(driver: &Driver, wheel: &Command, target: &Target, capture: &Windo
     Ok(Found { at, ..found })
 }
 
-/// Turns the wheel a notch at a time, at a `spot` chosen afresh each time, until the command's control shows.
+/// Turns the wheel a notch at a time, at a `spot` chosen afresh each time, until the command's control shows. The first
+/// `blind` turns need not move anything, as at the blank end of a page. Gives how many were made.
 fn sweep(
     driver: &mut Driver,
     command: &Command,
-    way: i32,
+    (way, blind): (i32, usize),
     spot: &dyn Fn(&ParsedScreen, &Image) -> Option<Point>,
-) -> StepResult<()> {
+) -> StepResult<usize> {
     for turns in 0..LONGEST_SWEEP {
         // Once it scrolls anyway, it leaves room for the answer that may appear beside the control.
         let is_done = is_in_view(driver, command) && (turns == 0 || way != DOWN || !is_near_bottom(driver, command));
@@ -170,14 +172,16 @@ fn sweep(
         let place = |capture: &WindowCapture| {
             Some((capture.id(), capture.on_screen(spot(&driver.view(capture), &capture.image)?)))
         };
-        let Some((window, at)) = capture.and_then(place) else { break };
+        let Some((window, at)) = capture.and_then(place) else { return Ok(turns) };
         uncover(driver, window, at)?;
-        if driver.desktop.window_at(at)? != Some(window) || !turn_wheel(driver, window, at, Point::new(0, way))? {
-            break;
+        if driver.desktop.window_at(at)? != Some(window)
+            || !(turn_wheel(driver, window, at, Point::new(0, way))? || turns < blind)
+        {
+            return Ok(turns);
         }
         driver.form.forget_places();
     }
-    Ok(())
+    Ok(LONGEST_SWEEP)
 }
 
 fn is_near_bottom(driver: &Driver, command: &Command) -> bool {
@@ -193,6 +197,7 @@ fn is_in_view(driver: &Driver, command: &Command) -> bool {
     let Ok(target) = command.target() else { return false };
     driver.snapshot().at(&command.window).into_iter().any(|capture| match target.role {
         Role::Row => !Column::find(&capture.image, &driver.view(capture), target, None).cells.is_empty(),
+        Role::Tab | Role::Item if super::of(command).is_ok_and(|own| own.is_there(driver, command, capture)) => true,
         _ => match command.locate(driver, capture) {
             Ok(Found { bounds, text_height, control, .. }) => {
                 let is_squat = bounds.height < text_height.min(target.bounds.height * 3 / 5);

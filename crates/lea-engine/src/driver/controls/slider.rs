@@ -9,6 +9,7 @@ use crate::perception::cache::PerceptionCache;
 use crate::perception::diff::changed_rects;
 use crate::perception::field_text::{FieldText, amount_of, number_in};
 use crate::perception::snapshot::WindowCapture;
+use lea_core::meaning::same_value;
 use lea_core::text::one_line;
 use lea_core::{Action, Chord, Key, ParameterKind, Point, Rect, Role, StepStatus, msg};
 use lea_vision::{Line, background, colour_distance, same_row};
@@ -100,7 +101,8 @@ impl Control for Slider {
             step = Some((next.0 - now).abs() / times as f64).filter(|step| *step > 0.0).or(step);
             (now, shown, bounds) = next;
         }
-        if now != goal {
+        // 1,250 may be either of two numbers.
+        if now != goal || !same_value(&command.value, &shown) {
             return Err(wrong(&shown));
         }
         driver.form.touch(window, bounds);

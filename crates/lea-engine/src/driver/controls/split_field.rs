@@ -74,7 +74,9 @@ impl Control for SplitField {
             driver.send(window, Input::Text(&sign.to_string()))?;
         }
         let whole = boxes.iter().copied().reduce(Rect::union).unwrap_or(found.bounds);
-        let verdict = |driver: &Driver| judge(driver, command, driver.snapshot().get(window)?, &boxes);
+        let verdict = |driver: &Driver| {
+            driver.snapshot().get(window).map_or(Some(String::new()), |now| judge(driver, command, now, &boxes))
+        };
         if driver.wait_for(command.timeout, |driver| verdict(driver).is_none().then_some(()))?.is_none() {
             return Err(error::wrong_value(
                 &command.target()?.in_words(),

@@ -3,7 +3,9 @@
 use super::{Control, Performed, Reread, button, dropdown, options, row, skip};
 use crate::demonstration::{DemoContext, GestureKind, Recognition, Shown, targets};
 use crate::driver::actionability::{Finder, PLAIN_CLICK, Query, Resolved, aim, find, glance};
+use crate::driver::following;
 use crate::driver::form::Entry;
+use crate::driver::form::Presence;
 use crate::driver::{Command, Driver, Input, StepResult, error};
 use crate::perception::cache::PerceptionCache;
 use crate::perception::diff::changed_rects;
@@ -84,7 +86,7 @@ impl Control for Toggle {
         Some(view.radio_group(toggle).into_iter().find(|radio| radio.states.checked == Some(true))?.name.clone())
     }
 
-    fn recheck(&self, driver: &Driver, Entry { command, bounds, .. }: &Entry, _: bool) -> Reread {
+    fn recheck(&self, driver: &Driver, entry @ Entry { command, bounds, .. }: &Entry, _: bool) -> Reread {
         let is_option = matches!(command.action, Action::Select { .. });
         let finder: Finder = &|driver, capture| {
             if is_option { locate_option(driver, command, capture) } else { command.locate(driver, capture) }
@@ -92,7 +94,8 @@ impl Control for Toggle {
         let seen = || glance(driver, &command.window, finder)?.ok();
         let state = match command.node() {
             Some((element, _)) => driver.refreshed(element).states.checked.map(|checked| (checked, *bounds)),
-            None => seen().and_then(|own| Some((own.found.control?.states.checked?, own.found.bounds))),
+            None => (seen().and_then(|own| Some((own.found.control?.states.checked?, own.found.bounds))))
+                .or_else(|| state_in_place(driver, entry)),
         };
         match state {
             Some((checked, bounds)) if checked == wanted(command) => Reread::Holds(bounds),
@@ -107,6 +110,17 @@ impl Control for Toggle {
     fn shows(&self, _: &PerceptionCache, command: &Command, own: &Resolved) -> bool {
         own.found.control.as_ref().is_some_and(|toggle| toggle.states.checked == Some(wanted(command)))
     }
+}
+
+/// For a box or a disc that is no longer recognised, as under a focus mark.
+fn state_in_place(driver: &Driver, entry: &Entry) -> Option<(bool, Rect)> {
+    let is_plain = entry.presence == Presence::Shown && !is_switch(entry.bounds);
+    let now = driver.snapshot().get(entry.window).filter(|_| is_plain)?;
+    following::place_of(driver, entry, now).map(|bounds| (is_ticked(&now.image, bounds), bounds))
+}
+
+fn is_switch(bounds: Rect) -> bool {
+    bounds.width > bounds.height * 5 / 4
 }
 
 /// The command's value, which for a tick may be only in its verb.
@@ -158,9 +172,9 @@ fn flips_in_place(Resolved { capture: then, found }: &Resolved, now: &WindowCapt
     let is_unmoved = toggle
         .caption
         .map_or_else(|| changed_rects(then, now).iter().all(is_alone), |caption| changed_percent(caption) <= 5);
-    let is_switch = bounds.width > bounds.height * 5 / 4;
+
     changed_percent(bounds.grown(-bounds.width / 5)) >= 15
-        && !is_switch
+        && !is_switch(bounds)
         && is_unmoved
         && (toggle.role == Role::Radio || is_ticked(&now.image, bounds) == wanted)
 }
@@ -195,11 +209,12 @@ fn keyed(demo: &DemoContext, start: usize) -> Option<Recognition> {
     let (_, before) = recording.aimed(key)?;
     let by_arrows = || {
         let end = dropdown::keys_after_tabs(demo, start)?.end;
-        Some((flipped(demo, end - 1, &before, |toggle| toggle.role == Role::Radio)?, end))
+        Some((flipped(demo, end - 1, &before, |toggle| toggle.role == Role::Radio && !toggle.name.is_empty())?, end))
     };
     // The focus mark may hide it, so it is also looked for as it was before the Tabs.
     let first = recording.aimed(start).map(|(_, first)| first).filter(|_| start < key && is_tick_key(demo, key));
-    if ticked_by_key(demo, key).is_none()
+    let ticked = ticked_by_key(demo, key);
+    if ticked.is_none()
         && let Some(first) = first
         && let Some(toggle) = flipped(demo, key, &first, |_| true)
     {
@@ -207,7 +222,7 @@ fn keyed(demo: &DemoContext, start: usize) -> Option<Recognition> {
             Recognition::of(flipping(demo, &first, &toggle), key + 1).leaving(demo.keyboard_after(start..key)),
         );
     }
-    let (toggle, end) = ticked_by_key(demo, key).map(|toggle| (toggle, key + 1)).or_else(by_arrows)?;
+    let (toggle, end) = ticked.map(|toggle| (toggle, key + 1)).or_else(by_arrows)?;
     Some(Recognition::of(flipping(demo, &before, &toggle), end).leaving(demo.keyboard_after(start..key)))
 }
 

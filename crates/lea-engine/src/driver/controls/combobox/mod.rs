@@ -6,7 +6,7 @@ mod scan;
 
 use super::{Control, Performed, Reread};
 use crate::demonstration::{DemoContext, Recognition};
-use crate::driver::actionability::Resolved;
+use crate::driver::actionability::{Resolved, glance_at_target};
 use crate::driver::form::Entry;
 use crate::driver::{Command, Driver, StepResult, error};
 use crate::perception::cache::PerceptionCache;
@@ -45,8 +45,8 @@ impl Control for Combobox {
         Held::of(perception, list).gives(command)
     }
 
-    fn recheck(&self, driver: &Driver, entry @ Entry { command, bounds, .. }: &Entry, _: bool) -> Reread {
-        let Some(list) = entry.list(driver) else { return Reread::Missing };
+    fn recheck(&self, driver: &Driver, Entry { command, bounds, .. }: &Entry, _: bool) -> Reread {
+        let Some(list) = glance_at_target(driver, command) else { return Reread::Missing };
         let is_cleared = command.value.trim().is_empty() && is_blank(driver, command, &list);
         let place = place_of_value(driver, command, &list, *bounds).or(is_cleared.then_some(list.found.bounds));
         place.map_or_else(|| Reread::Differs(Held::of(driver.perception(), &list).text()), Reread::Holds)

@@ -248,7 +248,9 @@ fn select_text(driver: &mut Driver, command: &Command, list: &Resolved) -> StepR
 fn queries(value: &str) -> Vec<&str> {
     let whole = value.trim().split(char::is_control).next().unwrap_or_default();
     let all_but_last = &whole[..whole.char_indices().last().map_or(0, |(last, _)| last)];
-    let first_word = all_but_last.split(' ').next().unwrap_or_default();
+    // A list that marks the typed letters leaves a single last one hard to read.
+    let half = &whole[..whole.char_indices().nth((whole.chars().count() / 2).max(3)).map_or(0, |(at, _)| at)];
+    let first_word = all_but_last.split_once(' ').map_or(half, |(word, _)| word);
     let mut queries = vec![whole];
     queries.extend([all_but_last, first_word].into_iter().filter(|query| !query.is_empty()));
     queries.dedup();

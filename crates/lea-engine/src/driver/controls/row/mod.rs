@@ -5,7 +5,7 @@ mod results;
 mod scan;
 mod searched;
 
-pub(super) use recognise::{is_typed_in, opens_cell, tie_to_row};
+pub(super) use recognise::{HIGHLIGHT, is_typed_in, opens_cell, tie_to_row};
 pub(super) use scan::{DOWN, UP};
 
 use super::{Control, Performed, Reread};

@@ -10,7 +10,7 @@ use lea_core::{Action, Chord, Effect, Element, Hints, Key, ParameterKind, Point,
 use lea_vision::{Line, ParsedScreen, background, colour_distance, learn_text, same_row};
 
 /// How much a row's background must change for it to count as highlighted.
-const HIGHLIGHT: u8 = 12;
+pub(crate) const HIGHLIGHT: u8 = 12;
 
 /// A click in a table, or on a line of a list that then lights up, chooses that row by its text.
 pub(super) fn chosen(demo: &DemoContext, gesture: usize) -> Option<Recognition> {

@@ -7,7 +7,7 @@ pub(super) mod selecting;
 mod tree;
 mod typing;
 
-pub(crate) use recheck::read_to_end;
+pub(crate) use recheck::read_ends;
 
 use super::{Control, Performed, Reread};
 use crate::demonstration::{DemoContext, Recognition};
@@ -93,13 +93,8 @@ impl Control for TextField {
 }
 
 /// Says whether the field was seen to take the keyboard.
-pub(crate) fn click_into(
-    driver: &mut Driver,
-    field: &Resolved,
-    kind: InputKind,
-    selects_all: bool,
-) -> StepResult<bool> {
-    let (window, count) = (field.window(), if selects_all { 3 } else { 1 });
+pub(crate) fn click_into(driver: &mut Driver, field: &Resolved, kind: InputKind, count: u8) -> StepResult<bool> {
+    let window = field.window();
     let click = Input::Click { at: field.on_screen(), button: Button::Left, count, held: Modifiers::NONE };
     driver.send_as(kind, window, click)?;
     let stirs = |driver: &Driver| {
@@ -158,7 +153,7 @@ pub(super) fn focus(driver: &mut Driver, command: &Command) -> Outcome {
         }
         None => {
             let field = aim_at_target(driver, command)?;
-            click_into(driver, &field, InputKind::Final, false)?
+            click_into(driver, &field, InputKind::Final, 1)?
         }
     };
     let what = command.target()?.in_words();

@@ -4,20 +4,28 @@ use super::{CARET_BLINK, ENDING, click_into, is_narrow, to_end};
 use crate::driver::actionability::{aim_at_target, glance_at_target};
 use crate::driver::controls::Reread;
 use crate::driver::form::{Entry, Presence};
+use crate::driver::{Command, following};
 use crate::driver::{Driver, Input, InputKind, StepResult, review};
 use crate::perception::field_text::{FieldText, is_part, tail};
 use lea_core::meaning::{same_value, split_unit};
 use lea_core::text::{fold, match_key};
 use lea_core::{Action, Format, Rect};
+use lea_core::{Chord, Key};
 use lea_vision::Extent;
 
 pub(super) fn recheck(driver: &Driver, entry: &Entry, is_final: bool) -> Reread {
+    if entry.command.target().is_ok_and(|own| own.in_place) {
+        return recheck_cell(driver, entry, is_final).unwrap_or(Reread::Missing);
+    }
     let found = glance_at_target(driver, &entry.command);
     let capture = found.as_ref().map(|field| &field.capture).or(driver.snapshot().get(entry.window));
     let Some(capture) = capture else { return Reread::Missing };
     let judge = |bounds: Rect| judge(entry, &FieldText::read(driver.perception(), capture, bounds), bounds, is_final);
     // A field whose only name was its hint is not found once it is filled, and only a part of a frame may be seen.
-    let where_it_was = || Some(judge(entry.bounds)).filter(|verdict| !matches!(verdict, Reread::Differs(_)));
+    let where_it_was = || {
+        let places = [entry.bounds].into_iter().chain(following::place_of(driver, entry, capture));
+        places.map(judge).find(|verdict| !matches!(verdict, Reread::Differs(_)))
+    };
     let Some(field) = &found else {
         let is_boxed = driver.view(capture).controls.iter().any(|own| own.bounds.iou(entry.bounds) > 0.8);
         let is_unnamed = entry.command.target().is_ok_and(|own| own.label.is_empty());
@@ -27,33 +35,70 @@ pub(super) fn recheck(driver: &Driver, entry: &Entry, is_final: bool) -> Reread 
         };
     };
     let bounds = field.found.bounds;
+    let is_unfilled =
+        || field.shows_hint() || entry.command.is_no_value(&super::text_of(driver.perception(), field).text());
     match judge(bounds) {
         Reread::Differs(_) if field.shows_hint() && entry.command.value.trim().is_empty() => Reread::Holds(bounds),
         // Some forms add a blank field of the same name once one is filled.
-        other @ Reread::Differs(_)
-            if bounds != entry.bounds && (bounds.overlaps(entry.bounds) || field.shows_hint()) =>
-        {
+        other @ Reread::Differs(_) if bounds != entry.bounds && (bounds.overlaps(entry.bounds) || is_unfilled()) => {
             where_it_was().unwrap_or(other)
         }
         verdict => verdict,
     }
 }
 
-/// Goes to the end of a field that is too narrow for its value. Says whether it put the keyboard there.
-pub(crate) fn read_to_end(driver: &mut Driver, entry: &Entry) -> StepResult<bool> {
+/// Its editor may have closed, and must not be opened again, so a cell that cuts its text short is read no further.
+fn recheck_cell(driver: &Driver, entry: &Entry, is_final: bool) -> Option<Reread> {
+    let capture = driver.snapshot().get(entry.window)?;
+    let bounds = following::place_of(driver, entry, capture)?;
+    let content = FieldText::read(driver.perception(), capture, bounds);
+    let shown = content.text();
+    Some(match judge(entry, &content, bounds, is_final) {
+        Reread::Cut => Reread::Holds(bounds),
+        Reread::Differs(_) if shown.ends_with("...") && begins_as(&shown, &entry.command.value) => {
+            Reread::Holds(bounds)
+        }
+        verdict => verdict,
+    })
+}
+
+/// Goes to each end that is out of sight in a field that is too narrow for its value, and leaves the keyboard there.
+pub(crate) fn read_ends(driver: &mut Driver, entry: &Entry) -> StepResult<()> {
     let (command, field) = (&entry.command, aim_at_target(driver, &entry.command)?);
-    if !click_into(driver, &field, InputKind::Cleanup, false)? {
-        return Err(review::changed(driver, command, &super::text_of(driver.perception(), &field).text()));
+    let (first, is_multiline) = (super::text_of(driver.perception(), &field).text(), command.target()?.multiline);
+    if !click_into(driver, &field, InputKind::Cleanup, 1)? {
+        return Err(review::changed(driver, command, &first));
     }
-    driver.send_as(InputKind::Cleanup, field.window(), Input::Key(to_end(command.target()?.multiline)))?;
     driver.form.note_entered(command, &field);
-    let mut shown = String::new();
-    let is_at_end = |driver: &Driver| {
-        let content = FieldText::read(driver.perception(), driver.snapshot().get(field.window())?, field.found.bounds);
-        shown = content.text();
-        ends_in(&content, &command.value).then_some(())
+    let mut go = |key: Chord, is_right: &dyn Fn(&FieldText) -> bool| {
+        driver.send_as(InputKind::Cleanup, field.window(), Input::Key(key))?;
+        let mut shown = String::new();
+        let has_come = |driver: &Driver| {
+            let now = driver.snapshot().get(field.window())?;
+            let content = FieldText::read(driver.perception(), now, field.found.bounds);
+            shown = content.text();
+            is_right(&content).then_some(())
+        };
+        driver.wait_for(CARET_BLINK * 2, has_come)?.ok_or_else(|| review::changed(driver, command, &shown))
     };
-    driver.wait_for(CARET_BLINK * 2, is_at_end)?.map(|()| true).ok_or_else(|| review::changed(driver, command, &shown))
+    if needs_start(command) && !begins_as(&first, &command.value) {
+        go(Chord::plain(Key::Home), &|content| begins_as(&content.text(), &command.value))?;
+    }
+    go(to_end(is_multiline), &|content| ends_in(content, &command.value))?;
+    driver.form.note_entered(command, &field);
+    Ok(())
+}
+
+/// A field that has dropped a leading zero or a prefix ends as it should.
+fn needs_start(command: &Command) -> bool {
+    matches!(command.action, Action::Set { .. }) && command.target().is_ok_and(|own| !own.multiline)
+}
+
+/// An icon before the text may be read as a sign, and the last letter that shows may be cut.
+fn begins_as(shown: &str, value: &str) -> bool {
+    let (shown, value) = (match_key(shown), match_key(value));
+    let start: String = value.chars().take((shown.chars().count().max(3) - 1).min(4)).collect();
+    shown.find(&start).is_some_and(|at| !shown[..at].contains(char::is_numeric) && shown[..at].chars().count() <= 1)
 }
 
 fn judge(Entry { command, earlier, .. }: &Entry, content: &FieldText, bounds: Rect, is_final: bool) -> Reread {
@@ -85,16 +130,10 @@ fn judge(Entry { command, earlier, .. }: &Entry, content: &FieldText, bounds: Re
             let holds = content.shows_as(value, format, fixtures)
                 || [&shown, &own].into_iter().any(means_it)
                 || plain == *value;
-            let is_end = |shown: &str| shown.len() >= 3 && match_key(value).ends_with(shown);
-            if !holds
-                && is_narrow(bounds, target.text_height)
-                && !format.is_amount()
-                && is_end(&match_key(&own))
-                && content.is_full(target.text_height)
-            {
-                return Reread::Holds(bounds);
-            } else if !holds && may_hide && !format.is_amount() && is_part(&own, value) {
-                return if ends_in(content, value) { Reread::Holds(bounds) } else { Reread::Cut };
+            let is_end = own.chars().count() < value.chars().count() && ends_in(content, value);
+            if !holds && may_hide && !format.is_amount() && (is_part(&own, value) || is_end) {
+                let is_whole = target.multiline && ends_in(content, value);
+                return if is_whole { Reread::Holds(bounds) } else { Reread::Cut };
             }
             // A minus sign is so small that the pixels may also fit the amount without it.
             let is_negated = *format != Format::Negative && Format::learn(value, &own) == Some(Format::Negative);
@@ -109,7 +148,7 @@ fn ends_in(content: &FieldText, value: &str) -> bool {
     let (shown, wanted) = (match_key(&content.text()), match_key(ending));
     // The first letter that shows may be cut.
     let is_all_that_fits = || {
-        let whole = shown.get(1..).filter(|whole| whole.len() >= 3);
+        let whole = shown.get(usize::from(shown.len() > 3)..).filter(|whole| whole.len() >= 3);
         is_narrow(content.bounds(), content.ink().map_or(0, |ink| ink.height * 6 / 5))
             && whole.is_some_and(|whole| wanted.ends_with(whole))
     };

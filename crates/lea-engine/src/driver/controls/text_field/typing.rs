@@ -9,6 +9,7 @@ use crate::driver::{Command, Driver, Input, InputKind, Outcome, Secrecy, StepRes
 use crate::perception::diff::changed_rects;
 use crate::perception::field_text::{FieldText, tail};
 use crate::perception::snapshot::WindowCapture;
+use lea_core::Rect;
 use lea_core::text::fold;
 use lea_core::{Action, Chord, Code, Format, Key, StepStatus};
 use lea_vision::Extent;
@@ -32,6 +33,8 @@ pub(super) struct Typing<'t> {
     pub text_height: i32,
     /// The lines that the field showed before.
     pub earlier: Vec<String>,
+    /// Some date fields refuse every key while all of their text is selected.
+    starts_in_first_part: bool,
 }
 
 enum Typed {
@@ -53,8 +56,17 @@ pub(super) fn write(driver: &mut Driver, command: &Command) -> Outcome {
         return Err(error::cell_is_filled(&driver.redactor.text(&earlier.join(" "))));
     }
     driver.form.touch(field.window(), field.found.bounds);
-    let mut typing =
-        Typing { command, value, format, appends, field, one_line: !target.multiline, text_height, earlier };
+    let mut typing = Typing {
+        command,
+        value,
+        format,
+        appends,
+        field,
+        one_line: !target.multiline,
+        text_height,
+        earlier,
+        starts_in_first_part: false,
+    };
 
     let status = if !command.must_take_focus && already_holds(driver, &typing) {
         StepStatus::AlreadyDone
@@ -91,6 +103,11 @@ impl Typing<'_> {
         matches!(self.format, Format::Mask(_) | Format::Date | Format::DateOrder(_))
     }
 
+    /// A browser's date field ignores End, which then scrolls the page. A triple click selects such a field whole.
+    fn is_typed_over_whole(&self) -> bool {
+        self.one_line && !self.appends && !self.value.is_empty() && !self.is_bare() && self.is_segmented()
+    }
+
     fn is_bare(&self) -> bool {
         is_bare(self.command)
     }
@@ -112,11 +129,15 @@ impl Typing<'_> {
     }
 
     /// A remote desktop may drop a key, most often the first use of one that its layout lacks. Replacing a field's
-    /// text again does no harm, so there it gets a second try.
+    /// text again does no harm, so there it gets a second try. So does a date that may want its parts typed over.
     fn fill_or_correct(&mut self, driver: &mut Driver) -> StepResult<Typed> {
         let may_retype = self.field.capture.tracked.window.is_remote() && !self.appends;
         match self.fill(driver, 0) {
-            Err(error) if may_retype && error.code() == Code::WrongValue => self.fill(driver, 0),
+            Err(error) if error.code() == Code::WrongValue && self.is_typed_over_whole() => {
+                self.starts_in_first_part = true;
+                self.fill(driver, 0)
+            }
+            Err(error) if error.code() == Code::WrongValue && may_retype => self.fill(driver, 0),
             filled => filled,
         }
     }
@@ -125,15 +146,18 @@ impl Typing<'_> {
     fn fill(&mut self, driver: &mut Driver, start: usize) -> StepResult<Typed> {
         self.field = aim_at_target(driver, self.command)?;
         self.earlier = text_of(driver.perception(), &self.field).line_texts();
-        // A browser's date field ignores End, which then scrolls the page. A triple click selects such a field whole.
-        let by_clicks =
-            self.one_line && !self.appends && !self.value.is_empty() && !self.is_bare() && self.is_segmented();
+        let by_clicks = self.is_typed_over_whole();
+        let clicks = if by_clicks { 3 - u8::from(self.starts_in_first_part) } else { 1 };
+        if let Some(ink) = text_of(driver.perception(), &self.field).ink().filter(|_| self.starts_in_first_part) {
+            self.field.found.at.x = ink.x + self.text_height / 2;
+        }
         // Keys that select or erase are only sent to a field that was seen to take the keyboard.
-        let mut has_keyboard = click_into(driver, &self.field, InputKind::Repeatable, by_clicks)?;
-        // Suggestions that open under the last field at the instant of the click swallow it.
-        if !has_keyboard && driver.form.touched().len() > 1 {
+        let mut has_keyboard = click_into(driver, &self.field, InputKind::Repeatable, clicks)?;
+        // Suggestions that open under the last field at the instant of the click swallow it, and a page that is still
+        // loading moves from under it.
+        if (!has_keyboard && driver.form.touched().len() > 1) || self.has_moved(driver) {
             self.field = aim_at_target(driver, self.command)?;
-            has_keyboard = click_into(driver, &self.field, InputKind::Repeatable, by_clicks)?;
+            has_keyboard = click_into(driver, &self.field, InputKind::Repeatable, clicks)?;
         }
         let needs_keys =
             !(by_clicks && has_keyboard) && ((has_keyboard && (self.appends || !self.is_bare())) || !self.was_blank());
@@ -144,6 +168,17 @@ impl Typing<'_> {
             driver.redactor.hide((self.field.window(), self.field.found.bounds));
         }
         self.type_pieces(driver, start, self.command.is_secret() || !has_keyboard)
+    }
+
+    fn has_moved(&self, driver: &Driver) -> bool {
+        let Resolved { capture, found } = &self.field;
+        let Some(now) = driver.snapshot().get(capture.id()) else { return false };
+        let is_beyond = |area: &Rect| !found.bounds.grown(self.text_height).encloses(*area);
+        let label = Rect { x: 0, width: found.bounds.right(), ..found.bounds.grown(self.text_height * 2) };
+        changed_rects(capture, now)
+            .iter()
+            .any(|area| area.overlaps(label) && is_beyond(area) && area.height > self.text_height * 5)
+            && self.command.locate(driver, now).is_ok_and(|own| !own.bounds.contains(found.at))
     }
 
     /// With `probes`, one character goes first, and the rest only if that shows as it should.
@@ -211,7 +246,8 @@ impl Typing<'_> {
                 unless_keyboard_left(self.press(driver, Chord::plain(key)))?;
             }
         }
-        Ok(driver.wait_for(self.command.timeout, is_right)?.is_some())
+        let has_second_try = self.is_typed_over_whole() && !self.starts_in_first_part;
+        Ok(driver.wait_for(if has_second_try { CARET_BLINK } else { self.command.timeout }, is_right)?.is_some())
     }
 
     /// Types `signs` from `start` on, and gives how many were sent. A dialog takes the keyboard before it is drawn,
