@@ -26,6 +26,14 @@ def fonts(root: Path, use: str) -> list[Path]:
     return found
 
 
+def web_fonts(root: Path, use: str) -> list[Path]:
+    """The same for the families of the web, in the styles that each has."""
+    families = [row["family"] for row in table("web-fonts.tsv") if row["use"] == use]
+    styles = ["400-normal"] * 5 + ["500-normal", "700-normal", "700-normal"]
+    names = (f"{family}-latin-{style}.woff" for family in families for style in styles)
+    return [files(root)[name] for name in names if name in files(root)]
+
+
 def word_lists(root: Path) -> list[list[str]]:
     """The word lists, each repeated in proportion to its weight."""
     found = []

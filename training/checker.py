@@ -1,14 +1,13 @@
-"""What the checker is trained on: mostly numbers and identifiers, in more fonts, and often set tight."""
+"""What the checker is trained on: mostly numbers and identifiers, often set tight."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import assets
-from glyphs import OVERSAMPLE, Glyph, font
+from glyphs import OVERSAMPLE, Glyph
 from samples import Samples
 from typeset import Style
 
-MIX = (14, 44, 31, 5, 4.5, 0.5, 1)
+MIX = (12, 40, 37, 5, 4.5, 0.5, 1)
 
 
 @dataclass
@@ -29,8 +28,6 @@ class CheckerSamples(Samples):
     def __init__(self, root: Path, use: str, seed: int) -> None:
         super().__init__(root, use, seed)
         self.texts.mix = MIX
-        if use == "train":
-            self.fonts += [font(path) for path in assets.fonts(root, "checker")]
 
     def styled(self, text: str) -> Style | None:
         style = super().styled(text)

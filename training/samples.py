@@ -43,7 +43,7 @@ def degrade(random: Random, ink: np.ndarray, size: float) -> np.ndarray:
         picture = picture.filter(ImageFilter.GaussianBlur(random.uniform(0.02, 0.045) * size))
     if kind > 0.12 or kind < 0.02:
         packed = io.BytesIO()
-        picture.save(packed, "JPEG", quality=random.randint(55, 92))
+        picture.save(packed, "JPEG", quality=random.randint(35, 92))
         picture = Image.open(packed)
     return np.abs(np.asarray(picture, np.float32) - 28) / 200
 
@@ -79,7 +79,7 @@ class Samples:
     def __init__(self, root: Path, use: str, seed: int) -> None:
         self.random = Random(seed)
         self.texts = Texts(self.random, assets.word_lists(root))
-        self.fonts = [font(path) for path in assets.fonts(root, use)]
+        self.fonts = [font(path) for path in assets.fonts(root, use) + assets.web_fonts(root, use)]
         icons = [font(path) for path in sorted(set(assets.fonts(root, "icons")))]
         self.icons = [(each, sorted(code for code in each.characters if code >= "\ue000")) for each in icons]
         self.foreign = [font(path) for path in assets.fonts(root, "foreign")]

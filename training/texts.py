@@ -102,12 +102,21 @@ class Texts:
             )
         if kind < 0.46:
             return word() + random.choice(("_", "_", "__", "=", "::")) + word() + random.choice(("", "()", "[]", "_"))
+        if kind > 0.78:
+            return self.reference()
         if kind < 0.55:
             keys = random.sample(("Ctrl", "Ctrl", "Alt", "Shift", "Maj"), random.randint(1, 2))
             return "+".join([*keys, random.choice((random.choice(capitals), "F" + self.digits(1, 1)))])
         pools = (capitals, string.digits, string.digits, capitals + string.digits)
         parts = [self.some(random.choice(pools), 1, 5) for _ in range(random.randint(1, 3))]
         return random.choice(("-", "-", "-", "_", "/", "", " ", ".")).join(parts)
+
+    def reference(self) -> str:
+        """As a record's number is commonly made."""
+        random = self.random
+        letters = random.choice(("", self.some(string.ascii_uppercase, 1, 3), self.some(string.ascii_uppercase, 2, 4)))
+        parts = [letters, *[str(random.randint(2015, 2030))] * (random.random() < 0.25), self.digits(3, 7)]
+        return random.choice(("-", "-", "-", "/", " ", "")).join(filter(None, parts))
 
     def jumble(self) -> str:
         plain = string.ascii_letters + string.digits

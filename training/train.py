@@ -17,8 +17,8 @@ from torch.utils.data import DataLoader, Dataset
 
 SEED = 20
 # The share of the full learning rate at some steps, with straight lines between them.
-SCHEDULE = {0: 0.01, 100: 1.0, 7_600: 1.0, 11_000: 0.82, 13_750: 0.5, 20_000: 0.01, 20_100: 0.1, 21_750: 0.005}
-CHECKER_SCHEDULE = {0: 0.01, 100: 0.7, 2_250: 0.63, 6_750: 0.003}
+SCHEDULE = {0: 0.01, 100: 0.8, 6_000: 0.7, 20_000: 0.004}
+CHECKER_SCHEDULE = {0: 0.01, 100: 0.5, 1_500: 0.45, 8_000: 0.003}
 CHECKPOINT = 250
 MUON_RATE, ADAM_RATE = 0.007, 2e-3
 
@@ -34,7 +34,7 @@ class Batches(Dataset[Batch]):
         return batch(self.samples)
 
 
-def train(root: Path, work: Path, is_checker: bool) -> None:
+def train(root: Path, work: Path, is_checker: bool, is_fresh: bool) -> None:
     name, kind, schedule, seed = (
         ("checker", CheckerSamples, CHECKER_SCHEDULE, SEED + 1) if is_checker else ("weights", Samples, SCHEDULE, SEED)
     )
@@ -43,7 +43,7 @@ def train(root: Path, work: Path, is_checker: bool) -> None:
     torch.set_flush_denormal(True)
     torch.manual_seed(SEED)
     network = Network().to(memory_format=torch.channels_last)
-    if is_checker:
+    if not is_fresh:
         network.resume(MODEL / "weights.f16", batches[0].strip, batches[0].inside)
     average = copy.deepcopy(network).eval()
     hidden = [each[0].weight for each in (*network.stem[1:], *network.blocks)]
@@ -61,7 +61,9 @@ def train(root: Path, work: Path, is_checker: bool) -> None:
     for step, lines in enumerate(drawn, done):
         rate = float(np.interp(step, list(schedule), list(schedule.values())))
         network.zero_grad()
-        error = loss(network(lines.strip, lines.inside), lines)
+        with torch.autocast("cpu", enabled=torch.ops.mkldnn._is_mkldnn_bf16_supported()):
+            scores = network(lines.strip, lines.inside)
+        error = loss(scores.float(), lines)
         error.backward()
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
         adam.param_groups[0]["lr"] = ADAM_RATE * rate
@@ -86,6 +88,7 @@ def train(root: Path, work: Path, is_checker: bool) -> None:
 if __name__ == "__main__":
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("work", type=Path, help="holds the unpacked packages in root/, and receives the results")
-    options.add_argument("--checker", action="store_true", help="start from the embedded reader, and train the checker")
+    options.add_argument("--checker", action="store_true", help="train the checker")
+    options.add_argument("--fresh", action="store_true", help="start from random weights, not from the embedded reader")
     arguments = options.parse_args()
-    train(arguments.work / "root", arguments.work, arguments.checker)
+    train(arguments.work / "root", arguments.work, arguments.checker, arguments.fresh)

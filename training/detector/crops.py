@@ -27,9 +27,6 @@ def moved(controls: list[Control], x: float, y: float, scale: float) -> list[Con
     return [replace(each, box=box(*each.box)) for each in controls]  # type: ignore[arg-type]
 
 
-
-
-
 def edit_fields(screen: Screen, random: Random) -> None:
     """Selects the text of a few fields, and puts a caret in others: a page can only do so in one."""
     for field in (each for each in screen.controls if each.kind == "field" and random.random() < 0.2):

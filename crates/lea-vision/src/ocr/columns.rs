@@ -14,6 +14,10 @@ pub fn split(lines: Vec<Line>) -> Vec<Line> {
     let mut cells = Vec::with_capacity(lines.len());
     for line in &lines {
         let same_cell = |left: &Word, right: &Word| {
+            // It belongs to a label further left, and is no part of the value.
+            if left.text == ":" && left.bounds.x == line.bounds.x {
+                return false;
+            }
             let (left, right, height) = (left.bounds, right.bounds, line.bounds.height);
             let space = Rect::new(left.right(), line.bounds.y, (right.x - left.right()).max(1), height);
             let around = nearby.search(space, 12 * height, REACH * height).into_iter().map(|index| &lines[index]);

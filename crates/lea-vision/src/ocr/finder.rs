@@ -68,6 +68,17 @@ impl Chain {
         }
     }
 
+    /// The round ends of a pill are as near to its caption as letters are, and far taller.
+    fn shed_round_ends(&mut self) {
+        let (count, whole) = (self.pieces.len(), self.bounds);
+        let middle = self.pieces[count / 4..count - count / 4].iter().copied().reduce(Rect::union).unwrap_or(whole);
+        if count >= 6 && whole.height >= 28 && middle.height > LETTER_HEIGHT + 2 && 2 * middle.height <= whole.height {
+            let band = Rect { x: whole.x, width: whole.width, ..middle.grown(middle.height / 3) };
+            self.pieces.retain(|piece| band.encloses(*piece));
+            *self = self.within(band);
+        }
+    }
+
     fn is_dotted_rule(&self) -> bool {
         self.bounds.height == 1 && self.pieces.len() >= 6 && self.bounds.width < 2 * self.pieces.len() as i32 + 2
     }
@@ -101,6 +112,7 @@ pub fn find(image: &Image) -> Vec<Chain> {
     lines.retain(|line| LARGEST_LINE.encloses(line.bounds.moved(-line.bounds.origin())) && line.has_calm_ground(image));
     for line in &mut lines {
         line.pieces.sort_by_key(|piece| piece.x);
+        line.shed_round_ends();
         *line = line.within(caret::trimmed(image, line.bounds));
     }
     sort_for_reading(&mut lines, |line| line.bounds);

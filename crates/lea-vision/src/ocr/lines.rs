@@ -3,7 +3,7 @@
 use super::alphabet::{self, GAP, ICON, SPACE, UNKNOWN};
 use super::finder::Chain;
 use super::recogniser::{Glyph, Recogniser};
-use super::{Line, Word};
+use super::{Line, Word, zeros};
 use lea_core::{Image, Rect};
 
 /// A part is read again on its own, at its own height, and may be cut once more.
@@ -30,7 +30,7 @@ fn collect(recogniser: &mut Recogniser, image: &Image, chain: &Chain, cuts: u32,
 
 fn line(chain: &Chain, glyphs: &[Glyph]) -> Option<Line> {
     let word = |(glyphs, part): (&[Glyph], Chain)| {
-        let text = spell(glyphs, part.bounds.width);
+        let text = spell(&zeros::settle(glyphs, &part.pieces), part.bounds.width);
         Word { bounds: without_caret(&part, &text), text, confidence: confidence(glyphs) }
     };
     let words = split(chain, glyphs, |glyph| glyph.class == SPACE).into_iter().map(word).collect();

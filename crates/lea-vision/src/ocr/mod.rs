@@ -18,6 +18,7 @@ mod nearby;
 mod network;
 mod recogniser;
 mod strip;
+mod zeros;
 
 use check::Strictness;
 use field::Field;
@@ -121,9 +122,10 @@ impl Ocr {
     /// is only just right or wrong changes when the picture is stretched a little, so several widths must agree.
     pub fn confirms(image: &Image, area: Rect, expected: &str) -> bool {
         let picture = image.crop(field::without_frame(image, area));
+        let network = if code::is_code(expected) { &network::CHECKER } else { &network::READER };
         let leads = STRETCHES.iter().map(|stretch| {
             let stretched = crate::resize::resized(&picture, *stretch, 1.0);
-            margin::of(&Field::of(&stretched, stretched.bounds()).frames(), expected)
+            margin::of(&Field::of(&stretched, stretched.bounds()).frames_of(network, 1.0, |_| {}), expected)
         });
         leads.sum::<f32>() / STRETCHES.len() as f32 >= margin::LEAST
     }
