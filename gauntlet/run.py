@@ -213,10 +213,9 @@ class Trial:
             return [why or "right"]
         names = self.names()
         if lacking := [key for key, name in names.items() if name is None]:
-            return [
-                "no parameter for " + ", ".join(lacking),
-                "as taught: " + self.replay("as-taught", [self.job.TAUGHT]),
-            ]
+            # A routine's own values are those of no one time.
+            again = [] if args.watch else ["as taught: " + self.replay("as-taught", [self.job.TAUGHT])]
+            return ["no parameter for " + ", ".join(lacking), *again]
         singles, batch = (
             (self.job.RUNS[:2], self.job.RUNS[2:]) if getattr(self.job, "LOOPS", False) else (self.job.RUNS, [])
         )

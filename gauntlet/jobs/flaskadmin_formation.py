@@ -7,14 +7,15 @@ from _web import CACHE, PACKAGES, Desk, Page, launch, pip, query, url  # noqa: F
 
 WINDOWS = ["Formation continue"]
 LOOPS = True
+MONTH = f"{date.today():%Y-%m}"
 KEYS = ("agent", "stage", "debut", "heures", "lieu")
-TAUGHT = dict(zip(KEYS, ("Morel Sandrine", "Gestes et postures", "18", "14", "Salle Pasteur"), strict=True))
+TAUGHT = dict(zip(KEYS, ("Morel Sandrine", "Gestes et postures", f"{MONTH}-18", "14", "Salle Pasteur"), strict=True))
 RUNS = [
     dict(zip(KEYS, row, strict=True))
     for row in (
-        ("Benali Karim", "Sécurité incendie", "15", "7", "Caserne de Blois"),
-        ("Lefèvre Agnès", "Hygiène des locaux", "22", "21", "IFSI, 2e étage"),
-        ("Moreau Julien", "Accueil du public", "20", "35", "En visioconférence"),
+        ("Benali Karim", "Sécurité incendie", f"{MONTH}-15", "7", "Caserne de Blois"),
+        ("Lefèvre Agnès", "Hygiène des locaux", f"{MONTH}-22", "21", "IFSI, 2e étage"),
+        ("Moreau Julien", "Accueil du public", f"{MONTH}-20", "35", "En visioconférence"),
     )
 ]
 APP = """
@@ -94,7 +95,7 @@ def demonstrate(desk: Desk, page: Page) -> None:
     page.click("#s2id_stage")
     page.click(".select2-result-label", TAUGHT["stage"])
     page.click("#debut")
-    page.click(".daterangepicker td.available:not(.off)", TAUGHT["debut"])
+    page.click(".daterangepicker td.available:not(.off)", TAUGHT["debut"][-2:])
     for key in ("heures", "lieu"):
         page.fill(f"#{key}", TAUGHT[key])
     page.click("#accord")
@@ -103,8 +104,7 @@ def demonstrate(desk: Desk, page: Page) -> None:
 
 
 def stored(values: dict) -> dict:
-    day = date.today().replace(day=int(values["debut"]))
-    return values | {"debut": day.isoformat(), "heures": int(values["heures"]), "accord": 1}
+    return values | {"heures": int(values["heures"]), "accord": 1}
 
 
 def saved(desk: Desk) -> list[dict]:

@@ -2,9 +2,31 @@
 
 use super::{Action, Condition, StepId, Target, is_default};
 use crate::hazards::{Danger, Outcome, Setting, Unnamed, hazard};
-use crate::text::admits_saving;
+use crate::text::{admits_saving, fold};
 use crate::{Chord, Format, Key, Pattern, Rect, Role};
 use serde::{Deserialize, Serialize};
+
+/// How the captions begin that may save, whatever follows.
+const SAVING: [&str; 18] = [
+    "write",
+    "commit",
+    "sauv",
+    "update",
+    "save",
+    "ok",
+    "apply",
+    "submit",
+    "next",
+    "continu",
+    "finish",
+    "confirm",
+    "enregistr",
+    "valid",
+    "appliqu",
+    "suivant",
+    "termin",
+    "approv",
+];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Step {
@@ -160,6 +182,18 @@ impl Step {
             Action::Read { .. } | Action::Run { .. } => false,
             Action::ChooseRow { double: false, highlight: Some(_), .. } => false,
             _ => self.effects.is_empty() && !self.is_paste(),
+        }
+    }
+
+    /// Its caption or its key says that it saves.
+    pub fn is_named_save(&self) -> bool {
+        let says_so = |text: &String| SAVING.iter().any(|start| fold(text).starts_with(start));
+        match &self.action {
+            Action::Key { keys } => {
+                keys.last().is_some_and(|last| last.modifiers.ctrl && last.key == Key::Character('s'))
+            }
+            Action::Menu { items, .. } => items.last().is_some_and(says_so),
+            _ => self.target.iter().any(|own| says_so(&own.text)),
         }
     }
 

@@ -84,8 +84,13 @@ impl Task {
             Action::Check { .. } | Action::Uncheck { .. } if ticked => msg!("Tick {name}", "Cocher {name}"),
             Action::Check { .. } | Action::Uncheck { .. } => msg!("Untick {name}", "Décocher {name}"),
             Action::Select { .. } => msg!("Choose {value} for {name}", "Choisir {value} pour {name}"),
-            Action::ChooseRow { .. } if step.target.iter().any(|own| matches!(own.role, Role::Tab | Role::Item)) => {
-                msg!("Open {value} as {name}", "Ouvrir {value} pour {name}")
+            Action::ChooseRow { highlight, .. }
+                if step.target.iter().any(|own| matches!(own.role, Role::Tab | Role::Item)) =>
+            {
+                match highlight {
+                    Some(_) => msg!("Choose {value} for {name}", "Choisir {value} pour {name}"),
+                    None => msg!("Open {value} as {name}", "Ouvrir {value} pour {name}"),
+                }
             }
             Action::ChooseRow { .. } if let Some(button) = step.target.iter().find(|row| !row.text.is_empty()) => {
                 let button = quoted(&button.text);

@@ -1,9 +1,9 @@
 //! The headings and titles that repeat a value, by which a run knows that the right record is open.
 
 use crate::demonstration::DemoContext;
-use crate::perception::snapshot::WindowCapture;
+use crate::perception::snapshot::{WindowCapture, WindowKind};
 use lea_core::binding::is_bound;
-use lea_core::text::{has_words, match_key};
+use lea_core::text::{admits_saving, has_words, match_key};
 use lea_core::{Pattern, Step, Target};
 use lea_vision::Line;
 
@@ -26,6 +26,17 @@ pub(super) struct Named {
 pub(super) fn before(demo: &DemoContext, gesture: usize, named: &[Named], steps: &[Step]) -> Vec<Pattern> {
     let frames = demo.recording.frames();
     let mut patterns = Vec::new();
+    // A notice that all is saved is only dismissed.
+    let is_notice = |(_, own): (usize, WindowCapture)| {
+        let view = demo.view(&own);
+        own.tracked.part == WindowKind::Dialog
+            && !view.controls.iter().any(|control| control.role.takes_value() && !control.label.is_empty())
+            && view.lines.iter().any(|line| admits_saving(&line.text))
+            && !view.lines.iter().any(|line| line.text.contains('?'))
+    };
+    if demo.recording.aimed(gesture).is_some_and(is_notice) {
+        return patterns;
+    }
     for capture in frames[demo.recording.before(gesture)].snapshot().0.iter().filter(|own| !own.is_popup()) {
         for text in texts_on(demo, capture, steps) {
             let repeats = |own: &&Named| {

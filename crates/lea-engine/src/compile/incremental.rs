@@ -114,7 +114,10 @@ impl Segment {
         let Setting { perception, now, .. } = *setting;
         let Some(((end, _), later)) = self.units.split_first() else { return false };
         let is_followed = later.iter().any(|(_, is_plain)| *is_plain) || later.len() >= MOST_UNSETTLED;
-        let is_due = is_followed && now - recording.gestures[end - 1].end > LAG;
+        // What follows may be a part of it, as the pick after the click that opens a list, which only its effect shows.
+        let starts = [*end].into_iter().chain(later.iter().map(|(end, _)| *end));
+        let follower = starts.zip(later).find(|(_, (_, is_plain))| *is_plain).map_or(end - 1, |(start, _)| start);
+        let is_due = is_followed && now - recording.gestures[follower].end > LAG;
         if !(at_once || is_due || self.is_over(recording, perception, now)) {
             return false;
         }

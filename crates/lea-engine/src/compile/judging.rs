@@ -45,7 +45,8 @@ pub(super) fn input(demo: &DemoContext, step: &mut Step, gestures: &Range<usize>
             || (is_after_save && navigation::only_leaves(step))
     };
     let may_save = !only_moves && may_commit(&step.action, step.target.as_ref(), &step.effects) && !only_leads();
-    if may_save && navigation::is_named_save(step) && step.effects.iter().all(says_nothing) {
+    let is_icon = step.action.click().is_some() && step.target.iter().any(|own| own.role == Role::Icon);
+    if may_save && (step.is_named_save() || is_icon) && step.effects.iter().all(says_nothing) {
         let marks = marks::cleared_by(demo, gestures.end - 1);
         step.effects = if marks.is_empty() { std::mem::take(&mut step.effects) } else { marks };
     }

@@ -31,7 +31,10 @@ pub(super) fn of(
 
     // The editor of a cell that has just been opened.
     let column = earlier.iter().rev().find_map(|last| last.target.as_ref()).map(|row| row.column.clone());
-    let near = capture.as_ref().zip(target).and_then(|(capture, own)| nearest_name(demo, capture, own));
+    let near = capture.as_ref().zip(target).and_then(|(capture, own)| match own.role {
+        Role::Row | Role::Item => list_title(demo, capture, own),
+        _ => nearest_name(demo, capture, own),
+    });
     // A section that was unfolded just before.
     let opener = earlier.last().and_then(|last| last.target.as_ref()).filter(|own| own.role == Role::Text);
     let is_beside =
@@ -69,6 +72,27 @@ fn label_over_help(demo: &DemoContext, capture: &WindowCapture, target: &Target)
     let [pale, firm] = [help, label].map(|line| colour_distance(ink_colour(&capture.image, line.bounds), ground));
     let is_help = firm.saturating_sub(pale) >= PALER && help.words.len() >= 3;
     (is_help && label.bounds.height <= help.bounds.height * 2).then(|| label.text.clone())
+}
+
+/// What tops the list in which `item` stands. The texts nearest to it are other items.
+fn list_title(demo: &DemoContext, capture: &WindowCapture, item: &Target) -> Option<String> {
+    let (view, size) = (demo.view(capture), item.text_height);
+    let over = |lower: Rect| {
+        let is_over = |line: &&Line| {
+            (line.bounds.x - lower.x).abs() <= size * 3
+                && (0..=size * 5 / 2).contains(&(lower.y - line.bounds.bottom()))
+                && !line.is_drawing()
+        };
+        view.lines.iter().rfind(is_over)
+    };
+    let look = |own: Rect| [ink_colour(&capture.image, own), lea_vision::background(&capture.image, own.grown(2))];
+    let stands_out = |line: &&Line| {
+        let differs = look(line.bounds).into_iter().zip(look(item.bounds)).any(|(a, b)| colour_distance(a, b) > 5);
+        // A selected item stands out too, on a strong colour.
+        differs && colour_distance(look(line.bounds)[1], look(item.bounds)[1]) < 80
+    };
+    let mut stack = std::iter::successors(over(item.bounds), |line| over(line.bounds));
+    stack.find(stands_out).filter(|line| !line.text.contains(char::is_numeric)).map(|line| line.text.clone())
 }
 
 /// The short text nearest to a control, before it or above it, that is nobody's data.

@@ -7,27 +7,6 @@ use lea_vision::{ParsedScreen, same_row};
 
 const SEARCHING: [&str; 9] =
     ["search", "find", "filter", "look up", "lookup", "recherche", "chercher", "filtre", "trouver"];
-/// How the captions begin that may save, whatever follows.
-const SAVING: [&str; 18] = [
-    "write",
-    "commit",
-    "sauv",
-    "update",
-    "save",
-    "ok",
-    "apply",
-    "submit",
-    "next",
-    "continu",
-    "finish",
-    "confirm",
-    "enregistr",
-    "valid",
-    "appliqu",
-    "suivant",
-    "termin",
-    "approv",
-];
 
 /// `gesture` is `step`'s last. `has_values` when some have been entered and not yet committed.
 pub(super) fn only_leads(demo: &DemoContext, step: &Step, gesture: usize, has_values: bool) -> bool {
@@ -44,7 +23,7 @@ pub(super) fn only_leads(demo: &DemoContext, step: &Step, gesture: usize, has_va
             !target.text.contains(['&', '+']) && target.text.split(' ').count() <= 2
         }
         Action::Click { .. }
-            if matches!(target.role, Role::Text | Role::Button | Role::Icon) && !starts_as(&target.text, &SAVING) =>
+            if matches!(target.role, Role::Text | Role::Button | Role::Icon) && !step.is_named_save() =>
         {
             let Some((_, before)) = demo.recording.aimed(gesture) else { return false };
             let Some(after) = demo.recording.capture(demo.recording.after(gesture), before.id()) else { return false };
@@ -66,20 +45,10 @@ pub(super) fn only_leads(demo: &DemoContext, step: &Step, gesture: usize, has_va
     }
 }
 
-/// Its caption or its key says that it saves.
-pub(super) fn is_named_save(step: &Step) -> bool {
-    let says_so = |text: &String| SAVING.iter().any(|start| fold(text).starts_with(start));
-    match &step.action {
-        Action::Key { keys } => keys.last().is_some_and(|last| last.modifiers.ctrl && last.key == Key::Character('s')),
-        Action::Menu { items, .. } => items.last().is_some_and(says_so),
-        _ => step.target.iter().any(|own| says_so(&own.text) || own.role == Role::Icon),
-    }
-}
-
 /// For a step that follows a confirmed save, with nothing entered since: whether it only goes back to the start.
 pub(super) fn only_leaves(step: &Step) -> bool {
     let is_link = step.target.as_ref().is_some_and(|own| own.role == Role::Text);
-    is_link && !is_named_save(step) && !step.effects.iter().any(Effect::says_saved)
+    is_link && !step.is_named_save() && !step.effects.iter().any(Effect::says_saved)
 }
 
 /// The named controls that take a value.

@@ -16,6 +16,7 @@ const MOST_OF_OTHER_KINDS: usize = 3;
 /// Lines closer than this many pixels are one block of text.
 const BLOCK_GAP: f32 = 90.0;
 const MOST_IN_A_BLOCK: usize = 40;
+const DOUBTFUL: f32 = 0.35;
 /// A step that was this slow gets more than the usual ten seconds.
 const SLOW: Duration = Duration::from_secs(3);
 
@@ -103,9 +104,18 @@ fn effects_until(demo: &DemoContext, gestures: &Range<usize>, frame: usize) -> V
     keep_main_message(demo, &mut changes, gestures.start);
     let by_key =
         matches!(demo.recording.kind(gestures.start), Some(GestureKind::Key(chord)) if chord.key == Key::Escape);
+    // Next time it would be misread in another way.
+    let is_doubtful = |text: &Text| {
+        let view = demo.recording.capture(frame, text.window).map(|own| demo.view(&own));
+        let line = view.as_ref().and_then(|view| view.lines.iter().find(|line| line.bounds == text.bounds));
+        line.is_some_and(|line| line.words.iter().all(|word| word.confidence < DOUBTFUL))
+    };
     changes.retain(|change| match change {
         Change::Appeared(text) | Change::Vanished(text) => {
-            !is_restless(demo, text) && !is_garbled(&text.text) && !is_part_of_a_value(demo, &text.text)
+            !is_restless(demo, text)
+                && !is_garbled(&text.text)
+                && !is_doubtful(text)
+                && !is_part_of_a_value(demo, &text.text)
         }
         _ => true,
     });
@@ -123,6 +133,7 @@ fn keep_main_message(demo: &DemoContext, changes: &mut Vec<Change>, gesture: usi
         }
         _ => demo.touched.last().map(|(_, field)| *field),
     };
+    let is_typed = demo.keyboard.is_none() && demo.recording.gestures[gesture].kind.pressed_at().is_none();
     let (values, first) = (&demo.values, demo.recording.frames()[demo.recording.before(0)].snapshot());
     let lines: Vec<&Text> = changes
         .iter()
@@ -141,6 +152,8 @@ fn keep_main_message(demo: &DemoContext, changes: &mut Vec<Change>, gesture: usi
             !confirms,
             !is_new_window,
             !is_echo,
+            // What takes the place of a prompt is its answer, whatever data came with it.
+            !(is_typed && origin.is_some_and(|origin| origin.gap(line.bounds) <= origin.height as f32 * 2.0)),
             is_uncovered,
             origin.map_or(0, |origin| origin.gap(line.bounds) as i32),
         )

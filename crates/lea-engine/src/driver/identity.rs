@@ -6,6 +6,7 @@ use crate::perception::snapshot::WindowCapture;
 use lea_core::binding::{is_bound, loosened, repeats};
 use lea_core::text::{edits, match_key, speaks_of_refusal};
 use lea_core::{Pattern, Rect};
+use lea_vision::same_row;
 use lea_vision::{Extent, Line};
 
 /// Each (name, value) by which a record is known.
@@ -106,7 +107,20 @@ fn look_for(driver: &Driver, taught: &Pattern, values: &Identities) -> Heading {
                 .filter(|line| !is_typed(line) && !is_aside(line) && pattern.fits_reading(&line.text))
                 .collect();
             let is_it = |line: &&Line| is_own(driver, capture, (&line.text, line.bounds), &pattern, values);
-            if repeats(&pattern, title, values) || lines.iter().any(is_it) {
+            // Texts that ran into each other when they were taught may now stand apart.
+            let with_rest = |line: &Line| {
+                let is_rest = |own: &&Line| same_row(own.bounds, line.bounds) && own.bounds.x > line.bounds.x;
+                let mut text = line.text.clone();
+                view.lines.iter().filter(is_rest).take(2).any(|next| {
+                    text = format!("{text} {}", next.text);
+                    repeats(&pattern, &text, values)
+                })
+            };
+            let mut starts = view.lines.iter().filter(|line| pattern == *taught && !is_typed(line) && !is_aside(line));
+            if repeats(&pattern, title, values)
+                || lines.iter().any(is_it)
+                || (pattern.letters() >= 3 && starts.any(with_rest))
+            {
                 return Heading::Own;
             }
             let title = Some(title).filter(|title| pattern.matches(title));

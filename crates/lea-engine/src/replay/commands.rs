@@ -146,7 +146,7 @@ impl Commands<'_> {
 
     /// The column and the value, where a parameter names the row of an icon or a checkbox.
     fn row(&self, step: &Step) -> Option<(Target, String)> {
-        let target = step.target.as_ref()?;
+        let target = step.target.as_ref().filter(|own| !own.multiline)?;
         let [value] = &target.hints.same_row_as_text[..] else { return None };
         let names_it = |row: &&Parameter| row.kind == ParameterKind::Row && self.values.get(&row.name) == Some(value);
         let label = self.task.parameters.iter().find(names_it)?.name.clone();

@@ -145,7 +145,10 @@ impl Run {
         let is_titled = step.effects.iter().any(|effect| matches!(effect, Effect::Retitled { .. }));
         match mark {
             StepStatus::Unverified => saving.is_unconfirmed |= saving.is_pending,
-            _ if step.has_saved() || is_titled => (saving.is_unconfirmed, saving.is_pending) = (false, false),
+            // The Enter that added a tag may have saved, but Save itself has now been seen to work.
+            _ if step.has_saved() || is_titled || step.is_named_save() => {
+                (saving.is_unconfirmed, saving.is_pending) = (false, false)
+            }
             _ => {}
         }
         saving.count += 1;

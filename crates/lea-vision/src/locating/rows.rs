@@ -75,7 +75,9 @@ impl<'a> Column<'a> {
                         header.is_none_or(str::is_empty) && holder.is_none_or(|list| list.label.is_empty());
                     let is_in_place =
                         (cell.x as f32 - target.bounds.x as f32 * anchors.zoom).abs() <= page.unit() * 2.0;
-                    is_unnamed && (is_in_place || (list.is_some() && anchors.seen().next().is_some()))
+                    // A header may be seen only once other columns have cells.
+                    let is_listed = is_unnamed || header.is_some();
+                    (is_listed && is_in_place) || (is_unnamed && list.is_some() && anchors.seen().next().is_some())
                 }
                 _ => false,
             };

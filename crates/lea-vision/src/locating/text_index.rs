@@ -122,7 +122,10 @@ impl<'a> TextIndex<'a> {
 
     /// Whether `place` shows `text` and could be no other.
     pub fn confirms(&self, place: Rect, text: &str) -> bool {
+        // Where its two letters touch, « rn » is drawn as « m ».
+        let may_be = |text: &str| Ocr::default().shows(self.image, place.grown(2), text, Extent::Whole);
         Ocr::confirms(self.image, place.grown(2), text)
+            || (text.contains("rn") && digits(text).is_empty() && may_be(text) && may_be(&text.replace("rn", "m")))
     }
 
     /// Where a text that only serves as a landmark stands. A misread letter is forgiven, and a digit never.

@@ -4,7 +4,7 @@
 use super::row::HIGHLIGHT;
 use super::{Control, Performed, Reread};
 use crate::demonstration::{DemoContext, Recognition, Shown, targets};
-use crate::driver::actionability::{Finder, Query, aim};
+use crate::driver::actionability::{self, Finder, Query, aim};
 use crate::driver::form::Entry;
 use crate::driver::{Command, Driver, Input, StepResult, Timing};
 use crate::perception::diff::changed_rects;
@@ -75,7 +75,9 @@ impl Control for Choice {
         let action = Action::ChooseRow { parameter: String::new(), double: false, highlight: None, unique: false };
         let (text, shown) =
             (target.text.clone(), Shown::new(action, &before, Some(Target { role, label: list.clone(), ..target })));
-        let shown = shown.with_value(ParameterKind::Option, &[name], &text);
+        // An item is named after its list, where that has a title.
+        let names = if role == Role::Item && list.is_empty() { Vec::new() } else { vec![name] };
+        let shown = shown.with_value(ParameterKind::Option, &names, &text);
         Some(Recognition::of(shown.judged_by(start..start + 1), start + 1))
     }
 
@@ -87,13 +89,21 @@ impl Control for Choice {
         let shown = one_line(&command.value);
         let (what, finder): (_, Finder) =
             (msg!("« {shown} »", "« {shown} »"), &|driver, own| find(driver, command, own));
+        let is_item = command.role() == Some(Role::Item) && command.target()?.label.is_empty() && !command.commits;
+        let was_lit = is_item && {
+            let caption = actionability::find(driver, &Query::new(command, &what, finder))?;
+            is_lit_alone(driver, &caption.capture, caption.found.bounds)
+        };
         let caption = aim(driver, &Query::new(command, &what, finder), false)?;
         let before = driver.snapshot().clone();
         driver.send(caption.window(), Input::click(caption.on_screen()))?;
         if !command.target()?.label.is_empty() {
             driver.form.remember(Entry::new(driver, command, caption.window(), caption.found.bounds).always_read());
         }
-        if command.has_effects || command.commits {
+        // What it shows is there already.
+        if was_lit {
+            return driver.settle_from_now(Timing::SAFE.aftermath).map(|()| Performed::Done(StepStatus::Verified));
+        } else if command.has_effects || command.commits {
             return Ok(Performed::Sent(before));
         }
         driver.settle_from_now(Timing::SAFE.aftermath).map(|()| Performed::Done(StepStatus::Unverified))
@@ -142,11 +152,28 @@ fn find(driver: &Driver, command: &Command, capture: &WindowCapture) -> Result<F
         return found;
     }
     let view = driver.view(capture);
-    let pick = |place| {
-        pick_exact(&capture.image, &view, &peers(&view, taught.role, place).collect::<Vec<_>>(), &command.value)
+    let pick = |place: Rect| {
+        let all: Vec<&Line> = peers(&view, taught.role, place).collect();
+        let among = |lines: &[&Line]| pick_exact(&capture.image, &view, lines, &command.value);
+        // A heading over the list may repeat its current item.
+        let lists = all.chunk_by(|upper, lower| upper.bounds.gap(lower.bounds) <= view.text_height as f32 * 3.0);
+        let mut own = lists.filter(|list| list.iter().any(|line| line.bounds.overlaps(place)));
+        among(&all).or_else(|miss| own.next().and_then(|list| among(list).ok()).ok_or(miss))
     };
     // A level of a list shows other captions under another parent, and the taught one may stand elsewhere as data.
     pick(found.ok().filter(|_| taught.label.is_empty()).map_or(taught.bounds, |own| own.bounds))
+}
+
+/// Whether the item at `caption` has a highlight that those around it lack, and not from the pointer.
+fn is_lit_alone(driver: &Driver, capture: &WindowCapture, caption: Rect) -> bool {
+    let (view, own) = (driver.view(capture), backdrop(capture, caption));
+    let is_near =
+        |line: &&Line| !line.bounds.overlaps(caption) && line.bounds.gap(caption) <= view.text_height as f32 * 4.0;
+    let mut near = peers(&view, Role::Item, caption).filter(is_near).peekable();
+    let is_hovered = |at| (capture.inside(at).y - caption.centre().y).abs() <= view.text_height * 3 / 2;
+    !driver.desktop.pointer().is_ok_and(is_hovered)
+        && near.peek().is_some()
+        && near.all(|line| colour_distance(backdrop(capture, line.bounds), own) > HIGHLIGHT * 3)
 }
 
 /// The captions in the same strip or column as the one at `place`.

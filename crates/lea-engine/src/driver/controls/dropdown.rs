@@ -15,7 +15,8 @@ use crate::perception::field_text::option_shown;
 use crate::perception::snapshot::WindowCapture;
 use lea_core::text::{match_key, one_line, same_caption, similarity};
 use lea_core::{
-    Action, Button, Element, Key, Method, ParameterKind, Point, Rect, Role, StepStatus, Target, WindowRef, msg,
+    Action, Button, Chord, Element, Key, Method, Modifiers, ParameterKind, Point, Rect, Role, StepStatus, Target,
+    WindowRef, msg,
 };
 use lea_desktop::Request;
 use lea_vision::{Extent, Line, Miss, learn_bare_list, pick_exact, same_row};
@@ -125,8 +126,15 @@ fn pick(driver: &mut Driver, command: &Command) -> StepResult<bool> {
     driver.form.touch(list.window(), list.found.bounds);
     let options = Options { closed: &list, others: before.popups() };
     // In a PDF form or a grid, the first click only turns the box into a list.
-    if driver.wait_for(OPENING, |driver| options.panel(driver))?.is_none() && has_only_woken(driver, &list) {
+    let is_closed =
+        |driver: &mut Driver| driver.wait_for(OPENING, |driver| options.panel(driver)).map(|own| own.is_none());
+    if is_closed(driver)? && has_only_woken(driver, &list) {
         driver.send_as(InputKind::Repeatable, list.window(), Input::click(list.on_screen()))?;
+    }
+    // The click may have gone to the text of a list that can be typed in, and missed its arrow.
+    if is_closed(driver)? && driver.snapshot().popup().is_none() && driver.still_for() >= OPENING {
+        let open = Chord { modifiers: Modifiers { alt: true, ..Modifiers::NONE }, key: Key::Down };
+        driver.send_as(InputKind::Repeatable, list.window(), Input::Key(open))?;
     }
     let option = find_option(driver, command, &options).inspect_err(|_| close_popups(driver, &options.others))?;
     driver.send(option.window(), Input::click(option.on_screen()))?;

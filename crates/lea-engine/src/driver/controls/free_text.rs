@@ -32,7 +32,8 @@ impl Control for FreeText {
         (!begins_with_command(demo, &keys)).then_some(())?;
         let value = Some(demo.recording.editing(&keys).text()).filter(|value| !value.trim().is_empty())?;
         let ((_, capture), echo) = (demo.recording.aimed(start)?, typed_text::echo(demo, &keys));
-        let may_be_shortcut = value.chars().count() <= 2 && (echo.is_none() || demo.recording.has_popup_before(start));
+        let may_be_shortcut = value.chars().count() <= 2
+            && (echo.is_none() || demo.recording.has_popup_before(start) || has_redrawn(demo, &keys, &capture));
         if may_be_shortcut || dropdown::changed_list(demo, &keys).is_some() {
             return None;
         }
@@ -47,6 +48,8 @@ impl Control for FreeText {
         let action = Action::Type { parameter: String::new(), format, new_line: false };
         let empty_cell = cell::typed_over(demo, &keys).is_some_and(|old| old.is_empty());
         let holder = typed_text::before_cursor(demo, &keys).map(|(area, _)| area);
+        let holder = holder
+            .or_else(|| echo_line(demo, &keys, &capture, &value).filter(|_| demo.view(&capture).cells.is_empty()));
         let shown = Shown { holder, empty_cell, beside, ..Shown::new(action, &capture, None) };
         Some(Recognition::of(shown.with_value(kind, &[&label], &value), keys.end))
     }
@@ -127,6 +130,15 @@ fn begins_with_command(demo: &DemoContext, keys: &Range<usize>) -> bool {
     keys.len() > 2 && has_drawn_more() == Some(true) && shows(keys.start + 1..keys.end) && !shows(keys.clone())
 }
 
+/// A letter that was a command changes far more than its own place. In a grid, a formula bar follows it.
+fn has_redrawn(demo: &DemoContext, keys: &Range<usize>, before: &WindowCapture) -> bool {
+    let (view, after) = (demo.view(before), demo.recording.capture(demo.recording.after(keys.end - 1), before.id()));
+    let changes = after.map(|after| changed_rects(before, &after)).unwrap_or_default();
+    view.cells.is_empty()
+        && typed_text::before_cursor(demo, keys).is_none()
+        && changes.iter().any(|area| area.width > view.text_height * 8)
+}
+
 /// Where the value shows whole, just before a block cursor.
 fn at_cursor(driver: &Driver, command: &Command, before: &WindowCapture) -> Option<Rect> {
     let now = driver.snapshot().get(before.id())?;
@@ -179,23 +191,35 @@ fn echo_among(driver: &Driver, command: &Command, window: WindowId, changed: &[L
     changed.iter().rev().map(|line| line.bounds).chain([whole]).find(shows)
 }
 
-/// The text to the left of where typing showed: a terminal's prompt, or the label in a sheet.
-fn prompt(demo: &DemoContext, keys: &Range<usize>, before: &WindowCapture, value: &str) -> Option<String> {
+/// The line in which `keys` showed.
+fn echo_line(demo: &DemoContext, keys: &Range<usize>, before: &WindowCapture, value: &str) -> Option<Rect> {
     let after = demo.recording.capture(demo.recording.after(keys.end - 1), before.id())?;
-    let (view, earlier) = (demo.view(&after), demo.view(before));
+    let (view, changes) = (demo.view(&after), changed_rects(before, &after));
     let is_echo = |line: &&Line| {
         view.holder_of(line.bounds).is_none_or(|field| !view.is_one_line(field.bounds) || view.is_in_grid(field.bounds))
+            && changes.iter().any(|area| area.overlaps(line.bounds))
             && (match_key(&line.text).ends_with(&match_key(value)) || similarity(&line.text, value) > 0.7)
     };
+    view.lines.iter().rfind(is_echo).map(|line| line.bounds)
+}
+
+/// The text to the left of where typing showed, or on the line above: a terminal's prompt, or the label in a sheet.
+fn prompt(demo: &DemoContext, keys: &Range<usize>, before: &WindowCapture, value: &str) -> Option<String> {
+    let earlier = demo.view(before);
     let prompts =
-        earlier.lines.iter().filter(|line| line.text.chars().filter(|sign| sign.is_alphabetic()).count() >= 2);
-    let prompt = match view.lines.iter().rfind(is_echo) {
-        Some(echo) => prompts
-            .filter(|line| same_row(line.bounds, echo.bounds) && line.bounds.x <= echo.bounds.x + 2)
-            .max_by_key(|line| line.bounds.x),
-        None => prompts.max_by_key(|line| line.bounds.y).filter(|last| last.text.ends_with(':')),
+        || earlier.lines.iter().filter(|line| line.text.chars().filter(|sign| sign.is_alphabetic()).count() >= 2);
+    let prompt = match echo_line(demo, keys, before, value) {
+        Some(echo) => {
+            let is_above = |line: &&Line| {
+                (0..=earlier.text_height).contains(&(echo.y - line.bounds.bottom())) && earlier.cells.is_empty()
+            };
+            let begun = || prompts().filter(|line| line.bounds.x <= echo.x + 2);
+            let left = begun().filter(|line| same_row(line.bounds, echo)).max_by_key(|line| line.bounds.x);
+            left.or_else(|| begun().find(is_above))
+        }
+        None => prompts().max_by_key(|line| line.bounds.y).filter(|last| last.text.ends_with(':')),
     };
-    prompt
-        .map(|line| line.text.clone())
-        .filter(|text| demo.values.iter().all(|(_, value)| similarity(value, text) < 0.8))
+    // What follows in brackets says how to write the answer.
+    let name = prompt?.text.split(['(', '[']).find(|part| !part.trim().is_empty())?.trim().to_owned();
+    Some(name).filter(|text| demo.values.iter().all(|(_, value)| similarity(value, text) < 0.8))
 }

@@ -18,6 +18,7 @@ mod paste;
 mod place;
 mod row;
 pub mod scroll;
+mod segments;
 mod slider;
 mod spinner;
 mod split_field;
@@ -45,6 +46,7 @@ const ALL: &[&dyn Control] = &[
     &spinner::Spinner,
     &slider::Slider,
     &toggle::Toggle,
+    &segments::Segments,
     &row::Row,
     &choice::Choice,
     &button::Button,

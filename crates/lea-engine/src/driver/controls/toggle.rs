@@ -193,6 +193,9 @@ fn clicked(demo: &DemoContext, gesture: usize) -> Option<Recognition> {
     let toggle = (presumed_to_flip(demo, gesture, &capture, point)
         .or_else(|| flipped(demo, gesture, &capture, is_under)))
     .or_else(|| view.control_at(point).filter(is_chosen).cloned())?;
+    // The round icons of a tree look like buttons that are all on.
+    let group = view.radio_group(&toggle);
+    (group.len() < 2 || group.iter().any(|own| own.states.checked != Some(true))).then_some(())?;
     // Enter still submits from the last field, but Tabs would start from here.
     let keyboard = demo.keyboard.filter(|_| !demo.recording.kind(gesture + 1).is_some_and(GestureKind::is_tab));
     Some(Recognition::of(flipping(demo, &capture, &toggle), gesture + 1).leaving(keyboard.cloned()))

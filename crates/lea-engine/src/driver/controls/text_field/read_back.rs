@@ -25,9 +25,8 @@ impl Piece<'_> {
         let Some(now) = driver.snapshot().get(self.before.id()) else { return false };
         // A field may grow, or be pushed down by a message.
         let bounds = self.typing.field.found.bounds;
-        let moved = || {
-            self.typing.command.locate(driver, now).ok().map(|found| found.bounds).filter(|now| now.iou(bounds) < 0.9)
-        };
+        let moved =
+            || self.typing.command.locate(driver, now).ok().map(|found| found.bounds).filter(|now| *now != bounds);
         self.shows_in(driver, now, bounds) || moved().is_some_and(|bounds| self.shows_in(driver, now, bounds))
     }
 

@@ -106,7 +106,7 @@ fn enter(
     let (window, editing) = (typed.capture.id(), demo.recording.editing(keys));
     let view = demo.view(&typed.capture);
     let (size, bounds, one_line) = (view.text_height, typed.bounds, is_one_line(demo, keys, typed));
-    let at = if one_line { targets::start_of(bounds, size) } else { bounds.centre() };
+    let at = if one_line { start_of_text(demo, keys, typed, size) } else { bounds.centre() };
     let target = Target { multiline: !one_line, ..typed.target(demo, start, Role::Field, at)? };
 
     let is_hint = || {
@@ -157,6 +157,18 @@ fn enter(
     let shown = Shown { holder: Some(bounds), empty_cell, ..Shown::new(action, &typed.capture, Some(target.clone())) };
     let shown = shown.with_value(kind, &[&target.label, &target.text], &value);
     Some(Recognition::of(shown, keys.end).leaving(Some(Keyboard::in_field(target, window))))
+}
+
+/// An icon before the text may be a button of its own.
+fn start_of_text(demo: &DemoContext, keys: &Range<usize>, typed: &TypedText, text_height: i32) -> Point {
+    let (start, text) = (targets::start_of(typed.bounds, text_height), demo.recording.editing(keys).text());
+    let first_word = || {
+        let now = demo.recording.capture(demo.recording.before(keys.end), typed.capture.id())?;
+        let (shown, word) = (FieldText::read(demo.perception, &now, typed.bounds), text.split_whitespace().next()?);
+        shown.lines().iter().find_map(|line| line.place_of(word))
+    };
+    let x = first_word().map(|word| word.x + 2).filter(|x| *x < typed.bounds.x + typed.bounds.width / 3);
+    Point::new(start.x.max(x.unwrap_or(0)), start.y)
 }
 
 /// A box of middling height may be either sort: a lone line sits in its middle, the first of several at its top.
