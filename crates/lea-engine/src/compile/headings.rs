@@ -4,7 +4,7 @@ use crate::demonstration::DemoContext;
 use crate::perception::snapshot::{WindowCapture, WindowKind};
 use lea_core::binding::is_bound;
 use lea_core::text::{admits_saving, has_words, match_key};
-use lea_core::{Pattern, Step, Target};
+use lea_core::{Action, Pattern, Step, Target};
 use lea_vision::Line;
 
 const MOST: usize = 3;
@@ -55,6 +55,10 @@ pub(super) fn before(demo: &DemoContext, gesture: usize, named: &[Named], steps:
             let pattern = if own.is_empty() { continue } else { Pattern::learn(&text, &demo.values) };
             // What follows the typing alone may be a suggestion, which another value need not have.
             let is_telling = own.iter().any(|own| own.was_sent) || (pattern.letters() >= 3 && text.contains(':'));
+            // A record is asked for by its first values. A later one that shows alone is only a field's.
+            let is_key = |own: &&Named| named.iter().take(LONGEST_SEARCH).any(|first| first.name == own.name);
+            let is_telling =
+                is_telling && (pattern.letters() >= 3 || own.iter().any(is_key) || is_row_key(&own, steps));
             let is_address = text.contains(['=', '@']) || text.matches('/').count() > 2;
             let is_secret = demo.secrets.iter().any(|secret| match_key(&text).contains(&match_key(secret)));
             if is_bound(&pattern, &values) && is_telling && !is_address && !is_secret && !patterns.contains(&pattern) {
@@ -72,6 +76,11 @@ pub(super) fn before(demo: &DemoContext, gesture: usize, named: &[Named], steps:
     patterns.sort_by_key(|pattern| pattern.letters() < 3);
     patterns.truncate(MOST);
     patterns
+}
+
+fn is_row_key(own: &[&Named], steps: &[Step]) -> bool {
+    let rows = steps.iter().filter(|step| matches!(step.action, Action::ChooseRow { .. }));
+    rows.filter_map(|step| step.action.parameter()).any(|name| own.iter().any(|own| own.name == name))
 }
 
 /// Without a table's cells and what the person typed.

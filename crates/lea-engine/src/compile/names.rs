@@ -32,7 +32,8 @@ pub(super) fn of(
     // The editor of a cell that has just been opened.
     let column = earlier.iter().rev().find_map(|last| last.target.as_ref()).map(|row| row.column.clone());
     let near = capture.as_ref().zip(target).and_then(|(capture, own)| match own.role {
-        Role::Row | Role::Item => list_title(demo, capture, own),
+        Role::Row => list_title(demo, capture, own),
+        Role::Item => list_title(demo, capture, own).or_else(|| Some("Item".to_owned())),
         _ => nearest_name(demo, capture, own),
     });
     // A section that was unfolded just before.
@@ -41,7 +42,10 @@ pub(super) fn of(
         |own: &&Target| target.is_some_and(|field| own.bounds.gap(field.bounds) <= own.text_height as f32 * 25.0);
     let opener = opener.filter(is_beside).map(|own| own.text.clone());
     let is_path = value.text.starts_with(['/', '~']) || value.text.contains('\\');
-    let is_named = |name: &String| !UNTITLED.iter().any(|start| fold(name).starts_with(start));
+    let is_named = |name: &String| {
+        !UNTITLED.iter().any(|start| fold(name).starts_with(start))
+            && !demo.values.iter().any(|(_, value)| has_words(name, value))
+    };
     let title = capture.as_ref().map(|own| document_name(own.title())).filter(is_named);
 
     let spare = column

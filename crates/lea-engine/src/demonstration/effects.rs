@@ -57,9 +57,16 @@ pub(crate) fn of(demo: &DemoContext, gestures: Range<usize>) -> Vec<Effect> {
     // What lay under a dialog, or shows there now, is no word of the application's.
     if effects.iter().any(|effect| matches!(effect, Effect::Closed { .. })) {
         effects.retain(|effect| match effect {
-            Effect::Appeared { text } => effect.says_saved() || (is_telling(effect) && !is_sum(text, &demo.values)),
+            Effect::Appeared { text } => {
+                let is_tally = is_sum(text, &demo.values) || text.to_string().matches("{#}").count() > 1;
+                effect.says_saved() || (is_telling(effect) && !is_tally)
+            }
             _ => true,
         });
+    }
+    // Any one effect passes the step, and the texts around a confirmation may come without it.
+    if effects.iter().any(Effect::says_saved) {
+        effects.retain(|effect| !matches!(effect, Effect::Appeared { .. }) || is_telling(effect));
     }
     effects
 }

@@ -5,7 +5,7 @@ use super::actionability::glance_at_target;
 use super::controls::text_field::{self, CARET_BLINK};
 use super::controls::{self, Reread, scroll};
 use super::form::{self, Entry, Presence};
-use super::{Command, Driver, StepError, StepResult, error, leave};
+use super::{Command, Driver, Input, Route, StepError, StepResult, error, leave};
 use lea_core::{Action, Rect};
 use lea_vision::Miss;
 
@@ -162,12 +162,14 @@ fn read(driver: &mut Driver, entry: &Entry, is_final: bool) -> StepResult<Seen> 
         return Ok(Seen::Nothing);
     }
     let (control, mut last) = (controls::of(&entry.command)?, Reread::Missing);
-    let is_settled = |driver: &Driver| {
+    let mut is_settled = |driver: &Driver| {
         last = control.recheck(driver, entry, is_final);
         (!matches!(last, Reread::Differs(_))).then_some(())
     };
     // A caret may spoil a reading, and a field may be busy with its text.
-    driver.wait_for(CARET_BLINK, is_settled)?;
+    if driver.wait_for(CARET_BLINK, &mut is_settled)?.is_none() && dismiss_tip(driver, entry)? {
+        driver.wait_for(CARET_BLINK, is_settled)?;
+    }
     match last {
         Reread::Holds(bounds) => Ok(Seen::Whole(bounds)),
         Reread::Cut => Ok(Seen::Cut),
@@ -177,6 +179,16 @@ fn read(driver: &mut Driver, entry: &Entry, is_final: bool) -> StepResult<Seen> 
         }
         Reread::Differs(shown) => Err(changed(driver, &entry.command, &shown)),
     }
+}
+
+/// The tip of the control under the pointer may lie over `entry`. Says whether the pointer was moved away.
+fn dismiss_tip(driver: &mut Driver, entry: &Entry) -> StepResult<bool> {
+    let capture = driver.snapshot().get(entry.window).filter(|_| entry.command.route == Route::Foreground);
+    let Some(capture) = capture.cloned() else { return Ok(false) };
+    let (view, pointer) = (driver.view(&capture), capture.inside(driver.desktop.pointer()?));
+    let is_near = entry.bounds.grown(view.text_height * 8).contains(pointer);
+    let Some(rest) = view.blank_near(&capture.image, pointer).filter(|_| is_near) else { return Ok(false) };
+    driver.send(entry.window, Input::Hover(capture.on_screen(rest))).map(|_| true)
 }
 
 /// A choice may hide its own control, as in a wizard. A field that `stays` was there when it was taught.

@@ -110,13 +110,17 @@ fn within(perception: &PerceptionCache, old: &WindowCapture, new: &WindowCapture
     let (before, after) = (perception.view(old), perception.view(new));
     let was_typed_in =
         |area: Rect| typed.iter().any(|(window, field)| *window == new.id() && field.contains(area.centre()));
+    // A message that comes where a field was runs far beyond it.
+    let is_typed_text = |line: Rect| {
+        typed.iter().any(|(window, field)| *window == new.id() && field.intersection(line).area() * 2 > line.area())
+    };
     let is_touched = |area: Rect| areas.iter().any(|changed| changed.overlaps(area));
     let only_in = |view: &ParsedScreen, other: &ParsedScreen| -> Vec<Text> {
         let is_value = |line: &Line| {
             // A toast has a frame, and may come up beside any text.
             let is_toast = || speaks_of_saving(&line.text) && other.holder_of(line.bounds).is_none();
             (view.holder_of(line.bounds).is_some_and(|field| is_value_holder(view, field)) && !is_toast())
-                || (was_typed_in(line.bounds) && is_boxed(view, line.bounds))
+                || (is_typed_text(line.bounds) && is_boxed(view, line.bounds))
         };
         // A caption that turns grey, or is underlined by the pointer, may be read in part or not at all.
         let is_recoloured = |line: &Line| {

@@ -161,3 +161,25 @@ fn a_value_is_still_read_after_a_button_that_did_not_save_it() {
     check_saves(checked.clone(), &task, DURAND, DURAND_SAVED);
     check_stops(checked.with("City", |city| city.on_leave(|app| app.set("Name", "Roy"))), &task, DURAND, "wrong_value");
 }
+
+#[test]
+fn a_wide_value_is_read_at_its_start_too() {
+    let form = rewriting("Name", |text| text.trim_start_matches('0').into());
+    let (task, long) = (admission_task(), "4471 2290 8836 1025 7743 9918 3364 5502 6671 2289 4410 73");
+    check_saves(form.clone(), &task, &[("Name", long)], &format!("Name={long}; City=Nantes"));
+    check_stops(form, &task, &[("Name", &format!("0{long}"))], "wrong_value");
+}
+
+#[test]
+fn a_save_that_is_seen_to_work_settles_an_earlier_enter() {
+    let silent = admission_that(|app| {
+        app.save();
+        app.status("Thank you very much");
+    });
+    let task =
+        teach(silent.clone(), |person| person.fill("Name", "Morel").key("Enter").fill("City", "Nantes").click("Save"));
+    let sim = open(silent);
+    let run = replay(&sim, &task, DURAND);
+    assert_eq!((marks(&run).as_str(), run.is_unconfirmed()), ("✓~✓✓", false));
+    assert_eq!(sim.app().saved(), [DURAND_SAVED]);
+}

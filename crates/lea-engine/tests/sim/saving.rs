@@ -117,3 +117,17 @@ fn what_the_form_filled_in_for_a_refused_record_is_not_saved_with_the_next() {
     assert_eq!(replay_each(&sim, &task, &[refused, DURAND, DURAND]), ["contradicted", "leftover", "leftover"]);
     assert_eq!(sim.app().saved(), NOTHING);
 }
+
+#[test]
+fn the_texts_around_a_confirmation_do_not_stand_in_for_it() {
+    let answering = |message: &'static str| {
+        let on_save = move |app: &mut App| {
+            app.set("Notice", "Visiting hours");
+            app.status(message);
+        };
+        form([Widget::field("Name"), Widget::field("City"), Widget::text("Notice")])
+            .with("Save", |own| own.on_press(on_save))
+    };
+    let task = teach(answering("The patient was saved"), admit);
+    check_stops(answering("Server busy"), &task, DURAND, "effect_not_seen");
+}

@@ -7,6 +7,7 @@ use super::{holding, snap};
 use crate::colour::{background, brightness, colour_distance, saturation};
 use crate::parsed_screen::same_row;
 use crate::{ControlKind, Detection, Line, Ocr, ParsedScreen};
+use lea_core::Point;
 use lea_core::{Element, Image, Rect, Rgb, Role, States};
 
 #[derive(Clone, Copy)]
@@ -31,7 +32,7 @@ pub(super) fn find(
     let fellow = |bounds: Rect| sure.iter().find(|own| are_fellows(own.bounds, bounds, view.text_height));
     let missed = shapes.blobs.iter().filter_map(|blob| {
         let is_alone = !view.lines.iter().any(|line| line.bounds.overlaps(*blob) && !line.is_drawing());
-        let like = fellow(*blob).filter(|own| (own.bounds.width, own.bounds.height) == (blob.width, blob.height))?;
+        let like = fellow(*blob).filter(|own| (own.bounds.width - blob.width).abs() <= 1)?;
         let is_alike = is_symmetrical(image, *blob) && is_round(image, *blob) == is_round(image, like.bounds);
         let is_lit = framed.iter().any(|own| is_highlight(own, *blob));
         (is_alone && is_alike && is_lit).then(|| Toggle {
@@ -45,6 +46,12 @@ pub(super) fn find(
     for toggle in sure.iter().copied().chain(vouched).chain(missed) {
         if !toggles.iter().any(|earlier| earlier.bounds.overlaps(toggle.bounds.grown(-2))) {
             toggles.push(toggle);
+        }
+    }
+    let copies: Vec<Toggle> = toggles.iter().flat_map(|own| copies_of(image, view, own)).collect();
+    for copy in copies {
+        if !toggles.iter().any(|earlier| earlier.bounds.overlaps(copy.bounds.grown(-2))) {
+            toggles.push(copy);
         }
     }
     // A dot in a small disc looks much like a tick in a box.
@@ -65,6 +72,24 @@ pub(super) fn find(
         ..holding(role, bounds, caption(view, bounds).as_slice(), " ")
     };
     toggles.into_iter().map(captioned).collect()
+}
+
+/// The very same drawing before the other captions of its row or column, which the detector may have passed over.
+fn copies_of(image: &Image, view: &ParsedScreen, toggle: &Toggle) -> Vec<Toggle> {
+    let Some(own) = caption(view, toggle.bounds).map(|line| line.bounds) else { return Vec::new() };
+    let is_copy = |place: &Rect| {
+        let mut pairs = image.rows(*place).flatten().zip(image.rows(toggle.bounds).flatten());
+        are_fellows(*place, toggle.bounds, view.text_height)
+            && image.bounds().encloses(*place)
+            && pairs.all(|(a, b)| colour_distance(*a, *b) <= 24)
+    };
+    let before = |line: &Line| {
+        let (near, reach) = (toggle.bounds.moved(line.bounds.origin() - own.origin()), -3..=3);
+        let shifts = reach.clone().flat_map(|x| reach.clone().map(move |y| Point::new(x, y)));
+        shifts.map(|shift| near.moved(shift)).find(is_copy)
+    };
+    let others = view.lines.iter().filter(|line| same_row(line.bounds, own) || (line.bounds.x - own.x).abs() <= 3);
+    others.filter_map(before).map(|bounds| Toggle { bounds, ..*toggle }).collect()
 }
 
 /// Whether `patch` is only the hover or the focus mark behind the toggle at `toggle` and its caption.
@@ -96,9 +121,20 @@ fn detected(image: &Image, view: &ParsedScreen, shapes: &Shapes, framed: &[Detec
         };
         let is_button = bounds.height > size * 3 / 2 && view.lines.iter().any(is_number);
         let is_other = is_bullet || is_arrow || is_button || framed.iter().any(is_icon_of);
-        (!is_other).then_some(Toggle { role, bounds, checked: found.is_on, confidence: found.confidence })
+        // The knob of a switch is round too.
+        let role = if bounds.width * 2 > bounds.height * 3 { Role::Checkbox } else { role };
+        let checked = found.is_on.map(|is_on| is_on || (role == Role::Radio && has_dot(image, bounds)));
+        (!is_other).then_some(Toggle { role, bounds, checked, confidence: found.confidence })
     };
     view.detected.iter().filter_map(toggle).collect()
+}
+
+/// A strong middle, with the page's own colour between it and the rim.
+fn has_dot(image: &Image, disc: Rect) -> bool {
+    let at = |x: i32| background(image, Rect::new(x, disc.centre().y - 1, 1, 3));
+    let ground = background(image, Rect { x: disc.x - 3, width: 2, ..disc });
+    let is_clear = |x: i32| colour_distance(at(x), ground) < 40;
+    colour_distance(at(disc.centre().x), ground) > 100 && (disc.x + 2..disc.x + disc.width / 3).any(is_clear)
 }
 
 fn may_be_letter(Toggle { bounds, confidence, .. }: &Toggle, view: &ParsedScreen, shapes: &Shapes) -> bool {

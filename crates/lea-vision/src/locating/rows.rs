@@ -73,8 +73,10 @@ impl<'a> Column<'a> {
                 (header, _) if target.label.is_empty() => {
                     let is_unnamed =
                         header.is_none_or(str::is_empty) && holder.is_none_or(|list| list.label.is_empty());
-                    let is_in_place =
-                        (cell.x as f32 - target.bounds.x as f32 * anchors.zoom).abs() <= page.unit() * 2.0;
+                    // The neighbours of a row are often data, and may then give a wrong zoom.
+                    let zooms = [anchors.zoom, view.text_height as f32 / target.text_height as f32];
+                    let is_at = |zoom: f32| (cell.x as f32 - target.bounds.x as f32 * zoom).abs() <= page.unit() * 2.0;
+                    let is_in_place = zooms.into_iter().any(is_at);
                     // A header may be seen only once other columns have cells.
                     let is_listed = is_unnamed || header.is_some();
                     (is_listed && is_in_place) || (is_unnamed && list.is_some() && anchors.seen().next().is_some())

@@ -126,3 +126,22 @@ fn a_rounded_button_keeps_its_caption_wherever_the_blocks_of_jpeg_fall() {
         assert!(texts.contains(&"Save"), "{shift}: {texts:?}");
     }
 }
+
+#[test]
+fn the_round_ends_of_a_pill_are_no_part_of_its_caption() {
+    let mut canvas = Canvas::new(SANS, 16);
+    let (pill, green) = (Rect::new(20, 30, 340, 46), [72, 199, 142]);
+    for row in 0..pill.height {
+        let radius = pill.height as f32 / 2.0;
+        let inset = (radius - (radius.powi(2) - (row as f32 + 0.5 - radius).powi(2)).sqrt()).round() as i32;
+        canvas.image.fill(Rect::new(pill.x + inset, pill.y + row, pill.width - inset * 2, 1), green);
+    }
+    canvas.ink = WHITE;
+    canvas.write(46, 59, "Commande 1044 transmise, déjà payée");
+    assert!(canvas.read().contains(&"Commande 1044 transmise, déjà payée".to_owned()), "{:?}", canvas.read());
+}
+
+#[test]
+fn a_colon_before_a_value_is_no_part_of_it() {
+    assert_eq!(Canvas::with(MONO, 15, ": 029 2018 0457").read().last().unwrap(), "029 2018 0457");
+}

@@ -9,6 +9,7 @@ use crate::perception::snapshot::{Snapshot, WindowCapture};
 use lea_core::text::one_line;
 use lea_core::{Action, Button as MouseButton, Code, Effect, Element, Key, Modifiers, Rect, Role, msg};
 use lea_desktop::Request;
+use lea_vision::learn_text;
 use lea_vision::{Line, learn_control, same_row};
 use std::time::Duration;
 
@@ -117,6 +118,12 @@ fn clicked(demo: &DemoContext, gesture: usize, click: Click) -> Option<Recogniti
     let mut target =
         if is_cell { targets::spot(demo, &capture, point) } else { targets::target_at(demo, &capture, click.at) };
 
+    // What did not flip is an icon beside a caption.
+    if target.role.is_toggle()
+        && let Some(caption) = view.line_at(point).filter(|own| own.text == target.text)
+    {
+        target = learn_text(&capture.image, &targets::steady_view(demo, &capture, Some(point)), caption, point);
+    }
     // A click that only puts the keyboard in a field, or in the window, is no action of its own. But a box with a
     // text and no label may be a flat button.
     let is_idle = || click.is_plain() && click.count == 1 && !is_cell && effects::of(demo, gesture..end).is_empty();

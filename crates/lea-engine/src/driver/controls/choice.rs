@@ -51,8 +51,11 @@ impl Control for Choice {
         // A button in a bar takes the focus ring from another, and replaces a status line.
         let least_replaced = if peers(&old, Role::Tab, target.bounds).any(is_seen_as_tab) { 1 } else { 2 };
         // Another tab loses its look, and only what lies under the strip is replaced.
-        let is_tab = others(Role::Tab)
-            .any(|own| has_changed(own.bounds) && own.bounds.gap(target.bounds) < old.text_height as f32 * 40.0)
+        let is_typed =
+            |own: &Line| demo.typed_in(&before).any(|field| field.grown(old.text_height).overlaps(own.bounds));
+        let is_tab = !peers(&old, Role::Tab, target.bounds).any(is_typed)
+            && others(Role::Tab)
+                .any(|own| has_changed(own.bounds) && own.bounds.gap(target.bounds) < old.text_height as f32 * 40.0)
             && gone.clone().filter(|line| below.encloses(line.bounds)).count() >= least_replaced
             && gone.clone().all(|line| line.bounds.bottom() > target.bounds.y);
 
@@ -68,6 +71,7 @@ impl Control for Choice {
         let (role, name) = match (is_tab, is_item) {
             _ if !list.is_empty() => (Role::Item, list.as_str()),
             _ if !remains || super::row::is_typed_in(demo, start, &before, before.inside(click.at)) => return None,
+            (true, _) if others(Role::Tab).any(is_seen_as_tab) => (Role::Tab, "Tab"),
             (_, true) => (Role::Item, "Item"),
             (true, _) => (Role::Tab, "Tab"),
             _ => return None,

@@ -324,7 +324,11 @@ fn list_showing(demo: &DemoContext, closed: &WindowCapture, at: Point, pick: usi
         let shown = option_shown(demo.perception, after, now);
         similarity(&shown, option) >= 0.75 || (shown.len() > 5 && match_key(option).starts_with(&match_key(&shown)))
     };
-    let filled = demo.recording.captures_after(pick, closed.id()).find(shows)?;
+    // The next control's tip may cover it for a while.
+    let later = (pick + 1..demo.recording.gestures.len()).filter(|own| demo.click(*own).is_some()).take(4);
+    let later = later.filter_map(|own| demo.recording.capture(demo.recording.before(own), closed.id()));
+    let was_shown = similarity(&option_shown(demo.perception, closed, bounds), option) >= 0.75;
+    let filled = demo.recording.captures_after(pick, closed.id()).chain(later.filter(|_| !was_shown)).find(shows)?;
     let list = targets::box_target(demo, closed, bounds, Role::Dropdown, closed.inside(at))?;
     Some(hints::named(demo, list, closed, &filled))
 }

@@ -215,7 +215,12 @@ fn prompt(demo: &DemoContext, keys: &Range<usize>, before: &WindowCapture, value
             };
             let begun = || prompts().filter(|line| line.bounds.x <= echo.x + 2);
             let left = begun().filter(|line| same_row(line.bounds, echo)).max_by_key(|line| line.bounds.x);
-            left.or_else(|| begun().find(is_above))
+            // The label of a tall field stands at its middle.
+            let is_near = |line: &&Line| {
+                line.bounds.right() < echo.x
+                    && (line.bounds.centre().y - echo.centre().y).abs() <= earlier.text_height * 2
+            };
+            left.or_else(|| begun().find(is_above)).or_else(|| begun().filter(is_near).max_by_key(|line| line.bounds.x))
         }
         None => prompts().max_by_key(|line| line.bounds.y).filter(|last| last.text.ends_with(':')),
     };

@@ -13,6 +13,7 @@ use crate::perception::snapshot::WindowCapture;
 use lea_core::text::match_key;
 use lea_core::{Action, Element, Key, ParameterKind, Point, Rect, Role, StepStatus, msg};
 use lea_vision::{Found, Line, Miss, colour_distance, is_ticked, learn_control, pick_exact, same_row};
+use lea_vision::{is_same_drawing, was_as_clear};
 use std::time::Duration;
 
 /// How long a toolkit may take to fade a tick in or out.
@@ -258,7 +259,13 @@ fn flipped(
                 new.states.checked.is_some() && (new.bounds.overlaps(old.bounds) || has_its_caption(new))
             };
             let now = view.controls.iter().find(is_same).and_then(|new| new.states.checked);
+            // A button's icon looks like a box that is emptied, when its click dims the page.
+            let is_dimmed = || {
+                old.caption.is_some_and(|own| !was_as_clear(&after.image, own, &before.image, own))
+                    && is_same_drawing(&before.image, &after.image, old.bounds)
+            };
             now.is_some_and(|now| Some(now) != old.states.checked && (old.role == Role::Checkbox || now))
+                && !is_dimmed()
         };
         toggles.iter().find(has_flipped).map(|toggle| (*toggle).clone())
     })

@@ -130,7 +130,15 @@ impl DialogFinder<'_> {
             let letters = |is_wanted: &dyn Fn(&&Line) -> bool| {
                 reading.message.iter().filter(is_wanted).map(|line| line.text.len()).sum::<usize>()
             };
-            if letters(&|line| self.is_fresh(line, new)) * 2 <= letters(&|_| true) {
+            // A form over a list repeats the list's words.
+            let is_lit_form = has_veil && reading.wording.is_form && view.stands_out(&new.image, panel);
+            let is_field = view.controls.iter().any(|own| {
+                own.role.is_value_box()
+                    && !own.label.is_empty()
+                    && view.is_one_line(own.bounds)
+                    && own.bounds.iou(panel) > 0.8
+            });
+            if is_field || (letters(&|line| self.is_fresh(line, new)) * 2 <= letters(&|_| true) && !is_lit_form) {
                 return None;
             }
             // A card of a list, or a pane with new content, lines up with what was there.

@@ -19,6 +19,7 @@ use crate::perception::field_text::backdrop;
 use crate::perception::snapshot::WindowCapture;
 use lea_core::text::{has_words, match_key, one_line};
 use lea_core::{Action, Button, Modifiers, Rect, Rgb, Role, StepStatus, Target, msg};
+use lea_vision::is_same_drawing;
 use lea_vision::{Column, Found, Line, Miss, Ocr, changed_areas, colour_distance, same_row};
 use scan::{ListPage, ListScan};
 
@@ -98,10 +99,10 @@ impl Control for Row {
                     [&row.capture, now].map(|capture| ListPage::read(driver, capture, target, value, column));
                 now.shift_since(&then) == Some(0)
             };
-            let cell = finder(driver, now)
-                .ok()
-                .map(|found| found.bounds)
-                .or_else(|| is_unmoved().then_some(row.found.bounds))?;
+            let cell = finder(driver, now).ok().map(|found| found.bounds).or_else(|| {
+                let stays = is_same_drawing(&row.capture.image, &now.image, row.found.bounds) || is_unmoved();
+                stays.then_some(row.found.bounds)
+            })?;
             // A click that takes the highlight away has toggled the row off.
             let colour = backdrop(now, cell);
             (is_lit(colour) || (colour_distance(colour, hovered) > SAME_COLOUR && !is_lit(hovered)))

@@ -73,11 +73,18 @@ impl ListPage {
         let view = driver.view(capture);
         let column = Column::find(&capture.image, &view, target, earlier).outside(super::typed_in(driver, capture));
         let matches = column.showing(value);
+        // In a list with no header, a cell of another column may pass for an item.
+        let mut usual: Vec<Rect> = column.cells.iter().map(|cell| cell.bounds).collect();
+        let fellows = |own: &Rect| {
+            column.cells.iter().filter(|cell| cell.bounds.overlaps(Rect { y: cell.bounds.y, ..*own })).count()
+        };
+        let most = usual.iter().map(fellows).max().unwrap_or(0);
+        usual.retain(|own| fellows(own) * 2 > most);
         Self {
             rows: column.rows(),
             is_readable: !matches.is_empty() && column.pick(value, &target.text).is_ok(),
             matches,
-            middle: column.cells.get(column.cells.len() / 2).map(|cell| cell.bounds),
+            middle: usual.get(usual.len() / 2).copied(),
             is_plainly_whole: column.is_plainly_whole(),
         }
     }

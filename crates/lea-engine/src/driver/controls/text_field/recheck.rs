@@ -35,16 +35,23 @@ pub(super) fn recheck(driver: &Driver, entry: &Entry, is_final: bool) -> Reread 
         };
     };
     let bounds = field.found.bounds;
+    let has_moved_on = matches!(entry.presence, Presence::Navigated | Presence::Doubtful);
     let is_unfilled =
         || field.shows_hint() || entry.command.is_no_value(&super::text_of(driver.perception(), field).text());
     match judge(bounds) {
         Reread::Differs(_) if field.shows_hint() && entry.command.value.trim().is_empty() => Reread::Holds(bounds),
+        // A later screen may sum the form up, in rows that have its labels.
+        Reread::Differs(_) if has_moved_on && !has_same_size(bounds, entry.bounds) => Reread::Missing,
         // Some forms add a blank field of the same name once one is filled.
         other @ Reread::Differs(_) if bounds != entry.bounds && (bounds.overlaps(entry.bounds) || is_unfilled()) => {
             where_it_was().unwrap_or(other)
         }
         verdict => verdict,
     }
+}
+
+fn has_same_size(a: Rect, b: Rect) -> bool {
+    (a.width - b.width).abs() * 4 <= b.width && (a.height - b.height).abs() * 4 <= b.height
 }
 
 /// Its editor may have closed, and must not be opened again, so a cell that cuts its text short is read no further.
@@ -109,6 +116,9 @@ fn judge(Entry { command, earlier, .. }: &Entry, content: &FieldText, bounds: Re
         Action::Type { .. } if ends_in(content, value) => true,
         Action::Type { .. } if may_hide => return Reread::Cut,
         Action::Type { .. } => false,
+        Action::Set { stays: false, .. } if may_hide && is_other_amount(value, &shown) && ends_in(content, value) => {
+            return Reread::Cut;
+        }
         // The field put another text in its place when it was taught, so only a near one is known to be wrong.
         Action::Set { stays: false, .. } => !is_other_amount(value, &shown) && !is_longer_name(value, &shown),
         _ if value.trim().is_empty() => command.is_no_value(&shown) || is_blank(&shown) || earlier.contains(&shown),
@@ -169,5 +179,8 @@ fn is_longer_name(typed: &str, shown: &str) -> bool {
 fn is_other_amount(typed: &str, shown: &str) -> bool {
     let unit = shown.find(char::is_alphabetic).unwrap_or(shown.len());
     let is_amount = |text: &str| Format::Number.accepts(text, text);
-    is_amount(typed) && is_amount(&shown[..unit]) && !Format::Negative.accepts(typed, &shown[..unit])
+    !typed.starts_with(char::is_alphabetic)
+        && is_amount(typed)
+        && is_amount(&shown[..unit])
+        && !Format::Negative.accepts(typed, &shown[..unit])
 }

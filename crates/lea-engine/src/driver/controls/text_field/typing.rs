@@ -290,6 +290,11 @@ impl Typing<'_> {
     /// Puts the caret at the end and, to replace the text, selects it. Ctrl+A would not do: in Tk it means "home".
     fn place_caret(&self, driver: &mut Driver, has_keyboard: bool, start: usize) -> StepResult<()> {
         let (Resolved { capture, found }, end) = (&self.field, to_end(!self.one_line));
+        // A page may take Ctrl+Home and Ctrl+End for itself, to change tabs.
+        if !self.one_line && !self.appends && has_keyboard && capture.tracked.window.is_browser() {
+            self.press(driver, Chord::plain(Key::Character('a')).ctrl())?;
+            return if self.value.is_empty() { self.press(driver, Chord::plain(Key::Backspace)) } else { Ok(()) };
+        }
         self.press(driver, end)?;
         if self.appends && has_keyboard {
             driver.settle(driver.timing.quiet)?;
