@@ -1,9 +1,10 @@
-"""What the checker is trained on: mostly numbers and identifiers, often set tight."""
+"""What the checker is trained on: mostly numbers and identifiers, in many more fonts, and often set tight."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from glyphs import OVERSAMPLE, Glyph
+import assets
+from glyphs import OVERSAMPLE, Glyph, font
 from samples import Samples
 from typeset import Style
 
@@ -28,6 +29,8 @@ class CheckerSamples(Samples):
     def __init__(self, root: Path, use: str, seed: int) -> None:
         super().__init__(root, use, seed)
         self.texts.mix = MIX
+        if use == "train":
+            self.fonts += [font(path) for path in assets.web_fonts(root, use)]
 
     def styled(self, text: str) -> Style | None:
         style = super().styled(text)

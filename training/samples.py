@@ -79,7 +79,9 @@ class Samples:
     def __init__(self, root: Path, use: str, seed: int) -> None:
         self.random = Random(seed)
         self.texts = Texts(self.random, assets.word_lists(root))
-        self.fonts = [font(path) for path in assets.fonts(root, use) + assets.web_fonts(root, use)]
+        # The reader is small. Trained on the web's fonts too, it read those of real screens worse.
+        web = [] if use == "train" else assets.web_fonts(root, use)
+        self.fonts = [font(path) for path in assets.fonts(root, use) + web]
         icons = [font(path) for path in sorted(set(assets.fonts(root, "icons")))]
         self.icons = [(each, sorted(code for code in each.characters if code >= "\ue000")) for each in icons]
         self.foreign = [font(path) for path in assets.fonts(root, "foreign")]

@@ -29,7 +29,7 @@ pub use calendar::Calendar;
 pub use change::{changed_areas, is_same_drawing};
 pub use codec::{decode, encode_png, encode_small_png, encode_within};
 pub use colour::{background, colour_distance, contrast, ink_colour};
-pub use controls::{count_bullets, is_ticked};
+pub use controls::{count_bullets, is_menu_title, is_ticked};
 pub use cursor::block_cursor;
 pub use detector::{ControlDetector, ControlKind, Detection, IconName, TrainedDetector};
 pub use disclosure::disclosure;

@@ -271,7 +271,11 @@ fn find_value(text: &str, value: &str) -> Option<(usize, usize)> {
     let scored =
         spans.map(|Range { start, end }| (strsim::levenshtein(&match_key(&text[start..end]), &wanted), start, end));
     let (edits, start, end) = scored.min()?;
-    (edits <= usize::from(wanted.len() >= 6 && value.contains(char::is_alphabetic))).then_some((start, end))
+    // Another ending makes another word, as « Enregistré » is of « Enregistrer ».
+    let found = match_key(&text[start..end]);
+    let is_inflected = found.starts_with(&wanted) || wanted.starts_with(&found);
+    (edits <= usize::from(wanted.len() >= 6 && value.contains(char::is_alphabetic) && !is_inflected))
+        .then_some((start, end))
 }
 
 /// The first word that mixes letters and digits freely, as a generated reference such as `7F3A9C` does.
@@ -379,6 +383,12 @@ mod tests {
             let pattern = Pattern::common(&texts.each_ref().map(String::as_str), &[]);
             assert!(texts.iter().all(|text| pattern.matches(text)), "{pattern} {texts:?}");
         }
+    }
+
+    #[test]
+    fn a_value_with_another_ending_is_no_hole() {
+        assert_eq!(Pattern::learn("Fichier enregistré", &client("Enregistrer")).to_string(), "Fichier enregistré");
+        assert_eq!(Pattern::learn("Fichier Dupomt", &client("Dupont")).to_string(), "Fichier {Client}");
     }
 
     fn client(value: &str) -> Vec<(String, String)> {

@@ -165,7 +165,9 @@ impl Draft {
         if let Some(editor) = last.target.as_ref().filter(|own| own.in_place && own.bounds.iou(target.bounds) > 0.6) {
             return Some(editor.clone());
         }
-        self.with(source, |demo, _| controls::editor::learn(demo, target, &last, start.checked_sub(1)?))
+        self.with(source, |demo, _| {
+            controls::editor::learn(demo, target, (&last.action, last.target.as_ref()), start.checked_sub(1)?)
+        })
     }
 
     /// The first step that writes on a screen checks its headings, and each commit does again.

@@ -59,9 +59,19 @@ pub(super) fn before(demo: &DemoContext, gesture: usize, named: &[Named], steps:
             let is_key = |own: &&Named| named.iter().take(LONGEST_SEARCH).any(|first| first.name == own.name);
             let is_telling =
                 is_telling && (pattern.letters() >= 3 || own.iter().any(is_key) || is_row_key(&own, steps));
+            // The step before has checked it, and it may be gone by now.
+            let is_passing = steps
+                .last()
+                .is_some_and(|last| last.effects.iter().any(|own| own.says_saved() && own.pattern() == Some(&pattern)));
             let is_address = text.contains(['=', '@']) || text.matches('/').count() > 2;
             let is_secret = demo.secrets.iter().any(|secret| match_key(&text).contains(&match_key(secret)));
-            if is_bound(&pattern, &values) && is_telling && !is_address && !is_secret && !patterns.contains(&pattern) {
+            if is_bound(&pattern, &values)
+                && is_telling
+                && !is_passing
+                && !is_address
+                && !is_secret
+                && !patterns.contains(&pattern)
+            {
                 patterns.push(pattern);
             }
         }

@@ -8,7 +8,7 @@ use lea_core::{Rect, Target};
 use lea_vision::{Line, contrast};
 
 /// A hint has under this share of the contrast of what is typed in its place.
-const PALER: f32 = 0.8;
+const PALER: f32 = 0.88;
 
 /// The line in `field` on `empty` that is paler than the text on `filled`, or that has only moved aside for it.
 pub(crate) fn of(demo: &DemoContext, field: Rect, empty: &WindowCapture, filled: &WindowCapture) -> Option<Line> {

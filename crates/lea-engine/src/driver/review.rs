@@ -6,7 +6,7 @@ use super::controls::text_field::{self, CARET_BLINK};
 use super::controls::{self, Reread, scroll};
 use super::form::{self, Entry, Presence};
 use super::{Command, Driver, Input, Route, StepError, StepResult, error, leave};
-use lea_core::{Action, Rect};
+use lea_core::{Action, Point, Rect};
 use lea_vision::Miss;
 
 /// What comes before `command`'s own input.
@@ -187,7 +187,8 @@ fn dismiss_tip(driver: &mut Driver, entry: &Entry) -> StepResult<bool> {
     let Some(capture) = capture.cloned() else { return Ok(false) };
     let (view, pointer) = (driver.view(&capture), capture.inside(driver.desktop.pointer()?));
     let is_near = entry.bounds.grown(view.text_height * 8).contains(pointer);
-    let Some(rest) = view.blank_near(&capture.image, pointer).filter(|_| is_near) else { return Ok(false) };
+    let aside = Point::new(capture.image.width(), pointer.y);
+    let Some(rest) = view.blank_near(&capture.image, aside).filter(|_| is_near) else { return Ok(false) };
     driver.send(entry.window, Input::Hover(capture.on_screen(rest))).map(|_| true)
 }
 

@@ -2,6 +2,7 @@
 
 use crate::perception::dialogs::{Dialog, DialogForm, Reading};
 use crate::prepared::values::Values;
+use lea_core::text::has_words;
 use lea_core::{DialogKind, Effect, Step, TaughtDialog, Words, names_a_date};
 
 /// The share of its words that a dialog must have in common with a taught one.
@@ -32,8 +33,18 @@ impl Known<'_> {
                         || is_no_message_box(reading)
                         || (self.taught.is_empty() && acts_in(self.steps, title)))
             }
-            _ => is_known(),
+            _ => is_known() || self.is_next_form(reading),
         }
+    }
+
+    /// It has the very fields that the task is about to fill in.
+    fn is_next_form(&self, reading: &Reading) -> bool {
+        let coming = self.steps[self.index..].iter().filter(|step| step.action.fills_in()).take(3);
+        let names = coming
+            .filter_map(|step| step.target.as_ref())
+            .map(|own| if own.label.is_empty() { &own.text } else { &own.label });
+        let shown = names.filter(|name| name.len() > 2 && has_words(&reading.wording.message, name));
+        reading.wording.is_form && reading.kind == DialogKind::Unknown && shown.count() >= 2
     }
 
     fn says_as_taught(&self, reading: &Reading) -> bool {

@@ -18,11 +18,15 @@ fn check_pattern(name: &str, expected: &[&str]) {
     check_with(name, "gauntlet", expected);
 }
 
-#[track_caller]
-fn check_with(name: &str, passphrase: &str, expected: &[&str]) {
+fn compiled(name: &str, passphrase: &str) -> lea_core::Task {
     let file = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/recordings/{name}.learec"));
     let bytes = lea_store::read_recording(&file, || Ok(passphrase.into())).unwrap();
-    let task = Demonstration::from_bytes(&bytes).unwrap().compile(name).unwrap().task;
+    Demonstration::from_bytes(&bytes).unwrap().compile(name).unwrap().task
+}
+
+#[track_caller]
+fn check_with(name: &str, passphrase: &str, expected: &[&str]) {
+    let task = compiled(name, passphrase);
     let words = |step: &lea_core::Step| {
         let value = step.action.parameter().and_then(|name| task.parameter(name)?.value.as_deref());
         let words = task.step_in_words(step, value).text(Language::English).to_owned();
@@ -175,7 +179,7 @@ fn a_dialog_whose_fields_have_only_hints() {
     check_pattern(
         "fava_invoice",
         &[
-            "Click the icon near « Import », which commits",
+            "Click the icon near « Import »",
             "Set « Date » to « 03/14/2025 »",
             "Set « Payee » to « Colby Office »",
             "Set « Narration » to « Invoice 7741 »",
@@ -185,4 +189,43 @@ fn a_dialog_whose_fields_have_only_hints() {
             "Click the button « Save », which commits",
         ],
     );
+}
+
+#[test]
+fn a_row_of_buttons_is_a_choice() {
+    check_pattern(
+        "button_row",
+        &[
+            "Set « Patient » to « Dupont »",
+            "Choose « Trolley » for « Transport »",
+            "Click the button « Save », which commits",
+        ],
+    );
+}
+
+#[test]
+fn a_text_screen_has_commands_and_prompts() {
+    let task = compiled("calcurse_rendezvous", "gauntlet");
+    let names: Vec<&str> = task.parameters.iter().map(|own| own.name.as_str()).collect();
+    assert_eq!(
+        names[1..],
+        ["Entrez l'heure de début", "Entrer l'heure de fin comme une date", "Saisir la description"]
+    );
+    assert!(task.steps.last().is_some_and(|save| save.action.name() == "key" && save.has_saved()));
+    // Not the day's other appointments, which came too.
+    assert_eq!(task.steps[2].effects[0].pattern().unwrap().to_string(), "Aide");
+}
+
+#[test]
+fn the_round_icons_of_a_tree_are_no_radio_buttons() {
+    let first = &compiled("treeline_cle", "gauntlet").steps[0];
+    assert_eq!((first.action.name(), first.target.as_ref().unwrap().role), ("choose_row", lea_core::Role::Item));
+}
+
+#[test]
+fn a_tree_names_an_icon_and_a_total_is_no_effect() {
+    let task = compiled("homebank_with_tree", "gauntlet");
+    let [.., close, save] = &task.steps[..] else { panic!() };
+    assert_eq!(save.target.as_ref().unwrap().name, "Enregistrer");
+    assert!(!close.effects.iter().any(|own| matches!(own, lea_core::Effect::Appeared { .. })), "{:?}", close.effects);
 }

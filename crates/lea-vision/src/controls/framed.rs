@@ -27,6 +27,7 @@ pub(super) fn insides(image: &Image, view: &ParsedScreen, shapes: &Shapes) -> Ve
         }
         for bounds in parts {
             let bounds = if found.kind == TextArea { boxes::under_tools(image, view, bounds) } else { bounds };
+            let bounds = if shapes.boxes.contains(&bounds) { bounds } else { up_to_text(view, bounds) };
             if !bounds.is_empty() && exact.iter().all(|other| other.bounds.iou(bounds) < 0.5) {
                 exact.push(Detection { bounds, ..*found });
             }
@@ -45,6 +46,16 @@ pub(super) fn insides(image: &Image, view: &ParsedScreen, shapes: &Shapes) -> Ve
         }
     }
     exact
+}
+
+/// A field with only an underline has no top of its own, and its text may stand high above the line.
+fn up_to_text(view: &ParsedScreen, field: Rect) -> Rect {
+    let crosses = |line: &Rect| {
+        (field.y + 4..field.centre().y + 4).contains(&line.bottom())
+            && (field.x - 2..field.centre().x).contains(&line.x)
+    };
+    let top = view.lines.iter().map(|line| line.bounds).filter(crosses).map(|line| line.y - 4).min();
+    Rect::from_edges(field.x, top.unwrap_or(field.y).clamp(0, field.y), field.right(), field.bottom())
 }
 
 /// Whether a closed box that the detector only half saw is better explained as no control.

@@ -11,6 +11,7 @@ mod toggle_shapes;
 mod toggles;
 
 pub(crate) use tables::Table;
+pub use tables::is_menu_title;
 pub use toggles::is_ticked;
 
 use crate::colour::{background, brightness, contrast};

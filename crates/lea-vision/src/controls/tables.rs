@@ -4,6 +4,7 @@ use super::{holding, panel_of};
 use crate::groups::Groups;
 use crate::parsed_screen::{is_inside, same_column, same_row};
 use crate::{Line, ParsedScreen};
+use lea_core::text::fold;
 use lea_core::{Element, Rect, Role};
 
 #[derive(Clone, Debug)]
@@ -12,7 +13,17 @@ pub(crate) struct Table {
     rows: Vec<Vec<Line>>,
 }
 
+const MENU_TITLES: [&str; 11] =
+    ["file", "edit", "view", "tools", "help", "fichier", "edition", "editer", "affichage", "outils", "aide"];
+
 impl ParsedScreen {
+    /// One of the titles of the menu bar at the top of the window.
+    fn menu_bar(&self) -> Option<Rect> {
+        let words = self.lines.iter().flat_map(|line| &line.words).filter(|word| word.bounds.y < self.text_height * 5);
+        let titles: Vec<Rect> = words.filter(|word| is_menu_title(&word.text)).map(|word| word.bounds).collect();
+        titles.windows(2).find(|two| same_row(two[0], two[1])).map(|two| two[0])
+    }
+
     /// The cell that names the table row on which `control` stands, and the title of its column.
     pub fn key_of_row(&self, control: Rect) -> Option<(&Line, &str)> {
         let has_row = |table: &&Table| table.rows.iter().flatten().any(|cell| same_row(cell.bounds, control));
@@ -33,6 +44,10 @@ impl ParsedScreen {
         };
         Some((key, table.header_of(key.bounds).or_else(|| Some(&above()?.text))?))
     }
+}
+
+pub fn is_menu_title(word: &str) -> bool {
+    word.starts_with(char::is_uppercase) && MENU_TITLES.contains(&&*fold(word))
 }
 
 impl Table {
@@ -90,10 +105,13 @@ pub(super) fn find(view: &mut ParsedScreen, boxes: &[Rect]) {
             is_above || is_beside
         })
     };
+    // Its titles line up with the captions of a toolbar.
+    let menu_bar = view.menu_bar();
     let is_free = |line: &&Line| {
         !line.text.ends_with(':')
             && !line.is_drawing()
             && !is_label(line)
+            && !menu_bar.is_some_and(|bar| same_row(bar, line.bounds))
             && !view.controls.iter().any(|control| is_value(control, line) && owns(control))
     };
     let free: Vec<&Line> = view.lines.iter().filter(is_free).collect();

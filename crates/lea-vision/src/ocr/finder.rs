@@ -72,8 +72,15 @@ impl Chain {
     fn shed_round_ends(&mut self) {
         let (count, whole) = (self.pieces.len(), self.bounds);
         let middle = self.pieces[count / 4..count - count / 4].iter().copied().reduce(Rect::union).unwrap_or(whole);
-        if count >= 6 && whole.height >= 28 && middle.height > LETTER_HEIGHT + 2 && 2 * middle.height <= whole.height {
-            let band = Rect { x: whole.x, width: whole.width, ..middle.grown(middle.height / 3) };
+        let band = Rect { x: whole.x, width: whole.width, ..middle.grown(middle.height / 3) };
+        // At one end only, it is a letter that touches a frame.
+        let has_ends = [self.pieces[0], self.pieces[count - 1]].iter().all(|end| !band.encloses(*end));
+        if has_ends
+            && count >= 6
+            && whole.height >= 28
+            && middle.height > LETTER_HEIGHT + 2
+            && 2 * middle.height <= whole.height
+        {
             self.pieces.retain(|piece| band.encloses(*piece));
             *self = self.within(band);
         }

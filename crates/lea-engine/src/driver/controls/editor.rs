@@ -5,7 +5,7 @@ use crate::demonstration::DemoContext;
 use crate::driver::Driver;
 use crate::perception::diff::changed_rects;
 use crate::perception::snapshot::WindowCapture;
-use lea_core::{Action, Element, Point, Rect, Role, Step, Target};
+use lea_core::{Action, Element, Point, Rect, Role, Target};
 use lea_vision::{Found, Line, Miss, ParsedScreen, same_row};
 
 pub(super) fn at(view: &ParsedScreen, cell: Point) -> Option<&Element> {
@@ -13,12 +13,17 @@ pub(super) fn at(view: &ParsedScreen, cell: Point) -> Option<&Element> {
 }
 
 /// `target` as an editor, if `last`, which ended with `gesture`, opened it as one.
-pub(crate) fn learn(demo: &DemoContext, target: &Target, last: &Step, gesture: usize) -> Option<Target> {
-    let ((_, after), opener) = (demo.recording.aimed(gesture + 1)?, last.target.as_ref());
+pub(crate) fn learn(
+    demo: &DemoContext,
+    target: &Target,
+    (last, opener): (&Action, Option<&Target>),
+    gesture: usize,
+) -> Option<Target> {
+    let (_, after) = demo.recording.aimed(gesture + 1)?;
     let before = demo.recording.capture(demo.recording.before(gesture), after.id())?;
     let (view, clicked) = (demo.view(&before), demo.recording.kind(gesture)?.pressed_at());
     let is_under = clicked.is_some_and(|at| target.bounds.grown(2).contains(before.inside(at)));
-    let is_double = last.action.click().is_some_and(|(_, count, _)| count > 1);
+    let is_double = last.click().is_some_and(|(_, count, _)| count > 1);
     let label = match opener {
         _ if !target.role.is_value_box() || target.multiline => return None,
         Some(cell) if is_under && cell.role == Role::Row && !cell.column.is_empty() => cell.column.clone(),
@@ -26,7 +31,7 @@ pub(crate) fn learn(demo: &DemoContext, target: &Target, last: &Step, gesture: u
             let is_left = |line: &&Line| same_row(line.bounds, target.bounds) && line.bounds.right() < target.bounds.x;
             view.lines.iter().filter(is_left).max_by_key(|line| line.bounds.x)?.text.clone()
         }
-        _ if has_come_in_a_list(demo, target, (&before, &after), gesture + 1) => match &last.action {
+        _ if has_come_in_a_list(demo, target, (&before, &after), gesture + 1) => match last {
             Action::Menu { items, .. } => items.last().cloned().unwrap_or_default(),
             _ => opener.map(|own| own.text.clone()).unwrap_or_default(),
         },

@@ -133,8 +133,13 @@ fn begins_with_command(demo: &DemoContext, keys: &Range<usize>) -> bool {
 /// A letter that was a command changes far more than its own place. In a grid, a formula bar follows it.
 fn has_redrawn(demo: &DemoContext, keys: &Range<usize>, before: &WindowCapture) -> bool {
     let (view, after) = (demo.view(before), demo.recording.capture(demo.recording.after(keys.end - 1), before.id()));
-    let changes = after.map(|after| changed_rects(before, &after)).unwrap_or_default();
+    let changes = after.as_ref().map(|after| changed_rects(before, after)).unwrap_or_default();
+    let is_alone = |line: &Line| {
+        changes.iter().any(|area| area.overlaps(line.bounds))
+            && match_key(line.text.trim_end_matches('|')) == match_key(&demo.recording.editing(keys).text())
+    };
     view.cells.is_empty()
+        && !after.is_some_and(|after| demo.view(&after).lines.iter().any(is_alone))
         && typed_text::before_cursor(demo, keys).is_none()
         && changes.iter().any(|area| area.width > view.text_height * 8)
 }

@@ -138,7 +138,9 @@ fn label_of(view: &ParsedScreen, strip: Rect) -> Option<&Line> {
         let is_left = same_row(own, strip) && (1..=size * 16).contains(&(strip.x - own.right()));
         let is_over = (0..=size * 3).contains(&(strip.y - own.bottom())) && (0..=size * 3).contains(&(strip.x - own.x));
         (is_left || is_over)
-            && (line.text.ends_with([':', '*']) || view.is_detected(ControlKind::Label, own))
+            && line.words.len() <= 6
+            && !line.is_drawing()
+            && !view.has_frame(own)
             && view.holder_of(own).is_none_or(|holder| !view.is_one_line(holder.bounds))
     };
     view.lines.iter().filter(names).min_by_key(|line| line.bounds.gap(strip) as i32)

@@ -5,9 +5,11 @@ use crate::driver::{Driver, Screen, StepResult};
 use crate::perception::dialogs::{Dialog, DialogFinder, DialogForm};
 use crate::perception::diff::Typed;
 use crate::perception::snapshot::{Snapshot, TrackedWindow, WindowCapture, WindowKind};
+use lea_core::Role;
 use lea_core::audit::Response;
 use lea_core::{Action, DialogKind, Words};
 use lea_desktop::{Window, WindowId, WindowRole};
+use lea_vision::Calendar;
 
 /// The share of its words that a toast must have in common with one that was logged.
 const SAME_WORDS: f32 = 0.6;
@@ -111,6 +113,10 @@ fn is_expected(driver: &Driver, dialog: &Dialog) -> bool {
 fn is_own_list(driver: &Driver, Dialog { capture, reading, form }: &Dialog) -> bool {
     let is_menu =
         capture.is_popup() && driver.gate.command().is_some_and(|own| matches!(own.action, Action::Menu { .. }));
+    let is_own_calendar = || {
+        driver.gate.command().is_some_and(|own| own.role() == Some(Role::DatePicker))
+            && !Calendar::all(&driver.view(capture)).is_empty()
+    };
     let panel = capture.placed(reading.area);
     let hangs_from = |(window, control): &Typed| {
         let control = driver.snapshot().get(*window).map(|own| own.placed(*control));
@@ -119,7 +125,7 @@ fn is_own_list(driver: &Driver, Dialog { capture, reading, form }: &Dialog) -> b
     *form != DialogForm::Window
         && reading.kind == DialogKind::Unknown
         && !reading.wording.text.contains('?')
-        && (is_menu || driver.form.touched().last().is_some_and(hangs_from))
+        && (is_menu || is_own_calendar() || driver.form.touched().last().is_some_and(hangs_from))
 }
 
 /// Another program's new window counts only if it is in the way, and is plainly a dialog.

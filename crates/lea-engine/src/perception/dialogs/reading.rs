@@ -1,12 +1,11 @@
 //! Parting a dialog's lines into its message and its buttons.
 
 use super::MOST_LINES;
-use lea_core::text::{fold, match_key};
+use lea_core::text::match_key;
 use lea_core::{Catalogue, DialogKind, Element, Point, Rect, Role, Wording, Words};
-use lea_vision::{Line, ParsedScreen, same_row};
+use lea_vision::{Line, ParsedScreen, is_menu_title, same_row};
 
 const LONGEST_CAPTION: usize = 6;
-const MENU_TITLES: [&str; 8] = ["file", "edit", "view", "help", "fichier", "edition", "affichage", "aide"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Reading {
@@ -85,10 +84,8 @@ impl Reading {
             buttons: buttons.iter().map(|line| line.text.clone()).collect(),
             is_form: !inputs.is_empty() || is_table || count(Role::Radio) >= 2 || lines.len() > MOST_LINES,
         };
-        let menu_titles =
-            lines.iter().take(12).flat_map(|line| &line.words).filter(|word| MENU_TITLES.contains(&&*fold(&word.text)));
-        let menu_titles: Vec<Rect> =
-            menu_titles.filter(|word| word.text.starts_with(char::is_uppercase)).map(|word| word.bounds).collect();
+        let words = lines.iter().take(12).flat_map(|line| &line.words);
+        let menu_titles: Vec<Rect> = words.filter(|word| is_menu_title(&word.text)).map(|word| word.bounds).collect();
         Self {
             area,
             kind: catalogue.classify(&wording),

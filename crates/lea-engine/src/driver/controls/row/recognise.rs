@@ -31,6 +31,12 @@ pub(super) fn chosen(demo: &DemoContext, gesture: usize) -> Option<Recognition> 
         return None;
     }
     let clicked = button.or_else(|| cell_at(&view, &cells, point)).or_else(|| view.line_beside(point, list?.bounds))?;
+    // A link or a tool beside a table is no cell of it.
+    let is_beside =
+        |own: &Line| !own.is_drawing() && own.bounds != clicked.bounds && view.header_of(own.bounds).is_none();
+    if list.is_none() && view.line_at(point).is_some_and(is_beside) {
+        return None;
+    }
     let is_unique = |cell: &&Line| {
         let in_column = |line: &&Line| view.header_of(line.bounds) == view.header_of(cell.bounds);
         view.lines.iter().filter(in_column).filter(|line| match_key(&line.text) == match_key(&cell.text)).count() == 1
