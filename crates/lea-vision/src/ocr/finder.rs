@@ -69,20 +69,23 @@ impl Chain {
     }
 
     /// The round ends of a pill are as near to its caption as letters are, and far taller.
-    fn shed_round_ends(&mut self) {
+    fn shed_round_ends(&mut self, image: &Image) {
         let (count, whole) = (self.pieces.len(), self.bounds);
         let middle = self.pieces[count / 4..count - count / 4].iter().copied().reduce(Rect::union).unwrap_or(whole);
+        if count < 6 || whole.height < 28 || middle.height <= LETTER_HEIGHT + 2 || 2 * middle.height > whole.height {
+            return;
+        }
         let band = Rect { x: whole.x, width: whole.width, ..middle.grown(middle.height / 3) };
-        // At one end only, it is a letter that touches a frame.
-        let has_ends = [self.pieces[0], self.pieces[count - 1]].iter().all(|end| !band.encloses(*end));
-        if has_ends
-            && count >= 6
-            && whole.height >= 28
-            && middle.height > LETTER_HEIGHT + 2
-            && 2 * middle.height <= whole.height
-        {
-            self.pieces.retain(|piece| band.encloses(*piece));
-            *self = self.within(band);
+        let pieces: Vec<Rect> = self.pieces.iter().copied().filter(|piece| band.encloses(*piece)).collect();
+        let bounds = pieces.iter().copied().reduce(Rect::union).unwrap_or(whole);
+        // A letter that touches a frame is as tall, but is right beside the others.
+        let is_blank = |x: i32| {
+            let beside = Rect { x, width: 5, ..middle }.intersection(image.bounds());
+            let mut pixels = image.rows(beside).flatten().copied().peekable();
+            pixels.peek().copied().is_some_and(|first| pixels.all(|pixel| distance(first, pixel) <= self.contrast / 4))
+        };
+        if is_blank(bounds.x - 6) && is_blank(bounds.right() + 1) {
+            (self.bounds, self.pieces) = (bounds, pieces);
         }
     }
 
@@ -119,7 +122,7 @@ pub fn find(image: &Image) -> Vec<Chain> {
     lines.retain(|line| LARGEST_LINE.encloses(line.bounds.moved(-line.bounds.origin())) && line.has_calm_ground(image));
     for line in &mut lines {
         line.pieces.sort_by_key(|piece| piece.x);
-        line.shed_round_ends();
+        line.shed_round_ends(image);
         *line = line.within(caret::trimmed(image, line.bounds));
     }
     sort_for_reading(&mut lines, |line| line.bounds);

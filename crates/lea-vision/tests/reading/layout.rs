@@ -130,7 +130,7 @@ fn a_rounded_button_keeps_its_caption_wherever_the_blocks_of_jpeg_fall() {
 #[test]
 fn the_round_ends_of_a_pill_are_no_part_of_its_caption() {
     let mut canvas = Canvas::new(SANS, 16);
-    let (pill, green) = (Rect::new(20, 30, 340, 46), [72, 199, 142]);
+    let (pill, green) = (Rect::new(20, 30, 380, 46), [72, 199, 142]);
     for row in 0..pill.height {
         let radius = pill.height as f32 / 2.0;
         let inset = (radius - (radius.powi(2) - (row as f32 + 0.5 - radius).powi(2)).sqrt()).round() as i32;

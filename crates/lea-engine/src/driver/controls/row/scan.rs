@@ -253,20 +253,24 @@ impl<'t> ListScan<'t> {
             true => END_PATIENCE,
             false => PROBE_PATIENCE,
         };
-        let start = driver.desktop.now();
+        let (start, mut short) = (driver.desktop.now(), None);
         loop {
             let stirs = |driver: &Driver| {
                 (!changed_rects(&before, driver.snapshot().get(self.window)?).is_empty()).then_some(())
             };
             let is_late = driver.desktop.since(start) >= patience;
             if driver.wait_for(patience.saturating_sub(driver.desktop.since(start)), stirs)?.is_none() {
-                return Ok(None);
+                return Ok(short);
             }
             driver.settle_from_now(self.step.quiet)?;
             let Some(now) = driver.snapshot().get(self.window).cloned() else { return Ok(None) };
             let page = ListPage::read(driver, &now, self.target, self.value, self.page.middle);
             if page.shift_since(&self.page) != Some(0) {
-                return Ok(Some(page));
+                // Some lists draw the rows that come into view a moment later.
+                if page.row_count() + 1 >= self.page.row_count() || is_late {
+                    return Ok(Some(page));
+                }
+                short = Some(page);
             } else if is_late {
                 return Ok(None);
             }
