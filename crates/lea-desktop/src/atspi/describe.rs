@@ -60,7 +60,8 @@ impl ToolkitQuirks {
                 .then(|| has(State::Checked) || (native == atspi::Role::ToggleButton && has(State::Pressed))),
             selected: (has(State::Selected) || (is_choice && has(State::Selectable))).then(|| has(State::Selected)),
             open: has(State::Expandable).then(|| has(State::Expanded)),
-            disabled: !has(State::Sensitive) && role != Role::Text,
+            // Chromium calls no read-only control sensitive, though it takes a click.
+            disabled: !has(State::Sensitive) && !has(State::ReadOnly) && role != Role::Text,
             read_only: role == Role::Field
                 && ((!has(State::Editable) && native != atspi::Role::SpinButton) || has(State::ReadOnly)),
             focused: has(State::Focused),

@@ -1,8 +1,7 @@
 //! The steps that have been made so far, and how the next gestures add to them.
 
-use super::from_tree;
 use super::incremental::StepContext;
-use super::{banners, corrections, headings, judging, names, reading, rehearsal, units};
+use super::{banners, corrections, from_tree, headings, judging, names, reading, rehearsal, units};
 use crate::demonstration::recording::Recording;
 use crate::demonstration::{DemoContext, GestureKind, Keyboard, Recognition, Shown, Value, effects, targets};
 use crate::driver::controls;

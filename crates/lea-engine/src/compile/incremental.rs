@@ -4,11 +4,9 @@
 use super::clipboard::{self, is_shortcut};
 use super::draft::{Draft, Source};
 use super::{corrections, safety, sources};
-use crate::demonstration::GestureKind;
 use crate::demonstration::editing::is_editing;
-use crate::demonstration::effects;
-use crate::demonstration::recording::LAG;
-use crate::demonstration::recording::Recording;
+use crate::demonstration::recording::{LAG, Recording};
+use crate::demonstration::{GestureKind, effects};
 use crate::perception::cache::PerceptionCache;
 use crate::perception::diff::is_progress;
 use crate::perception::snapshot::WindowKind;

@@ -2,11 +2,9 @@
 
 use super::DemoContext;
 use crate::demonstration::GestureKind;
-use crate::perception::diff::is_progress;
-use crate::perception::diff::{Change, Text, between, tells_time};
-use lea_core::Format;
+use crate::perception::diff::{Change, Text, between, is_progress, tells_time};
 use lea_core::text::{match_key, speaks_of_error, speaks_of_saving};
-use lea_core::{Effect, Key, Pattern, Rect, names_a_date};
+use lea_core::{Effect, Format, Key, Pattern, Rect, names_a_date};
 use std::ops::Range;
 use std::time::Duration;
 

@@ -3,8 +3,7 @@
 use super::editing::Editing;
 use super::trees::SeenTree;
 use crate::demonstration::{Frame, FrameStore, Gesture, GestureBuilder, GestureKind};
-use crate::perception::snapshot::WindowCapture;
-use crate::perception::snapshot::WindowKind;
+use crate::perception::snapshot::{WindowCapture, WindowKind};
 use lea_core::{Point, Rect};
 use lea_desktop::WindowId;
 use std::ops::Range;

@@ -3,11 +3,9 @@
 use super::{Command, Driver, Input, InputKind, StepResult, Timing, error};
 use crate::perception::diff::changed_rects;
 use crate::perception::snapshot::{Snapshot, WindowCapture, WindowKind};
-use lea_core::Rect;
-use lea_core::{Button, Chord, Key, Message, Modifiers, Point, Role, WindowRef, msg};
+use lea_core::{Button, Chord, Key, Message, Modifiers, Point, Rect, Role, WindowRef, msg};
 use lea_desktop::WindowId;
-use lea_vision::Line;
-use lea_vision::{Found, Miss};
+use lea_vision::{Found, Line, Miss};
 use std::time::Duration;
 
 const CLOSING: Duration = Duration::from_secs(1);

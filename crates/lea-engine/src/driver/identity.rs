@@ -6,8 +6,7 @@ use crate::perception::snapshot::WindowCapture;
 use lea_core::binding::{is_bound, loosened, repeats};
 use lea_core::text::{edits, match_key, speaks_of_refusal};
 use lea_core::{Pattern, Rect};
-use lea_vision::same_row;
-use lea_vision::{Extent, Line};
+use lea_vision::{Extent, Line, same_row};
 
 /// Each (name, value) by which a record is known.
 pub(crate) type Identities = [(String, String)];

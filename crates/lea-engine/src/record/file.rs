@@ -9,8 +9,9 @@ use crate::demonstration::trees::SeenTree;
 use crate::perception::snapshot::{Snapshot, TrackedWindow, WindowCapture, WindowKind};
 use crate::prepared::windows::NamedWindow;
 use lea_core::text::one_line;
-use lea_core::{Button, Chord, Code, Error, Image, Language, Message, Modifiers, Point, Rect, Result, msg};
-use lea_core::{Element, Role, States};
+use lea_core::{
+    Button, Chord, Code, Element, Error, Image, Language, Message, Modifiers, Point, Rect, Result, Role, States, msg,
+};
 use lea_desktop::{Event, UserEvent, Window, WindowId, WindowRole};
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;

@@ -7,8 +7,7 @@ use super::{holding, snap};
 use crate::colour::{background, brightness, colour_distance, saturation};
 use crate::parsed_screen::same_row;
 use crate::{ControlKind, Detection, Line, Ocr, ParsedScreen};
-use lea_core::Point;
-use lea_core::{Element, Image, Rect, Rgb, Role, States};
+use lea_core::{Element, Image, Point, Rect, Rgb, Role, States};
 
 #[derive(Clone, Copy)]
 struct Toggle {

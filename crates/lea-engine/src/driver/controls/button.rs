@@ -9,8 +9,7 @@ use crate::perception::snapshot::{Snapshot, WindowCapture};
 use lea_core::text::one_line;
 use lea_core::{Action, Button as MouseButton, Code, Effect, Element, Key, Modifiers, Rect, Role, msg};
 use lea_desktop::Request;
-use lea_vision::learn_text;
-use lea_vision::{Line, learn_control, same_row};
+use lea_vision::{Line, learn_control, learn_text, same_row};
 use std::time::Duration;
 
 const LISTING: Duration = Duration::from_millis(600);

@@ -4,6 +4,7 @@ use super::row::{self, DOWN, UP};
 use super::{Control, Performed};
 use crate::demonstration::{DemoContext, GestureKind, Recognition, Shown, targets};
 use crate::driver::actionability::{Query, aim, approach, dismiss_suggestions, restore, uncover};
+use crate::driver::form::Focus;
 use crate::driver::{Command, Driver, Input, StepResult, Timing, error};
 use crate::perception::diff::changed_rects;
 use crate::perception::snapshot::WindowCapture;
@@ -51,7 +52,10 @@ pub(crate) fn bring_into_view(driver: &mut Driver, command: &Command) -> StepRes
     if let Some((column, value)) = &scrolling.row {
         row::reach_if_listed(driver, command, column, value)?;
     }
-    if command.window.popup || matches!(command.action, Action::Scroll { .. }) {
+    // Keys need not find a field that has the keyboard, and its value may have changed its looks.
+    let has_keyboard =
+        matches!((&command.action, driver.form.focus()), (Action::Key { .. }, Focus::In(own)) if **own == *target);
+    if command.window.popup || has_keyboard || matches!(command.action, Action::Scroll { .. }) {
         return Ok(());
     }
     restore(driver, &command.window)?;

@@ -3,17 +3,16 @@
 use super::{Control, Performed, Reread, button, dropdown, options, row, skip};
 use crate::demonstration::{DemoContext, GestureKind, Recognition, Shown, targets};
 use crate::driver::actionability::{Finder, PLAIN_CLICK, Query, Resolved, aim, find, glance};
-use crate::driver::following;
-use crate::driver::form::Entry;
-use crate::driver::form::Presence;
-use crate::driver::{Command, Driver, Input, StepResult, error};
+use crate::driver::form::{Entry, Presence};
+use crate::driver::{Command, Driver, Input, StepResult, error, following};
 use crate::perception::cache::PerceptionCache;
 use crate::perception::diff::changed_rects;
 use crate::perception::snapshot::WindowCapture;
 use lea_core::text::match_key;
 use lea_core::{Action, Element, Key, ParameterKind, Point, Rect, Role, StepStatus, msg};
-use lea_vision::{Found, Line, Miss, colour_distance, is_ticked, learn_control, pick_exact, same_row};
-use lea_vision::{is_same_drawing, was_as_clear};
+use lea_vision::{
+    Found, Line, Miss, colour_distance, is_same_drawing, is_ticked, learn_control, pick_exact, same_row, was_as_clear,
+};
 use std::time::Duration;
 
 /// How long a toolkit may take to fade a tick in or out.

@@ -5,9 +5,8 @@ use crate::driver::{Driver, Screen, StepResult};
 use crate::perception::dialogs::{Dialog, DialogFinder, DialogForm};
 use crate::perception::diff::Typed;
 use crate::perception::snapshot::{Snapshot, TrackedWindow, WindowCapture, WindowKind};
-use lea_core::Role;
 use lea_core::audit::Response;
-use lea_core::{Action, DialogKind, Words};
+use lea_core::{Action, DialogKind, Role, Words};
 use lea_desktop::{Window, WindowId, WindowRole};
 use lea_vision::Calendar;
 

@@ -19,8 +19,7 @@ use crate::perception::field_text::backdrop;
 use crate::perception::snapshot::WindowCapture;
 use lea_core::text::{has_words, match_key, one_line};
 use lea_core::{Action, Button, Modifiers, Rect, Rgb, Role, StepStatus, Target, msg};
-use lea_vision::is_same_drawing;
-use lea_vision::{Column, Found, Line, Miss, Ocr, changed_areas, colour_distance, same_row};
+use lea_vision::{Column, Found, Line, Miss, Ocr, changed_areas, colour_distance, is_same_drawing, same_row};
 use scan::{ListPage, ListScan};
 
 /// Backgrounds closer than this are the same.

@@ -4,13 +4,11 @@ use super::{CARET_BLINK, ENDING, click_into, is_narrow, to_end};
 use crate::driver::actionability::{aim_at_target, glance_at_target};
 use crate::driver::controls::Reread;
 use crate::driver::form::{Entry, Presence};
-use crate::driver::{Command, following};
-use crate::driver::{Driver, Input, InputKind, StepResult, review};
+use crate::driver::{Command, Driver, Input, InputKind, StepResult, following, review};
 use crate::perception::field_text::{FieldText, is_part, tail};
 use lea_core::meaning::{same_value, split_unit};
 use lea_core::text::{fold, match_key};
-use lea_core::{Action, Format, Rect};
-use lea_core::{Chord, Key};
+use lea_core::{Action, Chord, Format, Key, Rect};
 use lea_vision::Extent;
 
 pub(super) fn recheck(driver: &Driver, entry: &Entry, is_final: bool) -> Reread {

@@ -9,9 +9,8 @@ use crate::driver::{Command, Driver, Input, InputKind, Outcome, Secrecy, StepRes
 use crate::perception::diff::changed_rects;
 use crate::perception::field_text::{FieldText, tail};
 use crate::perception::snapshot::WindowCapture;
-use lea_core::Rect;
 use lea_core::text::fold;
-use lea_core::{Action, Chord, Code, Format, Key, StepStatus};
+use lea_core::{Action, Chord, Code, Format, Key, Rect, StepStatus};
 use lea_vision::Extent;
 use std::time::Duration;
 
