@@ -4,7 +4,7 @@ use super::actionability::{Resolved, glance_at_target};
 use super::{Command, Driver, Input, InputKind, Route, StepResult, Timing, leave};
 use crate::perception::diff::changed_rects;
 use lea_core::meaning::is_date;
-use lea_core::{Chord, Key, Rect, Role};
+use lea_core::{Chord, Key, Method, Rect, Role};
 use std::time::Duration;
 
 const CLOSING: Duration = Duration::from_millis(700);
@@ -29,7 +29,10 @@ pub(super) fn clear(driver: &mut Driver, next: &Command) -> StepResult<bool> {
         let earlier = || next.locate(driver, &field.capture).ok().filter(|found| found.bounds.overlaps(panel));
         match glance_at_target(driver, next) {
             Some(now) => {
-                earlier().is_some_and(|then| panel.contains(then.at) && now.found.bounds.iou(then.bounds) < 0.7)
+                // A tree also tells of what is covered.
+                let is_unseen =
+                    |then: Rect| now.found.method == Method::Accessibility || now.found.bounds.iou(then) < 0.7;
+                earlier().is_some_and(|then| panel.contains(then.at) && is_unseen(then.bounds))
             }
             None if was_in_view => earlier().is_some(),
             None => may_be_under && panel.height > field.found.text_height * 8,

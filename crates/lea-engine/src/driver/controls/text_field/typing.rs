@@ -6,7 +6,7 @@ use super::{CARET_BLINK, click_into, is_narrow, text_of, to_end};
 use crate::driver::actionability::{Resolved, aim_at_target, find_target};
 use crate::driver::form::Entry;
 use crate::driver::{Command, Driver, Input, InputKind, Outcome, Secrecy, StepResult, Timing, error};
-use crate::perception::diff::changed_rects;
+use crate::perception::diff::{changed_rects, is_as_at};
 use crate::perception::field_text::{FieldText, tail};
 use crate::perception::snapshot::WindowCapture;
 use lea_core::text::fold;
@@ -136,7 +136,10 @@ impl Typing<'_> {
                 self.starts_in_first_part = true;
                 self.fill(driver, 0)
             }
-            Err(error) if error.code() == Code::WrongValue && may_retype => self.fill(driver, 0),
+            // What went beside the box would stay, and be saved with the second try.
+            Err(error) if error.code() == Code::WrongValue && may_retype && !self.has_spilled(driver) => {
+                self.fill(driver, 0)
+            }
             filled => filled,
         }
     }
@@ -167,6 +170,17 @@ impl Typing<'_> {
             driver.redactor.hide((self.field.window(), self.field.found.bounds));
         }
         self.type_pieces(driver, start, self.command.is_secret() || !has_keyboard)
+    }
+
+    /// Whether something was drawn just before the box, which is then only a part of the field.
+    fn has_spilled(&self, driver: &Driver) -> bool {
+        let Resolved { capture, found } = &self.field;
+        let before =
+            Rect { x: found.bounds.x - self.text_height - 4, width: self.text_height, ..found.bounds.grown(-3) };
+        driver
+            .snapshot()
+            .get(capture.id())
+            .is_some_and(|now| !is_as_at(capture, now, before.intersection(now.image.bounds())))
     }
 
     fn has_moved(&self, driver: &Driver) -> bool {
