@@ -14,6 +14,7 @@ import sys
 import time
 import traceback
 import unicodedata
+from collections import Counter
 from pathlib import Path
 from types import ModuleType
 
@@ -50,7 +51,6 @@ parser.add_argument("--vnc", action="store_true", help="the person and lea see o
 parser.add_argument("--watch", action="store_true", help="lea finds the job by watching it done three times")
 parser.add_argument("--runs", type=int, help="only the first so many runs of each job")
 parser.add_argument("--check", action="store_true", help="only the person acts: shows that a job itself works")
-args = parser.parse_args()
 
 
 def load(path: Path) -> ModuleType:
@@ -77,15 +77,31 @@ def install(packages: list[str]) -> None:
         )
 
 
+def prepared(path: Path, packages: list[str]) -> ModuleType:
+    job = load(path)
+    install(BASE + job.PACKAGES + packages)
+    CACHE.mkdir(exist_ok=True)
+    getattr(job, "prepare", lambda: None)()
+    return job
+
+
 def plain(value: object) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", str(value)))).casefold()
+
+
+def column(values: dict, key: str) -> list[str]:
+    return [line[key] for line in values["lines"]]
+
+
+def tally(records: list[dict]) -> Counter[str]:
+    return Counter(json.dumps(record, sort_keys=True) for record in records)
 
 
 class Trial:
     """One job on one desk."""
 
-    def __init__(self, name: str, job: ModuleType, desk: Desk) -> None:
-        self.job, self.desk, self.out = job, desk, args.keep / name
+    def __init__(self, name: str, job: ModuleType, desk: Desk, args: argparse.Namespace) -> None:
+        self.job, self.desk, self.args, self.out = job, desk, args, args.keep / name
         self.out.mkdir(parents=True, exist_ok=True)
         self.env = {"LEA_HOME": str(desk.folder / "lea")} | ({} if args.tree else {"LEA_ACCESSIBILITY": "off"})
         self.env |= {name: value for name, value in os.environ.items() if name == "LEA_LOG"}
@@ -93,7 +109,7 @@ class Trial:
             desk.sit_at_viewer(REMOTE)
         self.env |= desk.seat
         self.windows = [word for title in ([REMOTE] if args.vnc else job.WINDOWS) for word in ("--window", title)]
-        self.task = "job"
+        self.task, self.worklist = "job", hasattr(job, "due")
         # The values that lea has seen.
         self.shown = [job.TAUGHT]
         getattr(job, "serve", lambda _: None)(desk)
@@ -102,7 +118,7 @@ class Trial:
         self.seconds: list[float] = []
 
     def lea(self, *words: object) -> subprocess.CompletedProcess:
-        return self.desk.call(args.lea, *words, env=self.env, seconds=600)
+        return self.desk.call(self.args.lea, *words, env=self.env, seconds=600)
 
     def reopen(self) -> object:
         self.desk.close_since(self.servers)
@@ -111,11 +127,12 @@ class Trial:
     def teach(self) -> str | None:
         """Why nothing was learnt, if so."""
         app = self.reopen()
-        if not args.check:
+        wanted = self.demonstrated(self.job.TAUGHT)
+        if not self.args.check:
             kept, env = self.out / "demonstration.lea", self.env | {"LEA_PASSPHRASE": "gauntlet"}
             kept.unlink(missing_ok=True)
             recorder = self.desk.start(
-                args.lea, "record", "job", *self.windows, "--keep", kept, "--json", env=env, stdout=subprocess.PIPE
+                self.args.lea, "record", "job", *self.windows, "--keep", kept, "--json", env=env, stdout=subprocess.PIPE
             )
             assert recorder.stdout
             first = recorder.stdout.readline() if select.select([recorder.stdout], [], [], 30)[0] else b""
@@ -125,12 +142,12 @@ class Trial:
         self.job.demonstrate(self.desk, app)
         self.desk.settle(1)
         self.desk.screenshot(self.out / "taught.png")
-        if not args.check:
+        if not self.args.check:
             recorder.send_signal(signal.SIGINT)
             (self.out / "record.json").write_bytes(recorder.communicate(timeout=300)[0])
-        if (saved := self.job.saved(self.desk)) != [self.expected(self.job.TAUGHT)]:
+        if (saved := self.job.saved(self.desk)) != wanted:
             raise RuntimeError(f"the person's own demonstration saved {saved}")
-        if args.check:
+        if self.args.check:
             return None
         if recorder.returncode:
             return f"record exited {recorder.returncode}"
@@ -142,19 +159,22 @@ class Trial:
         app, events = self.reopen(), self.out / "watch.json"
         self.shown = [self.job.TAUGHT, *self.job.RUNS[-2:]]
         with events.open("w") as output:
-            watcher = self.desk.start(args.lea, "watch", *self.windows, "--json", env=self.env, stdout=output)
+            watcher = self.desk.start(self.args.lea, "watch", *self.windows, "--json", env=self.env, stdout=output)
         # It must outlive the application.
         self.desk.processes.insert(0, self.desk.processes.pop())
         self.servers += 1
         wait_for(lambda: '"watching"' in events.read_text(), 30, "lea watch")
+        wanted = []
         for count, values in enumerate(self.shown):
             vars(self.job)["TAUGHT"] = values
-            self.job.demonstrate(self.desk, self.reopen() if count else app)
+            app = self.reopen() if count else app
+            wanted += self.demonstrated(values)
+            self.job.demonstrate(self.desk, app)
             time.sleep(3)
         vars(self.job)["TAUGHT"] = self.shown[0]
         watcher.send_signal(signal.SIGINT)
         watcher.wait(300)
-        if (saved := self.job.saved(self.desk)) != [self.expected(values) for values in self.shown]:
+        if (saved := self.job.saved(self.desk)) != wanted:
             raise RuntimeError(f"the person's own work saved {saved}")
         found = json.loads(events.read_text().splitlines()[-1]).get("found", [])
         if len(found) != 1:
@@ -172,14 +192,57 @@ class Trial:
     def expected(self, values: dict) -> dict:
         return getattr(self.job, "stored", dict)(values)
 
+    def demonstrated(self, values: dict) -> list[dict]:
+        """The records that the person is about to save. In a worklist, they stop after two rows."""
+        return self.job.due(self.desk)[:2] if self.worklist else [self.expected(values)]
+
     def names(self) -> dict[str, str | None]:
-        """Lea's parameter for each value that varies, known by its taught value."""
-        varying = [key for key, value in self.job.TAUGHT.items() if any(run[key] != value for run in self.job.RUNS)]
-        shown = {key: {plain(values[key]) for values in self.shown} for key in varying}
-        return {
-            key: next((one["name"] for one in self.learnt if plain(one.get("value")) in shown[key]), None)
-            for key in varying
+        """Lea's parameter for each value that varies, known by its taught value, or by those of all its lines."""
+        names = {}
+        for key, value in self.job.TAUGHT.items():
+            if key != "lines" and any(run[key] != value for run in self.job.RUNS):
+                shown = {plain(values[key]) for values in self.shown}
+                fits = (one for one in self.learnt if "lines" not in one and plain(one.get("value")) in shown)
+                names[key] = next((one["name"] for one in fits), None)
+        for key, value in self.job.TAUGHT.get("lines", [{}])[0].items():
+            if any(cell != value for run in self.job.RUNS for cell in column(run, key)):
+                columns = [list(map(plain, column(values, key))) for values in self.shown]
+                fits = (one for one in self.learnt if list(map(plain, one.get("lines", []))) in columns)
+                names[key] = next((one["name"] for one in fits), None)
+        return names
+
+    def cells(self, record: dict) -> list[dict]:
+        """A record under lea's names, as a row for each of its lines."""
+        taught = {
+            one["name"]: one["value"] for one in self.learnt if one.get("kind") in ("text", "row") and "value" in one
         }
+        return [
+            taught | {name: (record | line)[key] for key, name in self.names().items()}
+            for line in record.get("lines", [{}])
+        ]
+
+    def settings(self, record: dict) -> list[str]:
+        """The options that give one record: a value of the lines is set once a line."""
+        of_lines = {one["name"] for one in self.learnt if "lines" in one}
+        return [
+            word
+            for n, row in enumerate(self.cells(record))
+            for name, value in row.items()
+            if n == 0 or name in of_lines
+            for word in ("--set", f"{name}={value}")
+        ]
+
+    def batch(self, records: list[dict]) -> list[object]:
+        """Writes the records to a file, and gives the options that enter it."""
+        keyed, data = "lines" in self.job.TAUGHT, self.desk.folder / "rows.csv"
+        rows = [
+            ({"Ref": f"R{n}"} if keyed else {}) | row
+            for n, record in enumerate(records, 1)
+            for row in self.cells(record)
+        ]
+        with data.open("w", newline="") as file:
+            csv.writer(file).writerows([rows[0].keys(), *(row.values() for row in rows)])
+        return ["--data", data, *["--key", "Ref"] * keyed]
 
     def unnamed(self) -> list[str]:
         """Parameters whose name would mean nothing at the top of a spreadsheet's column."""
@@ -191,78 +254,75 @@ class Trial:
 
     def replay(self, label: str, rows: list[dict], *words: object) -> str:
         self.reopen()
+        wanted = self.job.due(self.desk) if self.worklist else [self.expected(row) for row in rows]
         before, began = self.job.saved(self.desk), time.monotonic()
         done = self.lea("run", self.task, "--unattended", "--json", *words)
         seconds = time.monotonic() - began
         (self.out / f"{label}.log").write_text(done.stderr)
         self.desk.settle(1)
         self.desk.screenshot(self.out / f"{label}.png")
-        after, wanted = self.job.saved(self.desk), [self.expected(row) for row in rows]
+        after = self.job.saved(self.desk)
         (self.out / f"{label}.json").write_text(
             done.stdout + json.dumps({"saved": after, "seconds": seconds}, ensure_ascii=False)
         )
         new = after[len(before) :]
-        if after[: len(before)] != before or new != wanted[: len(new)] or (done.returncode == 0 and new != wanted):
+        # The rows of a worklist may be done in any order.
+        asked = tally(new) <= tally(wanted) if self.worklist else new == wanted[: len(new)]
+        whole = len(new) == len(wanted)
+        if after[: len(before)] != before or not asked or (done.returncode == 0 and not whole):
             return "WRONG"
         if done.returncode == 0:
-            self.seconds.append(seconds / len(rows))
-        return "right" if done.returncode == 0 else "unsure" if new == wanted else "stopped"
+            self.seconds.append(seconds / len(wanted))
+        return "right" if done.returncode == 0 else "unsure" if whole else "stopped"
 
     def results(self) -> list[str]:
-        if (why := self.watch() if args.watch else self.teach()) or args.check:
+        if (why := self.watch() if self.args.watch else self.teach()) or self.args.check:
             return [why or "right"]
         names = self.names()
         if lacking := [key for key, name in names.items() if name is None]:
             # A routine's own values are those of no one time.
-            again = [] if args.watch else ["as taught: " + self.replay("as-taught", [self.job.TAUGHT])]
+            again = [] if self.args.watch else ["as taught: " + self.replay("as-taught", [self.job.TAUGHT])]
             return ["no parameter for " + ", ".join(lacking), *again]
         singles, batch = (
             (self.job.RUNS[:2], self.job.RUNS[2:]) if getattr(self.job, "LOOPS", False) else (self.job.RUNS, [])
         )
-        if args.runs or args.watch:
-            singles, batch = self.job.RUNS[: args.runs or 1], []
-        taught = {
-            one["name"]: one["value"] for one in self.learnt if one.get("kind") in ("text", "row") and "value" in one
-        }
-
-        def values(row: dict) -> dict:
-            return taught | {name: row[key] for key, name in names.items()}
-
+        if self.args.runs or self.args.watch:
+            singles, batch = self.job.RUNS[: self.args.runs or 1], []
         results = [
-            self.replay(f"run{n}", [row], *(word for pair in values(row).items() for word in ("--set", "=".join(pair))))
+            self.replay(f"run{n}", [row], *([] if self.worklist else self.settings(row)))
             for n, row in enumerate(singles, 1)
         ]
         if batch:
-            data = self.desk.folder / "rows.csv"
-            with data.open("w", newline="") as file:
-                csv.writer(file).writerows([values(batch[0]).keys(), *(values(row).values() for row in batch)])
-            results.append(self.replay("batch", batch, "--data", data))
+            results.append(self.replay("batch", batch, *self.batch(batch)))
         return results
 
 
-score, seconds = {"jobs": 0, "right": 0, "wrong": 0, "broken": 0, "parameters": 0, "unnamed": 0}, []
-for path in sorted(args.jobs.glob("[a-z]*.py")):
-    if args.names and path.stem not in args.names:
-        continue
-    notes = ""
-    try:
-        job = load(path)
-        install(BASE + job.PACKAGES + VIEWER * args.vnc)
-        CACHE.mkdir(exist_ok=True)
-        getattr(job, "prepare", lambda: None)()
-        with Desk() as desk:
-            results = (trial := Trial(path.stem, job, desk)).results()
-        score["parameters"] += len(trial.learnt)
-        score["unnamed"] += len(trial.unnamed())
-        seconds += trial.seconds
-        notes = f"  [{min(trial.seconds):.1f} s]" if trial.seconds else ""
-        notes += f"  unnamed: {', '.join(trial.unnamed())}" if trial.unnamed() else ""
-    except Exception as error:
-        traceback.print_exc()
-        results = [f"broken: {error}"]
-    score["jobs"] += 1
-    score["right"] += set(results) == {"right"}
-    score["wrong"] += any("WRONG" in result for result in results)
-    score["broken"] += results[0].startswith("broken")
-    print(f"{path.stem:26} {'; '.join(results)}{notes}", flush=True)
-print(json.dumps(score | {"median_seconds": round(statistics.median(seconds or [0]), 1)}))
+def main() -> None:
+    args = parser.parse_args()
+    score, seconds = {"jobs": 0, "right": 0, "wrong": 0, "broken": 0, "parameters": 0, "unnamed": 0}, []
+    for path in sorted(args.jobs.glob("[a-z]*.py")):
+        if args.names and path.stem not in args.names:
+            continue
+        notes = ""
+        try:
+            job = prepared(path, VIEWER * args.vnc)
+            with Desk() as desk:
+                results = (trial := Trial(path.stem, job, desk, args)).results()
+            score["parameters"] += len(trial.learnt)
+            score["unnamed"] += len(trial.unnamed())
+            seconds += trial.seconds
+            notes = f"  [{min(trial.seconds):.1f} s]" if trial.seconds else ""
+            notes += f"  unnamed: {', '.join(trial.unnamed())}" if trial.unnamed() else ""
+        except Exception as error:
+            traceback.print_exc()
+            results = [f"broken: {error}"]
+        score["jobs"] += 1
+        score["right"] += set(results) == {"right"}
+        score["wrong"] += any("WRONG" in result for result in results)
+        score["broken"] += results[0].startswith("broken")
+        print(f"{path.stem:26} {'; '.join(results)}{notes}", flush=True)
+    print(json.dumps(score | {"median_seconds": round(statistics.median(seconds or [0]), 1)}))
+
+
+if __name__ == "__main__":
+    main()
