@@ -1,11 +1,23 @@
 //! The documented JSON form of what both the command line and the MCP server give to programs.
 
+use lea_core::lines;
 use lea_core::{Healing, StepReport, StepStatus};
 use lea_desktop::Window;
+use lea_engine::Copied;
+use lea_vision::Doubt;
 use serde_json::{Value, json};
 
 pub fn values(values: &[(String, String)]) -> Value {
-    values.iter().cloned().collect()
+    let value = |text: &str| if lines::is_packed(text) { lines::unpack(text).collect() } else { Value::from(text) };
+    values.iter().map(|(name, text)| (name.clone(), value(text))).collect()
+}
+
+pub fn copied(copied: &Copied) -> Value {
+    let cell = |(row, column, doubt): &(u64, usize, Doubt)| json!({"row": row, "column": copied.headers[*column], "why": if *doubt == Doubt::CutOff { "cut_off" } else { "unclear" }});
+    json!({
+        "headers": copied.headers, "rows": copied.rows, "pages": copied.pages, "more_pages": copied.has_more_pages,
+        "flagged": copied.flagged_count, "flagged_cells": Value::from_iter(copied.flagged.iter().map(cell)),
+    })
 }
 
 pub fn window(Window { id, title, program, bounds, visible, .. }: &Window) -> Value {

@@ -104,6 +104,8 @@ pub enum Remedy {
     ChooseOtherSheet,
     /// Choose a column that differs in every row, or none.
     ChooseKey,
+    /// Choose the column that the rows of one record share.
+    ChooseRecordKey,
     /// Keep the columns that the batch began with, or name another batch.
     KeepKey,
     /// Feed the parameter from this column, or give every row its taught value.

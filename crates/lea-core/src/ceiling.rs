@@ -157,12 +157,8 @@ mod tests {
     fn ceilings(caption: &str, taught: &[(&str, &str)], given: Option<&str>) -> Vec<Ceiling> {
         let button =
             Target { text: caption.into(), ..Target::new(Role::Button, Rect::default(), Point::default(), 12) };
-        let parameter = |(name, value): &(&str, &str)| Parameter {
-            name: name.to_string(),
-            kind: ParameterKind::Text,
-            value: Some(value.to_string()),
-            constant: false,
-        };
+        let parameter =
+            |(name, value): &(&str, &str)| Parameter::new(*name, ParameterKind::Text, Some(value.to_string()));
         let parameters: Vec<Parameter> = taught.iter().map(parameter).collect();
         let step = Step::new(Action::CLICK, WindowRef::window(1), Some(button));
         Ceiling::of(&step, &parameters.iter().collect::<Vec<_>>(), given.map(|text| Amount::parse(text).unwrap()))

@@ -107,6 +107,15 @@ pub enum Code {
     Unconfirmed,
     UnexpectedDialog,
     DialogReturns,
+    // Loops, checks and tables
+    BadFormula,
+    BadLines,
+    CheckFailed,
+    LoopTooLong,
+    NoTable,
+    UnsureJoin,
+    PageNotTurned,
+    CannotBranch,
 
     // Guards, and the person
     NotAllowed,

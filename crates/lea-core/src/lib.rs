@@ -53,10 +53,10 @@ pub use outcome::{Healing, Method, StepReport, StepStatus};
 pub use pattern::{Pattern, binding, names_a_date};
 pub use phrase::{Phrase, Words};
 pub use region::Region;
-pub use row::{Appended, Checkpoint, FileIs, Lookup, Resolution, Row, RowStatus};
+pub use row::{Appended, Checkpoint, FileIs, Lookup, Resolution, Row, RowProgress, RowStatus};
 pub use task::{
-    Action, Anchor, Block, Condition, Effect, Frameless, Hints, Mode, Parameter, ParameterKind, Png, Side, Step,
-    StepId, Target, Task, TaskWindow, Weights, WindowRef, clipboard_letter,
+    Action, Anchor, Block, Condition, Effect, Frameless, Hints, Mode, Parameter, ParameterKind, Png, RowLoop, Side,
+    Step, StepId, Target, Task, TaskWindow, Weights, WindowRef, clipboard_letter, lines, names_in,
 };
 pub use trust::{Correction, Finding, ModeChange, Share, Thresholds, TrustRecord, ValueStats};
 pub use undo_log::{UndoEntry, UndoLog, UndoOp};

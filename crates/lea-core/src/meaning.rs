@@ -79,6 +79,21 @@ pub fn date_like(given: &str, taught: &str) -> Option<String> {
     (is_plain && model_day[2] > 1900).then(|| model.numbers.map(written).join(&separator))
 }
 
+/// Whether `example` writes its month before its day. `None` if that cannot be told.
+pub fn is_month_first(example: &str) -> Option<bool> {
+    let date = Date::of(example).filter(|date| date.numbers[0] <= 31)?;
+    let [[day, month, _]] = date.days().try_into().ok()?;
+    (day != month).then_some(date.numbers[0] == month)
+}
+
+/// `text` as a plain decimal such as `-1250.5`. `None` if it is no number, or could be two, as 1,250 could.
+pub fn decimal(text: &str) -> Option<String> {
+    let (number, _) = split_unit(text);
+    let Amount { is_negative, whole, decimals } = Amount::of(number).filter(|_| !is_ambiguous(number_in(number)))?;
+    let (sign, mark) = (if is_negative { "-" } else { "" }, if decimals.is_empty() { "" } else { "." });
+    Some(format!("{sign}{whole:0>1}{mark}{decimals}"))
+}
+
 pub fn is_date(text: &str) -> bool {
     Date::of(text).is_some_and(|date| !date.days().is_empty())
 }

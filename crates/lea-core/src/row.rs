@@ -17,7 +17,7 @@ pub enum RowStatus {
     Refused,
     /// It may or may not have been saved.
     Uncertain,
-    /// A person said to leave it out.
+    /// A person, or a check of its task, said to leave it out.
     Dropped,
 }
 
@@ -52,6 +52,16 @@ pub struct Appended {
     pub earlier: String,
     /// All that was sent, with the input that is about to be.
     pub text: String,
+}
+
+/// The rows that a loop over a list on the screen has dealt with, kept until the loop ends.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct RowProgress {
+    /// By the cell that tells them apart.
+    pub done: Vec<String>,
+    /// A step that may save has been sent for it, and its turn has not ended.
+    pub uncertain: Option<String>,
 }
 
 /// A person's word on a row.
@@ -185,6 +195,12 @@ impl Row {
         self.status = if doubt.is_some() { RowStatus::Uncertain } else { RowStatus::Done };
         (self.checkpoint.committed, self.checkpoint.appended) = (true, Vec::new());
         (self.reason, self.code) = doubt.map(|error| (error.cause.clone(), error.code.to_string())).unzip();
+    }
+
+    /// A check of its task left it out, unless something may have been saved by then.
+    pub fn skip(&mut self, reason: Message) {
+        self.status = if self.checkpoint.committed { RowStatus::Uncertain } else { RowStatus::Dropped };
+        (self.reason, self.code) = (Some(reason), None);
     }
 
     pub fn settle(&mut self, settlement: Resolution) {

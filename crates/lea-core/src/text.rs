@@ -194,6 +194,7 @@ pub fn one_line(text: &str) -> String {
         _ if letter.is_control() => '\u{fffd}',
         _ => letter,
     };
+    let text = if crate::lines::is_packed(text) { &crate::lines::in_words(text) } else { text };
     text.chars().map(visible).collect()
 }
 

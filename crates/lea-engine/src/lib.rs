@@ -12,7 +12,9 @@ mod watch;
 
 pub use compile::Compiled;
 pub use driver::error::usable;
+pub use driver::table::{Copied, TableWriter};
 pub use driver::{InputPolicy, Recall, Services, StopSignal};
+pub use lea_formula::check as check_formula;
 pub use perception::dialogs::classify;
 pub use perception::model_fallback::{ContinueCheck, Drawing, FallbackQuery, Models, Proposal, ProposalSource};
 pub use prepared::binding::{Binding, ValueSource};
@@ -20,5 +22,5 @@ pub use prepared::task::PreparedTask;
 pub use prepared::values::Values;
 pub use prepared::windows::{NamedWindow, find_window, find_windows_of, windows_among};
 pub use record::{Demonstration, Recorder};
-pub use replay::{Observer, Run, Runner, Stop, TaskUpdates, undo};
+pub use replay::{ExtractRequest, Observer, Run, Runner, Stop, TaskUpdates, extract, undo};
 pub use watch::{Input, Preview, Watcher};

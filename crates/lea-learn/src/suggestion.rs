@@ -130,7 +130,7 @@ fn valued(
         let value = match parameter.kind {
             ParameterKind::Secret if screen.has_secret(task, name) => continue,
             ParameterKind::Secret => None,
-            ParameterKind::Read => {
+            ParameterKind::Read | ParameterKind::Computed => {
                 let reads = |index: &usize| matches!(&task.steps[*index].action, Action::Read { parameter, .. } if parameter == name);
                 read = Some(name.clone());
                 (0..step).find(reads).filter(|_| never_varied(0)).and_then(|index| screen.read(task, index, &values))

@@ -150,6 +150,7 @@ pub struct OpenPath {
 pub struct RunTask {
     name: String,
     /// Values by parameter name. Give every `text` and `row` that is not `constant`, or none to repeat the demonstration.
+    /// Those that have `lines` take a list each, or come together as `"lines": [{…}, {…}]`.
     parameters: Option<Map<String, Value>>,
     /// Work in this window instead of the taught one.
     hwnd: Option<Window>,
@@ -157,6 +158,19 @@ pub struct RunTask {
     foreground: bool,
     confirm: Option<Confirm>,
     accord: Option<ConsentToken>,
+}
+
+#[derive(JsonSchema)]
+pub struct Extract {
+    hwnd: Window,
+    /// What turns the page: a caption, "2" for numbered pages, or a key such as PageDown.
+    next: Option<String>,
+    /// One of the table's headers, if the window has several tables.
+    column: Option<String>,
+    /// A new .xlsx, .csv or .jsonl file to write. Without it, the rows come in the reply.
+    out: Option<String>,
+    /// Must be true.
+    foreground: bool,
 }
 
 #[derive(JsonSchema)]

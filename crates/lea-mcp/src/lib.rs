@@ -5,6 +5,7 @@ mod arguments;
 mod elicitation;
 mod server;
 mod session;
+mod table;
 mod tasks;
 mod tools;
 

@@ -139,6 +139,7 @@ impl Session {
                     ),
                 })
             }
+            Tool::Extract => crate::table::extract(self.context()?, arguments, &Call(cancel)).map(as_json),
             Tool::ListTasks => tasks::list(&lea_store::Vault::open(&lea_store::home()?)?).map(as_json),
             Tool::RunTask => {
                 let mut call = TaskCall::parse(arguments)?;

@@ -4,6 +4,7 @@ use crate::advice;
 use lea_app::agent::{Arguments, GivenConsent};
 use lea_app::json;
 use lea_app::run::{RunOptions, RunOutcome};
+use lea_core::lines;
 use lea_core::{Code, Error, Message, Result, StepStatus, Task};
 use lea_store::Vault;
 use serde_json::{Value, json};
@@ -29,17 +30,15 @@ pub fn describe(task: &Task) -> Value {
 impl TaskCall {
     pub fn parse(arguments: Value) -> Result<Self> {
         let mut fields = Arguments::of(arguments, "The call")?;
-        let as_text = |(name, value): (String, Value)| match value {
-            Value::String(text) => Some((name, text)),
-            Value::Bool(_) => Some((name, value.to_string())),
-            Value::Number(number) if !number.is_f64() => Some((name, number.to_string())),
-            _ => None,
-        };
         let values = match fields.take("parameters") {
-            Some(Value::Object(values)) => values.into_iter().map(as_text).collect(),
+            Some(Value::Object(values)) => {
+                values.into_iter().map(given).collect::<Option<Vec<_>>>().map(|all| all.concat())
+            }
             other => other.is_none().then(Vec::new),
         };
-        let values = values.ok_or_else(|| fields.fault("parameters", "must be an object of strings"))?;
+        let values = values.ok_or_else(|| {
+            fields.fault("parameters", "must be an object of strings, with lists only for a record's lines")
+        })?;
         let (name, window, is_allowed) =
             (fields.needed("name", Arguments::name)?, fields.name("hwnd")?, fields.flag("foreground")?);
         let options = RunOptions { task: name, values, windows: Vec::from_iter(window), ..RunOptions::default() };
@@ -54,6 +53,23 @@ impl TaskCall {
     }
 }
 
+/// Each (parameter, value) of one entry. A record's lines come as a list of objects, or as a list for each parameter.
+fn given((name, value): (String, Value)) -> Option<Vec<(String, String)>> {
+    let text = |value: &Value| match value {
+        Value::String(text) => Some(text.clone()),
+        Value::Bool(_) => Some(value.to_string()),
+        Value::Number(number) if !number.is_f64() => Some(number.to_string()),
+        _ => None,
+    };
+    let packed = |name: &String, values: Vec<&Value>| {
+        Some((name.clone(), lines::pack(values.into_iter().map(text).collect::<Option<Vec<_>>>()?)))
+    };
+    let Value::Array(items) = &value else { return Some(vec![(name, text(&value)?)]) };
+    let Some(first) = items.first()?.as_object() else { return Some(vec![packed(&name, items.iter().collect())?]) };
+    items.iter().all(|item| item.as_object().is_some_and(|own| own.len() == first.len())).then_some(())?;
+    first.keys().map(|name| packed(name, items.iter().map(|item| item.get(name)).collect::<Option<_>>()?)).collect()
+}
+
 pub fn result(outcome: &RunOutcome) -> Value {
     let (steps, error) = (outcome.steps(), outcome.error().map(advice::worded));
     let is_unseen = steps.iter().any(|step| step.mark == StepStatus::Unverified);
@@ -64,6 +80,10 @@ pub fn result(outcome: &RunOutcome) -> Value {
     };
     let steps: Value = steps.iter().map(json::step).collect();
     let mut result = json!({"status": status, "run": outcome.number, "steps": steps, "next": "Done."});
+    if let Some(reason) = outcome.skipped() {
+        (result["skipped"], result["next"]) =
+            (reason.to_string().into(), "A check of the task left this record out.".into());
+    }
     let Some(Error { code, cause, next, .. }) = error else { return result };
     let by_person = match code {
         Code::TakenOver => Some(Code::InterruptedByUser),

@@ -18,6 +18,7 @@ pub enum Tool {
     Act,
     CloseWindow,
     OpenPath,
+    Extract,
     ListTasks,
     RunTask,
     SaveTask,
@@ -30,7 +31,7 @@ struct Definition {
     schema: fn() -> JsonObject,
 }
 
-const TOOLS: [Definition; 8] = [
+const TOOLS: [Definition; 9] = [
     Definition {
         tool: Tool::ListWindows,
         name: "list_windows",
@@ -65,6 +66,13 @@ const TOOLS: [Definition; 8] = [
         name: "open_path",
         description: "Opens a document or a folder with its usual program. Never a program, a script or a web address.",
         schema: schema::<arguments::OpenPath>,
+    },
+    Definition {
+        tool: Tool::Extract,
+        name: "extract",
+        description: "Copies a window's whole table, scrolling it both ways and turning its pages. \
+            A cell that is doubtful or cut off begins with [?]. It uses the real pointer.",
+        schema: schema::<arguments::Extract>,
     },
     Definition {
         tool: Tool::ListTasks,

@@ -24,6 +24,8 @@ use source::Content;
 pub struct ReadOptions<'a> {
     /// Whether a header cell names something that the task uses. It finds the header row, the separator and the sheet.
     pub is_column: &'a dyn Fn(&str) -> bool,
+    /// Whether it has a value on each of a record's lines. A JSON line may then give them all, which come packed.
+    pub is_per_line: &'a dyn Fn(&str) -> bool,
     pub sheet: Option<&'a str>,
     pub locale: &'a Region,
     /// The taught value for a header, such as `25/12/2026` or `12,50`.

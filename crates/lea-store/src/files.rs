@@ -51,6 +51,19 @@ pub fn write_with(path: &Path, fill: impl FnOnce(&mut File) -> Result<()>) -> Re
     Ok(())
 }
 
+/// Creates an empty file named after `path`, with a number if that name is taken.
+pub fn reserve(path: &Path) -> Result<PathBuf> {
+    let [stem, extension] = [path.file_stem(), path.extension()].map(|part| part.unwrap_or_default().to_string_lossy());
+    let mut names = (1..).map(|number| {
+        if number == 1 { path.to_owned() } else { path.with_file_name(format!("{stem} ({number}).{extension}")) }
+    });
+    let created = names.find_map(|name| match File::create_new(&name) {
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => None,
+        created => Some(created.map(|_| name)),
+    });
+    created.unwrap_or_else(|| Err(ErrorKind::AlreadyExists.into())).map_err(|error| write_error(path, &error))
+}
+
 /// Fails now if [`write`] plainly would later.
 pub fn check_writable(path: &Path) -> Result<()> {
     let draft = if path.is_dir() { Err(ErrorKind::IsADirectory.into()) } else { draft_for(path) };

@@ -31,6 +31,13 @@ pub struct SpooledRow {
     pub cells: Vec<String>,
 }
 
+impl SpooledRow {
+    /// No earlier row has its identity.
+    pub fn is_first(&self) -> bool {
+        self.key.1 == 0
+    }
+}
+
 impl RowSpool {
     pub fn new(vault: &Vault) -> Result<Self> {
         let scratch = Connection::open("").map_err(no_room)?;
@@ -91,6 +98,11 @@ impl RowSpool {
         } else {
             reconcile()
         }
+    }
+
+    /// The row after this one that has the same identity.
+    pub fn next_twin(&self, row: &SpooledRow) -> Result<Option<SpooledRow>> {
+        self.line_of(RowKey(row.key.0, row.key.1 + 1))?.map_or(Ok(None), |line| self.after(line - 1))
     }
 
     fn line_of(&self, RowKey(hash, twins): RowKey) -> Result<Option<u64>> {

@@ -1,6 +1,7 @@
 //! What `lea look`, `lea act` and `lea worker` remember from one command to the next.
 
 use crate::Vault;
+use lea_core::RowProgress;
 use lea_core::text::fold;
 use lea_core::{Leftovers, Result, Row};
 use serde::de::DeserializeOwned;
@@ -9,6 +10,7 @@ use serde::{Deserialize, Serialize};
 const KIND: &str = "agent_notes";
 const UNFINISHED_ROW: &str = "leftover";
 const LEFTOVERS: &str = "form_leftovers";
+const ROW_PROGRESS: &str = "row_progress";
 const MOST_UNFINISHED_ROWS: u32 = 1000;
 
 #[derive(Serialize, Deserialize)]
@@ -52,6 +54,21 @@ impl Vault {
         self.database.unsynced_transaction(|| match leftovers.is_empty() {
             true => self.id(&address)?.map_or(Ok(()), |id| self.delete(id)),
             false => self.put_json(&address, leftovers).and_then(|_| self.keep_newest(LEFTOVERS, MOST_UNFINISHED_ROWS)),
+        })
+    }
+
+    /// How far an unfinished run of `task` went through the list that `key` names.
+    pub fn row_progress(&self, task: &str, key: &str) -> Result<RowProgress> {
+        let row = self.row(&self.address(ROW_PROGRESS, self.task_id(task).ok(), key))?;
+        row.map_or(Ok(RowProgress::default()), |row| self.unseal_json(&row))
+    }
+
+    /// It is on the disk when this returns.
+    pub fn save_row_progress(&self, task: &str, key: &str, progress: &RowProgress) -> Result<()> {
+        let address = self.address(ROW_PROGRESS, self.task_id(task).ok(), key);
+        self.database.transaction(|| match *progress == RowProgress::default() {
+            true => self.id(&address)?.map_or(Ok(()), |id| self.delete(id)),
+            false => self.put_json(&address, progress).map(drop),
         })
     }
 

@@ -58,6 +58,17 @@ impl ParsedScreen {
         self.lines.iter().filter(move |line| is_inside(line.bounds, area))
     }
 
+    /// All that is written across `area`.
+    pub fn text_over(&self, area: Rect) -> String {
+        let words = self
+            .lines
+            .iter()
+            .filter(|line| !line.is_drawing() && same_row(line.bounds, area))
+            .flat_map(|line| &line.words);
+        let own = words.filter(|word| same_column(word.bounds, area) && word.text.contains(char::is_alphanumeric));
+        own.map(|word| word.text.as_str()).collect::<Vec<_>>().join(" ")
+    }
+
     /// Where `text` stands whole, on one line or wrapped onto several.
     pub fn find_text(&self, text: &str) -> Vec<Rect> {
         self.find_among(&self.lines.iter().map(|line| match_key(&line.text)).collect::<Vec<_>>(), text)

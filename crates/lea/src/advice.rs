@@ -147,6 +147,10 @@ fn command(remedy: &Remedy) -> Message {
             "Give --key a column that has a different value in every row, or leave it out.",
             "Donnez à --key une colonne dont chaque ligne a une valeur différente, ou omettez-le."
         ),
+        Remedy::ChooseRecordKey => msg!(
+            "Give --key the column that the rows of one record share, such as the order's number.",
+            "Donnez à --key la colonne que partagent les lignes d'une même fiche, telle que le numéro de commande."
+        ),
         Remedy::KeepKey => msg!(
             "Keep those columns and that --key. If these are other rows, name their batch with --batch.",
             "Gardez ces colonnes et ce --key. S'il s'agit d'autres lignes, nommez leur lot avec --batch."

@@ -7,6 +7,7 @@ pub use lea_engine::agent::{
     ActRequest, Arguments, Denial, Listing, LookRequest, Picture, Report, Status, declined, quoted,
 };
 
+use crate::extract::{self, Copied, ExtractOptions, TableWriter};
 use crate::policy::VaultPolicy;
 use crate::run::{self, RunOptions, RunOutcome};
 use crate::stop_switch::StopSwitch;
@@ -136,6 +137,24 @@ impl AgentContext {
         }
         let app = App { vault: &self.vault, frontend, open_desktop: self.open_desktop };
         Ok(TaskRun::Ran(run::run(app, options)?.into()))
+    }
+
+    pub fn extract(
+        &self,
+        options: &ExtractOptions,
+        writer: &mut dyn TableWriter,
+        frontend: &dyn Frontend,
+    ) -> Result<Copied> {
+        let window = lea_engine::find_window(&*self.desktop, &options.window)?.window;
+        if lea_core::hazards::is_off_limits(&window.program, &window.title) {
+            let cause = msg!("Agents may not read that window.", "Les agents ne peuvent pas lire cette fenêtre.");
+            return Err(lea_core::Error::stopped(
+                lea_core::Code::NotAllowed,
+                cause,
+                msg!("Leave it to the person.", "Laissez-la à la personne."),
+            ));
+        }
+        extract::extract(App { vault: &self.vault, frontend, open_desktop: self.open_desktop }, options, writer)
     }
 
     /// The person said no to what this token stands for.

@@ -26,6 +26,8 @@ pub struct RecordOptions {
     pub replace: bool,
     /// Teach an existing task how to bring its form back to its start.
     pub reset: bool,
+    /// Teach an existing task another case.
+    pub also: bool,
     /// Also write the demonstration itself to a file, whatever comes of it.
     pub keep: Option<Keep>,
     /// A recording that ends with this set is not kept.
@@ -45,8 +47,8 @@ pub struct Recorded {
 pub fn record(app: App, options: &RecordOptions) -> Result<Option<Recorded>> {
     let (vault, name) = (app.vault, &options.task);
     let _span = tracing::info_span!("record", task = name, reset = options.reset).entered();
-    let earlier = options.reset.then(|| vault.task(name)).transpose()?.map(|(task, _)| task);
-    if options.replace || options.reset { Task::check_name(name) } else { vault.check_free(name) }?;
+    let earlier = (options.reset || options.also).then(|| vault.task(name)).transpose()?.map(|(task, _)| task);
+    if options.replace || earlier.is_some() { Task::check_name(name) } else { vault.check_free(name) }?;
     let session = SessionLock::named(vault.home(), LOCK).take()?.ok_or_else(already_recording)?;
 
     let (demonstration, was_stopped) = watch(app, options, earlier.as_ref(), &session)?;
@@ -55,6 +57,7 @@ pub fn record(app: App, options: &RecordOptions) -> Result<Option<Recorded>> {
     }
     app.show(Event::Compiling);
     let compiled = match &earlier {
+        Some(task) if options.also => demonstration.compile_also(task),
         Some(task) => demonstration.compile_reset(task),
         None => kept::compile(&demonstration, name),
     };
@@ -111,7 +114,7 @@ fn watch(
     let mut recorder = Recorder::start(desktop, named)?;
     let badge = RecordingBadge::show(desktop, name, windows.iter().map(|window| window.bounds).collect(), true);
     tracing::info!(windows = windows.len(), "recording");
-    app.show(Event::RecordingStarted { task: name, windows: &windows, is_reset: earlier.is_some() });
+    app.show(Event::RecordingStarted { task: name, windows: &windows, is_reset: options.reset });
     let is_stopped = new_stops(app.vault.home());
     recorder.watch(&|| cancel.is_cancelled() || session.is_asked_to_finish() || badge.was_clicked() || is_stopped());
     drop(badge);

@@ -2,6 +2,7 @@
 
 use super::earlier::Stored;
 use super::questions::{Decision, Questions};
+use super::records::Records;
 use super::tally::Tally;
 use super::{BatchOptions, fingerprint};
 use crate::Values;
@@ -128,12 +129,24 @@ impl CheckedFile {
         let source = &options.data;
         let wanted = ReadOptions {
             is_column: &|header| Binding::example(prepared, &options.columns, header).is_some(),
+            is_per_line: &|header| Binding::is_per_line(prepared, &options.columns, header),
             sheet: options.sheet.as_deref(),
             locale: &crate::locale::region(),
             example: &|header| Binding::example(prepared, &options.columns, header).filter(|value| !value.is_empty()),
         };
-        let start = |header: &Header| Self::start((run, options), header, reading, prepared, is_new);
-        let (mut file, remarks) = lea_sheets::read(source, &wanted, start, |file, row| file.add(row.line, row.cells))?;
+        let start = |header: &Header| {
+            let file = Self::start((run, options), header, reading, prepared, is_new)?;
+            Ok((Records::begin(reading.vault, &file.binding, file.key_column())?, file))
+        };
+        let mut linked = prepared.has_linked_values().then(|| prepared.clone());
+        let ((records, mut file), remarks) =
+            lea_sheets::read(source, &wanted, start, |(records, file), row| match records {
+                Some(records) => records.add(&file.binding, row.line, row.cells),
+                None => file.add(row.line, row.cells, linked.as_mut()),
+            })?;
+        if let Some(records) = records {
+            records.close(&file.header.clone(), |line, cells| file.add(line, cells, linked.as_mut()))?;
+        }
         file.remarks.extend(remarks.into_iter().map(Advice::from));
         file.batch.file = source.name();
         if let Some([first, second]) = file.spool.close()?.filter(|_| file.batch.has_key) {
@@ -256,8 +269,14 @@ impl CheckedFile {
         })
     }
 
-    fn add(&mut self, line: u64, mut cells: Vec<String>) -> Result<()> {
+    /// `linked` is the task, if its values must also be checked together.
+    fn add(&mut self, line: u64, mut cells: Vec<String>, linked: Option<&mut PreparedTask>) -> Result<()> {
         self.binding.take(&mut cells).map_err(|(column, error)| in_cell(line, column, error))?;
+        if let Some(Err(Error { kind, code, cause, next })) =
+            linked.map(|own| own.give(&self.binding.values(&cells)).and_then(|()| own.check()))
+        {
+            return Err(Error { kind, code, cause: msg!("Line {line}: {cause}", "Ligne {line} : {cause}"), next });
+        }
         for (_, column) in self.binding.open_feeds() {
             for sign in cells[column].chars().filter(|sign| !sign.is_ascii()) {
                 self.rare.entry(sign).or_insert((line, column));
@@ -273,7 +292,7 @@ impl CheckedFile {
     }
 }
 
-fn plain(cell: &str) -> String {
+pub(super) fn plain(cell: &str) -> String {
     single_spaced(&if cell.is_ascii() { cell.to_owned() } else { composed(cell) })
 }
 
@@ -314,7 +333,7 @@ fn identity(batch: &Batch, key: Option<&str>, header: &Header, is_journalled: bo
     }
 }
 
-fn in_cell(line: u64, column: usize, error: Error) -> Error {
+pub(super) fn in_cell(line: u64, column: usize, error: Error) -> Error {
     let (column, cause) = (column_letters(column), &error.cause);
     Error { cause: msg!("Line {line}, column {column}: {cause}", "Ligne {line}, colonne {column} : {cause}"), ..error }
 }

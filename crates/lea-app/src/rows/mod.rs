@@ -9,6 +9,7 @@ mod history;
 mod pace;
 mod plan;
 mod questions;
+mod records;
 mod resemblance;
 mod results;
 mod runner;

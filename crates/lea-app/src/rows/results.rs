@@ -4,7 +4,7 @@ use super::checked::CheckedFile;
 use super::history;
 use crate::locale::language;
 use lea_core::text::same_name;
-use lea_core::{Code, Error, Language, Message, ParameterKind, Result, Row, msg};
+use lea_core::{Code, Error, Language, Message, Result, Row, lines, msg};
 use lea_engine::PreparedTask;
 use lea_sheets::{FileFormat, Source};
 use lea_store::{Batch, Vault, files};
@@ -27,8 +27,7 @@ pub fn check_results_file(path: &Path, data: Option<&Source>) -> Result<()> {
 /// Every row of the file, with all its cells but secrets, and what was read for it.
 pub fn write_results(path: &Path, file: &CheckedFile, prepared: &PreparedTask, vault: &Vault) -> Result<()> {
     let parameters = prepared.parameters().into_iter().map(|(_, parameter)| parameter);
-    let read: Vec<String> =
-        parameters.filter(|own| own.kind == ParameterKind::Read).map(|own| own.name.clone()).collect();
+    let read: Vec<String> = parameters.filter(|own| !own.is_input()).map(|own| own.name.clone()).collect();
     let own: Vec<String> = file.open_columns().map(|(_, name)| name.clone()).collect();
     let language = language_of(path)?;
     let rows = file.spool.rows().map(|spooled| {
@@ -88,7 +87,10 @@ pub fn write_rows(path: &Path, rows: &[Row]) -> Result<()> {
 
 fn write_table(path: &Path, header: &[String], rows: impl Iterator<Item = Result<Vec<String>>>) -> Result<()> {
     let form = FileFormat::of(path)?;
-    files::write_with(path, |file| lea_sheets::write(form, file, header, rows))
+    files::write_with(path, |file| {
+        let in_words = |cell: String| if lines::is_packed(&cell) { lines::in_words(&cell) } else { cell };
+        lea_sheets::write(form, file, header, rows.map(|row| Ok(row?.into_iter().map(in_words).collect())))
+    })
 }
 
 /// JSON is for programs, and always in English.

@@ -113,6 +113,9 @@ impl RowRunner<'_, '_> {
             let is_at_fault = is_row_at_fault(stop, &outcome, &self.task.prepared.task);
             row.stop(&stop.error, is_at_fault, outcome.run.was_declined());
             (!is_at_fault).then(|| stop.error.clone())
+        } else if let Some(reason) = outcome.skipped() {
+            row.skip(reason.clone());
+            None
         } else {
             // It is in, even if no step was known to save. Should this write fail, `finish` still records as much.
             let _ = journal(&Checkpoint { committed: true, appended: Vec::new(), ..row.checkpoint.clone() });

@@ -15,7 +15,7 @@ pub(crate) use session::{RunSession, RunnableTask};
 use crate::{App, Event, Values, check_not_stopped};
 use lea_core::audit::Entry;
 use lea_core::text::one_line;
-use lea_core::{Code, Error, Parameter, ParameterKind, Remedy, Result, Task, msg};
+use lea_core::{Code, Error, Parameter, Remedy, Result, Task, msg};
 use lea_engine::{Binding, PreparedTask};
 use lea_store::Vault;
 use std::path::PathBuf;
@@ -32,6 +32,8 @@ pub struct RunOptions {
     pub verify: Option<String>,
     /// Where to write what Léa saw, if she stops.
     pub picture_file: Option<PathBuf>,
+    /// A loop on a list's rows forgets what an unfinished run did.
+    pub again: bool,
     /// While it is set, a run waits between two steps, and a batch between two rows.
     pub on_hold: Arc<AtomicBool>,
 }
@@ -77,7 +79,7 @@ pub fn parameters(vault: &Vault, task: &str) -> Result<Vec<(String, Parameter)>>
         (task.name.clone(), Parameter { value: Binding::default_value(task, parameter), ..parameter.clone() })
     };
     let all = prepared.parameters().into_iter();
-    Ok(all.filter(|(_, parameter)| parameter.kind != ParameterKind::Read).map(with_default).collect())
+    Ok(all.filter(|(_, parameter)| parameter.is_input()).map(with_default).collect())
 }
 
 /// A task with its taught values, what a person allowed it, and the tasks that it runs.

@@ -1,14 +1,16 @@
 //! Following one run for the engine: its events go to the front end, and its questions to whoever attends.
 
 use crate::cards::{Confirmation, show_pause};
+use crate::extract::{IfExists, TableFile};
 use crate::locale::language;
 use crate::stop_switch::StopSwitch;
 use crate::{Attendance, Event, Frontend};
 use lea_core::audit::Entry;
-use lea_core::{Appended, Checkpoint, Image, Message, Rect, Result, StepReport, msg};
+use lea_core::{Appended, Checkpoint, Error, Image, Message, Rect, Result, RowProgress, StepReport, msg};
 use lea_desktop::Desktop;
-use lea_engine::{Observer, StopSignal as _};
+use lea_engine::{Observer, StopSignal as _, TableWriter};
 use lea_overlay::{Card, OpenQuestion, Overlay, Tone};
+use lea_store::Vault;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -32,6 +34,8 @@ pub(crate) struct ObserverOptions<'a> {
     pub overlay: Option<&'a Overlay>,
     pub on_hold: Arc<AtomicBool>,
     pub pictures_each_step: bool,
+    /// A loop on a list's rows forgets what an unfinished run did.
+    pub again: bool,
 }
 
 /// What is kept with a run, beside its steps.
@@ -46,6 +50,8 @@ pub(crate) struct Evidence {
 pub(crate) struct RunObserver<'a> {
     options: ObserverOptions<'a>,
     is_row: bool,
+    /// Where its loops keep their progress, and under which task.
+    vault: Option<(&'a Vault, String)>,
     journal: Option<Journal<'a>>,
     leftover_journal: Option<LeftoverJournal<'a>>,
     checkpoint: Checkpoint,
@@ -63,13 +69,14 @@ pub(crate) struct RunObserver<'a> {
 impl<'a> ObserverOptions<'a> {
     pub fn unattended(frontend: &'a dyn Frontend, desktop: &'a dyn Desktop, stop: Arc<StopSwitch>) -> Self {
         let (attendance, on_hold) = (Attendance::Nobody, Arc::default());
-        Self { frontend, desktop, stop, attendance, overlay: None, on_hold, pictures_each_step: false }
+        Self { frontend, desktop, stop, attendance, overlay: None, on_hold, pictures_each_step: false, again: false }
     }
 
     pub fn observer(self) -> RunObserver<'a> {
         RunObserver {
             options: self,
             is_row: false,
+            vault: None,
             journal: None,
             leftover_journal: None,
             checkpoint: Checkpoint::default(),
@@ -89,6 +96,14 @@ impl<'a> RunObserver<'a> {
     /// A row is put on hold only before its first step.
     pub fn for_row(self, journal: Option<Journal<'a>>) -> Self {
         Self { is_row: true, journal, ..self }
+    }
+
+    pub(super) fn keep_in(&mut self, vault: &'a Vault, task: &str) {
+        self.vault = Some((vault, task.to_owned()));
+    }
+
+    fn vault(&self) -> Result<&(&'a Vault, String)> {
+        self.vault.as_ref().ok_or_else(|| Error::internal("this run has no vault"))
     }
 
     /// A row needs none: its own journal has that text.
@@ -224,6 +239,19 @@ impl Observer for RunObserver<'_> {
 
     fn may_leave(&mut self, window: u64, appended: &[Appended]) {
         self.leftover_journal.as_ref().filter(|_| !appended.is_empty()).inspect(|journal| journal(window, appended));
+    }
+
+    fn row_progress(&mut self, key: &str) -> Result<RowProgress> {
+        let (vault, task) = self.vault()?;
+        if self.options.again { Ok(RowProgress::default()) } else { vault.row_progress(task, key) }
+    }
+
+    fn save_row_progress(&mut self, key: &str, progress: &RowProgress) -> Result<()> {
+        self.vault().and_then(|(vault, task)| vault.save_row_progress(task, key, progress))
+    }
+
+    fn write_table(&mut self, name: &str) -> Result<Box<dyn TableWriter>> {
+        Ok(Box::new(TableFile::new(self.vault()?.0, name.as_ref(), IfExists::KeepBoth)?))
     }
 
     fn is_on_hold(&mut self) -> bool {

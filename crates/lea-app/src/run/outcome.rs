@@ -48,6 +48,11 @@ impl RunOutcome {
         self.run.is_unconfirmed() && self.verified.is_none()
     }
 
+    /// Why a check of its task left the record out.
+    pub fn skipped(&self) -> Option<&Message> {
+        self.run.skipped.as_ref()
+    }
+
     pub fn stop(&self) -> Option<&Stop> {
         self.run.stop.as_ref()
     }
@@ -95,6 +100,7 @@ impl RunOutcome {
         self.save_updates(app, prepared);
         let text = match stop.map(|stop| stop.step) {
             Some(step) => msg!("The run stopped at step {step}.", "L'exécution s'est arrêtée à l'étape {step}."),
+            None if self.skipped().is_some() => msg!("The record was skipped.", "La fiche a été passée."),
             None => msg!("The run is done.", "L'exécution est terminée."),
         };
         app.log_or_warn(&Entry::new(Event::Run, text).about(&self.task));

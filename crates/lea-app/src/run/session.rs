@@ -54,6 +54,7 @@ impl<'a> RunSession<'a> {
         let observing = ObserverOptions {
             attendance,
             on_hold: options.on_hold.clone(),
+            again: options.again,
             pictures_each_step: vault.settings().pictures == Pictures::All,
             ..ObserverOptions::unattended(app.frontend, desktop, stop.clone())
         };
@@ -81,11 +82,16 @@ impl<'a> RunSession<'a> {
         'a: 'o,
     {
         let mut outcome = RunOutcome::begin(&prepared.task.name, prepared.shown());
-        let listed: String = outcome.values.iter().map(|(name, value)| format!(" {name} = « {value} »")).collect();
+        let listed: String = outcome
+            .values
+            .iter()
+            .map(|(name, value)| format!(" {name} = « {} »", lea_core::lines::in_words(value)))
+            .collect();
         let text = msg!("{opening}{listed}", "{opening}{listed}");
         self.app.vault.log_unsynced(&Entry::new(Event::Run, text).about(&prepared.task.name))?;
         let (vault, name) = (self.app.vault, &prepared.task.name);
         let form = format!("{}\n{name}", lea_desktop::display_name());
+        observer.keep_in(vault, name);
         let leftovers = vault.leftovers(name, &form)?;
         self.runner.inherit(leftovers.clone());
         let (task, key, inherited) = (name.clone(), form.clone(), leftovers.clone());
@@ -111,7 +117,11 @@ impl<'a> RunSession<'a> {
 
     /// Puts a run whose steps were all done to the `verify` command. `cells` is the rest of its row, by header.
     pub fn verify(&self, task: &RunnableTask, outcome: &mut RunOutcome, cells: &[(String, String)]) {
-        let Some(command) = task.verify.as_deref().filter(|_| outcome.run.stop.is_none()) else { return };
+        let Some(command) =
+            task.verify.as_deref().filter(|_| outcome.run.stop.is_none() && outcome.run.skipped.is_none())
+        else {
+            return;
+        };
         let mut values = [&outcome.values[..], &outcome.run.read].concat();
         let others = cells.iter().filter(|(header, _)| !values.iter().any(|(name, _)| same_name(name, header)));
         values.extend(others.cloned().collect::<Vec<_>>());

@@ -181,8 +181,10 @@ impl<'a> Learner<'a> {
     }
 
     fn read_all(&mut self) -> Result<()> {
-        let all: Vec<KnownRoutine> =
+        let mut all: Vec<KnownRoutine> =
             self.app.vault.tasks()?.iter().flatten().flat_map(|entry| self.read(&entry.name)).collect();
+        // Steps are offered one at a time and in order, which loops, branches and formulas do not allow.
+        all.retain(|known| known.task.is_plain());
         let names: Vec<String> = all.iter().map(|known| known.task.name.clone()).collect();
         self.predictor.update_routines(|name| names.iter().any(|own| own == name), all);
         Ok(())

@@ -5,8 +5,8 @@ use lea_core::{Error, Result, Task};
 use serde_json::Value;
 
 /// The parts of a task that may name a parameter. Its shell commands are not among them.
-const PARTS: [&str; 4] = ["windows", "taught_dialogs", "steps", "reset"];
-const NAMING_KEYS: [&str; 4] = ["parameter", "row", "if_parameter", "unless_parameter"];
+const PARTS: [&str; 5] = ["parameters", "windows", "taught_dialogs", "steps", "reset"];
+const NAMING_KEYS: [&str; 6] = ["parameter", "row", "if_parameter", "unless_parameter", "if_listed", "unless_listed"];
 
 pub fn renamed(task: &Task, old: &str, new: &str) -> Result<Task> {
     let mut tree = serde_json::to_value(task).map_err(Error::internal)?;
@@ -19,7 +19,15 @@ pub fn renamed(task: &Task, old: &str, new: &str) -> Result<Task> {
 }
 
 pub fn is_mentioned(task: &Task, name: &str) -> Result<bool> {
-    let bare = Task { parameters: Vec::new(), ..task.clone() };
+    let bare = Task {
+        parameters: task
+            .parameters
+            .iter()
+            .filter(|own| own.formula.is_some() && !same_name(&own.name, name))
+            .cloned()
+            .collect(),
+        ..task.clone()
+    };
     Ok(renamed(&bare, name, &format!("{name}'"))? != bare)
 }
 
@@ -42,8 +50,8 @@ fn rename_in(value: &mut Value, key: &str, old: &str, new: &str) {
         Value::String(text) => *text = with_hole_renamed(text, old, new),
         Value::Array(items) => items.iter_mut().for_each(|item| rename_in(item, key, old, new)),
         Value::Object(fields) => {
-            // What a `run` step sets is filed under the parameter's name.
-            let set = fields.keys().find(|name| key == "set" && same_name(name, old)).cloned();
+            // What a `run` step sets, and the cell that a loop takes, are filed under the parameter's name.
+            let set = fields.keys().find(|name| ["set", "cells"].contains(&key) && same_name(name, old)).cloned();
             set.and_then(|name| fields.remove(&name)).map(|given| fields.insert(new.to_owned(), given));
             fields.iter_mut().for_each(|(key, field)| rename_in(field, key, old, new));
         }

@@ -2,6 +2,7 @@
 
 use super::mentions::{is_mentioned, with_hole_renamed};
 use crate::web::Request;
+use lea_core::Action;
 use lea_core::text::same_name;
 use lea_core::{Code, Effect, Error, Pattern, Result, Step, Task, msg};
 
@@ -27,8 +28,17 @@ pub fn remove_step(task: &mut Task, index: usize) -> Result<()> {
         ));
     }
     let name = step_mut(task, index)?.action.parameter().map(str::to_owned);
+    let task_steps = task.steps.clone();
     let (steps, first) = list_of(task, index);
-    steps.remove(index - first);
+    let closing: Vec<usize> = std::iter::successors(Some(index), |at| {
+        task_steps.part_end(*at).filter(|_| task_steps[*at].action != Action::End {})
+    })
+    .collect();
+    // A loop or a branch goes with its `else` and its `end`, and leaves its steps.
+    match task_steps.get(index).is_some_and(|step| step.action.opens_block()) {
+        true => closing.into_iter().rev().for_each(|at| drop(steps.remove(at))),
+        false => drop(steps.remove(index - first)),
+    }
     let Some(name) = name.and_then(|name| Some(task.parameter(&name)?.name.clone())) else { return Ok(()) };
     let mut without = task.clone();
     without.parameters.retain(|parameter| parameter.name != name);

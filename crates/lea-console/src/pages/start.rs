@@ -31,7 +31,10 @@ pub fn show(r: &Request) -> Result<Page> {
 
 pub fn act(r: &Request) -> Result<Reply> {
     let TaskPage { task, .. } = TaskPage::unchanged(r)?;
-    let given = |(_, Parameter { name, kind, value, .. }): (String, Parameter)| {
+    let given = |(_, Parameter { name, kind, value, lines, .. }): (String, Parameter)| {
+        if !lines.is_empty() {
+            return r.posted(&field_name(&name)).map(|all| (name, lea_core::lines::pack(all.lines())));
+        }
         let posted = r.posted(&field_name(&name)).or((kind == ParameterKind::Tick).then_some("no"))?;
         // The form showed each text, so the person gives it by leaving it. Anything else that was left alone keeps the
         // task's own meaning: one tick may be set by a step and cleared by the next.
@@ -92,14 +95,19 @@ fn field(
     shown: &TaskPage,
     index: usize,
     owner: &str,
-    Parameter { name, kind, value, .. }: &Parameter,
+    Parameter { name, kind, value, lines, .. }: &Parameter,
 ) -> Result<Markup> {
     let (r, id, field) = (shown.r, format!("value-{index}"), field_name(name));
     let earlier =
         amended(r).and_then(|request| request.values.into_iter().find(|(own, _)| own == name)).map(|(_, value)| value);
+    let earlier = earlier.map(|all| lea_core::lines::unpack(&all).collect::<Vec<_>>().join("\n"));
+    let value = if lines.is_empty() { value } else { &Some(lines.join("\n")) };
     let value = shown.posted(&field).or(earlier.as_deref()).or(value.as_deref()).unwrap_or_default();
     Ok(html! {
         @match kind {
+            _ if !lines.is_empty() => {
+                label.field { span { (name) (r.t(", one value a line", ", une valeur par ligne")) } textarea #(id) name=(field) rows="4" autocomplete="off" spellcheck="false" { "\n" (value) } }
+            }
             ParameterKind::Tick => {
                 @let is_on = if shown.posted("stamp").is_some() { r.field(&field) } else { value } == "yes";
                 label.tick { input #(id) type="checkbox" name=(field) value="yes" checked[is_on]; span { (name) } }

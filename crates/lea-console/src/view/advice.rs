@@ -118,6 +118,10 @@ fn sentence(remedy: &Remedy) -> Message {
             "As « Key column », name one that has a different value in every row, or leave it empty.",
             "Comme « Colonne clé », nommez-en une dont chaque ligne a une valeur différente, ou laissez-la vide."
         ),
+        Remedy::ChooseRecordKey => msg!(
+            "As « Key column », name the one that the rows of one record share, such as the order's number.",
+            "Comme « Colonne clé », nommez celle que partagent les lignes d'une même fiche, telle que le numéro de commande."
+        ),
         Remedy::KeepKey => msg!(
             "Keep those columns and that « Key column ». If these are other rows, give them another « Batch ».",
             "Gardez ces colonnes et cette « Colonne clé ». S'il s'agit d'autres lignes, donnez-leur un autre « Lot »."

@@ -1,6 +1,6 @@
 //! What is done to a control, by a task's step or an agent's.
 
-use super::{Target, WindowRef, is_default};
+use super::{ParameterKind, Target, WindowRef, is_default};
 use crate::{Button, Chord, Format, Modifiers, Pattern, Rgb};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -113,6 +113,38 @@ pub enum Action {
         #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
         set: BTreeMap<String, String>,
     },
+    /// Copies the target's table to the file that the parameter names.
+    Extract {
+        parameter: String,
+        /// The caption or the key that turns the page.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        next: Option<String>,
+    },
+    /// The steps up to its `End` are done once for each of the record's lines.
+    EachLine {},
+    /// The steps up to its `End` are done once for each row of the target's table.
+    EachRow(RowLoop),
+    /// The steps up to its `Else` or its `End` are done if its condition holds.
+    If {},
+    Else {},
+    End {},
+    /// Stops the run, if its condition holds.
+    Stop {},
+    /// Leaves the record, or the loop's row, out if its condition holds.
+    Skip {},
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct RowLoop {
+    /// The header of the cell that each parameter takes. That of the target's column tells rows apart.
+    pub cells: BTreeMap<String, String>,
+    /// By header, the cells that a row must have.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub only: BTreeMap<String, String>,
+    /// The caption or the key that turns the page, where Léa would not find it herself.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub next: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -148,6 +180,14 @@ impl Action {
             Action::Drag { .. } => "drag",
             Action::Read { .. } => "read",
             Action::Run { .. } => "run",
+            Action::Extract { .. } => "extract",
+            Action::EachLine {} => "each_line",
+            Action::EachRow(_) => "each_row",
+            Action::If {} => "if",
+            Action::Else {} => "else",
+            Action::End {} => "end",
+            Action::Stop {} => "stop",
+            Action::Skip {} => "skip",
         }
     }
 
@@ -159,7 +199,8 @@ impl Action {
             | Action::Uncheck { parameter }
             | Action::Select { parameter }
             | Action::ChooseRow { parameter, .. }
-            | Action::Read { parameter, .. } => Some(parameter),
+            | Action::Read { parameter, .. }
+            | Action::Extract { parameter, .. } => Some(parameter),
             _ => None,
         }
     }
@@ -172,7 +213,8 @@ impl Action {
             | Action::Uncheck { parameter }
             | Action::Select { parameter }
             | Action::ChooseRow { parameter, .. }
-            | Action::Read { parameter, .. } => Some(parameter),
+            | Action::Read { parameter, .. }
+            | Action::Extract { parameter, .. } => Some(parameter),
             _ => None,
         }
     }
@@ -204,7 +246,33 @@ impl Action {
 
     /// It gives a control a value, which people do in any order.
     pub fn fills_in(&self) -> bool {
-        self.parameter().is_some() && !matches!(self, Action::ChooseRow { .. } | Action::Read { .. })
+        self.parameter().is_some()
+            && !matches!(self, Action::ChooseRow { .. } | Action::Read { .. } | Action::Extract { .. })
+    }
+
+    /// The usual kind of its parameter.
+    pub fn kind_taken(&self) -> ParameterKind {
+        match self {
+            Action::Check { .. } | Action::Uncheck { .. } => ParameterKind::Tick,
+            Action::Select { .. } => ParameterKind::Option,
+            Action::ChooseRow { .. } => ParameterKind::Row,
+            Action::Read { .. } => ParameterKind::Read,
+            _ => ParameterKind::Text,
+        }
+    }
+
+    pub fn is_loop(&self) -> bool {
+        matches!(self, Action::EachLine {} | Action::EachRow(_))
+    }
+
+    /// It has steps of its own, up to an `End`.
+    pub fn opens_block(&self) -> bool {
+        self.is_loop() || *self == Action::If {}
+    }
+
+    /// It decides which step comes next, and acts on no control.
+    pub fn is_flow(&self) -> bool {
+        self.opens_block() || matches!(self, Action::Else {} | Action::End {} | Action::Stop {} | Action::Skip {})
     }
 
     pub fn called_task(&self) -> Option<&str> {

@@ -1,7 +1,8 @@
 //! When a step is done, and when it is left out.
 
-use super::is_default;
 use super::words::quoted;
+use super::{is_default, names_in};
+use crate::text::one_line;
 use crate::{Message, msg};
 use serde::{Deserialize, Serialize};
 
@@ -24,6 +25,19 @@ pub struct Condition {
     pub unless_parameter: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub equals: Option<String>,
+    /// A parameter whose value is a whole cell of a list on the screen, as when a search finds it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub if_listed: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unless_listed: Option<String>,
+    /// A formula that compares values.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub if_true: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unless_true: Option<String>,
+    /// Another line follows, and the form has no place for it yet.
+    #[serde(skip_serializing_if = "is_default")]
+    pub between_lines: bool,
 }
 
 impl Condition {
@@ -31,8 +45,19 @@ impl Condition {
         self.if_text.iter().chain(&self.unless_text)
     }
 
+    pub fn formulas(&self) -> impl Iterator<Item = &String> {
+        self.if_true.iter().chain(&self.unless_true)
+    }
+
+    /// Only the screen can tell whether it holds.
+    pub fn needs_screen(&self) -> bool {
+        self.texts().next().is_some() || self.if_listed.is_some() || self.unless_listed.is_some()
+    }
+
     pub fn parameters(&self) -> impl Iterator<Item = &str> {
-        let named = self.if_parameter.iter().chain(&self.unless_parameter).map(String::as_str);
+        let named = [&self.if_parameter, &self.unless_parameter, &self.if_listed, &self.unless_listed];
+        let named =
+            named.into_iter().flatten().map(String::as_str).chain(self.formulas().flat_map(|own| names_in(own)));
         let holes = self.texts().flat_map(|text| text.split('{').skip(1).filter_map(|rest| rest.split_once('}')));
         named.chain(holes.map(|(name, _)| name))
     }
@@ -60,9 +85,18 @@ impl Condition {
             let text = quoted(text);
             msg!("{text} shows", "{text} est affiché")
         };
+        let listed = |name: &String| {
+            let name = quoted(name);
+            msg!("the list has {name}", "la liste contient {name}")
+        };
+        let formula = |text: &String| Message::untranslated(one_line(text));
         let wanted = self.if_parameter.iter().map(has_value).chain(self.if_text.iter().map(shows));
+        let wanted = wanted.chain(self.if_listed.iter().map(listed)).chain(self.if_true.iter().map(formula));
         let unwanted = self.unless_parameter.iter().map(has_value).chain(self.unless_text.iter().map(shows));
+        let unwanted =
+            unwanted.chain(self.unless_listed.iter().map(listed)).chain(self.unless_true.iter().map(formula));
         let parts: Vec<Message> = (self.optional.then(|| msg!("optional", "facultatif")).into_iter())
+            .chain(self.between_lines.then(|| msg!("between lines", "entre deux lignes")))
             .chain(wanted.map(|what| msg!("if {what}", "si {what}")))
             .chain(unwanted.map(|what| msg!("unless {what}", "sauf si {what}")))
             .collect();

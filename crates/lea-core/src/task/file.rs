@@ -1,6 +1,6 @@
 //! A task as TOML, and the checks that an edited one must pass.
 
-use super::{Action, Effect, Hints, ParameterKind, Step, Target, Task, Weights};
+use super::{Action, Condition, Effect, Hints, Parameter, ParameterKind, Step, Target, Task, Weights, names_in};
 use crate::text::{one_line, same_name};
 use crate::{Code, Error, Message, Pattern, Remedy, Result, Role, msg};
 
@@ -91,6 +91,22 @@ impl Task {
                 )));
             }
         }
+        if let Some(fault) = self.parameters.iter().find_map(|own| self.fault_in_parameter(own)) {
+            return Err(broken(fault));
+        }
+        let in_reset = self.reset.iter().position(|step| step.action.is_flow()).map(|index| {
+            (
+                self.steps.len() + index,
+                msg!(
+                    "is a loop, a branch or a check in a `reset`",
+                    "est une boucle, un branchement ou un contrôle dans un `reset`"
+                ),
+            )
+        });
+        if let Some((number, fault)) = self.steps.nesting_fault().or(in_reset).map(|(index, fault)| (index + 1, fault))
+        {
+            return Err(broken(msg!("step {number} {fault}", "l'étape {number} {fault}")));
+        }
         if let Some(fault) = self.rules.iter().find_map(crate::Rule::fault) {
             return Err(broken(fault));
         }
@@ -106,6 +122,50 @@ impl Task {
         Ok(())
     }
 
+    fn fault_in_parameter(&self, parameter: &Parameter) -> Option<Message> {
+        let (name, formula) = (one_line(&parameter.name), parameter.formula.as_deref());
+        let is_unusable = |used: &&str| self.parameter(used).is_none_or(|own| own.kind == ParameterKind::Secret);
+        let has_loop = self.steps.iter().any(|step| step.action == Action::EachLine {});
+        let is_uneven = self.line_parameters().any(|other| other.lines.len() != parameter.lines.len());
+        if formula.is_some() != (parameter.kind == ParameterKind::Computed) {
+            Some(msg!(
+                "« {name} » needs both a `formula` and the `kind` computed, or neither",
+                "« {name} » demande à la fois une `formula` et le `kind` computed, ou aucun des deux"
+            ))
+        } else if let Some(used) = formula.into_iter().flat_map(names_in).find(is_unusable).map(one_line) {
+            Some(msg!(
+                "the formula of « {name} » uses « {used} », which is a secret or is not a parameter",
+                "la formule de « {name} » utilise « {used} », qui est un secret ou n'est pas un paramètre"
+            ))
+        } else if formula
+            .is_some_and(|own| names_in(own).flat_map(|used| self.sources(used)).any(|used| used == parameter))
+        {
+            Some(msg!("the formula of « {name} » depends on itself", "la formule de « {name} » dépend d'elle-même"))
+        } else if parameter.is_per_line() && (!has_loop || is_uneven || !parameter.may_be_constant()) {
+            Some(msg!(
+                "« {name} » has `lines`, which need an `each_line`, as many values as the others, and a value that can be given",
+                "« {name} » a des `lines`, qui demandent un `each_line`, autant de valeurs que les autres, et une valeur qui peut être donnée"
+            ))
+        } else {
+            None
+        }
+    }
+
+    /// The parameter `name`, and those that its formula uses, however far back.
+    pub fn sources(&self, name: &str) -> Vec<&Parameter> {
+        let (mut all, mut next) = (Vec::from_iter(self.parameter(name)), 0);
+        while let Some(own) = all.get(next).copied() {
+            for used in own.formula.iter().flat_map(|formula| names_in(formula)).filter_map(|used| self.parameter(used))
+            {
+                if !all.contains(&used) {
+                    all.push(used);
+                }
+            }
+            next += 1;
+        }
+        all
+    }
+
     /// A value is read once, before it is used. `index` counts from 0.
     fn fault_in_order(&self, index: usize, step: &Step) -> Option<Message> {
         let is_read = |name: &&str| self.parameter(name).is_some_and(|used| used.kind == ParameterKind::Read);
@@ -113,11 +173,18 @@ impl Task {
         let was_read = |name: &str| {
             self.steps.iter().take(index).any(|earlier| match &earlier.action {
                 Action::Read { parameter, .. } => same_name(parameter, name),
+                Action::EachRow(rows) => rows.cells.keys().any(|own| same_name(own, name)),
                 action => action.called_task().is_some() && !matches!(step.action, Action::Read { .. }),
             })
         };
         let own = if let Action::Read { row, .. } = &step.action { row.as_deref() } else { step.action.parameter() };
-        let mut used = own.into_iter().chain(step.condition.parameters()).filter(is_read);
+        let used = own.into_iter().chain(step.condition.parameters()).flat_map(|name| self.sources(name));
+        let mut used = used.map(|own| own.name.as_str()).filter(is_read);
+        let is_per_line = |name: &&str| self.parameter(name).is_some_and(Parameter::is_per_line);
+        let is_cell = |name: &str| {
+            let takes = |first: usize| matches!(&self.steps[first].action, Action::EachRow(rows) if rows.cells.keys().any(|own| same_name(own, name)));
+            self.steps.blocks_around(index).any(takes)
+        };
         let mut hinted =
             step.target.iter().flat_map(|own| own.hints.texts()).filter_map(|text| Hints::parameter_in(text));
         let is_secret = |name: &str| self.parameter(name).is_some_and(|used| used.kind == ParameterKind::Secret);
@@ -135,7 +202,9 @@ impl Task {
         }
         if let Some(name) = used.find(|name| !was_read(name)).map(one_line) {
             Some(msg!("uses « {name} » before a step has read it", "utilise « {name} » avant qu'une étape l'ait lu"))
-        } else if hinted.any(|name| is_read(&name)) {
+        } else if let Some(name) = own.filter(is_per_line).filter(|_| !self.steps.is_in_lines(index)).map(one_line) {
+            Some(msg!("uses « {name} » outside an `each_line`", "utilise « {name} » hors d'un `each_line`"))
+        } else if hinted.any(|name| is_read(&name) && !is_cell(name)) {
             Some(msg!("has a hint that names a value to read", "a un indice qui nomme une valeur à lire"))
         } else if step.condition.parameters().any(is_secret) {
             Some(msg!("depends on a secret", "dépend d'un secret"))
@@ -165,9 +234,17 @@ impl Task {
             Action::Read { pattern, row, .. } => (pattern.as_ref(), row.as_deref()),
             _ => (None, None),
         };
+        let row_loop = if let Action::EachRow(rows) = &step.action { Some(rows) } else { None };
+        let cells = row_loop.iter().flat_map(|rows| rows.cells.keys()).map(String::as_str);
         let in_effects = patterns.chain(line).flat_map(|pattern| pattern.parameters()).chain(row);
-        let mut names =
-            step.action.parameter().into_iter().chain(in_effects).chain(hinted).chain(step.condition.parameters());
+        let mut names = step
+            .action
+            .parameter()
+            .into_iter()
+            .chain(in_effects)
+            .chain(hinted)
+            .chain(step.condition.parameters())
+            .chain(cells);
         if let Some(name) = names.find(|name| self.parameter(name).is_none()).map(one_line) {
             return Some(msg!(
                 "uses « {name} », which is not a parameter",
@@ -175,7 +252,14 @@ impl Task {
             ));
         }
         let kind = step.action.parameter().and_then(|name| self.parameter(name)).map(|parameter| parameter.kind);
+        let is_computed = kind == Some(ParameterKind::Computed) && !matches!(step.action, Action::Read { .. });
         let (kind_fits, complete) = match &step.action {
+            Action::Extract { .. } => (kind == Some(ParameterKind::Text), step.target.is_some()),
+            Action::EachRow(rows) => {
+                let is_read = |name: &String| self.parameter(name).is_some_and(|own| own.kind == ParameterKind::Read);
+                (rows.cells.keys().all(is_read), step.target.as_ref().is_some_and(|column| !column.label.is_empty()))
+            }
+            action if action.is_flow() => (true, true),
             Action::Set { .. } | Action::Type { .. } => {
                 let has_place = step.target.is_some() || matches!(step.action, Action::Type { .. });
                 (matches!(kind, Some(ParameterKind::Text | ParameterKind::Secret | ParameterKind::Read)), has_place)
@@ -203,7 +287,20 @@ impl Task {
         } else {
             0
         };
-        if !kind_fits {
+        let has_condition = step.condition != Condition::default();
+        if matches!(step.action, Action::Else {} | Action::End {}) && has_condition {
+            Some(msg!(
+                "is an `else` or an `end`, which takes no condition",
+                "est un `else` ou un `end`, qui ne prend pas de condition"
+            ))
+        } else if step.action == (Action::If {}) && !has_condition {
+            Some(msg!("is an `if` with no condition", "est un `if` sans condition"))
+        } else if step.action.is_flow() && (step.commits || !step.effects.is_empty()) {
+            Some(msg!(
+                "sends no input, and so takes no `commits` or `effects`",
+                "n'envoie rien, et ne prend donc ni `commits` ni `effects`"
+            ))
+        } else if !kind_fits && !is_computed {
             Some(msg!("uses a parameter of the wrong `kind`", "utilise un paramètre dont le `kind` ne convient pas"))
         } else if step.title.as_ref().is_some_and(|title| Task::check_name(title).is_err()) {
             Some(msg!(

@@ -5,14 +5,18 @@ mod block;
 mod condition;
 mod file;
 mod hints;
+pub mod lines;
+mod nesting;
+mod references;
 mod step;
 mod target;
 mod words;
 
-pub use action::{Action, Side};
+pub use action::{Action, RowLoop, Side};
 pub use block::{Block, StepId};
 pub use condition::Condition;
 pub use hints::{Hints, Weights};
+pub use references::names_in;
 pub use step::{Effect, Step, WindowRef, clipboard_letter};
 pub use target::{Anchor, Frameless, Png, Target};
 
@@ -74,6 +78,12 @@ pub struct Parameter {
     /// Its taught value is meant for every run, so a run need not give one.
     #[serde(default, skip_serializing_if = "is_default")]
     pub constant: bool,
+    /// It has a value on each of a record's lines. These are the taught ones.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub lines: Vec<String>,
+    /// How a computed value is worked out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub formula: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -86,22 +96,33 @@ pub enum ParameterKind {
     Row,
     /// Taken from the screen by a `read` step. Its `value` is only an example.
     Read,
+    /// Worked out by its `formula`. Its `value` is an example of how the field wants it written.
+    Computed,
 }
 
 impl Parameter {
     pub fn new(name: impl Into<String>, kind: ParameterKind, value: Option<String>) -> Self {
-        Self { name: name.into(), kind, value, constant: false }
+        Self { name: name.into(), kind, value, constant: false, lines: Vec::new(), formula: None }
+    }
+
+    /// Whoever starts a run may give it a value.
+    pub fn is_input(&self) -> bool {
+        !matches!(self.kind, ParameterKind::Read | ParameterKind::Computed)
+    }
+
+    pub fn is_per_line(&self) -> bool {
+        !self.lines.is_empty()
     }
 
     /// A secret or a read value has no taught value to keep.
     pub fn may_be_constant(&self) -> bool {
-        !matches!(self.kind, ParameterKind::Secret | ParameterKind::Read)
+        self.is_input() && self.kind != ParameterKind::Secret
     }
 }
 
 impl Task {
     /// The newest task format that this build reads.
-    pub const VERSION: u32 = 3;
+    pub const VERSION: u32 = 4;
 
     pub fn new(name: &str, windows: Vec<TaskWindow>, parameters: Vec<Parameter>, steps: Vec<Step>) -> Self {
         let (name, (start, verify, rules, taught_dialogs, reset)) = (name.to_owned(), Default::default());
@@ -140,6 +161,17 @@ impl Task {
         let alike = |a: &str| same_name(&a.replace(['l', 'L'], "i"), &name.replace(['l', 'L'], "i"));
         let exact = self.parameters.iter().find(|parameter| same_name(&parameter.name, name));
         exact.or_else(|| self.parameters.iter().find(|parameter| alike(&parameter.name)))
+    }
+
+    /// It has no loop, branch, check, formula or table to copy.
+    pub fn is_plain(&self) -> bool {
+        let is_plain = |step: &Step| !step.action.is_flow() && !matches!(step.action, Action::Extract { .. });
+        self.steps.iter().all(is_plain) && self.parameters.iter().all(|own| own.formula.is_none())
+    }
+
+    /// The parameters that have a value on each line.
+    pub fn line_parameters(&self) -> impl Iterator<Item = &Parameter> + Clone {
+        self.parameters.iter().filter(|own| own.is_per_line())
     }
 
     /// What the memory of `step`'s target is filed under: its window's title, and the target as it is described.

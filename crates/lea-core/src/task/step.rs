@@ -1,6 +1,6 @@
 //! One step: an action, its target, and the effects to expect.
 
-use super::{Action, Condition, StepId, Target, is_default};
+use super::{Action, Condition, Hints, StepId, Target, is_default};
 use crate::hazards::{Danger, Outcome, Setting, Unnamed, hazard};
 use crate::text::{admits_saving, fold};
 use crate::{Chord, Format, Key, Pattern, Rect, Role};
@@ -60,6 +60,12 @@ pub struct Step {
     /// Typed after its value, which was read without it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub unit: Option<String>,
+    /// In a loop on lines: how far its control lies below the same one on the line before, in pixels.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub pitch: u16,
+    /// What its target showed before any line was entered. Any other text there is an earlier record's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub blank: Option<String>,
     /// Seconds to wait for its effect, where the usual ten are not enough.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub timeout: Option<u32>,
@@ -125,7 +131,7 @@ pub enum Effect {
 impl Step {
     pub fn new(action: Action, place: WindowRef, target: Option<Target>) -> Self {
         let (id, title, condition, commits, needs_approval, timeout, effects) = Default::default();
-        let (shows, empty_cell, beside, unit) = Default::default();
+        let (shows, empty_cell, beside, unit, pitch, blank) = Default::default();
         Self {
             id,
             title,
@@ -138,6 +144,8 @@ impl Step {
             empty_cell,
             beside,
             unit,
+            pitch,
+            blank,
             timeout,
             effects,
             target,
@@ -179,7 +187,8 @@ impl Step {
             Action::Set { format, .. } | Action::Type { format, .. } => *format == Format::Unchecked,
             Action::Check { .. } | Action::Uncheck { .. } | Action::Select { .. } => false,
             Action::Focus {} | Action::Expand {} | Action::Collapse {} => false,
-            Action::Read { .. } | Action::Run { .. } => false,
+            Action::Read { .. } | Action::Run { .. } | Action::Extract { .. } => false,
+            action if action.is_flow() => false,
             Action::ChooseRow { double: false, highlight: Some(_), .. } => false,
             _ => self.effects.is_empty() && !self.is_paste(),
         }
@@ -194,6 +203,21 @@ impl Step {
             }
             Action::Menu { items, .. } => items.last().is_some_and(says_so),
             _ => self.target.iter().any(|own| says_so(&own.text)),
+        }
+    }
+
+    /// Its effects, its headings and its dialog's title.
+    pub fn patterns_mut(&mut self) -> impl Iterator<Item = &mut Pattern> {
+        self.effects.iter_mut().filter_map(Effect::pattern_mut).chain(&mut self.place.dialog).chain(&mut self.shows)
+    }
+
+    /// The parameter that names the row which it acts on.
+    pub fn row_parameter(&self) -> Option<&str> {
+        let target = self.target.as_ref()?;
+        match (&self.action, &target.hints.same_row_as_text[..]) {
+            (Action::ChooseRow { parameter, .. }, _) if target.role == Role::Row => Some(parameter),
+            (_, [text]) => Hints::parameter_in(text),
+            _ => None,
         }
     }
 

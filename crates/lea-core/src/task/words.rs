@@ -1,6 +1,6 @@
 //! A task in plain words.
 
-use super::{Action, Effect, Parameter, ParameterKind, Step, Target, Task};
+use super::{Action, Condition, Effect, ParameterKind, RowLoop, Step, Target, Task};
 use crate::text::{bare_label, one_line};
 use crate::{Message, Role, msg};
 
@@ -19,11 +19,12 @@ impl Task {
     /// One line a step, those of the reset last, with the taught values and what is expected of each.
     pub fn in_words(&self) -> Vec<Message> {
         let line = |(number, step): (usize, &Step)| {
-            let is_shown =
-                |own: &&Parameter| own.kind != ParameterKind::Read || matches!(step.action, Action::Read { .. });
-            let taught =
-                step.action.parameter().and_then(|name| self.parameter(name).filter(is_shown)?.value.as_deref());
-            let words = match (self.step_in_words(step, taught), step.condition.in_words()) {
+            let (taught, indent) = (self.taught_value(step), "  ".repeat(self.steps.depth(number - 1)));
+            let taught = taught.as_deref();
+            let words = match (
+                self.step_in_words(step, taught),
+                step.condition.in_words().filter(|_| !step.words_its_condition()),
+            ) {
                 (words, Some(condition)) => msg!("{words} ({condition})", "{words} ({condition})"),
                 (words, None) => words,
             };
@@ -31,6 +32,7 @@ impl Task {
                 Some(text) => msg!("{words}, where {text} shows", "{words}, là où {text} s'affiche"),
                 None => words,
             };
+            let words = msg!("{indent}{words}", "{indent}{words}");
             match step.effects.first().map(Effect::in_words) {
                 _ if step.is_unchecked() => {
                     msg!("{number:2}. {words} (unchecked)", "{number:2}. {words} (non vérifié)")
@@ -40,6 +42,16 @@ impl Task {
             }
         };
         (1..).zip(self.all_steps()).map(line).collect()
+    }
+
+    /// What `step` was taught with, on each line if it has several.
+    pub fn taught_value(&self, step: &Step) -> Option<String> {
+        let own = self.parameter(step.action.parameter()?)?;
+        match own.kind {
+            _ if own.is_per_line() && own.kind != ParameterKind::Tick => Some(own.lines.join(" | ")),
+            _ if own.is_input() || matches!(step.action, Action::Read { .. }) => own.value.clone(),
+            _ => None,
+        }
     }
 
     /// What `step` does when its parameter has `value`. A secret is never shown.
@@ -56,6 +68,9 @@ impl Task {
         let value = match (parameter.map(|parameter| parameter.kind), quoted(value.unwrap_or_default())) {
             (Some(ParameterKind::Secret), _) => msg!("its secret", "son secret"),
             _ if was_read && !is_known => msg!("what was read as {own_name}", "ce qui a été lu pour {own_name}"),
+            _ if let Some(formula) = parameter.and_then(|own| own.formula.as_deref()).filter(|_| !is_known) => {
+                Message::untranslated(one_line(formula))
+            }
             (_, value) => msg!("{value}", "{value}"),
         };
         let target = step.target.as_ref().map(Target::in_words).unwrap_or_default();
@@ -133,6 +148,24 @@ impl Task {
             }
             Action::Read { .. } if is_known => msg!("Read {name}: {value}", "Lire {name} : {value}"),
             Action::Read { .. } => msg!("Read {name}", "Lire {name}"),
+            Action::Extract { next: None, .. } => msg!("Copy the table to {value}", "Copier le tableau dans {value}"),
+            Action::Extract { .. } => {
+                msg!("Copy the table's pages to {value}", "Copier les pages du tableau dans {value}")
+            }
+            Action::EachLine {} => {
+                let names = self.line_parameters().map(|own| quoted(&own.name)).collect::<Vec<_>>().join(", ");
+                return msg!(
+                    "Repeat for each line, with its {names}:",
+                    "Répéter pour chaque ligne, avec ses {names} :"
+                );
+            }
+            Action::EachRow(rows) => {
+                let which = rows.in_words();
+                return msg!("Repeat for {which}:", "Répéter pour {which} :");
+            }
+            Action::If {} | Action::Stop {} | Action::Skip {} => return step.decision_in_words(),
+            Action::Else {} => return msg!("Otherwise:", "Sinon :"),
+            Action::End {} => return msg!("End", "Fin"),
             Action::Run { task, .. } => {
                 let task = quoted(task);
                 return msg!("Run the task {task}", "Lancer la tâche {task}");
@@ -143,6 +176,39 @@ impl Task {
         match title.filter(|title| title.letters() > 0).map(quoted) {
             Some(title) => msg!("{words}, in {title}", "{words}, dans {title}"),
             None => words,
+        }
+    }
+}
+
+impl RowLoop {
+    pub fn in_words(&self) -> Message {
+        let cell = |(header, value): (&String, &String)| {
+            let (header, value) = (quoted(header), quoted(value));
+            msg!("whose {header} is {value}", "où {header} vaut {value}")
+        };
+        msg!("each row", "chaque ligne de la liste")
+            .then(&Message::join(&self.only.iter().map(cell).collect::<Vec<_>>(), ", "))
+    }
+}
+
+impl Step {
+    /// Its condition is all that it does, and so is a part of its own words.
+    pub fn words_its_condition(&self) -> bool {
+        matches!(self.action, Action::If {} | Action::Stop {} | Action::Skip {})
+    }
+
+    fn decision_in_words(&self) -> Message {
+        let sought = self.condition.optional.then(|| match (&self.target, &self.place.dialog) {
+            (Some(target), _) => target.in_words(),
+            (None, title) => Message::untranslated(title.as_ref().map(quoted).unwrap_or_default()),
+        });
+        let shows = sought.map(|what| msg!("if {what} shows", "si {what} s'affiche"));
+        let others = Condition { optional: false, ..self.condition.clone() }.in_words();
+        let when = Message::join(&shows.into_iter().chain(others).collect::<Vec<_>>(), ", ");
+        match self.action {
+            Action::Stop {} => msg!("Stop", "S'arrêter").then(&when),
+            Action::Skip {} => msg!("Skip the row", "Passer la ligne").then(&when),
+            _ => msg!("Only {when}:", "Seulement {when} :"),
         }
     }
 }

@@ -39,7 +39,8 @@ pub fn route(plan: &Plan, posts: PostCapabilities) -> Route {
         Action::Drag { .. } => (false, posts.drags, false),
         Action::Hover {} => (false, posts.clicks, false),
         Action::Focus {} => (can.focus, clicks && element.is_some(), false),
-        Action::ChooseRow { .. } | Action::Read { .. } | Action::Run { .. } => (false, false, false),
+        // Only tasks have the others.
+        _ => (false, false, false),
     };
     match (asks_first, can_post, asks_last) {
         (false, true, _) => Route::Posted,

@@ -48,6 +48,9 @@ pub(super) fn forget_earlier_value(draft: &mut Draft, shown: &Shown) {
     }
     let removed = draft.steps.remove(step);
     draft.entered.remove(index);
+    if step < draft.gestures.len() {
+        draft.gestures.remove(step);
+    }
     if step < draft.contexts.len() {
         draft.contexts.remove(step);
     }

@@ -1,12 +1,14 @@
 //! The steps that have been made so far, and how the next gestures add to them.
 
 use super::incremental::StepContext;
+use super::tables;
 use super::{banners, corrections, from_tree, headings, judging, names, reading, rehearsal, units};
 use crate::demonstration::recording::Recording;
 use crate::demonstration::{DemoContext, GestureKind, Keyboard, Recognition, Shown, Value, effects, targets};
 use crate::driver::controls;
 use crate::perception::cache::PerceptionCache;
 use crate::perception::diff::Typed;
+use crate::perception::snapshot::WindowCapture;
 use crate::prepared::parameters::Parameters;
 use lea_core::text::match_key;
 use lea_core::{Action, Effect, Message, ParameterKind, Rule, Step, Target, msg};
@@ -25,6 +27,8 @@ pub(super) struct Source<'s> {
 #[derive(Clone, Default)]
 pub(super) struct Draft {
     pub steps: Vec<Step>,
+    /// For each step, the first of those that it stands for.
+    pub gestures: Vec<usize>,
     pub parameters: Parameters,
     pub warnings: Vec<Message>,
     pub touched: Vec<Typed>,
@@ -41,9 +45,27 @@ pub(super) struct Draft {
 impl Draft {
     /// Adds what the gestures from `start` on meant, and gives the first one that is left.
     pub fn explain(&mut self, source: Source, start: usize) -> usize {
+        let end = self.add_steps(source, start);
+        self.gestures.resize(self.steps.len(), start);
+        end
+    }
+
+    /// The window of step `index`, from 0, just before the step.
+    pub fn capture_before(&self, source: Source, index: usize) -> Option<WindowCapture> {
+        source.recording.aimed(*self.gestures.get(index)?).map(|(_, capture)| capture)
+    }
+
+    /// The parameter's value, or a tick's.
+    pub fn value_of(&self, step: &Step) -> Option<String> {
+        let taught = || self.parameters.get(step.action.parameter()?)?.value.clone();
+        step.action.tick().map(str::to_owned).or_else(taught)
+    }
+
+    fn add_steps(&mut self, source: Source, start: usize) -> usize {
         let gesture = &source.recording.gestures[start];
         self.keyboard.take_if(|keyboard| keyboard.window != gesture.window && !gesture.kind.chords().is_empty());
-        if self.with(source, |demo, draft| reading::explain(demo, draft, start)) {
+        if self.with(source, |demo, draft| reading::explain(demo, draft, start) || tables::explain(demo, draft, start))
+        {
             return start + 1;
         }
         let Some(Recognition { end, actions, keyboard }) =

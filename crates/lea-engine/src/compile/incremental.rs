@@ -227,7 +227,9 @@ fn advance(source: Source, draft: &mut Draft, gesture: usize) -> usize {
 
 /// `is_leading` says that the next step may count on where this one leaves the keyboard.
 fn is_worth_keeping(step: &Step, is_leading: bool) -> bool {
-    let Action::Key { keys } = &step.action else { return !matches!(step.action, Action::Read { .. }) };
+    let Action::Key { keys } = &step.action else {
+        return !matches!(step.action, Action::Read { .. } | Action::Extract { .. });
+    };
     // Letters that showed nowhere may be the start of a password.
     let spells =
         keys.iter().any(|key| matches!(key.key, Key::Character(_)) && !key.modifiers.ctrl && !key.modifiers.alt);

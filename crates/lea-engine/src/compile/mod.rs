@@ -2,6 +2,7 @@
 //! learns what each step did.
 
 mod banners;
+mod branches;
 mod clipboard;
 mod corrections;
 mod draft;
@@ -9,12 +10,17 @@ mod from_tree;
 mod headings;
 mod incremental;
 mod judging;
+mod lines;
 mod names;
 mod navigation;
+mod offers;
 mod reading;
 mod rehearsal;
+mod repeats;
+mod row_loop;
 mod safety;
 mod sources;
+mod tables;
 mod units;
 
 pub(crate) use incremental::{Segment, Setting};
@@ -31,16 +37,26 @@ pub struct Compiled {
     pub warnings: Vec<Message>,
 }
 
-/// `earlier` are the parameters of the task that these steps will join.
+/// What a demonstration is of.
+#[derive(Clone, Copy)]
+pub(crate) enum Subject<'t> {
+    Task,
+    /// The reset of a task that has these parameters.
+    Reset(&'t [Parameter]),
+    /// Another case of this task.
+    Also(&'t Task),
+}
+
 pub(crate) fn compile(
     name: &str,
     windows: &[NamedWindow],
-    earlier: &[Parameter],
+    subject: Subject,
     mut recording: Recording,
 ) -> Result<Compiled> {
     let _span = tracing::info_span!("compile", gestures = recording.gestures.len(), frames = recording.frames().len())
         .entered();
-    let perception = &PerceptionCache::default();
+    let (perception, earlier) =
+        (&PerceptionCache::default(), if let Subject::Reset(earlier) = subject { earlier } else { &[] });
     let warnings = clipboard::trace(&mut recording, perception);
     clipboard::type_outside_pastes(&mut recording, perception);
     let (source, end) = (Source { recording: &recording, perception, preview_at: None }, recording.gestures.len());
@@ -85,10 +101,22 @@ pub(crate) fn compile(
                 "« {secret} » est un secret, et n'a pas été conservé. Donnez-le avec `lea secret set`, ou au lancement de la tâche."
             ));
     }
-    let task = Task {
+    if !matches!(subject, Subject::Reset(_)) {
+        repeats::learn(source, &mut draft);
+    }
+    let screens: Vec<usize> =
+        draft.gestures.iter().copied().chain([end]).map(|gesture| recording.before(gesture)).collect();
+    let mut task = Task {
         taught_dialogs,
         rules: draft.rules,
         ..Task::new(name, windows, draft.parameters.for_task(), draft.steps)
     };
+    if let Subject::Also(first) = subject {
+        let screen = |step: usize| recording.frames()[screens[step]].snapshot();
+        let (merged, remark) = branches::merge(first, &task, &branches::Screens { perception, before: &screen })?;
+        task = merged;
+        draft.warnings.push(remark);
+    }
+    draft.warnings.extend(offers::formulas(&task));
     task.check().map(|()| Compiled { task, warnings: draft.warnings })
 }

@@ -48,7 +48,10 @@ pub(super) fn needs_approval(demo: &DemoContext, step: &Step, gestures: Range<us
             GestureKind::Click { at, .. } => Reach::Point(capture.inside(*at)),
             GestureKind::Key(chord) => Reach::Key(*chord),
             GestureKind::Text(text) => Reach::of_text(text)?,
-            GestureKind::Drag { .. } | GestureKind::Scroll { .. } | GestureKind::Read { .. } => return None,
+            GestureKind::Drag { .. }
+            | GestureKind::Scroll { .. }
+            | GestureKind::Read { .. }
+            | GestureKind::Table { .. } => return None,
         };
         let view = demo.view(&capture);
         let context = HazardContext::whole(&view, &capture);

@@ -7,6 +7,8 @@ use std::time::{Duration, Instant};
 /// Points at a value to read. With R, GNOME would film the screen; with V, LibreOffice would paste.
 pub(crate) const READ_KEY: Chord =
     Chord { modifiers: Modifiers { ctrl: true, alt: true, shift: true, logo: false }, key: Key::Character('l') };
+/// Points at a table to copy.
+pub(crate) const TABLE_KEY: Chord = Chord { key: Key::Character('t'), ..READ_KEY };
 const DOUBLE_CLICK: Duration = Duration::from_millis(400);
 const ONE_SCROLL: Duration = Duration::from_secs(3);
 /// A hand that clicks slips by a few pixels.
@@ -35,6 +37,10 @@ pub(crate) enum GestureKind {
     Read {
         at: Point,
         copied: Option<String>,
+    },
+    /// The person pointed at a table.
+    Table {
+        at: Point,
     },
 }
 
@@ -118,6 +124,7 @@ impl GestureBuilder {
                 self.pointer = *at;
                 None
             }
+            Event::Key(TABLE_KEY) => begin(GestureKind::Table { at: self.pointer }),
             Event::Key(READ_KEY) => begin(GestureKind::Read { at: self.pointer, copied: None }),
             Event::Pressed { at, button, held } => {
                 self.pressed = begin(GestureKind::Click { at: *at, button: *button, count: 1, held: *held });

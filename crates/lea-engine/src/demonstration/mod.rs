@@ -15,7 +15,7 @@ pub mod trees;
 pub mod typed_text;
 
 pub(crate) use frames::{Frame, FrameStore};
-pub(crate) use gestures::{Gesture, GestureBuilder, GestureKind, READ_KEY, listener_lost};
+pub(crate) use gestures::{Gesture, GestureBuilder, GestureKind, READ_KEY, TABLE_KEY, listener_lost};
 
 use crate::perception::cache::PerceptionCache;
 use crate::perception::diff::{Typed, changed_rects};

@@ -69,6 +69,11 @@ pub(crate) fn before_commit(driver: &mut Driver, command: Option<&Command>) -> S
     reviewed.map(drop)
 }
 
+/// A line is read again while it is in view. It stays to be read once more before the save.
+pub(crate) fn before_next_line(driver: &mut Driver) -> StepResult<()> {
+    read_all(driver, false).map(drop)
+}
+
 /// Whether a value has changed in the moment since the review, while the pointer was on its way.
 pub(super) fn is_outdated(driver: &Driver) -> bool {
     let has_changed = |entry: &Entry| {

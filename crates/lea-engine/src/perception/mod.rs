@@ -8,6 +8,7 @@ pub mod elements;
 pub mod field_text;
 pub mod hazard;
 pub mod model_fallback;
+pub mod pages;
 pub mod snapshot;
 pub mod text_span;
 pub mod tracking;

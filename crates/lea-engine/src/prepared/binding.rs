@@ -3,7 +3,7 @@
 use crate::prepared::task::PreparedTask;
 use crate::prepared::validator::ValueValidator;
 use lea_core::text::{fold, one_line, same_name, similarity};
-use lea_core::{Advice, Code, Error, Parameter, ParameterKind, Remedy, Result, Step, Task, msg};
+use lea_core::{Action, Advice, Code, Error, Parameter, ParameterKind, Remedy, Result, Step, Task, lines, msg};
 
 /// A header this much like a parameter's name is taken for a slip of the pen.
 const MISSPELT: f32 = 0.6;
@@ -36,6 +36,23 @@ struct Feed {
     validators: Vec<ValueValidator>,
 }
 
+impl Feed {
+    fn take(&self, cell: &mut String) -> Result<()> {
+        for validator in &self.validators {
+            // People mark some rows with an x, and leave the others blank.
+            let ticked =
+                |own| if validator.kind() == ParameterKind::Tick && str::trim(own).is_empty() { "no" } else { own };
+            let text = if lines::is_packed(cell) {
+                lines::pack(lines::unpack(cell).map(ticked))
+            } else {
+                ticked(cell).to_owned()
+            };
+            *cell = validator.take(&text)?;
+        }
+        Ok(())
+    }
+}
+
 impl Binding {
     /// `given` names the parameters that every row shares. `chosen` has each (parameter, header) that a person paired.
     /// `place` writes where a column's header is.
@@ -57,7 +74,7 @@ impl Binding {
             (0..headers.len()).filter(|at| named[*at].is_none() && !headers[*at].is_empty()).collect();
         let mut doubt = None;
         let (mut origins, mut feeds, mut missing) = (Vec::new(), Vec::new(), Vec::new());
-        for (task, parameter) in script.parameters().into_iter().filter(|(_, own)| own.kind != ParameterKind::Read) {
+        for (task, parameter) in script.parameters().into_iter().filter(|(_, own)| own.is_input()) {
             let name = &parameter.name;
             let takers: Vec<_> =
                 script.takers().into_iter().filter(|(task, own)| task.parameter(name) == Some(own)).collect();
@@ -138,15 +155,23 @@ impl Binding {
 
     /// Turns a row's cells into the values that the steps will get. An error comes with its column.
     pub fn take(&self, cells: &mut [String]) -> std::result::Result<(), (usize, Error)> {
-        for feed in &self.feeds {
-            let cell = &mut cells[feed.column];
-            for validator in &feed.validators {
-                // People mark some rows with an x, and leave the others blank.
-                let is_unticked = validator.kind() == ParameterKind::Tick && cell.trim().is_empty();
-                *cell = validator.take(if is_unticked { "no" } else { cell }).map_err(|error| (feed.column, error))?;
-            }
-        }
-        Ok(())
+        self.feeds.iter().try_for_each(|feed| feed.take(&mut cells[feed.column]).map_err(|error| (feed.column, error)))
+    }
+
+    /// The same, for one line's cell.
+    pub fn take_cell(&self, column: usize, cell: &mut String) -> Result<()> {
+        self.feeds.iter().filter(|feed| feed.column == column).try_for_each(|feed| feed.take(cell))
+    }
+
+    /// The columns that feed the lines, or else those that feed the rest of the record.
+    pub fn columns(&self, per_line: bool) -> Vec<usize> {
+        let is_it = |feed: &&Feed| feed.validators.iter().any(ValueValidator::is_per_line) == per_line;
+        self.feeds.iter().filter(is_it).map(|feed| feed.column).collect()
+    }
+
+    /// Whether `header` names a parameter of the lines.
+    pub fn is_per_line(script: &PreparedTask, chosen: &[(String, String)], header: &str) -> bool {
+        fed(script, chosen, header).is_some_and(Parameter::is_per_line)
     }
 
     /// Each (parameter, value) of cells that were taken.
@@ -156,7 +181,7 @@ impl Binding {
 }
 
 fn open<'s>(script: &'s PreparedTask, name: &str) -> Option<&'s Parameter> {
-    script.parameter(name).filter(|parameter| parameter.kind != ParameterKind::Read)
+    script.parameter(name).filter(|parameter| parameter.is_input())
 }
 
 /// The parameter that the column `header` feeds.
@@ -172,7 +197,9 @@ pub(super) fn names_a_record(task: &Task, parameter: &Parameter) -> bool {
     let is_it = |name: &str| task.parameter(name) == Some(parameter);
     let uses = |step: &Step| step.action.parameter().is_some_and(is_it);
     let is_only_in_reset = task.reset.iter().any(uses) && !task.steps.iter().any(uses);
-    matches!(parameter.kind, ParameterKind::Text | ParameterKind::Row) && !is_only_in_reset
+    let is_file = task.steps.iter().any(|step| uses(step) && matches!(step.action, Action::Extract { .. }));
+    let varies = parameter.lines.windows(2).any(|pair| pair[0] != pair[1]);
+    (matches!(parameter.kind, ParameterKind::Text | ParameterKind::Row) || varies) && !is_only_in_reset && !is_file
 }
 
 fn likest(name: &str, headers: &[String], among: &[usize]) -> Option<usize> {

@@ -31,8 +31,15 @@ impl PreparedTask {
 
     /// Its own, then those of the tasks that it runs and of those that run it: one may fill in what another pays.
     pub(crate) fn entered(&self) -> Vec<Entered> {
-        let value = |own: &Parameter| self.values.get(&own.name).filter(|_| !self.values.is_secret(&own.name));
-        let own = self.task.parameters.iter().map(|own| (own.clone(), value(own).map(str::to_owned)));
+        let entered = |own: &Parameter| match self.values.whole(own).filter(|_| own.is_per_line()) {
+            // The ceiling is for all the lines together.
+            Some(all) => {
+                let taught = self.values.total(own, &lea_core::lines::pack(&own.lines));
+                (Parameter { value: Some(taught), ..own.clone() }, Some(self.values.total(own, &all)))
+            }
+            None => (own.clone(), self.values.get(&own.name).filter(|_| !self.values.is_secret(&own.name))),
+        };
+        let own = self.task.parameters.iter().map(entered);
         let called = self.calls.keys().filter_map(|index| self.called_alone(*index).ok());
         own.chain(called.flat_map(|called| called.entered())).chain(self.entered_by_callers.clone()).collect()
     }

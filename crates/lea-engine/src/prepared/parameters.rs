@@ -47,7 +47,7 @@ impl Parameters {
             ParameterKind::Tick => "Box",
             ParameterKind::Option => "Option",
             ParameterKind::Row => "Row",
-            ParameterKind::Read => "Value",
+            ParameterKind::Read | ParameterKind::Computed => "Value",
         };
         let first =
             |all: &[&str]| all.iter().map(|label| clean(label)).find(|name| name.contains(char::is_alphanumeric));
@@ -71,6 +71,14 @@ impl Parameters {
 
     pub fn all(&self) -> &[Parameter] {
         &self.all
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Parameter> {
+        self.all.iter().find(|own| own.name == name)
+    }
+
+    pub fn get_mut(&mut self, name: &str) -> Option<&mut Parameter> {
+        self.all.iter_mut().find(|own| own.name == name)
     }
 
     pub fn set_value(&mut self, name: &str, value: &str) {

@@ -4,7 +4,7 @@ use crate::prepared::binding::names_a_record;
 use crate::prepared::ceilings::Entered;
 use crate::prepared::values::Values;
 use lea_core::text::{fold, one_line, same_name};
-use lea_core::{Action, Advice, Amount, Code, Error, Parameter, ParameterKind, Remedy, Result, Task, msg};
+use lea_core::{Action, Advice, Amount, Code, Error, Parameter, ParameterKind, Remedy, Result, Task, lines, msg};
 use std::collections::BTreeMap;
 
 /// In all, however deep.
@@ -67,10 +67,17 @@ impl PreparedTask {
 
     /// Replaces values by `given`, as (name, value), in every task that has them.
     pub fn give(&mut self, given: &[(String, String)]) -> Result<()> {
-        let mut seen: Vec<String> = Vec::new();
+        let mut seen: Vec<(String, String)> = Vec::new();
         for (name, value) in given {
-            let name = self.parameter(name).ok_or_else(|| self.unknown(name))?.name.clone();
-            if seen.contains(&name) {
+            let parameter = self.parameter(name).ok_or_else(|| self.unknown(name))?;
+            let (name, earlier) = (parameter.name.clone(), seen.iter_mut().find(|(own, _)| *own == parameter.name));
+            let value = if parameter.is_per_line() { lines::pack(lines::unpack(value)) } else { value.clone() };
+            if let Some((_, earlier)) = earlier {
+                // Each is the next line's.
+                if parameter.is_per_line() {
+                    earlier.push_str(&value);
+                    continue;
+                }
                 let name = one_line(&name);
                 return Err(Error::bad_input(
                     Code::DoubledParameter,
@@ -78,10 +85,9 @@ impl PreparedTask {
                     msg!("Keep one of the two values.", "Gardez l'une des deux valeurs."),
                 ));
             }
-            self.give_one(&name, value)?;
-            seen.push(name);
+            seen.push((name, value));
         }
-        Ok(())
+        seen.iter().try_for_each(|(name, value)| self.give_one(name, value))
     }
 
     /// Fails if a value is missing, or could not be entered.
@@ -96,7 +102,9 @@ impl PreparedTask {
         let is_entered = |name: &str| {
             self.takers().into_iter().filter(|(_, own)| same_name(&own.name, name)).any(|(task, own)| {
                 let values = self.named(&task.name).map(|prepared| &prepared.values);
-                names_a_record(task, own) && !values.is_some_and(|values| values.rule_out(task, own))
+                names_a_record(task, own)
+                    && !is_only_in_branches(task, own)
+                    && !values.is_some_and(|values| values.rule_out(task, own))
             })
         };
         let is_omitted = |(_, own): &(&Task, &Parameter)| {
@@ -112,10 +120,18 @@ impl PreparedTask {
     /// Each (name, value) that is not a secret.
     pub fn shown(&self) -> Vec<(String, String)> {
         let value = |(task, parameter): (&Task, &Parameter)| {
-            let mut shown = self.named(&task.name)?.values.shown().into_iter();
+            let mut shown = self.named(&task.name)?.values.inputs().into_iter();
             shown.find(|(name, _)| *name == parameter.name)
         };
         self.parameters().into_iter().filter_map(value).collect()
+    }
+
+    /// Whether values that are each acceptable may yet fail together, in a formula or by their count of lines.
+    pub fn has_linked_values(&self) -> bool {
+        let has_formula =
+            |own: &&PreparedTask| own.task.steps.iter().any(|step| step.condition.formulas().next().is_some());
+        self.all().iter().any(has_formula)
+            || self.takers().iter().any(|(_, own)| own.is_per_line() || own.formula.is_some())
     }
 
     /// Itself, then each task that it runs.
@@ -156,10 +172,8 @@ impl PreparedTask {
 
     pub(super) fn called_alone(&self, index: usize) -> Result<PreparedTask> {
         let mut called = self.calls.get(&index).ok_or_else(|| Error::internal("a task was not gathered"))?.clone();
-        let is_taken = |(name, _): &(String, String)| {
-            called.parameter(name).is_some_and(|parameter| parameter.kind != ParameterKind::Read)
-        };
-        let read: Vec<_> = self.values.read().into_iter().filter(is_taken).collect();
+        let is_taken = |(name, _): &(String, String)| called.parameter(name).is_some_and(Parameter::is_input);
+        let read: Vec<_> = self.values.read().into_iter().chain(self.for_this_turn(index)).filter(is_taken).collect();
         let set = self.set_by(index).map(|(name, value)| (name.clone(), self.values.fill(value)));
         called.give(&read)?;
         called.give(&set.collect::<Vec<_>>()).map(|()| called)
@@ -199,7 +213,7 @@ impl PreparedTask {
             }
             let mut called = load(&self.task, name)?.gather_under(&callers, count, load)?;
             // One name is one value in a run, so a taught one comes from the outermost task.
-            for (name, value) in self.values.shown() {
+            for (name, value) in self.values.inputs() {
                 if called.parameter(&name).is_some() && !self.fixes(index, &name) {
                     called.give_one(&name, &value)?;
                 }
@@ -224,6 +238,11 @@ impl PreparedTask {
         calls.try_for_each(|(_, called)| called.give_one(name, value))
     }
 
+    /// The values that this task works out, and those of its current line.
+    fn for_this_turn(&self, index: usize) -> Vec<(String, String)> {
+        self.values.shown().into_iter().filter(|(name, _)| self.fixes(index, name)).collect()
+    }
+
     fn set_by(&self, index: usize) -> impl Iterator<Item = (&String, &String)> {
         let step = self.task.all_steps().nth(index);
         step.and_then(|step| if let Action::Run { set, .. } = &step.action { Some(set) } else { None })
@@ -234,12 +253,15 @@ impl PreparedTask {
     /// Whether step `index`, or a value that this task reads, settles `name` for the task that the step runs.
     fn fixes(&self, index: usize, name: &str) -> bool {
         self.set_by(index).any(|(fixed, _)| same_name(fixed, name))
-            || self.task.parameter(name).is_some_and(|own| own.kind == ParameterKind::Read)
+            || self
+                .task
+                .parameter(name)
+                .is_some_and(|own| !own.is_input() || (own.is_per_line() && self.task.steps.is_in_lines(index)))
     }
 
     pub(super) fn unknown(&self, name: &str) -> Error {
         let (name, task) = (one_line(name), one_line(&self.task.name));
-        let open = self.parameters().into_iter().filter(|(_, parameter)| parameter.kind != ParameterKind::Read);
+        let open = self.parameters().into_iter().filter(|(_, parameter)| parameter.is_input());
         let names =
             one_line(&open.map(|(_, parameter)| format!("« {} »", parameter.name)).collect::<Vec<_>>().join(", "));
         Error::bad_input(
@@ -282,10 +304,10 @@ mod tests {
 
     #[test]
     fn values_are_taken_as_people_write_them() {
-        assert_eq!(bind(" client :", "Zoe\u{301}").unwrap().get("Client"), Some("Zoé"));
+        assert_eq!(bind(" client :", "Zoe\u{301}").unwrap().get("Client").as_deref(), Some("Zoé"));
         assert!(bind("password", "x").unwrap().shown().iter().all(|(name, _)| name != "Password"));
-        assert_eq!(bind("PAID", "Non").unwrap().get("Paid"), Some("no"));
-        assert_eq!(bind("paid", "1").unwrap().get("Currency"), Some("Euro"));
+        assert_eq!(bind("PAID", "Non").unwrap().get("Paid").as_deref(), Some("no"));
+        assert_eq!(bind("paid", "1").unwrap().get("Currency").as_deref(), Some("Euro"));
     }
 
     #[test]
@@ -312,7 +334,7 @@ mod tests {
             script.omitted(&given).iter().map(|(_, own)| &*own.name).collect::<Vec<_>>().join(", ")
         };
         let mut task = Task::from_toml(INVOICE).unwrap();
-        assert_eq!(omitted(&task, &[]) + &omitted(&task, &[("paid", "no"), ("password", "x")]), "");
+        assert_eq!(omitted(&task, &[]) + omitted(&task, &[("paid", "no"), ("password", "x")]).as_str(), "");
         assert_eq!(omitted(&task, &[("client", "Dupont")]), "Reference");
         assert_eq!(omitted(&task, &[("client", "Roy"), ("reference", "A")]), "");
 
@@ -337,11 +359,22 @@ mod tests {
         assert!(script.parameter("Client").is_none());
         script.give(&[("who".into(), "{Who} Petit".into()), ("currency".into(), "Dollar".into())]).unwrap();
         let values = script.called(0).unwrap().values;
-        assert_eq!((values.get("Client"), values.get("Currency")), (Some("M. {Who} Petit"), Some("Dollar")));
+        assert_eq!(
+            (values.get("Client").as_deref(), values.get("Currency").as_deref()),
+            (Some("M. {Who} Petit"), Some("Dollar"))
+        );
         assert_eq!(calling("outer", "").err().map(|error| error.code), Some(Code::BadTask));
         assert_eq!(
             calling("invoice", ", set = { town = 'Évry' }").err().map(|error| error.code),
             Some(Code::UnknownParameter)
         );
     }
+}
+
+/// A run that omits it stops only if it comes to such a branch.
+pub(crate) fn is_only_in_branches(task: &Task, parameter: &Parameter) -> bool {
+    let mut uses =
+        (0..task.steps.len()).filter(|at| task.steps[*at].action.parameter() == Some(&parameter.name)).peekable();
+    uses.peek().is_some()
+        && uses.all(|at| task.steps.blocks_around(at).any(|first| task.steps[first].action == Action::If {}))
 }

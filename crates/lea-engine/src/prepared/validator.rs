@@ -1,7 +1,7 @@
 //! What one parameter accepts. It is worked out once, since a file may hold a million values for it.
 
 use lea_core::text::{composed, fold, one_line};
-use lea_core::{Action, Code, Error, Message, Parameter, ParameterKind, Result, Task, msg};
+use lea_core::{Action, Code, Error, Message, Parameter, ParameterKind, Result, Task, lines, msg};
 
 const MAX_CHARACTERS: usize = 20_000;
 
@@ -14,6 +14,7 @@ pub(crate) struct ValueValidator {
     takes_tabs: bool,
     /// A choice that a step makes only `if_parameter` may be left empty.
     may_be_empty: bool,
+    is_per_line: bool,
 }
 
 impl ValueValidator {
@@ -26,25 +27,64 @@ impl ValueValidator {
         });
         let taught = task.parameter(&parameter.name).and_then(|taught| taught.value.as_deref()).unwrap_or_default();
         let is_choice = matches!(parameter.kind, ParameterKind::Option | ParameterKind::Row);
-        let may_be_empty = !is_choice || steps.all(|step| step.condition.parameters().next().is_some());
+        let may_be_empty = !is_choice
+            || super::task::is_only_in_branches(task, parameter)
+            || steps.all(|step| step.condition.parameters().next().is_some());
         let (name, takes_tabs) = (one_line(&parameter.name), takes_lines && taught.contains('\t'));
-        Self { name, kind: parameter.kind, takes_lines, takes_tabs, may_be_empty }
+        Self { name, kind: parameter.kind, takes_lines, takes_tabs, may_be_empty, is_per_line: parameter.is_per_line() }
+    }
+
+    /// A computed value must suit the control that it goes to.
+    pub fn of_computed(task: &Task, parameter: &Parameter) -> Self {
+        let step = task
+            .all_steps()
+            .find(|step| step.action.parameter().and_then(|name| task.parameter(name)) == Some(parameter));
+        Self::of(
+            task,
+            &Parameter { kind: step.map_or(ParameterKind::Text, |step| step.action.kind_taken()), ..parameter.clone() },
+        )
+    }
+
+    pub fn is_per_line(&self) -> bool {
+        self.is_per_line
     }
 
     pub fn kind(&self) -> ParameterKind {
         self.kind
     }
 
-    /// The value as a step will get it.
+    /// The value as a step will get it, or those of all the lines, packed.
     pub fn take(&self, value: &str) -> Result<String> {
+        let (name, most) = (&self.name, lines::MOST);
+        if !self.is_per_line && lines::is_packed(value) {
+            let cause = msg!(
+                "« {name} » takes one value, and is given a list.",
+                "« {name} » prend une valeur, et reçoit une liste."
+            );
+            return Err(bad_value(cause));
+        } else if !self.is_per_line {
+            return self.take_one(value);
+        } else if lines::unpack(value).nth(most).is_some() {
+            return Err(bad_lines(msg!(
+                "A record has at most {most} lines.",
+                "Une fiche compte au plus {most} lignes."
+            )));
+        }
+        lines::unpack(value).map(|line| self.take_one(line)).collect::<Result<Vec<_>>>().map(lines::pack)
+    }
+
+    fn take_one(&self, value: &str) -> Result<String> {
         let name = &self.name;
         let value = match self.kind {
             ParameterKind::Secret => return check_secret(name, value).map(|()| value.to_owned()),
             ParameterKind::Tick => return tick(value).map(str::to_owned).ok_or_else(|| not_a_tick(name)),
-            ParameterKind::Read => {
+            ParameterKind::Read | ParameterKind::Computed => {
                 return Err(Error::bad_input(
                     Code::BadValue,
-                    msg!("« {name} » is read from the screen.", "« {name} » est lu à l'écran."),
+                    msg!(
+                        "« {name} » is read from the screen or worked out.",
+                        "« {name} » est lu à l'écran ou calculé."
+                    ),
                     msg!("Give it no value.", "Ne lui donnez pas de valeur."),
                 ));
             }
@@ -99,6 +139,14 @@ pub(crate) fn check_secret(name: &str, secret: &str) -> Result<()> {
 
 pub(crate) fn bad_value(cause: Message) -> Error {
     Error::bad_input(Code::BadValue, cause, msg!("Give it another value.", "Donnez-lui une autre valeur."))
+}
+
+pub(crate) fn bad_lines(cause: Message) -> Error {
+    let next = msg!(
+        "Give each parameter of the lines once for each line.",
+        "Donnez chaque paramètre des lignes une fois par ligne."
+    );
+    Error::bad_input(Code::BadLines, cause, next)
 }
 
 fn not_a_tick(name: &str) -> Error {

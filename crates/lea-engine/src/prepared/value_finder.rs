@@ -70,7 +70,7 @@ impl ValueFinder<'_> {
         if let Some(row) = row {
             let key = self.values.get(row).unwrap_or_default();
             let under: Vec<&Line> = view.lines.iter().filter(|line| is_cell_under(&view, found.bounds, line)).collect();
-            let key = pick_exact(&capture.image, &view, &under, key)?.bounds;
+            let key = pick_exact(&capture.image, &view, &under, &key)?.bounds;
             let is_in_column =
                 |line: &&Line| match view.header_of(line.bounds).filter(|_| !view.is_in_grid(line.bounds)) {
                     Some(header) => match_key(header) == match_key(&target.text),

@@ -1,12 +1,12 @@
 //! A finished recording.
 
 use super::{file, secrets};
-use crate::compile::{Compiled, compile};
+use crate::compile::{Compiled, Subject, compile};
 use crate::demonstration::recording::Recording;
 use crate::demonstration::trees::SeenTree;
 use crate::demonstration::{FrameStore, GestureBuilder};
 use crate::prepared::windows::NamedWindow;
-use lea_core::{Message, Parameter, Result, Step, Task};
+use lea_core::{Message, Result, Step, Task};
 use lea_desktop::UserEvent;
 
 /// What the watched windows showed, and what the person did in them.
@@ -21,7 +21,12 @@ pub struct Demonstration {
 
 impl Demonstration {
     pub fn compile(&self, name: &str) -> Result<Compiled> {
-        self.compile_beside(name, &[])
+        self.compile_as(name, Subject::Task)
+    }
+
+    /// `task`, with a branch for what was done otherwise. Its own windows were watched, in their order.
+    pub fn compile_also(&self, task: &Task) -> Result<Compiled> {
+        self.compile_as(&task.name, Subject::Also(task))
     }
 
     /// `task`, with what was shown as its `reset`. Its own windows were watched, in their order.
@@ -30,18 +35,18 @@ impl Demonstration {
         let mut kept = task.parameters.clone();
         kept.retain(|own| uses(&task.steps, &own.name) || !uses(&task.reset, &own.name));
         let Compiled { task: Task { parameters, steps: mut reset, .. }, warnings } =
-            self.compile_beside(&task.name, &kept)?;
+            self.compile_as(&task.name, Subject::Reset(&kept))?;
         // The next row may be refused without that dialog.
         reset.iter_mut().for_each(|step| step.condition.optional = step.place.dialog.is_some());
         let task = Task { parameters, reset, ..task.clone() }.versioned();
         task.check().map(|()| Compiled { task, warnings })
     }
 
-    fn compile_beside(&self, name: &str, parameters: &[Parameter]) -> Result<Compiled> {
+    fn compile_as(&self, name: &str, subject: Subject) -> Result<Compiled> {
         let mut compiled = compile(
             name,
             &self.windows,
-            parameters,
+            subject,
             Recording::new(&self.frame_store, &GestureBuilder::of(&self.events)).with_trees(self.trees.clone()),
         )?;
         compiled.warnings.extend(self.warnings.iter().cloned());

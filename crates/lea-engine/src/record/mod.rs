@@ -8,7 +8,7 @@ mod tree_reader;
 pub use finished::Demonstration;
 
 use crate::demonstration::trees::SeenTree;
-use crate::demonstration::{FrameStore, READ_KEY, listener_lost};
+use crate::demonstration::{FrameStore, READ_KEY, TABLE_KEY, listener_lost};
 use crate::driver::user_monitor::STOP_KEYS;
 use crate::perception::snapshot::WindowSet;
 use crate::prepared::windows::NamedWindow;
@@ -165,7 +165,7 @@ impl<'a> Recorder<'a> {
                     return Ok(true);
                 }
                 // It is meant for the window under the pointer, whichever has the keyboard.
-                Event::Key(READ_KEY) => {
+                Event::Key(READ_KEY | TABLE_KEY) => {
                     let moved = self.events.iter().rev().find_map(|earlier| match earlier.event {
                         Event::Moved(at) | Event::Released { at, .. } => Some(at),
                         _ => None,

@@ -1,5 +1,6 @@
 //! A task's steps as commands for the driver, with this run's values.
 
+use super::line_places::{LineLocator, LinePlaces};
 use super::location_cache::Targets;
 use crate::driver::{Approval, Command, Destination, Locator, Scrolling, Secrecy, USUAL_TIMEOUT};
 use crate::prepared::clipboard;
@@ -7,7 +8,8 @@ use crate::prepared::task::PreparedTask;
 use crate::prepared::values::Values;
 use lea_core::hazards::Outcome;
 use lea_core::meaning::date_like;
-use lea_core::{Action, Condition, Effect, Error, Parameter, ParameterKind, Remedy, Role, Step, Target, Task};
+use lea_core::{Action, Condition, Effect, Error, Hints, Parameter, ParameterKind, Remedy, Role, Step, Target, Task};
+use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -19,6 +21,7 @@ pub(super) struct Commands<'c> {
     pub approved: Vec<usize>,
     /// It knows how much they may pay.
     pub prepared: &'c PreparedTask,
+    pub line_places: Rc<RefCell<LinePlaces>>,
 }
 
 pub(super) fn timeout(step: &Step) -> Duration {
@@ -54,14 +57,19 @@ pub(super) fn command(step: &Step, locator: Option<Rc<dyn Locator>>, value: &str
 impl Commands<'_> {
     /// For step `index`, from 0.
     pub fn of(&self, index: usize) -> Command {
-        let (step, next, plain) = (&self.task.steps[index], self.task.steps.get(index + 1), self.plain(index));
+        let (step, next, plain) =
+            (&self.task.steps[index], self.following(index).map(|(next, _)| &self.task.steps[next]), self.plain(index));
         // Keys with no target of their own count on this step to leave the keyboard where the person left it.
         let counts_on_focus =
             |next: &Step| next.target.is_none() && matches!(next.action, Action::Key { .. } | Action::Type { .. });
         let is_goal = |next: &&Step| next.place == step.place && next.target.is_some() && !is_scroll(next);
-        let until = next.filter(|_| is_scroll(step)).filter(is_goal).map(|_| Box::new(self.plain(index + 1)));
+        let until = next
+            .filter(|_| is_scroll(step))
+            .filter(is_goal)
+            .and_then(|_| self.following(index))
+            .map(|(next, line)| Box::new(self.on_line(next, line)));
         Command {
-            scrolling: Some(Scrolling { wheel: self.wheel(index).map(Box::new), row: self.row(step), until }),
+            scrolling: Some(Scrolling { wheel: self.wheel(index).map(Box::new), row: self.row(index), until }),
             must_take_focus: next.is_some_and(counts_on_focus),
             keeps_form: !step.effects.is_empty() && !step.has_saved(),
             shows: step.shows.clone(),
@@ -79,19 +87,63 @@ impl Commands<'_> {
 
     /// Whether step `index` is one by which the record is saved.
     pub fn saves(&self, index: usize) -> bool {
-        let (step, later) = (&self.task.steps[index], &self.task.steps[index + 1..]);
-        step.commits && (step.effects.iter().any(Effect::says_saved) || !later.iter().any(|later| later.commits))
+        let steps = &self.task.steps;
+        let is_last = !steps.after(index).any(|later| steps[later].commits);
+        steps[index].commits && (steps[index].effects.iter().any(Effect::says_saved) || is_last)
     }
 
     /// What step `index` is only there to lead to. The last one leads back to the first screen.
     pub fn led_to(&self, index: usize) -> Option<Command> {
         let (steps, step) = (&self.task.steps, &self.task.steps[index]);
         let only_leads = !(self.saves(index) || (step.commits && step.has_saved()) || step.needs_approval);
-        let next = (index + 1) % steps.len();
+        let (next, line) = self
+            .following(index)
+            .or_else(|| steps.after(index).all(|own| steps[own].action == Action::End {}).then_some((0, None)))?;
         let is_certain = steps[next].condition == Condition::default()
-            && !matches!(steps[next].action, Action::Read { .. } | Action::Run { .. });
+            && !steps[next].action.is_flow()
+            && !matches!(steps[next].action, Action::Read { .. } | Action::Run { .. } | Action::Extract { .. });
         (only_leads && is_certain && next != index)
-            .then(|| Command { shows: steps[next].shows.clone(), ..self.plain(next) })
+            .then(|| Command { shows: steps[next].shows.clone(), ..self.on_line(next, line) })
+    }
+
+    /// The step that comes after step `index`, and its line, as far as the values tell.
+    pub fn following(&self, index: usize) -> Option<(usize, Option<usize>)> {
+        let (steps, mut next, mut line) = (&self.task.steps, index + 1, self.values.line());
+        loop {
+            let first = steps.blocks_around(next).next();
+            let has_more = line.is_some_and(|line| line + 1 < self.values.line_count());
+            (next, line) = match (&steps.get(next)?.action, first.map(|first| &steps[first].action)) {
+                (Action::EachLine {}, _) if steps[next].condition == Condition::default() => (next + 1, Some(0)),
+                (Action::End {}, Some(Action::EachLine {})) if has_more => (first? + 1, line.map(|line| line + 1)),
+                (Action::End {}, Some(Action::EachLine {})) => (next + 1, None),
+                (Action::End {}, Some(Action::If {})) => (next + 1, line),
+                (Action::End {}, _) => return Some((first?, line)),
+                (Action::Else {}, _) => (steps.part_end(next)?, line),
+                _ if steps[next].condition.between_lines && !has_more => (next + 1, line),
+                _ => return Some((next, line)),
+            };
+        }
+    }
+
+    /// Gives the targets of the steps in loops the values of the current turn.
+    pub fn renew_targets(&mut self) {
+        for (index, step) in self.task.steps.iter().enumerate() {
+            let has_holes = |own: &&Target| own.hints.texts().any(|text| Hints::parameter_in(text).is_some());
+            if let Some(mut target) = step.target.as_ref().filter(has_holes).cloned() {
+                self.values.fill_target(self.task, &mut target);
+                self.targets.renew(index, target);
+            }
+        }
+    }
+
+    /// Those that its steps click, which therefore turn no page.
+    pub fn captions(&self) -> Vec<String> {
+        self.task
+            .steps
+            .iter()
+            .filter(|step| step.action.click().is_some())
+            .filter_map(|step| Some(step.target.as_ref()?.text.clone()))
+            .collect()
     }
 
     /// The gate's refusal of step `index`, with what it lacks and how to give it.
@@ -113,11 +165,20 @@ impl Commands<'_> {
     }
 
     fn plain(&self, index: usize) -> Command {
-        let (step, locator) =
-            (&self.task.steps[index], self.targets.locator(index).map(|own| own.clone() as Rc<dyn Locator>));
+        self.on_line(index, self.values.line())
+    }
+
+    /// Its control is that of `line`. Its value is still the current line's.
+    pub fn on_line(&self, index: usize, line: Option<usize>) -> Command {
+        let (step, taught) = (&self.task.steps[index], self.targets.locator(index));
+        let locator = taught.map(|own| match line.filter(|_| step.pitch > 0) {
+            Some(line) => Rc::new(LineLocator::new(own.clone(), &self.line_places, (index, line), step.pitch)),
+            None => own.clone() as Rc<dyn Locator>,
+        });
+        let step = &Step { target: taught.map(|own| own.target().clone()), ..step.clone() };
         let name = step.action.parameter();
-        let (value, is_secret) =
-            (name.and_then(|name| self.values.get(name)), name.is_some_and(|name| self.values.is_secret(name)));
+        let value = name.and_then(|name| self.values.entered(self.task, name).ok()?);
+        let (value, is_secret) = (value.as_deref(), name.is_some_and(|name| self.values.is_secret(name)));
         let taught = name.and_then(|name| self.task.parameter(name)?.value.as_deref());
         let date = value
             .zip(taught)
@@ -145,10 +206,13 @@ impl Commands<'_> {
     }
 
     /// The column and the value, where a parameter names the row of an icon or a checkbox.
-    fn row(&self, step: &Step) -> Option<(Target, String)> {
-        let target = step.target.as_ref().filter(|own| !own.multiline)?;
+    fn row(&self, index: usize) -> Option<(Target, String)> {
+        let target = self.targets.locator(index).map(|own| own.target()).filter(|own| !own.multiline)?;
         let [value] = &target.hints.same_row_as_text[..] else { return None };
-        let names_it = |row: &&Parameter| row.kind == ParameterKind::Row && self.values.get(&row.name) == Some(value);
+        let names_it = |row: &&Parameter| {
+            matches!(row.kind, ParameterKind::Row | ParameterKind::Read)
+                && self.values.get(&row.name).as_ref() == Some(value)
+        };
         let label = self.task.parameters.iter().find(names_it)?.name.clone();
         Some((Target { label, ..Target::new(Role::Row, target.bounds, target.at, target.text_height) }, value.clone()))
     }

@@ -2,7 +2,7 @@
 
 use super::reading::ValueReader;
 use crate::driver::actionability::restore;
-use crate::driver::{Command, Driver, StepResult, Timing};
+use crate::driver::{Command, Driver, StepResult, Timing, error, listed};
 use crate::prepared::values::Values;
 use lea_core::text::match_key;
 use lea_core::{Action, Role, Step};
@@ -10,10 +10,20 @@ use lea_vision::{Column, Line, Miss};
 use std::time::Duration;
 
 /// How long what the last input may bring up is waited for, unless the step has a `timeout`.
-const MAY_COME: Duration = Duration::from_secs(1);
+pub(super) const MAY_COME: Duration = Duration::from_secs(1);
+/// The same for a search's result. Taking it for absent too soon would enter a record twice.
+const MAY_BE_FOUND: Duration = Duration::from_secs(3);
 
 /// `follows_input` when an earlier step has sent some.
-pub(super) fn meets_texts(driver: &mut Driver, step: &Step, values: &Values, follows_input: bool) -> StepResult<bool> {
+pub(super) fn meets_screen(driver: &mut Driver, step: &Step, values: &Values, follows_input: bool) -> StepResult<bool> {
+    for (name, is_wanted) in [(&step.condition.if_listed, true), (&step.condition.unless_listed, false)] {
+        let Some(name) = name else { continue };
+        let value = values.get(name).ok_or_else(|| error::not_read(name))?;
+        let limit = step.timeout.map_or(MAY_BE_FOUND, |seconds| Duration::from_secs(seconds.into()));
+        if listed::has(driver, &step.place, &value, if follows_input { limit } else { Duration::ZERO })? != is_wanted {
+            return Ok(false);
+        }
+    }
     for (text, is_wanted) in [(&step.condition.if_text, true), (&step.condition.unless_text, false)] {
         let Some(text) = text.as_deref().map(|text| values.fill(text)) else { continue };
         let shows = |driver: &Driver| {

@@ -2,11 +2,12 @@
 
 use super::commands::{Commands, timeout};
 use super::correction::{self, Answer};
+use super::flow::{self, Flow};
 use super::left_values::LeftValues;
 use super::reading::ValueReader;
 use super::reporting::Reporter;
 use super::undo_log::History;
-use super::{conditions, leftovers, model_fallback};
+use super::{conditions, extracting, leftovers, model_fallback};
 use crate::driver::verify::{self, Expectation};
 use crate::driver::{
     Approval, Command, Driver, Focus, Outcome, StepError, StepResult, Supervisor, Timing, action, error, takeover,
@@ -35,9 +36,10 @@ pub(super) struct Interpreter<'a, 'r> {
     pub commands: Commands<'a>,
     pub history: History,
     pub earlier: Earlier,
+    pub flow: Flow,
     /// A person has just handed over, and sees what the application says.
     pub is_invited: bool,
-    reporter: &'a Reporter<'r>,
+    pub reporter: &'a Reporter<'r>,
     /// The number of the step that runs this task, in the task that a person started.
     caller: Option<usize>,
 
@@ -50,8 +52,8 @@ pub(super) struct Interpreter<'a, 'r> {
 impl<'a, 'r> Interpreter<'a, 'r> {
     pub fn new(driver: Driver<'a>, commands: Commands<'a>, reporter: &'a Reporter<'r>, caller: Option<usize>) -> Self {
         let terminal = driver.desktop.focused().ok().flatten().filter(|window| !driver.screen.windows().has(*window));
-        let (history, earlier, is_invited, pending_check) = Default::default();
-        Self { driver, commands, history, earlier, is_invited, reporter, caller, terminal, pending_check }
+        let (history, earlier, flow, is_invited, pending_check) = Default::default();
+        Self { driver, commands, history, earlier, flow, is_invited, reporter, caller, terminal, pending_check }
     }
 
     pub fn start(&mut self) -> StepResult<()> {
@@ -59,26 +61,42 @@ impl<'a, 'r> Interpreter<'a, 'r> {
         self.driver.start()
     }
 
-    /// `steps` count from 0, and none of them runs another task.
-    pub fn play(&mut self, steps: Range<usize>, reports: &mut Vec<StepReport>) -> StepResult<()> {
-        let (mut started, last) = (self.start(), steps.end - 1);
-        for index in steps {
+    /// Goes through `steps`, from 0, up to one that runs another task, and gives the one that comes next. Each report
+    /// comes with whether its step sent input.
+    pub fn play(&mut self, steps: Range<usize>, reports: &mut Vec<(StepReport, bool)>) -> StepResult<usize> {
+        let (all, mut started) = (&self.commands.task.steps, self.start());
+        let (mut index, mut last) = (steps.start, steps.start);
+        self.commands.renew_targets();
+        while index < steps.end && all[index].action.called_task().is_none() {
+            if let Some(next) = flow::jump(all, index) {
+                index = next;
+                continue;
+            }
             let _span = tracing::info_span!("step", number = index + 1).entered();
             let ready = std::mem::replace(&mut started, Ok(())).and_then(|()| self.wait_out_hold());
             let start = self.driver.desktop.now();
             // A dialog that shows now came of the step before, and is dealt with before this one begins.
             self.driver.gate.forbid_restart();
             let looked = ready.and_then(|()| self.driver.look(Duration::ZERO));
-            let command = self.begin(index);
-            let outcome = looked.and_then(|_| self.step(index, &command));
+            let (command, mut next, mut words) = (self.begin(index), index + 1, None);
+            let outcome = looked.and_then(|_| match all[index].action.is_flow() {
+                true => flow::decide(self, index, &command).map(|own| {
+                    (next, words) = (own.next, own.words);
+                    own.status
+                }),
+                false => self.step(index, &command),
+            });
             let report = self.conclude(index, command, &outcome, self.driver.desktop.since(start));
+            let report = StepReport { words: words.unwrap_or(report.words), ..report };
             self.reporter.report(&self.driver, &report);
-            reports.push(report);
+            reports.push((report, self.driver.gate.was_sent()));
             outcome?;
+            (last, index) = (index, next);
         }
+        started?;
         self.driver.gate.forbid_restart();
-        let (Some(before), expected) = (self.pending_check.take(), self.expectation(last)) else { return Ok(()) };
-        verify::watch_for_late_error(&mut self.driver, &expected, &before)
+        let (Some(before), expected) = (self.pending_check.take(), self.expectation(last)) else { return Ok(index) };
+        verify::watch_for_late_error(&mut self.driver, &expected, &before).map(|()| index)
     }
 
     /// Makes step `index` the current one. It goes fast if its screen is a remembered one.
@@ -102,9 +120,9 @@ impl<'a, 'r> Interpreter<'a, 'r> {
         conditions::has_target(&self.driver, &self.reader(), &self.commands.task.steps[index], &self.commands.of(index))
     }
 
-    pub fn meets_texts(&mut self, index: usize) -> StepResult<bool> {
+    pub fn meets_screen(&mut self, index: usize) -> StepResult<bool> {
         let (step, values) = (&self.commands.task.steps[index], self.commands.values);
-        conditions::meets_texts(&mut self.driver, step, values, !self.history.is_empty())
+        conditions::meets_screen(&mut self.driver, step, values, !self.history.is_empty())
     }
 
     pub fn expectation(&self, index: usize) -> Expectation<'a> {
@@ -132,6 +150,7 @@ impl<'a, 'r> Interpreter<'a, 'r> {
         }
         self.earlier.left_values.before_step(&self.driver, &self.commands, index)?;
         self.clear_appended(index, command)?;
+        flow::check_blank(&mut self.driver, &self.commands.task.steps[index], command)?;
         let outcome = self.perform(index, command).or_else(|error| self.ask_models(index, command, error));
         outcome.or_else(|error| self.ask_person(index, command, error))
     }
@@ -149,9 +168,10 @@ impl<'a, 'r> Interpreter<'a, 'r> {
         Ok(())
     }
 
-    fn is_wanted(&mut self, index: usize, command: &Command) -> StepResult<bool> {
+    pub fn is_wanted(&mut self, index: usize, command: &Command) -> StepResult<bool> {
         let (step, values) = (&self.commands.task.steps[index], self.commands.values);
-        if !values.meet(&step.condition) || !self.meets_texts(index)? {
+        let is_needless = |own: &Self| step.condition.between_lines && flow::has_next_line(own, index);
+        if !values.meet(&step.condition)? || !self.meets_screen(index)? || is_needless(self) {
             return Ok(false);
         }
         let opening = self.driver.screen.opening().clone();
@@ -174,7 +194,16 @@ impl<'a, 'r> Interpreter<'a, 'r> {
             );
         } else if let Some(name) = step.action.parameter().filter(|name| values.is_unread(name)) {
             return Err(error::not_read(name));
+        } else if let Action::Extract { next, .. } = &step.action {
+            return extracting::step(
+                &mut self.driver,
+                self.reporter,
+                command,
+                next.as_deref(),
+                self.commands.captions(),
+            );
         }
+        step.action.parameter().map(|name| values.entered(task, name)).transpose()?;
         let is_save = self.commands.saves(index) && !(self.is_invited && step.effects.is_empty());
         let (mut answer, mut pending_check) = (None, None);
         let mut verify = |driver: &mut Driver, before: Snapshot| {
@@ -313,7 +342,11 @@ impl<'a, 'r> Interpreter<'a, 'r> {
             healed: self.commands.targets.learn(&self.driver, (index, step), values, outcome),
         };
         tracing::info!(action = report.action, status = ?report.mark, ms = report.milliseconds, "done");
-        if self.driver.gate.was_sent() {
+        if let Some((line, seen)) = values.line().zip(sighting.as_ref()).filter(|_| step.pitch > 0 && outcome.is_ok()) {
+            let now = self.driver.snapshot().get(seen.window());
+            self.flow.line_places.borrow_mut().note(&self.driver, (index, line), seen, now);
+        }
+        if self.driver.gate.was_sent() && !step.action.is_flow() {
             self.history.add(index, command, sighting);
         }
         report
@@ -343,7 +376,7 @@ impl<'a, 'r> Interpreter<'a, 'r> {
             .iter()
             .filter_map(|step| step.action.parameter())
             .filter(|name| !values.is_secret(name));
-        names.map(|name| values.get(name).unwrap_or_default().to_owned()).collect()
+        names.map(|name| values.get(name).unwrap_or_default()).collect()
     }
 
     /// Whether a person, told of `cause`, lets the step go ahead this once.

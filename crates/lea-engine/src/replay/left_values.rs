@@ -36,15 +36,15 @@ impl LeftValues {
             self.begin_screen(driver, capture);
         }
         let name = step.action.parameter().filter(|name| !commands.values.is_secret(name));
-        self.entered.extend(name.and_then(|name| Some((name.to_owned(), commands.values.get(name)?.to_owned()))));
+        self.entered.extend(name.and_then(|name| Some((name.to_owned(), commands.values.get(name)?))));
         if !step.commits || self.present.is_empty() {
             return Ok(());
         }
         let shown = values_on(driver, capture);
         self.present.retain(|left| is_there(left, &shown) != Some(false));
         let is_own = |left: &LeftValue| {
-            let is_done = |step: &&Step| step.action.fills_in() && commands.values.meet(&step.condition);
-            let is_caused = left.causes.iter().all(|(name, value)| commands.values.get(name) == Some(value));
+            let is_done = |step: &&Step| step.action.fills_in() && commands.values.meet(&step.condition) != Ok(false);
+            let is_caused = left.causes.iter().all(|(name, value)| commands.values.get(name).as_ref() == Some(value));
             commands.task.steps.iter().filter(is_done).any(|step| sets(step, &left.label))
                 || (is_caused && !left.causes.is_empty())
         };

@@ -54,6 +54,12 @@ impl Targets {
         self.locators[index].as_ref()
     }
 
+    /// Step `index` now means `target`, since its hints name the values of another turn.
+    pub fn renew(&mut self, index: usize, target: Target) {
+        let trusted = self.keys[index].iter().flat_map(|key| self.caches[key].trusted()).cloned().collect();
+        self.locators[index] = Some(Rc::new(TaughtLocator::new(target, trusted)));
+    }
+
     /// Each step's index, with an appearance that its target was shown in.
     pub fn appearances(&self) -> Vec<(usize, Target)> {
         let locators = self.locators.iter().enumerate().filter_map(|(index, own)| Some((index, own.as_ref()?)));
@@ -75,6 +81,8 @@ impl Targets {
         outcome: &Outcome,
     ) -> Option<Healing> {
         let (locator, key) = (self.locators[index].clone()?, self.keys[index].clone()?);
+        // Only the first line is where its target was taught.
+        (step.pitch == 0 || values.line() == Some(0)).then_some(())?;
         let (target, what) = (&locator.target, locator.target.in_words());
         let Some(Resolved { capture, found }) = driver.gate.sighting() else {
             if outcome.as_ref().is_err_and(|error| error.is_lost()) {

@@ -3,10 +3,13 @@
 mod commands;
 mod conditions;
 mod correction;
+mod extracting;
+mod flow;
 mod interpreter;
 mod launch;
 mod left_values;
 mod leftovers;
+mod line_places;
 mod location_cache;
 mod model_fallback;
 mod observer;
@@ -20,7 +23,9 @@ mod subtask;
 mod taught_dialogs;
 mod undo;
 mod undo_log;
+mod worklist;
 
+pub use extracting::{ExtractRequest, extract};
 pub use observer::Observer;
 pub use run::{Run, Stop, TaskUpdates};
 pub use runner::Runner;

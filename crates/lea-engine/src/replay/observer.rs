@@ -1,5 +1,7 @@
 //! What a front end is told during a run, and what it is asked.
 
+use crate::driver::table::TableWriter;
+use lea_core::RowProgress;
 use lea_core::audit::Entry;
 use lea_core::{Appended, Checkpoint, Image, Message, Rect, Result, StepReport};
 use std::time::Duration;
@@ -32,6 +34,18 @@ pub trait Observer {
     }
     /// Told before every input: the text that would stay in the form at `window`, were Léa killed now.
     fn may_leave(&mut self, _window: u64, _appended: &[Appended]) {}
+    /// How far the loop that `key` names went, in a run that did not finish it.
+    fn row_progress(&mut self, _key: &str) -> Result<RowProgress> {
+        Ok(RowProgress::default())
+    }
+    /// It must outlast a kill, since no input is sent after an `Err`.
+    fn save_row_progress(&mut self, _key: &str, _progress: &RowProgress) -> Result<()> {
+        Ok(())
+    }
+    /// Writes to a new file, named after `name`, the table that a step copies.
+    fn write_table(&mut self, _name: &str) -> Result<Box<dyn TableWriter>> {
+        Err(lea_core::Error::internal("nothing here writes tables"))
+    }
     /// Asked between steps. While it says yes, the pointer and the keyboard are the person's.
     fn is_on_hold(&mut self) -> bool {
         false

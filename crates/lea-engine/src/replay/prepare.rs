@@ -57,15 +57,19 @@ pub(crate) fn check_value(desktop: &dyn Desktop, step: &Step, values: &Values) -
     let (Action::Set { parameter: name, .. } | Action::Type { parameter: name, .. }) = &step.action else {
         return Ok(());
     };
-    desktop.check_typable(values.get(name).unwrap_or_default()).map_err(|error| match values.is_secret(name) {
-        // The platform's message would quote the character.
-        true => Error {
-            cause: msg!(
-                "The secret « {name} » holds a character that cannot be typed.",
-                "Le secret « {name} » contient un caractère impossible à taper."
-            ),
-            ..error
-        },
-        false => error,
+    let whole =
+        values.inputs().into_iter().find(|(own, _)| own == name).map(|(_, all)| lea_core::lines::in_words(&all));
+    desktop.check_typable(&whole.or_else(|| values.get(name)).unwrap_or_default()).map_err(|error| {
+        match values.is_secret(name) {
+            // The platform's message would quote the character.
+            true => Error {
+                cause: msg!(
+                    "The secret « {name} » holds a character that cannot be typed.",
+                    "Le secret « {name} » contient un caractère impossible à taper."
+                ),
+                ..error
+            },
+            false => error,
+        }
     })
 }

@@ -4,6 +4,7 @@ use super::{Observer, taught_dialogs};
 use crate::driver::{DialogPolicy, Driver, InputPolicy, Supervisor};
 use crate::perception::dialogs::Dialog;
 use crate::prepared::values::Values;
+use lea_core::RowProgress;
 use lea_core::audit::{Entry, Event};
 use lea_core::{Appended, Checkpoint, Image, Message, Rect, Result, Step, StepReport, Task, msg};
 use std::cell::{Cell, RefCell, RefMut};
@@ -23,6 +24,8 @@ pub(super) struct Reporter<'r> {
     saves_row: bool,
     /// The id of the task's first window.
     window: u64,
+    /// In a loop on rows: the key of its journal, and what that must say before an input that may save.
+    row_at_stake: RefCell<Option<(String, RowProgress)>>,
 }
 
 impl<'r> Reporter<'r> {
@@ -34,7 +37,18 @@ impl<'r> Reporter<'r> {
         values: &'r Values,
     ) -> Self {
         let (observer, position, checkpoint) = (RefCell::new(observer), Cell::new((0, 1)), RefCell::default());
-        Self { input_policy, observer, task, steps, values, position, checkpoint, saves_row: true, window: 0 }
+        Self {
+            input_policy,
+            observer,
+            task,
+            steps,
+            values,
+            position,
+            checkpoint,
+            saves_row: true,
+            window: 0,
+            row_at_stake: RefCell::default(),
+        }
     }
 
     pub fn going_on_from(self, checkpoint: Checkpoint, saves_row: bool, window: u64) -> Self {
@@ -43,6 +57,11 @@ impl<'r> Reporter<'r> {
 
     pub fn move_to(&self, index: usize, number: usize) {
         self.position.set((index, number));
+    }
+
+    /// Gives what was at stake until now, unless it had to be written.
+    pub fn stake_row(&self, row: Option<(String, RowProgress)>) -> Option<(String, RowProgress)> {
+        self.row_at_stake.replace(row)
     }
 
     pub fn number(&self) -> usize {
@@ -90,6 +109,11 @@ impl Supervisor for Reporter<'_> {
     }
 
     fn before_input(&self, may_save: bool) -> Result<()> {
+        let at_stake = self.row_at_stake.borrow().clone().filter(|_| may_save);
+        if let Some((key, progress)) = at_stake {
+            self.observer().save_row_progress(&key, &progress)?;
+            self.row_at_stake.take();
+        }
         let mut checkpoint = self.checkpoint().clone();
         checkpoint.committed |= may_save && self.saves_row;
         self.observer().may_leave(self.window, &checkpoint.appended);

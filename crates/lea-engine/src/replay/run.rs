@@ -8,7 +8,9 @@ use lea_core::{
 };
 
 /// The codes of the stops that one row's values or record can cause, so that the next row may fare better.
-const ABOUT_ROW: [Code; 10] = [
+const ABOUT_ROW: [Code; 12] = [
+    Code::BadFormula,
+    Code::CheckFailed,
     Code::BadValue,
     Code::Contradicted,
     Code::DialogReturns,
@@ -26,6 +28,8 @@ pub struct Run {
     /// Those of a task that it ran come before the step that ran it.
     pub steps: Vec<StepReport>,
     pub stop: Option<Stop>,
+    /// Why a check of its task left the record out.
+    pub skipped: Option<Message>,
     /// Each (parameter, value) that it took from the screen.
     pub read: Vec<(String, String)>,
     pub checkpoint: Checkpoint,
@@ -163,9 +167,9 @@ impl Run {
     }
 
     fn what_changed(&self) -> Message {
-        let mut committing: Vec<String> =
-            self.sent.iter().filter(|(_, commits)| *commits).map(|(number, _)| number.to_string()).collect();
-        committing.dedup();
+        let committing = self.sent.iter().filter(|(_, commits)| *commits).map(|(number, _)| *number);
+        let committing: Vec<String> =
+            std::collections::BTreeSet::from_iter(committing).iter().map(usize::to_string).collect();
         let numbers = committing.join(", ");
         match committing.len() {
             0 if self.checkpoint.committed => {

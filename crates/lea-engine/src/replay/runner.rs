@@ -1,6 +1,7 @@
 //! Runs tasks one after another, with one hold on the pointer and one ear for the person.
 
 use super::commands::{Commands, timeout};
+use super::flow::{self, Flow};
 use super::interpreter::{Earlier, Interpreter};
 use super::left_values::LeftValues;
 use super::location_cache::Targets;
@@ -15,7 +16,7 @@ use crate::perception::snapshot::WindowSet;
 use crate::prepared::task::PreparedTask;
 use crate::prepared::windows::NamedWindow;
 use lea_core::audit::Entry;
-use lea_core::{Checkpoint, Code, Error, Leftovers, Lookup, Result, StepStatus, Task, msg};
+use lea_core::{Checkpoint, Code, Error, Leftovers, Lookup, Result, Task, msg};
 use lea_desktop::{InputLock, Window};
 use std::mem::take;
 use std::ops::Range;
@@ -87,7 +88,12 @@ impl<'a> Runner<'a> {
         self.check_stop()?;
         prepared.all().iter().try_for_each(|own| check_values(self.services.desktop, &own.task, &own.values))?;
         // What this run reads goes into a copy, so that the next run starts with nothing read.
-        let (prepared, mut context) = (&prepared.clone(), RunContext::new(observer));
+        let (mut prepared, mut context) = (prepared.clone(), RunContext::new(observer));
+        prepared.each_mut(&mut |_, values| {
+            values.begin_run();
+            Ok(())
+        })?;
+        let prepared = &prepared;
         // A form may close on one row, and open again for the next.
         context.is_under_way = self.user.has_sent();
         context.run.checkpoint.lookups = self.lookups.clone();
@@ -95,7 +101,7 @@ impl<'a> Runner<'a> {
         let played = self.play_task(&mut context, prepared);
         let mut run = context.run;
         self.follow(&run.checkpoint);
-        run.read.splice(0..0, prepared.values.read());
+        run.read.splice(0..0, [prepared.values.read(), prepared.values.computed()].concat());
         self.conclude(run, played, prepared)
     }
 
@@ -170,43 +176,48 @@ impl<'a> Runner<'a> {
     ) -> RunResult<()> {
         let ((_, task), mut next) = (played, steps.start);
         let mut unsaved = self.unsaved.as_mut().map(take).unwrap_or_default();
-        while next < steps.end {
+        let mut flow = Flow::default();
+        while next < steps.end && context.run.skipped.is_none() {
             context.run.checkpoint.step = context.caller.unwrap_or(next + 1);
-            let call = (next..steps.end).find(|index| task.steps[*index].action.called_task().is_some());
-            if call == Some(next) {
+            if let Some(to) = flow::jump(&task.steps, next) {
+                next = to;
+                continue;
+            } else if task.steps[next].action.called_task().is_some() {
                 subtask::call(self, context, played, next)?;
                 next += 1;
                 continue;
             }
-            let (stretch, mut reports, mut last_was_sent) = (next..call.unwrap_or(steps.end), Vec::new(), false);
+            let mut reports = Vec::new();
             let wait = if context.is_under_way { timeout(&task.steps[next]) } else { Duration::ZERO };
             let outcome = self.interpret(context, played, next, wait, |interpreter| {
-                interpreter.driver.form = take(&mut unsaved);
+                (interpreter.driver.form, interpreter.flow) = (take(&mut unsaved), take(&mut flow));
+                interpreter.commands.line_places = interpreter.flow.line_places.clone();
                 if next > steps.start {
                     interpreter.driver.form.set_focus(Focus::Unknown);
                 }
-                let outcome = interpreter.play(stretch.clone(), &mut reports);
-                last_was_sent = interpreter.driver.gate.was_sent();
+                let reached = interpreter.play(next..steps.end, &mut reports)?;
                 // The task that comes next may be the one that saves.
-                outcome?;
-                if call.is_some() {
+                if reached < steps.end {
                     review::before_commit(&mut interpreter.driver, None)?;
                     interpreter.driver.form.note_moved_on(Presence::Navigated);
                 }
                 unsaved = take(&mut interpreter.driver.form).carried_on();
-                Ok(())
+                flow = take(&mut interpreter.flow);
+                Ok(reached)
             });
-            for (count, report) in (1..).zip(&reports) {
-                let is_idle =
-                    matches!(report.mark, StepStatus::AlreadyDone | StepStatus::Skipped) || report.action == "read";
-                if if count == reports.len() { last_was_sent } else { !is_idle } {
-                    let number = context.caller.unwrap_or(report.number);
-                    context.run.note_sent(number, &task.steps[report.number - 1], report.mark, context.is_preamble);
+            for (report, was_sent) in reports {
+                let step = &task.steps[report.number - 1];
+                if was_sent {
+                    context.run.note_sent(
+                        context.caller.unwrap_or(report.number),
+                        step,
+                        report.mark,
+                        context.is_preamble,
+                    );
                 }
+                context.run.steps.push(report);
             }
-            context.run.steps.extend(reports);
-            outcome?;
-            (next, context.is_under_way) = (stretch.end, true);
+            (next, context.is_under_way, context.run.skipped) = (outcome?, true, flow.skipped.take());
         }
         self.unsaved = self.unsaved.take().map(|_| unsaved);
         Ok(())
@@ -245,7 +256,14 @@ impl<'a> Runner<'a> {
         let mut driver = Driver::new(services, &reporter, &self.user, screen);
         driver.redactor.add_secrets(values.secrets());
         let targets = Targets::load(&prepared.task, prepared.task.all_steps(), &task.steps, services.recall);
-        let commands = Commands { task, values, targets, approved: prepared.approved.clone(), prepared };
+        let commands = Commands {
+            task,
+            values,
+            targets,
+            approved: prepared.approved.clone(),
+            prepared,
+            line_places: Default::default(),
+        };
         let mut interpreter = Interpreter::new(driver, commands, &reporter, context.caller);
         (interpreter.earlier, interpreter.is_invited) = (take(&mut self.earlier), self.unsaved.is_some());
 

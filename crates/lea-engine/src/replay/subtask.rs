@@ -27,7 +27,7 @@ pub(super) fn call(
         let played = runner.play_task(context, &called);
         (context.caller, context.is_preamble) = (outer, was_preamble);
         for (name, value) in called.values.read() {
-            match prepared.values.is_unread(&name) {
+            match prepared.task.parameter(&name).is_some_and(|own| own.kind == lea_core::ParameterKind::Read) {
                 true => prepared.values.give_read(&name, &value),
                 false => context.run.read.push((name, value)),
             }
@@ -65,14 +65,14 @@ fn wants_call(
     called: &PreparedTask,
 ) -> RunResult<bool> {
     let step = &task.steps[index];
-    if !prepared.values.meet(&step.condition) {
+    if !prepared.values.meet(&step.condition)? {
         return Ok(false);
-    } else if step.condition.texts().next().is_some() {
+    } else if step.condition.needs_screen() {
         let meets = runner.interpret(context, (prepared, task), index, Duration::ZERO, |interpreter| {
-            interpreter.start().and_then(|()| interpreter.meets_texts(index))
+            interpreter.start().and_then(|()| interpreter.meets_screen(index))
         });
         // A window that is not open shows no text.
-        if !unless_closed(meets)?.unwrap_or(step.condition.if_text.is_none()) {
+        if !unless_closed(meets)?.unwrap_or(step.condition.if_text.is_none() && step.condition.if_listed.is_none()) {
             return Ok(false);
         }
     }

@@ -1,4 +1,4 @@
-//! JSON Lines: one flat object a line. The first one's keys are the columns.
+//! JSON Lines: one object a line. The first one's keys are the columns.
 
 use super::encoding::Text;
 use super::records::Lines;
@@ -8,7 +8,7 @@ use crate::limits::{self, MAX_COLUMNS, MAX_ROW_BYTES};
 use crate::line::{Line, excerpt, trimmed};
 use crate::table::Table;
 use crate::{Header, ReadOptions, Sink};
-use lea_core::{Code, Error, Message, Result, msg};
+use lea_core::{Code, Error, Message, Result, lines, msg};
 use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 use std::collections::HashMap;
@@ -17,7 +17,7 @@ use std::io::BufRead;
 
 pub fn read(text: &mut Text, options: &ReadOptions, remarks: Vec<Message>, sink: Sink) -> Result<Vec<Message>> {
     let mut objects = Objects { lines: Lines::new(text.reader()?), number: 0 };
-    let first = objects.next()?.ok_or_else(error::empty)?;
+    let first = objects.next(options)?.ok_or_else(error::empty)?;
     let mut names: Vec<String> = first.entries.iter().map(|(key, _)| trimmed(key).to_owned()).collect();
     tell_doubles_apart(first.number, &mut names, options)?;
     let mut columns = Columns {
@@ -32,7 +32,7 @@ pub fn read(text: &mut Text, options: &ReadOptions, remarks: Vec<Message>, sink:
     while let Some(object) = next {
         let line = columns.arrange(object, &table, options)?;
         table.push(line)?;
-        next = objects.next()?;
+        next = objects.next(options)?;
     }
     Ok(table.finish()?.into_iter().chain(columns.first_new_key).collect())
 }
@@ -49,7 +49,7 @@ struct Objects<R> {
 }
 
 impl<R: BufRead> Objects<R> {
-    fn next(&mut self) -> Result<Option<Object>> {
+    fn next(&mut self, options: &ReadOptions) -> Result<Option<Object>> {
         let mut bytes = Vec::new();
         while self.lines.append(&mut bytes).map_err(cannot_read)? {
             self.number += 1;
@@ -64,12 +64,55 @@ impl<R: BufRead> Objects<R> {
                 if entries.len() > MAX_COLUMNS {
                     return Err(limits::too_many_columns(self.number));
                 }
-                return Ok(Some(Object { number: self.number, entries }));
+                let each = entries.into_iter().map(|(key, value)| with_lines_packed(self.number, key, value, options));
+                return Ok(Some(Object { number: self.number, entries: each.collect::<Result<Vec<_>>>()?.concat() }));
             }
             bytes.clear();
         }
         Ok(None)
     }
+}
+
+/// `None` for a list or an object.
+fn plain(value: &RawValue) -> Option<String> {
+    match value.get() {
+        "null" => Some(String::new()),
+        text if text.starts_with('"') => Some(serde_json::from_str(text).unwrap_or_else(|_| "\u{fffd}".into())),
+        text => (!text.starts_with(['{', '['])).then(|| text.to_owned()),
+    }
+}
+
+/// A record's lines come as one list of objects, under any key, or as one list of values for each of their keys.
+fn with_lines_packed(
+    line: u64,
+    key: String,
+    value: Box<RawValue>,
+    options: &ReadOptions,
+) -> Result<Vec<(String, Box<RawValue>)>> {
+    let pack = |key: &str, values: Vec<&RawValue>| {
+        let texts: Option<Vec<String>> = values.into_iter().map(plain).collect();
+        let packed = serde_json::value::to_raw_value(&lines::pack(texts.ok_or_else(|| nested(line, key))?));
+        Ok((key.to_owned(), packed.map_err(Error::internal)?))
+    };
+    let items: Vec<&RawValue> =
+        if value.get().starts_with('[') { serde_json::from_str(value.get()).unwrap_or_default() } else { Vec::new() };
+    let objects: Option<Vec<_>> =
+        items.iter().map(|item| serde_json::Deserializer::from_str(item.get()).deserialize_map(Entries).ok()).collect();
+    let Some(objects) = objects.filter(|all| !all.is_empty()) else {
+        let is_lines = !items.is_empty() && (options.is_per_line)(trimmed(&key));
+        return Ok(vec![if is_lines { pack(&key, items)? } else { (key, value) }]);
+    };
+    let mut names: Vec<&String> = Vec::new();
+    for (name, _) in objects.iter().flatten().filter(|(name, _)| (options.is_per_line)(trimmed(name))) {
+        if !names.contains(&name) {
+            names.push(name);
+        }
+    }
+    let column = |name: &&String| {
+        let values = objects.iter().map(|own| own.iter().find(|(key, _)| key == *name).map(|(_, value)| &**value));
+        pack(name, values.collect::<Option<_>>().ok_or_else(|| missing_key(line, name))?)
+    };
+    if names.is_empty() { Ok(vec![(key, value)]) } else { names.iter().map(column).collect() }
 }
 
 struct Entries;
@@ -101,12 +144,8 @@ impl Columns {
                 self.leave_out(number, key, options)?;
                 continue;
             };
-            let cell = match value.get() {
-                "null" => String::new(),
-                text if text.starts_with('"') => serde_json::from_str(text).unwrap_or_else(|_| "\u{fffd}".into()),
-                text if text.starts_with(['{', '[']) && table.is_used(column) => return Err(nested(number, key)),
-                text => text.to_owned(),
-            };
+            let cell = plain(value).or_else(|| (!table.is_used(column)).then(|| value.get().to_owned()));
+            let cell = cell.ok_or_else(|| nested(number, key))?;
             if let Some((earlier, _)) = cells[column].replace((position, cell)).filter(|_| table.is_used(column)) {
                 return Err(error::doubled_column(number, earlier, position, key));
             }

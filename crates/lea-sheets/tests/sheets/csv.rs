@@ -145,7 +145,13 @@ fn only_files_are_opened() {
 
 #[test]
 fn the_callers_error_comes_back_untouched() {
-    let options = ReadOptions { is_column: &|_| true, sheet: None, locale: &Default::default(), example: &|_| None };
+    let options = ReadOptions {
+        is_per_line: &|_| false,
+        is_column: &|_| true,
+        sheet: None,
+        locale: &Default::default(),
+        example: &|_| None,
+    };
     let outcome = lea_sheets::read(&upload("a\nb\n"), &options, |_| Ok(()), |(), _| Err(Error::internal("mine")));
     assert_eq!(outcome.unwrap_err(), Error::internal("mine"));
 }

@@ -4,8 +4,13 @@ use lea_sheets::{MAX_ROWS, ReadOptions};
 
 #[test]
 fn the_last_allowed_row_passes_and_the_next_is_refused() {
-    let options =
-        ReadOptions { is_column: &|name| name == "Nom", sheet: None, locale: &Default::default(), example: &|_| None };
+    let options = ReadOptions {
+        is_per_line: &|_| false,
+        is_column: &|name| name == "Nom",
+        sheet: None,
+        locale: &Default::default(),
+        example: &|_| None,
+    };
     let read = |rows: u64| {
         let (source, mut count) = (upload(format!("Nom\n{}", "1\n".repeat(rows as usize))), 0);
         let add = |(): &mut (), _| {

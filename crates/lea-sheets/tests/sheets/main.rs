@@ -55,7 +55,13 @@ impl Reader {
         let is_column =
             |cell: &str| ["nom", "montant", "code", "date", "duree"].iter().any(|name| same_name(name, cell));
         let example = |_: &str| self.example.map(str::to_owned);
-        let options = ReadOptions { is_column: &is_column, sheet: self.sheet, locale, example: &example };
+        let options = ReadOptions {
+            is_per_line: &|_| false,
+            is_column: &is_column,
+            sheet: self.sheet,
+            locale,
+            example: &example,
+        };
         let start = |header: &Header| Ok((header.clone(), Vec::new()));
         let ((header, rows), later) = lea_sheets::read(source, &options, start, |(header, rows), row| {
             assert_eq!(row.cells.len(), header.names.len());

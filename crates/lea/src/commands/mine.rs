@@ -51,7 +51,13 @@ impl Mine {
 
 fn read(source: &Source) -> Result<EventLog> {
     let is_column = &|header: &str| COLUMNS.iter().any(|name| same_name(name, header));
-    let wanted = ReadOptions { is_column, sheet: None, locale: &Default::default(), example: &|_| None };
+    let wanted = ReadOptions {
+        is_per_line: &|_| false,
+        is_column,
+        sheet: None,
+        locale: &Default::default(),
+        example: &|_| None,
+    };
     let start = |header: &Header| columns(header).map(|columns| (columns, EventLog::default()));
     let ((_, log), _) = lea_sheets::read(source, &wanted, start, |(columns, log), row| {
         let [application, action, target] = [1, 2, 3].map(|column| row.cells[columns[column]].trim().to_owned());

@@ -4,6 +4,7 @@ mod act;
 mod allow;
 mod approve;
 mod backup;
+mod check;
 mod compile;
 mod completions;
 mod console;
@@ -11,9 +12,12 @@ mod constant;
 mod demo;
 mod dialog;
 mod doctor;
+mod each;
 mod edit;
 mod export;
+mod extract;
 mod forget;
+mod formula;
 mod help;
 mod import;
 mod locate;
@@ -60,6 +64,7 @@ pub enum Command {
     Compile(compile::Compile),
     Watch(watch::Watch),
     Run(Box<run::Run>),
+    Extract(extract::Extract),
     Rows(rows::Rows),
     Queue(Box<queue::Queue>),
     Worker(worker::Worker),
@@ -73,6 +78,9 @@ pub enum Command {
     Show(show::Show),
     Edit(edit::Edit),
     Constant(constant::Constant),
+    Formula(formula::Formula),
+    Check(check::Check),
+    Each(each::Each),
     Mode(mode::TaskMode),
     Approve(approve::Approve),
     Rule(rule::Rule),
@@ -130,6 +138,10 @@ impl Command {
             Self::Show(command) => command.execute(out),
             Self::Edit(command) => command.execute(out),
             Self::Constant(command) => command.execute(out),
+            Self::Formula(command) => command.execute(out),
+            Self::Check(command) => command.execute(out),
+            Self::Each(command) => command.execute(out),
+            Self::Extract(command) => command.execute(out),
             Self::Mode(command) => command.execute(out),
             Self::Export(command) => command.execute(out),
             Self::Import(command) => command.execute(out),
@@ -151,6 +163,20 @@ impl Command {
 /// For what has happened already, and so cannot be refused for want of a log.
 fn log_or_warn(vault: &Vault, entry: &Entry, out: &Output) {
     Printer::new(out).app(vault).log_or_warn(entry);
+}
+
+/// Saves what `change` makes of a task, and shows the result.
+fn change_task(name: &str, out: &Output, change: impl FnOnce(&mut lea_core::Task) -> Result<()>) -> Result<()> {
+    let vault = open_vault()?;
+    let (old, _) = vault.task(name)?;
+    let mut new = old.clone();
+    change(&mut new)?;
+    if new != old {
+        vault.update_task(&old, &new)?;
+    }
+    show::describe(&new, out);
+    out.answer(show::summary(&new));
+    Ok(())
 }
 
 fn open_vault() -> Result<Vault> {

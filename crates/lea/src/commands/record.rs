@@ -18,8 +18,8 @@ use std::path::{Path, PathBuf};
 #[derive(clap::Args)]
 #[command(about = tr("Show Léa a task, by doing it once", "Montrer une tâche à Léa, en la faisant une fois"))]
 #[command(override_usage = tr(
-    "lea record <NAME> --window <TITLE>... [--replace] [--keep <FILE>]\n       lea record <NAME> --reset\n       lea record --finish",
-    "lea record <NOM> --window <TITRE>... [--replace] [--keep <FICHIER>]\n              lea record <NOM> --reset\n              lea record --finish",
+    "lea record <NAME> --window <TITLE>... [--replace] [--keep <FILE>]\n       lea record <NAME> --also | --reset\n       lea record --finish",
+    "lea record <NOM> --window <TITRE>... [--replace] [--keep <FICHIER>]\n              lea record <NOM> --also | --reset\n              lea record --finish",
 ))]
 #[command(after_help = examples(tr(
     "lea record invoice --window Billing\nlea record transfer --window Orders --window Billing\nlea record --finish",
@@ -31,7 +31,7 @@ pub struct Record {
     #[arg(help = tr("A name for the task", "Un nom pour la tâche"))]
     name: Option<String>,
 
-    #[arg(long, short, num_args = 1.., required_unless_present_any = ["finish", "reset"], value_name = tr("TITLE", "TITRE"))]
+    #[arg(long, short, num_args = 1.., required_unless_present_any = ["finish", "reset", "also"], value_name = tr("TITLE", "TITRE"))]
     #[arg(help = tr(
         "A window to watch: part of its title, or its number in `lea windows`",
         "Une fenêtre à regarder : une partie de son titre, ou son numéro dans `lea windows`",
@@ -58,8 +58,13 @@ pub struct Record {
         "Montrer à une tâche comment remettre son formulaire au départ, après une ligne refusée",
     ))]
     reset: bool,
+    #[arg(long, conflicts_with_all = ["replace", "reset", "keep"], help = tr(
+        "Show a task another case, such as a client who does not exist yet",
+        "Montrer un autre cas à une tâche, tel qu'un client qui n'existe pas encore",
+    ))]
+    also: bool,
 
-    #[arg(long, conflicts_with_all = ["window", "replace", "reset"], help = tr(
+    #[arg(long, conflicts_with_all = ["window", "replace", "reset", "also"], help = tr(
         "End the recording in progress, as Ctrl+C or Ctrl+Alt+Shift+F does",
         "Terminer l'enregistrement en cours, comme Ctrl+C ou Ctrl+Alt+Maj+F",
     ))]
@@ -72,9 +77,16 @@ impl Record {
             return finish(out);
         }
         let keep = self.keep.as_deref().map(|file| self.prepare_file(file)).transpose()?;
-        let Self { name, window: windows, replace, reset, .. } = self;
-        let options =
-            RecordOptions { task: name.unwrap_or_default(), windows, replace, reset, keep, ..RecordOptions::default() };
+        let Self { name, window: windows, replace, reset, also, .. } = self;
+        let options = RecordOptions {
+            task: name.unwrap_or_default(),
+            windows,
+            replace,
+            reset,
+            also,
+            keep,
+            ..RecordOptions::default()
+        };
         let vault = &open_vault()?;
         let recorded = record::record(Printer::new(out).ended_by_hangups().app(vault), &options)?;
         recorded.map_or(Ok(()), |recorded| report(recorded, vault, out))

@@ -93,20 +93,24 @@ pub fn parameter_line(parameter: &Parameter) -> Message {
         ParameterKind::Secret => msg!("  {name}: a secret", "  {name} : un secret"),
         ParameterKind::Tick => msg!("  {name}: yes or no", "  {name} : oui ou non"),
         ParameterKind::Read => msg!("  {name}: read from the screen", "  {name} : lu à l'écran"),
+        _ if let Some(formula) = parameter.formula.as_deref().map(one_line) => {
+            msg!("  {name}: worked out as {formula}", "  {name} : calculé par {formula}")
+        }
         _ if parameter.value.is_none() => msg!("  {name}: no taught value", "  {name} : pas de valeur apprise"),
         _ => msg!("  {name} = « {value} »", "  {name} = « {value} »"),
     };
+    let line = if parameter.is_per_line() { msg!("{line}, on each line", "{line}, à chaque ligne") } else { line };
     if parameter.constant { msg!("{line} (constant)", "{line} (constant)") } else { line }
 }
 
 /// The task for scripts, without its targets.
 pub fn summary(task: &Task) -> Value {
     let step = |(number, step): (usize, &lea_core::Step)| {
-        let taught = step.action.parameter().and_then(|name| task.parameter(name)?.value.as_deref());
+        let taught = task.taught_value(step);
         json!({
             "step": number,
             "action": step.action.name(),
-            "description": task.step_in_words(step, taught).to_string(),
+            "description": task.step_in_words(step, taught.as_deref()).to_string(),
             "commits": step.commits,
             "unchecked": step.is_unchecked(),
         })

@@ -180,9 +180,9 @@ fn recording_started(task: &str, windows: &[Window], is_reset: bool, out: &Outpu
     };
     out.note(&msg!(
         "Recording {titles}. {work}, then click Finish, or press Ctrl+Alt+Shift+F, or Ctrl+C here.\n\
-         To have her read a value, point at it and press Ctrl+Alt+Shift+L.",
+         To have her read a value, point at it and press Ctrl+Alt+Shift+L; for a whole table, Ctrl+Alt+Shift+T.",
         "Léa regarde {titles}. {work}, puis cliquez sur Terminer, ou appuyez sur Ctrl+Alt+Maj+F, ou Ctrl+C ici.\n\
-         Pour qu'elle lise une valeur, pointez-la et appuyez sur Ctrl+Alt+Maj+L."
+         Pour qu'elle lise une valeur, pointez-la et appuyez sur Ctrl+Alt+Maj+L ; pour tout un tableau, Ctrl+Alt+Maj+T."
     ));
 }
 

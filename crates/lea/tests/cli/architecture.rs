@@ -43,7 +43,8 @@ const LAYERS: &[(&str, &str, &[&[&str]])] = &[
     ("lea-store", "lea-core rusqlite", &[]),
     ("lea-fleet", "lea-core lea-store", &[&["Desktop"]]),
     ("lea-learn", "lea-core", &[INPUT_AND_OUTPUT]),
-    ("lea-engine", "lea-core lea-desktop lea-vision", &[PLATFORM, TERMINAL, OPENING_A_DESKTOP]),
+    ("lea-formula", "lea-core", &[INPUT_AND_OUTPUT, &["Task"]]),
+    ("lea-engine", "lea-core lea-desktop lea-formula lea-vision", &[PLATFORM, TERMINAL, OPENING_A_DESKTOP]),
     (
         "lea-app",
         "lea-core lea-desktop lea-engine lea-fleet lea-learn lea-models lea-overlay lea-sheets lea-store lea-vision",

@@ -56,6 +56,8 @@ pub fn act(r: &Request) -> Result<Reply> {
     match kind {
         ParameterKind::Secret if !value.is_empty() => vault.set_secret(Some(&task.name), new, value)?,
         ParameterKind::Secret | ParameterKind::Read => {}
+        ParameterKind::Computed => renamed
+            .edit(|task| lea_app::edit::set_formula(task, new, Some(value).filter(|own| !own.trim().is_empty())))?,
         _ => renamed.edit(|task| {
             let parameter =
                 task.parameters.iter_mut().find(|parameter| parameter.name == new).ok_or_else(Request::stale)?;
@@ -75,11 +77,12 @@ pub fn act(r: &Request) -> Result<Reply> {
 }
 
 fn line(shown: &TaskPage, index: usize, parameter: &Parameter) -> Result<Markup> {
-    let (TaskPage { r, task, .. }, Parameter { name, kind, value, constant }) = (shown, parameter);
+    let (TaskPage { r, task, .. }, Parameter { name, kind, value, constant, formula, .. }) = (shown, parameter);
     let is_stored = |task| Ok::<_, Error>(*kind == ParameterKind::Secret && r.vault()?.secret(task, name)?.is_some());
     let (is_own, is_shared) = (is_stored(Some(&task.name))?, is_stored(None)?);
     let posted = |field| shown.posted(field).filter(|_| r.field("parameter") == index.to_string());
-    let (id, value) = (format!("value-{index}"), posted("value").or(value.as_deref()).unwrap_or_default());
+    let (id, value) =
+        (format!("value-{index}"), posted("value").or(formula.as_deref()).or(value.as_deref()).unwrap_or_default());
     let label = match kind {
         ParameterKind::Text => r.t("Text", "Texte"),
         ParameterKind::Secret => "Secret",
@@ -87,6 +90,7 @@ fn line(shown: &TaskPage, index: usize, parameter: &Parameter) -> Result<Markup>
         ParameterKind::Option => r.t("Choice in a list", "Choix dans une liste"),
         ParameterKind::Row => r.t("Row of a table", "Ligne d'un tableau"),
         ParameterKind::Read => r.t("Read from the screen", "Lu à l'écran"),
+        ParameterKind::Computed => r.t("Formula", "Formule"),
     };
     let secret_state = match (is_own, is_shared) {
         (true, _) => r.t("Stored. Type to replace it", "Enregistré. Tapez pour le remplacer"),

@@ -56,6 +56,7 @@ pub fn act(r: &Request) -> Result<Reply> {
         if_parameter: r.filled("if_parameter"),
         unless_parameter: r.filled("unless_parameter"),
         equals: r.filled("equals"),
+        ..named_step(&shown)?.1.condition.clone()
     };
     shown.edit(|task| {
         edits::step_mut(task, index).map(|step| (step.title, step.condition) = (r.filled("title"), condition))

@@ -87,8 +87,7 @@ pub fn act(r: &Request) -> Result<Reply> {
 }
 
 pub fn in_words(task: &Task, step: &Step) -> Message {
-    let parameter = step.action.parameter().and_then(|name| task.parameter(name));
-    task.step_in_words(step, parameter.and_then(|parameter| parameter.value.as_deref()))
+    task.step_in_words(step, task.taught_value(step).as_deref())
 }
 
 /// With dots where any number or text may stand.
@@ -111,8 +110,8 @@ fn card(
     ];
     let address = r.link("/task/step", &[("task", &task.name), ("step", &number.to_string())]);
     html! {
-        li.card.step.guarded[is_guarded && !is_approved] {
-            (pictures::step(task, step))
+        li.card.step.guarded[is_guarded && !is_approved].flow[step.action.is_flow()] data-depth=(task.steps.depth(index)) {
+            @if !step.action.is_flow() { (pictures::step(task, step)) }
             div.words {
                 @let words = r.say(&in_words(task, step));
                 p { span.ordinal { (number) } " " @if let Some(title) = &step.title { strong { (title) } } @else { (words) } }
@@ -121,7 +120,7 @@ fn card(
                     small { (r.t("Then ", "Puis ")) (r.say(&effect)) }
                 }
                 p.badges {
-                    @if let Some(condition) = step.condition.in_words() { span.badge.calm.long { span.capital { (r.say(&condition)) } } }
+                    @if let Some(condition) = step.condition.in_words().filter(|_| !step.words_its_condition()) { span.badge.calm.long { span.capital { (r.say(&condition)) } } }
                     @if step.commits { (parts::badge("plain", r.t("May save", "Peut enregistrer"))) }
                     @if step.is_unchecked() { (parts::badge("warn", r.t("Unchecked", "Non vérifiée"))) }
                     @if is_approved { (parts::badge("good", r.t("Approved", "Approuvée"))) }

@@ -16,7 +16,7 @@ mod menu;
 mod options;
 mod paste;
 mod place;
-mod row;
+pub mod row;
 pub mod scroll;
 mod segments;
 mod slider;

@@ -193,7 +193,8 @@ fn row(logged: &Logged) -> [String; 5] {
         logged.number.to_string(),
         time_of(logged).format("%Y-%m-%d %H:%M:%S").to_string(),
         json!(event).as_str().unwrap_or_default().to_owned(),
-        one_line(task.as_deref().unwrap_or_default()) + &step.map(|step| format!(" #{step}")).unwrap_or_default(),
+        one_line(task.as_deref().unwrap_or_default())
+            + step.map(|step| format!(" #{step}")).unwrap_or_default().as_str(),
         one_line(text.text(language())) + picture,
     ]
 }

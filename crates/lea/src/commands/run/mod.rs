@@ -61,15 +61,15 @@ pub struct Run {
     batch: Option<String>,
 
     #[arg(long, requires = "data", value_name = tr("COLUMN", "COLONNE"), help = tr(
-        "Know a row by this column, instead of by its values",
-        "Reconnaître une ligne à cette colonne, au lieu de ses valeurs",
+        "Know a row by this column, instead of by its values; rows that share it are one record's lines",
+        "Reconnaître une ligne à cette colonne, au lieu de ses valeurs ; celles qui la partagent forment une fiche",
     ))]
     key: Option<String>,
 
     #[command(flatten)]
     answers: Answers,
 
-    #[arg(long, requires = "data", help = tr(
+    #[arg(long, help = tr(
         "Start afresh, and enter again the rows that are done",
         "Repartir de zéro, et ressaisir les lignes déjà faites",
     ))]
@@ -138,7 +138,7 @@ impl Run {
         let Self { sheet, batch, key, again, keep_going, out: results_file, .. } = self;
         let vault = &open_vault()?;
         picture_file.iter().try_for_each(|path| picture::check_file_name(path, "png"))?;
-        let options = &RunOptions { task, values, windows, verify, picture_file, ..RunOptions::default() };
+        let options = &RunOptions { task, values, windows, verify, picture_file, again, ..RunOptions::default() };
         let batch = self.data.map(Source::File).map(|data| BatchOptions {
             data,
             sheet,

@@ -35,6 +35,10 @@ pub fn run(outcome: &RunOutcome, out: &Output) -> ExitCode {
             "Sent, but not confirmed: this application shows nothing when it saves. Check the record.",
             "Envoyé, mais non confirmé : cette application ne montre rien quand elle enregistre. Vérifiez la fiche."
         )),
+        None if let Some(reason) = outcome.skipped() => {
+            answer["skipped"] = reason.to_string().into();
+            out.say(&msg!("Skipped. {reason}", "Passée. {reason}"));
+        }
         None => out.say(&msg!("Done.", "Terminé.")),
         Some(stop) => {
             answer["stop"] = json!({

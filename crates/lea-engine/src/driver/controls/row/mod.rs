@@ -6,7 +6,8 @@ mod scan;
 mod searched;
 
 pub(super) use recognise::{HIGHLIGHT, is_typed_in, opens_cell, tie_to_row};
-pub(super) use scan::{DOWN, UP};
+pub(crate) use results::busy_text;
+pub(crate) use scan::{DOWN, UP};
 
 use super::{Control, Performed, Reread};
 use crate::demonstration::{DemoContext, Recognition};
@@ -159,7 +160,7 @@ impl Control for Row {
 }
 
 /// The fields of `capture` that show a value because Léa has put it there.
-fn typed_in<'d>(driver: &'d Driver, capture: &WindowCapture) -> impl Iterator<Item = Rect> + use<'d> {
+pub(crate) fn typed_in<'d>(driver: &'d Driver, capture: &WindowCapture) -> impl Iterator<Item = Rect> + use<'d> {
     let window = capture.id();
     let is_typed = move |own: &&Entry| own.window == window && own.command.action.format().is_some();
     let shown = driver.form.entries().iter().filter(is_typed).filter(|own| own.is_where_it_was(driver));

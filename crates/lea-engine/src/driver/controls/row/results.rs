@@ -68,7 +68,7 @@ pub(super) fn await_all(
     ))
 }
 
-fn busy_text(driver: &Driver) -> Option<String> {
+pub(crate) fn busy_text(driver: &Driver) -> Option<String> {
     changes_since(driver, driver.screen.opening()).into_iter().find_map(|change| {
         let Change::Appeared(line) = change else { return None };
         let (text, view) = (fold(&line.text), driver.view(driver.snapshot().get(line.window)?));

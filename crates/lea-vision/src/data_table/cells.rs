@@ -1,0 +1,141 @@
+//! A cell's text, and whether the pixels bear it out.
+
+use super::Cell;
+use crate::{Line, Ocr, ParsedScreen, Word, background, colour_distance, same_row};
+use lea_core::{Image, Rect, Role};
+
+/// How far from its background a pixel is ink.
+const INK: u8 = 70;
+/// A word that is read with less confidence is checked as a number is.
+const SURE: f32 = 0.9;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct CellText {
+    pub text: String,
+    pub doubt: Option<Doubt>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Doubt {
+    /// Its column is too narrow for it.
+    CutOff,
+    /// Another text could look the same.
+    Unclear,
+}
+
+pub(super) fn read(cell: &Cell, image: &Image, view: &ParsedScreen) -> CellText {
+    let (area, size) = (cell.area.intersection(image.bounds()), view.text_height);
+    let is_box = |own: &&lea_core::Element| own.role == Role::Checkbox && area.contains(own.bounds.centre());
+    if let Some(is_ticked) =
+        view.controls.iter().find(is_box).filter(|_| cell.words.len() <= 1).and_then(|own| own.states.checked)
+    {
+        return CellText { text: if is_ticked { "yes" } else { "no" }.to_owned(), doubt: None };
+    }
+    let Some(ink) = ink_in(image, area) else { return CellText::default() };
+    let first = lines_of(&cell.words);
+    // The whole screen's reading may have run into the next cell, or have missed a sign or a lone digit.
+    let is_whole = |lines: &[Line]| {
+        let text = lines.iter().map(|line| line.bounds).reduce(Rect::union);
+        text.is_some_and(|text| area.grown(1).encloses(text) && !has_ink_beside(image, area, text, size))
+    };
+    let is_sure = |lines: &[Line]| lines.iter().all(|line| is_confirmed(image, area, line));
+    let (lines, is_sure) = if is_whole(&first) && is_sure(&first) {
+        (first, true)
+    } else {
+        let second = lines_of(
+            &Ocr::default().read_area(image, area).into_iter().flat_map(|line| line.words).collect::<Vec<_>>(),
+        );
+        let is_same = text_of(&first) == text_of(&second);
+        let mended = [&second, &first].map(|lines| lines.iter().map(as_figures).collect::<Vec<_>>());
+        // An icon beside a word, or a badge around it, is ink that no reading explains.
+        let has_figures = |lines: &[Line]| lines.iter().any(|line| line.text.contains(char::is_numeric));
+        let fits = |lines: &&Vec<Line>| {
+            !lines.is_empty() && (is_whole(lines) || is_same || !has_figures(lines)) && is_sure(lines)
+        };
+        let sure = [&second, &first, &mended[0], &mended[1]].into_iter().find(fits).cloned();
+        match sure {
+            Some(lines) => (lines, true),
+            None => (if first.is_empty() { second } else { first }, false),
+        }
+    };
+    let text = text_of(&lines);
+    let touches_end =
+        (cell.is_closed && ink.right() >= area.right() && text.len() > 3) || ink.right() >= image.width() - 1;
+    let doubt = if text.ends_with("..") || text.contains('…') || text.starts_with("###") || touches_end {
+        Some(Doubt::CutOff)
+    } else {
+        (!is_sure || text.contains(char::REPLACEMENT_CHARACTER)).then_some(Doubt::Unclear)
+    };
+    CellText { text, doubt }
+}
+
+/// From the top.
+pub(super) fn lines_of(words: &[Word]) -> Vec<Line> {
+    let mut words = words.to_vec();
+    // A tall word tells where its line is better than a dash does.
+    words.sort_by_key(|word| -word.bounds.height);
+    let mut lines: Vec<Vec<Word>> = Vec::new();
+    for word in words {
+        match lines.iter_mut().find(|line| same_row(line[0].bounds, word.bounds)) {
+            Some(line) => line.push(word),
+            None => lines.push(vec![word]),
+        }
+    }
+    lines.sort_by_key(|line| line[0].bounds.centre().y);
+    let line = |mut words: Vec<Word>| {
+        words.sort_by_key(|word| word.bounds.x);
+        let confidence = words.iter().map(|word| word.confidence).fold(1.0, f32::min);
+        Line::of(words, confidence)
+    };
+    lines.into_iter().filter_map(line).collect()
+}
+
+/// A browser wraps a line after a hyphen, too.
+fn text_of(lines: &[Line]) -> String {
+    lines.iter().fold(String::new(), |text, line| {
+        let is_joined =
+            text.is_empty() || text.strip_suffix('-').is_some_and(|rest| rest.ends_with(char::is_alphanumeric));
+        format!("{text}{}{}", if is_joined { "" } else { " " }, line.text)
+    })
+}
+
+/// A number must always be borne out, and so must any word that was hard to read.
+fn is_confirmed(image: &Image, area: Rect, line: &Line) -> bool {
+    let needs_proof =
+        |word: &&Word| word.text.contains(char::is_numeric) || word.confidence < SURE || line.text.len() <= 2;
+    let confirms = |bounds: Rect, text: &str| Ocr::confirms(image, bounds.grown(2).intersection(area.grown(1)), text);
+    let mut doubtful = line.words.iter().filter(needs_proof).peekable();
+    doubtful.peek().is_none()
+        || confirms(line.bounds, &line.text)
+        || (line.words.len() > 1
+            && doubtful
+                .all(|word| confirms(Rect { x: word.bounds.x, width: word.bounds.width, ..line.bounds }, &word.text)))
+}
+
+/// With the digits that its letters resemble, where they stand alone or among digits.
+fn as_figures(line: &Line) -> Line {
+    let mend = |word: &Word| {
+        let is_figures = word.text.chars().all(|sign| !sign.is_alphabetic() || "lIOo".contains(sign));
+        let text =
+            if is_figures { word.text.replace(['l', 'I'], "1").replace(['O', 'o'], "0") } else { word.text.clone() };
+        Word { text, ..*word }
+    };
+    Line::of(line.words.iter().map(mend).collect(), line.confidence).unwrap_or_else(|| line.clone())
+}
+
+/// Within a letter's width of `text`, on its own rows.
+fn has_ink_beside(image: &Image, area: Rect, text: Rect, size: i32) -> bool {
+    let around = Rect::from_edges(text.x - size, text.y, text.right() + size, text.bottom()).intersection(area);
+    ink_in(image, around).is_some_and(|ink| ink.x < text.x - 2 || ink.right() > text.right() + 2)
+}
+
+/// A line that runs right across or down the area is the table's.
+fn ink_in(image: &Image, area: Rect) -> Option<Rect> {
+    let ground = background(image, area);
+    let is_ink = |x: i32, y: i32| colour_distance(image.pixel(x, y), ground) > INK;
+    let rows: Vec<i32> = (area.y..area.bottom()).filter(|y| !(area.x..area.right()).all(|x| is_ink(x, *y))).collect();
+    let inked = |x: i32| rows.iter().copied().filter(move |y| is_ink(x, *y));
+    let is_line = |x: i32| (x < area.x + 2 || x >= area.right() - 2) && inked(x).count() == rows.len();
+    let columns = (area.x..area.right()).filter(|x| !is_line(*x));
+    columns.flat_map(|x| inked(x).map(move |y| Rect::new(x, y, 1, 1))).reduce(Rect::union)
+}
