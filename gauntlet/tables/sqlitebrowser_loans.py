@@ -5,7 +5,7 @@ from _common import put
 from desk import Desk
 
 PACKAGES = ["sqlitebrowser"]
-WINDOW = "DB Browser"
+WINDOW = "library.db"
 CUT = {"Milton Keynes"}
 COLUMNS = {
     "loan": t.reference("L-{}", 50210),

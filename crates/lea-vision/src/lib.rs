@@ -41,8 +41,8 @@ pub use inside::inside_of;
 pub use linear::Linear;
 pub use locating::{
     Candidate, Column, Echo, Evidence, Found, Miss, Ranking, Search, Substitute, learn_at, learn_bare_list,
-    learn_boxed, learn_control, learn_frameless, learn_spot, learn_substitute, learn_text, locate, pick_exact,
-    point_in, recall, search, shows_landmarks, substitutes, trace,
+    learn_boxed, learn_cell, learn_control, learn_frameless, learn_spot, learn_substitute, learn_text, locate,
+    pick_exact, point_in, recall, search, shows_landmarks, substitutes, trace,
 };
 pub use matching::{NEAR_SHAPE, SAME_SHAPE, drawing_in, find_picture, find_shape};
 pub use modal::{hides_something, is_black, is_veiled, was_as_clear};

@@ -121,6 +121,9 @@ impl Task {
                     "Ouvrir {column} dans la ligne où {name} vaut {value}"
                 )
             }
+            Action::ChooseRow { .. } if was_read && !is_known => {
+                msg!("Choose the row of {own_name}", "Choisir la ligne de {own_name}")
+            }
             Action::ChooseRow { double: false, .. } => {
                 msg!("Choose the row whose {name} is {value}", "Choisir la ligne où {name} vaut {value}")
             }

@@ -10,6 +10,7 @@ use crate::perception::cache::PerceptionCache;
 use crate::perception::diff::Typed;
 use crate::perception::snapshot::WindowCapture;
 use crate::prepared::parameters::Parameters;
+use lea_core::Parameter;
 use lea_core::text::match_key;
 use lea_core::{Action, Effect, Message, ParameterKind, Rule, Step, Target, msg};
 use std::ops::Range;
@@ -38,11 +39,31 @@ pub(super) struct Draft {
     pub keyboard: Option<Keyboard>,
     /// How banners are answered whenever they show.
     pub rules: Vec<Rule>,
+    pub readings: Readings,
     /// While watching, one for each step.
     pub contexts: Vec<StepContext>,
 }
 
+/// How some gestures are to be taken, where that is known from the whole demonstration.
+#[derive(Clone, Default)]
+pub(super) struct Readings {
+    /// These clicks are on rows of a table.
+    pub rows: Vec<usize>,
+    /// Typing in a ruled grid fills in its cells.
+    pub cells: bool,
+}
+
 impl Draft {
+    /// Of the whole recording. `earlier` are the parameters of the task that these steps will join.
+    pub fn of(source: Source, earlier: &[Parameter], readings: Readings) -> Self {
+        let (mut draft, mut next) = (Self { parameters: Parameters::after(earlier), readings, ..Self::default() }, 0);
+        while next < source.recording.gestures.len() {
+            next = draft.explain(source, next);
+        }
+        corrections::review(source, &mut draft, source.recording.gestures.len());
+        draft
+    }
+
     /// Adds what the gestures from `start` on meant, and gives the first one that is left.
     pub fn explain(&mut self, source: Source, start: usize) -> usize {
         let end = self.add_steps(source, start);
@@ -68,9 +89,11 @@ impl Draft {
         {
             return start + 1;
         }
-        let Some(Recognition { end, actions, keyboard }) =
-            self.with(source, |demo, _| saving_tab(demo, start).or_else(|| controls::recognise(demo, start)))
-        else {
+        let Some(Recognition { end, actions, keyboard }) = self.with(source, |demo, Self { readings, .. }| {
+            let on_row = || readings.rows.contains(&start).then(|| controls::row::in_table::recognise(demo, start))?;
+            let in_cell = || readings.cells.then(|| controls::grid_cell::recognise(demo, start))?;
+            saving_tab(demo, start).or_else(on_row).or_else(in_cell).or_else(|| controls::recognise(demo, start))
+        }) else {
             let step = self.steps.len();
             self.warnings.push(msg!(
                 "After step {step}, an input went to a window that closed before it could be seen. Check the task, or teach it more slowly.",

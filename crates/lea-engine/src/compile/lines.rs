@@ -12,9 +12,12 @@ pub(super) fn learn(source: Source, draft: &mut Draft, repeat: &Repeat) -> bool 
     for (index, (step, places)) in body.iter_mut().zip(&repeat.body).enumerate() {
         step.condition.between_lines = index >= repeat.between;
         step.pitch = pitch(&draft.steps, places);
-        step.blank = (step.pitch > 0 && step.action.fills_in() && step.action.tick().is_none())
-            .then(|| blank(source, draft, places))
-            .flatten();
+    }
+    // The application may fill in the rest of a line from its first value.
+    let is_first =
+        |(step, _): &(&mut Step, _)| step.pitch > 0 && step.action.fills_in() && step.action.tick().is_none();
+    if let Some((step, places)) = body.iter_mut().zip(&repeat.body).find(is_first) {
+        step.blank = blank(source, draft, places);
     }
     if !is_of_lines(draft, repeat, &body) {
         return false;

@@ -27,9 +27,8 @@ pub(crate) use incremental::{Segment, Setting};
 
 use crate::demonstration::recording::Recording;
 use crate::perception::cache::PerceptionCache;
-use crate::prepared::parameters::Parameters;
 use crate::prepared::windows::NamedWindow;
-use draft::{Draft, Source};
+use draft::{Draft, Readings, Source};
 use lea_core::{Code, Error, Message, Parameter, Result, Task, Words, msg};
 
 pub struct Compiled {
@@ -60,11 +59,11 @@ pub(crate) fn compile(
     let warnings = clipboard::trace(&mut recording, perception);
     clipboard::type_outside_pastes(&mut recording, perception);
     let (source, end) = (Source { recording: &recording, perception, preview_at: None }, recording.gestures.len());
-    let (mut draft, mut next) = (Draft { parameters: Parameters::after(earlier), warnings, ..Draft::default() }, 0);
-    while next < end {
-        next = draft.explain(source, next);
+    let mut draft = Draft::of(source, earlier, Readings::default());
+    if !matches!(subject, Subject::Reset(_)) {
+        draft = repeats::learn(source, draft);
     }
-    corrections::review(source, &mut draft, end);
+    draft.warnings.splice(0..0, warnings);
     if draft.steps.is_empty() {
         return Err(Error::bad_input(
             Code::NothingRecorded,
@@ -100,9 +99,6 @@ pub(crate) fn compile(
                 "« {secret} » is a secret, and was not kept. Give it with `lea secret set`, or when the task runs.",
                 "« {secret} » est un secret, et n'a pas été conservé. Donnez-le avec `lea secret set`, ou au lancement de la tâche."
             ));
-    }
-    if !matches!(subject, Subject::Reset(_)) {
-        repeats::learn(source, &mut draft);
     }
     let screens: Vec<usize> =
         draft.gestures.iter().copied().chain([end]).map(|gesture| recording.before(gesture)).collect();

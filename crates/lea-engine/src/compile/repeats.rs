@@ -1,9 +1,12 @@
 //! Finds the steps that a demonstration does twice or more, and folds them into one turn of a loop.
 
-use super::draft::{Draft, Source};
+use super::draft::{Draft, Readings, Source};
 use super::{lines, row_loop};
+use crate::demonstration::{DemoContext, GestureKind};
+use crate::driver::controls::grid_cell;
+use crate::driver::controls::row::in_table;
 use lea_core::text::{match_key, same_caption};
-use lea_core::{Action, Effect, Hints, Pattern, Role, Step, Target, WindowRef};
+use lea_core::{Action, Effect, Hints, Pattern, Rect, Role, Step, Target, WindowRef};
 use std::mem::discriminant;
 use std::ops::Range;
 
@@ -21,12 +24,66 @@ pub(super) struct Repeat {
     pub between: usize,
 }
 
-pub(super) fn learn(source: Source, draft: &mut Draft) {
-    for repeat in find(&draft.steps) {
-        if row_loop::learn(source, draft, &repeat) || lines::learn(source, draft, &repeat) {
-            return;
-        }
+/// A link in a table is a part of the page until another is clicked on another row, and typing in a grid is text with
+/// no field until it is done on a second line. So the demonstration may be explained again, with those readings.
+pub(super) fn learn(source: Source, mut draft: Draft) -> Draft {
+    let rows = row_clicks(source, &mut draft);
+    let on_rows = (rows.len() > 1).then(|| Draft::of(source, &[], Readings { rows, ..Readings::default() }));
+    let has_rows = on_rows.is_some();
+    if let Some(learnt) = on_rows.and_then(|mut own| fold(source, &mut own, false).then_some(own)) {
+        return learnt;
+    } else if fold(source, &mut draft, !has_rows) {
+        return draft;
     }
+    let in_cells = has_lines_of_cells(source, &mut draft)
+        .then(|| Draft::of(source, &[], Readings { cells: true, ..Readings::default() }));
+    in_cells.and_then(|mut own| fold(source, &mut own, true).then_some(own)).unwrap_or(draft)
+}
+
+/// Says whether a loop was learnt, or the person is told why not.
+fn fold(source: Source, draft: &mut Draft, may_be_lines: bool) -> bool {
+    find(&draft.steps).iter().any(|repeat| match row_loop::learn(source, draft, repeat) {
+        Ok(()) => true,
+        Err(Some(warning)) => {
+            draft.warnings.push(warning);
+            true
+        }
+        Err(None) => may_be_lines && lines::learn(source, draft, repeat),
+    })
+}
+
+/// The gestures of the clicks that fell in one column of a table, two or more of them.
+fn row_clicks(source: Source, draft: &mut Draft) -> Vec<usize> {
+    let is_click =
+        |step: &Step| matches!(step.action, Action::CLICK | Action::DoubleClick {}) && step.row_parameter().is_none();
+    let each =
+        draft.steps.iter().zip(&draft.gestures).filter(|(step, _)| is_click(step) || step.row_parameter().is_some());
+    let clicks: Vec<(usize, Rect, bool)> =
+        each.filter_map(|(step, gesture)| Some((*gesture, step.target.as_ref()?.bounds, is_click(step)))).collect();
+    let has_fellow = |(gesture, own, _): &&(usize, Rect, bool)| {
+        clicks.iter().any(|(other, at, _)| other != gesture && own.x < at.right() && at.x < own.right())
+    };
+    let key = |gesture: usize, demo: &DemoContext| {
+        let shown = in_table::recognise(demo, gesture)?.actions.pop()?;
+        Some((gesture, shown.value.or(shown.row)?.text))
+    };
+    let keys: Vec<(usize, String)> =
+        draft.with(source, |demo, _| clicks.iter().filter(has_fellow).filter_map(|own| key(own.0, demo)).collect());
+    let is_plain = |gesture: &usize| clicks.iter().any(|(own, _, is_click)| own == gesture && *is_click);
+    let is_needed = keys.iter().any(|own| is_plain(&own.0)) && keys.iter().any(|own| own.1 != keys[0].1);
+    keys.into_iter().map(|own| own.0).filter(|_| is_needed).collect()
+}
+
+/// Two of a grid's columns were each typed in on two lines.
+fn has_lines_of_cells(source: Source, draft: &mut Draft) -> bool {
+    let kinds =
+        |at: usize| [at.wrapping_sub(1), at].map(|at| matches!(source.recording.kind(at), Some(GestureKind::Text(_))));
+    let starts: Vec<usize> = (1..source.recording.gestures.len()).filter(|at| kinds(*at) == [false, true]).collect();
+    let cell = |demo: &DemoContext, start: usize| grid_cell::recognise(demo, start - 1)?.actions.pop()?.target;
+    let cells: Vec<Target> = draft.with(source, |demo, _| {
+        starts.iter().filter(|_| starts.len() >= 4).filter_map(|start| cell(demo, *start)).collect()
+    });
+    cells.iter().filter(|own| cells.iter().any(|other| is_below(own, other))).count() >= 2
 }
 
 /// Those that cover the most steps first. The wheel is no part of one, since a run scrolls as it needs to.
@@ -124,7 +181,7 @@ fn is_same_kind(a: &Target, b: &Target) -> bool {
 }
 
 fn is_in_column(a: &Target, b: &Target) -> bool {
-    a.bounds.iou(lea_core::Rect { y: a.bounds.y, ..b.bounds }) > 0.6
+    a.bounds.iou(Rect { y: a.bounds.y, ..b.bounds }) > 0.6
 }
 
 impl Repeat {
@@ -216,9 +273,21 @@ pub(super) fn common(mut step: Step, other: &Step) -> Step {
     if let Some((own, other)) =
         step.target.as_mut().zip(other.target.as_ref()).filter(|(own, other)| is_same_control(own, other))
     {
-        let is_shared = |text: &String| other.neighbours.iter().any(|near| match_key(&near.text) == match_key(text));
-        if !own.has_twins && own.neighbours.iter().filter(|near| is_shared(&near.text)).count() >= 2 {
+        let is_shared = |text: &String| {
+            other
+                .neighbours
+                .iter()
+                .map(|near| &near.text)
+                .chain(other.hints.texts())
+                .any(|own| match_key(own) == match_key(text))
+        };
+        let is_data = |text: &String| !is_shared(text) && Hints::parameter_in(text).is_none();
+        if own.neighbours.iter().filter(|near| is_shared(&near.text)).count() >= 2 {
             own.neighbours.retain(|near| is_shared(&near.text));
+            own.hints.texts_mut().filter(|text| is_data(text)).for_each(String::clear);
+            for list in [&mut own.hints.near_text, &mut own.hints.same_row_as_text, &mut own.hints.exclude_near_text] {
+                list.retain(|text| !text.is_empty());
+            }
         }
     }
     step

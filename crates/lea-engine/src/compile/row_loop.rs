@@ -4,9 +4,9 @@ use super::draft::{Draft, Source};
 use super::repeats::{Repeat, rename};
 use super::tables::column_target;
 use lea_core::text::{match_key, one_line};
-use lea_core::{Action, ParameterKind, RowLoop, Step, WindowRef, msg};
+use lea_core::{Action, Message, ParameterKind, RowLoop, Step, WindowRef, msg};
 use lea_vision::DataTable;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 /// The list as the demonstration showed it.
 struct Listed {
@@ -18,16 +18,15 @@ struct Listed {
     chosen: Vec<usize>,
 }
 
-/// Says whether `repeat` is one on rows.
-pub(super) fn learn(source: Source, draft: &mut Draft, repeat: &Repeat) -> bool {
-    let Some(list) = listed(source, draft, repeat) else { return false };
+/// An `Err` leaves `draft` as it is. It has a warning if `repeat` is one on rows, and still makes no loop.
+pub(super) fn learn(source: Source, draft: &mut Draft, repeat: &Repeat) -> Result<(), Option<Message>> {
+    let list = listed(source, draft, repeat).ok_or(None)?;
     let titles = list.table.titles();
     let Some(only) = list.setting_apart() else {
-        draft.warnings.push(msg!(
+        return Err(Some(msg!(
             "no cell sets the chosen rows apart from those passed over, so each is a step of its own. To teach « each row », show it on the first two.",
             "aucune cellule ne distingue les lignes choisies de celles qui ont été sautées : chacune est une étape. Pour enseigner « chaque ligne », montrez-le sur les deux premières."
-        ));
-        return true;
+        )));
     };
     // Each value of the turns is a cell of their rows, or else the same in all.
     let (mut body, mut from_cells) = (repeat.folded(&draft.steps), Vec::new());
@@ -43,7 +42,7 @@ pub(super) fn learn(source: Source, draft: &mut Draft, repeat: &Repeat) -> bool 
         match (0..titles.len()).find(holds) {
             _ if is_read || values.iter().all(|own| *own == values[0]) => {}
             Some(column) if step.action.tick().is_none() => from_cells.push((name.to_owned(), column)),
-            _ => return false,
+            _ => return Err(None),
         }
     }
     let (first, gestures) = (draft.steps[repeat.range.start].place.clone(), repeat.gestures(draft));
@@ -94,7 +93,7 @@ pub(super) fn learn(source: Source, draft: &mut Draft, repeat: &Repeat) -> bool 
         [vec![opener], body, vec![Step::new(Action::End {}, WindowRef::window(1), None)]].concat(),
         gestures,
     );
-    true
+    Ok(())
 }
 
 /// `None` unless each turn begins on a row that was picked by sight, and not searched for.
@@ -166,9 +165,8 @@ impl Listed {
                 && counted.all(|row| !is_like(row, *column))
         };
         // A status has few values, where two rows share a date or a town by chance.
-        let variety = |column: &usize| {
-            self.rows.iter().map(|row| match_key(&row[*column])).collect::<std::collections::HashSet<_>>().len()
-        };
+        let variety =
+            |column: &usize| self.rows.iter().map(|row| match_key(&row[*column])).collect::<HashSet<_>>().len();
         let best = (0..self.rows[0].len()).filter(sets_apart).min_by_key(variety);
         let are_first = *last + 1 == self.chosen.len();
         match best.filter(|column| !are_first || variety(column) <= 3) {

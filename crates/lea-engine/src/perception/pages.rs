@@ -3,7 +3,7 @@
 use super::snapshot::WindowCapture;
 use lea_core::Rect;
 use lea_core::text::{fold, match_key};
-use lea_vision::{DataTable, Line, ParsedScreen, Word, contrast, same_row};
+use lea_vision::{DataTable, Line, Ocr, ParsedScreen, Word, contrast, same_row};
 use std::sync::Arc;
 
 const NEXT: [&str; 11] = [
@@ -49,6 +49,22 @@ impl PageControls {
                 && !others.iter().any(|other| match_key(other) == match_key(&line.text))
         };
         let mut lines: Vec<Line> = view.lines.iter().filter(is_near).cloned().collect();
+        // A lone digit or arrow on a small button is passed over when the whole screen is read.
+        let is_unread = |own: &Rect| {
+            own.width.max(own.height) <= size * 5 && !view.lines.iter().any(|line| line.bounds.overlaps(*own))
+        };
+        let buttons = view
+            .controls
+            .iter()
+            .map(|own| own.bounds)
+            .filter(|own| own.y > area.bottom() && own.gap(area) <= (size * REACH) as f32);
+        let mut reader = Ocr::default();
+        lines.extend(
+            buttons
+                .filter(is_unread)
+                .flat_map(|own| reader.read_area(&capture.image, own))
+                .filter(|line| line.confidence > 0.6),
+        );
         lines.sort_by_key(|line| (line.bounds.y < area.y, (line.bounds.centre().y - area.bottom()).abs() / size));
         Self { capture: capture.clone(), view, lines }
     }

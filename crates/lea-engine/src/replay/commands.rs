@@ -125,6 +125,12 @@ impl Commands<'_> {
         }
     }
 
+    /// Keys that follow typing have the target of its field.
+    pub fn first_with_target(&self, index: usize) -> usize {
+        let is_same = |step: &Step| step.pitch > 0 && step.target == self.task.steps[index].target;
+        self.task.steps[..index].iter().position(is_same).unwrap_or(index)
+    }
+
     /// Gives the targets of the steps in loops the values of the current turn.
     pub fn renew_targets(&mut self) {
         for (index, step) in self.task.steps.iter().enumerate() {
@@ -172,7 +178,12 @@ impl Commands<'_> {
     pub fn on_line(&self, index: usize, line: Option<usize>) -> Command {
         let (step, taught) = (&self.task.steps[index], self.targets.locator(index));
         let locator = taught.map(|own| match line.filter(|_| step.pitch > 0) {
-            Some(line) => Rc::new(LineLocator::new(own.clone(), &self.line_places, (index, line), step.pitch)),
+            Some(line) => Rc::new(LineLocator::new(
+                own.clone(),
+                &self.line_places,
+                (self.first_with_target(index), line),
+                step.pitch,
+            )),
             None => own.clone() as Rc<dyn Locator>,
         });
         let step = &Step { target: taught.map(|own| own.target().clone()), ..step.clone() };

@@ -342,7 +342,11 @@ impl<'a, 'r> Interpreter<'a, 'r> {
             healed: self.commands.targets.learn(&self.driver, (index, step), values, outcome),
         };
         tracing::info!(action = report.action, status = ?report.mark, ms = report.milliseconds, "done");
-        if let Some((line, seen)) = values.line().zip(sighting.as_ref()).filter(|_| step.pitch > 0 && outcome.is_ok()) {
+        if let Some((line, seen)) = values
+            .line()
+            .zip(sighting.as_ref())
+            .filter(|_| step.pitch > 0 && outcome.is_ok() && self.commands.first_with_target(index) == index)
+        {
             let now = self.driver.snapshot().get(seen.window());
             self.flow.line_places.borrow_mut().note(&self.driver, (index, line), seen, now);
         }

@@ -4,8 +4,8 @@ use crate::driver::actionability::Resolved;
 use crate::driver::{Driver, Locator};
 use crate::perception::snapshot::WindowCapture;
 use lea_core::text::match_key;
-use lea_core::{Element, Hints, Image, Method, Point, Rect, Role, Target};
-use lea_vision::{Found, Miss, ParsedScreen, is_same_drawing, point_in};
+use lea_core::{Element, Hints, Image, Method, Point, Rect, Role, States, Target};
+use lea_vision::{Found, Miss, ParsedScreen, enclosure, is_same_drawing, point_in};
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -95,7 +95,7 @@ impl LineLocator {
     }
 
     /// The control of its kind that stands about where it is `expected`.
-    fn snap(&self, view: &ParsedScreen, expected: Rect, pitch: i32) -> Option<Found> {
+    fn snap(&self, image: &Image, view: &ParsedScreen, expected: Rect, pitch: i32) -> Option<Found> {
         let is_there = |own: Rect| {
             let shared = own.right().min(expected.right()) - own.x.max(expected.x);
             shared * 2 > own.width.min(expected.width) && (own.centre().y - expected.centre().y).abs() * 5 <= pitch * 2
@@ -115,12 +115,15 @@ impl LineLocator {
             .iter()
             .filter(is_alike)
             .min_by_key(|own| own.bounds.centre().distance(expected.centre()) as i32)?;
-        Some(Found { control: Some(control.clone()), ..self.found_at(control.bounds, view) })
+        Some(Found { control: Some(control.clone()), ..self.found_at(control.bounds, image, view) })
     }
 
-    fn found_at(&self, bounds: Rect, view: &ParsedScreen) -> Found {
+    fn found_at(&self, bounds: Rect, image: &Image, view: &ParsedScreen) -> Found {
         let at = point_in(bounds, &self.target, bounds.height as f32 / self.target.bounds.height as f32);
-        let control = self.target.role.is_value_box().then(|| Element::new(Role::Field, bounds));
+        let mut texts = view.lines_in(bounds).filter(|line| !line.is_drawing()).peekable();
+        let pale = texts.peek().is_some() && texts.all(|line| view.looks_like_hint(image, line.bounds));
+        let field = Element { states: States { pale, ..States::default() }, ..Element::new(Role::Field, bounds) };
+        let control = self.target.role.is_value_box().then_some(field);
         Found { at, control, method: Method::Neighbours, ..Found::text(bounds, view.text_height) }
     }
 }
@@ -151,8 +154,22 @@ impl Locator for LineLocator {
             || blank.is_some_and(|blank| is_same_drawing(blank, &capture.image.crop(expected), blank.bounds()));
         let is_sure =
             self.target.role == Role::Area || (!self.target.role.is_toggle() && (line == self.line || is_drawn()));
-        self.snap(&view, expected, pitch)
-            .or_else(|| is_sure.then(|| self.found_at(expected, &view)))
+        if self.target.frameless.is_some_and(|own| own.boxed) {
+            let frame = |quarter: i32| {
+                enclosure(
+                    &capture.image,
+                    Point::new(expected.x + expected.width * quarter / 4, expected.centre().y),
+                    view.text_height,
+                )
+            };
+            let frame = [2, 1, 3].into_iter().filter_map(frame).find(|own| own.iou(expected) > 0.6);
+            return frame
+                .or((line == self.line).then_some(expected))
+                .map(|own| self.found_at(own, &capture.image, &view))
+                .ok_or(Miss::Absent);
+        }
+        self.snap(&capture.image, &view, expected, pitch)
+            .or_else(|| is_sure.then(|| self.found_at(expected, &capture.image, &view)))
             .ok_or(Miss::Absent)
     }
 }

@@ -1,13 +1,14 @@
 //! A cell's text, and whether the pixels bear it out.
 
-use super::Cell;
-use crate::{Line, Ocr, ParsedScreen, Word, background, colour_distance, same_row};
+use super::{Cell, spelling};
+use crate::{Extent, Line, Ocr, ParsedScreen, Word, background, colour_distance, same_row};
 use lea_core::{Image, Rect, Role};
 
 /// How far from its background a pixel is ink.
 const INK: u8 = 70;
 /// A word that is read with less confidence is checked as a number is.
 const SURE: f32 = 0.9;
+const AGREED: f32 = 0.5;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct CellText {
@@ -23,12 +24,43 @@ pub enum Doubt {
     Unclear,
 }
 
+/// What the cells of one column have in common.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Habits {
+    are_boxes: bool,
+    /// Their first words begin with a capital, and so do their others.
+    capitals: [bool; 2],
+}
+
+impl Habits {
+    pub fn of<'c>(cells: impl Iterator<Item = &'c Cell> + Clone, view: &ParsedScreen) -> Self {
+        let has_capitals = |are_first: bool| {
+            let words =
+                cells.clone().flat_map(|cell| cell.words.iter().enumerate()).filter(|(at, _)| (*at == 0) == are_first);
+            let starts = words
+                .filter(|(_, word)| word.text.chars().count() > 2)
+                .filter_map(|(_, word)| word.text.chars().next());
+            let (capitals, small) = starts.fold((0, 0), |(capitals, small), own| {
+                (
+                    capitals + usize::from(own.is_uppercase()),
+                    small + usize::from(own.is_lowercase() && !"lcosuvwxz".contains(own)),
+                )
+            });
+            capitals >= 2 && small == 0
+        };
+        let boxes = cells.clone().filter(|cell| tick_in(cell, view).is_some()).count();
+        Self { are_boxes: boxes * 2 > cells.clone().count(), capitals: [true, false].map(has_capitals) }
+    }
+}
+
+fn tick_in(cell: &Cell, view: &ParsedScreen) -> Option<bool> {
+    let is_box = |own: &&lea_core::Element| own.role == Role::Checkbox && cell.area.contains(own.bounds.centre());
+    view.controls.iter().find(is_box).filter(|_| cell.words.iter().all(|word| word.text.len() < 3))?.states.checked
+}
+
 pub(super) fn read(cell: &Cell, image: &Image, view: &ParsedScreen) -> CellText {
     let (area, size) = (cell.area.intersection(image.bounds()), view.text_height);
-    let is_box = |own: &&lea_core::Element| own.role == Role::Checkbox && area.contains(own.bounds.centre());
-    if let Some(is_ticked) =
-        view.controls.iter().find(is_box).filter(|_| cell.words.len() <= 1).and_then(|own| own.states.checked)
-    {
+    if let Some(is_ticked) = tick_in(cell, view).filter(|_| cell.habits.are_boxes) {
         return CellText { text: if is_ticked { "yes" } else { "no" }.to_owned(), doubt: None };
     }
     let Some(ink) = ink_in(image, area) else { return CellText::default() };
@@ -46,19 +78,36 @@ pub(super) fn read(cell: &Cell, image: &Image, view: &ParsedScreen) -> CellText 
             &Ocr::default().read_area(image, area).into_iter().flat_map(|line| line.words).collect::<Vec<_>>(),
         );
         let is_same = text_of(&first) == text_of(&second);
-        let mended = [&second, &first].map(|lines| lines.iter().map(as_figures).collect::<Vec<_>>());
+        let mended = [spelling::as_figures, spelling::as_name]
+            .map(|spell| [&second, &first].map(|lines| respelt(lines, &|_, word| spell(&word.text))));
         // An icon beside a word, or a badge around it, is ink that no reading explains.
         let has_figures = |lines: &[Line]| lines.iter().any(|line| line.text.contains(char::is_numeric));
         let fits = |lines: &&Vec<Line>| {
             !lines.is_empty() && (is_whole(lines) || is_same || !has_figures(lines)) && is_sure(lines)
         };
-        let sure = [&second, &first, &mended[0], &mended[1]].into_iter().find(fits).cloned();
+        let sure = [&second, &first].into_iter().chain(mended.iter().flatten()).find(fits).cloned();
+        // Two readings that agree on a word bear each other out, if neither was hard.
+        let is_easy = |line: &Line| {
+            line.confidence >= AGREED && line.text.len() > 2 && spelling::as_name(&line.text) == line.text
+        };
+        let sure = sure.or_else(|| {
+            (is_same && !first.is_empty() && !has_figures(&first) && first.iter().all(is_easy)).then(|| first.clone())
+        });
         match sure {
             Some(lines) => (lines, true),
             None => (if first.is_empty() { second } else { first }, false),
         }
     };
-    let text = text_of(&lines);
+    let capital = |at: usize, word: &Word| {
+        let is_drawn = |text: &String| {
+            word.text.starts_with('l') || Ocr::default().shows(image, word.bounds.grown(2), text, Extent::Whole)
+        };
+        spelling::capitalised(&word.text)
+            .filter(|_| cell.habits.capitals[at.min(1)])
+            .filter(is_drawn)
+            .unwrap_or_else(|| word.text.clone())
+    };
+    let text = text_of(&if lines.len() == 1 { respelt(&lines, &capital) } else { lines });
     let touches_end =
         (cell.is_closed && ink.right() >= area.right() && text.len() > 3) || ink.right() >= image.width() - 1;
     let doubt = if text.ends_with("..") || text.contains('…') || text.starts_with("###") || touches_end {
@@ -112,15 +161,11 @@ fn is_confirmed(image: &Image, area: Rect, line: &Line) -> bool {
                 .all(|word| confirms(Rect { x: word.bounds.x, width: word.bounds.width, ..line.bounds }, &word.text)))
 }
 
-/// With the digits that its letters resemble, where they stand alone or among digits.
-fn as_figures(line: &Line) -> Line {
-    let mend = |word: &Word| {
-        let is_figures = word.text.chars().all(|sign| !sign.is_alphabetic() || "lIOo".contains(sign));
-        let text =
-            if is_figures { word.text.replace(['l', 'I'], "1").replace(['O', 'o'], "0") } else { word.text.clone() };
-        Word { text, ..*word }
-    };
-    Line::of(line.words.iter().map(mend).collect(), line.confidence).unwrap_or_else(|| line.clone())
+/// `spell` is given each word's place on its line.
+fn respelt(lines: &[Line], spell: &dyn Fn(usize, &Word) -> String) -> Vec<Line> {
+    let words =
+        |line: &Line| line.words.iter().enumerate().map(|(at, word)| Word { text: spell(at, word), ..*word }).collect();
+    lines.iter().filter_map(|line| Line::of(words(line), line.confidence)).collect()
 }
 
 /// Within a letter's width of `text`, on its own rows.

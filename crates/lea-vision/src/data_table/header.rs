@@ -61,8 +61,11 @@ fn wrapped(view: &ParsedScreen, rules: &Rules, span: &Range<i32>, levels: &[Leve
 }
 
 /// A spreadsheet's letters.
-fn is_lettered(level: &Level) -> bool {
-    level.words.iter().all(|word| word.text.chars().count() <= 2) && level.words.len() > 3
+pub(super) fn is_lettered(level: &Level) -> bool {
+    let letter = |word: &Word| word.text.parse::<char>().ok().filter(char::is_ascii_uppercase).map(u32::from);
+    let follow =
+        level.words.windows(2).filter(|pair| letter(&pair[0]).is_some_and(|own| Some(own + 1) == letter(&pair[1])));
+    level.words.iter().all(|word| word.text.chars().count() <= 2) && follow.count() >= 2
 }
 
 /// The table has no header, and `first` is a row like the others.
@@ -106,9 +109,14 @@ pub(super) fn reread(image: &Image, view: &ParsedScreen, mut titles: Vec<Title>,
                 .map_or(image.width(), |x| x - 1)
                 .min(title.bounds.right() + 2);
             let area = Rect::from_edges(left, title.bounds.y - 2, right, title.bounds.bottom() + 2);
-            let read = super::cells::read(&Cell { area, is_closed: false, words: Vec::new() }, image, view);
+            let read = super::cells::read(
+                &Cell { area, is_closed: false, words: Vec::new(), habits: Default::default() },
+                image,
+                view,
+            );
             title.text = if read.doubt.is_none() && !read.text.is_empty() { read.text } else { title.text.clone() };
         }
+        title.text = title.text.split(' ').map(super::spelling::as_title).collect::<Vec<_>>().join(" ");
     }
     titles
 }

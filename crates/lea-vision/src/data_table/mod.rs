@@ -5,6 +5,7 @@ mod columns;
 mod header;
 mod rows;
 mod rules;
+mod spelling;
 
 pub use cells::{CellText, Doubt};
 
@@ -42,6 +43,7 @@ struct Cell {
     /// A line of the table is drawn at its right.
     is_closed: bool,
     words: Vec<Word>,
+    habits: cells::Habits,
 }
 
 impl DataTable {
@@ -149,9 +151,18 @@ impl DataTable {
                 let area = Rect::from_edges(across.start, room.start, across.end, room.end);
                 let words =
                     view.lines.iter().flat_map(|line| &line.words).filter(|word| area.contains(word.bounds.centre()));
-                Cell { area, is_closed: *is_closed, words: words.filter(|word| word.text != "|").cloned().collect() }
+                Cell {
+                    area,
+                    is_closed: *is_closed,
+                    habits: cells::Habits::default(),
+                    words: words.filter(|word| word.text != "|").cloned().collect(),
+                }
             };
             self.rows.push(DataRow { bounds, cells: columns.iter().map(cell).collect() });
+        }
+        for column in 0..columns.len() {
+            let habits = cells::Habits::of(self.rows.iter().map(|row| &row.cells[column]), view);
+            self.rows.iter_mut().for_each(|row| row.cells[column].habits = habits);
         }
         self
     }
@@ -172,6 +183,12 @@ impl DataRow {
     /// Checked against the pixels.
     pub fn read(&self, column: usize, image: &Image, view: &ParsedScreen) -> CellText {
         cells::read(&self.cells[column], image, view)
+    }
+
+    /// The text of a cell that has one line.
+    pub fn line(&self, column: usize) -> Option<crate::Line> {
+        let mut lines = cells::lines_of(&self.cells[column].words);
+        lines.pop().filter(|_| lines.is_empty())
     }
 
     pub fn area(&self, column: usize) -> Rect {

@@ -121,6 +121,7 @@ pub(super) fn along(
     known: &Edges,
 ) -> Vec<Vec<Level>> {
     let size = view.text_height;
+    let levels = &levels[levels.iter().rposition(super::header::is_lettered).map_or(0, |letters| letters + 1)..];
     let runs = levels.chunk_by(|a, b| b.bounds.y - a.bounds.bottom() <= size * WIDEST_GAP);
     let each = runs.flat_map(|run| {
         let rows = grouped(run, rules, span, size);

@@ -65,9 +65,30 @@ pub fn learn_boxed(image: &Image, view: &ParsedScreen, bounds: Rect, at: Point, 
     let left = left.filter(|line| view.may_name(image, line, bounds) || view.is_in_grid(bounds));
     let outer = left.or_else(|| words(view).filter(is_above).filter(is_free).max_by_key(|line| line.bounds.y));
     let label = outer.filter(|line| view.is_label(line) || view.is_in_grid(bounds)).or(hint).or(outer)?;
+    Some(boxed(image, view, bounds, at, label))
+}
+
+/// The cell of a ruled grid whose inside is `bounds`, named by the header at the top of its column.
+pub fn learn_cell(image: &Image, view: &ParsedScreen, bounds: Rect) -> Option<Target> {
+    let cell_at = |x: i32, y: i32| enclosure(image, Point::new(x, y), view.text_height);
+    let above = |cell: &Rect| {
+        let places = [1, 3, 2].map(|quarter| cell.x + cell.width * quarter / 4).into_iter();
+        let is_in_column = |own: &Rect| {
+            (own.x - bounds.x).abs() <= 3
+                && own.width * 3 > bounds.width * 2
+                && (0..=4).contains(&(cell.y - own.bottom()))
+        };
+        places.filter_map(|x| cell_at(x, cell.y - cell.height / 2 - 1)).find(is_in_column)
+    };
+    let header = std::iter::successors(above(&bounds), above).last()?;
+    let title = words(view).find(|line| header.contains(line.bounds.centre()))?;
+    Some(boxed(image, view, bounds, bounds.centre(), title))
+}
+
+fn boxed(image: &Image, view: &ParsedScreen, bounds: Rect, at: Point, label: &Line) -> Target {
     let target = labelled(view, bounds, at, label);
     let frameless = target.frameless.map(|own| Frameless { boxed: true, ..own });
-    Some(complete(image, view, Target { frameless, ..target }))
+    complete(image, view, Target { frameless, ..target })
 }
 
 /// A list with no frame, whose option shows in `ink` and which opens at `at`. Its label is the nearest text to its left.

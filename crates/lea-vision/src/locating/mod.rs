@@ -16,7 +16,7 @@ mod substitutes;
 mod text_index;
 
 pub use cached::{recall, shows_landmarks, trace};
-pub use frameless::{Echo, learn_bare_list, learn_boxed, learn_frameless};
+pub use frameless::{Echo, learn_bare_list, learn_boxed, learn_cell, learn_frameless};
 pub use learn::{learn_at, learn_control, learn_spot, learn_text};
 pub use result::{Candidate, Evidence, Found, Miss, Ranking, Search};
 pub use rows::{Column, pick_exact};

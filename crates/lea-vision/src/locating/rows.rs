@@ -3,6 +3,7 @@
 use super::anchors::AnchorMatches;
 use super::result::{Found, Miss};
 use super::text_index::{TextIndex, is_stacked};
+use crate::DataTable;
 use crate::colour::contrast;
 use crate::controls::quantile;
 use crate::parsed_screen::{is_inside, same_column, same_row};
@@ -107,6 +108,17 @@ impl<'a> Column<'a> {
                 whole.retain(|part| !cell.bounds.encloses(part.bounds));
                 whole.push(cell);
             }
+        }
+        // A column of links, or of cells in boxes, is seen only with its whole table.
+        if let Some(table) =
+            header.filter(|_| whole.is_empty()).and_then(|_| DataTable::find(image, view, Some(&target.label), None))
+        {
+            whole.extend(
+                table
+                    .column(&target.label)
+                    .iter()
+                    .flat_map(|column| table.rows.iter().filter_map(|row| row.line(*column))),
+            );
         }
         Self { page, cells: whole, header, has_details: target.details, clicked: target.column.clone() }
     }

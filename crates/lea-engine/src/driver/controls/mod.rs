@@ -10,6 +10,7 @@ mod dropdown;
 pub mod editor;
 pub mod expander;
 mod free_text;
+pub mod grid_cell;
 mod hover;
 mod keys;
 mod menu;

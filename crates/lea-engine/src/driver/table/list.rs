@@ -163,21 +163,41 @@ impl List {
                 wheel::turn(driver, self.window, area, Point::new(strip.notches - notches, 0))?;
                 notches = strip.notches;
             }
-            let capture = wheel::capture(driver, self.window)?;
+            // A busy program pauses in mid-glide.
+            let in_place = |driver: &Driver| {
+                let capture = driver.snapshot().get(self.window)?.clone();
+                let table = if notches == 0 {
+                    self.table.clone()
+                } else {
+                    strip.table.again(&capture.image, &driver.view(&capture))
+                };
+                let level = |row: &DataRow| {
+                    table
+                        .rows
+                        .iter()
+                        .find(|own| own.bounds.y < row.bounds.bottom() && row.bounds.y < own.bounds.bottom())
+                        .cloned()
+                };
+                let is_there = |own: &usize| (table.title_bounds(*own).x - strip.table.title_bounds(*own).x).abs() <= 3;
+                (notches == 0 || strip.columns.iter().all(is_there)).then_some(())?;
+                Some((rows.iter().map(level).collect::<Option<Vec<_>>>()?, capture))
+            };
+            let (own, capture) = match notches {
+                0 => in_place(driver),
+                _ => driver.wait_for(LATE_ROWS, in_place)?,
+            }
+            .ok_or_else(unsure_join)?;
             let view = driver.view(&capture);
-            let table = if notches == 0 { &self.table } else { &strip.table.again(&capture.image, &view) };
-            for (row, cells) in rows.iter().zip(&mut all) {
-                let is_level =
-                    |own: &&DataRow| own.bounds.y < row.bounds.bottom() && row.bounds.y < own.bounds.bottom();
-                let own = table.rows.iter().find(is_level).ok_or_else(unsure_join)?;
+            for (own, cells) in own.iter().zip(&mut all) {
                 cells.extend(strip.columns.iter().map(|column| own.read(*column, &capture.image, &view)));
             }
         }
         if notches > 0 {
             wheel::turn(driver, self.window, area, Point::new(-notches - 2, 0))?;
-            (join::of(&keys(&self.table), &keys(&self.look(driver)?), Some(0)) == Join::Moved(0))
-                .then_some(())
-                .ok_or_else(unsure_join)?;
+            let is_back = |driver: &Driver| {
+                (join::of(&keys(&self.table), &keys(&self.look(driver).ok()?), Some(0)) == Join::Moved(0)).then_some(())
+            };
+            driver.wait_for(LATE_ROWS, is_back)?.ok_or_else(unsure_join)?;
         }
         Ok(all.iter().try_for_each(|cells| visit(driver, cells)))
     }

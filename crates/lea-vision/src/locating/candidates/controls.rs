@@ -47,7 +47,22 @@ impl CandidateFinder<'_> {
             // A floating label lies inside its field while that is empty.
             let floats = |field: &&Element| {
                 let first = self.page.view.lines_in(field.bounds).find(|line| line.text.chars().count() > 2);
-                field.text().lines().take(1).chain(first.map(|line| &*line.text)).any(|text| match_key(text) == wanted)
+                // A table's header may pass for a field that has several texts, far apart.
+                let is_far = |line: &Line| {
+                    line.text.len() > 3
+                        && first.is_some_and(|own| {
+                            same_row(own.bounds, line.bounds) && own.bounds.gap(line.bounds) > self.page.unit() * 3.0
+                        })
+                };
+                let is_bar = field.bounds.width > self.target.bounds.width * 2
+                    && self.page.view.lines_in(field.bounds).any(is_far);
+                !is_bar
+                    && field
+                        .text()
+                        .lines()
+                        .take(1)
+                        .chain(first.map(|line| &*line.text))
+                        .any(|text| match_key(text) == wanted)
             };
             controls = self.controls().filter(floats).collect();
         }

@@ -1,5 +1,6 @@
 //! A row of a table or list, chosen by its text, or a button that every row repeats.
 
+pub mod in_table;
 mod recognise;
 mod results;
 mod scan;
