@@ -3,6 +3,7 @@
 mod autonomy;
 mod correction;
 mod event_log;
+mod lines;
 mod merge;
 mod mining;
 mod observation_log;

@@ -36,9 +36,10 @@ impl KnownRoutine {
         Self { task, mode, trust, signatures }
     }
 
-    /// Mining counts the observations of a routine that Léa found, for as long as it may rewrite it.
+    /// Mining counts the observations of a routine that Léa found, for as long as it may rewrite it. Steps are
+    /// offered one at a time and in order, which loops, branches and formulas do not allow.
     pub(crate) fn is_followed(&self) -> bool {
-        self.mode != Mode::Shadow || self.trust.found.is_none()
+        (self.mode != Mode::Shadow || self.trust.found.is_none()) && self.task.is_plain()
     }
 
     /// A person does it every time.

@@ -45,7 +45,8 @@ impl StepSignature {
 
     /// Those of the steps that a person does: reading leaves no trace.
     pub fn all(task: &Task) -> Vec<Self> {
-        let steps = task.steps.iter().filter(|step| !matches!(step.action, Action::Read { .. }));
+        let steps =
+            task.steps.iter().filter(|step| !matches!(step.action, Action::Read { .. }) && !step.action.is_flow());
         steps.map(|step| Self::of(&task.windows, step)).collect()
     }
 
@@ -56,6 +57,12 @@ impl StepSignature {
         self.verb == other.verb
             && self.looks.iter().any(|own| other.looks.iter().any(|look| is_like(own, look)))
             && self.shares_window(other)
+    }
+
+    /// Wherever it stands. A control of a later line has the name of the first line's, or none.
+    pub fn is_named_as(&self, later: &StepSignature) -> bool {
+        let is_named = |(name, _): &(String, _)| name.is_empty() || self.looks.iter().any(|own| own.0 == *name);
+        self.verb == later.verb && later.looks.iter().any(is_named) && self.shares_window(later)
     }
 
     pub fn shares_window(&self, other: &StepSignature) -> bool {

@@ -120,9 +120,15 @@ impl<'a> Learner<'a> {
     pub fn change(&mut self, name: &str, change: impl FnOnce(&mut AutonomyPolicy) -> Vec<Message>) {
         let thresholds = &self.app.vault.settings().watch;
         let mut changed = None;
+        let is_offered = self.predictor.known(name).is_none_or(|known| known.task.is_plain());
         let news = self.app.vault.change_trust(name, |trust, mode| {
             self.tell_if_changed_elsewhere(name, *mode, trust);
-            let news = change(&mut AutonomyPolicy { trust, mode, thresholds, now: lea_store::now() });
+            let before = (*mode, trust.changes.clone());
+            let mut news = change(&mut AutonomyPolicy { trust, mode, thresholds, now: lea_store::now() });
+            // None of its steps is ever offered, so it has no mode to earn.
+            if !is_offered && *mode != before.0 {
+                (*mode, trust.changes, news) = (before.0, before.1, Vec::new());
+            }
             changed = Some((*mode, trust.clone()));
             Ok(news)
         });
@@ -181,10 +187,8 @@ impl<'a> Learner<'a> {
     }
 
     fn read_all(&mut self) -> Result<()> {
-        let mut all: Vec<KnownRoutine> =
+        let all: Vec<KnownRoutine> =
             self.app.vault.tasks()?.iter().flatten().flat_map(|entry| self.read(&entry.name)).collect();
-        // Steps are offered one at a time and in order, which loops, branches and formulas do not allow.
-        all.retain(|known| known.task.is_plain());
         let names: Vec<String> = all.iter().map(|known| known.task.name.clone()).collect();
         self.predictor.update_routines(|name| names.iter().any(|own| own == name), all);
         Ok(())

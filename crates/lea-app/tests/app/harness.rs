@@ -3,7 +3,7 @@
 use lea_app::record::{RecordOptions, record};
 use lea_app::run::RunOptions;
 use lea_app::{App, Attendance, CancelToken, Event, Frontend, OpenDesktop, Terminal};
-use lea_core::{Message, Result};
+use lea_core::{Code, Message, Result};
 use lea_sim::{Form, Person, Sim, Widget};
 use lea_store::Vault;
 use std::cell::{Cell, RefCell};
@@ -56,15 +56,31 @@ impl User {
 
     /// The demonstration is on a desktop of its own, and `form` is then open afresh.
     pub fn taught_on(form: Form, demonstrate: impl FnOnce(Person) -> Person) -> Self {
+        let (user, error) = Self::at_work(form.clone()).shown(form, false, demonstrate);
+        assert_eq!(error, None);
+        user
+    }
+
+    /// Teaches her task another case, and gives why it was not learnt.
+    pub fn also(self, form: Form, demonstrate: impl FnOnce(Person) -> Person) -> (Self, Option<Code>) {
+        Self::at(self.folder, form.clone()).shown(form, true, demonstrate)
+    }
+
+    /// Léa knows no task.
+    pub fn at_work(form: Form) -> Self {
         let folder = TempDir::new().unwrap();
         std::fs::write(folder.path().join("settings.toml"), "keyring = false").unwrap();
-        let teacher = Self::at(folder, form.clone());
-        demonstrate(teacher.sim.person());
-        let cancel = teacher.cancel.borrow().clone();
-        teacher.sim.app().after(15_000, move |_| cancel.cancel());
-        let options = RecordOptions { task: TASK.into(), windows: vec![TITLE.into()], ..RecordOptions::default() };
-        record(teacher.app(), &options).unwrap();
-        Self::at(teacher.folder, form)
+        Self::at(folder, form)
+    }
+
+    fn shown(self, form: Form, also: bool, demonstrate: impl FnOnce(Person) -> Person) -> (Self, Option<Code>) {
+        demonstrate(self.sim.person());
+        let cancel = self.cancel.borrow().clone();
+        self.sim.app().after(25_000, move |_| cancel.cancel());
+        let options =
+            RecordOptions { task: TASK.into(), windows: vec![TITLE.into()], also, ..RecordOptions::default() };
+        let error = record(self.app(), &options).err().inspect(|error| println!("{error}"));
+        (Self::at(self.folder, form), error.map(|error| error.code))
     }
 
     fn at(folder: TempDir, form: Form) -> Self {

@@ -3,6 +3,7 @@
 
 mod files;
 mod harness;
+mod jobs;
 mod loss;
 #[path = "../../../lea/tests/replay/nats.rs"]
 #[expect(dead_code, reason = "the command line's tests use the rest")]

@@ -9,6 +9,8 @@ const INK: u8 = 70;
 /// A word that is read with less confidence is checked as a number is.
 const SURE: f32 = 0.9;
 const AGREED: f32 = 0.5;
+/// In the units of `Ocr::doubt`.
+const CLEAR_LEAD: f32 = 1.0;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct CellText {
@@ -64,7 +66,7 @@ pub(super) fn read(cell: &Cell, image: &Image, view: &ParsedScreen) -> CellText 
         return CellText { text: if is_ticked { "yes" } else { "no" }.to_owned(), doubt: None };
     }
     let Some(ink) = ink_in(image, area) else { return CellText::default() };
-    let first = lines_of(&cell.words);
+    let first = respelt(&lines_of(&cell.words), &|_, word| accented(image, word).unwrap_or_else(|| word.text.clone()));
     // The whole screen's reading may have run into the next cell, or have missed a sign or a lone digit.
     let is_whole = |lines: &[Line]| {
         let text = lines.iter().map(|line| line.bounds).reduce(Rect::union);
@@ -102,10 +104,8 @@ pub(super) fn read(cell: &Cell, image: &Image, view: &ParsedScreen) -> CellText 
         let is_drawn = |text: &String| {
             word.text.starts_with('l') || Ocr::default().shows(image, word.bounds.grown(2), text, Extent::Whole)
         };
-        spelling::capitalised(&word.text)
-            .filter(|_| cell.habits.capitals[at.min(1)])
-            .filter(is_drawn)
-            .unwrap_or_else(|| word.text.clone())
+        let plain = spelling::cased(&word.text, &glyph_heights(image, word.bounds.grown(1).intersection(area)));
+        spelling::capitalised(&plain).filter(|_| cell.habits.capitals[at.min(1)]).filter(is_drawn).unwrap_or(plain)
     };
     let text = text_of(&if lines.len() == 1 { respelt(&lines, &capital) } else { lines });
     let touches_end =
@@ -116,6 +116,16 @@ pub(super) fn read(cell: &Cell, image: &Image, view: &ParsedScreen) -> CellText 
         (!is_sure || text.contains(char::REPLACEMENT_CHARACTER)).then_some(Doubt::Unclear)
     };
     CellText { text, doubt }
+}
+
+/// The one of its possible spellings that the pixels bear out far better than the others.
+fn accented(image: &Image, word: &Word) -> Option<String> {
+    let doubt = |text: String| (Ocr::default().doubt(image, word.bounds.grown(2), &text, Extent::Whole), text);
+    let mut all: Vec<(f32, String)> = spelling::with_accents(&word.text).into_iter().map(doubt).collect();
+    all.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let [(best, text), (second, _), ..] = &all[..] else { return None };
+    (second - best >= CLEAR_LEAD && Ocr::default().shows(image, word.bounds.grown(2), text, Extent::Whole))
+        .then(|| text.clone())
 }
 
 /// From the top.
@@ -166,6 +176,15 @@ fn respelt(lines: &[Line], spell: &dyn Fn(usize, &Word) -> String) -> Vec<Line> 
     let words =
         |line: &Line| line.words.iter().enumerate().map(|(at, word)| Word { text: spell(at, word), ..*word }).collect();
     lines.iter().filter_map(|line| Line::of(words(line), line.confidence)).collect()
+}
+
+/// How high each run of inked columns rises above the lowest ink. Letters that touch make one run.
+fn glyph_heights(image: &Image, area: Rect) -> Vec<i32> {
+    let ground = background(image, area);
+    let top = |x: i32| (area.y..area.bottom()).find(|y| colour_distance(image.pixel(x, *y), ground) > INK);
+    let tops: Vec<Option<i32>> = (area.x..area.right()).map(top).collect();
+    let runs = tops.split(Option::is_none).filter_map(|run| run.iter().flatten().min());
+    runs.map(|top| area.bottom() - 1 - top).collect()
 }
 
 /// Within a letter's width of `text`, on its own rows.

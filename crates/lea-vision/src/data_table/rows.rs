@@ -43,8 +43,17 @@ impl Edges {
 
     /// How many of the texts of `row` line up with these.
     fn aligned(&self, row: &[Level]) -> usize {
+        self.within(2, row)
+    }
+
+    /// A title stands a little off its cells, for the room that its sorting arrow takes.
+    fn head(&self, row: &[Level], size: i32) -> bool {
+        self.fit(row) || (self.within(size, row) >= 3 && self.within(size, row) * 10 >= width(row) * 6)
+    }
+
+    fn within(&self, pixels: i32, row: &[Level]) -> usize {
         let lines_up = |text: &&Rect| {
-            self.0.iter().any(|known| known.iter().zip(sides(**text)).any(|(known, own)| (known - own).abs() <= 2))
+            self.0.iter().any(|known| known.iter().zip(sides(**text)).any(|(known, own)| (known - own).abs() <= pixels))
         };
         row.iter().map(|level| level.texts.iter().filter(lines_up).count()).max().unwrap_or(0)
     }
@@ -104,7 +113,7 @@ pub(super) fn below(
         let is_full = index == 0
             || width(&rows[index]) * 2 >= width(&rows[0])
             || Edges::of(&rows[..index]).aligned(&rows[index]) == width(&rows[index]);
-        is_full && if index == 0 { near(1..4) || known.fit(&rows[0]) } else { near(0..index) }
+        is_full && if index == 0 { near(1..4) || known.head(&rows[0], size) } else { near(0..index) }
     };
     let count =
         stretches((0..rows.len()).map(fits)).into_iter().find(|first| first.start == 0).map_or(0, |first| first.end);

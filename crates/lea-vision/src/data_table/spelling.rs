@@ -2,6 +2,7 @@
 
 use lea_core::text::fold;
 
+const TWINS: &str = "cosuvwxz";
 /// They stay small among names.
 const PARTICLES: [&str; 8] = ["le", "la", "les", "l'", "ltd", "von", "van", "of"];
 
@@ -24,6 +25,37 @@ pub(super) fn as_name(word: &str) -> String {
             && (next.is_uppercase() || next.is_ascii())
     });
     String::from_iter(signs)
+}
+
+/// With the right case for the letters that differ from their capitals only in size. `heights` has each glyph's.
+pub(super) fn cased(word: &str, heights: &[i32]) -> String {
+    let signs: Vec<char> = word.chars().collect();
+    let is_twin = |sign: char| TWINS.contains(sign.to_ascii_lowercase());
+    let is_tall = |sign: char| sign.is_ascii_digit() || (sign.is_ascii_uppercase() && !is_twin(sign));
+    let measured = || signs.iter().zip(heights).filter(|_| signs.len() == heights.len());
+    let tall = measured().filter(|(sign, _)| is_tall(**sign)).map(|(_, height)| *height).min();
+    let mut spelt = String::new();
+    for (at, sign) in signs.iter().copied().enumerate() {
+        let follows_small = spelt.ends_with(char::is_lowercase);
+        match tall.filter(|_| is_twin(sign)).map(|tall| tall - heights[at]) {
+            Some(2..) => spelt.push(sign.to_ascii_lowercase()),
+            // No name has an accented capital after a small letter, nor ends in a capital.
+            _ if follows_small && (sign == 'Ï' || (is_twin(sign) && at + 1 == signs.len() && at > 2)) => {
+                spelt.extend(sign.to_lowercase());
+            }
+            _ => spelt.push(sign),
+        }
+    }
+    spelt
+}
+
+/// What a word may be that has one sign unread, which is mostly a letter with a rare accent.
+pub(super) fn with_accents(word: &str) -> Vec<String> {
+    let is_word = word.matches(char::REPLACEMENT_CHARACTER).count() == 1
+        && !word.starts_with(char::REPLACEMENT_CHARACTER)
+        && !word.contains(char::is_numeric);
+    let letters = "àâäçéèêëîïôöùûüñ".split_inclusive(|_| true).filter(|_| is_word);
+    letters.map(|letter| word.replace(char::REPLACEMENT_CHARACTER, letter)).collect()
 }
 
 /// A header's word has no zero among its letters.
@@ -51,6 +83,11 @@ mod tests {
     fn only_look_alikes_are_changed() {
         assert_eq!(["l0,5O", "Lot", "l"].map(as_figures), ["10,50", "Lot", "1"]);
         assert_eq!(["0'Neill", "LoïÏc", "0A12", "créée"].map(as_name), ["O'Neill", "Loïc", "0A12", "créée"]);
+        assert_eq!(
+            [cased("LoÏC", &[]), cased("70X36", &[10, 10, 7, 10, 10]), cased("7X", &[10, 10])],
+            ["Loïc", "70x36", "7X"]
+        );
+        assert!(with_accents("Ga\u{fffd}tan").contains(&"Gaëtan".to_owned()) && with_accents("1\u{fffd}5").is_empty());
         assert_eq!(["INV0ICE", "Q10", "Zone0"].map(as_title), ["INVOICE", "Q10", "Zone0"]);
         assert_eq!(["lan", "la", "l'Écluse", "du"].map(capitalised), [Some("Ian".to_owned()), None, None, None]);
     }

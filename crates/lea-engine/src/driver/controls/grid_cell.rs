@@ -16,12 +16,14 @@ pub(crate) fn recognise(demo: &DemoContext, start: usize) -> Option<Recognition>
         (recording.aimed(start)?, recording.aimed(first)?, recording.editing(&keys).text());
     let (after, view) =
         (recording.capture(recording.after(keys.end - 1), before.id())?, targets::steady_view(demo, &untouched, None));
+    // While it is edited, it shows a caret and maybe the button of a list.
+    let left = recording.kind(keys.end).and_then(|_| recording.capture(recording.after(keys.end), before.id()));
     let shows_it = |cell: &Rect| {
-        let shown = FieldText::read(demo.perception, &after, *cell);
-        shown.shows_as(&value, &Format::AsTyped, &[]) || similarity(&shown.text(), &value) >= 0.75
+        let mut readings = [&after].into_iter().chain(&left).map(|own| FieldText::read(demo.perception, own, *cell));
+        readings.any(|own| own.shows_as(&value, &Format::AsTyped, &[]) || similarity(&own.text(), &value) >= 0.75)
     };
     let changed = changed_rects(&before, &after).into_iter().filter(|area| view.is_one_line(*area)).map(Rect::centre);
-    let points: Vec<Point> = clicked.map(|at| untouched.inside(at)).into_iter().chain(changed).collect();
+    let points: Vec<Point> = clicked.into_iter().chain(changed).collect();
     let cell = points.into_iter().filter_map(|at| enclosure(&untouched.image, at, view.text_height)).find(shows_it)?;
     let target = learn_cell(&untouched.image, &view, cell)?;
     let action = Action::Set { parameter: String::new(), format: Format::AsTyped, stays: true };

@@ -1,7 +1,7 @@
 //! A table that is wider than its window is read in strips, each at its own turn of the wheel.
 
 use super::{unsure_join, wheel};
-use crate::driver::{Driver, StepResult};
+use crate::driver::{Driver, StepResult, Timing};
 use lea_core::Point;
 use lea_core::text::similarity;
 use lea_desktop::WindowId;
@@ -28,6 +28,8 @@ pub(super) fn strips(driver: &mut Driver, window: WindowId, first: &DataTable) -
             break;
         }
         has_moved = true;
+        // Each place is gone back to later, so one in mid-glide would never be found again.
+        driver.settle_from_now(Timing::SAFE.aftermath * 2)?;
         let capture = wheel::capture(driver, window)?;
         let is_it = |own: &DataTable| own.header.zip(first.header).is_some_and(|(own, first)| own.overlaps(first));
         let now = DataTable::all(&capture.image, &driver.view(&capture)).into_iter().find(is_it);

@@ -57,9 +57,12 @@ impl Control for Row {
             let stays = target.text.is_empty()
                 && now.tracked.window == first.capture.tracked.window
                 && is_in_place(&first, now);
+            // It was told from its near misses before the pointer came, which may underline it.
+            let is_read_so = |line: &Line| match_key(&line.text) == match_key(value);
             let is_same = || {
                 now.fingerprint == first.capture.fingerprint
                     || Ocr::confirms(&now.image, first.found.bounds.grown(3), value)
+                    || driver.view(now).lines_in(first.found.bounds.grown(3)).any(is_read_so)
             };
             if stays && is_same() { Ok(first.found.clone()) } else { search(driver, now) }
         };
