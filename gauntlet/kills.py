@@ -42,7 +42,7 @@ def enter(trial: run.Trial, *words: object) -> dict:
         return len(trial.job.saved(trial.desk)) - 1
 
     # A kill comes after so many records, and so far into the time of one more: that holds at any speed.
-    moments = sorted(chance.uniform(1, args.records - 1) for _ in range(args.kills))
+    moments = sorted(chance.uniform(1, args.records - args.kills - 1) for _ in range(args.kills))
     kills, resets, pace, fresh = 0, 0, 10.0, True
     trial.reopen()
     while True:

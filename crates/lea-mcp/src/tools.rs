@@ -159,6 +159,7 @@ mod tests {
             "act(foreground? hwnd steps)",
             "close_window(hwnd)",
             "open_path(path)",
+            "extract(column? foreground hwnd next? out?)",
             "list_tasks()",
             "run_task(accord? confirm? foreground hwnd? name parameters?)",
             "save_task(name)",

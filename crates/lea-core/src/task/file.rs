@@ -396,7 +396,7 @@ mod tests {
     #[track_caller]
     fn check_upgraded(old: &str, new: &str) {
         let (mut expected, mut ids) = (old.parse::<toml::Table>().unwrap(), 1..);
-        expected["version"] = 3.into();
+        expected["version"] = 4.into();
         for block in ["steps", "reset"] {
             for step in expected.get_mut(block).and_then(toml::Value::as_array_mut).into_iter().flatten() {
                 step.as_table_mut().unwrap().insert("id".into(), ids.next().unwrap().into());
@@ -432,15 +432,17 @@ mod tests {
     }
 
     #[test]
-    fn a_version_3_file_is_written_back_as_it_was() {
-        let sample = include_str!("../../tests/task-v3.toml");
-        let written = Task::from_toml(sample).unwrap().to_toml().unwrap();
-        assert_eq!(written.parse::<toml::Table>().unwrap(), sample.parse().unwrap());
+    fn a_file_of_version_3_or_4_is_written_back_as_it_was() {
+        for sample in [include_str!("../../tests/task-v3.toml"), include_str!("../../tests/task-v4.toml")] {
+            let written = Task::from_toml(sample).unwrap().to_toml().unwrap();
+            let expected = sample.replace("version = 3", "version = 4");
+            assert_eq!(written.parse::<toml::Table>().unwrap(), expected.parse().unwrap());
+        }
     }
 
     #[test]
     fn mistakes_are_named() {
-        check_refused("version = 1", "version = 4\nnovelty = true", "newer Léa");
+        check_refused("version = 1", "version = 5\nnovelty = true", "newer Léa");
         check_refused("commits = true", "comits = true", "comits");
         check_refused("parameter = \"Client\"", "parameter = \"Customer\"", "« Customer », which is not a parameter");
         check_refused("kind = \"secret\"", "kind = \"secret\"\nvalue = \"x\"", "keeps no `value`");

@@ -66,7 +66,8 @@ pub(super) fn read(cell: &Cell, image: &Image, view: &ParsedScreen) -> CellText 
         return CellText { text: if is_ticked { "yes" } else { "no" }.to_owned(), doubt: None };
     }
     let Some(ink) = ink_in(image, area) else { return CellText::default() };
-    let first = respelt(&lines_of(&cell.words), &|_, word| accented(image, word).unwrap_or_else(|| word.text.clone()));
+    let mend = |_, word: &Word| accented(image, word).unwrap_or_else(|| spelling::with_initial_o(&word.text));
+    let first = respelt(&lines_of(&cell.words), &mend);
     // The whole screen's reading may have run into the next cell, or have missed a sign or a lone digit.
     let is_whole = |lines: &[Line]| {
         let text = lines.iter().map(|line| line.bounds).reduce(Rect::union);
@@ -76,9 +77,8 @@ pub(super) fn read(cell: &Cell, image: &Image, view: &ParsedScreen) -> CellText 
     let (lines, is_sure) = if is_whole(&first) && is_sure(&first) {
         (first, true)
     } else {
-        let second = lines_of(
-            &Ocr::default().read_area(image, area).into_iter().flat_map(|line| line.words).collect::<Vec<_>>(),
-        );
+        let words: Vec<Word> = Ocr::default().read_area(image, area).into_iter().flat_map(|line| line.words).collect();
+        let second = respelt(&lines_of(&words), &mend);
         let is_same = text_of(&first) == text_of(&second);
         let mended = [spelling::as_figures, spelling::as_name]
             .map(|spell| [&second, &first].map(|lines| respelt(lines, &|_, word| spell(&word.text))));
@@ -160,8 +160,12 @@ fn text_of(lines: &[Line]) -> String {
 
 /// A number must always be borne out, and so must any word that was hard to read.
 fn is_confirmed(image: &Image, area: Rect, line: &Line) -> bool {
-    let needs_proof =
-        |word: &&Word| word.text.contains(char::is_numeric) || word.confidence < SURE || line.text.len() <= 2;
+    let needs_proof = |word: &&Word| {
+        word.text.contains(char::is_numeric)
+            || word.confidence < SURE
+            || line.text.len() <= 2
+            || spelling::is_odd(&word.text)
+    };
     let confirms = |bounds: Rect, text: &str| Ocr::confirms(image, bounds.grown(2).intersection(area.grown(1)), text);
     let mut doubtful = line.words.iter().filter(needs_proof).peekable();
     doubtful.peek().is_none()

@@ -24,7 +24,14 @@ pub(super) fn as_name(word: &str) -> String {
             && fold(&next.to_string()) == fold(&first.to_string())
             && (next.is_uppercase() || next.is_ascii())
     });
-    String::from_iter(signs)
+    let head = signs.drain(..signs.len().min(1)).collect::<String>();
+    format!("{head}{}", String::from_iter(signs).replace("Il", "l").replace("lI", "l"))
+}
+
+/// It has a capital inside, which is often a letter that was read twice.
+pub(super) fn is_odd(word: &str) -> bool {
+    let signs: Vec<char> = word.chars().collect();
+    signs.windows(3).any(|own| own[0].is_alphabetic() && own[1].is_uppercase() && own[2].is_lowercase())
 }
 
 /// With the right case for the letters that differ from their capitals only in size. `heights` has each glyph's.
@@ -47,6 +54,12 @@ pub(super) fn cased(word: &str, heights: &[i32]) -> String {
         }
     }
     spelt
+}
+
+/// `O'Neill` for `0'Neill`, which no number could be.
+pub(super) fn with_initial_o(word: &str) -> String {
+    let name = word.strip_prefix("0'").filter(|rest| rest.len() > 2 && rest.chars().all(char::is_alphabetic));
+    name.map_or(word.to_owned(), |rest| format!("O'{rest}"))
 }
 
 /// What a word may be that has one sign unread, which is mostly a letter with a rare accent.
@@ -82,7 +95,10 @@ mod tests {
     #[test]
     fn only_look_alikes_are_changed() {
         assert_eq!(["l0,5O", "Lot", "l"].map(as_figures), ["10,50", "Lot", "1"]);
-        assert_eq!(["0'Neill", "LoïÏc", "0A12", "créée"].map(as_name), ["O'Neill", "Loïc", "0A12", "créée"]);
+        assert_eq!(
+            ["0'Neill", "LoïÏc", "0A12", "GIloves", "Ille"].map(as_name),
+            ["O'Neill", "Loïc", "0A12", "Gloves", "Ille"]
+        );
         assert_eq!(
             [cased("LoÏC", &[]), cased("70X36", &[10, 10, 7, 10, 10]), cased("7X", &[10, 10])],
             ["Loïc", "70x36", "7X"]
