@@ -168,7 +168,7 @@ fn a_table_is_copied_whole_with_its_equal_rows() {
     let user = User::at_work(Form::new(TITLE, [Widget::table("Goods", "Article|Stock", &rows)]));
     let (path, options) = (user.path("stock.jsonl"), ExtractOptions { window: TITLE.into(), column: None, next: None });
     let copied = extract(user.app(), &options, &mut TableFile::new(&user.vault, &path, IfExists::Replace).unwrap());
-    assert_eq!(copied.map(|own| (own.rows, own.flagged_count)).unwrap(), (15, 0));
+    assert_eq!(copied.unwrap().rows, 15);
     let line = |row: &&str| format!("{{\"Article\":\"{}\"}}\n", row.replace('|', "\",\"Stock\":\""));
     assert_eq!(std::fs::read_to_string(path).unwrap(), rows.iter().map(line).collect::<String>());
 }

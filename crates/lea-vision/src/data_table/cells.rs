@@ -66,7 +66,7 @@ pub(super) fn read(cell: &Cell, image: &Image, view: &ParsedScreen) -> CellText 
         return CellText { text: if is_ticked { "yes" } else { "no" }.to_owned(), doubt: None };
     }
     let Some(ink) = ink_in(image, area) else { return CellText::default() };
-    let mend = |_, word: &Word| accented(image, word).unwrap_or_else(|| spelling::with_initial_o(&word.text));
+    let mend = |_, word: &Word| accented(image, word).unwrap_or_else(|| spelling::plausible(&word.text));
     let first = respelt(&lines_of(&cell.words), &mend);
     // The whole screen's reading may have run into the next cell, or have missed a sign or a lone digit.
     let is_whole = |lines: &[Line]| {

@@ -24,8 +24,7 @@ pub(super) fn as_name(word: &str) -> String {
             && fold(&next.to_string()) == fold(&first.to_string())
             && (next.is_uppercase() || next.is_ascii())
     });
-    let head = signs.drain(..signs.len().min(1)).collect::<String>();
-    format!("{head}{}", String::from_iter(signs).replace("Il", "l").replace("lI", "l"))
+    String::from_iter(signs)
 }
 
 /// It has a capital inside, which is often a letter that was read twice.
@@ -56,10 +55,17 @@ pub(super) fn cased(word: &str, heights: &[i32]) -> String {
     spelt
 }
 
-/// `O'Neill` for `0'Neill`, which no number could be.
-pub(super) fn with_initial_o(word: &str) -> String {
-    let name = word.strip_prefix("0'").filter(|rest| rest.len() > 2 && rest.chars().all(char::is_alphabetic));
-    name.map_or(word.to_owned(), |rest| format!("O'{rest}"))
+/// Without the two misreadings that no real word has: `0'Neill`, and an l read twice as in `GIloves`.
+pub(super) fn plausible(word: &str) -> String {
+    let is_word = |rest: &&str| rest.len() > 1 && rest.chars().all(char::is_alphabetic);
+    let (first, rest) = word.split_at_checked(1).unwrap_or(("", word));
+    match (rest.strip_prefix('\'').filter(is_word), rest.strip_prefix("Il").filter(is_word)) {
+        (Some(name), _) if first == "0" => format!("O'{name}"),
+        (_, Some(end)) if first.starts_with(char::is_uppercase) && end == end.to_lowercase() => {
+            format!("{first}l{end}")
+        }
+        _ => word.to_owned(),
+    }
 }
 
 /// What a word may be that has one sign unread, which is mostly a letter with a rare accent.
