@@ -30,8 +30,11 @@ pub enum Doubt {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Habits {
     are_boxes: bool,
+    are_numbers: bool,
     /// Their first words begin with a capital, and so do their others.
     capitals: [bool; 2],
+    /// That of most of them, if they are codes or dates.
+    shape: Option<u64>,
 }
 
 impl Habits {
@@ -51,7 +54,20 @@ impl Habits {
             capitals >= 2 && small == 0
         };
         let boxes = cells.clone().filter(|cell| tick_in(cell, view).is_some()).count();
-        Self { are_boxes: boxes * 2 > cells.clone().count(), capitals: [true, false].map(has_capitals) }
+        let texts = cells.clone().map(|cell| text_of(&lines_of(&cell.words)));
+        let shapes: Vec<u64> =
+            texts.filter(|own| own.contains(char::is_numeric)).map(|own| spelling::shape(&own)).collect();
+        let is_usual =
+            |shape: &u64| shapes.iter().filter(|own| *own == shape).count() * 2 > cells.clone().count().max(4);
+        let shape = shapes.iter().copied().find(is_usual);
+        let is_number = |cell: &&Cell| cell.words.iter().any(|word| word.text.parse::<i64>().is_ok());
+        let are_numbers = cells.clone().filter(is_number).count() * 2 > cells.clone().count();
+        Self {
+            are_boxes: boxes * 2 > cells.clone().count(),
+            are_numbers,
+            capitals: [true, false].map(has_capitals),
+            shape,
+        }
     }
 }
 
@@ -65,9 +81,16 @@ pub(super) fn read(cell: &Cell, image: &Image, view: &ParsedScreen) -> CellText 
     if let Some(is_ticked) = tick_in(cell, view).filter(|_| cell.habits.are_boxes) {
         return CellText { text: if is_ticked { "yes" } else { "no" }.to_owned(), doubt: None };
     }
-    let Some(ink) = ink_in(image, area) else { return CellText::default() };
+    // A terminal draws its rules with a sign that is taller than any letter.
+    let is_rule = |ink: &Rect| cell.words.is_empty() && ink.width <= 2 && ink.height > size + 1;
+    let Some(ink) = ink_in(image, area).filter(|ink| !is_rule(ink)) else { return CellText::default() };
     let mend = |_, word: &Word| accented(image, word).unwrap_or_else(|| spelling::plausible(&word.text));
     let first = respelt(&lines_of(&cell.words), &mend);
+    // Many fonts draw l like 1, so the rest of the column decides.
+    let is_usual = |lines: &Vec<Line>| cell.habits.shape == Some(spelling::shape(&text_of(lines)));
+    let spellings = [str::to_owned, spelling::as_figures, spelling::without_doubled_one];
+    let first =
+        spellings.iter().map(|spell| respelt(&first, &|_, word| spell(&word.text))).find(is_usual).unwrap_or(first);
     // The whole screen's reading may have run into the next cell, or have missed a sign or a lone digit.
     let is_whole = |lines: &[Line]| {
         let text = lines.iter().map(|line| line.bounds).reduce(Rect::union);
@@ -80,7 +103,7 @@ pub(super) fn read(cell: &Cell, image: &Image, view: &ParsedScreen) -> CellText 
         let words: Vec<Word> = Ocr::default().read_area(image, area).into_iter().flat_map(|line| line.words).collect();
         let second = respelt(&lines_of(&words), &mend);
         let is_same = text_of(&first) == text_of(&second);
-        let mended = [spelling::as_figures, spelling::as_name]
+        let mended = [spelling::as_figures, spelling::without_doubled_one, spelling::as_name]
             .map(|spell| [&second, &first].map(|lines| respelt(lines, &|_, word| spell(&word.text))));
         // An icon beside a word, or a badge around it, is ink that no reading explains.
         let has_figures = |lines: &[Line]| lines.iter().any(|line| line.text.contains(char::is_numeric));
@@ -95,7 +118,10 @@ pub(super) fn read(cell: &Cell, image: &Image, view: &ParsedScreen) -> CellText 
         let sure = sure.or_else(|| {
             (is_same && !first.is_empty() && !has_figures(&first) && first.iter().all(is_easy)).then(|| first.clone())
         });
-        match sure {
+        // A lone 0 or 1 is never told from a letter, except by its column.
+        let [digit, other] = [&mended[0][0], &mended[0][1]];
+        let is_digit = ["0", "1"].contains(&&*text_of(digit)) && text_of(digit) == text_of(other) && is_whole(digit);
+        match sure.or_else(|| (is_digit && cell.habits.are_numbers).then(|| digit.clone())) {
             Some(lines) => (lines, true),
             None => (if first.is_empty() { second } else { first }, false),
         }
@@ -104,7 +130,8 @@ pub(super) fn read(cell: &Cell, image: &Image, view: &ParsedScreen) -> CellText 
         let is_drawn = |text: &String| {
             word.text.starts_with('l') || Ocr::default().shows(image, word.bounds.grown(2), text, Extent::Whole)
         };
-        let plain = spelling::cased(&word.text, &glyph_heights(image, word.bounds.grown(1).intersection(area)));
+        let plain =
+            spelling::cased(&word.text, &glyph_heights(image, word.bounds.grown(1).intersection(area), &word.text));
         spelling::capitalised(&plain).filter(|_| cell.habits.capitals[at.min(1)]).filter(is_drawn).unwrap_or(plain)
     };
     let text = text_of(&if lines.len() == 1 { respelt(&lines, &capital) } else { lines });
@@ -182,13 +209,19 @@ fn respelt(lines: &[Line], spell: &dyn Fn(usize, &Word) -> String) -> Vec<Line> 
     lines.iter().filter_map(|line| Line::of(words(line), line.confidence)).collect()
 }
 
-/// How high each run of inked columns rises above the lowest ink. Letters that touch make one run.
-fn glyph_heights(image: &Image, area: Rect) -> Vec<i32> {
+/// How high each run of inked columns rises above the lowest ink. Letters that touch make one run, but digits are
+/// all as wide.
+fn glyph_heights(image: &Image, area: Rect, text: &str) -> Vec<i32> {
     let ground = background(image, area);
     let top = |x: i32| (area.y..area.bottom()).find(|y| colour_distance(image.pixel(x, *y), ground) > INK);
     let tops: Vec<Option<i32>> = (area.x..area.right()).map(top).collect();
-    let runs = tops.split(Option::is_none).filter_map(|run| run.iter().flatten().min());
-    runs.map(|top| area.bottom() - 1 - top).collect()
+    let (mut runs, count) =
+        (tops.split(Option::is_none).filter(|run| !run.is_empty()).collect::<Vec<_>>(), text.chars().count());
+    if runs.len() != count && text.chars().filter(char::is_ascii_digit).count() + 1 == count {
+        let middle = |at: usize| (at * 2 + 1) * tops.len() / (count * 2);
+        runs = (0..count).filter_map(|at| tops.get(middle(at).saturating_sub(2)..middle(at) + 2)).collect();
+    }
+    runs.into_iter().filter_map(|run| run.iter().flatten().min()).map(|top| area.bottom() - 1 - top).collect()
 }
 
 /// Within a letter's width of `text`, on its own rows.

@@ -117,7 +117,31 @@ pub(super) fn below(
     };
     let count =
         stretches((0..rows.len()).map(fits)).into_iter().find(|first| first.start == 0).map_or(0, |first| first.end);
+    // The header may hide the upper half of a row that has scrolled under it.
+    if let Some(cut) =
+        levels.first().filter(|first| count == 0 && first.bounds.height < size && first.bounds.y - top < size)
+    {
+        return below(view, rules, span, &levels[1..], cut.bounds.bottom().max(top), known);
+    }
     rows.truncate(count);
+    without_footer(rows)
+}
+
+/// A bar of buttons under the rows may line up with them by chance. It stands apart, and its words lie across columns.
+fn without_footer(mut rows: Vec<Vec<Level>>) -> Vec<Vec<Level>> {
+    let body = &rows[..rows.len().saturating_sub(3)];
+    let begins_at = |row: &&Vec<Level>, x: i32| row[0].words.iter().any(|word| (word.bounds.x - x).abs() <= 2);
+    let starts = body.iter().take(1).flat_map(|row| &row[0].words).map(|word| word.bounds.x);
+    let starts: Vec<i32> =
+        starts.filter(|x| body.iter().filter(|row| begins_at(row, *x)).count() * 4 >= body.len() * 3).collect();
+    let distance = |at: usize| rows[at][0].bounds.y - rows[at - 1][rows[at - 1].len() - 1].bounds.y;
+    let usual = (1..body.len()).map(distance).max();
+    let lies_across = |word: &&Word| starts.iter().any(|x| (word.bounds.x + 3..word.bounds.right() - 3).contains(x));
+    let is_footer = |at: &usize| {
+        usual.is_some_and(|usual| distance(*at) > usual) && rows[*at][0].words.iter().filter(lies_across).count() >= 2
+    };
+    let end = (body.len()..rows.len()).find(is_footer).unwrap_or(rows.len());
+    rows.truncate(end);
     rows
 }
 
@@ -136,7 +160,7 @@ pub(super) fn along(
         let rows = grouped(run, rules, span, size);
         stretches(rows.iter().map(|row| known.fit(row))).into_iter().map(move |own| rows[own].to_vec())
     });
-    each.max_by_key(|rows| rows.iter().map(|row| known.aligned(row)).sum::<usize>()).unwrap_or_default()
+    without_footer(each.max_by_key(|rows| rows.iter().map(|row| known.aligned(row)).sum::<usize>()).unwrap_or_default())
 }
 
 /// Each begins and ends with a row that fits. One that does not, between two that do, is a row with few cells.

@@ -8,8 +8,32 @@ const PARTICLES: [&str; 8] = ["le", "la", "les", "l'", "ltd", "von", "van", "of"
 
 /// With the digits that its letters resemble, where they stand alone or among digits.
 pub(super) fn as_figures(word: &str) -> String {
-    let is_figures = word.chars().all(|sign| !sign.is_alphabetic() || "lIOo".contains(sign));
-    if is_figures { word.replace(['l', 'I'], "1").replace(['O', 'o'], "0") } else { word.to_owned() }
+    in_figures(word, |part| part.replace(['l', 'I'], "1").replace(['O', 'o'], "0"))
+}
+
+/// Without the l that a 1 was also read as.
+pub(super) fn without_doubled_one(word: &str) -> String {
+    in_figures(word, |part| part.replace("1l", "1").replace("l1", "1"))
+}
+
+/// Changes each part of `word` that may be a number.
+fn in_figures(word: &str, change: fn(&str) -> String) -> String {
+    let is_figures = |part: &str| part.chars().all(|sign| !sign.is_alphabetic() || "lIOo".contains(sign));
+    word.split_inclusive(['-', '/']).map(|part| if is_figures(part) { change(part) } else { part.to_owned() }).collect()
+}
+
+/// The same for texts that have their digits, their letters and their signs in the same places.
+pub(super) fn shape(text: &str) -> u64 {
+    let class = |sign: char| {
+        if sign.is_alphabetic() {
+            'a'
+        } else if sign.is_numeric() {
+            '9'
+        } else {
+            sign
+        }
+    };
+    text.chars().fold(0, |hash, sign| hash.wrapping_mul(257).wrapping_add(class(sign).into()))
 }
 
 /// With an O for the zero that begins a name, and without a letter that was read twice, once as a capital.
@@ -101,10 +125,11 @@ mod tests {
     #[test]
     fn only_look_alikes_are_changed() {
         assert_eq!(["l0,5O", "Lot", "l"].map(as_figures), ["10,50", "Lot", "1"]);
-        assert_eq!(
-            ["0'Neill", "LoïÏc", "0A12", "GIloves", "Ille"].map(as_name),
-            ["O'Neill", "Loïc", "0A12", "Gloves", "Ille"]
-        );
+        assert_eq!(["0livier", "LoïÏc", "0A12"].map(as_name), ["Olivier", "Loïc", "0A12"]);
+        assert_eq!(["0'Neill", "GIloves", "McIlroy", "0'12"].map(plausible), ["O'Neill", "Gloves", "McIlroy", "0'12"]);
+        assert_eq!(["ll-May-2026", "NF-26-1l10"].map(as_figures), ["11-May-2026", "NF-26-1110"]);
+        assert_eq!(["NF-26-1l10", "Al1"].map(without_doubled_one), ["NF-26-110", "Al1"]);
+        assert_eq!(shape("11-May-2026"), shape("03-Sep-2027"));
         assert_eq!(
             [cased("LoÏC", &[]), cased("70X36", &[10, 10, 7, 10, 10]), cased("7X", &[10, 10])],
             ["Loïc", "70x36", "7X"]

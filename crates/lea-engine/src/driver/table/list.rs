@@ -207,6 +207,8 @@ impl List {
         let (old, area) = (keys(&self.table), self.table.bounds());
         let room = old.first().zip(old.iter().nth_back(HELD_BACK + 2)).map_or(0, |(first, kept)| kept.0 - first.0);
         let mut notches = self.notch.map_or(1, |notch| (room / notch).clamp(1, wheel::MOST_NOTCHES));
+        // A turn that ran into the list's end is undone by too much, so the next may only come back to these rows.
+        let mut has_gone_back = false;
         loop {
             if old.is_empty() || !wheel::turn(driver, self.window, area, Point::new(0, DOWN * notches))? {
                 // Nothing would seem to move in a long run of equal rows.
@@ -228,6 +230,7 @@ impl List {
             driver.wait_for(BRIEFLY, is_whole)?;
             tracing::debug!(notches, join = ?last.1, rows = last.0.rows.len(), "scrolled");
             match last {
+                (_, Join::Moved(..=0)) if has_gone_back => notches = 1,
                 (now, Join::Moved(shift)) if self.keeps_unvisited(&now, shift) => {
                     self.notch = self.notch.max(Some(shift / notches).filter(|notch| *notch > 0));
                     (self.table, self.visited) = (now, self.visited.saturating_sub(shift));
@@ -237,10 +240,11 @@ impl List {
                     wheel::turn(driver, self.window, area, Point::new(0, UP * notches))?;
                     if notches == 1 {
                         // The last rows have only gone out of view, with none after them.
-                        let has_ended = now.rows.len() < HELD_BACK && self.return_to(driver, &old)?;
+                        let were_few = old.len() <= HELD_BACK * 3;
+                        let has_ended = were_few && now.rows.len() < HELD_BACK && self.return_to(driver, &old)?;
                         return if has_ended { Ok(false) } else { Err(unsure_join()) };
                     }
-                    notches /= 2;
+                    (notches, has_gone_back) = (notches / 2, true);
                 }
             }
         }
