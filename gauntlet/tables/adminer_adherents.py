@@ -3,7 +3,6 @@
 import _tables as t
 from _web import Desk, Page, launch, url
 
-HELD_OUT = True
 PACKAGES = ["chromium", "php-cli", "php-cgi", "php-sqlite3", "adminer"]
 WINDOW, NEXT = "Adminer", "2"
 COLUMNS = {

@@ -3,7 +3,6 @@
 import _tables as t
 from _web import PACKAGES, Desk, npm  # noqa: F401
 
-HELD_OUT = True
 WINDOW = "Purchase orders"
 COLUMNS = {
     "Order": t.reference("PO/26/{:04}", 1090),

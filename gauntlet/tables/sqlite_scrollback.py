@@ -3,7 +3,6 @@
 import _tables as t
 from desk import Desk
 
-HELD_OUT = True
 PACKAGES = ["xterm", "sqlite3"]
 WINDOW = "Payroll query"
 COLUMNS = {
