@@ -64,6 +64,10 @@ fn learnt(random: &mut Rng) -> KnownRoutine {
         }
         all.extend(steps);
     }
+    found_in(&all)
+}
+
+fn found_in(all: &[Observation]) -> KnownRoutine {
     let (mut observation_log, numbers) = (ObservationLog::default(), (1..=all.len() as i64).collect::<Vec<_>>());
     let load = &|number: i64| Some(Observation { time: number * 1000, ..all[number as usize - 1].clone() });
     observation_log.update(&numbers, load);
@@ -86,6 +90,38 @@ fn what_varies_is_a_parameter_and_what_repeats_is_one() {
         assert_eq!(parameters, ["Client", "Town", "Client", "Desk"]);
         assert_eq!(Task::from_toml(&task.to_toml().unwrap()).unwrap(), task);
     }
+}
+
+/// An order whose lines stand 30 pixels apart, with a link that adds the next.
+fn order_of(lines: i32, random: &mut Rng) -> Vec<Observation> {
+    let mut steps = vec![fills("Client", &random.u32(1000..9999).to_string())];
+    for line in 0..lines {
+        steps.extend((line > 0).then(|| clicks(Role::Text, "Add a line")));
+        for (column, name) in (0..).zip(["Item", "Count"]) {
+            let mut step = fills(name, &random.u32(1000..9999).to_string());
+            let target = step.step.target.as_mut().unwrap();
+            (target.bounds, target.has_twins) = (Rect::new(10 + column * 100, 100 + line * 30, 80, 20), true);
+            target.at = target.bounds.centre();
+            steps.push(step);
+        }
+    }
+    [steps, vec![clicks(Role::Button, "Save")]].concat()
+}
+
+#[test]
+fn lines_whose_number_varies_are_a_loop_and_two_that_never_do_are_not() {
+    let mut random = Rng::with_seed(18);
+    let actions = |task: &Task| task.steps.iter().map(|step| step.action.name()).collect::<Vec<_>>().join(" ");
+    for _ in 0..30 {
+        let mut counts = vec![1, 2, 4, random.i32(1..13), random.i32(1..13)];
+        random.shuffle(&mut counts[..4]);
+        let task = found_in(&counts.iter().flat_map(|lines| order_of(*lines, &mut random)).collect::<Vec<_>>()).task;
+        assert_eq!(actions(&task), "set each_line set set click end click", "{counts:?}");
+        assert_eq!(task.line_parameters().map(|own| &*own.name).collect::<Vec<_>>(), ["Item", "Count"]);
+        assert_eq!((task.steps[2].pitch, task.steps[4].condition.between_lines), (30, true));
+    }
+    let task = found_in(&(0..5).flat_map(|_| order_of(2, &mut random)).collect::<Vec<_>>()).task;
+    assert_eq!(actions(&task), "set set set click set set click");
 }
 
 #[test]

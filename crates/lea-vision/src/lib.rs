@@ -24,6 +24,7 @@ mod parsed_screen;
 mod parser;
 mod resize;
 mod ringing;
+mod spelling_marks;
 mod tiles;
 
 pub use calendar::Calendar;
@@ -50,3 +51,4 @@ pub use ocr::{Extent, Line, Ocr, Word};
 pub use parsed_screen::{ParsedScreen, same_row};
 pub use parser::ScreenParser;
 pub use resize::stretched;
+pub use spelling_marks::without_spelling_marks;

@@ -1,8 +1,11 @@
 //! Lines, worklists, branches, formulas, checks and tables, each judged by what the form saved.
 
 use crate::harness::*;
+use crate::nats::Nats;
+use crate::worker::open_queue;
 use lea_app::edit::{add_check, choose_rows, set_formula};
 use lea_app::extract::{ExtractOptions, IfExists, TableFile, extract};
+use lea_app::queue::push;
 use lea_app::rows::{BatchOptions, enter};
 use lea_app::run::run;
 use lea_core::{Action, Code, Condition, Task};
@@ -78,6 +81,17 @@ fn rows_that_share_a_key_are_the_lines_of_one_record() {
         assert_eq!(file(&user, ORDERS, Some("Order")), None);
         assert_eq!(*orders.lock().unwrap(), ["Aubert: Mask|45 Gown|18 Swab|64", "Caron: Tape|27"]);
     }
+}
+
+#[test]
+fn a_record_with_lines_is_one_row_of_the_queue() {
+    let ((user, orders), nats) = (with_orders(), Nats::of(1));
+    let (queue, data) =
+        (open_queue(&nats).unwrap(), Source::Memory { name: "orders.csv".into(), bytes: ORDERS.as_bytes().into() });
+    let file = BatchOptions { key: Some("Order".into()), ..BatchOptions::of(data) };
+    push(user.app(), (&options(&[]), &file), 120, &queue).unwrap();
+    user.drain(&queue).unwrap();
+    assert_eq!(*orders.lock().unwrap(), ["Aubert: Mask|45 Gown|18 Swab|64", "Caron: Tape|27"]);
 }
 
 #[test]

@@ -136,19 +136,21 @@ impl PageControls {
 
     /// The last row or the page that shows, how many there are, and where that is said.
     fn count(&self) -> Option<(u64, u64, Rect)> {
-        self.lines.iter().find_map(|line| {
-            let text = fold(&line.text).replace('/', " / ");
-            let words: Vec<&str> = text.split([' ', '-', '(', ')']).filter(|word| !word.is_empty()).collect();
-            let number = |at: usize| words.get(at)?.replace([',', '.'], "").parse::<u64>().ok();
-            let at = (1..words.len()).find(|at| ["of", "sur", "de", "von", "/"].contains(&words[*at]))?;
-            let (last, all) = number(at - 1)
-                .zip(number(at + 1))
-                .filter(|_| number(at + 2).is_none() && words.get(at + 2) != Some(&"/"))?;
-            // « 0 of 30 selected » has no first row, and speaks of no page.
-            let is_range = (2..=3).any(|back| at.checked_sub(back).and_then(number).is_some_and(|first| first <= last));
-            ((is_range || text.contains("page")) && last <= all).then_some((last, all, line.bounds))
-        })
+        self.lines.iter().find_map(|line| count_in(&line.text).map(|(last, all)| (last, all, line.bounds)))
     }
+}
+
+/// The last row or the page that shows, and how many there are, if `text` says so.
+pub(crate) fn count_in(text: &str) -> Option<(u64, u64)> {
+    let text = fold(text).replace('/', " / ");
+    let words: Vec<&str> = text.split([' ', '-', '(', ')']).filter(|word| !word.is_empty()).collect();
+    let number = |at: usize| words.get(at)?.replace([',', '.'], "").parse::<u64>().ok();
+    let at = (1..words.len()).find(|at| ["of", "sur", "de", "von", "/"].contains(&words[*at]))?;
+    let (last, all) =
+        number(at - 1).zip(number(at + 1)).filter(|_| number(at + 2).is_none() && words.get(at + 2) != Some(&"/"))?;
+    // « 0 of 30 selected » has no first row, and speaks of no page.
+    let is_range = (2..=3).any(|back| at.checked_sub(back).and_then(number).is_some_and(|first| first <= last));
+    ((is_range || text.contains("page")) && last <= all).then_some((last, all))
 }
 
 /// Whether the screen says that its list is empty, or has the column `title` with nothing under it.

@@ -35,6 +35,7 @@ pub(super) struct Habits {
     capitals: [bool; 2],
     /// That of most of them, if they are codes or dates.
     shape: Option<u64>,
+    outline: Option<u64>,
 }
 
 impl Habits {
@@ -55,11 +56,13 @@ impl Habits {
         };
         let boxes = cells.clone().filter(|cell| tick_in(cell, view).is_some()).count();
         let texts = cells.clone().map(|cell| text_of(&lines_of(&cell.words)));
-        let shapes: Vec<u64> =
-            texts.filter(|own| own.contains(char::is_numeric)).map(|own| spelling::shape(&own)).collect();
-        let is_usual =
-            |shape: &u64| shapes.iter().filter(|own| *own == shape).count() * 2 > cells.clone().count().max(4);
-        let shape = shapes.iter().copied().find(is_usual);
+        let texts: Vec<String> = texts.filter(|own| own.contains(char::is_numeric)).collect();
+        let [shape, outline] = [spelling::shape, spelling::outline].map(|of| {
+            let all: Vec<u64> = texts.iter().map(|own| of(own)).collect();
+            all.iter()
+                .copied()
+                .find(|one| all.iter().filter(|own| *own == one).count() * 2 > cells.clone().count().max(4))
+        });
         let is_number = |cell: &&Cell| cell.words.iter().any(|word| word.text.parse::<i64>().is_ok());
         let are_numbers = cells.clone().filter(is_number).count() * 2 > cells.clone().count();
         Self {
@@ -67,6 +70,7 @@ impl Habits {
             are_numbers,
             capitals: [true, false].map(has_capitals),
             shape,
+            outline,
         }
     }
 }
@@ -135,6 +139,10 @@ pub(super) fn read(cell: &Cell, image: &Image, view: &ParsedScreen) -> CellText 
         spelling::capitalised(&plain).filter(|_| cell.habits.capitals[at.min(1)]).filter(is_drawn).unwrap_or(plain)
     };
     let text = text_of(&if lines.len() == 1 { respelt(&lines, &capital) } else { lines });
+    // The space after a comma is a narrow one.
+    let is_spaced =
+        |own: &String| own.contains(char::is_alphabetic) && cell.habits.outline == Some(spelling::outline(own));
+    let text = Some(text.replace(',', ", ")).filter(is_spaced).unwrap_or(text);
     let touches_end =
         (cell.is_closed && ink.right() >= area.right() && text.len() > 3) || ink.right() >= image.width() - 1;
     let doubt = if text.ends_with("..") || text.contains('…') || text.starts_with("###") || touches_end {

@@ -115,7 +115,17 @@ impl DataTable {
         let mut body =
             rows::below(view, rules, &span, &levels, header.bounds.bottom(), &rows::Edges::of(&[vec![header.clone()]]));
         let is_data = header::is_data(image, header, &body);
-        if is_data {
+        // Rows above it that were not understood would be left out without a word.
+        let is_row_above = |level: &Level| {
+            (1..=view.text_height * 2).contains(&(header.bounds.y - level.bounds.bottom()))
+                && level.texts.len() >= 3
+                && level.texts.len() * 2 > header.texts.len()
+                && !header::is_lettered(level)
+                && level.words.iter().any(|word| word.text.contains(char::is_numeric))
+        };
+        if is_data && levels.iter().any(is_row_above) {
+            return None;
+        } else if is_data {
             body.insert(0, vec![header.clone()]);
         }
         let extent = body.iter().flatten().map(|level| level.bounds).fold(header.bounds, Rect::union);

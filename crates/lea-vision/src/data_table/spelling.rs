@@ -36,6 +36,13 @@ pub(super) fn shape(text: &str) -> u64 {
     text.chars().fold(0, |hash, sign| hash.wrapping_mul(257).wrapping_add(class(sign).into()))
 }
 
+/// The same, however many letters or digits follow each other.
+pub(super) fn outline(text: &str) -> u64 {
+    let mut signs: Vec<char> = text.chars().collect();
+    signs.dedup_by(|a, b| (a.is_alphabetic() && b.is_alphabetic()) || (a.is_numeric() && b.is_numeric()));
+    shape(&String::from_iter(signs))
+}
+
 /// With an O for the zero that begins a name, and without a letter that was read twice, once as a capital.
 pub(super) fn as_name(word: &str) -> String {
     let is_name = word.chars().filter(char::is_ascii_digit).count() == 1
@@ -129,6 +136,7 @@ mod tests {
         assert_eq!(["0'Neill", "GIloves", "McIlroy", "0'12"].map(plausible), ["O'Neill", "Gloves", "McIlroy", "0'12"]);
         assert_eq!(["ll-May-2026", "NF-26-1l10"].map(as_figures), ["11-May-2026", "NF-26-1110"]);
         assert_eq!(["NF-26-1l10", "Al1"].map(without_doubled_one), ["NF-26-110", "Al1"]);
+        assert!(outline("Jun 1, 2026") == outline("May 13, 2026") && outline("Jun 1,2026") != outline("Jun 1, 2026"));
         assert_eq!(shape("11-May-2026"), shape("03-Sep-2027"));
         assert_eq!(
             [cased("LoÏC", &[]), cased("70X36", &[10, 10, 7, 10, 10]), cased("7X", &[10, 10])],

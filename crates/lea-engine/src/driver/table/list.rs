@@ -10,7 +10,7 @@ use crate::perception::snapshot::WindowCapture;
 use lea_core::text::one_line;
 use lea_core::{Code, Point, Rect, Role, WindowRef, msg};
 use lea_desktop::WindowId;
-use lea_vision::{CellText, DataRow, DataTable};
+use lea_vision::{CellText, DataRow, DataTable, without_spelling_marks};
 use std::ops::{ControlFlow, Range};
 use std::time::Duration;
 
@@ -90,7 +90,15 @@ impl List {
         let new = keys(&now);
         match join::of(&old, &new, None) {
             // More rows were added, or the last screen overlaps the one before.
-            Join::Moved(shift) if shift >= 0 => (self.table, self.visited) = (now, self.visited - shift),
+            Join::Moved(shift) if shift >= 0 => (self.table, self.visited) = (now, self.visited.saturating_sub(shift)),
+            // The wheel has already gone through the list, and the key only pushes its last row to the top.
+            _ if was_by_key
+                && self.notch.is_some()
+                && new.len() == 1
+                && old.last().is_some_and(|row| row.1 == new[0].1) =>
+            {
+                (self.visited, self.table) = (now.bounds().bottom(), now);
+            }
             Join::Unsure if was_by_key => return Err(unsure_join()),
             _ if was_by_key && old.last().map(|row| &row.1) == new.first().map(|row| &row.1) => {
                 return Err(unsure_join());
@@ -118,7 +126,7 @@ impl List {
 
     /// Visits the rows that show whole, and turns no wheel.
     pub fn glance(&mut self, driver: &mut Driver, visit: Visitor) -> StepResult<ControlFlow<()>> {
-        let (capture, count) = (wheel::capture(driver, self.window)?, self.table.rows.len());
+        let (capture, count) = (legible(&wheel::capture(driver, self.window)?), self.table.rows.len());
         let is_near_edge = |row: &DataRow| capture.image.height() - row.bounds.bottom() < row.bounds.height * 2;
         let last = count - usize::from(self.table.rows.last().is_some_and(is_near_edge));
         self.visit(driver, usize::from(self.table.header.is_none()).min(last)..last, visit)
@@ -151,7 +159,7 @@ impl List {
     }
 
     pub(super) fn look(&self, driver: &Driver) -> StepResult<DataTable> {
-        let capture = wheel::capture(driver, self.window)?;
+        let capture = legible(&wheel::capture(driver, self.window)?);
         Ok(self.table.again(&capture.image, &driver.view(&capture)))
     }
 
@@ -165,7 +173,7 @@ impl List {
             }
             // A busy program pauses in mid-glide.
             let in_place = |driver: &Driver| {
-                let capture = driver.snapshot().get(self.window)?.clone();
+                let capture = legible(driver.snapshot().get(self.window)?);
                 let table = if notches == 0 {
                     self.table.clone()
                 } else {
@@ -282,12 +290,13 @@ impl List {
         let has_more = now.rows.last().is_some_and(|row| old.last().is_none_or(|old| row.bounds.y + shift > old.0 + 4));
         (self.table, self.visited) = (now, self.visited.saturating_sub(shift));
         // Rows that were added out of view show only in that the list scrolls further.
-        let count = self.table.rows.last().map(|row| row.bounds.y - self.visited);
+        let count = self.table.rows.last().map(|row| row.bounds.y.saturating_sub(self.visited));
         let has_waited = driver.clock() - start > BRIEFLY;
         Ok(has_more
             || (has_waited
                 && self.advance(driver)?
-                && self.table.rows.last().map(|row| row.bounds.y - self.visited) > count.map(|own| own + 4)))
+                && self.table.rows.last().map(|row| row.bounds.y.saturating_sub(self.visited))
+                    > count.map(|own| own.saturating_add(4))))
     }
 }
 
@@ -296,7 +305,13 @@ pub(super) fn keys(table: &DataTable) -> Vec<(i32, String)> {
 }
 
 fn find(driver: &Driver, capture: &WindowCapture, sought: &Sought) -> Option<DataTable> {
-    DataTable::find(&capture.image, &driver.view(capture), sought.title.as_deref(), None)
+    let capture = legible(capture);
+    DataTable::find(&capture.image, &driver.view(&capture), sought.title.as_deref(), None)
+}
+
+pub(super) fn legible(capture: &WindowCapture) -> WindowCapture {
+    without_spelling_marks(&capture.image)
+        .map_or(capture.clone(), |image| WindowCapture::new(capture.tracked.clone(), image))
 }
 
 /// Scrolls to the top, over `area` if the table was seen there, then down until its header and some rows show.

@@ -1,6 +1,8 @@
 //! A table that is wider than its window is read in strips, each at its own turn of the wheel.
 
+use super::list::{keys, legible};
 use super::{unsure_join, wheel};
+use crate::driver::controls::row::UP;
 use crate::driver::{Driver, StepResult, Timing};
 use lea_core::Point;
 use lea_core::text::similarity;
@@ -27,12 +29,22 @@ pub(super) fn strips(driver: &mut Driver, window: WindowId, first: &DataTable) -
         if (has_ended && seen.len() > 1) || !wheel::turn(driver, window, area, Point::new(1, 0))? {
             break;
         }
-        has_moved = true;
         // Each place is gone back to later, so one in mid-glide would never be found again.
         driver.settle_from_now(Timing::SAFE.aftermath * 2)?;
-        let capture = wheel::capture(driver, window)?;
+        let capture = legible(&wheel::capture(driver, window)?);
         let is_it = |own: &DataTable| own.header.zip(first.header).is_some_and(|(own, first)| own.overlaps(first));
         let now = DataTable::all(&capture.image, &driver.view(&capture)).into_iter().find(is_it);
+        // A terminal passes a sideways turn on as a turn down.
+        let stays = |now: &&DataTable| {
+            (0..last.titles().len()).all(|own| {
+                now.column(last.titles()[own]).is_some_and(|at| now.title_bounds(at).x == last.title_bounds(own).x)
+            })
+        };
+        if now.as_ref().filter(stays).is_some_and(|now| keys(now) != keys(last)) && seen.len() == 1 {
+            wheel::to_end(driver, window, area, Point::new(0, UP))?;
+            break;
+        }
+        has_moved = true;
         match now.filter(|_| (seen.len() as i32) < MOST_NOTCHES) {
             Some(now) => seen.push(now),
             None if has_ended => break,

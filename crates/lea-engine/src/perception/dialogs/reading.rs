@@ -101,8 +101,12 @@ impl Reading {
 
     /// It says something, and offers an answer.
     pub fn is_dialog(&self) -> bool {
-        self.lines <= MOST_LINES
-            && (self.kind < DialogKind::Notice || (!self.buttons.is_empty() && !self.message.is_empty()))
+        // A table's pager has a sentence and buttons too.
+        let is_pager = |line: &Line| {
+            crate::perception::pages::count_in(&line.text).is_some() || !line.text.contains(char::is_alphabetic)
+        };
+        let says_something = !self.message.is_empty() && (self.buttons.len() < 2 || !self.message.iter().all(is_pager));
+        self.lines <= MOST_LINES && (self.kind < DialogKind::Notice || (!self.buttons.is_empty() && says_something))
     }
 
     /// It has a sentence and an answer, and nothing to fill in.
