@@ -1,7 +1,9 @@
 //! Changes to a task that need no demonstration: a formula, a check, and which rows a loop takes.
 
 use lea_core::text::{one_line, same_name};
-use lea_core::{Action, Code, Condition, Error, Parameter, ParameterKind, Remedy, Result, Step, Task, msg, names_in};
+use lea_core::{
+    Action, Code, Condition, Error, Parameter, ParameterKind, Remedy, Result, Step, Target, Task, msg, names_in,
+};
 use std::collections::BTreeMap;
 
 /// With `None`, the parameter is given again, as any other.
@@ -41,20 +43,14 @@ pub fn set_formula(task: &mut Task, name: &str, formula: Option<&str>) -> Result
 
 /// Puts `action`, which stops or skips, before step `number`, from 1. By default that is the step that saves. Gives
 /// the check's own number.
-pub fn add_check(task: &mut Task, action: Action, condition: Condition, number: Option<usize>) -> Result<usize> {
+pub fn add_check(task: &mut Task, action: Action, mut condition: Condition, number: Option<usize>) -> Result<usize> {
+    let mut searched = None;
+    if let Some(name) = condition.if_listed.as_mut().filter(|_| number.is_none()) {
+        let (after, own) = search_of(task, name)?;
+        // A search saves nothing, so a record that it leaves out is not in doubt.
+        (task.steps[after - 1].commits, searched, *name) = (false, Some(after), own);
+    }
     let steps = &task.steps;
-    // A record is skipped as soon as its search has answered.
-    let searched = condition.if_listed.iter().chain(&condition.unless_listed).next().and_then(|name| {
-        let typed = steps.iter().position(|step| step.action.parameter().is_some_and(|own| same_name(own, name)))?;
-        let sends = |step: &Step| {
-            matches!(step.action, Action::Key { .. })
-                || step
-                    .target
-                    .iter()
-                    .any(|own| own.bounds.y < steps[typed].target.as_ref().map_or(0, |field| field.bounds.bottom()))
-        };
-        Some(typed + 1 + usize::from(steps.get(typed + 1).is_some_and(|next| !next.action.fills_in() && sends(next))))
-    });
     let saving = || {
         steps
             .iter()
@@ -76,6 +72,37 @@ pub fn add_check(task: &mut Task, action: Action, condition: Condition, number: 
     task.steps.insert(index, check);
     *task = task.clone().versioned();
     task.check().map(|()| index + 1)
+}
+
+/// The step after the search for `name`, from 0, and the parameter that it types. A form may have asked for the same
+/// value under another name.
+fn search_of(task: &Task, name: &str) -> Result<(usize, String)> {
+    let (steps, taught) = (&task.steps, task.parameter(name).and_then(|own| own.value.as_ref()));
+    let is_it = |own: &&str| {
+        same_name(own, name) || (taught.is_some() && task.parameter(own).and_then(|own| own.value.as_ref()) == taught)
+    };
+    let search = |(at, step): (usize, &Step)| {
+        let (own, next) = (step.action.parameter().filter(is_it)?, steps.get(at + 1)?);
+        let is_beside = |(field, button): (&Target, &Target)| {
+            button.bounds.y < field.bounds.bottom() && field.bounds.y < button.bounds.bottom()
+        };
+        let sends = matches!(next.action, Action::Key { .. })
+            || step.target.as_ref().zip(next.target.as_ref()).is_some_and(is_beside);
+        let is_search = !next.action.fills_in() && !next.has_saved() && !next.is_named_save();
+        let goes_on = steps[at + 2..].iter().any(|later| later.commits || later.action.fills_in());
+        (is_search && goes_on).then(|| (at + 1 + usize::from(sends), own.to_owned()))
+    };
+    steps.iter().enumerate().find_map(search).ok_or_else(|| {
+        let name = one_line(name);
+        Error::bad_input(
+            Code::BadTask,
+            msg!("This task has no search for « {name} ».", "Cette tâche ne recherche pas « {name} »."),
+            msg!(
+                "Name the parameter of its search box, or teach it again with the search first.",
+                "Nommez le paramètre de sa zone de recherche, ou montrez-la de nouveau en commençant par la recherche."
+            ),
+        )
+    })
 }
 
 /// `only` has each (header, cell) that a row must have. What is `None` stays as it is.

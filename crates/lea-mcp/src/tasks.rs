@@ -37,7 +37,7 @@ impl TaskCall {
             other => other.is_none().then(Vec::new),
         };
         let values = values.ok_or_else(|| {
-            fields.fault("parameters", "must be an object of strings, with lists only for a record's lines")
+            fields.fault("parameters", "must be an object of strings, with lists only for a record's lines. Write a decimal number as a string, such as \"1.50\"")
         })?;
         let (name, window, is_allowed) =
             (fields.needed("name", Arguments::name)?, fields.name("hwnd")?, fields.flag("foreground")?);

@@ -12,13 +12,17 @@ pub(super) struct Records {
     /// The columns that feed the lines, and those that feed the rest of the record.
     per_line: Vec<usize>,
     shared: Vec<usize>,
+    /// The last row's line, and its shared cells.
+    above: Option<(u64, Vec<String>)>,
 }
 
 impl Records {
     /// `None` if no column feeds a line.
     pub fn begin(vault: &Vault, binding: &Binding, key: Option<usize>) -> Result<Option<Self>> {
         let (per_line, shared) = (binding.columns(true), binding.columns(false));
-        (!per_line.is_empty()).then(|| Ok(Self { spool: RowSpool::new(vault)?, key, per_line, shared })).transpose()
+        (!per_line.is_empty())
+            .then(|| Ok(Self { spool: RowSpool::new(vault)?, key, per_line, shared, above: None }))
+            .transpose()
     }
 
     pub fn add(&mut self, binding: &Binding, line: u64, mut cells: Vec<String>) -> Result<()> {
@@ -40,8 +44,14 @@ impl Records {
             }
             _ => vec![String::new(), line.to_string()],
         };
-        if self.key.is_none() && !self.shared.is_empty() && identity.iter().all(String::is_empty) {
-            return Err(needs_key(line.saturating_sub(1), line));
+        // So are those that repeat only a part of the row above, and leave the rest blank.
+        if self.key.is_none() && !is_whole && !self.shared.is_empty() {
+            let goes_on =
+                |above: &[String]| identity.iter().zip(above).all(|(own, above)| own.is_empty() || own == above);
+            if let Some((above, _)) = self.above.take().filter(|(_, above)| goes_on(above)) {
+                return Err(needs_key(above, line));
+            }
+            self.above = Some((line, identity.clone()));
         }
         self.spool.add(line, &identity, &cells)
     }

@@ -95,6 +95,13 @@ fn a_record_with_lines_is_one_row_of_the_queue() {
 }
 
 #[test]
+fn a_line_that_repeats_a_part_of_its_record_is_no_record_of_its_own() {
+    let (user, _) = with_orders();
+    edit(&user, |task| set_formula(task, "Client", Some("{Title} & {Surname}")).unwrap());
+    assert_eq!(file(&user, "Title;Surname;Item;Count\nDr;Roux;Mask;45\n;Roux;Tape;27\n", None), Some(Code::BadKey));
+}
+
+#[test]
 fn a_record_that_is_not_clear_is_refused_before_any_input() {
     let (user, _) = with_orders();
     assert_eq!(file(&user, &ORDERS.replace("A;;", "A;Dumas;"), Some("Order")), Some(Code::BadLines));
@@ -215,6 +222,31 @@ fn a_check_stops_or_skips_before_the_save() {
     assert_eq!(file(&user, "Name;City\nAubert;Lyon\nCaron;Metz\nDumas;Pau\n", None), None);
     assert_eq!(ending(&user, &[("Name", "Roux"), ("City", "Paris")]), Some(Code::CheckFailed));
     assert_eq!(user.saved(), ["Aubert", "Dumas"]);
+}
+
+#[test]
+fn a_record_that_the_search_finds_is_dropped_and_a_task_with_no_search_is_refused() {
+    let listed = |name: &str| Condition { if_listed: Some(name.into()), ..Condition::default() };
+    let mut plain = User::taught().vault.task(TASK).unwrap().0;
+    assert_eq!(add_check(&mut plain, Action::Skip {}, listed("City"), None).unwrap_err().code, Code::BadTask);
+
+    let search = Widget::field("Search").on_press(|app| {
+        let found = ["Aubert|Lyon", "Caron|Metz"].into_iter().filter(|row| row.starts_with(&app.value("Search")));
+        let found: Vec<&str> = found.collect();
+        app.set_items("Clients", &found);
+    });
+    let save = Widget::button("Save").on_press(|app| {
+        app.save();
+        app.clear();
+        app.status(&format!("Record {} saved", 40 + app.saved().len()));
+    });
+    let table = Widget::table("Clients", "Surname|Town", &["Aubert|Lyon", "Caron|Metz"]);
+    let form = Form::new(TITLE, [search, table, Widget::field("Name"), save]);
+    let user =
+        User::taught_on(form, |person| person.fill("Search", "Morel").key("Enter").fill("Name", "Morel").click("Save"));
+    edit(&user, |task| assert_eq!(add_check(task, Action::Skip {}, listed("Name"), None).unwrap(), 3));
+    assert_eq!(file(&user, "Search;Name\nCaron;Caron\nRoux;Roux\n", None), None);
+    assert_eq!(user.saved(), ["Roux"]);
 }
 
 /// A client who is not known must be created, which asks for a city.

@@ -3,7 +3,7 @@
 use super::repeats::{common, is_below, is_same_action, is_same_control, rename, shared};
 use crate::perception::cache::PerceptionCache;
 use crate::perception::snapshot::Snapshot;
-use lea_core::text::{match_key, same_name};
+use lea_core::text::{has_words, match_key, same_name};
 use lea_core::{
     Action, Block, Code, Condition, Effect, Error, Message, Parameter, ParameterKind, Result, Role, Step, StepId, Task,
     msg,
@@ -124,7 +124,13 @@ fn align(first: &Block, second: &Block) -> Option<Alignment> {
         path.retain(|at| is_plain(&first[*at]));
         let head: Vec<(usize, usize)> = path.iter().copied().zip(theirs.iter().copied()).take_while(is_same).collect();
         let rest = path[head.len()..].iter().copied().rev().zip(theirs[head.len()..].iter().copied().rev());
-        let tail: Vec<(usize, usize)> = rest.take_while(is_same).collect();
+        // A step that each case guards with its own heading stays in that case.
+        let is_guarded_alike = |(own, other): &(usize, usize)| {
+            let open = |step: &Step| step.shows.iter().map(|own| own.renamed(&|_| None)).collect::<Vec<_>>();
+            let (own, other) = (open(&first[*own]), open(&second[*other]));
+            own == other || own.iter().any(|own| other.contains(own))
+        };
+        let tail: Vec<(usize, usize)> = rest.take_while(is_same).take_while(is_guarded_alike).collect();
         let is_whole = head.len() + tail.len() == path.len().max(theirs.len());
         (head, tail, is_whole)
     });
@@ -276,7 +282,12 @@ fn tell_apart(first: &Task, second: &Task, alignment: &Alignment, screens: &Scre
     let by_screen = || {
         let (own, other) = alignment.last_shared.map(|(own, other)| (&first.steps[own], &second.steps[other])).unzip();
         let (then, now) = (own.map_or(&[][..], |own| &own.effects), other.map_or(&[][..], |other| &other.effects));
-        let is_lost = old.as_ref().is_some_and(is_absent);
+        // A text that is one record's value is absent for every other record too.
+        let is_data = |step: &Step| {
+            let values = || first.parameters.iter().filter_map(|own| own.value.as_deref());
+            step.target.iter().any(|own| !own.text.is_empty() && values().any(|value| has_words(&own.text, value)))
+        };
+        let is_lost = old.as_ref().is_some_and(|own| is_absent(own) && !is_data(own));
         let has_failed = !then.is_empty() && shared(then, now).is_empty();
         let opened = now.iter().any(|own| matches!(own, Effect::Opened { .. }) && !then.contains(own));
         let news = now.iter().filter(|own| shared(std::slice::from_ref(own), then).is_empty()).find_map(words_of);

@@ -130,18 +130,18 @@ fn unwrapped(view: &ParsedScreen, free: &[&Line], half: &Line) -> String {
 }
 
 impl ParsedScreen {
-    /// Whether `line`, to the left of `control`, may be its label. One on another ground is as likely an item of a
-    /// side menu, or a part of the page behind a dialog.
+    /// Whether `line`, to the left of `control`, may be its label. A link, or one on another ground, is as likely an
+    /// item of a side menu, or a part of the page behind a dialog.
     pub fn may_name(&self, image: &Image, line: &Line, control: Rect) -> bool {
         let beside = Rect { x: control.x - 7, width: 3, ..control }.intersection(image.bounds());
         let is_apart = || {
             !beside.is_empty()
                 && colour_distance(background(image, line.bounds.grown(2)), background(image, beside)) > SAME_GROUND
         };
+        let is_link = || self.is_detected(ControlKind::Link, line.bounds);
         line.text.ends_with([':', '*'])
             || line.bounds.gap(control) <= self.text_height as f32 * 3.0
-            || self.is_label(line)
-            || !is_apart()
+            || (!is_link() && (self.is_label(line) || !is_apart()))
     }
 
     /// Whether the detector takes most of `line` for the name of a control.

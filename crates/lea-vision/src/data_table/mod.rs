@@ -54,6 +54,18 @@ impl DataTable {
             .into_iter()
             .filter_map(|(span, header)| Self::under(image, view, &rules, span, &header))
             .collect();
+        // A side menu's items may happen to stand level with the rows of the table beside it.
+        let titled = scored.iter().filter(|(_, own)| own.header.is_some());
+        let parts: Vec<(Rect, Range<i32>)> = titled.map(|(_, own)| (own.bounds(), own.span.clone())).collect();
+        scored.retain(|(_, whole)| {
+            !parts.iter().any(|(part, span)| {
+                let is_boxed = |x: i32| rules.is_boxed_apart(x, span, whole.bounds(), view.text_height);
+                let mut others =
+                    whole.titles.iter().map(|own| own.bounds.centre().x).filter(|x| !span.contains(x)).peekable();
+                let shared = whole.rows.iter().filter(|row| row.bounds.overlaps(*part)).count();
+                shared * 2 > whole.rows.len() && others.peek().is_some() && others.all(is_boxed)
+            })
+        });
         scored.sort_by_key(|(score, _)| -score);
         scored.into_iter().map(|(_, table)| table).collect()
     }

@@ -44,6 +44,12 @@ impl Rules {
         self.within(rows).filter(move |(_, run)| covers(run)).map(|(y, _)| *y)
     }
 
+    /// Within `area`, several rules run over `x`, and each of them leaves a gap before `span`.
+    pub fn is_boxed_apart(&self, x: i32, span: &Range<i32>, area: Rect, size: i32) -> bool {
+        let over = || self.within(area.y..area.bottom() + size * 2).filter(|(_, run)| run.contains(&x));
+        over().count() >= 2 && over().all(|(_, run)| run.end + size < span.start || span.end + size < run.start)
+    }
+
     /// `room`, less what lies beyond a rule on either side of `text`.
     pub fn between(&self, span: &Range<i32>, text: Rect, room: Range<i32>) -> Range<i32> {
         let top = self.across(span, room.start..text.y + 1).next_back().unwrap_or(room.start);

@@ -64,7 +64,11 @@ pub fn learn_boxed(image: &Image, view: &ParsedScreen, bounds: Rect, at: Point, 
     let left = words(view).filter(is_left).filter(is_free).max_by_key(|line| line.bounds.right());
     let left = left.filter(|line| view.may_name(image, line, bounds) || view.is_in_grid(bounds));
     let outer = left.or_else(|| words(view).filter(is_above).filter(is_free).max_by_key(|line| line.bounds.y));
-    let label = outer.filter(|line| view.is_label(line) || view.is_in_grid(bounds)).or(hint).or(outer)?;
+    let label = outer.filter(|line| view.is_label(line) || view.is_in_grid(bounds)).or(hint).or(outer);
+    // A search box may have only its button.
+    let is_next =
+        |line: &&Line| same_row(line.bounds, bounds) && (0..=size * 3).contains(&(line.bounds.x - bounds.right()));
+    let label = label.or_else(|| words(view).find(is_next))?;
     Some(boxed(image, view, bounds, at, label))
 }
 

@@ -5,7 +5,7 @@ use crate::demonstration::{DemoContext, GestureKind, Recognition, targets};
 use crate::perception::snapshot::WindowCapture;
 use lea_core::text::{fold, match_key};
 use lea_core::{Action, ParameterKind, Point, Rect, Role, Target};
-use lea_vision::{Column, Line, ParsedScreen, colour_distance, ink_colour, same_row};
+use lea_vision::{Column, ControlKind, Line, ParsedScreen, colour_distance, ink_colour, same_row};
 
 /// How the captions of links, and the titles of their columns, begin.
 const VERBS: [&str; 20] = [
@@ -38,7 +38,9 @@ pub(super) fn opened(demo: &DemoContext, gesture: usize) -> Option<Recognition> 
     let capture = &targets::unhovered(demo, gesture, click.at).filter(|own| !own.is_popup())?;
     let (view, point, double) = (demo.view(capture), capture.inside(click.at), click.count > 1);
     let (value, cell) = naming_cell(demo, capture, &view, point)?;
-    let under = view.control_at(point);
+    // A link beside a row's checkbox seems to be its caption.
+    let is_on_link = cell.bounds.grown(2).contains(point) && view.is_detected(ControlKind::Link, cell.bounds);
+    let under = view.control_at(point).filter(|own| !(is_on_link && own.role.is_toggle()));
     let is_control = under.is_some_and(|own| own.role.is_toggle() || matches!(own.role, Role::Icon | Role::Dropdown));
     if is_control || (!double && is_typed_in(demo, gesture, capture, point)) {
         return None;
