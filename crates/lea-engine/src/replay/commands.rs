@@ -92,6 +92,12 @@ impl Commands<'_> {
         steps[index].commits && (steps[index].effects.iter().any(Effect::says_saved) || is_last)
     }
 
+    /// Whether the step after `index` looks for a value in the list that it brings up.
+    pub fn is_search(&self, index: usize) -> bool {
+        let looks = |next: &Step| next.condition.if_listed.is_some() || next.condition.unless_listed.is_some();
+        self.task.steps.get(index + 1).is_some_and(looks) && !self.saves(index)
+    }
+
     /// What step `index` is only there to lead to. The last one leads back to the first screen.
     pub fn led_to(&self, index: usize) -> Option<Command> {
         let (steps, step) = (&self.task.steps, &self.task.steps[index]);

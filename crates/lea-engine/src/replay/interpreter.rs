@@ -138,6 +138,7 @@ impl<'a, 'r> Interpreter<'a, 'r> {
             identities: values.identities(task),
             commits: step.commits,
             next: self.commands.led_to(index),
+            is_search: self.commands.is_search(index),
             is_owed: step.commits && self.earlier.is_owed,
             slowest_answer: self.earlier.slowest_answer,
             timeout: timeout(step),

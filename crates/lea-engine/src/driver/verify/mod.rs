@@ -34,6 +34,8 @@ pub(crate) struct Expectation<'e> {
     pub commits: bool,
     /// What comes next, if the input was only to lead there.
     pub next: Option<Command>,
+    /// It saves nothing, and a branch or a check then looks whether the list has a value.
+    pub is_search: bool,
     /// An earlier save has had no answer, which may come at any time.
     pub is_owed: bool,
     /// What the same question brought up last time. Asked it again, the application changes nothing.

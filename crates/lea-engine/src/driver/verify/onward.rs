@@ -1,6 +1,7 @@
 //! An input that only leads somewhere has worked when it has led there, whatever texts came and went on the way.
 
-use super::{Expectation, has_moved};
+use super::{Expectation, has_moved, shows_line};
+use crate::driver::controls::row::busy_text;
 use crate::driver::form::Presence;
 use crate::driver::{Driver, controls};
 use crate::perception::diff::{Change, Text};
@@ -21,6 +22,9 @@ pub(super) struct Onward {
 
 impl Onward {
     pub fn has_come(&mut self, driver: &Driver, expected: &Expectation, before: &Snapshot, changes: &[Change]) -> bool {
+        if has_answered_again(driver, expected, changes) {
+            return true;
+        }
         let Some(next) = expected.next.as_ref().filter(|_| driver.still_for() >= ARRIVED) else { return false };
         // A heading's other words may have been the taught record's, as its name beside its number is.
         let has_come_reworded = |text: &Pattern| {
@@ -60,4 +64,23 @@ impl Onward {
             && (!changes.is_empty() || has_moved(driver, before) || picks_by_value)
             && !changes.iter().any(is_refusal)
     }
+}
+
+/// A search is made from the results of the last one, so « 1 result » stays while what is around it is replaced.
+fn has_answered_again(driver: &Driver, expected: &Expectation, changes: &[Change]) -> bool {
+    let still_shows = |effect: &Effect| {
+        matches!(effect, Effect::Appeared { text } if text.parameters().next().is_none()
+            && text.letters() >= 3
+            && shows_line(driver, |line| text.matches_reading(line, &[])))
+    };
+    let has_gone = changes.iter().any(|own| matches!(own, Change::Vanished(line) if !line.is_data));
+    let has_rows = changes.iter().any(|own| matches!(own, Change::Appeared(line) if line.is_data));
+    let is_refusal =
+        |own: &Change| matches!(own, Change::Appeared(line) if !line.is_data && speaks_of_refusal(&line.text));
+    expected.is_search
+        && driver.still_for() >= UNCHALLENGED
+        && (has_gone || has_rows)
+        && !changes.iter().any(is_refusal)
+        && expected.effects.iter().any(still_shows)
+        && busy_text(driver).is_none()
 }
