@@ -3,8 +3,8 @@
 use super::actionability::restore;
 use super::controls::row::{busy_text, typed_in};
 use super::{Driver, StepResult, Timing, USUAL_TIMEOUT, error};
-use lea_core::{Code, WindowRef, msg};
-use lea_vision::{Line, Miss, pick_exact};
+use lea_core::{Code, Rect, WindowRef, msg};
+use lea_vision::{Line, Miss, enclosure, pick_exact};
 use std::time::Duration;
 
 /// It is waited for during `patience`, and for as long as the application says that it is searching.
@@ -38,7 +38,13 @@ fn look(driver: &Driver, place: &WindowRef, value: &str) -> Result<(), Miss> {
         let is_result = |line: &&Line| {
             let is_in_a_box =
                 view.holder_of(line.bounds).is_some_and(|own| view.is_one_line(own.bounds) && !own.label.is_empty());
-            !typed.iter().any(|field| field.contains(line.bounds.centre()))
+            // It moves when a message above it goes.
+            let is_as_wide = |own: Rect| {
+                let mut boxes = driver.form.touched().iter().filter(|(window, _)| *window == capture.id());
+                boxes.any(|(_, field)| own.iou(Rect { y: own.y, ..*field }) > 0.8)
+            };
+            let has_moved = enclosure(&capture.image, line.bounds.centre(), view.text_height).is_some_and(is_as_wide);
+            !(has_moved || typed.iter().any(|field| field.contains(line.bounds.centre())))
                 && (!is_in_a_box || view.header_of(line.bounds).is_some())
         };
         pick_exact(&capture.image, &view, &view.lines.iter().filter(is_result).collect::<Vec<_>>(), value).map(drop)
