@@ -279,6 +279,14 @@ impl PreparedTask {
     }
 }
 
+/// A run that omits it stops only if it comes to such a branch.
+pub(crate) fn is_only_in_branches(task: &Task, parameter: &Parameter) -> bool {
+    let mut uses =
+        (0..task.steps.len()).filter(|at| task.steps[*at].action.parameter() == Some(&parameter.name)).peekable();
+    uses.peek().is_some()
+        && uses.all(|at| task.steps.blocks_around(at).any(|first| task.steps[first].action == Action::If {}))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -369,12 +377,4 @@ mod tests {
             Some(Code::UnknownParameter)
         );
     }
-}
-
-/// A run that omits it stops only if it comes to such a branch.
-pub(crate) fn is_only_in_branches(task: &Task, parameter: &Parameter) -> bool {
-    let mut uses =
-        (0..task.steps.len()).filter(|at| task.steps[*at].action.parameter() == Some(&parameter.name)).peekable();
-    uses.peek().is_some()
-        && uses.all(|at| task.steps.blocks_around(at).any(|first| task.steps[first].action == Action::If {}))
 }
