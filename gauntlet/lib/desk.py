@@ -239,19 +239,15 @@ class Browser:
         )
         desk.settle(1)
 
-    def evaluate(self, script: str) -> Any:
-        self.socket.send(
-            json.dumps(
-                {
-                    "id": 1,
-                    "method": "Runtime.evaluate",
-                    "params": {"expression": script, "returnByValue": True, "awaitPromise": True},
-                }
-            )
-        )
+    def send(self, method: str, **parameters: Any) -> Any:
+        self.socket.send(json.dumps({"id": 1, "method": method, "params": parameters}))
         while "id" not in (reply := json.loads(self.socket.recv())):
             pass
-        return reply.get("result", {}).get("result", {}).get("value")
+        return reply.get("result", {})
+
+    def evaluate(self, script: str) -> Any:
+        reply = self.send("Runtime.evaluate", expression=script, returnByValue=True, awaitPromise=True)
+        return reply.get("result", {}).get("value")
 
     def where(self, selector: str, text: str = "") -> Point:
         """The screen position of the first visible element that fits, and that holds `text`."""

@@ -4,12 +4,15 @@ use crate::locale::language;
 use lea_core::{Message, Rect, Result, msg};
 use lea_desktop::Desktop;
 use lea_overlay::{Badge, Button, Card, OpenQuestion, Overlay, Tone};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
 const YES: &str = "question-yes";
 const NO: &str = "question-no";
 const STOP: &str = "question-stop";
+const REPAIR: &str = "question-repair";
 
 /// A recording goes on without it if it cannot be shown.
 pub struct RecordingBadge(Option<Overlay>);
@@ -49,9 +52,14 @@ pub fn show_pause(
     overlay: &Overlay,
     text: Message,
     windows: &[Rect],
+    wants_repair: Option<Arc<AtomicBool>>,
     stop: impl Fn() + Send + 'static,
 ) -> Result<OpenQuestion> {
-    let buttons = vec![Button { id: STOP, caption: msg!("Stop", "Arrêter") }];
+    let repair = wants_repair.iter().map(|_| Button { id: REPAIR, caption: msg!("Repair", "Réparer") });
+    let buttons = repair.chain([Button { id: STOP, caption: msg!("Stop", "Arrêter") }]).collect();
     let card = Card { buttons, ..Card::new(Tone::Warning, msg!("Léa needs you", "Léa a besoin de vous"), text) };
-    overlay.ask(&card, windows, move |_| stop())
+    overlay.ask(&card, windows, move |id| match &wants_repair {
+        Some(flag) if id == REPAIR => flag.store(true, Relaxed),
+        _ => stop(),
+    })
 }

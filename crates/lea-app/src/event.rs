@@ -1,9 +1,12 @@
 //! All that a use case tells while it works. No event holds a secret, and steps are counted from 1.
 
+use crate::record::Lesson;
 use crate::rows::{BatchProgress, Plan};
 use lea_core::audit::Entry;
 use lea_core::{Advice, Error, Message, Mode, Rect, Row, StepReport};
 use lea_desktop::Window;
+use lea_store::{Trigger, TriggerReport};
+use std::path::Path;
 
 pub enum Event<'a> {
     /// Something went wrong, and the work goes on.
@@ -61,14 +64,26 @@ pub enum Event<'a> {
     /// The worker takes no row for a while.
     WorkerAside(&'a Error),
 
-    /// With `is_reset`, the person is to show how the form goes back to its start.
     RecordingStarted {
         task: &'a str,
         windows: &'a [Window],
-        is_reset: bool,
+        lesson: Lesson,
     },
     Compiling,
 
+    /// From now on, triggers start their work.
+    Waiting {
+        triggers: usize,
+    },
+    /// One of them starts, with this file if it has one.
+    Triggered {
+        trigger: &'a Trigger,
+        file: Option<&'a Path>,
+    },
+    TriggerEnded {
+        trigger: &'a Trigger,
+        report: &'a TriggerReport,
+    },
     WatchStarted {
         windows: &'a [Window],
     },

@@ -17,10 +17,15 @@ mod policy;
 pub mod practice;
 pub mod queue;
 pub mod record;
+pub mod repair;
 pub mod rows;
 pub mod run;
 mod session_lock;
+mod shell;
 mod stop_switch;
+mod ticks;
+pub mod transfer;
+pub mod triggers;
 pub mod undo;
 pub mod watch;
 
@@ -29,6 +34,7 @@ pub use event::{Answer, Event, Suggested};
 pub use frontend::{Attendance, Frontend, Terminal};
 pub use lea_desktop::{Window, WindowRole};
 pub use stop_switch::check_not_stopped;
+pub use ticks::Ticks;
 
 use lea_core::audit::Entry;
 use lea_core::{Advice, Catalogue, Error, LocationCache, Result, msg};

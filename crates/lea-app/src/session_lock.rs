@@ -46,6 +46,11 @@ impl SessionLock {
         Ok(self.lock.exists() && is_held(&files::open_private(&self.lock)?, &self.lock)?)
     }
 
+    /// Does not wait for the end.
+    pub fn ask_to_finish(&self) -> Result<()> {
+        files::open_private(&self.request).map(drop)
+    }
+
     /// Waits for the end, and says whether the work was saved. `None` if there was none in progress.
     pub fn finish(&self) -> Result<Option<bool>> {
         if !self.is_taken()? {

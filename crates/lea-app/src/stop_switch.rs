@@ -80,8 +80,8 @@ pub(crate) fn new_stops(home: &Path) -> impl Fn() -> bool + use<> {
 
 pub(crate) fn stopped() -> Error {
     let cause = msg!(
-        "Léa was told to stop, by the stop key or `lea stop`.",
-        "Léa a reçu l'ordre de s'arrêter, par la touche d'arrêt ou `lea stop`."
+        "Léa was told to stop, by the stop key or by a command.",
+        "Léa a reçu l'ordre de s'arrêter, par la touche d'arrêt ou par une commande."
     );
     Error::interrupted(Code::StopKey, cause, Remedy::LiftStop)
 }

@@ -6,7 +6,7 @@ const byId = (id) => document.getElementById(id);
 async function upload(input) {
   const [file] = input.files;
   const { to, limit, tooLarge, reading, failed } = input.dataset;
-  const say = (text) => (byId("upload-state").textContent = text);
+  const say = (text) => (input.closest("label").nextElementSibling.textContent = text);
   if (!file) return;
   if (file.size > Number(limit)) return say(tooLarge);
   say(reading);
@@ -73,7 +73,7 @@ byId("options")?.addEventListener("input", () => {
   if (byId("start")) byId("start").disabled = true;
 });
 addEventListener("submit", keepUnsent);
-byId("file")?.addEventListener("change", (event) => upload(event.target));
+for (const input of document.querySelectorAll("[data-to]")) input.addEventListener("change", () => upload(input));
 
 // A step that has reached an end of the list has lost the button that moved it.
 const aimed = byId("refusal") ?? byId(location.hash.slice(1));

@@ -1,6 +1,7 @@
 //! The console as a front end of `lea-app`: what a page asks of a use case, and the buttons that steer it.
 
 use crate::state::Host;
+use lea_app::repair::Way;
 use lea_app::rows::BatchOptions;
 use lea_app::run::RunOptions;
 use lea_app::{App, Attendance, CancelToken, Event, Frontend, Values};
@@ -15,6 +16,7 @@ use std::sync::atomic::AtomicBool;
 #[derive(Clone, Default)]
 pub struct RunRequest {
     pub task: String,
+    pub kind: RunKind,
     pub values: Values,
     pub window: Option<String>,
     pub data: Option<lea_sheets::Source>,
@@ -27,6 +29,23 @@ pub struct RunRequest {
     pub keep_going: bool,
 }
 
+#[derive(Clone, Default, PartialEq)]
+pub enum RunKind {
+    #[default]
+    Whole,
+    Trial,
+    /// The rest of the record at which run `number` stopped.
+    Repair {
+        number: u32,
+        way: Way,
+    },
+    /// A row that was corrected, from its batch's journal.
+    Row {
+        batch: String,
+        line: u64,
+    },
+}
+
 #[derive(Clone, Default)]
 pub struct Controls {
     /// Stops a run, and finishes a recording or a watch.
@@ -34,6 +53,11 @@ pub struct Controls {
     pub on_hold: Arc<AtomicBool>,
     /// A recording that ends with this set is not kept.
     pub discard: Arc<AtomicBool>,
+    /// Ends the steps that a repair takes by hand.
+    pub finish: Arc<AtomicBool>,
+    pub wants_repair: Arc<AtomicBool>,
+    /// Nobody follows it, and so nobody is asked for help.
+    pub is_unattended: bool,
 }
 
 struct PageFrontend<'a> {
@@ -63,7 +87,7 @@ impl Frontend for PageFrontend<'_> {
     }
 
     fn attendance(&self) -> Attendance<'_> {
-        Attendance::Screen
+        if self.controls.is_unattended { Attendance::Nobody } else { Attendance::Screen }
     }
 }
 

@@ -1,11 +1,11 @@
 //! The console: pages on loopback, behind a token, over the vault. It runs, records and watches through `lea-app`.
 
-mod edits;
 mod figures;
 mod frontend;
 mod job;
 mod job_log;
 mod pages;
+mod scheduler;
 mod state;
 mod view;
 mod watcher;

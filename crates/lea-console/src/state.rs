@@ -2,11 +2,14 @@
 
 use crate::frontend::RunRequest;
 use crate::job::Jobs;
+use crate::scheduler::Scheduler;
 use crate::watcher::Watcher;
+use axum::body::Bytes;
 use lea_app::OpenDesktop;
 use lea_app::queue::QueueMonitor;
-use lea_app::rows::Preview;
+use lea_app::rows::{Columns, Preview};
 use lea_core::{Error, Language, Message, Result, Task};
+use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
@@ -37,6 +40,11 @@ pub struct State {
     pub draft: Mutex<Option<Draft>>,
     pub jobs: Jobs,
     pub watcher: Watcher,
+    pub scheduler: Scheduler,
+    /// A task or a backup that was sent, and waits for its passphrase or a person's word.
+    pub upload: Mutex<Option<(String, Bytes)>>,
+    /// The stamps of the tasks that were tried since the console started.
+    pub tried: Mutex<HashSet<String>>,
     pub last_request: Mutex<Instant>,
     pub is_asked_to_quit: AtomicBool,
     hasher: RandomState,
@@ -49,11 +57,13 @@ pub struct Draft {
     pub id: String,
     pub request: RunRequest,
     pub preview: Result<Preview>,
+    pub columns: Columns,
 }
 
 impl State {
     pub fn new(home: PathBuf, port: u16, language: Option<Language>, host: Host) -> Result<Self> {
-        let (queue, ticket, notice, draft, jobs, watcher, is_asked_to_quit, hasher) = Default::default();
+        let (queue, ticket, notice, draft, jobs, watcher, scheduler, upload, tried, is_asked_to_quit, hasher) =
+            Default::default();
         let (language, theme, last_request) = (language.into(), "auto".into(), Instant::now().into());
         let token = random_word()?;
         Ok(Self {
@@ -69,6 +79,9 @@ impl State {
             draft,
             jobs,
             watcher,
+            scheduler,
+            upload,
+            tried,
             last_request,
             is_asked_to_quit,
             hasher,

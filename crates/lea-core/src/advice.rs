@@ -27,6 +27,18 @@ pub enum Remedy {
     CorrectTaskText,
     /// The text says what to change.
     EditTask,
+    /// Show the task again, under its own name.
+    TeachAgain,
+    /// Mend the task where that run stopped, and go on.
+    Repair {
+        task: String,
+        run: u32,
+    },
+    /// Go back to this version of the task.
+    Revert {
+        task: String,
+        version: u32,
+    },
     ApproveStep {
         task: String,
         step: usize,

@@ -20,6 +20,9 @@ pub struct Entry {
     pub code: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub dialog: Option<DialogReport>,
+    /// On the entry that ends a run: the number that it is kept under.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub run: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -82,7 +85,7 @@ pub enum Response {
 
 impl Entry {
     pub fn new(event: Event, text: Message) -> Self {
-        Self { event, text, task: None, step: None, window: None, code: None, dialog: None }
+        Self { event, text, task: None, step: None, window: None, code: None, dialog: None, run: None }
     }
 
     pub fn about(self, task: &str) -> Self {

@@ -31,6 +31,10 @@ pub enum Code {
     UnknownTask,
     UnknownStep,
     LastStep,
+    UnknownVersion,
+    BadEdit,
+    CannotRepair,
+    TrialOver,
     BadRule,
     BadValue,
     BadSecret,
@@ -198,6 +202,12 @@ pub enum Code {
     RowsLeft,
     KeepsFailing,
     CutOff,
+
+    // Triggers
+    BadTrigger,
+    UnknownTrigger,
+    AlreadyServing,
+    Missed,
 
     // The queue
     NoQueue,

@@ -26,6 +26,7 @@ mod pattern;
 mod phrase;
 mod region;
 mod row;
+mod stop_point;
 mod task;
 pub mod text;
 mod trust;
@@ -54,9 +55,10 @@ pub use pattern::{Pattern, binding, names_a_date};
 pub use phrase::{Phrase, Words};
 pub use region::Region;
 pub use row::{Appended, Checkpoint, FileIs, Lookup, Resolution, Row, RowProgress, RowStatus};
+pub use stop_point::{HeldValue, StopPoint};
 pub use task::{
-    Action, Anchor, Block, Condition, Effect, Frameless, Hints, Mode, Parameter, ParameterKind, Png, RowLoop, Side,
-    Step, StepId, Target, Task, TaskWindow, Weights, WindowRef, clipboard_letter, lines, names_in,
+    Action, Anchor, Block, ColumnMatch, Condition, Effect, Frameless, Hints, Mode, Parameter, ParameterKind, Png,
+    RowLoop, Side, Step, StepId, Target, Task, TaskWindow, Weights, WindowRef, clipboard_letter, lines, names_in,
 };
 pub use trust::{Correction, Finding, ModeChange, Share, Thresholds, TrustRecord, ValueStats};
 pub use undo_log::{UndoEntry, UndoLog, UndoOp};

@@ -58,6 +58,24 @@ impl Message {
         Self::join(&[self.clone(), next.clone()], if is_joined { "" } else { " " })
     }
 
+    /// With `change` made to each language's text.
+    pub fn map(&self, change: impl Fn(&str) -> String) -> Self {
+        Self { english: change(&self.english).into(), french: change(&self.french).into() }
+    }
+
+    /// A tick's value, which is stored in English, or any other as it is.
+    pub fn of_tick(value: &str) -> Self {
+        let word = |own| match own {
+            "yes" => "oui",
+            "no" => "non",
+            other => other,
+        };
+        let values = crate::lines::unpack(value);
+        let [english, french] =
+            [values.clone().collect::<Vec<_>>(), values.map(word).collect()].map(|all| all.join(" | ").into());
+        Self { english, french }
+    }
+
     pub fn text(&self, language: Language) -> &str {
         match language {
             Language::English => &self.english,

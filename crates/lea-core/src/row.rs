@@ -109,6 +109,9 @@ pub struct Row {
     pub run: Option<u32>,
     /// Whether the `verify` command passed, if one ran.
     pub verified: Option<bool>,
+    /// Each (parameter, the file's value) that a person has replaced by the one in `values`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub corrected: Vec<(String, String)>,
 }
 
 impl FileIs {
@@ -201,6 +204,28 @@ impl Row {
     pub fn skip(&mut self, reason: Message) {
         self.status = if self.checkpoint.committed { RowStatus::Uncertain } else { RowStatus::Dropped };
         (self.reason, self.code) = (Some(reason), None);
+    }
+
+    /// Nothing of it is saved, so its values may be changed.
+    pub fn is_correctable(&self) -> bool {
+        (self.status == RowStatus::Refused || self.is_due()) && !self.values.is_empty()
+    }
+
+    /// What a person put in the place of `value`, if the file still gives that for this parameter.
+    pub fn correction(&self, name: &str, value: &str) -> Option<&str> {
+        let is_corrected = self.corrected.iter().any(|(own, old)| own == name && old == value);
+        self.values.iter().find(|(own, _)| is_corrected && own == name).map(|(_, new)| new.as_str())
+    }
+
+    /// It is then due again.
+    pub fn correct(&mut self, name: &str, value: &str) {
+        let Some((_, old)) = self.values.iter_mut().find(|(own, old)| own == name && old != value) else { return };
+        let old = std::mem::replace(old, value.to_owned());
+        if self.corrected.iter().all(|(own, _)| own != name) {
+            self.corrected.push((name.to_owned(), old));
+        }
+        self.settle(Resolution::Redo);
+        self.reason = Some(msg!("A person corrected it.", "Une personne l'a corrigée."));
     }
 
     pub fn settle(&mut self, settlement: Resolution) {

@@ -10,7 +10,7 @@ mod record;
 mod replay;
 mod watch;
 
-pub use compile::Compiled;
+pub use compile::{Compiled, Mended, Splice};
 pub use driver::error::usable;
 pub use driver::table::{Copied, TableWriter};
 pub use driver::{InputPolicy, Recall, Services, StopSignal};
@@ -22,5 +22,7 @@ pub use prepared::task::PreparedTask;
 pub use prepared::values::Values;
 pub use prepared::windows::{NamedWindow, find_window, find_windows_of, windows_among};
 pub use record::{Demonstration, Recorder};
-pub use replay::{ExtractRequest, Observer, Run, Runner, Stop, TaskUpdates, extract, undo};
+pub use replay::{
+    ExtractRequest, Observer, Outline, Resume, Run, RunMode, Runner, Stop, TaskUpdates, Trial, extract, undo,
+};
 pub use watch::{Input, Preview, Watcher};

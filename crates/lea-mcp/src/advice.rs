@@ -31,11 +31,16 @@ fn for_agent(remedy: &Remedy) -> String {
             "Ask the person to store it in Léa, and not to tell it to you."
         }
         Remedy::UseSecretInstead => "Ask the person to enter the password.",
-        Remedy::EditTask => "Only the person can change a task: ask them to.",
+        Remedy::Repair { .. } => "If the application has changed, the person can repair the task in Léa's console.",
+        Remedy::EditTask | Remedy::TeachAgain => "Only the person can change a task: ask them to.",
         Remedy::LiftStop => "Do not try again; tell the person where things stand.",
         Remedy::Diagnose => "Ask the person to run `lea doctor`.",
         // Offers that only a person can take up, after a text that is whole without them.
-        Remedy::AddDialogRule { .. } | Remedy::Undo | Remedy::SeeLog | Remedy::SeePicture { .. } => "",
+        Remedy::AddDialogRule { .. }
+        | Remedy::Revert { .. }
+        | Remedy::Undo
+        | Remedy::SeeLog
+        | Remedy::SeePicture { .. } => "",
         _ => "Tell the person, who can see to it.",
     }
     .to_owned()

@@ -117,7 +117,7 @@ fn no_overlay() -> Error {
     Error::bad_input(
         Code::NoOverlay,
         msg!("Léa cannot show her cards on this desktop.", "Léa ne peut pas afficher ses cartes sur ce bureau."),
-        msg!("`lea doctor` says what works here.", "`lea doctor` dit ce qui fonctionne ici."),
+        lea_core::Remedy::Diagnose,
     )
 }
 

@@ -122,8 +122,8 @@ impl Vault {
         for stale in self.children(KIND, id)?.into_iter().filter(|child| kept.iter().all(|(_, kept)| kept != child)) {
             self.delete(stale)?;
             let text = msg!(
-                "An approval was withdrawn: its step changed.",
-                "Une approbation est retirée : son étape a changé."
+                "An approval was withdrawn: its step changed, or a step acts on another control.",
+                "Une approbation est retirée : son étape a changé, ou une étape vise un autre contrôle."
             );
             self.note(Event::Approval, name, text)?;
         }

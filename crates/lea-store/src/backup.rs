@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 
 const SIGNATURE: &[u8] = b"\x89LEA backup\n";
 /// It is held in memory whole.
-const MOST_BYTES: u64 = 2 << 30;
+pub const MAX_BACKUP_BYTES: u64 = 2 << 30;
 const RESTORED: &str = "restored";
 const USER_FILES: [&str; 2] = [SETTINGS, DIALOGS];
 const VAULT_FILES: [&str; 6] =
@@ -34,7 +34,9 @@ impl Vault {
             if path.exists() { files::read(&path, 1 << 20) } else { Ok(Vec::new()) }
         };
         let mut content = Vec::new();
-        for part in [master.0.to_vec(), read(SETTINGS)?, read(DIALOGS)?, files::read(&copy, MOST_BYTES - (4 << 20))?] {
+        for part in
+            [master.0.to_vec(), read(SETTINGS)?, read(DIALOGS)?, files::read(&copy, MAX_BACKUP_BYTES - (4 << 20))?]
+        {
             content.extend((part.len() as u64).to_be_bytes().into_iter().chain(part));
         }
         envelope::seal(SIGNATURE, &content, passphrase)
@@ -56,12 +58,12 @@ impl Vault {
 /// opens and holds a task or a secret, only when `replace` is given.
 pub fn restore(
     home: &Path,
-    file: &Path,
+    (file, bytes): (&Path, &[u8]),
     replace: bool,
     passphrase: impl FnOnce() -> Result<String>,
 ) -> Result<(Vault, Option<PathBuf>)> {
     crate::network::check_local(home)?;
-    let bytes = files::read(file, MOST_BYTES)?;
+
     if !bytes.starts_with(SIGNATURE) {
         return Err(not_a_backup(file));
     }
@@ -73,7 +75,7 @@ pub fn restore(
             Remedy::ReplaceVault,
         ));
     }
-    let content = envelope::unseal(SIGNATURE, &bytes, passphrase)?;
+    let content = envelope::unseal(SIGNATURE, bytes, passphrase)?;
     let [master, settings, dialogs, database] = parts(&content).ok_or_else(|| not_a_backup(file))?;
     let master = Key::from_bytes(master).ok_or_else(|| not_a_backup(file))?;
 

@@ -41,6 +41,8 @@ pub struct Batch {
     pub apart_since: i64,
     /// It only lists the rows that were pushed to a queue, where their statuses are.
     pub is_pushed: bool,
+    /// A column gives a secret, so a row cannot be entered again from the journal alone.
+    pub has_secrets: bool,
     #[serde(skip)]
     id: Id,
 }
@@ -145,6 +147,16 @@ impl Vault {
     pub fn batch_row(&self, batch: &Batch, key: RowKey) -> Result<Option<Row>> {
         let record = self.row(&self.row_address(batch, key))?;
         record.map(|record| Ok(self.unseal_json::<(RowKey, Row)>(&record)?.1)).transpose()
+    }
+
+    /// The first one that `is_it`, as no Léa is working on it.
+    pub fn find_row(&self, batch: &Batch, is_it: impl Fn(&Row) -> bool) -> Result<Option<(RowKey, Row)>> {
+        let mut found = None;
+        self.each_row(batch, |key, row| {
+            found = found.take().or(Some((key, row.left_alone())).filter(|(_, row)| is_it(row)));
+            Ok(())
+        })?;
+        Ok(found)
     }
 
     /// Gives `visit` each row that was ever started, in that order.

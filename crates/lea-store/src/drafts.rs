@@ -21,7 +21,11 @@ impl Vault {
 
     /// Reads an export of either sort, or a draft.
     pub fn read_task(&self, path: &Path, passphrase: impl FnOnce() -> Result<String>) -> Result<Task> {
-        let bytes = files::read(path, Task::MAX_FILE_BYTES)?;
+        self.task_in(path, files::read(path, Task::MAX_FILE_BYTES)?, passphrase)
+    }
+
+    /// The same, when the file has been read.
+    pub fn task_in(&self, path: &Path, bytes: Vec<u8>, passphrase: impl FnOnce() -> Result<String>) -> Result<Task> {
         export::task_in(path, self.open_draft(path, &bytes)?.unwrap_or(bytes), passphrase)
     }
 

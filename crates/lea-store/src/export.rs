@@ -48,3 +48,7 @@ fn parse(path: &Path, toml: &[u8]) -> Result<Task> {
         error.with_next(next)
     })
 }
+
+pub fn is_sealed_task(bytes: &[u8]) -> bool {
+    bytes.starts_with(SIGNATURE)
+}

@@ -126,7 +126,7 @@ pub fn is_open_to_others(path: &Path) -> bool {
     false
 }
 
-pub(crate) fn read_error(path: &Path, error: &io::Error) -> Error {
+pub fn read_error(path: &Path, error: &io::Error) -> Error {
     let (path, reason) = (shown(path), reason(error));
     Error::bad_input(
         Code::CannotRead,

@@ -2,7 +2,7 @@
 
 use crate::Vault;
 use crate::records::Id;
-use lea_core::{Code, Message, Method, Rect, Remedy, Result, StepStatus};
+use lea_core::{Code, Message, Method, Rect, Remedy, Result, StepStatus, StopPoint};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -53,6 +53,8 @@ pub struct RunDetails {
     pub next: Option<Message>,
     #[serde(default)]
     pub remedies: Vec<Remedy>,
+    /// With the version of the task that it holds for.
+    pub stop_point: Option<(u32, StopPoint)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -148,6 +150,11 @@ impl Vault {
             runs.push(StoredRun { number, task, record: run, pictures, id: row.id });
         }
         Ok(runs)
+    }
+
+    pub fn last_run(&self, task: &str) -> Result<Option<StoredRun>> {
+        let row = self.newest_child(RUN, self.task_id(task)?)?;
+        row.map_or(Ok(None), |row| self.run(self.unseal_json::<Record>(&row)?.number))
     }
 
     /// `time` is in milliseconds.

@@ -1,7 +1,7 @@
 //! Tasks in the vault. Names are compared without case or accents.
 
-use crate::Vault;
 use crate::records::{Address, Id};
+use crate::{Cause, Vault};
 use lea_core::audit::Event;
 use lea_core::text::{fold, one_line};
 use lea_core::{Advice, Code, Error, Message, Mode, ParameterKind, Remedy, Result, Rule, Task, TrustRecord, msg};
@@ -66,13 +66,13 @@ impl Vault {
     }
 
     /// Saves a task in the default mode, and returns the parameters whose stored secrets were dropped.
-    pub fn add_task(&self, task: &Task, if_taken: IfTaken) -> Result<Vec<String>> {
+    pub fn add_task(&self, task: &Task, if_taken: IfTaken, cause: Cause) -> Result<Vec<String>> {
         self.database.transaction(|| {
             if if_taken == IfTaken::Refuse {
                 self.check_free(&task.name)?;
             }
-            let (name, earlier) = (&task.name, self.task(&task.name).ok().map(|(_, mode)| mode));
-            let id = self.put_task(task, Mode::default())?;
+            let (name, (old, earlier)) = (&task.name, self.task(&task.name).ok().unzip());
+            let id = self.put_task((old.as_ref(), task), Mode::default(), cause)?;
             if earlier.is_some() {
                 self.put_trust(id, &TrustRecord::default())?;
             }
@@ -101,7 +101,7 @@ impl Vault {
     pub fn add_found_task(&self, task: &Task, trust: &TrustRecord) -> Result<()> {
         self.database.transaction(|| {
             self.check_free(&task.name)?;
-            self.put_trust(self.put_task(task, Mode::Shadow)?, trust)?;
+            self.put_trust(self.put_task((None, task), Mode::Shadow, Cause::Watched)?, trust)?;
             let text = msg!("The task was found by watching.", "La tâche a été trouvée en observant.");
             self.note(Event::Task, &task.name, text)
         })
@@ -109,7 +109,7 @@ impl Vault {
 
     /// Turns `old` into `new`, which may have another name, unless someone else changed it first.
     /// Returns the parameters whose stored secrets were dropped.
-    pub fn update_task(&self, old: &Task, new: &Task) -> Result<Vec<String>> {
+    pub fn update_task(&self, old: &Task, new: &Task, cause: Cause) -> Result<Vec<String>> {
         self.database.transaction(|| {
             let (current, mode) = self.task(&old.name)?;
             if current != *old {
@@ -125,15 +125,24 @@ impl Vault {
                 self.check_free(&new.name).map_err(|error| error.with_next(next))?;
                 self.readdress(id, &self.task_address(&new.name))?;
             }
-            self.put_task(new, mode)?;
+            self.put_task((Some(old), new), mode, cause)?;
             self.note(Event::Task, &new.name, changes(old, new))?;
-            self.withdraw_approvals(id, &new.name, Some(new))?;
-            // What a person writes here needs no second yes.
-            let is_accepted =
-                |command: (&str, &str)| Ok(!old.commands().contains(&command) || self.accepts(new, command)?);
+            self.withdraw_approvals(id, &new.name, Some(new).filter(|_| !new.points_elsewhere_than(old)))?;
+            // What a person writes here needs no second yes. An old version may have come from anyone.
+            let is_revert = matches!(cause, Cause::Reverted(_));
+            let is_accepted = |command: (&str, &str)| {
+                Ok((!is_revert && !old.commands().contains(&command)) || self.accepts(new, command)?)
+            };
             self.keep_commands(id, new, is_accepted)?;
-            self.drop_secrets(id, |name| has_secret(new, name))
+            self.drop_secrets(id, |name| has_secret(new, name) && !(is_revert && old.windows != new.windows))
         })
+    }
+
+    /// Makes version `number` the latest, under today's name. Returns the parameters whose secrets were dropped.
+    pub fn revert_task(&self, name: &str, number: u32) -> Result<Vec<String>> {
+        let (old, _) = self.task(name)?;
+        let new = Task { name: old.name.clone(), ..self.version(name, number)? };
+        if new == old { Ok(Vec::new()) } else { self.update_task(&old, &new, Cause::Reverted(number)) }
     }
 
     /// Erases a task with its secrets, memory, runs, pictures and batches, and its values in the log. The log alone may
@@ -180,11 +189,12 @@ impl Vault {
         Ok(self.rows(KIND)?.iter().filter_map(named).map(|(name, row)| (row.id, name)).collect())
     }
 
-    fn put_task(&self, task: &Task, mode: Mode) -> Result<Id> {
+    fn put_task(&self, (old, task): (Option<&Task>, &Task), mode: Mode, cause: Cause) -> Result<Id> {
         task.check()?;
-        let record =
-            Record { entry: TaskEntry { name: task.name.clone(), mode }, toml: task.clone().versioned().to_toml()? };
+        let task = &task.clone().versioned();
+        let record = Record { entry: TaskEntry { name: task.name.clone(), mode }, toml: task.to_toml()? };
         let id = self.put_json(&self.task_address(&task.name), &record)?;
+        self.add_version(id, (old, task), cause)?;
         self.drop_stale_memory(id, task).map(|()| id)
     }
 

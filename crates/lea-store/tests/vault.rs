@@ -36,7 +36,7 @@ fn stopped_run() -> RunRecord {
 
 /// A task with a secret of its own, a shared secret, and a run with a picture.
 fn fill(vault: &Vault, name: &str) {
-    vault.add_task(&sample(name), IfTaken::Refuse).unwrap();
+    vault.add_task(&sample(name), IfTaken::Refuse, lea_store::Cause::Taught).unwrap();
     vault.set_secret(Some(name), "Password", "sésame-ouvre-toi").unwrap();
     vault.set_secret(None, "PIN :", "code-partagé").unwrap();
     vault
@@ -90,7 +90,12 @@ fn what_version_2_wrote_still_opens() {
     for file in ["vault.db", "vault.key", "log.anchor"] {
         fs::copy(fixtures.join(file), copied.path().join(file)).unwrap();
     }
-    let backup = lea_store::restore(restored.path(), &fixtures.join("lea.backup"), false, || Ok(PASSPHRASE.into()));
+    let backup = lea_store::restore(
+        restored.path(),
+        ("lea.backup".as_ref(), &std::fs::read(fixtures.join("lea.backup")).unwrap()),
+        false,
+        || Ok(PASSPHRASE.into()),
+    );
     for vault in [Vault::open(copied.path()).unwrap(), backup.unwrap().0] {
         check_filled(&vault, "Facture été");
         assert_eq!(vault.approved_steps(&sample("Facture été")).unwrap(), [2]);
@@ -149,7 +154,9 @@ fn a_renamed_task_keeps_its_secrets_and_runs() {
     let vault = Vault::open(home.path()).unwrap();
     fill(&vault, "before");
     fill(&vault, "Réservé");
-    let rename = |from, to| vault.update_task(&sample(from), &sample(to)).map_err(|error| error.code.as_str());
+    let rename = |from, to| {
+        vault.update_task(&sample(from), &sample(to), lea_store::Cause::Edited).map_err(|error| error.code.as_str())
+    };
     assert_eq!(rename("before", "reserve"), Err("task_exists"));
     assert_eq!(rename("before", "after"), Ok(vec![]));
     assert_eq!(rename("before", "again"), Err("unknown_task"));
@@ -163,10 +170,16 @@ fn only_a_task_taught_again_keeps_its_secrets() {
     let home = home("");
     let vault = Vault::open(home.path()).unwrap();
     fill(&vault, "login");
-    assert_eq!(vault.add_task(&sample("LOGIN"), IfTaken::Refuse).unwrap_err().code, Code::TaskExists);
-    assert_eq!(vault.add_task(&sample("login"), IfTaken::Replace), Ok(vec![]));
+    assert_eq!(
+        vault.add_task(&sample("LOGIN"), IfTaken::Refuse, lea_store::Cause::Taught).unwrap_err().code,
+        Code::TaskExists
+    );
+    assert_eq!(vault.add_task(&sample("login"), IfTaken::Replace, lea_store::Cause::Taught), Ok(vec![]));
     check_filled(&vault, "login");
-    assert_eq!(vault.add_task(&sample("login"), IfTaken::ReplaceWithoutSecrets), Ok(vec!["Password".into()]));
+    assert_eq!(
+        vault.add_task(&sample("login"), IfTaken::ReplaceWithoutSecrets, lea_store::Cause::Taught),
+        Ok(vec!["Password".into()])
+    );
     assert_eq!(vault.secret(Some("login"), "Password"), Ok(None));
 }
 
@@ -252,7 +265,7 @@ fn a_damaged_export_is_refused_before_any_costly_work() {
 fn memory_lasts_as_long_as_its_target() {
     let (home, task) = (home(""), sample("invoice"));
     let vault = Vault::open(home.path()).unwrap();
-    vault.add_task(&task, IfTaken::Refuse).unwrap();
+    vault.add_task(&task, IfTaken::Refuse, lea_store::Cause::Taught).unwrap();
     let mut memory = LocationCache::default();
     memory.succeed(CachedLocation::default());
     let keys: Vec<String> = task.steps.iter().filter_map(|step| task.memory_key(step)).collect();
@@ -260,7 +273,7 @@ fn memory_lasts_as_long_as_its_target() {
 
     let mut edited = Task { name: "bill".into(), ..task.clone() };
     edited.steps[0].target.as_mut().unwrap().hints.below_text = "Billing".into();
-    vault.update_task(&task, &edited).unwrap();
+    vault.update_task(&task, &edited, lea_store::Cause::Edited).unwrap();
     assert_eq!((vault.recall("bill", &keys[0]), vault.recall("bill", &keys[1])), (LocationCache::default(), memory));
     vault.forget_task("bill").unwrap();
     assert_eq!(vault.verify().unwrap(), 0);

@@ -61,7 +61,13 @@ fn fill(vault: &Vault) {
     let (task, mut random) =
         (Task::from_toml(include_str!("../../lea-core/tests/task-v1.toml")).unwrap(), fastrand::Rng::with_seed(1));
     for number in 0..TASKS {
-        vault.add_task(&Task { name: format!("invoice {number}"), ..task.clone() }, IfTaken::Refuse).unwrap();
+        vault
+            .add_task(
+                &Task { name: format!("invoice {number}"), ..task.clone() },
+                IfTaken::Refuse,
+                lea_store::Cause::Taught,
+            )
+            .unwrap();
     }
     let step = |(number, words)| {
         let (within, method, found, healed) = Default::default();

@@ -56,7 +56,7 @@ fn hits(desk: &Desk, app: &App, before: &Image, after: &Image) {
     std::fs::write(home.join("settings.toml"), "keyring = false").unwrap();
     let (vault, task) =
         (Vault::open(&home).unwrap(), Task::from_toml(include_str!("../../lea-core/tests/task-v1.toml")).unwrap());
-    vault.add_task(&task, IfTaken::Refuse).unwrap();
+    vault.add_task(&task, IfTaken::Refuse, lea_store::Cause::Taught).unwrap();
     let entries: Vec<_> = (0..ENTRIES).map(|entry| (entry.to_string(), known[entry % known.len()].1.clone())).collect();
     vault.remember(&task.name, &entries).unwrap();
     drop(vault);

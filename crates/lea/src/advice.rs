@@ -38,6 +38,21 @@ fn command(remedy: &Remedy) -> Message {
             "Corrigez-la et réessayez ; `lea show NOM --toml` en affiche une valide."
         ),
         Remedy::EditTask => msg!("`lea edit` opens the task.", "`lea edit` ouvre la tâche."),
+        Remedy::TeachAgain => msg!(
+            "`lea record NAME --from STEP` teaches it again from a step, and `--from 1` whole.",
+            "`lea record NOM --from ÉTAPE` la réapprend à partir d'une étape, et `--from 1` en entier."
+        ),
+        Remedy::Repair { task, .. } => {
+            let name = shell_word(task);
+            msg!(
+                "\nIf the application has changed, leave it as it is, and run: lea repair {name}",
+                "\nSi l'application a changé, laissez-la telle quelle, et lancez : lea repair {name}"
+            )
+        }
+        Remedy::Revert { task, version } => {
+            let name = shell_word(task);
+            msg!("\nTo undo that: lea revert {name} {version}", "\nPour l'annuler : lea revert {name} {version}")
+        }
         Remedy::ApproveStep { task, step } => {
             let name = shell_word(task);
             msg!(
@@ -139,8 +154,8 @@ fn command(remedy: &Remedy) -> Message {
 
         Remedy::ChooseSheet => msg!("Name one with --sheet NAME.", "Indiquez-en une avec --sheet NOM."),
         Remedy::BindColumns => msg!(
-            "Name a column after each parameter that `lea show` lists, or give every row one value with --set.",
-            "Donnez à une colonne le nom de chaque paramètre que liste `lea show`, ou donnez une même valeur à toutes les lignes avec --set."
+            "Match a column with --column PARAMETER=HEADER, or give every row one value with --set.",
+            "Associez une colonne avec --column PARAMÈTRE=EN-TÊTE, ou donnez une même valeur à toutes les lignes avec --set."
         ),
         Remedy::ChooseOtherSheet => msg!("--sheet chooses another.", "--sheet en choisit une autre."),
         Remedy::ChooseKey => msg!(

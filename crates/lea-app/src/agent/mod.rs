@@ -165,7 +165,7 @@ impl AgentContext {
     /// Saves the agent's latest steps.
     pub fn save_task(&self, name: &str) -> Result<Task> {
         let task = self.agent.to_task(name)?;
-        self.vault.add_task(&task, IfTaken::Refuse)?;
+        self.vault.add_task(&task, IfTaken::Refuse, lea_store::Cause::Agent)?;
         let text = msg!("An agent's batch was saved as a task.", "Un lot d'un agent a été enregistré comme tâche.");
         self.vault.log(&Entry::new(Event::Task, text).about(name), None).map(|()| task)
     }

@@ -119,7 +119,7 @@ impl RowSource for QueueRows<'_, '_> {
         Ok(Some(NextRow { row, cells, opening }))
     }
 
-    fn load(&mut self, task: &mut RunnableTask) -> Result<()> {
+    fn load(&mut self, task: &mut RunnableTask, _: &mut Row) -> Result<()> {
         let entry = &self.claim.as_ref().ok_or_else(no_claim)?.entry;
         if entry.version != self.version {
             let other = fetch_task(self.worker, &entry.version)?;
@@ -145,7 +145,7 @@ impl RowSource for QueueRows<'_, '_> {
     }
 
     fn finish(&mut self, ended: EndedRow, task: &mut RunnableTask) -> Result<()> {
-        let EndedRow { row, outcome, obstacle, needs_reset } = ended;
+        let EndedRow { row, outcome, obstacle, needs_reset, .. } = ended;
         let (mut claim, worker) = (self.claim.take().ok_or_else(no_claim)?, self.worker);
         self.switch.hold(None);
         let _ = worker.app.vault.save_unfinished_row(&self.batch.task, &self.form(), needs_reset.then_some(&row));

@@ -4,7 +4,7 @@ use super::earlier::Stored;
 use super::questions::{Decision, Questions};
 use super::records::Records;
 use super::tally::Tally;
-use super::{BatchOptions, fingerprint};
+use super::{BatchOptions, columns, fingerprint};
 use crate::Values;
 use crate::run::RunOptions;
 use lea_core::text::{composed, fold, one_line, same_name, single_spaced};
@@ -13,7 +13,7 @@ use lea_desktop::Desktop;
 
 use lea_engine::{Binding, PreparedTask, ValueSource};
 use lea_fleet::Queue;
-use lea_sheets::{Header, ReadOptions, column_letters};
+use lea_sheets::{Header, column_letters};
 use lea_store::{Batch, Fingerprint, RowKey, RowSpool, Vault};
 use std::collections::{BTreeMap, HashMap};
 
@@ -80,7 +80,7 @@ impl CheckedFile {
         if options.again || matches!(options.file_is, Some(FileIs::New | FileIs::Separate)) {
             file.batch.apart_since = lea_store::now();
         }
-        file.batch.total = file.spool.count();
+        (file.batch.total, file.batch.has_secrets) = (file.spool.count(), !file.binding.secret_columns().is_empty());
         file.batch.fingerprint = file.fingerprint.clone();
         if file.is_journalled && updates_journal {
             file.write_journal(vault)?;
@@ -127,20 +127,13 @@ impl CheckedFile {
         is_new: bool,
     ) -> Result<Self> {
         let source = &options.data;
-        let wanted = ReadOptions {
-            is_column: &|header| Binding::example(prepared, &options.columns, header).is_some(),
-            is_per_line: &|header| Binding::is_per_line(prepared, &options.columns, header),
-            sheet: options.sheet.as_deref(),
-            locale: &crate::locale::region(),
-            example: &|header| Binding::example(prepared, &options.columns, header).filter(|value| !value.is_empty()),
-        };
         let start = |header: &Header| {
             let file = Self::start((run, options), header, reading, prepared, is_new)?;
             Ok((Records::begin(reading.vault, &file.binding, file.key_column())?, file))
         };
         let mut linked = prepared.has_linked_values().then(|| prepared.clone());
         let ((records, mut file), remarks) =
-            lea_sheets::read(source, &wanted, start, |(records, file), row| match records {
+            columns::read(prepared, options, start, |(records, file), row| match records {
                 Some(records) => records.add(&file.binding, row.line, row.cells),
                 None => file.add(row.line, row.cells, linked.as_mut()),
             })?;
@@ -220,9 +213,12 @@ impl CheckedFile {
         is_new: bool,
     ) -> Result<Self> {
         let given: Vec<&str> = run.values.iter().map(|(name, _)| name.as_str()).collect();
-        let binding = Binding::of(prepared, (&given, &options.columns), &header.names, &|column| {
-            format!("{}{}", column_letters(column), header.line)
-        })?;
+        let binding = Binding::of(
+            prepared,
+            (&given, &columns::chosen(prepared, options, &header.names)),
+            &header.names,
+            &|column| format!("{}{}", column_letters(column), header.line),
+        )?;
         let mut remarks = header.remarks.clone();
         let (earlier, replaced) = match vault.batch(&prepared.task.name, name)? {
             // The same command goes on where it was, even when that command says to start afresh.

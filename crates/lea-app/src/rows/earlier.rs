@@ -1,7 +1,7 @@
 //! The task's earlier batches, from the vault or from the queue, each compared with a file.
 
 use super::checked::CheckedFile;
-use super::history::entered;
+use super::history::in_file;
 use super::resemblance::{Comparison, FileRow, KnownRow, Weight, compare, digest};
 use lea_core::text::same_name;
 use lea_core::{ParameterKind, Result, Row, RowStatus};
@@ -56,7 +56,7 @@ impl Stored<'_> {
     pub fn compared(&self, vault: &Vault, (file, lines): (&CheckedFile, &[FileRow]), is_own: bool) -> Result<Compared> {
         let (mut rows, mut is_taken, mut known) = (Vec::new(), Vec::new(), Vec::new());
         let mut add = |row: &Row, line_now: Option<u64>, taken: bool| {
-            let cells = file.binding.open_feeds().map(|(name, _)| Some(digest(name, entered(row, name)?))).collect();
+            let cells = file.binding.open_feeds().map(|(name, _)| Some(digest(name, in_file(row, name)?))).collect();
             known.push(KnownRow { cells, line_now, may_be_corrected: taken && row.line.is_some() });
             let values = if is_own && row.status == RowStatus::Pending { row.values.clone() } else { Vec::new() };
             rows.push(Row { line: row.line, status: row.status, values, ..Row::default() });

@@ -1,14 +1,15 @@
 //! A checked file as a source of rows, with each one's progress in the vault's journal.
 
 use super::checked::CheckedFile;
+use super::misses::Misses;
 use super::pace::Pace;
 use super::runner::{EndedRow, NextRow, RowSource};
 use super::{BatchOptions, Tally};
 use crate::run::{RunOptions, RunnableTask};
-use crate::{App, Event};
+use crate::{App, Event, Values};
 use lea_core::{Error, ErrorKind, Message, Remedy, Result, Row, RowStatus, msg};
 use lea_desktop::Desktop;
-use lea_store::{Batch, BatchLock, RunRow, SpooledRow};
+use lea_store::{Batch, BatchLock, RowKey, RunRow, SpooledRow};
 use std::time::Instant;
 
 /// With `keep_going`. So many failures one after another are not the rows' fault.
@@ -26,6 +27,9 @@ pub(super) struct FileRows<'f> {
     current: Option<(SpooledRow, Instant)>,
     pace: Pace,
     failures_in_a_row: u32,
+    misses: Misses,
+    /// The values that the last row's corrections took the place of, and that the next one needs again.
+    replaced: Values,
     tally: Tally,
 }
 
@@ -52,13 +56,16 @@ impl<'f> FileRows<'f> {
             current: None,
             pace,
             failures_in_a_row: 0,
+            misses: Misses::default(),
+            replaced: Vec::new(),
             tally,
         })
     }
 
     /// Gives what became of the rows that were started, and why the loop stopped short. After an `Err`, none was.
-    pub fn close(self, ended: Result<()>) -> Result<(Tally, Option<Error>)> {
-        let ended = ended.and_then(|()| {
+    pub fn close(mut self, ended: Result<()>) -> Result<(Tally, Option<Error>)> {
+        let at_fault = self.misses.close();
+        let ended = ended.and(self.refuse(at_fault)).and_then(|()| {
             self.file.batch.is_repeating &= self.tally.needs_a_person() || self.file.skipped.needs_a_person();
             self.app.vault.save_batch(&mut self.file.batch)
         });
@@ -87,6 +94,12 @@ impl<'f> FileRows<'f> {
             self.file.write_journal(vault)?;
         }
         vault.journal(&mut self.file.batch, key, row, must_sync)
+    }
+
+    /// For rows that were left pending until it was known whose fault their stop was.
+    fn refuse(&mut self, rows: Vec<(RowKey, Row)>) -> Result<()> {
+        rows.iter().for_each(|_| self.tally.change(RowStatus::Pending, RowStatus::Refused));
+        if rows.is_empty() { Ok(()) } else { self.app.vault.save_rows(&mut self.file.batch, rows.into_iter().map(Ok)) }
     }
 
     /// The journal still has the row as it was before its last input.
@@ -137,7 +150,8 @@ impl RowSource for FileRows<'_> {
         let mut line = self.current.as_ref().map_or(0, |(spooled, _)| spooled.line);
         while let Some(spooled) = self.file.spool.after(line)? {
             line = spooled.line;
-            if !self.file.journalled(spooled.key, self.app.vault)?.is_due() {
+            let earlier = self.file.journalled(spooled.key, self.app.vault)?;
+            if !earlier.is_due() {
                 continue;
             }
             let (batch, cells) = (&self.file.batch.name, self.file.open_cells(&spooled.cells));
@@ -146,14 +160,28 @@ impl RowSource for FileRows<'_> {
                 "Une exécution a commencé, pour la ligne {line} de « {batch} »."
             );
             self.current = Some((spooled, self.desktop.now()));
-            let row = Row { line: Some(line), status: RowStatus::Running, ..Row::default() };
+            let row = Row {
+                line: Some(line),
+                status: RowStatus::Running,
+                values: earlier.values,
+                corrected: earlier.corrected,
+                ..Row::default()
+            };
             return Ok(Some(NextRow { row, cells, opening }));
         }
         Ok(None)
     }
 
-    fn load(&mut self, task: &mut RunnableTask) -> Result<()> {
-        task.prepared.give(&self.file.binding.values(&self.current()?.0.cells))
+    fn load(&mut self, task: &mut RunnableTask, row: &mut Row) -> Result<()> {
+        task.prepared.give(&std::mem::take(&mut self.replaced))?;
+        task.prepared.give(&self.file.binding.values(&self.current()?.0.cells))?;
+        self.replaced = task.prepared.shown();
+        let correction =
+            |(name, value): &(String, String)| Some((name.clone(), row.correction(name, value)?.to_owned()));
+        let corrections: Values = self.replaced.iter().filter_map(correction).collect();
+        self.replaced.retain(|(name, _)| corrections.iter().any(|(own, _)| own == name));
+        row.corrected = self.replaced.clone();
+        task.prepared.give(&corrections)
     }
 
     fn checkpoint(&mut self, row: &Row, is_first_commit: bool) -> Result<()> {
@@ -162,8 +190,11 @@ impl RowSource for FileRows<'_> {
 
     fn finish(&mut self, ended: EndedRow, task: &mut RunnableTask) -> Result<()> {
         // Every cell was checked beforehand, so what keeps one row from beginning would keep them all.
-        let EndedRow { mut row, outcome, obstacle, needs_reset } = ended;
+        let EndedRow { mut row, outcome, obstacle, needs_reset, lacks_control } = ended;
         let (mut outcome, (run_options, batch_options)) = (outcome?, self.options);
+        if lacks_control && row.status == RowStatus::Refused {
+            row.status = RowStatus::Pending;
+        }
         self.tally.count(row.status);
         // First the journal, so that a kill leaves as few rows uncertain as can be.
         let written = self.write(&row, false);
@@ -172,6 +203,8 @@ impl RowSource for FileRows<'_> {
         row.run = outcome.number;
         written.map_err(|error| self.unwritten(&row, error))?;
         self.write(&row, false)?;
+        let at_fault = self.misses.add(self.current()?.0.key, &row, lacks_control);
+        self.refuse(at_fault)?;
         if needs_reset {
             self.last_row = Some(row.clone());
         } else if row.status != RowStatus::Done && row.verified.is_none() {
@@ -185,8 +218,9 @@ impl RowSource for FileRows<'_> {
             return Ok(());
         };
         self.failures_in_a_row += 1;
-        let is_passable =
-            obstacle.is_none() && outcome.stop().is_some_and(|stop| stop.error.kind == ErrorKind::Stopped);
+        let is_passable = obstacle.is_none()
+            && !self.misses.blames_application(progress.done >= progress.total)
+            && outcome.stop().is_some_and(|stop| stop.error.kind == ErrorKind::Stopped);
         if batch_options.keep_going && is_passable && self.failures_in_a_row < MOST_IN_A_ROW {
             return Ok(());
         }

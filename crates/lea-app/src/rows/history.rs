@@ -56,9 +56,16 @@ pub fn entered<'r>(row: &'r Row, name: &str) -> Option<&'r str> {
     row.values.iter().find(|(own, _)| own == name).map(|(_, value)| value.as_str())
 }
 
+/// The same, as its file had it before any correction.
+pub fn in_file<'r>(row: &'r Row, name: &str) -> Option<&'r str> {
+    row.corrected.iter().find(|(own, _)| own == name).map(|(_, value)| value.as_str()).or_else(|| entered(row, name))
+}
+
 pub fn has_changed(file: &CheckedFile, spooled: &SpooledRow, row: &Row) -> bool {
-    let differs =
-        |(name, column): (&str, usize)| entered(row, name).is_some_and(|old| bare(old) != bare(&spooled.cells[column]));
+    let differs = |(name, column): (&str, usize)| {
+        let cell = &spooled.cells[column];
+        row.correction(name, cell).is_none() && entered(row, name).is_some_and(|old| bare(old) != bare(cell))
+    };
     !row.is_due() && file.binding.open_feeds().any(differs)
 }
 

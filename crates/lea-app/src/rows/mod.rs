@@ -2,10 +2,13 @@
 
 mod asking;
 mod checked;
+mod columns;
 mod earlier;
 mod file;
 mod fingerprint;
 mod history;
+mod journal_row;
+mod misses;
 mod pace;
 mod plan;
 mod questions;
@@ -17,10 +20,14 @@ mod tally;
 
 pub(crate) use asking::read_asking;
 pub(crate) use checked::{CheckedFile, Purpose, Reading, batch_name};
+pub use columns::{ColumnChoice, Columns, columns};
+pub(crate) use journal_row::{JournalRow, enter_one};
+pub use journal_row::{correct, enter_corrected};
 pub use pace::BatchProgress;
-pub use plan::{Plan, Preview, Source};
+pub use plan::{Plan, Preview, PreviewRow, Source};
 pub use results::{check_results_file, journal_as_table, write_journal, write_rows};
 pub(crate) use runner::{EndedRow, NextRow, RowRunner, RowSource};
+use std::ops::Range;
 pub use tally::Tally;
 
 use crate::run::{self, RunOptions, RunSession};
@@ -83,6 +90,9 @@ pub fn enter(app: App, run: &RunOptions, options: &BatchOptions) -> Result<Batch
     file.remarks.extend(unreachable);
     drop(queue);
     let plan = plan(&file, &mut prepared)?;
+    if !options.columns.is_empty() {
+        columns::remember(app, &file, &mut prepared);
+    }
     tracing::info!(total = plan.total, due = plan.due, "file checked");
     app.show(Event::Planned(&plan));
 
@@ -116,14 +126,14 @@ pub fn enter(app: App, run: &RunOptions, options: &BatchOptions) -> Result<Batch
     })
 }
 
-/// Checks the whole file, and neither sends nor stores anything.
-pub fn preview(vault: &Vault, run: &RunOptions, options: &BatchOptions) -> Result<Preview> {
+/// Checks the whole file, and neither sends nor stores anything. `shown` counts among the rows that would be entered.
+pub fn preview(vault: &Vault, run: &RunOptions, options: &BatchOptions, shown: Range<usize>) -> Result<Preview> {
     let mut prepared = run::load_with_values(vault, run)?;
     let (name, (queue, unreachable)) = (&check_options(options)?, shared_queue());
     let reading = Reading { vault, queue: queue.as_ref(), name, purpose: Purpose::Preview };
     let mut file = CheckedFile::read(&reading, &prepared, (run, options))?;
     file.remarks.extend(unreachable);
-    Ok(Preview { plan: plan(&file, &mut prepared)?, first_rows: plan::first_rows(&file, vault)? })
+    Ok(Preview { plan: plan(&file, &mut prepared)?, rows: plan::due_rows(&file, &mut prepared, vault, shown)? })
 }
 
 /// The queue that this computer is set up for, where others may have pushed the same rows, or why it cannot be read.

@@ -8,8 +8,7 @@ use lea_core::{Advice, Result, msg};
 use lea_engine::{PreparedTask, ValueSource};
 use lea_sheets::column_letters;
 use lea_store::Vault;
-
-const FIRST_ROWS: usize = 5;
+use std::ops::Range;
 
 #[derive(Clone, Default)]
 pub struct Plan {
@@ -40,8 +39,16 @@ pub enum Source {
 #[derive(Clone)]
 pub struct Preview {
     pub plan: Plan,
-    /// The first rows that would be entered, by line, as they would be typed.
-    pub first_rows: Vec<(u64, Values)>,
+    pub rows: Vec<PreviewRow>,
+}
+
+/// A row that would be entered, as it would be typed.
+#[derive(Clone)]
+pub struct PreviewRow {
+    pub line: u64,
+    /// Those that its cells give, secrets aside.
+    pub values: Values,
+    pub computed: Values,
 }
 
 impl Plan {
@@ -62,8 +69,8 @@ impl Plan {
             if let (Source::Taught(_), Some(column)) = (&source, file.binding.lookalike(parameter, headers)) {
                 let (name, header) = (one_line(parameter), one_line(&headers[column]));
                 remarks.push(Advice::from(msg!(
-                    "The column « {header} » is not used. If it stands for « {name} », correct its header.",
-                    "La colonne « {header} » n'est pas utilisée. Si elle désigne « {name} », corrigez son en-tête."
+                    "The column « {header} » is not used. If it stands for « {name} », match the two.",
+                    "La colonne « {header} » n'est pas utilisée. Si elle désigne « {name} », associez-les."
                 )));
             }
             sources.push((parameter.clone(), source));
@@ -73,16 +80,27 @@ impl Plan {
     }
 }
 
-pub(super) fn first_rows(file: &CheckedFile, vault: &Vault) -> Result<Vec<(u64, Values)>> {
-    let mut rows = Vec::new();
+pub(super) fn due_rows(
+    file: &CheckedFile,
+    prepared: &mut PreparedTask,
+    vault: &Vault,
+    shown: Range<usize>,
+) -> Result<Vec<PreviewRow>> {
+    let (mut rows, mut count) = (Vec::new(), 0);
     for spooled in file.spool.rows().take_while(|_| file.due() > 0) {
         let spooled = spooled?;
-        if file.journalled(spooled.key, vault)?.is_due() {
-            rows.push((spooled.line, file.open_values(&spooled.cells)));
-        }
-        if rows.len() == FIRST_ROWS {
+        let row = file.journalled(spooled.key, vault)?;
+        if count >= shown.end {
             break;
+        } else if row.is_due() && count >= shown.start {
+            let mut values = file.open_values(&spooled.cells);
+            values
+                .iter_mut()
+                .for_each(|(name, value)| *value = row.correction(name, value).unwrap_or(value).to_owned());
+            prepared.give(&values)?;
+            rows.push(PreviewRow { line: spooled.line, values, computed: prepared.computed() });
         }
+        count += usize::from(row.is_due());
     }
     Ok(rows)
 }

@@ -2,6 +2,7 @@
 
 use super::checked::CheckedFile;
 use super::history;
+use crate::Ticks;
 use crate::locale::language;
 use lea_core::text::same_name;
 use lea_core::{Code, Error, Language, Message, Result, Row, lines, msg};
@@ -29,7 +30,7 @@ pub fn write_results(path: &Path, file: &CheckedFile, prepared: &PreparedTask, v
     let parameters = prepared.parameters().into_iter().map(|(_, parameter)| parameter);
     let read: Vec<String> = parameters.filter(|own| !own.is_input()).map(|own| own.name.clone()).collect();
     let own: Vec<String> = file.open_columns().map(|(_, name)| name.clone()).collect();
-    let language = language_of(path)?;
+    let (language, ticks) = (language_of(path)?, Ticks::of(prepared));
     let rows = file.spool.rows().map(|spooled| {
         let mut spooled = spooled?;
         let mut row = Row { line: Some(spooled.line), ..file.journalled(spooled.key, vault)? };
@@ -43,6 +44,9 @@ pub fn write_results(path: &Path, file: &CheckedFile, prepared: &PreparedTask, v
         for (name, column) in file.binding.open_feeds().filter(|_| !row.is_due()) {
             history::entered(&row, name).inspect(|value| spooled.cells[column] = (*value).to_owned());
         }
+        for (name, column) in file.binding.open_feeds().filter(|(name, _)| ticks.has(name)) {
+            spooled.cells[column] = ticks.in_words(name, &spooled.cells[column]).text(language).to_owned();
+        }
         let cells = file.open_columns().map(|(column, _)| spooled.cells[column].clone());
         Ok(outcome(&row, language).into_iter().chain(cells).chain(picked(&row.read, &read)).collect())
     });
@@ -51,8 +55,9 @@ pub fn write_results(path: &Path, file: &CheckedFile, prepared: &PreparedTask, v
 
 /// The header and the rows that Léa has started, by line.
 pub fn journal_as_table(vault: &Vault, batch: &Batch, language: Language) -> Result<(Vec<String>, Vec<Vec<String>>)> {
-    let mut rows = Vec::new();
-    vault.batch_rows(batch, |row| {
+    let (mut rows, ticks) = (Vec::new(), Ticks::of_task(vault, &batch.task));
+    vault.batch_rows(batch, |mut row| {
+        row.values.iter_mut().for_each(|(name, value)| *value = ticks.in_words(name, value).text(language).to_owned());
         rows.push(row);
         Ok(())
     })?;

@@ -20,7 +20,7 @@ pub(crate) trait RowSource {
     fn next_row(&mut self) -> Result<Option<NextRow>>;
 
     /// Gives `task` the values of that row. It may put another version of the task in its place.
-    fn load(&mut self, task: &mut RunnableTask) -> Result<()>;
+    fn load(&mut self, task: &mut RunnableTask, row: &mut Row) -> Result<()>;
 
     /// Stores how far the row has gone. No input is sent until this succeeds. With `is_first_commit`, the word that
     /// it may be saved must outlast a power cut, and reach every other Léa that could take the row.
@@ -46,6 +46,8 @@ pub(crate) struct EndedRow {
     pub obstacle: Option<Error>,
     /// It may have left something in the form.
     pub needs_reset: bool,
+    /// It stopped for want of a control that none of its values names.
+    pub lacks_control: bool,
 }
 
 pub(crate) struct RowRunner<'r, 'a> {
@@ -86,7 +88,7 @@ impl RowRunner<'_, '_> {
     }
 
     fn enter(&mut self, source: &mut dyn RowSource, NextRow { mut row, cells, opening }: NextRow) -> EndedRow {
-        if let Err(error) = source.load(self.task) {
+        if let Err(error) = source.load(self.task, &mut row) {
             return not_begun(row, error);
         }
         row.values = self.task.prepared.shown();
@@ -133,15 +135,22 @@ impl RowRunner<'_, '_> {
             doubt.filter(|error| error.code != Code::NotVerified).cloned()
         };
         let needs_reset = is_unfinished(&row) && (outcome.run.has_sent() || row.checkpoint.committed);
+        let lacks_control = outcome.stop().is_some_and(|stop| lacks_control(stop, &outcome, &self.task.prepared.task));
         outcome.take_evidence(observer);
-        EndedRow { row, outcome: Ok(outcome), obstacle, needs_reset }
+        EndedRow { row, outcome: Ok(outcome), obstacle, needs_reset, lacks_control }
     }
 }
 
 fn not_begun(mut row: Row, error: Error) -> EndedRow {
     let is_at_fault = Stop::blames_row(error.code) || error.code == Code::Untypable;
     row.stop(&error, is_at_fault, false);
-    EndedRow { row, obstacle: (!is_at_fault).then(|| error.clone()), outcome: Err(error), needs_reset: false }
+    EndedRow {
+        row,
+        obstacle: (!is_at_fault).then(|| error.clone()),
+        outcome: Err(error),
+        needs_reset: false,
+        lacks_control: false,
+    }
 }
 
 fn unconfirmed() -> Error {
@@ -164,6 +173,13 @@ fn is_unfinished(row: &Row) -> bool {
 fn is_row_at_fault(stop: &Stop, outcome: &RunOutcome, task: &Task) -> bool {
     let step = task.steps.get(stop.step.wrapping_sub(1));
     stop.is_about_row() && (outcome.run.has_sent() || step.is_some_and(is_aimed_by_a_value))
+}
+
+/// A list that opened, and lacks the row's option, is no missing control.
+fn lacks_control(stop: &Stop, outcome: &RunOutcome, task: &Task) -> bool {
+    let is_unsent = outcome.run.stop_point.as_ref().is_some_and(|point| !point.was_sent);
+    let is_fixed = |step: &Step| !is_aimed_by_a_value(step) && !matches!(step.action, Action::Select { .. });
+    Stop::is_lost(stop.error.code) && is_unsent && task.steps.get(stop.step.wrapping_sub(1)).is_some_and(is_fixed)
 }
 
 fn is_aimed_by_a_value(step: &Step) -> bool {

@@ -16,6 +16,11 @@ impl Tally {
         *self.0.entry(status).or_default() += count;
     }
 
+    pub fn change(&mut self, from: RowStatus, to: RowStatus) {
+        self.0.entry(from).and_modify(|count| *count = count.saturating_sub(1));
+        self.count(to);
+    }
+
     pub fn of(&self, status: RowStatus) -> u64 {
         self.0.get(&status).copied().unwrap_or(0)
     }

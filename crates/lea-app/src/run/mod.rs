@@ -5,12 +5,15 @@ pub(crate) mod omitted;
 mod outcome;
 pub(crate) mod secrets;
 mod session;
+mod trial;
 mod verify;
 
+pub use lea_engine::{RunMode, Trial};
 pub(crate) use observer::{ObserverOptions, RunObserver};
 pub use outcome::RunOutcome;
 pub(crate) use outcome::explained;
 pub(crate) use session::{RunSession, RunnableTask};
+pub use trial::{outline_picture, trial_in_words};
 
 use crate::{App, Event, Values, check_not_stopped};
 use lea_core::audit::Entry;
@@ -36,6 +39,10 @@ pub struct RunOptions {
     pub again: bool,
     /// While it is set, a run waits between two steps, and a batch between two rows.
     pub on_hold: Arc<AtomicBool>,
+    /// Set when the person, asked for help, wants to repair the task instead. The run then stops where it is.
+    pub wants_repair: Arc<AtomicBool>,
+    /// How much of the task a single run does.
+    pub mode: RunMode,
 }
 
 pub struct DryRun {
@@ -55,8 +62,12 @@ pub fn run(app: App, options: &RunOptions) -> Result<RunOutcome> {
     app.show(Event::RunStarted { task: &prepared.task.name, values: &prepared.shown() });
     RunSession::open(app, options, app.frontend.attendance(), prepared, |session, task| {
         let mut observer = session.observer();
-        let mut outcome =
-            session.play(&task.prepared, &msg!("A run began.", "Une exécution a commencé."), &mut observer)?;
+        let opening = match options.mode {
+            RunMode::Whole => msg!("A run began.", "Une exécution a commencé."),
+            RunMode::Trial => return trial::play(app, session, &task.prepared),
+            RunMode::Resume(_) => msg!("A run went on after a repair.", "Une exécution a repris après une réparation."),
+        };
+        let mut outcome = session.play(&task.prepared, &opening, &mut observer)?;
         session.verify(task, &mut outcome, &[]);
         outcome.take_evidence(observer);
         outcome.save(app, &mut task.prepared, options.picture_file.as_deref());
@@ -124,8 +135,8 @@ pub(crate) fn verify_command(app: App, options: &RunOptions, task: &Task) -> Res
     let is_accepted = app.vault.accepts(task, ("verify", own))?;
     if !is_accepted {
         let warning = msg!(
-            "nothing is verified: the task's `verify` command is off.",
-            "rien n'est vérifié : la commande `verify` de la tâche est désactivée."
+            "nothing is verified: the task's verify command is off.",
+            "rien n'est vérifié : la commande de vérification de la tâche est désactivée."
         );
         app.warn(warning.and(Remedy::ApproveCommands { task: task.name.clone() }));
     }

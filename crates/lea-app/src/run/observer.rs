@@ -17,6 +17,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 const POLL: Duration = Duration::from_millis(20);
+const OUTLINE_TIME: Duration = Duration::from_secs(3);
 
 /// Keeps how far a row has gone, before each input.
 type Journal<'a> = &'a dyn Fn(&Checkpoint) -> Result<()>;
@@ -33,6 +34,8 @@ pub(crate) struct ObserverOptions<'a> {
     /// One that is open already, which means that a person sits at the screen. Otherwise one opens at the first pause.
     pub overlay: Option<&'a Overlay>,
     pub on_hold: Arc<AtomicBool>,
+    /// Where a run can be repaired afterwards: what its pauses set when the person asks for that.
+    pub wants_repair: Option<Arc<AtomicBool>>,
     pub pictures_each_step: bool,
     /// A loop on a list's rows forgets what an unfinished run did.
     pub again: bool,
@@ -69,7 +72,17 @@ pub(crate) struct RunObserver<'a> {
 impl<'a> ObserverOptions<'a> {
     pub fn unattended(frontend: &'a dyn Frontend, desktop: &'a dyn Desktop, stop: Arc<StopSwitch>) -> Self {
         let (attendance, on_hold) = (Attendance::Nobody, Arc::default());
-        Self { frontend, desktop, stop, attendance, overlay: None, on_hold, pictures_each_step: false, again: false }
+        Self {
+            frontend,
+            desktop,
+            stop,
+            attendance,
+            overlay: None,
+            on_hold,
+            wants_repair: None,
+            pictures_each_step: false,
+            again: false,
+        }
     }
 
     pub fn observer(self) -> RunObserver<'a> {
@@ -131,8 +144,9 @@ impl<'a> RunObserver<'a> {
     fn show_last_pause(&mut self) {
         self.pause_card = None;
         let (Some(text), stop) = (self.pauses.last().cloned(), self.options.stop.clone()) else { return };
-        self.pause_card =
-            self.on_overlay(|overlay, windows| show_pause(overlay, text, windows, move || stop.interrupt()));
+        let wants_repair = self.options.wants_repair.clone();
+        self.pause_card = self
+            .on_overlay(|overlay, windows| show_pause(overlay, text, windows, wants_repair, move || stop.interrupt()));
     }
 
     fn begin_pause(&mut self, step: usize, cause: &Message, request: &Message) {
@@ -166,7 +180,17 @@ impl Observer for RunObserver<'_> {
     }
 
     fn patience(&self) -> Option<Duration> {
-        self.options.attendance.timeout()
+        let is_over = self.options.wants_repair.as_ref().is_some_and(|flag| flag.load(Relaxed));
+        self.options.attendance.timeout().map(|usual| if is_over { Duration::ZERO } else { usual })
+    }
+
+    fn outline(&mut self, words: &Message, control: Option<Rect>) {
+        let heading = msg!("Léa would now do this", "Léa ferait maintenant ceci");
+        let card = Card { outline: control, ..Card::new(Tone::Calm, heading, words.clone()) };
+        if self.patience().is_some() && self.on_overlay(|overlay, _| overlay.show(Some(&card))).is_some() {
+            self.options.desktop.sleep(OUTLINE_TIME);
+            self.on_overlay(|overlay, _| overlay.show(None));
+        }
     }
 
     fn works_in(&mut self, windows: &[Rect]) {

@@ -4,9 +4,9 @@
 use super::observer::{Evidence, RunObserver};
 use crate::{App, Values};
 use lea_core::audit::{Entry, Event};
-use lea_core::{Error, ErrorKind, Message, Method, Remedy, Result, StepReport, msg};
-use lea_engine::{PreparedTask, Run, Stop};
-use lea_store::{Pictures, RunDetails, RunRecord, RunRow, RunStatus, RunStep, RunStop, files};
+use lea_core::{Error, ErrorKind, Message, Method, Remedy, Result, StepReport, StopPoint, Task, msg};
+use lea_engine::{PreparedTask, Run, Stop, Trial};
+use lea_store::{Pictures, RunDetails, RunRecord, RunRow, RunStatus, RunStep, RunStop, Vault, files};
 use std::path::{Path, PathBuf};
 
 #[derive(Default)]
@@ -24,6 +24,9 @@ pub struct RunOutcome {
     pub(crate) values: Values,
     pub(crate) row: Option<RunRow>,
     pub(crate) milliseconds: u64,
+    /// It went on after a person had changed the task for it.
+    pub(crate) is_repaired: bool,
+    is_repairable: bool,
     started: i64,
     evidence: Evidence,
 }
@@ -53,6 +56,10 @@ impl RunOutcome {
         self.run.skipped.as_ref()
     }
 
+    pub fn trial(&self) -> Option<&Trial> {
+        self.run.trial.as_ref()
+    }
+
     pub fn stop(&self) -> Option<&Stop> {
         self.run.stop.as_ref()
     }
@@ -60,6 +67,9 @@ impl RunOutcome {
     /// Why it stopped, with the step, what may already have changed, and where to see what Léa saw.
     pub fn error(&self) -> Option<Error> {
         let mut error = explained(self.stop()?);
+        error.next.remedies.extend(
+            self.number.filter(|_| self.is_repairable).map(|run| Remedy::Repair { task: self.task.clone(), run }),
+        );
         error.next.remedies.extend(match &self.picture_file {
             Some(path) => Some(Remedy::SeePictureFile { path: files::shown(path) }),
             None => self.number.filter(|_| self.has_picture).map(|run| Remedy::SeePicture { run }),
@@ -95,15 +105,18 @@ impl RunOutcome {
                 "cette exécution manquera dans la liste des exécutions. {cause}"
             ));
         };
-        self.number = vault.add_run(&self.task, &self.record(), &self.details(remarks), &pictures).map_err(warn).ok();
-        self.has_picture = self.number.is_some() && stop.is_some_and(|stop| pictures.contains_key(&stop.step));
+        // A stop holds for the task as this run's corrections have left it.
         self.save_updates(app, prepared);
+        let details = RunDetails { stop_point: self.stop_point(vault, &prepared.task), ..self.details(remarks) };
+        self.is_repairable = details.stop_point.is_some();
+        self.number = vault.add_run(&self.task, &self.record(), &details, &pictures).map_err(warn).ok();
+        self.has_picture = self.number.is_some() && stop.is_some_and(|stop| pictures.contains_key(&stop.step));
         let text = match stop.map(|stop| stop.step) {
             Some(step) => msg!("The run stopped at step {step}.", "L'exécution s'est arrêtée à l'étape {step}."),
             None if self.skipped().is_some() => msg!("The record was skipped.", "La fiche a été passée."),
             None => msg!("The run is done.", "L'exécution est terminée."),
         };
-        app.log_or_warn(&Entry::new(Event::Run, text).about(&self.task));
+        app.log_or_warn(&Entry { run: self.number, ..Entry::new(Event::Run, text).about(&self.task) });
     }
 
     /// Saves only what the run learnt, and what would undo it.
@@ -125,15 +138,19 @@ impl RunOutcome {
             app.vault.remember(&updates.task, &updates.memories)?;
             let old = prepared.named(&updates.task).map(|prepared| &prepared.task);
             let Some((old, new)) = old.and_then(|old| Some((old, updates.corrected(old)?))) else { continue };
-            app.vault.update_task(old, &new)?;
+            crate::repair::save(app, old, &new)?;
             prepared.correct(&new);
-            let note = msg!(
-                "The task now knows both appearances of that control. To undo that, remove its `appearances`.",
-                "La tâche connaît maintenant les deux aspects de ce contrôle. Pour l'annuler, retirez ses `appearances`."
-            );
-            app.show(crate::Event::Note(note.and(Remedy::EditTask)));
         }
         Ok(())
+    }
+
+    /// With the version that it holds for, if showing something could mend this stop.
+    fn stop_point(&self, vault: &Vault, task: &Task) -> Option<(u32, StopPoint)> {
+        let point =
+            self.run.stop_point.clone().filter(|point| {
+                self.stop().is_some_and(|stop| crate::repair::may_mend(task, point, stop.error.code))
+            })?;
+        (vault.task(&task.name).ok()?.0 == *task).then_some((vault.last_version(&task.name).ok()?.number, point))
     }
 
     fn record(&self) -> RunRecord {
@@ -154,7 +171,7 @@ impl RunOutcome {
                 cause: error.cause.clone(),
             }),
             milliseconds: Some(self.milliseconds),
-            corrections: count(|step| step.method == Some(Method::Correction)),
+            corrections: count(|step| step.method == Some(Method::Correction)) + u32::from(self.is_repaired),
             healed: count(|step| step.healed.is_some()),
             row: self.row.clone(),
         }
@@ -170,7 +187,7 @@ impl RunOutcome {
         let remedies = self.run.stop.iter().flat_map(|stop| stop.error.next.remedies.clone()).collect();
         let (values, read, steps) =
             (self.values.clone(), self.run.read.clone(), self.run.steps.iter().map(step).collect());
-        RunDetails { values, read, steps, remarks, changed, next, remedies }
+        RunDetails { values, read, steps, remarks, changed, next, remedies, stop_point: None }
     }
 }
 

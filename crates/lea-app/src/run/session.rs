@@ -4,12 +4,12 @@ use super::{ObserverOptions, RunObserver, RunOptions, RunOutcome, log_refusal, s
 use crate::models::ModelProvider;
 use crate::policy::VaultPolicy;
 use crate::stop_switch::StopSwitch;
-use crate::{App, Attendance, find_windows, json, services};
+use crate::{App, Attendance, Ticks, find_windows, json, services};
 use lea_core::audit::{Entry, Event};
 use lea_core::text::same_name;
 use lea_core::{Checkpoint, Leftovers, Message, Result, msg};
 use lea_desktop::Desktop;
-use lea_engine::{PreparedTask, Runner, Services, Stop};
+use lea_engine::{PreparedTask, RunMode, Runner, Services, Stop};
 use lea_store::Pictures;
 
 /// A task that is ready to run here.
@@ -23,11 +23,12 @@ pub(crate) struct RunSession<'a> {
     app: App<'a>,
     runner: Runner<'a>,
     observing: ObserverOptions<'a>,
+    mode: RunMode,
 }
 
 impl<'a> RunSession<'a> {
     pub fn new(app: App<'a>, runner: Runner<'a>, observing: ObserverOptions<'a>) -> Self {
-        Self { app, runner, observing }
+        Self { app, runner, observing, mode: RunMode::Whole }
     }
 
     /// Gets the secrets, takes the pointer and the keyboard, and hands them to `work`. `attendance` is who is asked
@@ -41,10 +42,16 @@ impl<'a> RunSession<'a> {
     ) -> Result<T> {
         let (vault, catalogue) = (app.vault, lea_store::catalogue(app.vault.home())?);
         let mut task = RunnableTask { verify: verify_command(app, options, &prepared.task)?, prepared };
-        secrets::give_before_asking(app, &options.values, &mut task.prepared)?;
+        let needs_secrets =
+            !matches!(&options.mode, RunMode::Resume(own) if !task.prepared.needs_secret_from(own.step));
+        // Those that are known are given in any case, so that no log or picture shows them.
+        secrets::give_before_asking(app, &options.values, &mut task.prepared)
+            .or_else(|error| if needs_secrets { Err(error) } else { Ok(()) })?;
         let desktop = &*(app.open_desktop)()?;
         let windows = find_windows(desktop, &options.windows)?;
-        secrets::ask_for_missing(app, &mut task.prepared)?;
+        if needs_secrets {
+            secrets::ask_for_missing(app, &mut task.prepared)?;
+        }
 
         let stop = StopSwitch::of(app, app.frontend.cancel_token()?);
         let (policy, models) = (&VaultPolicy::new(vault), &ModelProvider::of(vault));
@@ -54,11 +61,12 @@ impl<'a> RunSession<'a> {
         let observing = ObserverOptions {
             attendance,
             on_hold: options.on_hold.clone(),
+            wants_repair: Some(options.wants_repair.clone()),
             again: options.again,
             pictures_each_step: vault.settings().pictures == Pictures::All,
             ..ObserverOptions::unattended(app.frontend, desktop, stop.clone())
         };
-        let outcome = work(&mut RunSession::new(app, runner, observing), &mut task);
+        let outcome = work(&mut RunSession { app, runner, observing, mode: options.mode.clone() }, &mut task);
         stop.log_stop_key(app);
         outcome
     }
@@ -82,12 +90,14 @@ impl<'a> RunSession<'a> {
         'a: 'o,
     {
         let mut outcome = RunOutcome::begin(&prepared.task.name, prepared.shown());
-        let listed: String = outcome
+        let ticks = Ticks::of(prepared);
+        let listed = outcome
             .values
             .iter()
-            .map(|(name, value)| format!(" {name} = « {} »", lea_core::lines::in_words(value)))
-            .collect();
+            .map(|(name, value)| ticks.in_words(name, value).map(|value| format!(" {name} = « {value} »")));
+        let listed = Message::join(&listed.collect::<Vec<_>>(), "");
         let text = msg!("{opening}{listed}", "{opening}{listed}");
+        outcome.is_repaired = matches!(&self.mode, RunMode::Resume(own) if !own.asks);
         self.app.vault.log_unsynced(&Entry::new(Event::Run, text).about(&prepared.task.name))?;
         let (vault, name) = (self.app.vault, &prepared.task.name);
         let form = format!("{}\n{name}", lea_desktop::display_name());
@@ -103,8 +113,10 @@ impl<'a> RunSession<'a> {
             let _ = vault.save_leftovers(&task, &key, &left);
         }));
         let start = self.desktop().now();
-        outcome.run =
-            self.runner.play(prepared, observer).inspect_err(|error| log_refusal(self.app, prepared, error))?;
+        outcome.run = self
+            .runner
+            .play_as(&self.mode, prepared, observer)
+            .inspect_err(|error| log_refusal(self.app, prepared, error))?;
         outcome.milliseconds = self.desktop().since(start).as_millis() as u64;
         if let Err(error) = vault.save_leftovers(name, &form, &outcome.run.leftovers) {
             self.app.warn(error.cause);

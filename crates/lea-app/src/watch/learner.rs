@@ -142,7 +142,7 @@ impl<'a> Learner<'a> {
     /// Says whether that could be saved.
     pub fn rewrite(&mut self, task: &Task, trust: TrustRecord) -> bool {
         let Some(old) = self.predictor.known(&task.name) else { return false };
-        if self.warn(self.app.vault.update_task(&old.task, task)).is_none() {
+        if self.warn(self.app.vault.update_task(&old.task, task, lea_store::Cause::Watched)).is_none() {
             return false;
         }
         self.change(&task.name, |policy| {
@@ -244,7 +244,7 @@ impl<'a> Learner<'a> {
         let (name, seen) = (&task.name, trust.observations);
         match drafts.first().and_then(|draft| self.predictor.known(draft)) {
             Some(draft) if draft.task == *task => {}
-            Some(draft) => drop(self.app.vault.update_task(&draft.task, task)?),
+            Some(draft) => drop(self.app.vault.update_task(&draft.task, task, lea_store::Cause::Watched)?),
             None => self.app.vault.add_found_task(task, &trust)?,
         }
         drafts.iter().skip(1).try_for_each(|draft| self.app.vault.forget_task(draft))?;

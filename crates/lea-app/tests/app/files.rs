@@ -233,7 +233,10 @@ fn a_restored_vault_asks_before_it_enters_what_it_may_have_forgotten() {
     office.check_enters("march.csv", MARCH, None, "Caron Dumas");
     office.check_enters("april.csv", "Faure;Albi", None, "Faure");
 
-    office.user.vault = lea_store::restore(&home, &backup, false, || Ok("cheval".into())).unwrap().0;
+    office.user.vault =
+        lea_store::restore(&home, (&backup, &std::fs::read(&backup).unwrap()), false, || Ok("cheval".into()))
+            .unwrap()
+            .0;
     office.check_enters("march.csv", "Aubert;Lyon", None, "");
     assert_eq!(office.enter("april.csv", "Faure;Albi", None), Err(BackupRestored));
     office.check_asks("may.csv", "Gros;Agen", (BackupRestored, Same), "Gros");

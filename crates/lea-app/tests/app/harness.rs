@@ -1,9 +1,11 @@
 //! One user's vault and desktop, with a front end that can be killed.
 
-use lea_app::record::{RecordOptions, record};
+use lea_app::record::{Lesson, RecordOptions, record};
+use lea_app::rows::BatchOptions;
 use lea_app::run::RunOptions;
 use lea_app::{App, Attendance, CancelToken, Event, Frontend, OpenDesktop, Terminal};
-use lea_core::{Code, Message, Result};
+use lea_core::{Code, Message, Result, RowStatus, Task};
+use lea_sheets::Source;
 use lea_sim::{Form, Person, Sim, Widget};
 use lea_store::Vault;
 use std::cell::{Cell, RefCell};
@@ -43,6 +45,10 @@ pub fn admission() -> Form {
     Form::new(TITLE, [Widget::field("Name"), Widget::field("City"), save])
 }
 
+pub fn file(name: &str, text: &str) -> BatchOptions {
+    BatchOptions::of(Source::Memory { name: name.into(), bytes: text.as_bytes().into() })
+}
+
 pub fn options(values: &[(&str, &str)]) -> RunOptions {
     let values = values.iter().map(|(name, value)| (name.to_string(), value.to_string())).collect();
     RunOptions { task: TASK.into(), values, ..RunOptions::default() }
@@ -56,14 +62,40 @@ impl User {
 
     /// The demonstration is on a desktop of its own, and `form` is then open afresh.
     pub fn taught_on(form: Form, demonstrate: impl FnOnce(Person) -> Person) -> Self {
-        let (user, error) = Self::at_work(form.clone()).shown(form, false, demonstrate);
+        let (user, error) = Self::at_work(form.clone()).shown(form, Lesson::NewTask, demonstrate);
         assert_eq!(error, None);
         user
     }
 
     /// Teaches her task another case, and gives why it was not learnt.
     pub fn also(self, form: Form, demonstrate: impl FnOnce(Person) -> Person) -> (Self, Option<Code>) {
-        Self::at(self.folder, form.clone()).shown(form, true, demonstrate)
+        self.teach(Lesson::OtherCase, form, demonstrate)
+    }
+
+    pub fn teach(self, lesson: Lesson, form: Form, demonstrate: impl FnOnce(Person) -> Person) -> (Self, Option<Code>) {
+        Self::at(self.folder, form.clone()).shown(form, lesson, demonstrate)
+    }
+
+    /// On a new desktop, where the application has become `form`.
+    pub fn facing(self, form: Form) -> Self {
+        Self::at(self.folder, form)
+    }
+
+    pub fn task(&self) -> Task {
+        self.vault.task(TASK).unwrap().0
+    }
+
+    /// The status of each row that her latest batch has started, by line.
+    pub fn statuses(&self) -> Vec<RowStatus> {
+        let (batch, mut rows) = (&self.vault.batches(None).unwrap()[0], Vec::new());
+        self.vault
+            .batch_rows(batch, |row| {
+                rows.push((row.line, row.status));
+                Ok(())
+            })
+            .unwrap();
+        rows.sort();
+        rows.into_iter().map(|(_, status)| status).collect()
     }
 
     /// Léa knows no task.
@@ -73,12 +105,12 @@ impl User {
         Self::at(folder, form)
     }
 
-    fn shown(self, form: Form, also: bool, demonstrate: impl FnOnce(Person) -> Person) -> (Self, Option<Code>) {
+    fn shown(self, form: Form, lesson: Lesson, demonstrate: impl FnOnce(Person) -> Person) -> (Self, Option<Code>) {
         demonstrate(self.sim.person());
         let cancel = self.cancel.borrow().clone();
         self.sim.app().after(25_000, move |_| cancel.cancel());
         let options =
-            RecordOptions { task: TASK.into(), windows: vec![TITLE.into()], also, ..RecordOptions::default() };
+            RecordOptions { task: TASK.into(), windows: vec![TITLE.into()], lesson, ..RecordOptions::default() };
         let error = record(self.app(), &options).err().inspect(|error| println!("{error}"));
         (Self::at(self.folder, form), error.map(|error| error.code))
     }
@@ -120,7 +152,7 @@ impl Frontend for User {
             // Shown when the test fails.
             Event::FileRowEnded { row, .. } | Event::QueueRowEnded { row, .. } => println!("{row:?}"),
             Event::WorkerAside(error) => println!("{error}"),
-            Event::Warning(warning) => println!("{}", warning.text),
+            Event::Warning(warning) | Event::Note(warning) => println!("{}", warning.text),
             _ => {}
         }
     }

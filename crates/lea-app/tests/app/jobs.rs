@@ -24,7 +24,7 @@ fn edit(user: &User, change: impl FnOnce(&mut Task)) {
     let old = user.vault.task(TASK).unwrap().0;
     let mut new = old.clone();
     change(&mut new);
-    user.vault.update_task(&old, &new).unwrap();
+    user.vault.update_task(&old, &new, lea_store::Cause::Edited).unwrap();
 }
 
 fn ending(user: &User, values: &[(&str, &str)]) -> Option<Code> {

@@ -27,7 +27,7 @@ fn an_omitted_value_is_refused_or_asked_for_unless_it_is_constant() {
     let old = user.vault.task(TASK).unwrap().0;
     let mut new = old.clone();
     new.parameters[1].constant = true;
-    user.vault.update_task(&old, &new).unwrap();
+    user.vault.update_task(&old, &new, lea_store::Cause::Edited).unwrap();
     run(user.app(), &options(&[("Name", "Caron")])).unwrap();
     let saved = ["Durand; City=Brest", "Morel; City=Brest", "Morel; City=Nantes", "Caron; City=Nantes"];
     assert_eq!(user.sim.app().saved(), saved.map(|record| format!("Name={record}")));

@@ -4,6 +4,7 @@ use super::batches::{completed, status_name};
 use crate::view::Counts;
 use crate::view::{Icon, Page, Section, charts, icon, parts};
 use crate::web::{Reply, Request};
+use lea_app::Ticks;
 use lea_core::text::fold;
 use lea_core::{Resolution, Result, Row, RowStatus, msg};
 use lea_store::Batch;
@@ -69,7 +70,7 @@ pub fn show(r: &Request) -> Result<Page> {
                 @for (name, value) in place { (parts::hidden(name, value)) }
                 (parts::hidden("show", r.query("show"))) (parts::search(r, r.t("Search the rows", "Chercher dans les lignes")))
             })) }
-            @if !rows.is_empty() { (table(r, shown, !is_running)) (pager) }
+            @if !rows.is_empty() { (table(r, &batch.task, shown, !is_running)) (pager) }
             @else if r.query("show") == "pending" && count(RowStatus::Pending) > 0 {
                 (parts::empty(
                     Icon::Sheet,
@@ -77,13 +78,20 @@ pub fn show(r: &Request) -> Result<Page> {
                     r.t("Léa keeps no copy of your file. Give it to her again, and she goes on with these rows.", "Léa ne garde pas de copie de votre fichier. Redonnez-le-lui, et elle reprend avec ces lignes."),
                     html! {},
                 ))
-            } @else { (parts::no_match(r, r.link("/batch", &place))) }
+            } @else { (parts::no_match(r, r.link("/batch", &place)))
+            }
         }
+        @if !is_running { div { (forgetting(r)) } }
     };
     Ok(Page::new(Section::Batches, r.t("Batch", "Lot"), body))
 }
 
 pub fn act(r: &Request) -> Result<Reply> {
+    if r.field("do") == "forget" {
+        let batch = named(r)?;
+        r.vault()?.forget_batch(&batch, &r.vault()?.lock_batch(&batch.task, &batch.name)?)?;
+        return r.done(r.link("/batches", &[]), msg!("The batch is forgotten.", "Le lot est oublié."));
+    }
     let (batch, line) = (named(r)?, r.index("line", usize::MAX)? as u64);
     // The file may have been sorted and run again since the page was shown.
     let mut is_same = false;
@@ -127,11 +135,11 @@ pub fn shortened(cell: &str) -> String {
     cell.char_indices().nth(LONGEST_CELL).map_or_else(|| cell.to_owned(), |(end, _)| format!("{}…", &cell[..end]))
 }
 
-fn named(r: &Request) -> Result<Batch> {
+pub fn named(r: &Request) -> Result<Batch> {
     r.vault()?.batch(r.query("task"), r.query("batch"))?.ok_or_else(Request::not_found)
 }
 
-fn stamp(row: &Row) -> String {
+pub fn stamp(row: &Row) -> String {
     let mut hasher = std::hash::DefaultHasher::new();
     std::hash::Hash::hash(&(row.status as u8, row.run, &row.values), &mut hasher);
     std::hash::Hasher::finish(&hasher).to_string()
@@ -154,7 +162,8 @@ fn advice(r: &Request, batch: &Batch, is_running: bool, has_uncertain: bool) -> 
     }
 }
 
-pub fn table(r: &Request, rows: &[Row], can_settle: bool) -> Markup {
+pub fn table(r: &Request, task: &str, rows: &[Row], can_settle: bool) -> Markup {
+    let ticks = r.vault().map(|vault| Ticks::of_task(vault, task)).unwrap_or_default();
     let (mut given, mut read) = (Vec::new(), Vec::new());
     for row in rows {
         for (names, values) in [(&mut given, &row.values), (&mut read, &row.read)] {
@@ -176,7 +185,7 @@ pub fn table(r: &Request, rows: &[Row], can_settle: bool) -> Markup {
                 tr {
                     th.number.faint scope="row" { @if let Some(line) = row.line { (line) } @else { "–" } }
                     td { (parts::row_badge(r, row.status)) }
-                    @for name in &given { td.cell { (shortened(value_of(&row.values, name))) } }
+                    @for name in &given { td.cell { (shortened(&r.text(&ticks.in_words(name, value_of(&row.values, name))))) } }
                     @for name in &read { td.cell { (shortened(value_of(&row.read, name))) } }
                     td.number { @if let Some(run) = row.run { a href=(r.link("/run", &[("run", &run.to_string())])) { (r.t("Details", "Détail")) } } }
                 }
@@ -188,13 +197,25 @@ pub fn table(r: &Request, rows: &[Row], can_settle: bool) -> Markup {
     }
 }
 
+fn forgetting(r: &Request) -> Markup {
+    let question = html! {
+        h2 { (r.t("Forget this batch?", "Oublier ce lot ?")) }
+        p { (r.t("Léa will no longer know which of its rows went in. The same file would be entered again, whole.", "Léa ne saura plus quelles lignes sont saisies. Le même fichier serait ressaisi en entier.")) }
+    };
+    parts::confirmed(r, "forget", r.t("Forget the batch", "Oublier le lot"), question, parts::hidden("do", "forget"))
+}
+
 fn settling(r: &Request, row: &Row) -> Markup {
     let Some(line) = row.line else { return html! {} };
     let applies =
         [row.status != RowStatus::Done, !row.is_due(), ![RowStatus::Done, RowStatus::Dropped].contains(&row.status)];
     html! {
         form.actions method="post" action=(r.here(&[])) aria-label={ (r.t("Line ", "Ligne ")) (line) } {
-            (parts::hidden("line", line)) (parts::hidden("stamp", stamp(row))) (resolution_buttons(r, line, applies))
+            (parts::hidden("line", line)) (parts::hidden("stamp", stamp(row)))
+            @if row.is_correctable() {
+                @let address = r.link("/row", &[("task", r.query("task")), ("batch", r.query("batch")), ("line", &line.to_string())]);
+                a.button.small #{ "correct-" (line) } href=(address) { (icon(Icon::Pencil)) (r.t("Correct it", "La corriger")) }
+            } (resolution_buttons(r, line, applies))
         }
     }
 }

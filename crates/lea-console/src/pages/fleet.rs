@@ -15,14 +15,14 @@ pub fn show(r: &Request) -> Result<Page> {
         (parts::heading(None, title, lead, html! {}))
         (parts::lost(r))
         div.stack #fleet data-part data-live="3000" {
-            @match r.state.queue.fleet(r.vault()?) {
+            @match r.state.queue.fleet(&r.state.home) {
                 Ok(Some(fleet)) => { (halt(r, &fleet)) (batches(r, &fleet)) (troubled(r, &fleet)) (workers(r, &fleet)) }
                 Ok(None) => section.card { (parts::empty(
                     Icon::Screen,
                     r.t("No queue is set up", "Aucune file n'est configurée"),
                     r.t(
-                        "Start the console with LEA_QUEUE_URL and LEA_QUEUE_KEY set. One computer needs none.",
-                        "Lancez la console avec LEA_QUEUE_URL et LEA_QUEUE_KEY définis. Un seul poste n'en a pas besoin.",
+                        "One computer needs none. To share the work among several, ask whoever installed Léa.",
+                        "Un seul poste n'en a pas besoin. Pour partager le travail entre plusieurs, voyez la personne qui a installé Léa.",
                     ),
                     html! {},
                 )) },
@@ -72,7 +72,7 @@ fn batches(r: &Request, fleet: &Fleet) -> Markup {
     };
     html! { section.card {
         @if fleet.batches.is_empty() {
-            (parts::empty(Icon::Sheet, r.t("The queue is empty", "La file est vide"), "lea queue push NAME --data FILE", html! {}))
+            (parts::empty(Icon::Sheet, r.t("The queue is empty", "La file est vide"), r.t("Each file that is sent to it shows here.", "Chaque fichier qui lui est envoyé apparaît ici."), html! {}))
         } @else {
             div.scroll { table {
                 thead { tr {
@@ -131,7 +131,7 @@ fn workers(r: &Request, fleet: &Fleet) -> Markup {
     };
     html! { section.card {
         @if fleet.workers.is_empty() {
-            (parts::empty(Icon::Screen, r.t("No worker is at the queue", "Aucun poste n'est à la file"), "lea worker --window TITLE", html! {}))
+            (parts::empty(Icon::Screen, r.t("No worker is at the queue", "Aucun poste n'est à la file"), r.t("Each desktop that takes its rows shows here.", "Chaque bureau qui prend ses lignes apparaît ici."), html! {}))
         } @else {
             div.scroll { table {
                 thead { tr {

@@ -1,24 +1,23 @@
 //! The audit log, the latest entries first, and its verification.
 
-use super::runs::task_choice;
+use super::runs::{sortable_time, task_choice};
 use crate::figures::start_of;
 use crate::view::{Icon, Page, Section, icon, parts, pictures};
-use crate::web::Request;
+use crate::web::{Reply, Request};
 use chrono::NaiveDate;
-use lea_core::Result;
-use lea_core::audit::Event;
-use lea_core::text::fold;
-use lea_store::{LogCheck, Logged};
+use lea_core::audit::{Entry, Event};
+use lea_core::{Result, msg};
+
+use lea_store::{LogCheck, LogFilter, Logged};
 use maud::{Markup, html};
 
 const FILTERS: [&str; 6] = ["q", "task", "kind", "since", "until", "before"];
 
 pub fn show(r: &Request) -> Result<Page> {
-    let (mut entries, mut damaged, is_wanted) = (Vec::new(), 0, filter(r));
-    r.vault()?.read_log_before(r.query("before").parse().unwrap_or(i64::MAX), |logged| {
-        damaged += u64::from(logged.is_none());
-        entries.extend(logged.filter(&is_wanted));
-        Ok(entries.len() <= parts::PAGE_SIZE)
+    let (mut entries, before) = (Vec::new(), r.query("before").parse().unwrap_or(i64::MAX));
+    let damaged = search(r, |logged| {
+        entries.extend((logged.number < before).then_some(logged));
+        entries.len() <= parts::PAGE_SIZE
     })?;
     let older =
         entries.get(parts::PAGE_SIZE).map(|next| r.here(&[("before", &(next.number + 1).to_string()), ("verify", "")]));
@@ -28,7 +27,8 @@ pub fn show(r: &Request) -> Result<Page> {
         "Everything that Léa did, each entry sealed to the one before.",
         "Tout ce que Léa a fait, chaque entrée scellée à la précédente.",
     );
-    let verify = html! { a.button.primary #verify href=(r.here(&[("verify", "yes")])) { (icon(Icon::Shield)) (r.t("Verify the log", "Vérifier le journal")) } };
+    let verify = html! {
+    (parts::downloads(r, r.t("Download", "Télécharger"))) a.button.primary #verify href=(r.here(&[("verify", "yes")])) { (icon(Icon::Shield)) (r.t("Verify the log", "Vérifier le journal")) } };
     let body = html! {
         (parts::heading(None, title, lead, verify))
         @if !r.query("verify").is_empty() { (verdict(r, &r.vault()?.verify_log()?)) }
@@ -69,17 +69,40 @@ pub fn picture(r: &Request) -> Result<Page> {
     Ok(Page::new(Section::Log, title, body))
 }
 
-fn filter(r: &Request) -> impl Fn(&Logged) -> bool {
+/// The entries that the filters let pass, oldest first.
+pub fn export(r: &Request) -> Result<Reply> {
+    let header = r.t(
+        "entry,time,user,event,task,step,run,window,text",
+        "entrée,heure,utilisateur,événement,tâche,étape,exécution,fenêtre,texte",
+    );
+    let mut rows = Vec::new();
+    search(r, |Logged { number, time, user, entry, .. }| {
+        let (step, run) = (entry.step.map(|own| own.to_string()), entry.run.map(|own| own.to_string()));
+        let mut cells = vec![number.to_string(), sortable_time(time / 1000), user, kind(r, entry.event).2.into()];
+        cells.extend([entry.task, step, run, entry.window].map(Option::unwrap_or_default));
+        rows.push([cells, vec![r.text(&entry.text)]].concat());
+        true
+    })?;
+    rows.reverse();
+    r.vault()?.log(
+        &Entry::new(
+            Event::Vault,
+            msg!("The log was downloaded from the console.", "Le journal a été téléchargé depuis la console."),
+        ),
+        None,
+    )?;
+    Reply::table(r.t("log", "journal"), r.query("export"), (header.split(',').map(str::to_owned).collect(), rows))
+}
+
+/// As [`lea_store::Vault::search_log`], with the page's filters.
+fn search(r: &Request, mut visit: impl FnMut(Logged) -> bool) -> Result<u64> {
     let day = |name| r.query(name).parse::<NaiveDate>().ok();
-    let since = day("since").map_or(i64::MIN, start_of);
-    let until = day("until").and_then(|day| day.succ_opt()).map_or(i64::MAX, start_of);
-    let (words, task) = (fold(r.query("q")), fold(r.query("task")));
-    move |Logged { time, entry, .. }| {
-        (since..until).contains(&(time / 1000))
-            && ["", kind(r, entry.event).0].contains(&r.query("kind"))
-            && (task.is_empty() || entry.task.as_deref().is_some_and(|own| fold(own) == task))
-            && (words.is_empty() || fold(entry.text.text(r.language)).contains(&words))
-    }
+    let [since, until] =
+        [day("since"), day("until").and_then(|day| day.succ_opt())].map(|day| day.map(|day| start_of(day) * 1000));
+    let task = Some(r.query("task")).filter(|name| !name.is_empty()).map(str::to_owned);
+    let filter = LogFilter { task, since, until, words: r.query("q").to_owned() };
+    r.vault()?
+        .search_log(&filter, |logged| !["", kind(r, logged.entry.event).0].contains(&r.query("kind")) || visit(logged))
 }
 
 /// The name of an event's kind in an address, its tone, and its name for people.
@@ -156,7 +179,10 @@ fn table(r: &Request, entries: &[Logged]) -> Markup {
                     (r.say(&entry.text))
                     @if *has_picture { " " a href=(r.link("/log/picture", &[("entry", &number.to_string())])) { (r.t("See the picture", "Voir l'image")) } }
                     @if let Some(task) = &entry.task {
-                        small { (task) @if let Some(step) = entry.step { (r.t(", step ", ", étape ")) (step) } @if let Some(window) = &entry.window { " · " (window) } }
+                        small { (task) @if let Some(step) = entry.step { (r.t(", step ", ", étape ")) (step) } @if let Some(window) = &entry.window { " · " (window) }
+                                        @if let Some(run) = entry.run.map(|own| own.to_string()) {
+                                            " · " a href=(r.link("/run", &[("run", &run)])) { (r.t("Run ", "Exécution ")) (run) }
+                                        } }
                     }
                 }
                 td.faint.wide { (user) }

@@ -2,17 +2,22 @@
 
 mod batch;
 mod batches;
+mod fields;
 mod fleet;
 mod live;
 mod log;
 mod preview;
 mod quit;
 mod record;
+mod repair;
 mod report;
+mod row;
 mod runs;
 mod start;
 mod task;
 mod tasks;
+mod triggers;
+mod vault;
 mod watch;
 
 use crate::state::locked;
@@ -30,12 +35,21 @@ pub fn answer(r: &Request) -> Reply {
         "/console.js" => return Reply::of("text/javascript; charset=utf-8", SCRIPT),
         "/lea.svg" => return Reply::of("image/svg+xml", ICON),
         "/upload" if r.is_post => {
-            return preview::upload(r).unwrap_or_else(|error| Reply::refusal(400, r.text(&error.cause)));
+            let upload = if r.query("for").is_empty() { preview::upload } else { vault::upload };
+            return upload(r).unwrap_or_else(|error| Reply::refusal(400, r.text(&error.cause)));
         }
         _ if !r.query("export").is_empty() => return export(r).unwrap_or_else(|error| failure(r, &error)),
         "/" => (tasks::show, None),
         "/task" => (task::storyboard::show, Some(task::storyboard::act)),
         "/task/step" => (task::step::show, Some(task::step::act)),
+        "/task/insert" => (task::insert::show, Some(task::insert::act)),
+        "/task/history" => (task::history::show, Some(task::history::act)),
+        "/repair" => (repair::show, Some(repair::act)),
+        "/row" => (row::show, Some(row::act)),
+        "/triggers" => (triggers::show, Some(triggers::act)),
+        "/triggers/new" => (triggers::new::show, Some(triggers::new::act)),
+        "/vault" => (vault::show, Some(vault::act)),
+        "/vault/open" => (vault::open::show, Some(vault::open::act)),
         "/task/parameters" => (task::parameters::show, Some(task::parameters::act)),
         "/task/rules" => (task::rules::show, Some(task::rules::act)),
         task::autonomy::PATH => (task::autonomy::show, Some(task::autonomy::act)),
@@ -73,6 +87,7 @@ fn export(r: &Request) -> Result<Reply> {
         "/batch" => batch::export(r),
         "/runs" => runs::export(r),
         "/run" => report::export(r),
+        "/log" => log::export(r),
         _ => Err(Request::not_found()),
     }
 }

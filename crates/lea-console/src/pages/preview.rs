@@ -1,11 +1,12 @@
-//! An uploaded file, before its first row goes in: where each value comes from, and the first rows.
+//! An uploaded file, before its first row goes in: where each value comes from, and every row.
 
 use super::batch::{shortened, value_of};
-use super::start::{field_name, hands_off, launch, window_choice};
+use super::fields;
+use super::start::{hands_off, launch};
 use super::task::TaskPage;
 use crate::frontend::RunRequest;
-use lea_app::rows::{self, Plan, Preview, Source};
-use lea_app::run;
+use lea_app::rows::{self, ColumnChoice, Plan, Preview, PreviewRow, Source};
+use lea_app::{Ticks, Values, run};
 
 use crate::state::{Draft, locked, random_word};
 use crate::view::{Icon, Page, Section, advice, icon, parts};
@@ -39,10 +40,14 @@ pub fn show(r: &Request) -> Result<Page> {
             Ok(preview) => {
                 @for remark in &preview.plan.remarks { (parts::callout("calm", Icon::Info, html! { p { (advice::show(r, remark)) } })) }
                 (go_ahead(&shown, &draft, &preview.plan))
-                @if !preview.first_rows.is_empty() { (first_rows(r, preview)) }
-                div.columns { (mapping(r, preview)) (options(&shown, &draft)?) }
+                (options(&shown, &draft))
+                @if preview.plan.due > 0 { (rows_to_enter(r, &draft, preview)?) }
             }
-            Err(error) => { (parts::problem(r, error)) (answers(&shown, &draft, error)) div.narrow { (options(&shown, &draft)?) } }
+            Err(error) => {
+                (parts::problem(r, error))
+                (answers(&shown, &draft, error))
+                (options(&shown, &draft))
+            }
         }
     };
     Ok(Page::new(Section::Tasks, r.t("Preview", "Aperçu"), body))
@@ -62,23 +67,37 @@ pub fn act(r: &Request) -> Result<Reply> {
         keep_draft(r, answered(request, &answer, &preview.err().ok_or_else(Request::stale)?)?)?;
         return Ok(Reply::redirect(r.here(&[])));
     }
-    let given = |(_, own): (String, lea_core::Parameter)| {
+    let (mut values, mut columns) = (Values::new(), Values::new());
+    for (_, own) in run::parameters(r.vault()?, &request.task)? {
         let earlier = request.values.iter().find(|(name, _)| *name == own.name && own.kind == ParameterKind::Secret);
-        let posted = r.posted(&field_name(&own.name)).filter(|value| !value.is_empty());
-        posted.map(|value| (own.name.clone(), value.to_owned())).or(earlier.cloned())
-    };
-    let values = run::parameters(r.vault()?, &request.task)?.into_iter().filter_map(given).collect();
+        let typed = fields::posted_text(r, &fields::name_of(&own.name)).filter(|value| !value.is_empty());
+        match r.posted(&picker_name(&own.name)).filter(|header| !header.is_empty()) {
+            Some(header) => columns.push((own.name, header.to_owned())),
+            None => values.extend(typed.map(|value| (own.name.clone(), value.to_owned())).or(earlier.cloned())),
+        }
+    }
     let [window, sheet, batch, key, again] = ["window", "sheet", "batch", "key", "again"].map(|name| r.filled(name));
     // With other options, an answer may be to another question.
-    keep_draft(r, RunRequest { values, window, sheet, batch, key, again: again.is_some(), file_is: None, ..request })?;
+    keep_draft(
+        r,
+        RunRequest { values, columns, window, sheet, batch, key, again: again.is_some(), file_is: None, ..request },
+    )?;
     Ok(Reply::redirect(r.here(&[])))
 }
 
 pub fn keep_draft(r: &Request, request: RunRequest) -> Result<()> {
-    let preview =
-        rows::preview(r.vault()?, &request.run_options(), &request.batch_options().ok_or_else(Request::stale)?);
-    *locked(&r.state.draft) = Some(Draft { id: random_word()?, request, preview });
+    let (vault, run, options) =
+        (r.vault()?, request.run_options(), request.batch_options().ok_or_else(Request::stale)?);
+    let (preview, columns) = (
+        rows::preview(vault, &run, &options, 0..parts::PAGE_SIZE),
+        rows::columns(vault, &run, &options).unwrap_or_default(),
+    );
+    *locked(&r.state.draft) = Some(Draft { id: random_word()?, request, preview, columns });
     Ok(())
+}
+
+fn picker_name(parameter: &str) -> String {
+    format!("@{parameter}")
 }
 
 fn draft_of(shown: &TaskPage) -> Option<Draft> {
@@ -147,85 +166,137 @@ fn go_ahead(shown: &TaskPage, draft: &Draft, Plan { batch, total, due, .. }: &Pl
     }
 }
 
-fn first_rows(r: &Request, preview: &Preview) -> Markup {
-    let is_shown =
-        |name: &&String| preview.first_rows.iter().any(|(_, values)| values.iter().any(|(own, _)| own == *name));
-    let names: Vec<&String> = preview.plan.sources.iter().map(|(name, _)| name).filter(is_shown).collect();
-    html! {
-        section.card {
-            div.toolbar { h2 { (r.t("The first rows, as she will type them", "Les premières lignes, telles qu'elle les tapera")) } }
-            div.scroll tabindex="0" { table {
-                thead { tr { th.number.slim { (r.t("Line", "Ligne")) } @for name in &names { th { (name) } } } }
-                tbody { @for (line, values) in &preview.first_rows { tr {
-                    td.number.faint { (line) }
-                    @for name in &names { td.cell { (shortened(value_of(values, name))) } }
-                } } }
-            } }
-        }
-    }
-}
-
-fn mapping(r: &Request, preview: &Preview) -> Markup {
-    html! {
-        section.card {
-            div.toolbar { h2 { (r.t("Where each value comes from", "D'où vient chaque valeur")) } }
-            table { tbody { @for (name, source) in &preview.plan.sources { tr {
-                th scope="row" { (name) }
-                td.cell {
-                    @match source {
-                        Source::Column { letters, header } => { span.chip { (r.t("Column ", "Colonne ")) (letters) } " " (header) }
-                        Source::Given(value) => { (parts::badge("calm", r.t("Every row", "Toutes les lignes"))) " " (value.as_deref().unwrap_or("•••")) }
-                        Source::Taught(value) => { (parts::badge("warn", r.t("No column: as taught", "Sans colonne : valeur apprise"))) " " (value) }
-                        Source::Secret => { (parts::badge("plain", r.t("Its secret", "Son secret"))) }
-                    }
-                }
-            } } } }
-        }
-    }
-}
-
-fn options(shown: &TaskPage, Draft { id, request, preview }: &Draft) -> Result<Markup> {
-    let r = shown.r;
-    let has_column = |name: &str| {
-        preview
-            .iter()
-            .flat_map(|preview| &preview.plan.sources)
-            .any(|(own, source)| own == name && matches!(source, Source::Column { .. }))
+/// With every value, wherever it comes from.
+fn rows_to_enter(r: &Request, Draft { request, .. }: &Draft, first: &Preview) -> Result<Markup> {
+    let ((range, pager), plan) = (parts::pager(r, first.plan.due as usize), &first.plan);
+    let options = request.batch_options().ok_or_else(Request::stale)?;
+    let rows = if range.start == 0 {
+        first.rows.clone()
+    } else {
+        rows::preview(r.vault()?, &request.run_options(), &options, range)?.rows
     };
-    let mut open = run::parameters(r.vault()?, &request.task)?;
-    open.retain(|(_, own)| !has_column(&own.name));
-    let text = |name: &str, label: &str, hint: &str, value: &Option<String>| {
-        html! { label.field { span { (label) } input #(name) name=(name) value=[value] placeholder=(hint) autocomplete="off"; } }
+    let computed: Vec<&String> = rows.iter().take(1).flat_map(|row| &row.computed).map(|(name, _)| name).collect();
+    let ticks = Ticks::of_task(r.vault()?, &plan.task);
+    let value = |row: &PreviewRow, name: &str, source: &Source| match source {
+        Source::Column { .. } if row.values.iter().any(|(own, _)| own == name) => {
+            r.text(&ticks.in_words(name, value_of(&row.values, name)))
+        }
+        Source::Given(Some(value)) | Source::Taught(value) => r.text(&ticks.in_words(name, value)),
+        _ => "•••".into(),
     };
     Ok(html! {
-        form.card.padded #options method="post" action=(r.here(&[])) {
-            (shown.stamp()) (parts::hidden("draft", id))
-            @if !open.is_empty() {
-                h2 { (r.t("The same value for every row", "La même valeur pour toutes les lignes")) }
-                div.pair { @for (_, own) in &open {
-                    @let is_secret = own.kind == ParameterKind::Secret;
-                    label.field {
-                        span { (own.name) }
-                        input type=[is_secret.then_some("password")] name=(field_name(&own.name)) autocomplete=(if is_secret { "new-password" } else { "off" })
-                            placeholder=[(own.kind == ParameterKind::Tick).then(|| r.t("yes or no", "oui ou non"))]
-                            value=[(!is_secret).then(|| value_of(&request.values, &own.name))];
+        section.card {
+            div.toolbar { h2 { (r.t("The rows, as she will type them", "Les lignes, telles qu'elle les tapera")) } }
+            div.scroll #rows tabindex="0" {
+                table {
+                    thead {
+                        tr {
+                            th.number.slim { (r.t("Line", "Ligne")) }
+                            @for (name, source) in &plan.sources { th { (name) small { (origin(r, source)) } } }
+                            @for name in &computed { th { (name) small { (r.t("Worked out", "Calculé")) } } }
+                        }
                     }
-                } }
+                    tbody {
+                        @for row in &rows {
+                            tr {
+                                td.number.faint { (row.line) }
+                                @for (name, source) in &plan.sources { td.cell { (shortened(&value(row, name, source))) } }
+                                @for name in &computed { td.cell { (shortened(value_of(&row.computed, name))) } }
+                            }
+                        }
+                    }
+                }
             }
-            h2 { "Options" }
-            div.pair {
-                (text("key", r.t("Key column", "Colonne clé"), r.t("None: all the values", "Aucune : toutes les valeurs"), &request.key))
-                (text("sheet", r.t("Sheet", "Feuille"), r.t("The one that fits", "Celle qui convient"), &request.sheet))
-                (text("batch", r.t("Batch", "Lot"), r.t("The file's name", "Le nom du fichier"), &request.batch))
-                (window_choice(r, request.window.as_deref().unwrap_or_default()))
-            }
-            (parts::tick(
-                "again",
-                request.again,
-                r.t("Start afresh", "Repartir de zéro"),
-                r.t("Enters again the rows that already went in.", "Ressaisit aussi les lignes déjà saisies."),
-            ))
-            div.actions { button #apply { (r.t("Apply and check again", "Appliquer et revérifier")) } }
+            (pager)
         }
     })
+}
+
+fn origin(r: &Request, source: &Source) -> Markup {
+    html! {
+        @match source {
+            Source::Column { letters, .. } => { (r.t("Column ", "Colonne ")) (letters) }
+            Source::Given(_) => (r.t("Every row", "Toutes les lignes")),
+            Source::Taught(_) => (parts::badge("warn", r.t("No column: as taught", "Sans colonne : valeur apprise"))),
+            Source::Secret => (r.t("Its secret", "Son secret")),
+        }
+    }
+}
+
+fn picker(
+    shown: &TaskPage,
+    draft: &Draft,
+    index: usize,
+    ColumnChoice { parameter, header, suggestion }: &ColumnChoice,
+) -> Markup {
+    let (r, name, field) = (shown.r, &parameter.name, fields::name_of(&parameter.name));
+    // A file that can start as it is must show what it would do.
+    let chosen = header.as_ref().or(suggestion.as_ref().filter(|_| draft.preview.is_err()));
+    let (id, given) = (format!("value-{index}"), value_of(&draft.request.values, name));
+    let is_taught = parameter.constant || matches!(parameter.kind, ParameterKind::Tick | ParameterKind::Option);
+    let taught = [("", r.t("As taught", "Valeur apprise"))];
+    html! {
+        div.match {
+            label for={ "column-" (index) } {
+                (name) " "
+                @if header.is_none() && chosen.is_some() { (parts::badge("warn", r.t("Suggested", "Suggérée"))) }
+            }
+            span.with-other {
+                select #{ "column-" (index) } name=(picker_name(name)) {
+                    option.other value="" { (r.t("The same for every row", "La même pour toutes les lignes")) }
+                    @for own in &draft.columns.headers { option value=(own) selected[Some(own) == chosen] { (own) } }
+                }
+                @match parameter.kind {
+                    ParameterKind::Secret => {
+                        input #(id) type="password" name=(field) aria-label=(name) placeholder=(r.t("Its secret", "Son secret")) autocomplete="new-password";
+                    }
+                    ParameterKind::Tick => span.with-other {
+                        (parts::choice(&field, name, given, &[taught[0], ("yes", r.t("Yes", "Oui")), ("no", r.t("No", "Non"))]))
+                    },
+                    _ if !parameter.options.is_empty() => span.with-other {
+                        @let value = if given.is_empty() { parameter.value.as_deref().unwrap_or_default() } else { given };
+                        (fields::value_box(r, &shown.task, parameter, (&id, &field), value))
+                    },
+                    _ => { input #(id) name=(field) value=(given) aria-label=(name) placeholder=[parameter.value.as_ref().filter(|_| is_taught)] autocomplete="off"; }
+                }
+            }
+        }
+    }
+}
+
+fn options(shown: &TaskPage, draft: &Draft) -> Markup {
+    let (r, Draft { id, request, columns, preview }) = (shown.r, draft);
+    let text = |name, label, hint, value: &Option<String>| {
+        parts::text_field(r, name, label, value.as_deref().unwrap_or_default(), hint)
+    };
+    let none = [("", r.t("None: all the values", "Aucune : toutes les valeurs"))];
+    let keys: Vec<_> = none.into_iter().chain(columns.headers.iter().map(|own| (&**own, &**own))).collect();
+    html! {
+        form.card.padded #options method="post" action=(r.here(&[("page", "")])) {
+            (shown.stamp())
+            (parts::hidden("draft", id))
+            div.columns {
+                @if !columns.choices.is_empty() {
+                    div.narrow {
+                        h2 { (r.t("Where each value comes from", "D'où vient chaque valeur")) }
+                        @for (index, choice) in columns.choices.iter().enumerate() { (picker(shown, draft, index, choice)) }
+                    }
+                }
+                div.narrow {
+                    h2 { "Options" }
+                    div.pair {
+                        (parts::choice_field("key", r.t("Key column", "Colonne clé"), request.key.as_deref().unwrap_or_default(), &keys))
+                        (text("sheet", r.t("Sheet", "Feuille"), r.t("The one that fits", "Celle qui convient"), &request.sheet))
+                        (text("batch", r.t("Batch", "Lot"), r.t("The file's name", "Le nom du fichier"), &request.batch))
+                        (fields::window_choice(r, request.window.as_deref().unwrap_or_default()))
+                    }
+                    (parts::tick("again", request.again, r.t("Start afresh", "Repartir de zéro"), r.t("Enters again the rows that already went in.", "Ressaisit aussi les lignes déjà saisies.")))
+                }
+            }
+            div.actions {
+                button.primary[preview.is_err()] #apply { (r.t("Apply and check again", "Appliquer et revérifier")) }
+                small { (r.t("The task remembers the columns for the next file like this one.", "La tâche retient les colonnes pour le prochain fichier semblable.")) }
+            }
+        }
+    }
 }

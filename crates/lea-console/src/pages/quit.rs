@@ -13,6 +13,10 @@ pub fn show(r: &Request) -> Result<Page> {
             "She is at work. A run will stop safely, and a recording will be saved.",
             "Elle est au travail. Une exécution s'arrêtera proprement, et un enregistrement sera gardé.",
         ),
+        false if r.state.scheduler.is_busy() => r.t(
+            "The triggers will start nothing more until you start them again.",
+            "Les déclencheurs ne lanceront plus rien tant que vous ne les aurez pas redémarrés.",
+        ),
         false if r.state.watcher.is_busy() => r.t(
             "She will stop watching, and keep what she has learnt.",
             "Elle cessera d'observer, et gardera ce qu'elle a appris.",

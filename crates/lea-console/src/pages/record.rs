@@ -3,13 +3,20 @@
 use crate::job::Work;
 use crate::view::{Icon, Page, Section, icon, parts};
 use crate::web::{Reply, Request};
-use lea_app::record::RecordOptions;
+use lea_app::record::{Lesson, RecordOptions, Splice};
 use lea_app::{Window, WindowRole};
 use lea_core::{Code, Error, Result, msg};
 use maud::{Markup, html};
 
 pub fn show(r: &Request) -> Result<Page> {
-    let title = r.t("Teach a task", "Montrer une tâche");
+    let again = Some(r.query("task")).filter(|name| !name.is_empty());
+    let title = if again.is_some() {
+        r.t("Teach the task again", "Remontrer la tâche")
+    } else {
+        r.t("Teach a task", "Montrer une tâche")
+    };
+    // Its name was refused, and the person may have meant that very task.
+    let taken = r.filled("name").filter(|name| r.vault().is_ok_and(|vault| vault.task(name).is_ok()));
     let lead = r.t(
         "Do it once, as you always do. Léa watches, and writes down the steps.",
         "Faites-la une fois, comme d'habitude. Léa regarde, et note les étapes.",
@@ -18,9 +25,18 @@ pub fn show(r: &Request) -> Result<Page> {
         (parts::heading(None, title, lead, html! {}))
         div.columns {
             form.card.padded method="post" action=(r.here(&[])) {
-                label.field {
-                    span { (r.t("Name of the task", "Nom de la tâche")) }
-                    input #name name="name" value=(r.field("name")) placeholder=(r.t("Enter an invoice", "Saisir une facture")) maxlength="100" required autocomplete="off";
+                @if let Some(name) = again {
+                    h2 { (name) }
+                    p.faint { (r.t("It keeps its name, its history and the record of the rows that it has entered.", "Elle garde son nom, son historique et le suivi des lignes déjà saisies.")) }
+                } @else {
+                    label.field {
+                        span { (r.t("Name of the task", "Nom de la tâche")) }
+                        input #name name="name" value=(r.field("name")) placeholder=(r.t("Enter an invoice", "Saisir une facture"))
+                            maxlength="100" required autocomplete="off";
+                    }
+                    @if let Some(name) = &taken {
+                        div { a.button #again href=(r.here(&[("task", name)])) { (r.say(&msg!("Teach « {name} » again", "Remontrer « {name} »"))) } }
+                    }
                 }
                 (window_picker(r, html! { div #windows data-part data-live="2000" { (windows(r)) } }))
                 div.actions { button.primary #start { (icon(Icon::Record)) (r.t("Start recording", "Commencer l'enregistrement")) } }
@@ -32,9 +48,14 @@ pub fn show(r: &Request) -> Result<Page> {
 }
 
 pub fn act(r: &Request) -> Result<Reply> {
-    let task = r.field("name").trim().to_owned();
-    r.vault()?.check_free(&task)?;
-    launch(r, RecordOptions { task, windows: ticked_windows(r)?, ..RecordOptions::default() })
+    let (task, lesson) = match r.query("task") {
+        "" => (r.field("name").trim().to_owned(), Lesson::NewTask),
+        name => (r.vault()?.task(name)?.0.name, Lesson::Steps(Splice::From(0))),
+    };
+    if lesson == Lesson::NewTask {
+        r.vault()?.check_free(&task)?;
+    }
+    launch(r, RecordOptions { task, lesson, windows: ticked_windows(r)?, ..RecordOptions::default() })
 }
 
 pub fn ticked_windows(r: &Request) -> Result<Vec<String>> {

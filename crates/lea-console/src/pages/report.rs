@@ -1,8 +1,9 @@
 //! One run step by step, as a page or as a file that needs nothing else.
 
-use crate::figures::was_cut_short;
+use crate::figures::{has_failed, was_cut_short};
 use crate::view::{Icon, Page, Section, advice, icon, parts, pictures, standalone};
 use crate::web::{Reply, Request};
+use lea_app::Ticks;
 use lea_core::{Advice, Code, Error, Message, Method, Rect, Result, StepStatus, msg};
 use lea_store::{Pictures, RunDetails, RunStep, StoredRun};
 use maud::{Markup, html};
@@ -10,7 +11,10 @@ use maud::{Markup, html};
 pub fn show(r: &Request) -> Result<Page> {
     let (run, title) = named(r)?;
     let task = ("task", &*run.task);
+    let is_last_stop =
+        has_failed(&run.record) && r.vault()?.last_run(&run.task)?.is_some_and(|last| last.number == run.number);
     let actions = html! {
+        @if is_last_stop { (super::repair::button(r, &run.task)) }
         @if let Some(row) = &run.record.row { a.button href=(r.link("/batch", &[task, ("batch", &row.batch)])) { (r.t("Its batch", "Son lot")) } }
         a.button href=(r.link("/task", &[task])) { (r.t("Its task", "Sa tâche")) }
         a.button #save href=(r.here(&[("export", "html")])) download title=(r.t("One HTML file, not encrypted", "Un seul fichier HTML, non chiffré")) {
@@ -44,6 +48,8 @@ fn lead(r: &Request, StoredRun { record, .. }: &StoredRun, title: &str) -> Marku
 
 fn content(r: &Request, run: &StoredRun) -> Result<Markup> {
     let details = r.vault()?.run_details(run)?.unwrap_or_else(|| from_marks(run));
+    let ticks = Ticks::of_task(r.vault()?, &run.task);
+    let in_words = |(name, value): &(String, String)| (name.clone(), r.text(&ticks.in_words(name, value)));
     let is_own = |number: usize| details.steps.iter().any(|step| step.within.is_none() && step.number == number);
     let remarks = |fits: &dyn Fn(usize) -> bool| {
         html! { @for (_, remark) in details.remarks.iter().filter(|(at, _)| fits(*at)) { (parts::remark(r, remark)) } }
@@ -59,13 +65,11 @@ fn content(r: &Request, run: &StoredRun) -> Result<Markup> {
                 }
             }
             div {
-                (values(r.t("Values given", "Valeurs données"), &details.values))
+                (values(r.t("Values given", "Valeurs données"), &details.values.iter().map(in_words).collect::<Vec<_>>()))
                 (values(r.t("Read from the screen", "Lu à l'écran"), &details.read))
                 @if run.pictures.is_empty() && r.vault()?.settings().pictures != Pictures::All {
-                    p.faint { (r.say(&msg!(
-                        "No picture was kept. For one of each step, write `pictures = \"all\"` in `settings.toml`.",
-                        "Aucune image n'a été gardée. Pour en avoir une par étape, écrivez `pictures = \"all\"` dans `settings.toml`."
-                    ))) }
+                    p.faint { (r.t("No picture was kept of this run.", "Aucune image de cette exécution n'a été gardée."))
+                    }
                 }
             }
         }

@@ -30,7 +30,7 @@ pub fn show(r: &Request) -> Result<Page> {
     let lead = r.t("What Léa has learnt, and how it is going.", "Ce que Léa a appris, et comment cela se passe.");
     let shown_runs: Vec<&RunRecord> = lines.iter().flat_map(|line| line.runs.iter().copied()).collect();
     let body = html! {
-        (parts::heading(None, title, lead, html! { (charts::periods(r, &period)) (teach_button(r)) }))
+        (parts::heading(None, title, lead, html! { (charts::periods(r, &period)) (import_button(r)) (teach_button(r)) }))
         @for damaged in entries.iter().filter_map(|entry| entry.as_ref().err()) { (parts::problem(r, damaged)) }
         (proposals(r, &lines))
         (charts::trends(r, &period, &shown_runs))
@@ -193,6 +193,10 @@ fn teach_button(r: &Request) -> Markup {
     html! { a.button.primary #teach href=(r.link("/record", &[])) { (icon(Icon::Record)) (r.t("Teach a task", "Montrer une tâche")) } }
 }
 
+fn import_button(r: &Request) -> Markup {
+    html! { a.button #import href=(r.link("/vault", &[])) { (icon(Icon::Upload)) (r.t("Import", "Importer")) } }
+}
+
 fn welcome(r: &Request) -> Markup {
     let stages = [
         (
@@ -227,7 +231,7 @@ fn welcome(r: &Request) -> Markup {
                 "She learns by watching you, in the software that you already use. All that she keeps stays on this computer, encrypted.",
                 "Elle apprend en vous regardant, dans les logiciels que vous utilisez déjà. Tout ce qu'elle garde reste sur cet ordinateur, chiffré.",
             )) }
-            (teach_button(r))
+            div.actions { (teach_button(r)) (import_button(r)) }
             a href=(r.link("/watch", &[])) { (r.t("Or let her watch you work, and find tasks by herself", "Ou laissez-la vous observer, et trouver des tâches par elle-même")) }
             ol { @for (drawing, title, text) in stages { li.card { span.medal { (icon(drawing)) } h2 { (title) } p { (text) } } } }
         }

@@ -41,6 +41,10 @@ fn link(r: &Request, remedy: &Remedy) -> Option<(String, &'static str)> {
             ("/batch", &[("task", task), ("batch", batch)], r.t("See the batch", "Voir le lot"))
         }
         Remedy::SeeQueue => ("/fleet", &[], r.t("See the queue", "Voir la file")),
+        Remedy::RecoverKey | Remedy::RecoverVault => {
+            ("/vault", &[], r.t("Restore a backup", "Restaurer une sauvegarde"))
+        }
+        Remedy::ImportUnsavedFile { .. } => ("/vault", &[], r.t("Import a task", "Importer une tâche")),
         _ => return None,
     };
     Some((r.link(path, query), caption))
@@ -50,7 +54,10 @@ fn sentence(remedy: &Remedy) -> Message {
     match remedy {
         Remedy::RecordTask => msg!("There are none yet.", "Il n'y en a pas encore."),
         Remedy::ReviewTask => Request::stale().next.text,
-        Remedy::RenameOrReplaceTask => msg!("Choose another name.", "Choisissez un autre nom."),
+        Remedy::RenameOrReplaceTask => msg!(
+            "Choose another name, or use « Teach again » on that task's page.",
+            "Choisissez un autre nom, ou utilisez « Remontrer » sur la page de cette tâche."
+        ),
         Remedy::CorrectTaskText => msg!("Nothing was changed.", "Rien n'a été modifié."),
         Remedy::ApproveStep { .. } | Remedy::ApproveAndPushAgain { .. } => msg!(
             "If that is what you want, approve it on the task's page.",
@@ -111,8 +118,8 @@ fn sentence(remedy: &Remedy) -> Message {
         Remedy::ChooseSheet => msg!("Name one under « Sheet ».", "Indiquez-en une sous « Feuille »."),
         Remedy::ChooseOtherSheet => msg!("« Sheet » chooses another.", "« Feuille » en choisit une autre."),
         Remedy::BindColumns => msg!(
-            "Name a column after each parameter, or give every row the same value below.",
-            "Donnez à une colonne le nom de chaque paramètre, ou donnez ci-dessous une même valeur à toutes les lignes."
+            "Choose a column for each value below, or give every row the same one.",
+            "Choisissez ci-dessous une colonne pour chaque valeur, ou donnez la même à toutes les lignes."
         ),
         Remedy::ChooseKey => msg!(
             "As « Key column », name one that has a different value in every row, or leave it empty.",
@@ -130,58 +137,63 @@ fn sentence(remedy: &Remedy) -> Message {
             "To go on with that batch, choose the file again. If these are other rows, give them another « Batch ».",
             "Pour reprendre ce lot, choisissez de nouveau le fichier. S'il s'agit d'autres lignes, donnez-leur un autre « Lot »."
         ),
-        Remedy::ForgetBatch { .. } => {
-            msg!(
-                "Starting afresh once more takes `lea rows --forget`, in a terminal.",
-                "Repartir encore de zéro demande `lea rows --forget`, dans un terminal."
-            )
-        }
+        Remedy::ForgetBatch { .. } => msg!(
+            "To start afresh once more, forget the batch first.",
+            "Pour repartir encore de zéro, oubliez d'abord le lot."
+        ),
         Remedy::SettleRows { .. } => {
             msg!("Open the batch to see why, and to settle them.", "Ouvrez le lot pour voir pourquoi, et les trancher.")
         }
         Remedy::ListRows => Request::not_found().next.text,
 
-        // No page does these.
         Remedy::Diagnose => msg!(
-            "Run `lea doctor` in a terminal, and report this message if it finds nothing.",
-            "Lancez `lea doctor` dans un terminal, et signalez ce message s'il ne trouve rien."
+            "If it happens again, show this message to whoever installed Léa.",
+            "Si cela se reproduit, montrez ce message à la personne qui a installé Léa."
         ),
-        Remedy::EditTask => msg!("That takes `lea edit`, in a terminal.", "Cela demande `lea edit`, dans un terminal."),
+        Remedy::EditTask => {
+            msg!("You can change that on the task's pages.", "Vous pouvez le modifier sur les pages de la tâche.")
+        }
+        Remedy::TeachAgain => msg!(
+            "« Teach again », on the task's page, keeps its name and the record of its rows.",
+            "« Remontrer », sur la page de la tâche, garde son nom et le suivi de ses lignes."
+        ),
         Remedy::ImportUnsavedFile { path } => msg!(
-            "\nYour demonstration is in the encrypted file {path}. Before restarting the computer, give it to `lea import` in a terminal, then delete it.",
-            "\nVotre démonstration est dans le fichier chiffré {path}. Avant de redémarrer, donnez-le à `lea import` dans un terminal, puis supprimez-le."
+            "\nYour demonstration is in the encrypted file {path}. Import it before restarting the computer, then delete it.",
+            "\nVotre démonstration est dans le fichier chiffré {path}. Importez-le avant de redémarrer, puis supprimez-le."
         ),
         Remedy::ImportUnsavedText { toml } => msg!(
-            "\nTo keep your demonstration, copy what follows into a file, and give it to `lea import` in a terminal.\n\n{toml}",
-            "\nPour garder votre démonstration, copiez ce qui suit dans un fichier, et donnez-le à `lea import` dans un terminal.\n\n{toml}"
+            "\nTo keep your demonstration, copy what follows into a file, and import that.\n\n{toml}",
+            "\nPour garder votre démonstration, copiez ce qui suit dans un fichier, et importez-le.\n\n{toml}"
         ),
-        Remedy::RecoverKey => msg!(
-            "Bring back the original key, or a backup with `lea restore` in a terminal.",
-            "Remettez la clé d'origine, ou une sauvegarde avec `lea restore` dans un terminal."
+        Remedy::RecoverKey => {
+            msg!("Bring back the original key, or a backup.", "Remettez la clé d'origine, ou une sauvegarde.")
+        }
+        Remedy::ReplaceVault => msg!("Tick the box to put them aside.", "Cochez la case pour les mettre de côté."),
+        Remedy::GiveBackup => msg!(
+            "Choose a file that « Download a backup » made.",
+            "Choisissez un fichier produit par « Télécharger une sauvegarde »."
         ),
-        Remedy::RecoverVault => msg!(
-            "Bring back a backup with `lea restore` in a terminal.",
-            "Restaurez une sauvegarde avec `lea restore` dans un terminal."
-        ),
-
+        Remedy::GiveExport => {
+            msg!("Choose a file that a task was exported to.", "Choisissez un fichier où une tâche a été exportée.")
+        }
         // Their link, or a button of the page, says it all.
         Remedy::ListTasks
         | Remedy::SeeLog
         | Remedy::SeeQueue
         | Remedy::ResumeQueue
+        | Remedy::RecoverVault
+        | Remedy::Repair { .. }
+        | Remedy::Revert { .. }
+        | Remedy::Undo
         | Remedy::ChooseColumn { .. }
         | Remedy::SayWhatFileIs { .. }
         | Remedy::SeePicture { .. }
         | Remedy::ResumeBatch { .. } => Message::default(),
         // These belong to commands that the console does not have.
-        Remedy::Undo
-        | Remedy::SeePictureFile { .. }
+        Remedy::SeePictureFile { .. }
         | Remedy::RunAgainForResults
         | Remedy::NameWorkerWindows
         | Remedy::AllowWorkerCommands
-        | Remedy::ReplaceVault
-        | Remedy::GiveBackup
-        | Remedy::GiveExport
         | Remedy::GiveRecording => Message::default(),
     }
 }

@@ -6,6 +6,7 @@ use maud::{Markup, html};
 pub enum Icon {
     Alert,
     Check,
+    Clock,
     Cross,
     Dash,
     Download,
@@ -18,6 +19,7 @@ pub enum Icon {
     Pause,
     Pencil,
     Play,
+    Plus,
     Power,
     Pulse,
     Question,
@@ -32,14 +34,20 @@ pub enum Icon {
     Sun,
     Tasks,
     Trash,
+    Undo,
     Upload,
     Window,
+    Wrench,
 }
 
 pub fn icon(icon: Icon) -> Markup {
     let path = match icon {
         Icon::Alert => "M12 4 3 19.5h18zM12 10v4M12 16.8v.1",
         Icon::Check => "m5 12.5 4.5 4.5L19 7.5",
+        Icon::Clock => "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18zM12 7.5V12l3 2",
+        Icon::Plus => "M12 5.5v13M5.5 12h13",
+        Icon::Undo => "M8.5 5 4 9.5 8.5 14M4 9.5h10.5a5 5 0 0 1 0 10H11",
+        Icon::Wrench => "M15.5 4a5 5 0 0 0-5 6.5L4 17l3 3 6.5-6.5a5 5 0 0 0 6.5-5l-3 2.5-4-4z",
         Icon::Cross => "m6.5 6.5 11 11m0-11-11 11",
         Icon::Dash => "M7 12h10",
         Icon::Download => "M12 4v11m-4.5-4.5L12 15l4.5-4.5M5 19.5h14",

@@ -16,7 +16,9 @@ pub enum Section {
     Log,
     Record,
     Watch,
+    Triggers,
     Fleet,
+    Vault,
     Live,
 }
 
@@ -98,7 +100,9 @@ fn sidebar(r: &Request, current: Section) -> Markup {
         (Section::Log, "/log", Icon::Shield, r.t("Audit log", "Journal d'audit")),
         (Section::Record, "/record", Icon::Record, r.t("Teach a task", "Montrer une tâche")),
         (Section::Watch, "/watch", Icon::Eye, r.t("Watch", "Observer")),
+        (Section::Triggers, "/triggers", Icon::Clock, r.t("Triggers", "Déclencheurs")),
         (Section::Fleet, "/fleet", Icon::Screen, r.t("Fleet", "Flotte")),
+        (Section::Vault, "/vault", Icon::Download, r.t("Backup", "Sauvegarde")),
     ];
     html! {
         header.sidebar {
@@ -128,7 +132,7 @@ fn activity(r: &Request) -> Markup {
         _ if job.is_paused() => r.t("Paused", "En pause"),
         (_, Some(ending)) if ending.error.is_some() => r.t("Not finished", "Non terminé"),
         (_, Some(_)) => r.t("Finished", "Terminé"),
-        (Work::Run(..), None) => r.t("At work", "Au travail"),
+        (Work::Run(..) | Work::Undo(_), None) => r.t("At work", "Au travail"),
         (Work::Record(_), None) => r.t("Recording", "Enregistrement"),
     };
     html! {

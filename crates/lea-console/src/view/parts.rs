@@ -2,10 +2,11 @@
 
 use super::{Icon, advice, icon};
 use crate::figures::was_cut_short;
-use crate::web::Request;
+use crate::web::{Request, too_large, upload_limit};
 use lea_core::{Error, Message, RowStatus, StepStatus};
 use lea_store::{RunRecord, RunStatus};
 use maud::{Markup, Render, html};
+use std::ops::Range;
 
 pub const PAGE_SIZE: usize = 50;
 
@@ -84,11 +85,17 @@ pub fn downloads(r: &Request, label: &str) -> Markup {
 
 /// The part of `all` that the address asks for, and the links to the others.
 pub fn paged<'a, T>(r: &Request, all: &'a [T]) -> (&'a [T], Markup) {
-    let last = all.len().saturating_sub(1) / PAGE_SIZE + 1;
+    let (shown, links) = pager(r, all.len());
+    (&all[shown], links)
+}
+
+/// The same, among `count` things that are not at hand.
+pub fn pager(r: &Request, count: usize) -> (Range<usize>, Markup) {
+    let last = count.saturating_sub(1) / PAGE_SIZE + 1;
     let page = r.query("page").parse().unwrap_or(1).clamp(1, last);
-    let (start, end) = ((page - 1) * PAGE_SIZE, all.len().min(page * PAGE_SIZE));
+    let (start, end) = ((page - 1) * PAGE_SIZE, count.min(page * PAGE_SIZE));
     let to = |page: usize| r.here(&[("page", &page.to_string())]);
-    let [first, end_shown, total] = [start + 1, end, all.len()].map(|count| r.count(count as u64));
+    let [first, end_shown, total] = [start + 1, end, count].map(|count| r.count(count as u64));
     let links = html! {
         @if last > 1 {
             nav.pager aria-label="Pages" {
@@ -98,7 +105,7 @@ pub fn paged<'a, T>(r: &Request, all: &'a [T]) -> (&'a [T], Markup) {
             }
         }
     };
-    (&all[start..end], links)
+    (start..end, links)
 }
 
 pub fn badge(tone: &str, words: impl Render) -> Markup {
@@ -166,4 +173,34 @@ pub fn confirmed(r: &Request, id: &str, label: &str, question: Markup, form: Mar
 
 pub fn tick(name: &str, is_on: bool, label: &str, hint: &str) -> Markup {
     html! { label.tick { input #(name) type="checkbox" name=(name) value="yes" checked[is_on]; span { (label) small { (hint) } } } }
+}
+
+/// A labelled box, which shows again what a refused form held.
+pub fn text_field(r: &Request, name: &str, label: &str, value: &str, hint: &str) -> Markup {
+    html! {
+        label.field {
+            span { (label) }
+            input #(name) name=(name) value=(r.posted(name).unwrap_or(value)) placeholder=(hint) autocomplete="off";
+        }
+    }
+}
+
+pub fn choice_field(name: &str, label: &str, chosen: &str, options: &[(&str, &str)]) -> Markup {
+    html! { label.field { span { (label) } (choice(name, label, chosen, options)) } }
+}
+
+/// Where a file is dropped or chosen. It is sent at once, with `query`, whose `for` says what it is.
+pub fn file_drop(r: &Request, id: &str, query: &[(&str, &str)], endings: Option<&str>, words: Markup) -> Markup {
+    let limit = upload_limit(query.iter().find(|(name, _)| *name == "for").map_or("", |(_, kind)| kind));
+    html! {
+        label.drop {
+            span.medal { (icon(Icon::Upload)) }
+            (words)
+            input #(id) type="file" accept=[endings] data-to=(r.link("/upload", query))
+                data-limit=(limit) data-too-large=(r.text(&too_large(limit)))
+                data-reading=(r.t("Reading the file…", "Lecture du fichier…"))
+                data-failed=(r.t("The file could not be sent. Is Léa still open?", "Le fichier n'a pas pu être envoyé. Léa est-elle encore ouverte ?"));
+        }
+        p.upload-state role="status" {}
+    }
 }

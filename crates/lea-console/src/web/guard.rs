@@ -36,8 +36,8 @@ pub fn refuse(request: &Request, head: &Parts, peer_port: u16) -> Option<Reply> 
         Some(Reply::redirect(request.link("/", &[])))
     } else {
         let text = request.t(
-            "This address does not open Léa's console. Start Léa again, or use the whole address that `lea console` printed.",
-            "Cette adresse n'ouvre pas la console de Léa. Relancez Léa, ou utilisez l'adresse entière affichée par `lea console`.",
+            "This address does not open Léa's console. Start Léa again, or use the whole address that she printed.",
+            "Cette adresse n'ouvre pas la console de Léa. Relancez Léa, ou utilisez l'adresse entière qu'elle a affichée.",
         );
         Some(Reply::refusal(403, text))
     }

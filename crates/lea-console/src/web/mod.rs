@@ -20,7 +20,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-pub const MAX_UPLOAD_BYTES: usize = 100 << 20;
+const MAX_UPLOAD_BYTES: usize = 100 << 20;
 const MAX_FORM_BYTES: usize = 2 << 20;
 /// The last page still needs its style.
 const SHUTDOWN_GRACE: Duration = Duration::from_secs(1);
@@ -76,13 +76,14 @@ impl Console {
         runtime.shutdown_timeout(Duration::from_secs(2));
         state.jobs.end();
         state.watcher.end();
+        state.scheduler.end();
         served.map_err(Error::internal)
     }
 }
 
 fn idle_time(state: &State) -> Duration {
     let mut last = locked(&state.last_request);
-    if state.jobs.is_busy() || state.watcher.is_busy() {
+    if state.jobs.is_busy() || state.watcher.is_busy() || state.scheduler.is_busy() {
         *last = Instant::now();
     }
     last.elapsed()
@@ -99,7 +100,7 @@ async fn answer(
         return refusal.into_response();
     }
     *locked(&request.state.last_request) = Instant::now();
-    let limit = if request.path == "/upload" { MAX_UPLOAD_BYTES } else { MAX_FORM_BYTES };
+    let limit = if request.path == "/upload" { upload_limit(request.query("for")) } else { MAX_FORM_BYTES };
     match axum::body::to_bytes(body, limit).await {
         Ok(body) => request.receive(body),
         Err(_) => return Reply::refusal(413, request.text(&too_large(limit))).into_response(),
@@ -112,6 +113,15 @@ async fn answer(
     match opening {
         Some(opening) => Reply::in_two_parts(opening, reply),
         None => reply.await.into_response(),
+    }
+}
+
+/// In bytes, for a file that is sent as a `task`, as a `backup`, or else as data.
+pub fn upload_limit(kind: &str) -> usize {
+    match kind {
+        "task" => lea_core::Task::MAX_FILE_BYTES as usize,
+        "backup" => lea_store::MAX_BACKUP_BYTES as usize,
+        _ => MAX_UPLOAD_BYTES,
     }
 }
 

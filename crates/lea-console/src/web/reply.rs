@@ -61,6 +61,10 @@ impl Reply {
         Ok(Self::of(kind, file.into_inner()).saved_as(&format!("{name}.{extension}")))
     }
 
+    pub fn download(name: &str, bytes: Vec<u8>) -> Self {
+        Self::of("application/octet-stream", bytes).saved_as(name)
+    }
+
     pub fn saved_as(self, name: &str) -> Self {
         let name: String = form_urlencoded::byte_serialize(name.as_bytes()).collect();
         let value = format!("attachment; filename*=UTF-8''{}", name.replace('+', "%20").replace('*', "_"));

@@ -55,6 +55,12 @@ pub struct TaughtDialog {
 }
 
 impl TaughtDialog {
+    /// With a hole for each of `values`, as (name, value).
+    pub fn learn(kind: DialogKind, message: &str, values: &[(String, String)]) -> Self {
+        let start = message.split(' ').take(Self::MOST_WORDS).collect::<Vec<_>>().join(" ");
+        Self { kind, text: crate::Pattern::learn(&start, values).to_string() }
+    }
+
     /// Enough to know a dialog again, and little of anyone's data.
     pub const MOST_WORDS: usize = 40;
 }

@@ -88,6 +88,18 @@ impl<'b> IntoIterator for &'b mut Block {
     }
 }
 
+impl super::Task {
+    /// Gives each step that has no id one that `old` does not use, so that it passes for none of its removed steps.
+    pub fn with_ids_after(mut self, old: &Self) -> Self {
+        let mut last = old.all_steps().chain(self.all_steps()).map(|step| step.id.0).max().unwrap_or(0);
+        for step in self.steps.iter_mut().chain(&mut self.reset).filter(|step| step.id == StepId::default()) {
+            last = last.wrapping_add(1);
+            step.id = StepId(last);
+        }
+        self.versioned()
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

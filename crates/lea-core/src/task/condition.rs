@@ -65,8 +65,8 @@ impl Condition {
     pub(super) fn fault(&self) -> Option<Message> {
         if self.equals.is_some() && self.if_parameter.is_some() == self.unless_parameter.is_some() {
             Some(msg!(
-                "has `equals`, which goes with one of `if_parameter` and `unless_parameter`",
-                "a un `equals`, qui va avec `if_parameter` ou bien `unless_parameter`"
+                "has a value to compare, and not exactly one parameter to compare it with",
+                "a une valeur à comparer, sans un paramètre et un seul auquel la comparer"
             ))
         } else if self.texts().any(|text| !text.contains(char::is_alphanumeric)) {
             Some(msg!("depends on a text that has no word", "dépend d'un texte qui n'a aucun mot"))

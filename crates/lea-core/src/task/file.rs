@@ -56,7 +56,7 @@ impl Task {
                 "A task's name takes 1 to {MAX_NAME} characters, on one line.",
                 "Le nom d'une tâche compte 1 à {MAX_NAME} caractères, sur une ligne."
             ),
-            msg!("Choose another, such as `invoice`.", "Choisissez-en un autre, par exemple `facture`."),
+            msg!("Choose another, such as « invoice ».", "Choisissez-en un autre, par exemple « facture »."),
         ))
     }
 
@@ -203,7 +203,10 @@ impl Task {
         if let Some(name) = used.find(|name| !was_read(name)).map(one_line) {
             Some(msg!("uses « {name} » before a step has read it", "utilise « {name} » avant qu'une étape l'ait lu"))
         } else if let Some(name) = own.filter(is_per_line).filter(|_| !self.steps.is_in_lines(index)).map(one_line) {
-            Some(msg!("uses « {name} » outside an `each_line`", "utilise « {name} » hors d'un `each_line`"))
+            Some(msg!(
+                "uses « {name} » outside the loop on lines",
+                "utilise « {name} » hors de la boucle sur les lignes"
+            ))
         } else if hinted.any(|name| is_read(&name) && !is_cell(name)) {
             Some(msg!("has a hint that names a value to read", "a un indice qui nomme une valeur à lire"))
         } else if step.condition.parameters().any(is_secret) {
@@ -214,8 +217,8 @@ impl Task {
             && !matches!(step.action, Action::Run { .. } | Action::Read { .. })
         {
             Some(msg!(
-                "is `optional`, and has no target or dialog that could be absent; use `if_text`",
-                "est `optional`, sans cible ni dialogue qui puisse manquer ; utilisez `if_text`"
+                "is optional, and has no control or dialog that could be absent; make it depend on a text instead",
+                "est facultative, sans contrôle ni dialogue qui puisse manquer ; faites-la plutôt dépendre d'un texte"
             ))
         } else {
             None
@@ -290,11 +293,11 @@ impl Task {
         let has_condition = step.condition != Condition::default();
         if matches!(step.action, Action::Else {} | Action::End {}) && has_condition {
             Some(msg!(
-                "is an `else` or an `end`, which takes no condition",
-                "est un `else` ou un `end`, qui ne prend pas de condition"
+                "closes a part of a loop or a branch, and takes no condition",
+                "ferme une partie de boucle ou de branchement, et ne prend pas de condition"
             ))
         } else if step.action == (Action::If {}) && !has_condition {
-            Some(msg!("is an `if` with no condition", "est un `if` sans condition"))
+            Some(msg!("is a branch with no condition", "est un branchement sans condition"))
         } else if step.action.is_flow() && (step.commits || !step.effects.is_empty()) {
             Some(msg!(
                 "sends no input, and so takes no `commits` or `effects`",
@@ -304,15 +307,18 @@ impl Task {
             Some(msg!("uses a parameter of the wrong `kind`", "utilise un paramètre dont le `kind` ne convient pas"))
         } else if step.title.as_ref().is_some_and(|title| Task::check_name(title).is_err()) {
             Some(msg!(
-                "has a `title` that is not one line of 1 to {MAX_NAME} characters",
-                "a un `title` qui n'est pas une ligne de 1 à {MAX_NAME} caractères"
+                "has a title that is not one line of 1 to {MAX_NAME} characters",
+                "a un titre qui n'est pas une ligne de 1 à {MAX_NAME} caractères"
             ))
         } else if !complete {
             Some(msg!("lacks its `target`, `items` or `keys`", "n'a pas de `target`, d'`items` ou de `keys`"))
         } else if [&step.place].into_iter().chain(to_place).any(|place| !(1..=windows).contains(&place.window)) {
             Some(msg!("names a `window` outside 1 to {windows}", "nomme une `window` hors de 1 à {windows}"))
         } else if step.timeout.is_some_and(|seconds| !(1..=MAX_TIMEOUT).contains(&seconds)) {
-            Some(msg!("has a `timeout` outside 1 to {MAX_TIMEOUT}", "a un `timeout` hors de 1 à {MAX_TIMEOUT}"))
+            Some(msg!(
+                "has a timeout outside 1 to {MAX_TIMEOUT} seconds",
+                "a un délai hors de 1 à {MAX_TIMEOUT} secondes"
+            ))
         } else if wheel > MAX_NOTCHES {
             Some(msg!("scrolls over {MAX_NOTCHES} notches", "défile de plus de {MAX_NOTCHES} crans"))
         } else if !targets().all(|target| is_usable(target.hints.weights)) {

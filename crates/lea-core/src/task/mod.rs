@@ -2,7 +2,9 @@
 
 mod action;
 mod block;
+mod columns;
 mod condition;
+mod diff;
 mod file;
 mod hints;
 pub mod lines;
@@ -14,6 +16,7 @@ mod words;
 
 pub use action::{Action, RowLoop, Side};
 pub use block::{Block, StepId};
+pub use columns::ColumnMatch;
 pub use condition::Condition;
 pub use hints::{Hints, Weights};
 pub use references::names_in;
@@ -41,6 +44,9 @@ pub struct Task {
     pub rules: Vec<Rule>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub taught_dialogs: Vec<TaughtDialog>,
+    /// The latest last.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub column_matches: Vec<ColumnMatch>,
     pub steps: Block,
     /// What brings the form back to its start after a row that did not finish. They are numbered after `steps`.
     #[serde(default, skip_serializing_if = "Block::is_empty")]
@@ -84,6 +90,9 @@ pub struct Parameter {
     /// How a computed value is worked out.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub formula: Option<String>,
+    /// Those that its list showed when it was taught. It may have others.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub options: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -102,7 +111,7 @@ pub enum ParameterKind {
 
 impl Parameter {
     pub fn new(name: impl Into<String>, kind: ParameterKind, value: Option<String>) -> Self {
-        Self { name: name.into(), kind, value, constant: false, lines: Vec::new(), formula: None }
+        Self { name: name.into(), kind, value, constant: false, lines: Vec::new(), formula: None, options: Vec::new() }
     }
 
     /// Whoever starts a run may give it a value.
@@ -125,9 +134,22 @@ impl Task {
     pub const VERSION: u32 = 4;
 
     pub fn new(name: &str, windows: Vec<TaskWindow>, parameters: Vec<Parameter>, steps: Vec<Step>) -> Self {
-        let (name, (start, verify, rules, taught_dialogs, reset)) = (name.to_owned(), Default::default());
-        Self { version: 1, name, start, verify, windows, parameters, rules, taught_dialogs, steps: steps.into(), reset }
-            .versioned()
+        let (name, (start, verify, rules, taught_dialogs, column_matches, reset)) =
+            (name.to_owned(), Default::default());
+        Self {
+            version: 1,
+            name,
+            start,
+            verify,
+            windows,
+            parameters,
+            rules,
+            taught_dialogs,
+            column_matches,
+            steps: steps.into(),
+            reset,
+        }
+        .versioned()
     }
 
     /// In today's format, where every step has an id.

@@ -67,11 +67,13 @@ impl Block {
         for (index, step) in self.iter().enumerate() {
             let is_in = |action: &str| open.iter().any(|(first, _)| self[*first].action.name() == action);
             let fault = match &step.action {
-                Action::End {} if open.is_empty() => msg!("ends no loop and no `if`", "ne ferme ni boucle ni `if`"),
+                Action::End {} if open.is_empty() => {
+                    msg!("ends no loop and no branch", "ne ferme ni boucle ni branchement")
+                }
                 Action::Else {}
                     if open.last().is_none_or(|(first, has_else)| *has_else || self[*first].action.is_loop()) =>
                 {
-                    msg!("is an `else` with no `if` of its own", "est un `else` sans `if` à lui")
+                    msg!("is an « otherwise » with no branch of its own", "est un « sinon » sans branchement à lui")
                 }
                 action if action.opens_block() && open.len() == DEEPEST => {
                     msg!("is nested more than {DEEPEST} deep", "est imbriquée sur plus de {DEEPEST} niveaux")
@@ -81,8 +83,8 @@ impl Block {
                 }
                 _ if (step.condition.between_lines || step.pitch > 0) && !is_in("each_line") => {
                     msg!(
-                        "has `between_lines` or `pitch` outside an `each_line`",
-                        "a `between_lines` ou `pitch` hors d'un `each_line`"
+                        "belongs to the lines, and is outside their loop",
+                        "appartient aux lignes, et se trouve hors de leur boucle"
                     )
                 }
                 action => {
@@ -96,7 +98,7 @@ impl Block {
             };
             return Some((index, fault));
         }
-        open.pop().map(|(first, _)| (first, msg!("has no `end`", "n'a pas de `end`")))
+        open.pop().map(|(first, _)| (first, msg!("has no end", "n'a pas de fin")))
     }
 }
 

@@ -129,6 +129,9 @@ pub enum Effect {
 }
 
 impl Step {
+    /// The `timeout` of a step that has none.
+    pub const USUAL_SECONDS: u32 = 10;
+
     pub fn new(action: Action, place: WindowRef, target: Option<Target>) -> Self {
         let (id, title, condition, commits, needs_approval, timeout, effects) = Default::default();
         let (shows, empty_cell, beside, unit, pitch, blank) = Default::default();
@@ -223,6 +226,11 @@ impl Step {
 
     pub fn is_paste(&self) -> bool {
         matches!(&self.action, Action::Key { keys } if keys.last().and_then(|last| clipboard_letter(*last)) == Some('v'))
+    }
+
+    /// The application said in words that it had saved.
+    pub fn has_confirmation(&self) -> bool {
+        self.effects.iter().any(Effect::says_saved)
     }
 
     /// Its effects are those of a save, whatever the input.

@@ -128,6 +128,12 @@ impl Target {
         [self].into_iter().chain(&self.appearances)
     }
 
+    /// `control` in its place. What was learnt of how it behaves is kept, since one click shows none of that.
+    pub fn replaced_by(&self, control: Target) -> Target {
+        let Target { search_box, details, month_first, column, .. } = self.clone();
+        Target { search_box, details, month_first, column, multiline: self.multiline || control.multiline, ..control }
+    }
+
     /// Past the limit, the oldest one goes. The taught one always stays.
     pub fn add_appearance(&mut self, appearance: Target) {
         self.appearances.insert(0, appearance);

@@ -1,7 +1,7 @@
 //! A task in plain words.
 
 use super::{Action, Condition, Effect, ParameterKind, RowLoop, Step, Target, Task};
-use crate::text::{bare_label, one_line};
+use crate::text::{bare_label, one_line, same_name};
 use crate::{Message, Role, msg};
 
 /// Longer values are cut when shown.
@@ -240,7 +240,14 @@ impl Target {
         let hinted = self.hints.companions().next().filter(|_| self.has_twins);
         let near =
             hinted.or(self.neighbours.first().map(|near| &near.text)).filter(|_| name.is_none() || self.has_twins);
-        match (name.map(|name| quoted(bare_label(name))), near.map(|near| quoted(bare_label(near)))) {
+        let with_others = |name: &String| {
+            let mut others: Vec<&str> = self.appearances.iter().map(Target::caption).collect();
+            others.retain(|other| !other.is_empty() && !same_name(other, self.caption()));
+            others.dedup();
+            let first = Message::untranslated(quoted(bare_label(name)));
+            others.into_iter().map(quoted).fold(first, |all, other| msg!("{all} or {other}", "{all} ou {other}"))
+        };
+        match (name.map(with_others), near.map(|near| quoted(bare_label(near)))) {
             (Some(name), Some(near)) => msg!("{kind} {name} near {near}", "{kind} {name} près de {near}"),
             (Some(name), None) => msg!("{kind} {name}", "{kind} {name}"),
             (None, Some(near)) => msg!("{kind} near {near}", "{kind} près de {near}"),

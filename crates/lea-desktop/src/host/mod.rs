@@ -6,12 +6,12 @@ mod system;
 
 pub use system::{
     BROWSERS, EDITORS, Process, editor_command, end_shell, flag_end_requests, flag_hangups, for_pipe, for_terminal,
-    is_foreign_connection, is_root, language, open_address, open_document, prepare_process, region, shell_command,
-    was_double_clicked,
+    is_being_written, is_foreign_connection, is_root, language, open_address, open_document, prepare_process, region,
+    shell_command, was_double_clicked,
 };
 
 use std::env;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver};
 
@@ -63,4 +63,31 @@ pub fn is_executable(file: &std::fs::Metadata) -> bool {
 #[cfg(windows)]
 pub fn is_executable(_: &std::fs::Metadata) -> bool {
     false
+}
+
+pub fn starts_at_sign_in() -> bool {
+    system::autostart_file().is_some_and(|file| file.exists())
+}
+
+/// Has the triggers of the profile `home` served whenever this user signs in, or with `None` no longer.
+pub fn set_autostart(home: Option<&Path>) -> lea_core::Result<()> {
+    let change = || {
+        let file = system::autostart_file().ok_or(std::io::ErrorKind::NotFound)?;
+        let Some(home) = home else { return if file.exists() { std::fs::remove_file(file) } else { Ok(()) } };
+        file.parent().map(std::fs::create_dir_all).transpose()?;
+        std::fs::write(file, system::autostart_entry(&env::current_exe()?, &std::path::absolute(home)?))
+    };
+    change().map_err(|error: std::io::Error| {
+        lea_core::Error::bad_input(
+            lea_core::Code::CannotWrite,
+            lea_core::msg!(
+                "What starts at sign-in could not be changed: {error}.",
+                "Ce qui démarre à l'ouverture de session n'a pas pu être modifié : {error}."
+            ),
+            lea_core::msg!(
+                "Check that you may write in your own profile.",
+                "Vérifiez que vous pouvez écrire dans votre profil."
+            ),
+        )
+    })
 }

@@ -325,7 +325,7 @@ fn tell_apart(first: &Task, second: &Task, alignment: &Alignment, screens: &Scre
 }
 
 /// The longest stretch of fixed words in a text that appeared.
-fn words_of(effect: &Effect) -> Option<String> {
+pub(super) fn words_of(effect: &Effect) -> Option<String> {
     let Effect::Appeared { text } = effect else { return None };
     let text = text.to_string();
     let longest = text

@@ -166,6 +166,7 @@ impl Draft {
                     .with(source, |demo, draft| names::of(demo, gestures.start, value, target.as_ref(), &draft.steps));
                 (self.name(&value, &spare), None)
             });
+            self.parameters.set_options(parameter, &value.options);
         }
         let place = self.with(source, |demo, _| match action.fills_in() {
             true => targets::form_ref(demo, &window, &gestures),

@@ -11,6 +11,7 @@ mod headings;
 mod incremental;
 mod judging;
 mod lines;
+mod mending;
 mod names;
 mod navigation;
 mod offers;
@@ -20,20 +21,25 @@ mod repeats;
 mod row_loop;
 mod safety;
 mod sources;
+mod splice;
 mod tables;
 mod units;
 
 pub(crate) use incremental::{Segment, Setting};
+pub use mending::Mended;
+pub use splice::Splice;
 
 use crate::demonstration::recording::Recording;
 use crate::perception::cache::PerceptionCache;
 use crate::prepared::windows::NamedWindow;
 use draft::{Draft, Readings, Source};
-use lea_core::{Code, Error, Message, Parameter, Result, Task, Words, msg};
+use lea_core::{Code, Error, Message, Parameter, Result, StopPoint, Task, Words, msg};
 
 pub struct Compiled {
     pub task: Task,
     pub warnings: Vec<Message>,
+    /// After a repair: how the run goes on.
+    pub mended: Option<Mended>,
 }
 
 /// What a demonstration is of.
@@ -44,6 +50,10 @@ pub(crate) enum Subject<'t> {
     Reset(&'t [Parameter]),
     /// Another case of this task.
     Also(&'t Task),
+    /// Some steps for this task, after those that have given these parameters their values.
+    Part(&'t Task, Splice, &'t [Parameter]),
+    /// What a person did where a run of this task stopped. The parameters have that run's values.
+    Mending(&'t Task, &'t StopPoint, &'t [Parameter]),
 }
 
 pub(crate) fn compile(
@@ -54,14 +64,17 @@ pub(crate) fn compile(
 ) -> Result<Compiled> {
     let _span = tracing::info_span!("compile", gestures = recording.gestures.len(), frames = recording.frames().len())
         .entered();
-    let (perception, earlier) =
-        (&PerceptionCache::default(), if let Subject::Reset(earlier) = subject { earlier } else { &[] });
+    let perception = &PerceptionCache::default();
+    let earlier = match subject {
+        Subject::Reset(earlier) | Subject::Part(.., earlier) | Subject::Mending(.., earlier) => earlier,
+        Subject::Task | Subject::Also(_) => &[],
+    };
     let warnings = clipboard::trace(&mut recording, perception);
     clipboard::type_outside_pastes(&mut recording, perception);
     let (source, end) = (Source { recording: &recording, perception, preview_at: None }, recording.gestures.len());
     let mut draft = Draft::of(source, earlier, Readings::default());
-    if !matches!(subject, Subject::Reset(_)) {
-        draft = repeats::learn(source, draft);
+    if matches!(subject, Subject::Task | Subject::Also(_) | Subject::Part(_, Splice::From(_), _)) {
+        draft = repeats::learn(source, draft, earlier);
     }
     draft.warnings.splice(0..0, warnings);
     if draft.steps.is_empty() {
@@ -96,8 +109,7 @@ pub(crate) fn compile(
     for secret in draft.parameters.secrets().filter(|secret| secret.value.is_some()) {
         let secret = &secret.name;
         draft.warnings.push(msg!(
-                "« {secret} » is a secret, and was not kept. Give it with `lea secret set`, or when the task runs.",
-                "« {secret} » est un secret, et n'a pas été conservé. Donnez-le avec `lea secret set`, ou au lancement de la tâche."
+                "« {secret} » is a secret, and was not kept. Store it in the vault, or give it when the task runs.", "« {secret} » est un secret, et n'a pas été conservé. Enregistrez-le dans le coffre, ou donnez-le au lancement de la tâche."
             ));
     }
     let screens: Vec<usize> =
@@ -107,12 +119,20 @@ pub(crate) fn compile(
         rules: draft.rules,
         ..Task::new(name, windows, draft.parameters.for_task(), draft.steps)
     };
-    if let Subject::Also(first) = subject {
-        let screen = |step: usize| recording.frames()[screens[step]].snapshot();
-        let (merged, remark) = branches::merge(first, &task, &branches::Screens { perception, before: &screen })?;
-        task = merged;
-        draft.warnings.push(remark);
+    let screen = |step: usize| recording.frames()[screens[step]].snapshot();
+    let (screens, mut mended) = (branches::Screens { perception, before: &screen }, None);
+    match subject {
+        Subject::Also(first) => {
+            let (merged, remark) = branches::merge(first, &task, &screens)?;
+            task = merged;
+            draft.warnings.push(remark);
+        }
+        Subject::Part(whole, place, _) => task = splice::splice(whole, place, task)?,
+        Subject::Mending(whole, stop, _) => {
+            (task, mended) = mending::mend(whole, stop, task, &screens).map(|(task, own)| (task, Some(own)))?
+        }
+        Subject::Task | Subject::Reset(_) => {}
     }
-    draft.warnings.extend(offers::formulas(&task));
-    task.check().map(|()| Compiled { task, warnings: draft.warnings })
+    draft.warnings.extend(offers::formulas(&task).into_iter().filter(|_| mended.is_none()));
+    task.check().map(|()| Compiled { task, warnings: draft.warnings, mended })
 }

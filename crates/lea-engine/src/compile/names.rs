@@ -57,7 +57,7 @@ pub(super) fn of(
         .chain(title)
         .map(|name| without_remark(&name))
         .filter(is_no_value);
-    (Value { kind: value.kind, names, text: value.text.clone() }, spare.collect())
+    (Value { kind: value.kind, names, text: value.text.clone(), options: value.options.clone() }, spare.collect())
 }
 
 /// Where a paler line of help stands between a label and its field, and was taken for the label.

@@ -51,8 +51,8 @@ pub(super) fn formulas(task: &Task) -> Vec<Message> {
         };
         let (formula, name) = (one_line(&dates.chain(sums).find(gives_it)?), one_line(&own.name));
         Some(msg!(
-            "« {name} » equals {formula}. To have it worked out in every run, give it that with `lea formula`.",
-            "« {name} » vaut {formula}. Pour qu'il soit calculé à chaque exécution, donnez-lui cette formule avec `lea formula`."
+            "« {name} » equals {formula}. To have it worked out in every run, give it that formula.",
+            "« {name} » vaut {formula}. Pour qu'il soit calculé à chaque exécution, donnez-lui cette formule."
         ))
     };
     typed.iter().enumerate().filter_map(offer).collect()

@@ -26,9 +26,9 @@ pub(super) struct Repeat {
 
 /// A link in a table is a part of the page until another is clicked on another row, and typing in a grid is text with
 /// no field until it is done on a second line. So the demonstration may be explained again, with those readings.
-pub(super) fn learn(source: Source, mut draft: Draft) -> Draft {
+pub(super) fn learn(source: Source, mut draft: Draft, earlier: &[lea_core::Parameter]) -> Draft {
     let rows = row_clicks(source, &mut draft);
-    let on_rows = (rows.len() > 1).then(|| Draft::of(source, &[], Readings { rows, ..Readings::default() }));
+    let on_rows = (rows.len() > 1).then(|| Draft::of(source, earlier, Readings { rows, ..Readings::default() }));
     let has_rows = on_rows.is_some();
     if let Some(learnt) = on_rows.and_then(|mut own| fold(source, &mut own, false).then_some(own)) {
         return learnt;
@@ -36,7 +36,7 @@ pub(super) fn learn(source: Source, mut draft: Draft) -> Draft {
         return draft;
     }
     let in_cells = has_lines_of_cells(source, &mut draft)
-        .then(|| Draft::of(source, &[], Readings { cells: true, ..Readings::default() }));
+        .then(|| Draft::of(source, earlier, Readings { cells: true, ..Readings::default() }));
     in_cells.and_then(|mut own| fold(source, &mut own, true).then_some(own)).unwrap_or(draft)
 }
 

@@ -6,7 +6,7 @@ use crate::perception::dialogs::DialogFinder;
 use crate::perception::hazard::{HazardContext, Reach};
 use crate::perception::snapshot::Snapshot;
 use lea_core::hazards::Outcome;
-use lea_core::{Action, Catalogue, Pattern, Step, TaughtDialog};
+use lea_core::{Action, Catalogue, Step, TaughtDialog};
 use std::ops::Range;
 
 /// Until the end of the first `gestures`.
@@ -25,9 +25,7 @@ pub(super) fn dialogs_shown(demo: &DemoContext, gestures: usize) -> Vec<TaughtDi
         })
         .spot(&now)
         {
-            let message = dialog.reading.message_text();
-            let start = message.split(' ').take(TaughtDialog::MOST_WORDS).collect::<Vec<_>>().join(" ");
-            let shown = TaughtDialog { kind: dialog.reading.kind, text: Pattern::learn(&start, values).to_string() };
+            let shown = TaughtDialog::learn(dialog.reading.kind, &dialog.reading.message_text(), values);
             if !taught.contains(&shown) {
                 taught.push(shown);
             }

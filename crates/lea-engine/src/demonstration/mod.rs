@@ -90,6 +90,8 @@ pub(crate) struct Value {
     /// What it could be called, the best first.
     pub names: Vec<String>,
     pub text: String,
+    /// All those that its list showed.
+    pub options: Vec<String>,
 }
 
 /// Points are on the screen.
@@ -183,6 +185,13 @@ impl Shown {
         Self { value: Some(Value::new(kind, names, text)), ..self }
     }
 
+    pub fn among(mut self, options: impl IntoIterator<Item = String>) -> Self {
+        if let Some(value) = &mut self.value {
+            value.options = options.into_iter().filter(|own| own.contains(char::is_alphanumeric)).collect();
+        }
+        self
+    }
+
     pub fn judged_by(self, gestures: Range<usize>) -> Self {
         Self { judged_by: Some(gestures), ..self }
     }
@@ -190,6 +199,11 @@ impl Shown {
 
 impl Value {
     pub fn new(kind: ParameterKind, names: &[&str], text: &str) -> Self {
-        Self { kind, names: names.iter().map(|name| name.to_string()).collect(), text: text.to_owned() }
+        Self {
+            kind,
+            names: names.iter().map(|name| name.to_string()).collect(),
+            text: text.to_owned(),
+            options: Vec::new(),
+        }
     }
 }

@@ -4,8 +4,8 @@ use super::actionability::Resolved;
 use super::controls::editor;
 use super::{Driver, StepResult, USUAL_TIMEOUT, error, following};
 use crate::perception::snapshot::{Snapshot, WindowCapture};
-use lea_core::text::match_key;
-use lea_core::{Action, Element, Message, NodeId, Pattern, Point, Role, Target, WindowRef};
+use lea_core::text::{match_key, one_line};
+use lea_core::{Action, Element, Message, NodeId, Pattern, Point, Role, Target, WindowRef, msg};
 use lea_vision::{Found, Miss, locate};
 use serde::Serialize;
 use std::cell::Cell;
@@ -62,6 +62,10 @@ pub(crate) trait Locator {
     fn locate(&self, driver: &Driver, capture: &WindowCapture) -> Result<Found, Miss>;
     /// The very element that is meant, when it was picked from what shows now.
     fn element(&self) -> Option<&Element> {
+        None
+    }
+    /// The caption of `control`, if that is not the taught one.
+    fn other_caption(&self, _driver: &Driver, _control: &Resolved) -> Option<String> {
         None
     }
     /// Whether the list whose rows have this hash is known not to scroll.
@@ -192,6 +196,24 @@ impl Command {
     pub fn is_no_value(&self, shown: &str) -> bool {
         let is_name = |own: &Target| [&own.label, &own.text].iter().any(|name| match_key(name) == match_key(shown));
         shown.is_empty() || self.target().is_ok_and(is_name)
+    }
+
+    /// Its words, naming the control that the driver has really found for it.
+    pub fn words_as_done(&self, driver: &Driver) -> Message {
+        let other = |locator: &Rc<dyn Locator>| {
+            Some((
+                one_line(locator.target().caption()),
+                one_line(&locator.other_caption(driver, &driver.gate.sighting()?)?),
+            ))
+        };
+        let Some((taught, used)) = self.locator.as_ref().and_then(other) else { return self.words.clone() };
+        let (taught, used) = (format!("« {taught} »"), format!("« {used} »"));
+        match self.action.parameter() {
+            None if self.words.to_string().contains(&taught) => {
+                self.words.map(|words| words.replacen(&taught, &used, 1))
+            }
+            _ => self.words.then(&msg!("(in {used})", "(dans {used})")),
+        }
     }
 
     pub fn is_secret(&self) -> bool {

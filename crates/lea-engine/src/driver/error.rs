@@ -48,8 +48,8 @@ pub(crate) fn refuse(code: Code, cause: Message, next: impl Into<Advice>) -> Ste
 
 fn show_again() -> Message {
     msg!(
-        "Bring the application to the screen where the task starts and run it again, or record it anew if the screen has changed.",
-        "Ramenez l'application à l'écran où la tâche commence et relancez-la, ou réenregistrez-la si l'écran a changé."
+        "If the application is not on the screen where the task starts, bring it there and run again.",
+        "Si l'application n'est pas à l'écran où la tâche commence, ramenez-la-y et relancez."
     )
 }
 
@@ -217,6 +217,24 @@ pub(crate) fn wrong_value(what: &Message, shown: &str, expected: &str) -> StepEr
     )
 }
 
+pub(crate) fn wrong_tick(what: &Message, is_wanted: bool) -> StepError {
+    let cause = match is_wanted {
+        true => msg!(
+            "Léa found {what} unticked, and expected it ticked.",
+            "Léa a trouvé {what} décochée, alors qu'elle devait être cochée."
+        ),
+        false => msg!(
+            "Léa found {what} ticked, and expected it unticked.",
+            "Léa a trouvé {what} cochée, alors qu'elle devait être décochée."
+        ),
+    };
+    refuse(
+        Code::WrongValue,
+        cause,
+        msg!("See what changed it, and run again.", "Voyez ce qui l'a modifiée, et relancez."),
+    )
+}
+
 pub(crate) fn value_changed(what: &Message, given: &str, shown: &str) -> StepError {
     let (given, shown) = (one_line(given), one_line(shown));
     refuse(
@@ -331,8 +349,8 @@ pub(crate) fn not_read(name: &str) -> StepError {
             "Cette étape a besoin de « {name} », qui n'a pas été lu."
         ),
         msg!(
-            "If that may happen, give the step `if_parameter`.",
-            "Si cela peut arriver, donnez à l'étape un `if_parameter`."
+            "If that may happen, have the step done only if that value is filled in.",
+            "Si cela peut arriver, ne faites faire l'étape que si cette valeur est renseignée."
         )
         .and(Remedy::EditTask),
     )

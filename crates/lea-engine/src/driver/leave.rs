@@ -97,7 +97,8 @@ pub(super) fn stop_if_saved(driver: &mut Driver, before: &Snapshot) -> StepResul
     let next = msg!(
         "Check that record. Then record the task again, and save with Tab.",
         "Vérifiez cette fiche. Puis réenregistrez la tâche, en validant par Tab."
-    );
+    )
+    .and(lea_core::Remedy::TeachAgain);
     Err(error::in_doubt(error::refuse(Code::ValueChanged, cause, next)))
 }
 

@@ -18,8 +18,8 @@ pub(crate) fn has(driver: &mut Driver, place: &WindowRef, value: &str, patience:
     } else if driver.wait_for(USUAL_TIMEOUT, |driver| busy_text(driver).is_none().then_some(()))?.is_none() {
         let cause = msg!("The search has not ended.", "La recherche n'est pas finie.");
         let next = msg!(
-            "If it is slow, give the step a longer `timeout`.",
-            "Si elle est lente, donnez à l'étape un `timeout` plus long."
+            "If it is slow, let the step wait longer.",
+            "Si elle est lente, laissez l'étape attendre plus longtemps."
         );
         return Err(error::refuse(Code::Moving, cause, next));
     }

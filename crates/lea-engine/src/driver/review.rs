@@ -217,6 +217,7 @@ pub(super) fn changed(driver: &Driver, command: &Command, shown: &str) -> StepEr
     };
     match command.node() {
         Some(_) => error::value_changed(&what, value, &shown),
+        None if command.action.tick().is_some() => error::wrong_tick(&what, value == "yes"),
         None => error::wrong_value(&what, &shown, value),
     }
 }

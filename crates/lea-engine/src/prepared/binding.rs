@@ -3,7 +3,7 @@
 use crate::prepared::task::PreparedTask;
 use crate::prepared::validator::ValueValidator;
 use lea_core::text::{fold, one_line, same_name, similarity};
-use lea_core::{Action, Advice, Code, Error, Parameter, ParameterKind, Remedy, Result, Step, Task, lines, msg};
+use lea_core::{Action, Code, Error, Parameter, ParameterKind, Remedy, Result, Step, Task, lines, msg};
 
 /// A header this much like a parameter's name is taken for a slip of the pen.
 const MISSPELT: f32 = 0.6;
@@ -37,6 +37,15 @@ struct Feed {
 }
 
 impl Feed {
+    /// A cell is turned into its value once, for all that it feeds.
+    fn may_share_with(&self, other: &Parameter) -> bool {
+        let is_plain = |kind| !matches!(kind, ParameterKind::Tick | ParameterKind::Secret);
+        self.validators.iter().all(|own| {
+            own.is_per_line() == other.is_per_line()
+                && (own.kind() == other.kind || (is_plain(own.kind()) && is_plain(other.kind)))
+        })
+    }
+
     fn take(&self, cell: &mut String) -> Result<()> {
         for validator in &self.validators {
             // People mark some rows with an x, and leave the others blank.
@@ -78,13 +87,22 @@ impl Binding {
             let name = &parameter.name;
             let takers: Vec<_> =
                 script.takers().into_iter().filter(|(task, own)| task.parameter(name) == Some(own)).collect();
-            let columns: Vec<usize> = (0..headers.len()).filter(|column| named[*column] == Some(name)).collect();
+            let own_choice = chosen.iter().find(|(own, _)| open(script, own).is_some_and(|own| own.name == *name));
+            let is_own = |column: &usize| {
+                own_choice.map_or(named[*column] == Some(name), |(_, header)| same_name(header, &headers[*column]))
+            };
+            let columns: Vec<usize> = (0..headers.len()).filter(is_own).collect();
             let origin = match columns[..] {
                 [first, second, ..] => return Err(doubled(name, &place(first), &place(second))),
                 _ if given.iter().any(|given| open(script, given).is_some_and(|own| own.name == *name)) => {
                     ValueSource::Given
                 }
                 [column] => {
+                    if let Some(other) =
+                        feeds.iter().find(|other: &&Feed| other.column == column && !other.may_share_with(parameter))
+                    {
+                        return Err(shared_column(&other.name, name, &headers[column]));
+                    }
                     let validators = takers.iter().map(|(task, own)| ValueValidator::of(task, own)).collect();
                     feeds.push(Feed { column, name: name.clone(), validators });
                     ValueSource::Column(column)
@@ -129,6 +147,16 @@ impl Binding {
         let feeds = |step: &&Step| step.action.parameter().and_then(|name| task.parameter(name)) == Some(parameter);
         let last = task.steps.iter().rfind(feeds).or_else(|| task.reset.iter().rfind(feeds));
         parameter.value.as_deref().or_else(|| last?.action.tick()).map(str::to_owned)
+    }
+
+    /// The column among those that are `spare` whose header is most like `name`.
+    pub fn suggestion(name: &str, headers: &[String], spare: &[usize]) -> Option<usize> {
+        likest(name, headers, spare)
+    }
+
+    /// Each (parameter, header) that is fed.
+    pub fn pairs(&self, headers: &[String]) -> Vec<(String, String)> {
+        self.feeds.iter().map(|feed| (feed.name.clone(), headers[feed.column].clone())).collect()
     }
 
     /// The column among `headers`, feeding nothing, whose name is most like `name`.
@@ -233,6 +261,18 @@ fn similar(name: &str, taught: &str, header: &str, place: &str) -> Error {
     Error::stopped(Code::SimilarColumn, cause, remedy)
 }
 
+fn shared_column(first: &str, second: &str, header: &str) -> Error {
+    let [first, second, header] = [first, second, header].map(one_line);
+    Error::bad_input(
+        Code::DoubledColumn,
+        msg!(
+            "The column « {header} » cannot feed both « {first} » and « {second} », which take values of different kinds.",
+            "La colonne « {header} » ne peut pas alimenter à la fois « {first} » et « {second} », dont les valeurs sont de natures différentes."
+        ),
+        msg!("Choose another column for one of them.", "Choisissez une autre colonne pour l'un des deux."),
+    )
+}
+
 fn doubled(name: &str, first: &str, second: &str) -> Error {
     let name = one_line(name);
     Error::bad_input(
@@ -264,13 +304,12 @@ fn unmapped(missing: &[&str], headers: &[String], spare: &[usize], place: &dyn F
         ),
     };
     let next = match slip.map(|(name, column)| (name, quoted(&headers[column]), place(column))) {
-        Some((name, header, place)) => msg!(
-            "If {header}, in {place}, stands for {name}, correct that header.",
-            "Si {header}, en {place}, désigne {name}, corrigez cet en-tête."
-        )
-        .into(),
-        None => Advice::from(Remedy::BindColumns),
+        Some((name, header, place)) => {
+            msg!("{header}, in {place}, may stand for {name}.", "{header}, en {place}, désigne peut-être {name}.")
+        }
+        None => lea_core::Message::default(),
     };
+    let next = next.and(Remedy::BindColumns);
     Error::bad_input(Code::MissingColumn, cause, next)
 }
 

@@ -5,6 +5,7 @@ use lea_core::{Parameter, ParameterKind};
 
 const MAX_NAME: usize = 60;
 const TELLING: usize = 3;
+const MOST_OPTIONS: usize = 30;
 
 /// Unlike a task's, these still hold the secrets, so that they can be kept out of everything else.
 #[derive(Clone, Default)]
@@ -83,6 +84,16 @@ impl Parameters {
 
     pub fn set_value(&mut self, name: &str, value: &str) {
         self.all.iter_mut().filter(|own| own.name == name).for_each(|own| own.value = Some(value.to_owned()));
+    }
+
+    /// A list that is long holds data, and one that lacks the taught value was misread.
+    pub fn set_options(&mut self, name: &str, options: &[String]) {
+        let Some(own) = self.get_mut(name).filter(|own| own.kind == ParameterKind::Option) else { return };
+        if (2..=MOST_OPTIONS).contains(&options.len())
+            && own.value.as_ref().is_some_and(|value| options.contains(value))
+        {
+            own.options = options.to_vec();
+        }
     }
 
     pub fn remove(&mut self, name: &str) {

@@ -126,6 +126,19 @@ impl PreparedTask {
         self.parameters().into_iter().filter_map(value).collect()
     }
 
+    /// Each (name, value) that is worked out before the run, for the record as a whole.
+    pub fn computed(&self) -> Vec<(String, String)> {
+        self.values.computed()
+    }
+
+    /// Whether a step from `first` on, counted from 0, may enter a secret.
+    pub fn needs_secret_from(&self, first: usize) -> bool {
+        let is_secret = |(_, own): &(&Task, &Parameter)| own.kind == ParameterKind::Secret;
+        let mut entered = self.task.steps.iter().skip(first).filter_map(|step| step.action.parameter());
+        entered.any(|name| self.values.is_secret(name))
+            || self.calls.range(first..).any(|(_, own)| own.takers().iter().any(is_secret))
+    }
+
     /// Whether values that are each acceptable may yet fail together, in a formula or by their count of lines.
     pub fn has_linked_values(&self) -> bool {
         let has_formula =
@@ -147,6 +160,7 @@ impl PreparedTask {
     /// Takes a corrected form of one of its tasks, whose steps and parameters are the same.
     pub fn correct(&mut self, task: &Task) {
         if self.task.name == task.name {
+            self.approved.retain(|_| !task.points_elsewhere_than(&self.task));
             self.task = task.clone();
         }
         self.calls.values_mut().for_each(|called| called.correct(task));
@@ -208,7 +222,8 @@ impl PreparedTask {
                         "The task « {name} » ends up running itself, or over {MOST_CALLS} tasks are run.",
                         "La tâche « {name} » finit par se lancer elle-même, ou plus de {MOST_CALLS} tâches sont lancées."
                     ),
-                    msg!("Remove one of the `run` steps.", "Retirez une des étapes `run`.").and(Remedy::EditTask),
+                    msg!("Remove one of the steps that run a task.", "Retirez une des étapes qui lancent une tâche.")
+                        .and(Remedy::EditTask),
                 ));
             }
             let mut called = load(&self.task, name)?.gather_under(&callers, count, load)?;
@@ -259,7 +274,7 @@ impl PreparedTask {
                 .is_some_and(|own| !own.is_input() || (own.is_per_line() && self.task.steps.is_in_lines(index)))
     }
 
-    pub(super) fn unknown(&self, name: &str) -> Error {
+    pub fn unknown(&self, name: &str) -> Error {
         let (name, task) = (one_line(name), one_line(&self.task.name));
         let open = self.parameters().into_iter().filter(|(_, parameter)| parameter.is_input());
         let names =

@@ -153,6 +153,6 @@ fn not_a_tick(name: &str) -> Error {
     Error::bad_input(
         Code::BadValue,
         msg!("« {name} » is a checkbox.", "« {name} » est une case à cocher."),
-        msg!("Give it `yes` or `no`.", "Donnez-lui `oui` ou `non`."),
+        msg!("Give it « yes » or « no ».", "Donnez-lui « oui » ou « non »."),
     )
 }

@@ -1,12 +1,12 @@
 //! A finished recording.
 
 use super::{file, secrets};
-use crate::compile::{Compiled, Subject, compile};
+use crate::compile::{Compiled, Splice, Subject, compile};
 use crate::demonstration::recording::Recording;
 use crate::demonstration::trees::SeenTree;
 use crate::demonstration::{FrameStore, GestureBuilder};
 use crate::prepared::windows::NamedWindow;
-use lea_core::{Message, Result, Step, Task};
+use lea_core::{Message, Parameter, Result, Step, StopPoint, Task, lines};
 use lea_desktop::UserEvent;
 
 /// What the watched windows showed, and what the person did in them.
@@ -34,12 +34,34 @@ impl Demonstration {
         let uses = |steps: &[Step], name: &str| steps.iter().any(|step| step.action.parameter() == Some(name));
         let mut kept = task.parameters.clone();
         kept.retain(|own| uses(&task.steps, &own.name) || !uses(&task.reset, &own.name));
-        let Compiled { task: Task { parameters, steps: mut reset, .. }, warnings } =
+        let Compiled { task: Task { parameters, steps: mut reset, .. }, warnings, .. } =
             self.compile_as(&task.name, Subject::Reset(&kept))?;
         // The next row may be refused without that dialog.
         reset.iter_mut().for_each(|step| step.condition.optional = step.place.dialog.is_some());
         let task = Task { parameters, reset, ..task.clone() }.versioned();
-        task.check().map(|()| Compiled { task, warnings })
+        task.check().map(|()| Compiled { task, warnings, mended: None })
+    }
+
+    /// `task`, with what was shown at that place. Its own windows were watched, unless it is shown again whole.
+    pub fn compile_into(&self, task: &Task, place: Splice) -> Result<Compiled> {
+        self.compile_as(&task.name, Subject::Part(task, place, &place.kept_parameters(task)))
+    }
+
+    /// `task`, with what a person did where its run stopped. `values` are that run's, as (parameter, value).
+    pub fn compile_repair(&self, task: &Task, stop: &StopPoint, values: &[(String, String)]) -> Result<Compiled> {
+        let with_value = |own: &Parameter| {
+            let given = values.iter().find(|(name, _)| *name == own.name).map(|(_, all)| all);
+            let value =
+                given.and_then(|all| lines::unpack(all).nth(stop.line.filter(|_| own.is_per_line()).unwrap_or(0)));
+            Parameter { value: value.map(str::to_owned).or(own.value.clone()), ..own.clone() }
+        };
+        let parameters: Vec<Parameter> = task.parameters.iter().map(with_value).collect();
+        self.compile_as(&task.name, Subject::Mending(task, stop, &parameters))
+    }
+
+    /// Whether the person sent anything to the watched windows.
+    pub fn has_input(&self) -> bool {
+        !GestureBuilder::of(&self.events).gestures.is_empty()
     }
 
     fn compile_as(&self, name: &str, subject: Subject) -> Result<Compiled> {

@@ -91,8 +91,8 @@ impl<'a> Recorder<'a> {
         let mut warnings = Vec::new();
         if pointed_elsewhere {
             warnings.push(msg!(
-                "a value was pointed at outside the watched windows, and is not read. Add its window with --window.",
-                "une valeur a été désignée hors des fenêtres observées, et n'est pas lue. Ajoutez sa fenêtre avec --window."
+                "a value was pointed at outside the watched windows, and is not read. Have its window watched too.",
+                "une valeur a été désignée hors des fenêtres observées, et n'est pas lue. Faites aussi observer sa fenêtre."
             ));
         }
         if let Some(Error { cause, .. }) = trouble {

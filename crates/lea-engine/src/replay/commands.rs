@@ -192,7 +192,10 @@ impl Commands<'_> {
             )),
             None => own.clone() as Rc<dyn Locator>,
         });
-        let step = &Step { target: taught.map(|own| own.target().clone()), ..step.clone() };
+        let step = &Step {
+            target: taught.map(|own| Target { appearances: Vec::new(), ..own.target().clone() }),
+            ..step.clone()
+        };
         let name = step.action.parameter();
         let value = name.and_then(|name| self.values.entered(self.task, name).ok()?);
         let (value, is_secret) = (value.as_deref(), name.is_some_and(|name| self.values.is_secret(name)));

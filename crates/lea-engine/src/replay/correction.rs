@@ -1,11 +1,11 @@
 //! When a target is not found and a person is there: they click it, and Léa keeps how it looks now.
 
 use crate::driver::actionability::{Resolved, glance_at_target};
-use crate::driver::{Command, Driver, StepResult, Timing, takeover};
+use crate::driver::{Command, Driver, StepError, StepResult, Timing, error, takeover};
 use crate::perception::snapshot::Snapshot;
 use crate::prepared::values::Values;
 use lea_core::audit::Event as Logged;
-use lea_core::{Action, Button, Message, Method, Point, Role, Target, msg};
+use lea_core::{Action, Button, Code, Message, Method, Point, Role, Target, msg};
 use lea_desktop::{Event, UserEvent, WindowId};
 use lea_vision::{Found, ParsedScreen, learn_at, learn_control};
 use std::collections::VecDeque;
@@ -22,7 +22,6 @@ pub(super) struct Question<'q> {
     /// The other steps in its window, each with its number.
     pub others: Vec<(usize, Command)>,
     pub values: &'q Values,
-    pub patience: Duration,
 }
 
 pub(super) enum Answer {
@@ -41,6 +40,16 @@ pub(super) struct Shown {
 /// Whether the command has sent nothing, and its own control is what cannot be seen.
 pub(super) fn is_missing(driver: &Driver, command: &Command) -> bool {
     command.locator.is_some() && !driver.gate.was_sent() && glance_at_target(driver, command).is_none()
+}
+
+/// Why a run that was to ask for `command`'s control stops, if nobody shows it.
+pub(super) fn unshown(command: &Command) -> StepError {
+    let what = command.target().map(Target::in_words).unwrap_or_default();
+    let cause = msg!(
+        "Léa needs to be shown what takes the place of {what}.",
+        "Léa attend qu'on lui montre ce qui remplace {what}."
+    );
+    error::refuse(Code::NotFound, cause, Message::default())
 }
 
 impl Question<'_> {
@@ -64,10 +73,11 @@ impl Question<'_> {
     }
 
     fn wait(&self, driver: &mut Driver) -> StepResult<Option<Answer>> {
-        let (start, can_see) =
-            (driver.desktop.now(), |driver: &Driver| glance_at_target(driver, self.command).is_some());
+        // One that shows from the start is the very one that the person says is wrong.
+        let (start, is_wrong) = (driver.desktop.now(), glance_at_target(driver, self.command).is_some());
+        let can_see = |driver: &Driver| !is_wrong && glance_at_target(driver, self.command).is_some();
         let mut pictures = VecDeque::from([(start, driver.snapshot().clone())]);
-        while driver.desktop.since(start) < self.patience {
+        while driver.desktop.since(start) < driver.supervisor.patience().unwrap_or_default() {
             let has_changed = driver.look(Duration::from_millis(20))?;
             if has_changed {
                 pictures.truncate(PICTURES_KEPT);

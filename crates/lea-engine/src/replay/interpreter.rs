@@ -6,6 +6,7 @@ use super::flow::{self, Flow};
 use super::left_values::LeftValues;
 use super::reading::ValueReader;
 use super::reporting::Reporter;
+use super::trial::{self, Outline};
 use super::undo_log::History;
 use super::{conditions, extracting, leftovers, model_fallback};
 use crate::driver::verify::{self, Expectation};
@@ -14,7 +15,7 @@ use crate::driver::{
 };
 use crate::perception::snapshot::{Snapshot, WindowCapture};
 use lea_core::audit::Event;
-use lea_core::{Action, Appended, Code, Lookup, Message, Method, StepReport, StepStatus, msg};
+use lea_core::{Action, Appended, Code, Lookup, Message, Method, StepReport, StepStatus, Target, msg};
 use lea_desktop::WindowId;
 use std::ops::Range;
 use std::time::Duration;
@@ -37,6 +38,12 @@ pub(super) struct Interpreter<'a, 'r> {
     pub history: History,
     pub earlier: Earlier,
     pub flow: Flow,
+    /// A person is to show the next step's control, in the place of the taught one.
+    pub asks: bool,
+    /// The control that a person showed for the last step, if that had an unforeseen effect.
+    pub unproven: Option<Target>,
+    /// Where a trial has ended.
+    pub outline: Option<Outline>,
     /// A person has just handed over, and sees what the application says.
     pub is_invited: bool,
     pub reporter: &'a Reporter<'r>,
@@ -52,8 +59,22 @@ pub(super) struct Interpreter<'a, 'r> {
 impl<'a, 'r> Interpreter<'a, 'r> {
     pub fn new(driver: Driver<'a>, commands: Commands<'a>, reporter: &'a Reporter<'r>, caller: Option<usize>) -> Self {
         let terminal = driver.desktop.focused().ok().flatten().filter(|window| !driver.screen.windows().has(*window));
-        let (history, earlier, flow, is_invited, pending_check) = Default::default();
-        Self { driver, commands, history, earlier, flow, is_invited, reporter, caller, terminal, pending_check }
+        let (history, earlier, flow, asks, unproven, outline, is_invited, pending_check) = Default::default();
+        Self {
+            driver,
+            commands,
+            history,
+            earlier,
+            flow,
+            asks,
+            unproven,
+            outline,
+            is_invited,
+            reporter,
+            caller,
+            terminal,
+            pending_check,
+        }
     }
 
     pub fn start(&mut self) -> StepResult<()> {
@@ -86,6 +107,9 @@ impl<'a, 'r> Interpreter<'a, 'r> {
                 }),
                 false => self.step(index, &command),
             });
+            if self.outline.is_some() {
+                return Ok(steps.end);
+            }
             let report = self.conclude(index, command, &outcome, self.driver.desktop.since(start));
             let report = StepReport { words: words.unwrap_or(report.words), ..report };
             self.reporter.report(&self.driver, &report);
@@ -152,8 +176,18 @@ impl<'a, 'r> Interpreter<'a, 'r> {
         self.earlier.left_values.before_step(&self.driver, &self.commands, index)?;
         self.clear_appended(index, command)?;
         flow::check_blank(&mut self.driver, &self.commands.task.steps[index], command)?;
-        let outcome = self.perform(index, command).or_else(|error| self.ask_models(index, command, error));
-        outcome.or_else(|error| self.ask_person(index, command, error))
+        if self.reporter.is_trial && trial::ends_at(&self.commands.task.steps[index]) {
+            self.outline = Some(trial::outline(self, command)?);
+            return Ok(StepStatus::Skipped);
+        } else if std::mem::take(&mut self.asks) {
+            return self.ask_person(index, command, correction::unshown(command), true);
+        }
+        match self.perform(index, command).or_else(|error| self.ask_models(index, command, error)) {
+            Err(error) if error.is_lost() && correction::is_missing(&self.driver, command) => {
+                self.ask_person(index, command, error, false)
+            }
+            outcome => outcome,
+        }
     }
 
     fn clear_appended(&mut self, index: usize, command: &Command) -> StepResult<()> {
@@ -282,20 +316,14 @@ impl<'a, 'r> Interpreter<'a, 'r> {
         outcome
     }
 
-    /// Pauses for a person if `error` only says that the step's own target is missing.
-    fn ask_person(&mut self, index: usize, command: &Command, error: StepError) -> Outcome {
+    /// Pauses for a person to show the step's control, which then `replaces` the taught one or is another look of it.
+    fn ask_person(&mut self, index: usize, command: &Command, error: StepError, replaces: bool) -> Outcome {
         // Which record is meant is never taken from a click.
-        let may_help = error.is_lost()
-            && command.target().is_ok_and(|target| !target.is_record())
-            && correction::is_missing(&self.driver, command);
+        let may_help = command.target().is_ok_and(|target| !target.is_record()) && !self.reporter.is_trial;
         let locator = self.commands.targets.locator(index).filter(|_| may_help).cloned();
-        let Some((locator, patience)) = locator.zip(self.reporter.patience()) else { return Err(error) };
-        let question = correction::Question {
-            command,
-            others: self.commands.beside(index),
-            values: self.commands.values,
-            patience,
-        };
+        let Some(locator) = locator.filter(|_| self.reporter.patience().is_some()) else { return Err(error) };
+        let question =
+            correction::Question { command, others: self.commands.beside(index), values: self.commands.values };
         let shown = match question.ask(&mut self.driver, &error.error.cause)?.ok_or(error)? {
             Answer::Clicked(shown) => shown,
             Answer::Found => {
@@ -303,7 +331,13 @@ impl<'a, 'r> Interpreter<'a, 'r> {
                 return self.perform(index, command);
             }
         };
-        locator.add_appearance(shown.appearance.clone());
+        if replaces {
+            locator.replace_by(shown.appearance.clone())
+        } else {
+            locator.add_appearance(shown.appearance.clone())
+        }
+        // What a person approved came after another control.
+        self.commands.approved.clear();
         self.driver.gate.note_sighting(&shown.control.capture, &shown.control.found);
         self.driver.gate.note_sent();
         self.driver.user.note_sent();
@@ -316,7 +350,11 @@ impl<'a, 'r> Interpreter<'a, 'r> {
             Ok(_) => {
                 model_fallback::learn(&self.driver, self.commands.task, command.target()?, &shown.appearance, &capture)
             }
-            Err(_) => locator.drop_last_appearance(),
+            Err(ref error) => {
+                self.unproven =
+                    matches!(error.code(), Code::EffectNotSeen | Code::UnexpectedDialog).then_some(shown.appearance);
+                locator.drop_last_appearance();
+            }
         }
         outcome
     }
@@ -333,7 +371,7 @@ impl<'a, 'r> Interpreter<'a, 'r> {
             within: self.caller.map(|_| task.name.clone()),
             action: step.action.name(),
             // A step that reads has its value only now.
-            words: self.commands.of(index).words,
+            words: self.commands.of(index).words_as_done(&self.driver),
             mark: outcome.as_ref().map_or_else(|error| error.status, |status| *status),
             unchecked: matches!(outcome, Ok(StepStatus::Unverified)),
             milliseconds: took.as_millis() as u64,

@@ -44,8 +44,8 @@ pub(super) fn open_application(runner: &mut Runner, context: &mut RunContext, pr
                 false => msg!("`{shown}` failed ({why}).", "`{shown}` a échoué ({why})."),
             },
             msg!(
-                "Try it in a terminal, and correct the task's `start`.",
-                "Essayez-la dans un terminal, et corrigez le `start` de la tâche."
+                "Open the application yourself, or correct the task's start command.",
+                "Ouvrez l'application vous-même, ou corrigez la commande de démarrage de la tâche."
             )
             .and(Remedy::EditTask),
         )

@@ -6,6 +6,7 @@ use crate::perception::a11y;
 use crate::perception::snapshot::WindowCapture;
 use crate::prepared::values::Values;
 use lea_core::audit::Event;
+use lea_core::text::same_caption;
 use lea_core::{
     Action, CachedLocation, Code, ErrorKind, Healing, LocationCache, Method, Point, Role, Step, StepStatus, Target,
     Task, msg,
@@ -24,10 +25,20 @@ pub(super) struct Targets {
     changed: Vec<String>,
 }
 
+/// What a person or a model showed for the target of a step, counted from 0.
+pub(super) struct ShownControl {
+    pub step: usize,
+    pub look: Target,
+    /// Otherwise it is one more appearance.
+    pub replaces: bool,
+}
+
 pub(super) struct TaughtLocator {
     target: Target,
     /// The appearances that it was shown or proposed in during this run, the latest last.
     shown: RefCell<Vec<Target>>,
+    /// A person has shown another control in its place, so only that one is looked for.
+    is_replaced: Cell<bool>,
     trusted: Vec<CachedLocation>,
     /// A hash of its list, if that was found not to scroll.
     whole_list: Cell<Option<u64>>,
@@ -60,11 +71,16 @@ impl Targets {
         self.locators[index] = Some(Rc::new(TaughtLocator::new(target, trusted)));
     }
 
-    /// Each step's index, with an appearance that its target was shown in.
-    pub fn appearances(&self) -> Vec<(usize, Target)> {
-        let locators = self.locators.iter().enumerate().filter_map(|(index, own)| Some((index, own.as_ref()?)));
-        locators
-            .flat_map(|(index, own)| own.shown.borrow().clone().into_iter().map(move |look| (index, look)))
+    pub fn shown(&self) -> Vec<ShownControl> {
+        let each = |(step, own): (usize, &Rc<TaughtLocator>)| {
+            let (looks, replaces) = (own.shown.borrow().clone(), own.is_replaced.get());
+            looks.into_iter().map(move |look| ShownControl { step, look, replaces })
+        };
+        self.locators
+            .iter()
+            .enumerate()
+            .filter_map(|(index, own)| Some((index, own.as_ref()?)))
+            .flat_map(each)
             .collect()
     }
 
@@ -125,7 +141,14 @@ impl Targets {
 
 impl TaughtLocator {
     fn new(target: Target, trusted: Vec<CachedLocation>) -> Self {
-        Self { target, trusted, shown: RefCell::default(), whole_list: Cell::default(), latest: RefCell::default() }
+        Self {
+            target,
+            trusted,
+            shown: RefCell::default(),
+            is_replaced: Cell::default(),
+            whole_list: Cell::default(),
+            latest: RefCell::default(),
+        }
     }
 
     /// For the start of a step: a tree may have changed with nothing drawn.
@@ -139,8 +162,14 @@ impl TaughtLocator {
         self.latest.take();
     }
 
+    pub fn replace_by(&self, control: Target) {
+        self.is_replaced.set(true);
+        self.add_appearance(control);
+    }
+
     pub fn drop_last_appearance(&self) {
         self.shown.borrow_mut().pop();
+        self.is_replaced.set(false);
         self.latest.take();
     }
 
@@ -162,6 +191,9 @@ impl TaughtLocator {
     /// From memory if the pixels bear that out, and otherwise by a search. A twin is never taken from memory: its
     /// double could be anywhere.
     fn search(&self, driver: &Driver, capture: &WindowCapture) -> Result<Found, Miss> {
+        if let Some(control) = self.shown.borrow().last().filter(|_| self.is_replaced.get()) {
+            return locate(&mut driver.perception().parser(), &capture.image, control);
+        }
         let (perception, mut trusted) = (driver.perception(), self.trusted.iter().filter(|_| !self.has_twins()));
         if let Some(found) =
             trusted.find_map(|known| recall(&mut perception.control_parser(), &capture.image, &self.target, known))
@@ -196,6 +228,18 @@ impl Locator for TaughtLocator {
         let outcome = known.map_or_else(|| self.search(driver, capture), |(_, outcome)| outcome);
         self.latest.replace(Some((capture.fingerprint, outcome.clone())));
         outcome
+    }
+
+    fn other_caption(&self, driver: &Driver, Resolved { capture, found }: &Resolved) -> Option<String> {
+        let shown = self.shown.borrow();
+        let is_it = |look: &&Target| {
+            let alone = Target { appearances: Vec::new(), ..(*look).clone() };
+            locate(&mut driver.perception().parser(), &capture.image, &alone)
+                .is_ok_and(|own| own.bounds.overlaps(found.bounds))
+        };
+        let others = shown.iter().rev().chain(&self.target.appearances);
+        let other = others.filter(|look| !same_caption(look.caption(), self.target.caption())).find(is_it)?;
+        (self.is_replaced.get() || !is_it(&&self.target)).then(|| other.caption().to_owned())
     }
 
     fn is_whole_list(&self, rows: u64) -> bool {

@@ -14,12 +14,15 @@ pub trait Observer {
     fn remark(&mut self, remark: &Message);
     /// A dialog came up, and is done with.
     fn dialog(&mut self, entry: &Entry);
-    /// How long a person is waited for. `None` when there is nobody to ask.
+    /// How long a person is waited for. `None` when there is nobody to ask. It is asked again during a pause, which
+    /// the person may end.
     fn patience(&self) -> Option<Duration>;
     /// Told before a pause or a confirmation: where the task's windows are, with the one that matters most last.
     fn works_in(&mut self, _windows: &[Rect]) {}
     /// Told around a confirmation that is about one control: where that is on the screen.
     fn points_at(&mut self, _control: Option<Rect>) {}
+    /// A trial ends before the step that `words` tell of, whose control is there on the screen.
+    fn outline(&mut self, _words: &Message, _control: Option<Rect>) {}
     /// The run waits at `step`, counted from 1, for the person to do as `request` says.
     fn paused(&mut self, step: usize, cause: &Message, request: &Message);
     /// The pause is over, however it ended.

@@ -1,11 +1,13 @@
 //! What must hold before the first input: the task's windows are there, and its values can be typed.
 
 use super::Observer;
+use crate::prepared::task::PreparedTask;
 use crate::prepared::values::Values;
 use crate::prepared::windows::{NamedWindow, find_successor, find_task_window};
 use lea_core::text::one_line;
 use lea_core::{Action, Code, Error, Remedy, Result, Step, Task, msg};
 use lea_desktop::{Desktop, Window};
+use std::ops::Range;
 
 pub(crate) fn resolve(
     desktop: &dyn Desktop,
@@ -43,14 +45,27 @@ pub(crate) fn resolve(
 }
 
 pub(crate) fn check_values(desktop: &dyn Desktop, task: &Task, values: &Values) -> Result<()> {
-    if let Some(name) = values.missing_secrets().first() {
-        return Err(Error::stopped(
-            Code::MissingSecret,
-            msg!("The secret « {name} » was not given.", "Le secret « {name} » n'a pas été donné."),
-            Remedy::StoreSecret,
-        ));
-    }
+    values.missing_secrets().first().map_or(Ok(()), |name| Err(no_secret(name)))?;
     task.steps.iter().try_for_each(|step| check_value(desktop, step, values))
+}
+
+/// The same, for the last `steps` alone, and the tasks that they run.
+pub(super) fn check_steps(desktop: &dyn Desktop, prepared: &PreparedTask, steps: Range<usize>) -> Result<()> {
+    let missing = prepared.values.missing_secrets();
+    for step in &prepared.task.steps[steps.clone()] {
+        missing
+            .iter()
+            .find(|name| step.action.parameter() == Some(name))
+            .map_or(Ok(()), |name| Err(no_secret(name)))?;
+        check_value(desktop, step, &prepared.values)?;
+    }
+    let mut called = prepared.calls.range(steps).flat_map(|(_, own)| own.all());
+    called.try_for_each(|own| check_values(desktop, &own.task, &own.values))
+}
+
+fn no_secret(name: &str) -> Error {
+    let cause = msg!("The secret « {name} » was not given.", "Le secret « {name} » n'a pas été donné.");
+    Error::stopped(Code::MissingSecret, cause, Remedy::StoreSecret)
 }
 
 pub(crate) fn check_value(desktop: &dyn Desktop, step: &Step, values: &Values) -> Result<()> {

@@ -112,8 +112,8 @@ fn left_over(name: &str, shown: &str) -> StepError {
             "« {name} » vaut toujours « {shown} », comme avant cette exécution."
         ),
         msg!(
-            "If it can be the same twice, remove `changes` from the step.",
-            "Si elle peut être deux fois la même, retirez `changes` de l'étape."
+            "If it can be the same twice, say so on the step.",
+            "Si elle peut être deux fois la même, indiquez-le sur l'étape."
         )
         .and(Remedy::EditTask),
     )

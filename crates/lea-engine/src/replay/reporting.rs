@@ -1,6 +1,6 @@
 //! What a run tells its observer, its journal and the audit log, and what it tells the driver in return.
 
-use super::{Observer, taught_dialogs};
+use super::{Observer, taught_dialogs, trial};
 use crate::driver::{DialogPolicy, Driver, InputPolicy, Supervisor};
 use crate::perception::dialogs::Dialog;
 use crate::prepared::values::Values;
@@ -22,6 +22,7 @@ pub(super) struct Reporter<'r> {
     checkpoint: RefCell<Checkpoint>,
     /// False for a login that a row begins with, which saves nothing of that row.
     saves_row: bool,
+    pub is_trial: bool,
     /// The id of the task's first window.
     window: u64,
     /// In a loop on rows: the key of its journal, and what that must say before an input that may save.
@@ -46,6 +47,7 @@ impl<'r> Reporter<'r> {
             position,
             checkpoint,
             saves_row: true,
+            is_trial: false,
             window: 0,
             row_at_stake: RefCell::default(),
         }
@@ -109,6 +111,9 @@ impl Supervisor for Reporter<'_> {
     }
 
     fn before_input(&self, may_save: bool) -> Result<()> {
+        if may_save && self.is_trial {
+            return Err(trial::refusal());
+        }
         let at_stake = self.row_at_stake.borrow().clone().filter(|_| may_save);
         if let Some((key, progress)) = at_stake {
             self.observer().save_row_progress(&key, &progress)?;

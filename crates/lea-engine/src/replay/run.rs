@@ -1,10 +1,11 @@
 //! What one run of a task did.
 
-use super::location_cache::Targets;
+use super::location_cache::{ShownControl, Targets};
+use super::trial::Trial;
 use crate::driver::{StepError, error};
 use lea_core::{
-    Checkpoint, Code, Effect, Error, Image, Leftovers, LocationCache, Message, Step, StepReport, StepStatus, Target,
-    Task, UndoLog, msg,
+    Checkpoint, Code, Effect, Error, Image, Leftovers, LocationCache, Message, Step, StepReport, StepStatus, StopPoint,
+    Target, Task, UndoLog, msg,
 };
 
 /// The codes of the stops that one row's values or record can cause, so that the next row may fare better.
@@ -33,6 +34,10 @@ pub struct Run {
     /// Each (parameter, value) that it took from the screen.
     pub read: Vec<(String, String)>,
     pub checkpoint: Checkpoint,
+    /// Unless it stopped in a task that it runs, or could not see the windows.
+    pub stop_point: Option<StopPoint>,
+    /// For a trial: how it ended.
+    pub trial: Option<Trial>,
     /// What it left in the form, if it stopped.
     pub leftovers: Leftovers,
     pub updates: Vec<TaskUpdates>,
@@ -70,8 +75,7 @@ pub struct TaskUpdates {
     pub task: String,
     /// By [`Task::memory_key`].
     pub memories: Vec<(String, LocationCache)>,
-    /// Each step, from 0, with an appearance of its target that a person showed.
-    appearances: Vec<(usize, lea_core::Target)>,
+    shown: Vec<ShownControl>,
 }
 
 impl Stop {
@@ -83,6 +87,11 @@ impl Stop {
         error::is_lost(code) || ABOUT_ROW.contains(&code)
     }
 
+    /// What the step was to act on could not be told on the screen.
+    pub fn is_lost(code: Code) -> bool {
+        error::is_lost(code)
+    }
+
     pub fn was_taken_over(&self) -> bool {
         self.error.code == Code::TakenOver
     }
@@ -92,22 +101,31 @@ impl TaskUpdates {
     pub(super) fn of(task: &Task, targets: &mut Targets, error: Option<&StepError>) -> Self {
         // A wrong value or an error message may come of a click on the wrong control.
         let went_wrong = error.is_some_and(|error| matches!(error.code(), Code::WrongValue | Code::Contradicted));
-        let appearances = if went_wrong { Vec::new() } else { targets.appearances() };
-        Self { task: task.name.clone(), memories: targets.take_changed(), appearances }
+        let shown = if went_wrong { Vec::new() } else { targets.shown() };
+        Self { task: task.name.clone(), memories: targets.take_changed(), shown }
     }
 
     /// `task` with the appearances that a person showed, if there are any.
     pub fn corrected(&self, task: &Task) -> Option<Task> {
-        let mut corrected = (!self.appearances.is_empty()).then(|| task.clone())?;
-        for (index, appearance) in &self.appearances {
-            let step = corrected.steps.iter_mut().chain(&mut corrected.reset).nth(*index)?;
-            step.target.as_mut()?.add_appearance(appearance.clone());
+        let mut corrected = (!self.shown.is_empty()).then(|| task.clone())?;
+        for ShownControl { step, look, replaces } in &self.shown {
+            let target = corrected.steps.iter_mut().chain(&mut corrected.reset).nth(*step)?.target.as_mut()?;
+            if *replaces { *target = target.replaced_by(look.clone()) } else { target.add_appearance(look.clone()) }
         }
         Some(corrected)
     }
 }
 
 impl Run {
+    /// It takes up a record that an earlier run began.
+    pub(super) fn resumed(checkpoint: Checkpoint, is_unconfirmed: bool) -> Self {
+        Self {
+            checkpoint,
+            saving: Saving { has_values: true, is_pending: true, count: 0, is_unconfirmed },
+            ..Self::default()
+        }
+    }
+
     pub(super) fn stop_with(&mut self, StepError { status, error, .. }: StepError) {
         // An error may come just after the last step was judged.
         self.steps
@@ -156,6 +174,11 @@ impl Run {
             _ => {}
         }
         saving.count += 1;
+    }
+
+    /// No further step is to be done, though none has failed.
+    pub(super) fn has_ended(&self) -> bool {
+        self.skipped.is_some() || self.trial.as_ref().is_some_and(|trial| trial.outline.is_some())
     }
 
     pub fn has_sent(&self) -> bool {

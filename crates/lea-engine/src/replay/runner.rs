@@ -5,8 +5,10 @@ use super::flow::{self, Flow};
 use super::interpreter::{Earlier, Interpreter};
 use super::left_values::LeftValues;
 use super::location_cache::Targets;
-use super::prepare::{check_value, check_values, resolve};
+use super::prepare::{check_steps, check_value, check_values, resolve};
 use super::reporting::Reporter;
+use super::resume::{self, Resume};
+use super::trial::{self, Trial};
 use super::{Observer, Run, TaskUpdates, launch, recovery, subtask};
 use crate::driver::actionability::restore;
 use crate::driver::form::Presence;
@@ -16,7 +18,7 @@ use crate::perception::snapshot::WindowSet;
 use crate::prepared::task::PreparedTask;
 use crate::prepared::windows::NamedWindow;
 use lea_core::audit::Entry;
-use lea_core::{Checkpoint, Code, Error, Leftovers, Lookup, Result, Task, msg};
+use lea_core::{Checkpoint, Code, Error, Leftovers, Lookup, ParameterKind, Result, Task, msg};
 use lea_desktop::{InputLock, Window};
 use std::mem::take;
 use std::ops::Range;
@@ -42,6 +44,16 @@ pub struct Runner<'a> {
     chosen: Vec<Window>,
 }
 
+/// How much of its task a run does.
+#[derive(Clone, Default)]
+pub enum Mode {
+    #[default]
+    Whole,
+    /// Up to its first commit, and then it takes back its entries.
+    Trial,
+    Resume(Box<Resume>),
+}
+
 /// One run under way.
 pub(super) struct RunContext<'p> {
     pub observer: &'p mut dyn Observer,
@@ -52,6 +64,8 @@ pub(super) struct RunContext<'p> {
     pub is_under_way: bool,
     /// The current task is a login that a row begins with.
     pub is_preamble: bool,
+    /// Until its first stretch of steps has begun.
+    resume: Option<&'p Resume>,
 }
 
 /// A prepared task, and the same task as it is played: with this run's values in its hints, and maybe with its reset.
@@ -85,8 +99,17 @@ impl<'a> Runner<'a> {
 
     /// After an `Err`, this run sent nothing.
     pub fn play(&mut self, prepared: &PreparedTask, observer: &mut dyn Observer) -> Result<Run> {
+        self.play_as(&Mode::Whole, prepared, observer)
+    }
+
+    pub fn play_as(&mut self, mode: &Mode, prepared: &PreparedTask, observer: &mut dyn Observer) -> Result<Run> {
         self.check_stop()?;
-        prepared.all().iter().try_for_each(|own| check_values(self.services.desktop, &own.task, &own.values))?;
+        match mode {
+            Mode::Resume(resume) => resume.check(&prepared.task)?,
+            _ => {
+                prepared.all().iter().try_for_each(|own| check_values(self.services.desktop, &own.task, &own.values))?
+            }
+        }
         // What this run reads goes into a copy, so that the next run starts with nothing read.
         let (mut prepared, mut context) = (prepared.clone(), RunContext::new(observer));
         prepared.each_mut(&mut |_, values| {
@@ -98,7 +121,13 @@ impl<'a> Runner<'a> {
         context.is_under_way = self.user.has_sent();
         context.run.checkpoint.lookups = self.lookups.clone();
         (self.earlier.appended, self.earlier.left_values) = Default::default();
-        let played = self.play_task(&mut context, prepared);
+        let played = match mode {
+            Mode::Resume(resume) => self.take_up(&mut context, prepared, resume),
+            _ => {
+                context.run.trial = matches!(mode, Mode::Trial).then(Trial::default);
+                self.play_task(&mut context, prepared)
+            }
+        };
         let mut run = context.run;
         self.follow(&run.checkpoint);
         run.read.splice(0..0, [prepared.values.read(), prepared.values.computed()].concat());
@@ -167,6 +196,22 @@ impl<'a> Runner<'a> {
         self.play_steps(context, (prepared, &prepared.values.fill_hints(&prepared.task)), 0..prepared.task.steps.len())
     }
 
+    fn take_up<'p>(
+        &mut self,
+        context: &mut RunContext<'p>,
+        prepared: &PreparedTask,
+        resume: &'p Resume,
+    ) -> RunResult<()> {
+        let (task, rest) = (&prepared.task, resume.step..prepared.task.steps.len());
+        let is_read =
+            |(name, _): &&(String, String)| task.parameter(name).is_some_and(|own| own.kind == ParameterKind::Read);
+        resume.read.iter().filter(is_read).for_each(|(name, value)| prepared.values.give_read(name, value));
+        check_steps(self.services.desktop, prepared, rest.clone())?;
+        (context.run, context.resume) =
+            (Run::resumed(resume.from.checkpoint.clone(), resume.is_unconfirmed), Some(resume));
+        self.play_steps(context, (prepared, &prepared.values.fill_hints(task)), rest)
+    }
+
     /// Each stretch between two `run` steps finds its windows afresh, since they may be others by then.
     pub(super) fn play_steps(
         &mut self,
@@ -177,12 +222,14 @@ impl<'a> Runner<'a> {
         let ((_, task), mut next) = (played, steps.start);
         let mut unsaved = self.unsaved.as_mut().map(take).unwrap_or_default();
         let mut flow = Flow::default();
-        while next < steps.end && context.run.skipped.is_none() {
+        while next < steps.end && !context.run.has_ended() {
             context.run.checkpoint.step = context.caller.unwrap_or(next + 1);
-            if let Some(to) = flow::jump(&task.steps, next) {
+            // Only an interpreter can take up a loop.
+            let resume = context.resume.take();
+            if let Some(to) = flow::jump(&task.steps, next).filter(|_| resume.is_none()) {
                 next = to;
                 continue;
-            } else if task.steps[next].action.called_task().is_some() {
+            } else if task.steps[next].action.called_task().is_some() && resume.is_none() {
                 subtask::call(self, context, played, next)?;
                 next += 1;
                 continue;
@@ -195,9 +242,10 @@ impl<'a> Runner<'a> {
                 if next > steps.start {
                     interpreter.driver.form.set_focus(Focus::Unknown);
                 }
+                resume.map(|resume| resume::take_up(interpreter, resume)).transpose()?;
                 let reached = interpreter.play(next..steps.end, &mut reports)?;
                 // The task that comes next may be the one that saves.
-                if reached < steps.end {
+                if reached < steps.end && interpreter.outline.is_none() {
                     review::before_commit(&mut interpreter.driver, None)?;
                     interpreter.driver.form.note_moved_on(Presence::Navigated);
                 }
@@ -251,7 +299,9 @@ impl<'a> Runner<'a> {
             .inspect(|capture| screen.perception().read_ahead(capture));
 
         let reporter = Reporter::new(services.input_policy, context.observer, task, &task.steps, values);
-        let reporter = reporter.going_on_from(take(&mut run.checkpoint), !context.is_preamble, run.leftovers.window);
+        let mut reporter =
+            reporter.going_on_from(take(&mut run.checkpoint), !context.is_preamble, run.leftovers.window);
+        reporter.is_trial = run.trial.is_some();
         reporter.move_to(first, first + 1);
         let mut driver = Driver::new(services, &reporter, &self.user, screen);
         driver.redactor.add_secrets(values.secrets());
@@ -267,13 +317,27 @@ impl<'a> Runner<'a> {
         let mut interpreter = Interpreter::new(driver, commands, &reporter, context.caller);
         (interpreter.earlier, interpreter.is_invited) = (take(&mut self.earlier), self.unsaved.is_some());
 
+        interpreter.history.keeps_all = reporter.is_trial;
         let outcome = work(&mut interpreter);
+        if outcome.is_err() {
+            run.picture = interpreter.driver.picture();
+            run.stop_point =
+                resume::stop_point(&interpreter, reporter.number() - 1).filter(|_| context.caller.is_none());
+        }
+        if let Some(own) = &mut run.trial {
+            own.outline = interpreter.outline.take();
+            let is_last =
+                context.caller.is_none() && task.steps[first..].iter().all(|step| step.action.called_task().is_none());
+            if outcome.is_err() || own.outline.is_some() || is_last {
+                trial::take_back(&mut interpreter, own);
+            }
+        }
         let Interpreter { driver, mut commands, history, mut earlier, .. } = interpreter;
-        run.picture = outcome.is_err().then(|| driver.picture()).flatten();
+
         run.updates.push(TaskUpdates::of(task, &mut commands.targets, outcome.as_ref().err()));
         run.undo_log = history.log(&driver, task).or(run.undo_log.take());
         run.checkpoint = take(&mut reporter.checkpoint());
-        if outcome.is_err() {
+        if outcome.is_err() || reporter.is_trial {
             let appended = earlier.appended.iter().chain(&run.checkpoint.appended);
             run.leftovers.appended = appended.filter(|own| !own.text.trim().is_empty()).cloned().collect();
             run.leftovers.values = earlier.left_values.at_stop(&driver, &commands);
@@ -347,7 +411,7 @@ impl<'a> Runner<'a> {
 
 impl<'p> RunContext<'p> {
     fn new(observer: &'p mut dyn Observer) -> Self {
-        Self { observer, run: Run::default(), caller: None, is_under_way: false, is_preamble: false }
+        Self { observer, run: Run::default(), caller: None, is_under_way: false, is_preamble: false, resume: None }
     }
 }
 

@@ -54,7 +54,7 @@ pub fn undo(services: &Services, log: &mut UndoLog, count: usize, observer: &mut
 }
 
 /// Gives `done`'s control its `earlier` value or, with none, erases what was added.
-fn reverse(driver: &mut Driver, done: &Command, earlier: Option<&str>) -> Outcome {
+pub(super) fn reverse(driver: &mut Driver, done: &Command, earlier: Option<&str>) -> Outcome {
     driver.start()?;
     driver.begin(done);
     let (control, what) = (controls::of(done)?, done.target()?.in_words());

@@ -6,7 +6,11 @@ use lea_core::{Action, Task, UndoEntry, UndoLog, UndoOp, WindowRef};
 
 /// The last steps that sent input, the latest last.
 #[derive(Default)]
-pub(super) struct History(Vec<Sent>);
+pub(super) struct History {
+    sent: Vec<Sent>,
+    /// Otherwise only as many as an undo takes back.
+    pub keeps_all: bool,
+}
 
 struct Sent {
     index: usize,
@@ -18,27 +22,37 @@ struct Sent {
 impl History {
     pub fn add(&mut self, index: usize, command: Command, before: Option<Resolved>) {
         if !matches!(command.action, Action::Scroll { .. }) {
-            self.0.push(Sent { index, command, before });
-            self.0.drain(..self.0.len().saturating_sub(UndoLog::MOST));
+            self.sent.push(Sent { index, command, before });
+            let most = if self.keeps_all { usize::MAX } else { UndoLog::MOST };
+            self.sent.drain(..self.sent.len().saturating_sub(most));
         }
     }
 
+    /// Each step's index and command, with what would undo it.
+    pub fn take_all(&mut self, driver: &Driver) -> Vec<(usize, Command, UndoOp)> {
+        let each = |sent: Sent| {
+            let opposite = sent.opposite(driver).unwrap_or(UndoOp::Unknown);
+            (sent.index, sent.command, opposite)
+        };
+        self.sent.drain(..).map(each).collect()
+    }
+
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.sent.is_empty()
     }
 
     pub fn has_commit(&self) -> bool {
-        self.0.iter().any(|sent| sent.command.commits)
+        self.sent.iter().any(|sent| sent.command.commits)
     }
 
     pub fn ends_in(&self, place: &WindowRef) -> bool {
-        self.0.last().is_some_and(|last| last.command.window.window == place.window)
+        self.sent.last().is_some_and(|last| last.command.window.window == place.window)
     }
 
     /// `None` if nothing was sent.
     pub fn log(&self, driver: &Driver, task: &Task) -> Option<UndoLog> {
         // Nothing is undone from behind a step that cannot be.
-        let barrier = self.0.iter().rposition(|sent| sent.command.commits).unwrap_or(0);
+        let barrier = self.sent.iter().rposition(|sent| sent.command.commits).unwrap_or(0);
         let entry = |sent: &Sent| UndoEntry {
             number: sent.index + 1,
             step: task.steps[sent.index].clone(),
@@ -50,7 +64,7 @@ impl History {
         (!self.is_empty()).then(|| UndoLog {
             task: Task { steps: Default::default(), reset: Default::default(), ..task.clone() },
             windows: windows.map(|window| (window.id.0, window.title.clone())).collect(),
-            entries: self.0[barrier..].iter().map(entry).collect(),
+            entries: self.sent[barrier..].iter().map(entry).collect(),
         })
     }
 }

@@ -42,7 +42,8 @@ impl Worklist {
     pub fn next_turn(interpreter: &mut Interpreter, index: usize, rows: &RowLoop) -> StepResult<Turn> {
         let (steps, values, reporter) =
             (&interpreter.commands.task.steps, interpreter.commands.values, interpreter.reporter);
-        let mut own = interpreter.flow.worklist.take().map_or_else(|| Self::begin(interpreter, index, rows), Ok)?;
+        let mut own =
+            interpreter.flow.worklist.take().map_or_else(|| Self::begin(interpreter, index, rows, None), Ok)?;
         // A turn that sent nothing which saves is done again after a stop.
         if let Some(row) = own.current.take().filter(|_| reporter.stake_row(None).is_none()) {
             own.progress.done.push(row);
@@ -86,17 +87,34 @@ impl Worklist {
         Ok(Turn::Next(msg!("Row {number}: « {shown} »", "Ligne {number} : « {shown} »")))
     }
 
-    fn begin(interpreter: &Interpreter, index: usize, rows: &RowLoop) -> StepResult<Self> {
+    /// In the turn of `row`, which an earlier run stopped in.
+    pub fn resumed(interpreter: &Interpreter, index: usize, rows: &RowLoop, row: &str) -> StepResult<Self> {
+        let mut own = Self::begin(interpreter, index, rows, Some(row))?;
+        own.passed.insert(match_key(row));
+        let at_stake = RowProgress { uncertain: Some(row.to_owned()), ..own.progress.clone() };
+        interpreter.reporter.observer().save_row_progress(&own.key, &at_stake)?;
+        Ok(Self { current: Some(row.to_owned()), turns: 1, ..own })
+    }
+
+    /// The key of its journal, and the row whose turn it is.
+    pub fn current(&self) -> Option<(String, String)> {
+        self.current.clone().map(|row| (self.key.clone(), row))
+    }
+
+    fn begin(interpreter: &Interpreter, index: usize, rows: &RowLoop, resumed: Option<&str>) -> StepResult<Self> {
         let (commands, reporter) = (&interpreter.commands, interpreter.reporter);
+        // A parameter that a repair adds must not make it another loop.
+        let mut inputs = commands.values.inputs();
+        inputs.retain(|(name, value)| commands.task.parameter(name).and_then(|own| own.value.as_ref()) != Some(value));
         let key = format!(
             "{}\n{:?}\n{:?}\n{:?}",
             commands.task.name,
             commands.task.steps[index].id,
-            commands.values.inputs(),
+            inputs,
             commands.values.line()
         );
         let mut progress = reporter.observer().row_progress(&key)?;
-        let (count, doubtful) = (progress.done.len(), progress.uncertain.take());
+        let (count, doubtful) = (progress.done.len(), progress.uncertain.take().filter(|row| Some(&**row) != resumed));
         if count > 0 {
             reporter.observer().remark(&msg!(
                 "Rows that an unfinished run has done, and that are left alone: {count}.",

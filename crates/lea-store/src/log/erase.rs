@@ -78,7 +78,7 @@ impl Vault {
 }
 
 /// The name in « » that follows `words`, folded.
-fn quoted_after(text: &str, words: &str) -> Option<String> {
+pub(super) fn quoted_after(text: &str, words: &str) -> Option<String> {
     let (_, rest) = text.split_once(&format!("{words} « "))?;
     rest.split_once(" »").map(|(name, _)| fold(name))
 }

@@ -2,11 +2,13 @@
 //! A sealed head names the last entry, and a small file beside the database names a recent one.
 
 mod erase;
+mod search;
 #[cfg(test)]
 mod tests;
 mod verify;
 
 pub(crate) use erase::task_erased;
+pub use search::LogFilter;
 pub use verify::{Fault, FaultKind, LogCheck};
 
 use crate::cipher::Key;
@@ -84,7 +86,7 @@ impl Vault {
     }
 
     /// The same, newest first, for the entries below `number`.
-    pub fn read_log_before(&self, number: i64, visit: impl FnMut(Option<Logged>) -> Result<bool>) -> Result<()> {
+    fn read_log_before(&self, number: i64, visit: impl FnMut(Option<Logged>) -> Result<bool>) -> Result<()> {
         self.walk_log("< ? ORDER BY number DESC", number, visit)
     }
 
@@ -132,7 +134,7 @@ impl Vault {
             (head.lost, head.last) = (head.lost.or(Some(stored.number + 1)), stored);
         }
         let (number, (key_id, key)) = (head.last.number + 1, self.newest_key()?);
-        let user = USER.clone();
+        let user = user();
         let logged = Logged { number, time, user, has_picture: picture.is_some(), entry: entry.clone() };
         let sealed = key.seal(ENTRY_CONTEXT, &serde_json::to_vec(&logged).map_err(Error::internal)?)?;
         let picture = picture.map(|png| key.seal(PICTURE_CONTEXT, png)).transpose()?;
@@ -233,6 +235,10 @@ impl Vault {
         let row = self.row_where("NULL", "number = ?", [number])?;
         Ok(*number <= head.expired.number || row.is_some_and(|row| master_key::hex(&row.mac) == *mac))
     }
+}
+
+pub(crate) fn user() -> String {
+    USER.clone()
 }
 
 impl Row {

@@ -80,7 +80,7 @@ fn an_older_copy_of_the_whole_database_is_noticed() {
 fn after_ninety_days_entries_pictures_and_keys_go_and_the_rest_verifies() {
     let (_home, vault) = vault_with(4);
     let task = Task::from_toml(include_str!("../../tests/v1/invoice.toml")).unwrap();
-    vault.add_task(&task, IfTaken::Refuse).unwrap();
+    vault.add_task(&task, IfTaken::Refuse, crate::Cause::Taught).unwrap();
     let run = RunRecord { started: now() / 1000, status: RunStatus::Done, ..RunRecord::default() };
     vault.add_run(&task.name, &run, &Default::default(), &[(1, b"png".to_vec())].into()).unwrap();
     vault.append(&entry(6), Some(b"later"), now() + 30 * DAY).unwrap();
@@ -164,8 +164,10 @@ fn left<'v>(vault: &Vault, values: &[&'v str]) -> Vec<&'v str> {
 #[test]
 fn forgetting_erases_a_tasks_values_under_each_of_its_names_and_no_others() {
     let (_home, vault) = vault_with(0);
-    let add = |task: &Task| drop(vault.add_task(task, IfTaken::Refuse).unwrap());
-    let rename = |old: &Task, name: &str| vault.update_task(old, &Task { name: name.into(), ..old.clone() }).unwrap();
+    let add = |task: &Task| drop(vault.add_task(task, IfTaken::Refuse, crate::Cause::Taught).unwrap());
+    let rename = |old: &Task, name: &str| {
+        vault.update_task(old, &Task { name: name.into(), ..old.clone() }, crate::Cause::Edited).unwrap()
+    };
     add(&invoice("first"));
     log_value(&vault, Event::Action, "first", "Aubert");
     rename(&vault.task("first").unwrap().0, "other");

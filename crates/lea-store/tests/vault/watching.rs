@@ -46,7 +46,9 @@ fn both_are_sealed_and_survive_a_rotation_and_a_backup() {
     vault.rotate_keys().unwrap();
     let file = first.path().join("lea.backup");
     fs::write(&file, vault.backup(PASSPHRASE).unwrap()).unwrap();
-    let (restored, _) = lea_store::restore(second.path(), &file, false, || Ok(PASSPHRASE.into())).unwrap();
+    let (restored, _) =
+        lea_store::restore(second.path(), (&file, &std::fs::read(&file).unwrap()), false, || Ok(PASSPHRASE.into()))
+            .unwrap();
     for vault in [Vault::open(first.path()).unwrap(), restored] {
         assert_eq!(observed(&vault), steps);
         assert_eq!((vault.trust("found").unwrap(), vault.task("found").unwrap().1), (standing(), Mode::Shadow));
@@ -106,9 +108,9 @@ fn a_standing_follows_a_renamed_task_and_not_a_replaced_one() {
     assert_eq!(kept("before"), (standing(), Mode::Shadow));
     promote(Ok(Vec::new())).unwrap();
 
-    vault.update_task(&sample("before"), &sample("after")).unwrap();
+    vault.update_task(&sample("before"), &sample("after"), lea_store::Cause::Edited).unwrap();
     assert_eq!(kept("after"), (TrustRecord { observations: 8, ..standing() }, Mode::Autopilot));
-    vault.add_task(&sample("after"), IfTaken::Replace).unwrap();
+    vault.add_task(&sample("after"), IfTaken::Replace, lea_store::Cause::Taught).unwrap();
     assert_eq!(kept("after"), (TrustRecord::default(), Mode::Assist));
 }
 

@@ -63,7 +63,8 @@ pub fn definition() -> clap::Command {
 /// Looks at the raw words, since a line that does not parse must be answered in the same form.
 pub fn output_for(arguments: &[OsString]) -> Output {
     let json = arguments.iter().take_while(|word| *word != "--").any(|word| word == "--json");
-    Output::new(json, words(arguments).next().is_some_and(|name| commands::LASTING.contains(&name)))
+    let is_it = |command: &&str| command.split(' ').eq(words(arguments).take(command.split(' ').count()));
+    Output::new(json, commands::LASTING.iter().any(is_it))
 }
 
 pub fn parse(arguments: &[OsString]) -> Result<Request> {

@@ -59,7 +59,8 @@ impl Backup {
 
 impl Restore {
     pub fn execute(self, out: &Output) -> Result<()> {
-        let (vault, aside) = lea_store::restore(&lea_store::home()?, &self.file, self.replace, || {
+        let bytes = files::read(&self.file, lea_store::MAX_BACKUP_BYTES)?;
+        let (vault, aside) = lea_store::restore(&lea_store::home()?, (&self.file, &bytes), self.replace, || {
             self.passphrase.get(prompt::ask_hidden)
         })?;
         let tasks = vault.tasks()?.len();

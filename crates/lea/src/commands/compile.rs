@@ -42,7 +42,7 @@ impl Compile {
         // The file may come from anyone, as an imported task may.
         let if_taken = if self.replace { IfTaken::ReplaceWithoutSecrets } else { IfTaken::Refuse };
         let (task, warnings) = (compiled.task, compiled.warnings);
-        let erased = vault.add_task(&task, if_taken)?;
+        let erased = vault.add_task(&task, if_taken, lea_store::Cause::Taught)?;
 
         show::describe(&task, out);
         approve::remind(&task, &vault, out);

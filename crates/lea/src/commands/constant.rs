@@ -38,7 +38,7 @@ impl Constant {
             own.constant = !self.remove;
         }
         if new != old {
-            vault.update_task(&old, &new)?;
+            vault.update_task(&old, &new, lea_store::Cause::Edited)?;
         }
         new.parameters.iter().for_each(|own| out.say(&show::parameter_line(own)));
         out.answer(json!({"name": new.name, "parameters": new.parameters}));

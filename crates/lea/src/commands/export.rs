@@ -6,6 +6,7 @@ use crate::cli::examples;
 use crate::locale::tr;
 use crate::output::Output;
 use crate::prompt::{self, Passphrase};
+use lea_app::transfer;
 use lea_core::audit::{Entry, Event};
 use lea_core::{Code, Error, Result, msg};
 use lea_store::files;
@@ -44,15 +45,11 @@ impl Export {
     pub fn execute(self, out: &Output) -> Result<()> {
         let vault = open_vault()?;
         let (task, _) = vault.task(&self.name)?;
-        let extension = if self.plain { "toml" } else { "lea" };
-        let file = self.file.unwrap_or_else(|| format!("{}.{extension}", file_stem(&task.name)).into());
+        let file = self.file.unwrap_or_else(|| transfer::file_name(&task, !self.plain).into());
         let shown = files::shown(&file);
         check_free(&file, self.replace)?;
-        let bytes = match self.plain {
-            true => task.to_toml()?.into_bytes(),
-            false => lea_store::seal_task(&task, &self.passphrase.get(prompt::ask_new)?)?,
-        };
-        files::write(&file, &bytes)?;
+        let passphrase = (!self.plain).then(|| self.passphrase.get(prompt::ask_new)).transpose()?;
+        files::write(&file, &transfer::export(&task, passphrase.as_deref())?)?;
         let text = msg!("The task was exported to {shown}.", "La tâche a été exportée dans {shown}.");
         log_or_warn(&vault, &Entry::new(Event::Task, text).about(&task.name), out);
         if self.plain {
@@ -80,11 +77,4 @@ pub fn check_free(file: &Path, may_replace: bool) -> Result<()> {
         msg!("{shown} already exists.", "{shown} existe déjà."),
         msg!("Name another file, or add `--replace`.", "Nommez un autre fichier, ou ajoutez `--replace`."),
     ))
-}
-
-/// A task's name may hold signs that would lead to another folder, or be too long for a file.
-fn file_stem(name: &str) -> String {
-    let stem: String =
-        name.chars().take(60).map(|sign| if sign.is_alphanumeric() || sign == '_' { sign } else { '-' }).collect();
-    Some(stem.trim_matches('-')).filter(|stem| !stem.is_empty()).unwrap_or("task").to_owned()
 }

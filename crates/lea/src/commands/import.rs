@@ -41,7 +41,7 @@ impl Import {
         let mut task = vault.read_task(&self.file, || self.passphrase.get(prompt::ask_hidden))?;
         task.name = self.name.unwrap_or(task.name);
         let if_taken = if self.replace { IfTaken::ReplaceWithoutSecrets } else { IfTaken::Refuse };
-        let dropped = vault.add_task(&task, if_taken)?;
+        let dropped = vault.add_task(&task, if_taken, lea_store::Cause::Imported)?;
 
         show::describe(&task, out);
         super::approve::remind(&task, &vault, out);

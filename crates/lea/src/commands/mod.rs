@@ -19,6 +19,7 @@ mod extract;
 mod forget;
 mod formula;
 mod help;
+mod history;
 mod import;
 mod locate;
 mod log;
@@ -31,6 +32,7 @@ mod picture;
 mod queue;
 mod read;
 mod record;
+mod repair;
 mod rotate;
 mod rows;
 pub mod rule;
@@ -40,6 +42,7 @@ mod secret;
 mod show;
 mod stop;
 mod tasks;
+mod trigger;
 mod undo;
 mod watch;
 mod windows;
@@ -53,7 +56,8 @@ use lea_store::Vault;
 use std::process::ExitCode;
 
 /// The commands that print events as they go.
-pub const LASTING: [&str; 7] = ["console", "demo", "record", "run", "undo", "watch", "worker"];
+pub const LASTING: [&str; 9] =
+    ["console", "demo", "record", "repair", "run", "trigger serve", "undo", "watch", "worker"];
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -64,6 +68,8 @@ pub enum Command {
     Compile(compile::Compile),
     Watch(watch::Watch),
     Run(Box<run::Run>),
+    Repair(repair::Repair),
+    Trigger(Box<trigger::Trigger>),
     Extract(extract::Extract),
     Rows(rows::Rows),
     Queue(Box<queue::Queue>),
@@ -77,6 +83,8 @@ pub enum Command {
     Tasks(tasks::Tasks),
     Show(show::Show),
     Edit(edit::Edit),
+    History(history::History),
+    Revert(history::Revert),
     Constant(constant::Constant),
     Formula(formula::Formula),
     Check(check::Check),
@@ -116,6 +124,10 @@ impl Command {
             Self::Watch(command) => command.execute(out),
             // A run that stops has more to report than an error holds.
             Self::Run(command) => return command.execute(out),
+            Self::Repair(command) => return command.execute(out),
+            Self::Trigger(command) => command.execute(out),
+            Self::History(command) => command.execute(out),
+            Self::Revert(command) => command.execute(out),
             Self::Rows(command) => command.execute(out),
             Self::Queue(command) => command.execute(out),
             Self::Worker(command) => command.execute(out),
@@ -168,12 +180,7 @@ fn log_or_warn(vault: &Vault, entry: &Entry, out: &Output) {
 /// Saves what `change` makes of a task, and shows the result.
 fn change_task(name: &str, out: &Output, change: impl FnOnce(&mut lea_core::Task) -> Result<()>) -> Result<()> {
     let vault = open_vault()?;
-    let (old, _) = vault.task(name)?;
-    let mut new = old.clone();
-    change(&mut new)?;
-    if new != old {
-        vault.update_task(&old, &new)?;
-    }
+    let new = lea_app::edit::apply(&vault, &vault.task(name)?.0, change)?;
     show::describe(&new, out);
     out.answer(show::summary(&new));
     Ok(())

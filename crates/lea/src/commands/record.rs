@@ -7,7 +7,7 @@ use crate::events::Printer;
 use crate::locale::tr;
 use crate::output::Output;
 use crate::prompt::{self, Passphrase};
-use lea_app::record::{self, Keep, RecordOptions, Recorded};
+use lea_app::record::{self, Keep, Lesson, RecordOptions, Recorded, Splice};
 use lea_core::text::one_line;
 use lea_core::{Code, Error, Result, Task, msg};
 use lea_desktop::host::shell_word;
@@ -18,8 +18,8 @@ use std::path::{Path, PathBuf};
 #[derive(clap::Args)]
 #[command(about = tr("Show Léa a task, by doing it once", "Montrer une tâche à Léa, en la faisant une fois"))]
 #[command(override_usage = tr(
-    "lea record <NAME> --window <TITLE>... [--replace] [--keep <FILE>]\n       lea record <NAME> --also | --reset\n       lea record --finish",
-    "lea record <NOM> --window <TITRE>... [--replace] [--keep <FICHIER>]\n              lea record <NOM> --also | --reset\n              lea record --finish",
+    "lea record <NAME> --window <TITLE>... [--replace] [--keep <FILE>]\n       lea record <NAME> --also | --reset | --before <STEP> | --from <STEP>\n       lea record --finish",
+    "lea record <NOM> --window <TITRE>... [--replace] [--keep <FICHIER>]\n              lea record <NOM> --also | --reset | --before <ÉTAPE> | --from <ÉTAPE>\n              lea record --finish",
 ))]
 #[command(after_help = examples(tr(
     "lea record invoice --window Billing\nlea record transfer --window Orders --window Billing\nlea record --finish",
@@ -31,7 +31,7 @@ pub struct Record {
     #[arg(help = tr("A name for the task", "Un nom pour la tâche"))]
     name: Option<String>,
 
-    #[arg(long, short, num_args = 1.., required_unless_present_any = ["finish", "reset", "also"], value_name = tr("TITLE", "TITRE"))]
+    #[arg(long, short, num_args = 1.., required_unless_present_any = ["finish", "reset", "also", "before", "from"], value_name = tr("TITLE", "TITRE"))]
     #[arg(help = tr(
         "A window to watch: part of its title, or its number in `lea windows`",
         "Une fenêtre à regarder : une partie de son titre, ou son numéro dans `lea windows`",
@@ -64,6 +64,10 @@ pub struct Record {
     ))]
     also: bool,
 
+    #[arg(long, conflicts_with_all = ["replace", "reset", "keep", "also", "finish"], value_name = tr("STEP", "ÉTAPE"), help = tr("Add what you show before this step of the task", "Ajouter ce que vous montrez avant cette étape de la tâche"))]
+    before: Option<usize>,
+    #[arg(long, conflicts_with_all = ["replace", "reset", "keep", "also", "finish", "before"], value_name = tr("STEP", "ÉTAPE"), help = tr("Teach the task again from this step on; 1 teaches it whole, and keeps its history", "Réapprendre la tâche à partir de cette étape ; 1 la réapprend en entier, et garde son historique"))]
+    from: Option<usize>,
     #[arg(long, conflicts_with_all = ["window", "replace", "reset", "also"], help = tr(
         "End the recording in progress, as Ctrl+C or Ctrl+Alt+Shift+F does",
         "Terminer l'enregistrement en cours, comme Ctrl+C ou Ctrl+Alt+Maj+F",
@@ -77,13 +81,19 @@ impl Record {
             return finish(out);
         }
         let keep = self.keep.as_deref().map(|file| self.prepare_file(file)).transpose()?;
-        let Self { name, window: windows, replace, reset, also, .. } = self;
+        let lesson = match (self.before, self.from) {
+            (Some(number), _) => Lesson::Steps(Splice::Before(number.wrapping_sub(1))),
+            (_, Some(number)) => Lesson::Steps(Splice::From(number.wrapping_sub(1))),
+            _ if self.reset => Lesson::Reset,
+            _ if self.also => Lesson::OtherCase,
+            _ => Lesson::NewTask,
+        };
+        let Self { name, window: windows, replace, .. } = self;
         let options = RecordOptions {
             task: name.unwrap_or_default(),
             windows,
             replace,
-            reset,
-            also,
+            lesson,
             keep,
             ..RecordOptions::default()
         };
@@ -117,7 +127,10 @@ fn report(Recorded { task, warnings, erased_secrets, stop }: Recorded, vault: &V
 
 pub fn say_what_is_next(task: &Task, vault: &Vault, out: &Output) {
     let name = shell_word(&task.name);
-    out.say(&msg!("\nSaved. Run it with `lea run {name}`.", "\nEnregistrée. Lancez-la avec `lea run {name}`."));
+    out.say(&msg!(
+        "\nSaved. Run it with `lea run {name}`, or add `--try` to stop short of saving.",
+        "\nEnregistrée. Lancez-la avec `lea run {name}`, ou ajoutez `--try` pour l'essayer sans enregistrer."
+    ));
     let is_stored =
         |parameter| [Some(&*task.name), None].iter().any(|task| matches!(vault.secret(*task, parameter), Ok(Some(_))));
     for parameter in secret::parameters(task).filter(|parameter| !is_stored(parameter)) {

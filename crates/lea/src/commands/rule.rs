@@ -76,7 +76,7 @@ impl Rule {
             );
         }
         if task != old {
-            vault.update_task(&old, &task)?;
+            vault.update_task(&old, &task, lea_store::Cause::Edited)?;
         }
         list(&task, out);
         if task.rules.is_empty() {

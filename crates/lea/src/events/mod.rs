@@ -3,8 +3,10 @@
 mod bar;
 pub mod rows;
 mod steps;
+pub mod triggers;
 
 pub use bar::Bar;
+use lea_app::record::Lesson;
 
 use crate::advice::{in_words, secret_command};
 use crate::locale::language;
@@ -123,7 +125,19 @@ impl Frontend for Printer<'_> {
                 out.event("aside", error_as_json(error));
             }
 
-            Event::RecordingStarted { task, windows, is_reset } => recording_started(task, windows, is_reset, out),
+            Event::RecordingStarted { task, windows, lesson } => recording_started(task, windows, lesson, out),
+            Event::Waiting { triggers: count } => {
+                out.event("waiting", json!({"triggers": count}));
+                out.note(&msg!(
+                    "Léa is waiting. Triggers: {count}. Ctrl+C ends it.",
+                    "Léa attend. Déclencheurs : {count}. Ctrl+C l'arrête."
+                ));
+            }
+            Event::Triggered { trigger, file } => {
+                self.scope.set(Scope::Run);
+                triggers::started(trigger, file, out);
+            }
+            Event::TriggerEnded { trigger, report } => triggers::ended(trigger, report, out),
             Event::Compiling => {
                 out.note(&msg!("\nLearning from what you did…", "\nLéa apprend de ce que vous avez fait…"))
             }
@@ -171,12 +185,19 @@ impl Frontend for Printer<'_> {
     }
 }
 
-fn recording_started(task: &str, windows: &[Window], is_reset: bool, out: &Output) {
+fn recording_started(task: &str, windows: &[Window], lesson: Lesson, out: &Output) {
     out.event("recording", json!({"name": task, "windows": Value::from_iter(windows.iter().map(json::window))}));
     let titles = titles(windows);
-    let work = match is_reset {
-        true => msg!("Bring the form back to its start", "Remettez le formulaire à son point de départ"),
-        false => msg!("Do the task once", "Faites la tâche une fois"),
+    let work = match lesson {
+        Lesson::NewTask | Lesson::OtherCase => msg!("Do the task once", "Faites la tâche une fois"),
+        Lesson::Reset => msg!("Bring the form back to its start", "Remettez le formulaire à son point de départ"),
+        Lesson::Steps(_) => msg!("Do the steps that she is to learn", "Faites les étapes qu'elle doit apprendre"),
+        Lesson::Repair => {
+            return out.note(&msg!(
+"Recording {titles}. Do what is missing, then click Finish, or press Ctrl+Alt+Shift+F. Ctrl+C gives up.",
+"Léa regarde {titles}. Faites ce qui manque, puis cliquez sur Terminer, ou appuyez sur Ctrl+Alt+Maj+F. Ctrl+C abandonne."
+));
+        }
     };
     out.note(&msg!(
         "Recording {titles}. {work}, then click Finish, or press Ctrl+Alt+Shift+F, or Ctrl+C here.\n\

@@ -1,17 +1,21 @@
 //! The run or recording in progress. The page asks for itself again and again, and swaps the parts that changed.
 
+mod buttons;
 mod progress;
 mod status;
 
+use crate::frontend::RunKind;
 use crate::job::Work;
 use crate::view::{Icon, Page, Section, icon, parts};
 use crate::web::{Reply, Request};
+use lea_app::record::Lesson;
 use lea_core::audit::{Entry, Event};
 use lea_core::{Result, msg};
 use lea_store::Lockout;
 use maud::html;
 use status::Status;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
 pub fn show(r: &Request) -> Result<Page> {
     let Some(job) = r.state.jobs.current() else {
@@ -26,11 +30,22 @@ pub fn show(r: &Request) -> Result<Page> {
     };
     let Status { tone, drawing, title, text } = Status::of(r, &job);
     let lead = match &job.work {
-        Work::Run(request, _) => {
-            request.data.as_ref().map_or(r.t("One run", "Une exécution").into(), lea_sheets::Source::name)
+        Work::Run(request, _) => match (&request.kind, &request.data) {
+            (RunKind::Trial, _) => r.t("A trial", "Un essai").into(),
+            (RunKind::Repair { way, .. }, _) => r.text(&way.in_words()),
+            (RunKind::Row { batch, line }, _) => format!("{batch}{}{line}", r.t(", line ", ", ligne ")),
+            (RunKind::Whole, data) => {
+                data.as_ref().map_or(r.t("One run", "Une exécution").into(), lea_sheets::Source::name)
+            }
+        },
+        Work::Undo(_) => r.t("Undoing her last entries", "Annulation de ses dernières saisies").into(),
+        Work::Record(options) => match options.lesson {
+            Lesson::NewTask => r.t("A new task", "Une nouvelle tâche"),
+            Lesson::Reset => r.t("After a row that did not go in", "Après une ligne qui n'a pas abouti"),
+            Lesson::OtherCase => r.t("Another case", "Un autre cas"),
+            Lesson::Steps(_) | Lesson::Repair => r.t("New steps", "De nouvelles étapes"),
         }
-        _ if job.teaches_reset() => r.t("After a row that did not go in", "Après une ligne qui n'a pas abouti").into(),
-        Work::Record(_) => r.t("A new task", "Une nouvelle tâche").into(),
+        .into(),
     };
     let body = html! {
         (parts::heading(None, job.task(), lead, html! {}))
@@ -43,7 +58,7 @@ pub fn show(r: &Request) -> Result<Page> {
                 }
             }
             div #gauge data-part { (progress::gauge(r, &job)) }
-            form.actions #controls data-part method="post" action=(r.here(&[])) { (parts::hidden("job", &job.id)) (status::buttons(r, &job)) }
+            form.actions #controls data-part method="post" action=(r.here(&[])) { (parts::hidden("job", &job.id)) (buttons::all(r, &job)) }
         }
         div #details data-part { (progress::details(r, &job)) }
     };
@@ -56,6 +71,23 @@ pub fn act(r: &Request) -> Result<Reply> {
         "pause" => job.controls.on_hold.store(true, Relaxed),
         "resume" => job.controls.on_hold.store(false, Relaxed),
         "end" => job.controls.end.store(true, Relaxed),
+        "finish" => job.controls.finish.store(true, Relaxed),
+        "repair" => {
+            job.controls.wants_repair.store(true, Relaxed);
+            // The run stops within a moment, and only then has a stop to repair.
+            if (0..100).any(|_| {
+                std::thread::sleep(Duration::from_millis(50));
+                !r.state.jobs.is_busy()
+            }) {
+                return Ok(Reply::redirect(r.link("/repair", &[("task", job.task())])));
+            }
+        }
+        "revert" => {
+            let version = job.log.earlier_version(job.task()).ok_or_else(Request::stale)?;
+            return super::task::history::revert(r, job.task(), version);
+        }
+        "try" => return super::start::try_as_taught(r, &r.vault()?.task(job.task())?.0),
+        "undo" => r.state.jobs.start(&r.state, Work::Undo(job.task().to_owned()), Some(&job.id))?,
         "discard" => [&job.controls.discard, &job.controls.end].iter().for_each(|flag| flag.store(true, Relaxed)),
         "lift" => {
             Lockout::of(&r.state.home).end()?;

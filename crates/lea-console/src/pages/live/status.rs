@@ -1,13 +1,13 @@
-//! Where a job stands, in a few words, and what a person can do about it.
+//! Where a job stands, in a few words.
 
+use crate::frontend::RunKind;
 use crate::job::{Ending, Job, Work};
 use crate::job_log::Question;
 use crate::pages::start::hands_off;
-use crate::view::{Icon, icon, parts};
+use crate::view::{Icon, parts};
 use crate::web::Request;
-use lea_app::record::RecordOptions;
+use lea_app::record::Lesson;
 use lea_core::{Code, Error, RowStatus};
-use lea_store::Lockout;
 use maud::{Markup, html};
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -21,20 +21,38 @@ pub struct Status {
 impl Status {
     pub fn of(r: &Request, job: &Job) -> Self {
         match (&job.work, &job.ending) {
-            (Work::Record(_), None) => Self::recording(r, job),
+            (_, None) if job.lesson().is_some() => Self::recording(r, job),
             (Work::Record(_), Some(ending)) => Self::recorded(r, job, ending),
-            (Work::Run(..), None) => Self::running(r, job),
-            (Work::Run(..), Some(Ending { error: Some(error), .. })) => Self::stopped(r, job, error),
-            (Work::Run(..), Some(_)) => {
-                let text = match job.log.plan {
-                    Some(_) => r.t(
-                        "No row of this file is left to enter.",
-                        "Il ne reste aucune ligne à saisir dans ce fichier.",
-                    ),
-                    None => r.t("She went through every step.", "Elle a fait toutes les étapes."),
-                };
-                Self::new("good", Icon::Check, r.t("Done", "Terminé"), text)
+            (_, None) => Self::running(r, job),
+            (_, Some(Ending { error: Some(error), .. })) => Self::stopped(r, job, error),
+            (_, Some(ending)) => Self::done(r, job, ending),
+        }
+    }
+
+    fn done(r: &Request, job: &Job, ending: &Ending) -> Self {
+        let (title, text) = match job.request().map(|request| &request.kind) {
+            None => (r.t("Undone", "Annulé"), ""),
+            Some(RunKind::Trial) => {
+                (r.t("The trial went well", "L'essai a réussi"), r.t("Nothing was saved.", "Rien n'a été enregistré."))
             }
+            Some(RunKind::Repair { .. }) => (
+                r.t("Repaired", "Réparée"),
+                r.t(
+                    "She has finished that record. Check it in the application, and read what has changed.",
+                    "Elle a terminé cette fiche. Vérifiez-la dans l'application, et lisez ce qui a changé.",
+                ),
+            ),
+            _ if job.log.plan.is_some() => (
+                r.t("Done", "Terminé"),
+                r.t("No row of this file is left to enter.", "Il ne reste aucune ligne à saisir dans ce fichier."),
+            ),
+            _ => (r.t("Done", "Terminé"), r.t("She went through every step.", "Elle a fait toutes les étapes.")),
+        };
+        Self {
+            tone: "good",
+            drawing: Icon::Check,
+            title,
+            text: html! { p { (text) } @for line in &ending.report { p { (r.say(line)) } } },
         }
     }
 
@@ -43,7 +61,7 @@ impl Status {
     }
 
     fn recording(r: &Request, job: &Job) -> Self {
-        if job.controls.end.load(Relaxed) {
+        if job.controls.end.load(Relaxed) || job.log.is_compiling {
             let text = r.t("She is turning what you did into steps.", "Elle transforme vos gestes en étapes.");
             return Self::new("calm", Icon::Pulse, r.t("Léa is learning", "Léa apprend"), text);
         } else if !job.log.is_recording {
@@ -55,9 +73,13 @@ impl Status {
             );
         }
         let text = html! { p {
-            @if job.teaches_reset() { (r.t("Bring the form back to its start, without saving. ", "Remettez le formulaire à son point de départ, sans enregistrer. ")) }
-            @else { (r.t("Do the task once in your application. ", "Faites la tâche une fois dans votre application. ")) }
-            (r.t("Then come back here, or press ", "Puis revenez ici, ou appuyez sur "))
+            (match job.lesson() {
+                    Some(Lesson::Reset) => r.t("Bring the form back to its start, without saving. ", "Remettez le formulaire à son point de départ, sans enregistrer. "),
+                    Some(Lesson::Repair) => r.t("Do what is missing in your application. She will do the rest. ", "Faites ce qui manque dans votre application. Elle fera le reste. "),
+                    Some(Lesson::Steps(_)) => r.t("Do the steps that she is to learn in your application. ", "Faites dans votre application les étapes qu'elle doit apprendre. "),
+                    _ => r.t("Do the task once in your application. ", "Faites la tâche une fois dans votre application. "),
+                })
+                (r.t("Then come back here, or press ", "Puis revenez ici, ou appuyez sur "))
             kbd { (r.t("Ctrl+Alt+Shift+F", "Ctrl+Alt+Maj+F")) } "."
         } };
         Self { tone: "bad", drawing: Icon::Record, title: r.t("Léa is watching", "Léa regarde"), text }
@@ -78,7 +100,10 @@ impl Status {
                 r.t("Nothing was kept.", "Rien n'a été gardé."),
             ),
             None => {
-                let text = r.t("Look through its steps before you run it.", "Parcourez ses étapes avant de la lancer.");
+                let text = r.t(
+                    "Look through its steps, and try it before you trust it.",
+                    "Parcourez ses étapes, et essayez-la avant de vous y fier.",
+                );
                 Self::new("good", Icon::Check, r.t("Léa has learnt the task", "Léa a appris la tâche"), text)
             }
         }
@@ -130,11 +155,20 @@ impl Status {
             Code::RowsLeft => {
                 ("warn", Icon::Alert, r.t("Finished, with rows to look at", "Terminé, avec des lignes à revoir"))
             }
+            _ if job.request().is_some_and(|own| matches!(own.kind, RunKind::Repair { .. })) => {
+                ("bad", Icon::Alert, r.t("The repair is not finished", "La réparation n'est pas terminée"))
+            }
             _ if job.sent_nothing => ("bad", Icon::Alert, r.t("Léa could not start", "Léa n'a pas pu commencer")),
             _ => ("bad", Icon::Alert, r.t("Léa stopped", "Léa s'est arrêtée")),
         };
         if ["warn", "bad"].contains(&tone) {
-            return Self { tone, drawing, title, text: parts::explanation(r, error) };
+            let report = job.ending.iter().flat_map(|ending| &ending.report);
+            return Self {
+                tone,
+                drawing,
+                title,
+                text: html! { (parts::explanation(r, error)) @for line in report { p { (r.say(line)) } } },
+            };
         }
         let is_uncertain = job.log.rows.first().is_some_and(|row| row.status == RowStatus::Uncertain);
         let text = match (job.log.plan.is_some(), job.continuation().is_some()) {
@@ -156,51 +190,5 @@ impl Status {
             ),
         };
         Self::new(tone, drawing, title, text)
-    }
-}
-
-/// The first has the same id in every state, so that the keyboard stays on it.
-pub fn buttons(r: &Request, job: &Job) -> Markup {
-    let (task, is_ending) = ([("task", job.task())], job.controls.end.load(Relaxed));
-    let Some(ending) = &job.ending else {
-        return html! {
-            @if matches!(job.work, Work::Record(_)) {
-                button.primary #first name="do" value="end" disabled[is_ending || !job.log.is_recording] { (icon(Icon::Check)) (r.t("Finish and save", "Terminer et garder")) }
-                button.quiet #discard name="do" value="discard" disabled[is_ending] { (r.t("Discard", "Abandonner")) }
-            } @else {
-                @if job.controls.on_hold.load(Relaxed) { button.primary #first name="do" value="resume" { (icon(Icon::Play)) (r.t("Continue", "Continuer")) } }
-                @else { button #first name="do" value="pause" { (icon(Icon::Pause)) "Pause" } }
-                button #stop name="do" value="end" disabled[is_ending] { (icon(Icon::Stop)) (r.t("Stop", "Arrêter")) }
-                small { (r.t("From any window: ", "Depuis toute fenêtre : ")) kbd { (r.t("Ctrl+Alt+Shift+Esc", "Ctrl+Alt+Maj+Échap")) } }
-            }
-        };
-    };
-    let code = ending.error.as_ref().map(|error| error.code);
-    let has_journal = !job.log.counts.is_empty();
-    html! {
-        @if code == Some(Code::StopKey) && Lockout::of(&r.state.home).age().is_some() {
-            button.primary #lift name="do" value="lift" { (r.t("Lift the stop", "Lever l'arrêt")) }
-        } @else if job.continuation().is_some() && code != Some(Code::RowsLeft) {
-            button.primary #continue name="do" value="continue" {
-                (icon(Icon::Play)) @if job.sent_nothing { (r.t("Try again", "Réessayer")) } @else { (r.t("Continue", "Continuer")) }
-            }
-        }
-        @if job.continuation().is_some() && code != Some(Code::RowsLeft) && !job.is_paused() {
-            button #amend name="do" value="amend" {
-                @if job.log.plan.is_some() { (r.t("Change the options", "Modifier les options")) }
-                @else { (r.t("Change the values", "Modifier les valeurs")) }
-            }
-        }
-        @if let Some(batch) = job.log.plan.as_ref().map(|plan| &plan.batch).filter(|_| has_journal) {
-            a.button.primary[[None, Some(Code::RowsLeft)].contains(&code)] #batch href=(r.link("/batch", &[task[0], ("batch", batch)])) { (r.t("Open the batch", "Ouvrir le lot")) }
-        }
-        @if let Some(run) = ending.run { a.button #report href=(r.link("/run", &[("run", &run.to_string())])) { (r.t("See it step by step", "Voir le détail")) } }
-        @match job.work {
-            Work::Record(RecordOptions { reset: false, .. }) if ending.error.is_some() || job.controls.discard.load(Relaxed) => {
-                a.button href=(r.link("/record", &[])) { (r.t("Start again", "Recommencer")) }
-            }
-            Work::Record(_) => { a.button.primary #task href=(r.link("/task", &task)) { (r.t("See its steps", "Voir ses étapes")) } }
-            Work::Run(..) => { a.button.quiet #task href=(r.link("/task", &task)) { (r.t("Back to the task", "Retour à la tâche")) } }
-        }
     }
 }

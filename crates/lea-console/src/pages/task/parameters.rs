@@ -1,10 +1,10 @@
 //! A task's parameters: their names, their usual values, and its secrets.
 
 use super::TaskPage;
-use crate::edits;
-use crate::pages::start::text_box;
+use crate::pages::fields;
 use crate::view::{Icon, Page, parts};
 use crate::web::{Reply, Request};
+use lea_app::edit;
 use lea_core::{Code, Error, Parameter, ParameterKind, Result, msg};
 use maud::{Markup, html};
 
@@ -39,7 +39,7 @@ pub fn act(r: &Request) -> Result<Reply> {
     let (shown, vault) = (TaskPage::unchanged(r)?, r.vault()?);
     let (task, index) = (&shown.task, r.index("parameter", shown.task.parameters.len())?);
     let (Parameter { name: old, kind, .. }, new, value) =
-        (&task.parameters[index], r.field("name").trim(), r.field("value"));
+        (&task.parameters[index], r.field("name").trim(), fields::posted_text(r, "value").unwrap_or_default());
     let here = format!("{}#save-{index}", r.here(&[]));
     if r.field("do") == "forget" {
         vault.forget_secret(Some(&task.name), old)?;
@@ -50,14 +50,18 @@ pub fn act(r: &Request) -> Result<Reply> {
     }
     let approved = vault.approved_steps(task)?.len();
     if new != old {
-        edits::rename_parameter(vault, task, old, new)?;
+        edit::rename_parameter(vault, task, old, new)?;
     }
     let renamed = TaskPage::load(r)?;
     match kind {
         ParameterKind::Secret if !value.is_empty() => vault.set_secret(Some(&task.name), new, value)?,
         ParameterKind::Secret | ParameterKind::Read => {}
-        ParameterKind::Computed => renamed
-            .edit(|task| lea_app::edit::set_formula(task, new, Some(value).filter(|own| !own.trim().is_empty())))?,
+        ParameterKind::Computed => {
+            renamed.edit(|task| edit::set_formula(task, new, Some(value).filter(|own| !own.trim().is_empty())))?
+        }
+        _ if let Some(formula) = r.filled("formula") => {
+            renamed.edit(|task| edit::set_formula(task, new, Some(&formula)))?
+        }
         _ => renamed.edit(|task| {
             let parameter =
                 task.parameters.iter_mut().find(|parameter| parameter.name == new).ok_or_else(Request::stale)?;
@@ -81,8 +85,14 @@ fn line(shown: &TaskPage, index: usize, parameter: &Parameter) -> Result<Markup>
     let is_stored = |task| Ok::<_, Error>(*kind == ParameterKind::Secret && r.vault()?.secret(task, name)?.is_some());
     let (is_own, is_shared) = (is_stored(Some(&task.name))?, is_stored(None)?);
     let posted = |field| shown.posted(field).filter(|_| r.field("parameter") == index.to_string());
-    let (id, value) =
-        (format!("value-{index}"), posted("value").or(formula.as_deref()).or(value.as_deref()).unwrap_or_default());
+    let (id, value) = (
+        format!("value-{index}"),
+        posted("value")
+            .and(fields::posted_text(r, "value"))
+            .or(formula.as_deref())
+            .or(value.as_deref())
+            .unwrap_or_default(),
+    );
     let label = match kind {
         ParameterKind::Text => r.t("Text", "Texte"),
         ParameterKind::Secret => "Secret",
@@ -107,14 +117,26 @@ fn line(shown: &TaskPage, index: usize, parameter: &Parameter) -> Result<Markup>
                     ParameterKind::Secret => { input #(id) type="password" name="value" placeholder=(secret_state) autocomplete="new-password"; }
                     ParameterKind::Tick => { input disabled value=(r.t("Yes or no", "Oui ou non")); }
                     ParameterKind::Read => { input disabled value=(value); }
-                    _ => { (text_box(task, name, &id, "value", value)) }
+                    _ => { (fields::value_box(r, task, parameter, (&id, "value"), value)) }
                 }
             }
             div.actions {
                 button #{ "save-" (index) } { (r.t("Save", "Enregistrer")) }
                 @if is_own { button.quiet.danger name="do" value="forget" { (r.t("Erase", "Effacer")) } }
                 @if parameter.may_be_constant() {
-                    label.tick { input #{ "constant-" (index) } type="checkbox" name="constant" value="yes" checked[*constant]; span { "Constant" } }
+                    label.tick { input #{ "constant-" (index) } type="checkbox" name="constant" value="yes" checked[*constant]; span { "Constant" }
+                    }
+                }
+            }
+            @if parameter.may_be_constant() {
+                details open[posted("formula").is_some_and(|own| !own.is_empty())] {
+                    summary #{ "work-out-" (index) } { (r.t("Work it out from other values", "Le calculer à partir d'autres valeurs")) }
+                    label.field {
+                        span { (r.t("Formula", "Formule")) }
+                        input #{ "formula-" (index) } name="formula" value=[posted("formula")] autocomplete="off"
+                            placeholder=(r.t("{Quantity} * {Price}, or today() + 30", "{Quantité} * {Prix}, ou today() + 30"));
+                    }
+                    (super::condition::formula_help(shown))
                 }
             }
         }

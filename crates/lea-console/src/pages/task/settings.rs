@@ -1,12 +1,13 @@
-//! A task's name, its commands and its deletion. Commands are shown and accepted here, and never written.
+//! A task's name, its windows, its export, its commands and its deletion. Commands are shown and accepted here, and never written.
 
 use super::TaskPage;
-use crate::edits;
-use crate::pages::record;
+use crate::pages::{record, vault};
 use crate::view::{Icon, Page, icon, parts};
 use crate::web::{Reply, Request};
-use lea_app::record::RecordOptions;
-use lea_core::{Code, Error, Result, Task, msg};
+use lea_app::record::{Lesson, RecordOptions};
+use lea_app::{edit, transfer};
+use lea_core::audit::{Entry, Event};
+use lea_core::{Code, Error, Pattern, Result, Task, msg};
 use maud::{Markup, html};
 
 pub fn show(r: &Request) -> Result<Page> {
@@ -19,7 +20,7 @@ pub fn show(r: &Request) -> Result<Page> {
     let question = html! {
         h2 { (r.say(&msg!("Delete « {name} »?", "Supprimer « {name} » ?"))) }
         p { (loses) }
-        @for Task { name: caller, .. } in edits::callers(r.vault()?, task)? {
+        @for Task { name: caller, .. } in edit::callers(r.vault()?, task)? {
             p { (r.say(&msg!("« {caller} » runs it, and will stop working.", "« {caller} » la lance, et ne fonctionnera plus."))) }
         }
     };
@@ -35,6 +36,8 @@ pub fn show(r: &Request) -> Result<Page> {
                 }
             }
             (reset(&shown))
+            (export(&shown))
+            (windows(&shown))
             @if !task.commands().is_empty() { (commands(&shown)?) }
             section.card.padded {
                 h2 { (r.t("Delete this task", "Supprimer cette tâche")) }
@@ -53,7 +56,7 @@ pub fn act(r: &Request) -> Result<Reply> {
         "rename" => {
             let name = r.field("name").trim();
             check_at_rest(r, task)?;
-            edits::rename_task(vault, task, name)?;
+            edit::rename_task(vault, task, name)?;
             r.done(
                 r.link("/task/settings", &[("task", name)]),
                 msg!("The task is now « {name} ».", "La tâche s'appelle maintenant « {name} »."),
@@ -65,8 +68,31 @@ pub fn act(r: &Request) -> Result<Reply> {
             vault.forget_task(name)?;
             r.done(r.link("/", &[]), msg!("« {name} » was deleted.", "« {name} » a été supprimée."))
         }
-        "reset" => {
-            record::launch(r, RecordOptions { task: task.name.clone(), reset: true, ..RecordOptions::default() })
+        "reset" => record::launch(
+            r,
+            RecordOptions { task: task.name.clone(), lesson: Lesson::Reset, ..RecordOptions::default() },
+        ),
+        way @ ("export" | "export-plain") => {
+            let passphrase = (way == "export").then(|| vault::new_passphrase(r)).transpose()?;
+            let bytes = transfer::export(task, passphrase)?;
+            let text = msg!("The task was exported from the console.", "La tâche a été exportée depuis la console.");
+            vault.log(&Entry::new(Event::Task, text).about(&task.name), None)?;
+            Ok(Reply::download(&transfer::file_name(task, passphrase.is_some()), bytes))
+        }
+        "window" => {
+            let (index, words) =
+                (r.index("window", task.windows.len())?, r.filled("words").ok_or_else(Request::stale)?);
+            shown.edit(|task| {
+                task.windows[index].title = Pattern::containing(&words);
+                Ok(())
+            })?;
+            r.done(
+                r.here(&[]),
+                msg!(
+                    "She now looks for a title that holds « {words} ».",
+                    "Elle cherche maintenant un titre qui contient « {words} »."
+                ),
+            )
         }
         "accept" => vault
             .accept_commands(task, true)
@@ -112,6 +138,41 @@ fn reset(shown: &TaskPage) -> Markup {
     }
 }
 
+fn export(shown: &TaskPage) -> Markup {
+    let r = shown.r;
+    html! {
+        form.card.padded method="post" action=(r.here(&[])) {
+            (shown.stamp())
+            h2 { (r.t("Take it to another computer", "L'emporter sur un autre poste")) }
+            p.faint { (r.t("The file holds no secret. Without a passphrase, anyone can read its taught values and the texts around each control.", "Le fichier ne contient aucun secret. Sans phrase secrète, chacun peut lire ses valeurs apprises et les textes autour de chaque contrôle.")) }
+            (vault::passphrase_fields(r))
+            div.actions {
+                button #export name="do" value="export" { (icon(Icon::Download)) (r.t("Export", "Exporter")) }
+                button.quiet #export-plain name="do" value="export-plain" formnovalidate { (r.t("Export without a passphrase", "Exporter sans phrase secrète")) }
+            }
+        }
+    }
+}
+
+fn windows(shown: &TaskPage) -> Markup {
+    let r = shown.r;
+    html! {
+        @for (index, window) in shown.task.windows.iter().enumerate() {
+            form.card.padded method="post" action=(r.here(&[])) {
+                (shown.stamp())
+                (parts::hidden("window", index))
+                h2 { label for={ "words-" (index) } { (r.t("Window", "Fenêtre")) " · " (window.program) } }
+                @let title = &window.title;
+                p.faint { (r.say(&super::storyboard::with_dots(&msg!("She looks for the title « {title} ». If it has changed, give a few words that it always holds.", "Elle cherche le titre « {title} ». S'il a changé, indiquez quelques mots qu'il contient toujours.")))) }
+                div.inline {
+                    input #{ "words-" (index) } name="words" required autocomplete="off";
+                    button name="do" value="window" { (r.t("Save", "Enregistrer")) }
+                }
+            }
+        }
+    }
+}
+
 fn commands(shown: &TaskPage) -> Result<Markup> {
     let TaskPage { r, task, .. } = shown;
     let role = |key| match key {
@@ -124,8 +185,8 @@ fn commands(shown: &TaskPage) -> Result<Markup> {
             (shown.stamp())
             h2 { (r.t("Commands", "Commandes")) }
             p.faint { (r.say(&msg!(
-                "They run with your rights, so accept only those that you trust. They are written with `lea edit`.",
-                "Elles s'exécutent avec vos droits : n'acceptez que celles en qui vous avez confiance. Elles s'écrivent avec `lea edit`."
+                "They run with your rights, so accept only those that you trust.",
+                "Elles s'exécutent avec vos droits : n'acceptez que celles en qui vous avez confiance."
             ))) }
             @for (key, text) in task.commands() {
                 div.command {

@@ -1,11 +1,12 @@
 //! A task's steps, as pictures.
 
 use super::TaskPage;
-use crate::edits;
+use lea_app::repair::Stopped;
+
 use crate::view::{Icon, Page, icon, parts, pictures};
 use crate::web::{Reply, Request};
-use lea_app::approvals;
-use lea_core::{Ceiling, Code, Effect, Language, Message, Result, Step, Task, msg};
+use lea_app::{approvals, edit};
+use lea_core::{Ceiling, Code, Effect, Message, Result, Step, Task, msg};
 use maud::{Markup, html};
 
 pub fn show(r: &Request) -> Result<Page> {
@@ -13,7 +14,7 @@ pub fn show(r: &Request) -> Result<Page> {
     let (task, vault) = (&shown.task, r.vault()?);
     let (approved, mut guarded) = (vault.approved_steps(task)?, task.hazardous_steps());
     // A run judges each step afresh, and may have found one more.
-    let stop = vault.runs(Some(&task.name))?.pop().and_then(|run| run.record.stop);
+    let stop = vault.last_run(&task.name)?.and_then(|run| run.record.stop);
     guarded.extend(stop.filter(|stop| stop.error_code() == Some(Code::NeedsApproval)).map(|stop| stop.step));
     let ceilings = (1..=task.all_steps().count())
         .map(
@@ -31,6 +32,13 @@ pub fn show(r: &Request) -> Result<Page> {
         }
     };
     let content = html! {
+        @if let Ok(stopped) = Stopped::of(vault, &task.name) {
+            section.card.proposal.bad {
+                @let number = stopped.index + 1;
+                div { h2 { (r.text(&msg!("Its last run stopped at step {number}", "Sa dernière exécution s'est arrêtée à l'étape {number}"))) } p { (r.say(&stopped.cause)) } }
+                (crate::pages::repair::button(r, &task.name))
+            }
+        }
         @if guarded.iter().any(|number| !approved.contains(number)) {
             (parts::callout("warn", Icon::Shield, html! { p { (r.t(
                 "A step of this task pays, sends or destroys. Léa stops before it until you approve it.",
@@ -44,6 +52,12 @@ pub fn show(r: &Request) -> Result<Page> {
             } }))
         }
         (cards(0, &task.steps))
+        div {
+            a.button #append href=(r.link("/task/insert", &[("task", &task.name), ("step", &(task.steps.len() + 1).to_string())])) {
+                (icon(Icon::Plus))
+                (r.t("Add at the end", "Ajouter à la fin"))
+            }
+        }
         @if !task.reset.is_empty() {
             h2.part { (r.t("After a row that did not go in", "Après une ligne qui n'a pas abouti")) }
             (cards(task.steps.len(), &task.reset))
@@ -59,7 +73,7 @@ pub fn act(r: &Request) -> Result<Reply> {
     match r.field("do") {
         way @ ("earlier" | "later") => {
             let to = if way == "later" { index + 1 } else { index.wrapping_sub(1) };
-            shown.edit(|task| edits::swap_steps(task, index, to))?;
+            shown.edit(|task| edit::swap_steps(task, index, to))?;
             let to = to + 1;
             r.done(
                 format!("{here}#{way}-{to}"),
@@ -90,10 +104,13 @@ pub fn in_words(task: &Task, step: &Step) -> Message {
     task.step_in_words(step, task.taught_value(step).as_deref())
 }
 
-/// With dots where any number or text may stand.
 pub fn effect_in_words(effect: &Effect) -> Message {
-    let plain = |language| effect.in_words().text(language).replace("{#}", "…").replace("{*}", "…").into();
-    [Language::English, Language::French].map(plain).into()
+    with_dots(&effect.in_words())
+}
+
+/// With dots where any number or text may stand.
+pub fn with_dots(words: &Message) -> Message {
+    words.map(|text| text.replace("{#}", "…").replace("{*}", "…"))
 }
 
 fn card(
@@ -142,6 +159,11 @@ fn card(
                 @for (way, drawing, is_possible, label) in moves {
                     button.quiet.small #{ (way) "-" (number) } name="do" value=(way) disabled[!is_possible]
                         title=(r.text(&label)) aria-label=(r.text(&label)) { (icon(drawing)) }
+                }
+                @if index < task.steps.len() {
+                    @let label = r.text(&msg!("Add before step {number}", "Ajouter avant l'étape {number}"));
+                    @let address = r.link("/task/insert", &[("task", &task.name), ("step", &number.to_string())]);
+                    a.button.quiet.small #{ "insert-" (number) } href=(address) title=(label) aria-label=(label) { (icon(Icon::Plus)) }
                 }
                 span.gap {}
                 @if is_approved {

@@ -79,8 +79,8 @@ fn status(r: &Request, Watch { phase, titles, .. }: &Watch) -> Markup {
                     )) }
                 }
                 Phase::Elsewhere => p { (r.say(&msg!(
-                    "She was started outside this console, as with `lea watch` in a terminal.",
-                    "Elle a été lancée hors de cette console, par exemple avec `lea watch` dans un terminal."
+                    "She was started outside this console.",
+                    "Elle a été lancée hors de cette console."
                 ))) },
                 Phase::Failed(error) => (parts::explanation(r, error)),
             }

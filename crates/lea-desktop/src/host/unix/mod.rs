@@ -130,3 +130,32 @@ fn open(what: &std::ffi::OsStr) -> std::io::Result<()> {
         _ => Ok(()),
     }
 }
+
+/// Whether one of this user's programs has `file` open for writing.
+pub fn is_being_written(file: &Path) -> bool {
+    let Ok(file) = file.canonicalize() else { return false };
+    let listed = |folder: PathBuf| std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    // The link of a descriptor has the rights that it was opened with.
+    let writes = |link: &PathBuf| link.symlink_metadata().is_ok_and(|own| !own.permissions().readonly());
+    listed("/proc".into())
+        .flat_map(|process| listed(process.join("fd")))
+        .any(|link| link.read_link().is_ok_and(|own| own == file) && writes(&link))
+}
+
+pub fn autostart_file() -> Option<PathBuf> {
+    let chosen = std::env::var_os("XDG_CONFIG_HOME").map(PathBuf::from).filter(|folder| folder.is_absolute());
+    Some(chosen.or_else(|| Some(std::env::home_dir()?.join(".config")))?.join("autostart/lea-triggers.desktop"))
+}
+
+pub fn autostart_entry(program: &Path, home: &Path) -> String {
+    // A desktop entry is unescaped twice: as a value, then as a command line.
+    let word = |text: String| {
+        let inner: String = text
+            .chars()
+            .map(|sign| if "\"`$\\".contains(sign) { format!("\\{sign}") } else { sign.to_string() })
+            .collect();
+        format!("\"{}\"", inner.replace('\\', r"\\").replace('%', "%%").replace('\n', r"\n"))
+    };
+    let (home, program) = (word(format!("LEA_HOME={}", home.display())), word(program.display().to_string()));
+    format!("[Desktop Entry]\nType=Application\nName=Léa\nExec=env {home} {program} trigger serve\nTerminal=false\n")
+}

@@ -72,3 +72,21 @@ pub(super) fn program_folders() -> Vec<PathBuf> {
     let folders = [r"Microsoft\Edge\Application", r"Google\Chrome\Application", "Mozilla Firefox"];
     roots.flat_map(|root| folders.map(|folder| Path::new(&root).join(folder))).collect()
 }
+
+/// Whether any program has `file` open for writing, which keeps it from being opened for readers alone.
+pub fn is_being_written(file: &Path) -> bool {
+    const SHARE_READ: u32 = 1;
+    const SHARING_VIOLATION: i32 = 32;
+    let opened =
+        std::os::windows::fs::OpenOptionsExt::share_mode(std::fs::File::options().read(true), SHARE_READ).open(file);
+    opened.is_err_and(|error| error.raw_os_error() == Some(SHARING_VIOLATION))
+}
+
+pub fn autostart_file() -> Option<PathBuf> {
+    Some(PathBuf::from(env::var_os("APPDATA")?).join(r"Microsoft\Windows\Start Menu\Programs\Startup\lea-triggers.cmd"))
+}
+
+pub fn autostart_entry(program: &Path, home: &Path) -> String {
+    let [program, home] = [program, home].map(|path| path.display().to_string().replace('%', "%%"));
+    format!("@chcp 65001 >nul\r\n@set \"LEA_HOME={home}\"\r\n@start \"Léa\" /min \"{program}\" trigger serve\r\n")
+}

@@ -74,7 +74,8 @@ fn refuse_choice_by_place(driver: &mut Driver, command: &Command) -> StepResult<
         msg!(
             "Record the task again, and click on the text itself.",
             "Réenregistrez la tâche, en cliquant sur le texte lui-même."
-        ),
+        )
+        .and(lea_core::Remedy::TeachAgain),
     ))
 }
 

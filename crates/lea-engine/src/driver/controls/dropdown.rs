@@ -282,8 +282,21 @@ pub(super) fn changed_list(demo: &DemoContext, keys: &Range<usize>) -> Option<(E
 fn selection(demo: &DemoContext, capture: &WindowCapture, list: Target, option: &str, end: usize) -> Recognition {
     let (label, hint, holder) = (list.label.clone(), list.text.clone(), Some(list.bounds));
     let shown = Shown { holder, ..Shown::new(Action::Select { parameter: String::new() }, capture, Some(list)) };
-    Recognition::of(shown.with_value(ParameterKind::Option, &[&label, &hint], option), end)
+    let options = listed(demo, capture, holder.unwrap_or_default(), end - 1);
+    Recognition::of(shown.with_value(ParameterKind::Option, &[&label, &hint], option).among(options), end)
         .leaving(demo.keyboard.cloned())
+}
+
+/// The options that showed just before gesture `pick`, if the list at `bounds` of `closed` was open then.
+fn listed(demo: &DemoContext, closed: &WindowCapture, bounds: Rect, pick: usize) -> Vec<String> {
+    let snapshot = demo.recording.frames()[demo.recording.before(pick)].snapshot();
+    let Some(open) = snapshot.popup().or(snapshot.get(closed.id())) else { return Vec::new() };
+    let (earlier, view) = (demo.view(closed), demo.view(open));
+    let is_new =
+        |line: &&Line| earlier.lines.iter().all(|old| old.text != line.text || old.bounds.iou(line.bounds) < 0.6);
+    let is_option =
+        |line: &&Line| open.is_popup() || (is_new(line) && (bounds.x - 20..bounds.right()).contains(&line.bounds.x));
+    view.lines.iter().filter(|line| !line.is_drawing()).filter(is_option).map(|line| line.text.clone()).collect()
 }
 
 /// The box that a click at `at`, on the screen, opens. Its arrow may lie just outside it.

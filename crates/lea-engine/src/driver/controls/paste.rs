@@ -27,7 +27,7 @@ pub(super) fn await_copy(driver: &mut Driver, command: &Command) -> StepResult<S
             msg!(
                 "Record the task again with its copy, or with the value typed.",
                 "Réenregistrez la tâche avec sa copie, ou en tapant la valeur."
-            ),
+            ).and(lea_core::Remedy::TeachAgain),
         )
     })
 }

@@ -283,7 +283,11 @@ fn flipping(demo: &DemoContext, capture: &WindowCapture, toggle: &Element) -> Sh
     let (row, parameter) = (row::tie_to_row(demo, capture, &mut target), String::new());
     let shown = |action: Action| Shown { row, ..Shown::new(action, capture, Some(target.clone())) };
     if toggle.role == Role::Radio && !toggle.name.is_empty() {
-        return shown(Action::Select { parameter }).with_value(ParameterKind::Option, &[&toggle.label], &toggle.name);
+        let group: Vec<String> =
+            demo.view(capture).radio_group(toggle).into_iter().map(|own| own.name.clone()).collect();
+        return shown(Action::Select { parameter })
+            .with_value(ParameterKind::Option, &[&toggle.label], &toggle.name)
+            .among(group);
     }
     let was_ticked = toggle.states.checked == Some(true) && toggle.role == Role::Checkbox;
     let action = if was_ticked { Action::Uncheck { parameter } } else { Action::Check { parameter } };

@@ -6,7 +6,7 @@ use crate::perception::dialogs::{Dialog, DialogFinder, DialogForm};
 use crate::perception::diff::Typed;
 use crate::perception::snapshot::{Snapshot, TrackedWindow, WindowCapture, WindowKind};
 use lea_core::audit::Response;
-use lea_core::{Action, DialogKind, Role, Words};
+use lea_core::{Action, DialogKind, Role, TaughtDialog, Words};
 use lea_desktop::{Window, WindowId, WindowRole};
 use lea_vision::Calendar;
 
@@ -29,6 +29,8 @@ pub(crate) struct DialogDetector {
     answered: Vec<Words>,
     notice: Option<String>,
     is_handling: bool,
+    /// The one that the run stopped at, and what it said.
+    unanswered: Option<(DialogKind, String)>,
 }
 
 impl DialogDetector {
@@ -73,6 +75,16 @@ impl DialogDetector {
 
     pub(super) fn answered(&self) -> &[Words] {
         &self.answered
+    }
+
+    pub(super) fn note_unanswered(&mut self, kind: DialogKind, text: String) {
+        self.unanswered = Some((kind, text));
+    }
+
+    /// With a hole for each of `values`. A security prompt is never learnt.
+    pub fn unanswered(&self, values: &[(String, String)]) -> Option<TaughtDialog> {
+        let (kind, text) = self.unanswered.as_ref().filter(|(kind, _)| !kind.is_security())?;
+        Some(TaughtDialog::learn(*kind, text, values))
     }
 
     pub(super) fn note_answered(&mut self, says: Words, notice: Option<String>) {

@@ -48,6 +48,9 @@ pub(super) fn handle(driver: &mut Driver, first: &Dialog, rules: &[Rule]) -> Ste
         Some(caption) => click_away(driver, &dialog, caption, rules),
         None => leave_to_person(driver, &dialog),
     };
+    if outcome.is_err() && dialog.form != DialogForm::Foreign {
+        driver.dialogs.note_unanswered(dialog.reading.kind, driver.redactor.text(&dialog.reading.message_text()));
+    }
     log(driver, &dialog, picture, outcome.as_ref().map_or((Response::Stopped, None), Clone::clone), start)?;
     outcome.map(|(response, _)| response)
 }
@@ -122,7 +125,7 @@ fn click_away(driver: &mut Driver, dialog: &Dialog, caption: String, rules: &[Ru
     }
     driver.send_as(answer, window, Input::click(at))?;
     driver.dialogs.note_answered(says, is_notice.then(|| text.clone()));
-    if !has_gone(driver, dialog, CLOSING)? {
+    if !has_gone(driver, dialog, |_| CLOSING)? {
         return Err(refusal::dialog_returns(kind, &text));
     }
     Ok((if is_notice { Response::Dismissed } else { Response::Answered }, Some(caption)))
@@ -142,12 +145,15 @@ fn leave_to_person(driver: &mut Driver, dialog: &Dialog) -> StepResult<Answer> {
         (DialogKind::Unknown, None) => GRACE,
         _ => Duration::ZERO,
     };
-    if !grace.is_zero() && has_gone(driver, dialog, grace)? {
+    if !grace.is_zero() && has_gone(driver, dialog, |_| grace)? {
         return Ok((Response::Vanished, None));
     }
     ask_a_model(driver, dialog, &mut error)?;
-    let Some(limit) = driver.supervisor.patience() else { return Err(error) };
-    let wait = |driver: &mut Driver| has_gone(driver, dialog, limit);
+    if driver.supervisor.patience().is_none() {
+        return Err(error);
+    }
+    let wait =
+        |driver: &mut Driver| has_gone(driver, dialog, |driver| driver.supervisor.patience().unwrap_or_default());
     if !takeover::pause(driver, (&error.error.cause, &answer_it()), Some(&dialog.capture), wait)? {
         return Err(error);
     }
@@ -191,9 +197,9 @@ fn take_hands_back(driver: &mut Driver) -> StepResult<()> {
     }
 }
 
-fn has_gone(driver: &mut Driver, dialog: &Dialog, limit: Duration) -> StepResult<bool> {
+fn has_gone(driver: &mut Driver, dialog: &Dialog, limit: impl Fn(&Driver) -> Duration) -> StepResult<bool> {
     let (start, shows) = (driver.desktop.now(), |now: Option<Dialog>| now.is_some_and(|now| is_same(&now, dialog)));
-    while driver.desktop.since(start) < limit {
+    while driver.desktop.since(start) < limit(driver) {
         driver.desktop.sleep(Timing::SAFE.between_looks);
         // Another program's window is no part of the snapshot, and changes without it.
         let may_be_gone = driver.look(Timing::SAFE.quiet)? || dialog.form == DialogForm::Foreign;

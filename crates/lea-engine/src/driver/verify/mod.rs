@@ -2,6 +2,7 @@
 
 mod late;
 mod onward;
+mod seen;
 mod stale;
 
 use super::{Command, Driver, StepError, StepResult, Timing, error, identity, review};
@@ -11,6 +12,7 @@ pub(crate) use late::{LATE_REFUSAL, await_refusal, watch_for_late_error};
 use lea_core::binding::{is_bound, repeats};
 use lea_core::text::{admits_saving, failure_words, fold, match_key, speaks_of_error};
 use lea_core::{Code, Effect, Pattern, Rect, StepStatus, msg};
+pub(crate) use seen::seen_since_input;
 use stale::Proof;
 pub(crate) use stale::shows_line;
 use std::time::Duration;

@@ -47,7 +47,8 @@ impl Edit {
         signals::listen()?;
         let saved = run_editor(&editor, &draft.path, out).and_then(|()| {
             let new = lea_store::read_plain_task(&draft.path)?;
-            let dropped = if new == old { Vec::new() } else { vault.update_task(&old, &new)? };
+            let dropped =
+                if new == old { Vec::new() } else { vault.update_task(&old, &new, lea_store::Cause::Edited)? };
             Ok((new, dropped))
         });
         let (new, dropped) = match saved {

@@ -2,9 +2,9 @@
 
 use crate::locale::tr;
 use chrono::{DateTime, Local, NaiveDate, NaiveDateTime, TimeDelta};
-use lea_core::text::{fold, one_line};
+use lea_core::text::one_line;
 use lea_core::{Code, Error, Result, msg};
-use lea_store::Logged;
+use lea_store::LogFilter;
 
 #[derive(clap::Args)]
 pub struct Filter {
@@ -25,17 +25,13 @@ pub struct Filter {
 }
 
 impl Filter {
-    pub fn compile(&self) -> Result<impl Fn(&Logged) -> bool> {
+    pub fn compile(&self) -> Result<LogFilter> {
         let now = Local::now();
         let read = |text: &Option<String>| {
             text.as_deref().map(|text| span(text, now).ok_or_else(|| bad_time(text))).transpose()
         };
-        let times = read(&self.since)?.map_or(i64::MIN, |(start, _)| start)
-            ..read(&self.until)?.map_or(i64::MAX, |(_, end)| end);
-        let task = self.task.as_deref().map(fold);
-        Ok(move |logged: &Logged| {
-            times.contains(&logged.time) && (task.is_none() || logged.entry.task.as_deref().map(fold) == task)
-        })
+        let (since, until) = (read(&self.since)?.map(|(start, _)| start), read(&self.until)?.map(|(_, end)| end));
+        Ok(LogFilter { task: self.task.clone(), since, until, words: String::new() })
     }
 }
 

@@ -79,36 +79,26 @@ impl Log {
     }
 }
 
-/// Gives `visit` each wanted entry, until it says to stop.
-fn each(
-    vault: &Vault,
-    filter: &Filter,
-    newest_first: bool,
-    out: &Output,
-    mut visit: impl FnMut(Logged) -> bool,
-) -> Result<()> {
-    let (is_wanted, mut damaged) = (filter.compile()?, 0);
-    vault.read_log(newest_first, |logged| {
-        damaged += usize::from(logged.is_none());
-        Ok(logged.filter(&is_wanted).is_none_or(&mut visit))
+/// The `last` ones that are wanted, or all, oldest first.
+fn wanted(vault: &Vault, filter: &Filter, last: Option<usize>, out: &Output) -> Result<Vec<Logged>> {
+    let mut entries = Vec::new();
+    let damaged = vault.search_log(&filter.compile()?, |logged| {
+        entries.push(logged);
+        last.is_none_or(|last| entries.len() < last)
     })?;
+    entries.truncate(last.unwrap_or(usize::MAX));
+    entries.reverse();
     if damaged > 0 {
         out.warn(&msg!(
             "entries that do not open: {damaged}. See `lea log verify`.",
             "entrées illisibles : {damaged}. Voyez `lea log verify`."
         ));
     }
-    Ok(())
+    Ok(entries)
 }
 
 fn show(vault: &Vault, filter: &Filter, last: Option<usize>, out: &Output) -> Result<()> {
-    let mut entries = Vec::new();
-    each(vault, filter, true, out, |logged| {
-        entries.push(logged);
-        last.is_none_or(|last| entries.len() < last)
-    })?;
-    entries.truncate(last.unwrap_or(usize::MAX));
-    entries.reverse();
+    let entries = wanted(vault, filter, last, out)?;
     if out.is_json() {
         out.answer(json!({"entries": entries.iter().map(as_json).collect::<Vec<_>>()}));
     } else if entries.is_empty() {
@@ -121,17 +111,12 @@ fn show(vault: &Vault, filter: &Filter, last: Option<usize>, out: &Output) -> Re
 
 fn export(vault: &Vault, file: Option<PathBuf>, filter: &Filter, may_replace: bool, out: &Output) -> Result<()> {
     let Some(file) = file else {
-        return each(vault, filter, false, out, |logged| {
-            out.write_json(&as_json(&logged));
-            true
-        });
+        wanted(vault, filter, None, out)?.iter().for_each(|logged| out.write_json(&as_json(logged)));
+        return Ok(());
     };
     check_free(&file, may_replace)?;
-    let mut lines = Vec::new();
-    each(vault, filter, false, out, |logged| {
-        lines.push(format!("{}\n", as_json(&logged)));
-        true
-    })?;
+    let lines: Vec<String> =
+        wanted(vault, filter, None, out)?.iter().map(|logged| format!("{}\n", as_json(logged))).collect();
     files::write(&file, lines.concat().as_bytes())?;
     let (shown, count) = (files::shown(&file), lines.len());
     log_or_warn(
@@ -200,7 +185,7 @@ fn row(logged: &Logged) -> [String; 5] {
 }
 
 fn as_json(logged: &Logged) -> Value {
-    let Entry { event, text, task, step, window, code, dialog } = &logged.entry;
+    let Entry { event, text, task, step, window, code, dialog, run } = &logged.entry;
     json!({
         "entry": logged.number,
         "time": time_of(logged).to_rfc3339_opts(SecondsFormat::Millis, true),
@@ -208,6 +193,7 @@ fn as_json(logged: &Logged) -> Value {
         "event": event,
         "task": task,
         "step": step,
+    "run": run,
         "text": text.to_string(),
         "window": window,
         "code": code,

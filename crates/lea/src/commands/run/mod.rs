@@ -1,8 +1,8 @@
 //! `lea run`
 
-mod report;
+pub(super) mod report;
 
-use super::{open_vault, picture};
+use super::{open_vault, picture, repair};
 use crate::cli::examples;
 use crate::events::Printer;
 use crate::locale::tr;
@@ -11,11 +11,15 @@ use crate::prompt;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use lea_app::Attendance;
 use lea_app::rows::{self, BatchOptions};
-use lea_app::run::{self, RunOptions};
+use lea_app::run::{self, RunMode, RunOptions};
 use lea_core::{FileIs, Result};
 use lea_sheets::Source;
+use serde_json::json;
 use std::path::PathBuf;
 use std::process::ExitCode;
+
+/// Those that a dry run shows.
+const FIRST_ROWS: usize = 5;
 
 #[derive(clap::Args)]
 #[command(about = tr(
@@ -95,6 +99,8 @@ pub struct Run {
 
     #[arg(long, help = tr("Check and show what would be entered; send nothing", "Vérifier et montrer ce qui serait saisi, sans rien envoyer"))]
     dry_run: bool,
+    #[arg(long = "try", conflicts_with_all = ["data", "dry_run", "verify"], help = tr("Go as far as the first step that may save, outline it, and take the entries back", "Aller jusqu'à la première étape qui peut enregistrer, l'entourer, et annuler les saisies"))]
+    is_trial: bool,
 
     #[arg(long, help = tr("Never ask: stop with exit code 3 instead", "Ne rien demander : s'arrêter avec le code 3"))]
     unattended: bool,
@@ -138,7 +144,8 @@ impl Run {
         let Self { sheet, batch, key, again, keep_going, out: results_file, .. } = self;
         let vault = &open_vault()?;
         picture_file.iter().try_for_each(|path| picture::check_file_name(path, "png"))?;
-        let options = &RunOptions { task, values, windows, verify, picture_file, again, ..RunOptions::default() };
+        let mode = if self.is_trial { RunMode::Trial } else { RunMode::Whole };
+        let options = &RunOptions { task, values, windows, verify, picture_file, again, mode, ..RunOptions::default() };
         let batch = self.data.map(Source::File).map(|data| BatchOptions {
             data,
             sheet,
@@ -153,14 +160,33 @@ impl Run {
         let printer =
             Printer::new(out).attended_by(if self.unattended { Attendance::Nobody } else { prompt::attendance() });
         Ok(match (&batch, self.dry_run) {
-            (None, false) => report::run(&run::run(printer.app(vault), options)?, out),
+            (None, false) => {
+                let mut outcome = run::run(printer.app(vault), options)?;
+                while let Some(repaired) = repair::if_asked(printer.app(vault), options)? {
+                    outcome = repaired.outcome;
+                }
+                report::run(&outcome, json!({}), out)
+            }
             (None, true) => report::dry_run(&run::dry_run(vault, options)?, out),
             (Some(batch), false) => {
-                let outcome = rows::enter(printer.app(vault), options, batch)?;
+                let mut outcome = rows::enter(printer.app(vault), options, batch)?;
+                while let Some(repaired) = repair::if_asked(printer.app(vault), options)? {
+                    match repaired.outcome.error() {
+                        Some(error) => outcome.error = Some(error),
+                        // The rows that this command has entered are not forgotten once more.
+                        None => {
+                            outcome = rows::enter(
+                                printer.app(vault),
+                                options,
+                                &BatchOptions { again: false, file_is: None, ..batch.clone() },
+                            )?
+                        }
+                    }
+                }
                 drop(printer);
                 report::batch(&outcome, out)
             }
-            (Some(batch), true) => report::preview(&rows::preview(vault, options, batch)?, out),
+            (Some(batch), true) => report::preview(&rows::preview(vault, options, batch, 0..FIRST_ROWS)?, out),
         })
     }
 }

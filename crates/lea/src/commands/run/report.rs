@@ -6,14 +6,15 @@ use crate::events::rows::{plan_as_json, print_first_rows, print_plan, tally_as_j
 use crate::output::Output;
 use lea_app::json;
 use lea_app::rows::{BatchOutcome, Preview};
-use lea_app::run::{DryRun, RunOutcome};
+use lea_app::run::{DryRun, RunOutcome, trial_in_words};
 use lea_core::{Error, StepReport, msg};
 use lea_store::files;
 use serde_json::{Value, json};
 use std::path::Path;
 use std::process::ExitCode;
 
-pub fn run(outcome: &RunOutcome, out: &Output) -> ExitCode {
+/// `more` is a JSON object, which the answer gains.
+pub fn run(outcome: &RunOutcome, more: Value, out: &Output) -> ExitCode {
     let numbers = |fits: fn(&StepReport) -> bool| -> Vec<usize> {
         outcome.own_steps().filter(|step| fits(step)).map(|step| step.number).collect()
     };
@@ -29,8 +30,17 @@ pub fn run(outcome: &RunOutcome, out: &Output) -> ExitCode {
         "verified": outcome.verified,
         "unconfirmed": outcome.is_unconfirmed(),
     });
+    more.as_object().into_iter().flatten().for_each(|(name, value)| answer[name] = value.clone());
     unchecked_remark(&unchecked).inspect(|remark| out.say(remark));
+    if let Some(trial) = outcome.trial() {
+        trial_in_words(trial).iter().for_each(|line| out.say(line));
+        answer["status"] = "tried".into();
+        answer["trial"] = json!({"stopped_before": trial.outline.as_ref().map(|own| own.step), "taken_back": trial.taken_back, "left": Value::from_iter(trial.left.iter().map(ToString::to_string))});
+    }
     match outcome.stop() {
+        None if outcome.trial().is_some() => {
+            out.say(&msg!("This was a trial: nothing was saved.", "C'était un essai : rien n'a été enregistré."))
+        }
         None if outcome.is_unconfirmed() => out.say(&msg!(
             "Sent, but not confirmed: this application shows nothing when it saves. Check the record.",
             "Envoyé, mais non confirmé : cette application ne montre rien quand elle enregistre. Vérifiez la fiche."
@@ -84,7 +94,8 @@ pub fn batch(outcome: &BatchOutcome, out: &Output) -> ExitCode {
     conclude(answer, error.as_ref(), out)
 }
 
-pub fn preview(Preview { plan, first_rows }: &Preview, out: &Output) -> ExitCode {
+pub fn preview(Preview { plan, rows }: &Preview, out: &Output) -> ExitCode {
+    let first_rows = &rows.iter().map(|row| (row.line, row.values.clone())).collect::<Vec<_>>();
     print_plan(plan, out);
     print_first_rows(first_rows, out);
     out.say(&msg!("\nThis was a dry run: nothing was sent.", "\nC'était un essai à blanc : rien n'a été envoyé."));

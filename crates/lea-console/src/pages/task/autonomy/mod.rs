@@ -22,7 +22,7 @@ pub fn show(r: &Request) -> Result<Page> {
             (shown.stamp())
             @for (word, mode) in MODES { (choice(&shown, word, mode)) }
         }
-        div.columns { (changes(r, trust)) (corrections(r, trust)) }
+        div.columns { (changes(r, trust)) (corrections(&shown)?) }
     };
     Ok(shown.page(content))
 }
@@ -131,11 +131,17 @@ fn changes(r: &Request, trust: &TrustRecord) -> Markup {
     history(r, r.t("Changes of mode", "Changements de mode"), none, lines.collect())
 }
 
-fn corrections(r: &Request, trust: &TrustRecord) -> Markup {
+/// Those made while she offered steps, and those made to a run.
+fn corrections(TaskPage { r, task, trust, .. }: &TaskPage) -> Result<Markup> {
     let step = |number| parts::badge("warn", r.text(&msg!("Step {number}", "Étape {number}")));
-    let lines = trust.corrections.iter().map(|own| (own.time, step(own.step), &own.text));
-    let none = r.t("Nobody has had to correct her.", "Personne n'a eu à la corriger.");
-    history(r, "Corrections", none, lines.collect())
+    let mut lines: Vec<_> = trust.corrections.iter().map(|own| (own.time, step(own.step), &own.text)).collect();
+    let text = msg!("A person showed her what to do.", "Une personne lui a montré quoi faire.");
+    for run in r.vault()?.runs(Some(&task.name))?.iter().filter(|run| run.record.corrections > 0) {
+        let link = html! { a href=(r.link("/run", &[("run", &run.number.to_string())])) { (r.t("Run ", "Exécution ")) (run.number) } };
+        lines.push((run.record.started * 1000, link, &text));
+    }
+    lines.sort_by_key(|(time, ..)| *time);
+    Ok(history(r, "Corrections", r.t("Nobody has had to correct her.", "Personne n'a eu à la corriger."), lines))
 }
 
 /// `lines` are (time, badge, text), oldest first.

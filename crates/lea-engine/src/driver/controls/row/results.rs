@@ -62,8 +62,8 @@ pub(super) fn await_all(
             "La liste se remplissait encore : sa ligne pourrait avoir un homonyme."
         ),
         msg!(
-            "If this search is slow, give the step a longer `timeout`.",
-            "Si cette recherche est lente, donnez à l'étape un `timeout` plus long."
+            "If this search is slow, let the step wait longer.",
+            "Si cette recherche est lente, laissez l'étape attendre plus longtemps."
         ),
     ))
 }

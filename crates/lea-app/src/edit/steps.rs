@@ -1,20 +1,78 @@
-//! Moving and deleting steps, which are counted from 0 through a task's reset.
+//! Moving, changing and deleting steps, which are counted from 0 through a task's reset.
 
 use super::mentions::{is_mentioned, with_hole_renamed};
-use crate::web::Request;
+use super::references::check_parameter_name;
+use super::{refused, unknown_step};
 use lea_core::Action;
 use lea_core::text::same_name;
-use lea_core::{Code, Effect, Error, Pattern, Result, Step, Task, msg};
+use lea_core::{Code, Effect, Error, Parameter, ParameterKind, Pattern, Result, Role, Step, Target, Task, msg};
 
 pub fn step_mut(task: &mut Task, index: usize) -> Result<&mut Step> {
-    task.steps.iter_mut().chain(&mut task.reset).nth(index).ok_or_else(Request::stale)
+    task.steps.iter_mut().chain(&mut task.reset).nth(index).ok_or_else(unknown_step)
 }
 
 pub fn swap_steps(task: &mut Task, one: usize, other: usize) -> Result<()> {
     let (steps, first) = list_of(task, one);
     let places = [one, other].map(|index| index.wrapping_sub(first));
-    let [one, other] = steps.get_disjoint_mut(places).map_err(|_| Request::stale())?;
+    let [one, other] = steps.get_disjoint_mut(places).map_err(|_| unknown_step())?;
+    let (earlier, later) = if places[0] < places[1] { (&one, &other) } else { (&other, &one) };
+    if (later.commits || later.action.called_task().is_some()) && !matches!(earlier.action, Action::Scroll { .. }) {
+        let number = first + places[0].max(places[1]) + 1;
+        let before = number - 1;
+        return Err(refused(
+            msg!(
+                "Step {number} may save, and would then come before step {before}: the record would be saved without it.",
+                "L'étape {number} peut enregistrer, et passerait avant l'étape {before} : la fiche serait enregistrée sans elle."
+            ),
+            msg!(
+                "Nothing was changed. If the order is wrong, teach the task again from step {before}.",
+                "Rien n'a été modifié. Si l'ordre est faux, montrez de nouveau la tâche à partir de l'étape {before}."
+            ),
+        ));
+    }
     std::mem::swap(one, other);
+    Ok(())
+}
+
+/// Whether `step` clicks a text that others like it could take the place of: a tab, a link, an item of a list.
+pub fn is_choice(step: &Step) -> bool {
+    let is_text = |target: &Target| {
+        matches!(target.role, Role::Text | Role::Button) && target.text.contains(char::is_alphanumeric)
+    };
+    let saves = step.is_named_save() || step.has_saved() || step.was_hazardous() || step.danger().is_some();
+    step.action == Action::CLICK && step.target.as_ref().is_some_and(is_text) && !saves
+}
+
+/// The click of step `index` then goes to whichever of the texts beside it a run names.
+pub fn make_parameter(task: &mut Task, index: usize, name: &str) -> Result<()> {
+    check_parameter_name(name)?;
+    let is_taken = task.parameter(name).is_some();
+    let step = step_mut(task, index)?;
+    let is_possible = is_choice(step);
+    let Some(target) = step.target.as_mut().filter(|_| is_possible && !is_taken) else {
+        return Err(refused(
+            msg!(
+                "Only a click on a text that saves nothing can become a parameter, under a name that is free.",
+                "Seul un clic sur un texte qui n'enregistre rien peut devenir un paramètre, sous un nom encore libre."
+            ),
+            msg!("Choose another step, or another name.", "Choisissez une autre étape, ou un autre nom."),
+        ));
+    };
+    let is_in_strip = target.neighbours.iter().any(|near| near.down.abs() < 0.8)
+        && !target.neighbours.iter().any(|near| near.right.abs() < 1.0 && (0.8..3.5).contains(&near.down.abs()));
+    let taught = target.text.clone();
+    (target.role, target.label, target.appearances) =
+        (if is_in_strip { Role::Tab } else { Role::Item }, String::new(), Vec::new());
+    step.action = Action::ChooseRow { parameter: name.to_owned(), double: false, highlight: None, unique: false };
+    for pattern in task.steps.iter_mut().skip(index).flat_map(Step::patterns_mut) {
+        *pattern = pattern.opened(name, &taught);
+    }
+    let count =
+        task.line_parameters().next().filter(|_| task.steps.is_in_lines(index)).map_or(0, |own| own.lines.len());
+    task.parameters.push(Parameter {
+        lines: vec![taught.clone(); count],
+        ..Parameter::new(name, ParameterKind::Row, Some(taught))
+    });
     Ok(())
 }
 

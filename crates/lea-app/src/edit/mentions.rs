@@ -15,6 +15,10 @@ pub fn renamed(task: &Task, old: &str, new: &str) -> Result<Task> {
     }
     let mut task: Task = serde_json::from_value(tree).map_err(Error::internal)?;
     task.parameters.iter_mut().filter(|own| same_name(&own.name, old)).for_each(|own| own.name = new.to_owned());
+    for columns in task.column_matches.iter_mut().map(|own| &mut own.columns) {
+        let header = columns.keys().find(|name| same_name(name, old)).cloned().and_then(|name| columns.remove(&name));
+        columns.extend(header.map(|header| (new.to_owned(), header)));
+    }
     Ok(task)
 }
 
@@ -26,6 +30,7 @@ pub fn is_mentioned(task: &Task, name: &str) -> Result<bool> {
             .filter(|own| own.formula.is_some() && !same_name(&own.name, name))
             .cloned()
             .collect(),
+        column_matches: Vec::new(),
         ..task.clone()
     };
     Ok(renamed(&bare, name, &format!("{name}'"))? != bare)

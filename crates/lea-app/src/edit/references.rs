@@ -3,12 +3,12 @@
 use super::mentions::renamed;
 use lea_core::text::{fold, one_line, same_name};
 use lea_core::{Action, Code, Error, Result, Task, msg};
-use lea_store::Vault;
+use lea_store::{Cause, Vault};
 
 pub fn rename_task(vault: &Vault, old: &Task, name: &str) -> Result<()> {
     Task::check_name(name)?;
     let callers = callers(vault, old)?;
-    vault.update_task(old, &Task { name: name.to_owned(), ..old.clone() })?;
+    vault.update_task(old, &Task { name: name.to_owned(), ..old.clone() }, Cause::Edited)?;
     for caller in callers {
         let (mut new, mut were_accepted) = (caller.clone(), true);
         for command in
@@ -22,7 +22,7 @@ pub fn rename_task(vault: &Vault, old: &Task, name: &str) -> Result<()> {
                 _ => {}
             }
         }
-        vault.update_task(&caller, &new)?;
+        vault.update_task(&caller, &new, Cause::Edited)?;
         // The vault takes a changed command for one that a person wrote, and a new name is no consent.
         if !were_accepted {
             vault.accept_commands(&new, false)?;
@@ -33,16 +33,7 @@ pub fn rename_task(vault: &Vault, old: &Task, name: &str) -> Result<()> {
 
 /// One name is one value in a run, so the tasks that run one another all take the new name.
 pub fn rename_parameter(vault: &Vault, task: &Task, old: &str, new: &str) -> Result<()> {
-    if Task::check_name(new).is_err() || new.contains(['{', '}', '=']) || !new.contains(char::is_alphanumeric) {
-        return Err(Error::bad_input(
-            Code::BadName,
-            msg!(
-                "A parameter's name has 1 to 100 characters, with a letter or a digit, and no brace or `=`.",
-                "Le nom d'un paramètre a 1 à 100 caractères, dont une lettre ou un chiffre, sans accolade ni `=`."
-            ),
-            msg!("Choose another name.", "Choisissez un autre nom."),
-        ));
-    }
+    check_parameter_name(new)?;
     let mut changes = Vec::new();
     for linked in linked_tasks(vault, task)? {
         if !same_name(old, new) && linked.parameters.iter().any(|other| same_name(&other.name, new)) {
@@ -59,8 +50,22 @@ pub fn rename_parameter(vault: &Vault, task: &Task, old: &str, new: &str) -> Res
     }
     for (before, after) in changes {
         let secret = vault.secret(Some(&before.name), old)?;
-        vault.update_task(&before, &after)?;
+        vault.update_task(&before, &after, Cause::Edited)?;
         secret.map(|secret| vault.set_secret(Some(&after.name), new, &secret)).transpose()?;
+    }
+    Ok(())
+}
+
+pub(super) fn check_parameter_name(new: &str) -> Result<()> {
+    if Task::check_name(new).is_err() || new.contains(['{', '}', '=']) || !new.contains(char::is_alphanumeric) {
+        return Err(Error::bad_input(
+            Code::BadName,
+            msg!(
+                "A parameter's name has 1 to 100 characters, with a letter or a digit, and no brace or equals sign.",
+                "Le nom d'un paramètre a 1 à 100 caractères, dont une lettre ou un chiffre, sans accolade ni signe égal."
+            ),
+            msg!("Choose another name.", "Choisissez un autre nom."),
+        ));
     }
     Ok(())
 }

@@ -1,10 +1,7 @@
-//! Changes to a task that need no demonstration: a formula, a check, and which rows a loop takes.
+//! The values that a task works out, and the checks that it makes.
 
 use lea_core::text::{one_line, same_name};
-use lea_core::{
-    Action, Code, Condition, Error, Parameter, ParameterKind, Remedy, Result, Step, Target, Task, msg, names_in,
-};
-use std::collections::BTreeMap;
+use lea_core::{Action, Code, Condition, Error, Parameter, ParameterKind, Result, Step, Target, Task, msg, names_in};
 
 /// With `None`, the parameter is given again, as any other.
 pub fn set_formula(task: &mut Task, name: &str, formula: Option<&str>) -> Result<()> {
@@ -59,19 +56,22 @@ pub fn add_check(task: &mut Task, action: Action, mut condition: Condition, numb
     };
     let index = number.map(|own| own.wrapping_sub(1)).or(searched).or_else(saving).unwrap_or(steps.len());
     let Some(near) = steps.get(index).or(steps.last().filter(|_| index == steps.len())) else {
-        let cause = msg!("The task has no such step.", "La tâche n'a pas cette étape.");
-        return Err(Error::bad_input(
-            Code::UnknownStep,
-            cause,
-            msg!("Give one of its steps' numbers.", "Donnez le numéro d'une de ses étapes."),
-        ));
+        return Err(super::unknown_step());
     };
     let check = Step { condition, ..Step::new(action, near.place.clone(), None) };
     let count = task.line_parameters().next().filter(|_| steps.is_in_lines(index)).map_or(0, |own| own.lines.len());
     check.condition.formulas().try_for_each(|formula| add_inputs(task, formula, count))?;
     task.steps.insert(index, check);
-    *task = task.clone().versioned();
+    *task = task.clone().with_ids_after(task);
     task.check().map(|()| index + 1)
+}
+
+/// For step `index`, counted from 0 through the reset.
+pub fn set_condition(task: &mut Task, index: usize, condition: Condition) -> Result<()> {
+    let count =
+        task.line_parameters().next().filter(|_| task.steps.is_in_lines(index)).map_or(0, |own| own.lines.len());
+    condition.formulas().try_for_each(|formula| add_inputs(task, formula, count))?;
+    super::step_mut(task, index).map(|step| step.condition = condition)
 }
 
 /// The step after the search for `name`, from 0, and the parameter that it types. A form may have asked for the same
@@ -103,28 +103,6 @@ fn search_of(task: &Task, name: &str) -> Result<(usize, String)> {
             ),
         )
     })
-}
-
-/// `only` has each (header, cell) that a row must have. What is `None` stays as it is.
-pub fn choose_rows(task: &mut Task, only: Option<BTreeMap<String, String>>, next: Option<String>) -> Result<()> {
-    let rows = task
-        .steps
-        .iter_mut()
-        .find_map(|step| if let Action::EachRow(rows) = &mut step.action { Some(rows) } else { None });
-    let rows = rows.ok_or_else(|| {
-        let cause = msg!(
-            "This task has no loop on the rows of a list.",
-            "Cette tâche n'a pas de boucle sur les lignes d'une liste."
-        );
-        Error::bad_input(
-            Code::BadTask,
-            cause,
-            msg!("Show her the same work on two rows.", "Montrez-lui le même travail sur deux lignes.")
-                .and(Remedy::RecordTask),
-        )
-    })?;
-    (rows.only, rows.next) = (only.unwrap_or(rows.only.clone()), next.or(rows.next.clone()));
-    task.check()
 }
 
 /// A name that is no parameter yet becomes one, to be given or to come from a column. `lines` is how many were taught.
