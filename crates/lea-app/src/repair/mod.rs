@@ -51,6 +51,9 @@ pub fn repair(app: App, options: &RepairOptions) -> Result<Repaired> {
     stopped.check(options.number, options.way)?;
     let mut row = stopped.row.as_ref().map(|(batch, key)| JournalRow::lock(vault, batch.clone(), *key)).transpose()?;
 
+    if matches!(options.way, Way::ShowControl | Way::ByHand) {
+        bring_forward(app, &options.run, &stopped)?;
+    }
     let (mut resume, mut values) = (stopped.resume(), stopped.values());
     match options.way {
         Way::ShowControl => resume.asks = true,
@@ -61,6 +64,13 @@ pub fn repair(app: App, options: &RepairOptions) -> Result<Repaired> {
     let outcome = go_on(app, &options.run, (resume, values), row)?;
     let changes = vault.task(&stopped.task.name).map(|(now, _)| now.changes_since(&stopped.task)).unwrap_or_default();
     Ok(Repaired { changes, earlier_version: stopped.version, batch: stopped.row.map(|(batch, _)| batch.name), outcome })
+}
+
+/// The person is about to act there, and a click that only raised it could be taken for a step.
+fn bring_forward(app: App, options: &RunOptions, stopped: &Stopped) -> Result<()> {
+    let desktop = &*(app.open_desktop)()?;
+    let windows = lea_engine::find_windows_of(desktop, &stopped.task, crate::find_windows(desktop, &options.windows)?)?;
+    windows.get(stopped.step().place.window - 1).map_or(Ok(()), |named| desktop.activate(named.window.id))
 }
 
 fn go_on(

@@ -222,3 +222,12 @@ fn a_button_that_only_one_row_lacks_refuses_that_row() {
         enter(user.app(), &options(&[]), &BatchOptions { keep_going: true, ..file("rows.csv", ROWS) }).unwrap();
     assert_eq!((outcome.tally.of(Refused), user.statuses()), (1, vec![Done, Refused, Done]));
 }
+
+#[test]
+fn a_row_that_a_person_saves_during_a_pause_is_not_entered_again() {
+    let user = User::taught().facing(Form::new(TITLE, [Widget::field("Name"), Widget::button("Save").on_press(save)]));
+    user.answers.borrow_mut().push("");
+    user.sim.person().pause(60_000).click("Save");
+    assert_eq!(user.enter_rows(), Some(Code::NotFound));
+    assert_eq!((user.saved(), user.statuses()), (vec!["Aubert".to_owned()], vec![Uncertain]));
+}

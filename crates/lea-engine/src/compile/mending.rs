@@ -3,7 +3,9 @@ use super::branches::{Screens, words_of};
 use super::repeats::{rename, shared};
 use super::splice::{add_dialogs, insert, is_same_step, unchanged};
 use lea_core::text::match_key;
-use lea_core::{Action, Condition, Effect, Error, ParameterKind, Result, Step, StepId, StopPoint, Task, msg};
+use lea_core::{
+    Action, Condition, Effect, Error, ParameterKind, Result, Step, StepId, StopPoint, Task, TaughtDialog, msg,
+};
 use lea_vision::locate;
 
 pub struct Mended {
@@ -55,9 +57,11 @@ pub(super) fn mend(task: &Task, stop: &StopPoint, part: Task, screens: &Screens)
     } else {
         let new = shown.iter().take_while(|step| mender.known(step).is_none()).count();
         if new > 0 && (is_answered || stop.dialog.is_some()) {
-            mender.add_answer(stop, is_answered.then_some(index), shown.drain(..new).collect())?;
+            let said = stop.dialog.as_ref().and_then(|dialog| longest_line(dialog, &shown[0], screens));
+            mender.add_answer((stop, said), is_answered.then_some(index), shown.drain(..new).collect())?;
         }
         mender.has_moved_on |= is_answered;
+        mender.task.taught_dialogs.extend(stop.dialog.clone());
         add_dialogs(&mut mender.task, &part);
     }
     let count = shown.len();
@@ -81,6 +85,14 @@ fn is_retry(task: &Task, stop: &StopPoint, shown: &[Step], screens: &Screens) ->
         screen.at(&witness.place).iter().any(|own| locate(&mut screens.perception.parser(), &own.image, target).is_ok())
     };
     witness.target.iter().chain(&stopped.target).any(finds) && !shown[..first].iter().any(Step::has_confirmation)
+}
+
+/// The line by which to know `dialog` again, on the screen where the person did `first`. None of them holds a value.
+fn longest_line(dialog: &TaughtDialog, first: &Step, screens: &Screens) -> Option<String> {
+    let (screen, said) = ((screens.before)(0), match_key(&dialog.text));
+    let lines = screen.at(&first.place).into_iter().flat_map(|own| screens.perception.view(own).lines.clone());
+    let own = lines.map(|line| line.text).filter(|text| text.len() >= 6 && said.contains(&match_key(text)));
+    own.max_by_key(String::len).map(|text| text.replace(['{', '}'], " "))
 }
 
 impl<'m> Mender<'m> {
@@ -115,13 +127,18 @@ impl<'m> Mender<'m> {
     }
 
     /// `steps` answered a dialog or a page that came after step `cause`, or by itself. They are done whenever it shows.
-    fn add_answer(&mut self, stop: &StopPoint, cause: Option<usize>, mut steps: Vec<Step>) -> Result<()> {
+    fn add_answer(
+        &mut self,
+        (stop, said): (&StopPoint, Option<String>),
+        cause: Option<usize>,
+        mut steps: Vec<Step>,
+    ) -> Result<()> {
         let place = steps[0].place.clone();
         let opened = place.dialog.clone().map(|title| Effect::Opened { title });
         let appeared = stop.seen.iter().find(|own| words_of(own).is_some() && !own.says_saved()).cloned();
-        let said =
-            stop.dialog.as_ref().and_then(|own| own.text.clone().try_into().ok()).map(|text| Effect::Appeared { text });
-        let condition = match appeared.as_ref().or(said.as_ref()).and_then(words_of) {
+        let condition = match appeared.as_ref().and_then(words_of).or(said) {
+            // Fields that are only filled in are the form's own: it was taken for a dialog because it has changed.
+            _ if cause.is_none() && steps.iter().all(|step| step.action.fills_in()) => Condition::default(),
             _ if opened.is_some() => Condition { optional: true, ..Condition::default() },
             Some(text) => Condition { if_text: Some(text), ..Condition::default() },
             None => Condition::default(),
@@ -140,7 +157,7 @@ impl<'m> Mender<'m> {
                 (last.commits, self.is_unconfirmed) = (true, !is_confirmed);
             }
         }
-        self.task.taught_dialogs.extend(stop.dialog.clone());
+
         self.has_committed |= steps.iter().any(|step| step.commits);
         if condition != Condition::default() {
             steps.insert(0, Step { condition, ..Step::new(Action::If {}, place, None) });

@@ -5,7 +5,7 @@ use crate::driver::{Command, Driver, StepError, StepResult, Timing, error, takeo
 use crate::perception::snapshot::Snapshot;
 use crate::prepared::values::Values;
 use lea_core::audit::Event as Logged;
-use lea_core::{Action, Button, Code, Message, Method, Point, Role, Target, msg};
+use lea_core::{Action, Button, Chord, Code, Key, Message, Method, Point, Role, Target, msg};
 use lea_desktop::{Event, UserEvent, WindowId};
 use lea_vision::{Found, ParsedScreen, learn_at, learn_control};
 use std::collections::VecDeque;
@@ -85,7 +85,15 @@ impl Question<'_> {
             }
             // Reading takes time, and a press made meanwhile must be heard before Léa acts on what she read.
             let is_back = has_changed && can_see(driver);
-            let press = driver.user.events().find(|heard| matches!(heard.event, Event::Pressed { .. }));
+            let is_shortcut = |heard: &UserEvent| {
+                let is_own = heard.window.is_some_and(|window| driver.screen.windows().has(window));
+                is_own
+                    && matches!(heard.event, Event::Key(Chord { key, modifiers }) if key == Key::Enter || (modifiers.ctrl && key == Key::Character('s')))
+            };
+            // The person may save the record herself, and then leave Léa's question unanswered.
+            let mut heard = driver.user.events().inspect(|heard| driver.supervisor.sending(is_shortcut(heard)));
+            let press = heard.find(|heard| matches!(heard.event, Event::Pressed { .. }));
+            drop(heard);
             let Some(UserEvent { event: Event::Pressed { at, button, .. }, time, window: Some(window) }) = press else {
                 if is_back {
                     return Ok(Some(Answer::Found));
@@ -109,8 +117,12 @@ impl Question<'_> {
                 Some(shown) if self.command.commits || !can_see(driver) => {
                     return Ok(Some(Answer::Clicked(Box::new(shown))));
                 }
-                _ if can_see(driver) => return Ok(Some(Answer::Found)),
-                _ => {}
+                _ => driver
+                    .supervisor
+                    .sending(earlier.is_some_and(|(_, before)| is_on_button(driver, before, window, at))),
+            }
+            if can_see(driver) {
+                return Ok(Some(Answer::Found));
             }
         }
         Ok(None)
@@ -156,6 +168,15 @@ impl Question<'_> {
         };
         Some(Shown { control: Resolved { capture, found }, before: before.clone(), appearance })
     }
+}
+
+fn is_on_button(driver: &Driver, before: &Snapshot, window: WindowId, at: Point) -> bool {
+    before.get(window).is_some_and(|own| {
+        driver
+            .view(own)
+            .control_at(own.inside(at))
+            .is_some_and(|control| matches!(control.role, Role::Button | Role::Icon))
+    })
 }
 
 fn wait_for_release(driver: &Driver, limit: Duration) {

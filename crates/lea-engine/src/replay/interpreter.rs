@@ -351,6 +351,8 @@ impl<'a, 'r> Interpreter<'a, 'r> {
                 model_fallback::learn(&self.driver, self.commands.task, command.target()?, &shown.appearance, &capture)
             }
             Err(ref error) => {
+                // Nobody knows what that other button does.
+                self.reporter.sending(shown.appearance.role == lea_core::Role::Button);
                 self.unproven =
                     matches!(error.code(), Code::EffectNotSeen | Code::UnexpectedDialog).then_some(shown.appearance);
                 locator.drop_last_appearance();

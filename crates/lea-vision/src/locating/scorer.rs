@@ -157,6 +157,9 @@ impl<'a> Scorer<'a> {
             beats_twin(if is_named && self.is_boxed() { FAIR } else { STRONG })
         } else if is_named {
             true
+        } else if self.is_boxed() && candidate.method == Method::Text && target.twin_support >= 0.95 {
+            // Its twin had the same neighbours, so one that has changed says nothing about which is which.
+            support >= STRONG
         } else if target.has_twins || (self.lost_its_frame(bounds) && target.twin_support > 0.0) {
             beats_twin(FAIR)
         } else if self.is_boxed() {

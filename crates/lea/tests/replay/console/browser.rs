@@ -102,7 +102,12 @@ impl Browser {
 
     #[track_caller]
     pub fn upload(&self, file: &Path) -> &Self {
-        let field = self.tab_to("#file").call("Runtime.evaluate", json!({"expression": "document.activeElement"}));
+        self.send("#file", file)
+    }
+
+    #[track_caller]
+    pub fn send(&self, selector: &str, file: &Path) -> &Self {
+        let field = self.tab_to(selector).call("Runtime.evaluate", json!({"expression": "document.activeElement"}));
         let choice = json!({"objectId": field["result"]["objectId"], "files": [file]});
         self.load(|| drop(self.call("DOM.setFileInputFiles", choice)))
     }

@@ -6,6 +6,8 @@ mod fleet;
 mod guards;
 mod running;
 mod server;
+mod transfer;
+mod triggers;
 mod watching;
 
 const INVOICE: &str = include_str!("../../../../lea-core/tests/task-v1.toml");
