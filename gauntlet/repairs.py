@@ -28,7 +28,7 @@ APPLICATIONS = {
     "django_commande": Application("fr", "[name=_save]", False),
     "fab_supplier": Application("en", "#model_form button[type=submit]", True),
     "flaskadmin_formation": Application("fr", "[type=submit].btn-primary", True),
-    "sqladmin_device": Application("en", "[name=save][value=Save]", False),
+    "sqladmin_device": Application("en", "[name=save]", False),
 }
 WORDS = {
     "en": {"caption": "Store record", "label": "Cost centre", "missing": "Error: this field is required."}
@@ -123,12 +123,13 @@ def mend(trial: run.Trial, application: Application, change: str) -> str:
     page.send("Page.enable")
     page.send("Page.addScriptToEvaluateOnNewDocument", source=source)
 
-    records, before = job.RUNS[:3], job.saved(desk)
+    # Other values each time, since an application may not record an edit that changes nothing.
+    turn, key = list(CHANGES).index(change), next(iter(job.TAUGHT))
+    records, before = [job.RUNS[(n + turn) % 3] | {key: job.RUNS[n][key]} for n in range(3)], job.saved(desk)
     data = Path(str(trial.batch(records)[1]))
     lines = zip(data.read_text().splitlines(), [words["label"], *CENTRES], strict=True)
     (data := data.with_name(f"{change}.csv")).write_text("".join(f"{line},{centre}\n" for line, centre in lines))
-    # The same rows go in once for each change.
-    trial.lea("rows", "job", "--batch", f"{list(CHANGES)[list(CHANGES).index(change) - 1]}.csv", "--forget")
+    trial.lea("rows", "job", "--batch", f"{list(CHANGES)[turn - 1]}.csv", "--forget")
 
     console = Console(trial, application.language)
     console.press("td a.button")

@@ -125,7 +125,7 @@ fn forgetting_overwrites_the_task_and_all_that_hangs_from_it() {
     let sealed: Vec<Vec<u8>> =
         raw(&home).prepare(query).unwrap().query_map([], |row| row.get(0)).unwrap().map(Result::unwrap).collect();
     let remaining = || sealed.iter().filter(|start| contains(&bytes_under(home.path()), start)).count();
-    assert_eq!(remaining(), 5);
+    assert_eq!(remaining(), 7);
 
     let vault = Vault::open(home.path()).unwrap();
     vault.forget_task("GONE").unwrap();

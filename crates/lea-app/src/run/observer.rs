@@ -226,7 +226,9 @@ impl Observer for RunObserver<'_> {
     fn confirms(&mut self, step: usize, cause: &Message) -> bool {
         let ObserverOptions { attendance, desktop, overlay, .. } = self.options;
         let is_attended = matches!(attendance, Attendance::Screen | Attendance::Terminal(_)) || overlay.is_some();
-        let Some(timeout) = self.patience().filter(|_| is_attended) else { return false };
+        if !is_attended || self.patience().is_none() {
+            return false;
+        }
         let heading = msg!("May Léa go ahead, this once?", "Léa peut-elle continuer, cette fois ?");
         let question = Card { outline: self.control, ..Card::new(Tone::Warning, heading, cause.clone()) };
         let card = self.on_overlay(|overlay, windows| Confirmation::ask(overlay, question, windows));
@@ -245,7 +247,7 @@ impl Observer for RunObserver<'_> {
         };
         self.begin_pause(step, cause, &request);
         let start = desktop.now();
-        while desktop.since(start) < timeout && self.options.stop.check().is_ok() {
+        while desktop.since(start) < self.patience().unwrap_or_default() && self.options.stop.check().is_ok() {
             let clicked = card.as_ref().and_then(|card| card.answer(Duration::ZERO));
             match clicked.or_else(|| typed.as_mut()?()) {
                 Some(is_yes) => return is_yes,

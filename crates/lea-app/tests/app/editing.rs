@@ -5,7 +5,7 @@ use lea_app::edit;
 use lea_app::record::{Lesson, Splice};
 use lea_app::rows::enter;
 use lea_app::run::{RunMode, RunOptions, run};
-use lea_core::{Code, Condition, Result, Task};
+use lea_core::{Code, Condition, Result, RowStatus, Task};
 use lea_sim::{Form, Widget};
 use lea_store::{Cause, LogFilter};
 
@@ -149,4 +149,24 @@ fn the_log_is_searched_across_a_rename_and_names_each_run() {
         })
         .unwrap();
     assert_eq!(runs, [Some(1)]);
+}
+
+#[test]
+fn a_button_that_only_opens_the_form_ends_no_trial_and_leaves_no_row_in_doubt() {
+    for (caption, last_step, status) in [("New patient", 4, RowStatus::Refused), ("Duplicate", 1, RowStatus::Uncertain)]
+    {
+        let form = || {
+            let opener = Widget::button(caption).on_press(|app| app.status("Fill in the patient's details"));
+            with(Widget::dropdown("Ward", &["North", "South"])).with("City", |_| opener)
+        };
+        let user = User::taught_on(form(), |person| {
+            person.click(caption).fill("Name", "Morel").click("Ward").click("South").click("Save")
+        });
+        let outcome = run(user.app(), &RunOptions { mode: RunMode::Trial, ..options(&[]) }).unwrap();
+        assert_eq!(outcome.trial().unwrap().outline.as_ref().unwrap().step, last_step);
+
+        let user = user.facing(form());
+        enter(user.app(), &options(&[]), &file("rows.csv", "Name;Ward\nAubert;West\n")).unwrap();
+        assert_eq!((user.statuses(), user.saved().len()), (vec![status], 0));
+    }
 }

@@ -430,7 +430,7 @@ mod tests {
             ("Order {Order} saved for {Client}", "{Order}", "lacks its `target`"),
             ("row = \"Client\"", "row = \"Town\"", "« Town », which is not a parameter"),
             ("if_text = \"Order {Order}\"", "if_text = \"{Balance}\"", "before a step has read it"),
-            ("unless_parameter = \"Total\"", "", "`equals`"),
+            ("unless_parameter = \"Total\"", "", "a value to compare"),
         ] {
             let error = Task::from_toml(&sample.replace(from, to)).unwrap_err();
             assert!(error.cause.to_string().contains(cause), "{error}");

@@ -9,6 +9,7 @@ mod file;
 mod hints;
 pub mod lines;
 mod nesting;
+mod openers;
 mod references;
 mod step;
 mod target;

@@ -37,6 +37,8 @@ pub(crate) struct Command {
     pub has_effects: bool,
     /// It may save or send something.
     pub commits: bool,
+    /// It only brings up a form, so the record is in no doubt after it.
+    pub opens_form: bool,
     /// It is known to leave the form as it is, though it may save, as a button that checks an address does.
     pub keeps_form: bool,
     /// The headings that must repeat `identities` before it is done.
@@ -156,6 +158,7 @@ impl Command {
             timeout: USUAL_TIMEOUT,
             has_effects: false,
             commits: false,
+            opens_form: false,
             keeps_form: false,
             shows: Vec::new(),
             identities: Vec::new(),

@@ -136,7 +136,9 @@ pub(super) fn send(driver: &mut Driver, window: WindowId, input: Input, kind: In
     let only_moves = matches!(input, Input::Hover(_) | Input::Scroll { .. });
     let (may_save, purpose) = match (kind, command) {
         (InputKind::DialogAnswer { may_save }, _) => (may_save, msg!("Answer a dialog", "Répondre à un dialogue")),
-        (_, Some(command)) => (command.commits && kind != InputKind::Cleanup, command.words_as_done(driver)),
+        (_, Some(command)) => {
+            (command.commits && !command.opens_form && kind != InputKind::Cleanup, command.words_as_done(driver))
+        }
         (_, None) => (false, msg!("Close what is open", "Fermer ce qui est ouvert")),
     };
     let (may_save, is_secret) =

@@ -76,6 +76,7 @@ impl Commands<'_> {
             identities: self.values.identities(self.task),
             copies: clipboard::copies(&self.task.steps, index),
             pastes: step.is_paste(),
+            opens_form: self.task.steps.only_opens_form(index),
             approval: match self.approved.contains(&(index + 1)).then(|| self.prepared.excess(index + 1)) {
                 Some(None) => Approval::Granted,
                 Some(Some(_)) => Approval::Required,

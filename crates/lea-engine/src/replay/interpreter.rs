@@ -176,7 +176,7 @@ impl<'a, 'r> Interpreter<'a, 'r> {
         self.earlier.left_values.before_step(&self.driver, &self.commands, index)?;
         self.clear_appended(index, command)?;
         flow::check_blank(&mut self.driver, &self.commands.task.steps[index], command)?;
-        if self.reporter.is_trial && trial::ends_at(&self.commands.task.steps[index]) {
+        if self.reporter.is_trial && trial::ends_at(&self.commands.task.steps[index], command) {
             self.outline = Some(trial::outline(self, command)?);
             return Ok(StepStatus::Skipped);
         } else if std::mem::take(&mut self.asks) {

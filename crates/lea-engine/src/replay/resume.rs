@@ -2,8 +2,10 @@
 use super::interpreter::Interpreter;
 use super::worklist::Worklist;
 use crate::driver::form::{Entry, Presence};
-use crate::driver::{StepResult, error, review, verify};
-use lea_core::{Action, Code, Error, HeldValue, Result, StopPoint, Task, msg};
+use crate::driver::{Driver, StepResult, error, review, verify};
+use lea_core::text::match_key;
+use lea_core::{Action, Code, Error, HeldValue, Rect, Result, Step, StopPoint, Task, msg};
+use lea_desktop::WindowId;
 use std::rc::Rc;
 
 /// How a run goes on with a record that another one began.
@@ -109,11 +111,11 @@ pub(super) fn take_up(interpreter: &mut Interpreter, resume: &Resume) -> StepRes
             }
             continue;
         };
-        let presence = if held.is_on_screen { Presence::Scrolled } else { Presence::Doubtful };
-        let entry = Entry {
-            presence,
-            place: None,
-            ..Entry::new(&interpreter.driver, &command, window, held.bounds).always_read()
+        let entry = Entry::new(&interpreter.driver, &command, window, held.bounds).always_read();
+        let entry = match held.is_on_screen {
+            true if is_toggle_in_place(&interpreter.driver, step, window, held.bounds) => entry,
+            true => Entry { presence: Presence::Scrolled, place: None, ..entry },
+            false => Entry { presence: Presence::Doubtful, place: None, ..entry },
         };
         interpreter.driver.form.remember(entry);
     }
@@ -124,4 +126,17 @@ pub(super) fn take_up(interpreter: &mut Interpreter, resume: &Resume) -> StepRes
         review::before_commit(&mut interpreter.driver, None)?;
     }
     Ok(())
+}
+
+/// A box that has the focus may not be recognised, and is then read where it was, if its nearest text has not moved.
+fn is_toggle_in_place(driver: &Driver, step: &Step, window: WindowId, bounds: Rect) -> bool {
+    let nearest = step.target.as_ref().filter(|own| own.role.is_toggle()).and_then(|own| own.neighbours.first());
+    nearest.zip(driver.snapshot().get(window)).is_some_and(|(near, capture)| {
+        let view = driver.view(capture);
+        let is_off = |pixels: i32, taught: f64| (f64::from(pixels) / f64::from(view.text_height) - taught).abs() > 1.0;
+        view.lines.iter().filter(|line| match_key(&line.text) == match_key(&near.text)).any(|line| {
+            !is_off(line.bounds.x - bounds.x, near.right)
+                && !is_off(line.bounds.centre().y - bounds.centre().y, near.down)
+        })
+    })
 }

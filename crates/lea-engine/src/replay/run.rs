@@ -154,14 +154,20 @@ impl Run {
     }
 
     /// Step `number`, or `step` of a task that it runs, has sent input. A login saves nothing of the record.
-    pub(super) fn note_sent(&mut self, number: usize, step: &Step, mark: StepStatus, is_login: bool) {
-        self.sent.push((number, step.commits));
+    pub(super) fn note_sent(
+        &mut self,
+        number: usize,
+        (step, may_save): (&Step, bool),
+        mark: StepStatus,
+        is_login: bool,
+    ) {
+        self.sent.push((number, may_save));
         let saving = &mut self.saving;
         let is_on_a_row = step.target.as_ref().is_some_and(Target::is_record);
         let is_value = (step.action.parameter().is_some() || is_on_a_row) && !is_login;
         (saving.has_values, saving.is_pending) = (saving.has_values || is_value, saving.is_pending || is_value);
 
-        if !step.commits || is_login || !saving.has_values || mark == StepStatus::Failed {
+        if !may_save || is_login || !saving.has_values || mark == StepStatus::Failed {
             return;
         }
         let is_titled = step.effects.iter().any(|effect| matches!(effect, Effect::Retitled { .. }));

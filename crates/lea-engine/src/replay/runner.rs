@@ -258,7 +258,7 @@ impl<'a> Runner<'a> {
                 if was_sent {
                     context.run.note_sent(
                         context.caller.unwrap_or(report.number),
-                        step,
+                        (step, step.commits && !task.steps.only_opens_form(report.number - 1)),
                         report.mark,
                         context.is_preamble,
                     );

@@ -4,7 +4,7 @@ use super::undo;
 use crate::driver::actionability::find_target;
 use crate::driver::controls::scroll;
 use crate::driver::{Command, StepResult, review};
-use lea_core::{Action, Code, Error, Image, Message, Rect, Step, UndoOp, msg};
+use lea_core::{Action, Code, Effect, Error, Image, Message, Rect, Step, UndoOp, msg};
 
 #[derive(Default)]
 pub struct Trial {
@@ -24,8 +24,11 @@ pub struct Outline {
     pub found: Option<Rect>,
 }
 
-pub(super) fn ends_at(step: &Step) -> bool {
-    step.commits || step.was_hazardous() || step.danger().is_some() || matches!(step.action, Action::Extract { .. })
+pub(super) fn ends_at(step: &Step, command: &Command) -> bool {
+    (step.commits && !command.opens_form)
+        || step.was_hazardous()
+        || step.danger().is_some()
+        || matches!(step.action, Action::Extract { .. })
 }
 
 /// What the gate answers to any other input that may save, such as a rule's answer to a dialog.
@@ -73,8 +76,14 @@ pub(super) fn take_back(interpreter: &mut Interpreter, trial: &mut Trial) {
             UndoOp::Erase => is_in_reach && undo::reverse(&mut interpreter.driver, &done, None).is_ok(),
             _ if command.action.fills_in() => false,
             _ => {
-                is_in_reach &= !command.has_effects || matches!(command.action, Action::Key { .. });
-                continue;
+                let effects = &interpreter.commands.task.steps[index].effects;
+                let fills = effects.iter().any(|own| matches!(own, Effect::Filled { .. }));
+                // One that fills a field, as a Today link does, stays on the form.
+                if !fills {
+                    is_in_reach &= effects.is_empty() || matches!(command.action, Action::Key { .. });
+                    continue;
+                }
+                false
             }
         };
         if is_undone {

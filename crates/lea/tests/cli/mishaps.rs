@@ -58,7 +58,8 @@ fn a_disk_that_fills_at_any_point_loses_nothing() {
         user.import(INVOICE);
         user.lea_after(&limit, &["import", "large.toml", "--replace"]).fails(2, "disk_full");
         check_contains(&user.toml("invoice"), "Dupont");
-        assert_eq!(user.vault().verify(), Ok(1));
+        // The task, its version, and that version's text.
+        assert_eq!(user.vault().verify(), Ok(3));
     }
 }
 

@@ -64,7 +64,7 @@ fn after_run(r: &Request, job: &Job, ending: &Ending) -> Markup {
         ending.error.as_ref().is_some_and(|error| error.kind != ErrorKind::Interrupted) && !job.is_paused();
     let may_repair =
         has_stopped && kind.is_some() && !is_trial && code != Some(Code::RowsLeft) && (is_repair || !job.sent_nothing);
-    let may_go_on = job.continuation().is_some() && code != Some(Code::RowsLeft) && !is_locked_out(r, ending);
+    let may_go_on = job.continuation().is_some() && code != Some(Code::RowsLeft);
     let batch =
         job.log.plan.as_ref().map(|plan| &plan.batch).filter(|_| !job.log.counts.is_empty()).or(ending.batch.as_ref());
     let may_undo = ending.run.is_some()
@@ -76,9 +76,11 @@ fn after_run(r: &Request, job: &Job, ending: &Ending) -> Markup {
         @if may_go_on && is_repair {
             button.primary[!may_repair] #amend name="do" value="amend" { (icon(Icon::Play)) (r.t("Go on with the file", "Reprendre avec le fichier")) }
         } @else if may_go_on {
-            button.primary[!may_repair] #continue name="do" value="continue" {
-                (icon(Icon::Play))
-                @if job.sent_nothing || is_trial { (r.t("Try again", "Réessayer")) } @else { (r.t("Continue", "Continuer")) }
+            @if !is_locked_out(r, ending) {
+                button.primary[!may_repair] #continue name="do" value="continue" {
+                    (icon(Icon::Play))
+                    @if job.sent_nothing || is_trial { (r.t("Try again", "Réessayer")) } @else { (r.t("Continue", "Continuer")) }
+                }
             }
             @if !job.is_paused() {
                 button #amend name="do" value="amend" {

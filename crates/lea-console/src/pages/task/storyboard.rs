@@ -72,7 +72,7 @@ pub fn act(r: &Request) -> Result<Reply> {
     let (number, here) = (index + 1, shown.link("/task"));
     match r.field("do") {
         way @ ("earlier" | "later") => {
-            let to = if way == "later" { index + 1 } else { index.wrapping_sub(1) };
+            let to = if way == "later" { index + 1 } else { index.checked_sub(1).ok_or_else(Request::stale)? };
             shown.edit(|task| edit::swap_steps(task, index, to))?;
             let to = to + 1;
             r.done(
@@ -138,7 +138,7 @@ fn card(
                 }
                 p.badges {
                     @if let Some(condition) = step.condition.in_words().filter(|_| !step.words_its_condition()) { span.badge.calm.long { span.capital { (r.say(&condition)) } } }
-                    @if step.commits { (parts::badge("plain", r.t("May save", "Peut enregistrer"))) }
+                    @if step.commits && !task.steps.only_opens_form(index) { (parts::badge("plain", r.t("May save", "Peut enregistrer"))) }
                     @if step.is_unchecked() { (parts::badge("warn", r.t("Unchecked", "Non vérifiée"))) }
                     @if is_approved { (parts::badge("good", r.t("Approved", "Approuvée"))) }
                     @else if is_guarded { (parts::badge("warn", r.t("Needs approval", "À approuver"))) }

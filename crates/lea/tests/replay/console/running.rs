@@ -82,7 +82,8 @@ fn an_uploaded_file_survives_a_takeover_and_a_stop() {
     });
     let (file, endless) = (desk.display.home().join("<b class=x>mars.csv"), "abdefghkmn".repeat(300));
     fs::write(&file, "Cliente\nRoy\n").unwrap();
-    page.open(&server.url).follow("td a[href^='/start']").upload(&file).shows("corrigez cet en-tête");
+    page.open(&server.url).follow("td a[href^='/start']").upload(&file).shows("désigne peut-être").shows("Suggérée");
+    page.follow("#apply").shows("1 ligne à saisir").shows("Roy");
     fs::write(&file, format!("Client\n<b class=x>Zoé\n{endless}\n=1+2\n")).unwrap();
     page.follow(".back").upload(&file).shows("3 lignes à saisir").shows("<b class=x>Zoé").follow("#start");
 
