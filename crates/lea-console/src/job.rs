@@ -94,12 +94,21 @@ impl Work {
             error: outcome.error(),
             run: outcome.number,
             step: outcome.stop().map(|stop| stop.step),
-            report: outcome.trial().map(run::trial_in_words).unwrap_or_default(),
+            report: outcome
+                .trial()
+                .map_or_else(|| Vec::from_iter(outcome.is_unconfirmed().then(unconfirmed)), run::trial_in_words),
             outline: outcome.trial().and_then(run::outline_picture).map(|(png, found)| (png.into(), found)),
             batch,
             left_no_trace: outcome.left_no_trace(),
         })
     }
+}
+
+fn unconfirmed() -> Message {
+    msg!(
+        "Nothing showed that it was saved, so check the record.",
+        "Rien n'a montré qu'elle est enregistrée : vérifiez la fiche."
+    )
 }
 
 impl Jobs {

@@ -52,16 +52,14 @@ pub(super) fn learn(
     save(app, task, &new)?;
     session.mark_saved();
     warnings.into_iter().for_each(|warning| app.warn(warning));
-    if mended.is_incomplete {
-        let cause = msg!(
-            "You went past a field that Léa had not yet filled in, so this record may lack a value.",
-            "Vous avez dépassé un champ que Léa n'avait pas encore rempli : il manque peut-être une valeur à cette fiche."
-        );
+    if let Some(cause) = mended.doubt {
         return Err(Error::stopped(Code::CannotRepair, cause, check_record()));
     }
     (resume.step, resume.is_unconfirmed) = (mended.next, mended.is_unconfirmed);
     resume.from.checkpoint.committed |= mended.has_committed;
-    resume.from.held.retain(|_| mended.is_same_form);
+    // What may be out of sight is still read again, if it shows.
+    resume.from.held.retain(|_| mended.is_same_form || !mended.has_committed);
+    resume.from.held.iter_mut().for_each(|own| own.is_on_screen &= mended.is_same_form);
     Ok(mended.values)
 }
 
@@ -91,7 +89,7 @@ fn nothing_shown() -> Error {
 
 fn check_record() -> Message {
     msg!(
-        "Check this record in the application, and finish it by hand.",
-        "Vérifiez cette fiche dans l'application, et terminez-la à la main."
+        "Check this record in the application, and finish it by hand if need be.",
+        "Vérifiez cette fiche dans l'application, et terminez-la à la main au besoin."
     )
 }

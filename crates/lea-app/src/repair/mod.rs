@@ -7,6 +7,7 @@ mod stopped;
 
 pub use card::{Offer, offer};
 pub(crate) use change::save;
+use std::cell::OnceCell;
 pub(crate) use stopped::may_mend;
 pub use stopped::{Stopped, Way};
 
@@ -40,12 +41,17 @@ pub struct Repaired {
 }
 
 /// A repair is asked for by a person, who is then at the screen even if nobody attended the run.
-struct Attended<'a>(&'a dyn Frontend);
+struct Attended<'a> {
+    frontend: &'a dyn Frontend,
+    /// One for the whole repair, so that giving up its recording also keeps its run from starting.
+    cancel: OnceCell<CancelToken>,
+}
 
 /// After an `Err`, Léa has sent nothing, though the task may have changed.
 pub fn repair(app: App, options: &RepairOptions) -> Result<Repaired> {
     let _span = tracing::info_span!("repair", task = options.run.task, way = ?options.way).entered();
-    let (app, vault) = (App { frontend: &Attended(app.frontend), ..app }, app.vault);
+    let (app, vault) =
+        (App { frontend: &Attended { frontend: app.frontend, cancel: OnceCell::new() }, ..app }, app.vault);
     check_not_stopped(vault.home())?;
     let stopped = Stopped::of(vault, &options.run.task)?;
     stopped.check(options.number, options.way)?;
@@ -92,14 +98,17 @@ fn go_on(
 
 impl Frontend for Attended<'_> {
     fn show(&self, event: Event) {
-        self.0.show(event);
+        self.frontend.show(event);
     }
 
     fn cancel_token(&self) -> Result<CancelToken> {
-        self.0.cancel_token()
+        match self.cancel.get() {
+            Some(token) => Ok(token.clone()),
+            None => self.frontend.cancel_token().map(|token| self.cancel.get_or_init(|| token).clone()),
+        }
     }
 
     fn attendance(&self) -> Attendance<'_> {
-        self.0.attendance().terminal().map_or(Attendance::Screen, Attendance::Terminal)
+        self.frontend.attendance().terminal().map_or(Attendance::Screen, Attendance::Terminal)
     }
 }

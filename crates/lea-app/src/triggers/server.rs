@@ -188,6 +188,7 @@ impl<'a> Server<'a> {
             }
         };
         let name = file.as_deref().and_then(Path::file_name).map(|name| name.to_string_lossy().into_owned());
+        let moved_to = moved_to.map(|path| path.to_string_lossy().into_owned().into());
         let report = TriggerReport { time: now, status, text, file: name, moved_to };
         self.app.vault.update_trigger(trigger.number, |own| own.last = Some(report.clone()))?;
         self.app.show(Event::TriggerEnded { trigger: &trigger, report: &report });

@@ -138,8 +138,12 @@ fn is_worth_waiting(error: &Error) -> bool {
 /// Nobody will be asked before the batch goes on, and the person who took over may have saved that row.
 fn doubt_row_taken_over(app: App, outcome: &BatchOutcome) -> Result<()> {
     let Some(mut batch) = app.vault.batch(&outcome.task, &outcome.batch)? else { return Ok(()) };
-    let is_it = |row: &Row| row.is_due() && row.error_code() == Some(Code::TakenOver);
+    let is_it = |row: &Row| row.is_due() && row.error_code() == Some(Code::TakenOver) && row.checkpoint.step > 1;
     let Some((key, mut row)) = app.vault.find_row(&batch, is_it)? else { return Ok(()) };
     (row.status, row.checkpoint.committed) = (RowStatus::Uncertain, true);
+    row.reason = Some(msg!(
+        "A person took over while it was in the form, and may have saved it.",
+        "Une personne a repris la main pendant sa saisie, et l'a peut-être enregistrée."
+    ));
     app.vault.save_rows(&mut batch, [Ok((key, row))])
 }

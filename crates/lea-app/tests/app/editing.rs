@@ -170,3 +170,22 @@ fn a_button_that_only_opens_the_form_ends_no_trial_and_leaves_no_row_in_doubt() 
         assert_eq!((user.statuses(), user.saved().len()), (vec![status], 0));
     }
 }
+
+#[test]
+fn a_save_that_is_taught_again_still_names_each_runs_record() {
+    let form = |caption: &str, name: &str| {
+        let save = Widget::button(caption).on_press(|app| {
+            let name = app.value("Name");
+            app.save();
+            app.status(&format!("The record of {name} is saved"));
+        });
+        Form::new(TITLE, [Widget::field("Name").holding(name), save])
+    };
+    let user = User::taught_on(form("Save", ""), |person| person.fill("Name", "Morel").click("Save"));
+    let (user, error) =
+        user.teach(Lesson::Steps(Splice::Before(1)), form("Save", "Petit"), |person| person.click("Save"));
+    assert_eq!(error, Some(Code::BadEdit));
+    let (user, _) =
+        user.teach(Lesson::Steps(Splice::From(1)), form("Commit", "Petit"), |person| person.click("Commit"));
+    user.runs(&[("Name", "Aubert")]);
+}

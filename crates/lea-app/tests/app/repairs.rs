@@ -33,7 +33,21 @@ fn renamed() -> Form {
 fn with_required_ward() -> Form {
     let checked = Widget::button("Save")
         .on_press(|app| if app.value("Ward").is_empty() { app.status("Error: Ward is required") } else { save(app) });
-    form([Widget::field("Ward"), checked])
+    form([Widget::field("Ward"), checked, Widget::button("Clear").on_press(App::clear)])
+}
+
+fn with_question() -> Form {
+    let question = || {
+        let yes = Widget::button("Proceed").on_press(|app| {
+            app.close();
+            save(app);
+        });
+        Form::new(
+            "Admission rules",
+            [Widget::text("Has the patient read the house rules?"), yes, Widget::button("Back").on_press(App::close)],
+        )
+    };
+    form([Widget::button("Save").on_press(move |app| app.dialog(question()))])
 }
 
 impl User {
@@ -103,21 +117,84 @@ fn a_new_required_field_becomes_a_step_whoever_then_saves() {
 }
 
 #[test]
-fn a_new_dialog_is_answered_from_then_on() {
-    let question = || {
-        let yes = Widget::button("Proceed").on_press(|app| {
-            app.close();
-            save(app);
+fn a_new_dialog_is_answered_from_then_on_even_after_a_first_no() {
+    for says_no_first in [false, true] {
+        let user = User::taught().facing(with_question());
+        assert_eq!(user.enter_rows(), Some(Code::UnexpectedDialog));
+        let error = user.repair(Way::ByHand, |person| {
+            if says_no_first { person.click("Back").pause(1500).click("Save").pause(1500) } else { person }
+                .click("Proceed")
         });
-        Form::new(
-            "Admission rules",
-            [Widget::text("Has the patient read the house rules?"), yes, Widget::button("Back").on_press(App::close)],
-        )
-    };
-    let user = User::taught().facing(form([Widget::button("Save").on_press(move |app| app.dialog(question()))]));
-    assert_eq!(user.enter_rows(), Some(Code::UnexpectedDialog));
-    assert_eq!(user.repair(Way::ByHand, |person| person.click("Proceed")), None);
+        assert_eq!(error, None);
+        user.check_rest_goes_in_unaided();
+    }
+}
+
+#[test]
+fn an_answer_that_saves_nothing_is_not_learnt() {
+    let user = User::taught().facing(with_question());
+    user.enter_rows();
+    assert_eq!(user.repair(Way::ByHand, |person| person.click("Back")), Some(Code::BadEdit));
+    assert_eq!((user.statuses(), user.vault.versions(TASK).unwrap().len()), (vec![Uncertain], 1));
+}
+
+#[test]
+fn a_press_that_is_refused_again_is_no_save() {
+    let refusing = with_required_ward().with("Save", |button| {
+        button.on_press(|app| match &*app.value("Ward") {
+            "" => app.dialog(Form::message("Error", "Error: Ward is required.", &["OK"])),
+            _ => save(app),
+        })
+    });
+    let user = User::taught().facing(refusing);
+    user.enter_rows();
+    if user.sim.app().titles().len() > 1 {
+        user.sim.app().close();
+    }
+    assert_eq!(
+        user.repair(Way::ByHand, |person| person
+            .click("Save")
+            .pause(1500)
+            .click("OK")
+            .pause(1000)
+            .fill("Ward", "North")),
+        None
+    );
     user.check_rest_goes_in_unaided();
+}
+
+#[test]
+fn a_changed_value_a_second_record_or_an_emptied_form_is_left_to_the_person() {
+    type Steps = fn(Person) -> Person;
+    let cases: [(Steps, Code, usize); 3] = [
+        (|person| person.click("City").key("Ctrl+A").types("Paris").fill("Ward", "North"), Code::CannotRepair, 0),
+        (
+            |person| {
+                person.fill("Ward", "North").click("Save").fill("Name", "Caron").fill("Ward", "South").click("Save")
+            },
+            Code::CannotRepair,
+            2,
+        ),
+        (|person| person.fill("Ward", "North").click("Clear"), Code::BadEdit, 0),
+    ];
+    for (show, code, saved) in cases {
+        let user = User::taught().facing(with_required_ward());
+        user.enter_rows();
+        assert_eq!(
+            (user.repair(Way::ByHand, show), user.saved().len(), user.statuses()),
+            (Some(code), saved, vec![Uncertain])
+        );
+    }
+}
+
+#[test]
+fn the_right_button_pressed_by_hand_replaces_one_that_was_shown_by_mistake() {
+    let user = User::taught().facing(renamed());
+    user.enter_rows();
+    user.repair(Way::ShowControl, |person| person.click("Draft"));
+    assert_eq!(user.repair(Way::ByHand, |person| person.click("Submit")), None);
+    user.check_rest_goes_in_unaided();
+    assert_eq!(user.sim.app().presses("Draft"), 1);
 }
 
 #[test]
@@ -158,7 +235,7 @@ fn a_wrong_control_is_not_kept_and_a_wrong_repair_is_undone() {
 
     assert_eq!(user.repair(Way::ItWorked, |person| person), None);
     let changes = user.vault.last_version(TASK).unwrap().changes;
-    assert!(changes[0].to_string().contains("« Draft », and acted on"), "{changes:?}");
+    assert!(changes[0].to_string().contains("« Draft » instead of"), "{changes:?}");
     assert!(user.vault.approved_steps(&user.task()).unwrap().is_empty());
     user.vault.revert_task(TASK, 1).unwrap();
     assert_eq!((user.task(), user.vault.last_version(TASK).unwrap().cause), (taught, Cause::Reverted(1)));

@@ -4,7 +4,8 @@ use super::batch::{resolution_buttons, shortened};
 use super::batches::legend;
 use crate::view::{Icon, Page, Section, charts, parts};
 use crate::web::{Reply, Request};
-use lea_core::{Fleet, QueuedBatch, QueuedRow, Resolution, Result, WorkerState, WorkerStatus, msg};
+use lea_app::Ticks;
+use lea_core::{Fleet, QueuedBatch, QueuedRow, Resolution, Result, Row, WorkerState, WorkerStatus, msg};
 use maud::{Markup, html};
 
 pub fn show(r: &Request) -> Result<Page> {
@@ -100,7 +101,7 @@ fn troubled(r: &Request, fleet: &Fleet) -> Markup {
                 tr {
                     th.number.faint scope="row" { @if let Some(line) = row.line { (line) } @else { "–" } }
                     td { (parts::row_badge(r, row.status)) }
-                    td.cell { (shortened(&row.values.iter().map(|(_, value)| value.as_str()).collect::<Vec<_>>().join(" · "))) }
+                    td.cell { (values(r, &batch.task, row)) }
                     td { (batch.name) } td { (worker.as_deref().unwrap_or("–")) }
                 }
                 tr.reason { td {} td colspan="4" { div.between {
@@ -114,6 +115,13 @@ fn troubled(r: &Request, fleet: &Fleet) -> Markup {
         } }
         (pager)
     } } }
+}
+
+fn values(r: &Request, task: &str, row: &Row) -> String {
+    let ticks = r.vault().map(|vault| Ticks::of_task(vault, task)).unwrap_or_default();
+    shortened(
+        &row.values.iter().map(|(name, value)| r.text(&ticks.in_words(name, value))).collect::<Vec<_>>().join(" · "),
+    )
 }
 
 fn workers(r: &Request, fleet: &Fleet) -> Markup {

@@ -114,7 +114,7 @@ fn aim_change(old: &Target, new: &Target) -> Message {
     let (before, now) = (old.in_words(), new.in_words());
     match before == now {
         true => msg!("its control is learnt anew", "son contrôle est réappris"),
-        false => msg!("it acts on {now}, and acted on {before}", "elle vise {now}, et visait {before}"),
+        false => msg!("she uses {now} instead of {before}", "elle utilise {now} et non plus {before}"),
     }
 }
 

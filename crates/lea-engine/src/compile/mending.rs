@@ -1,10 +1,11 @@
 //! Fits what a person did at a stop into the task: which of it is new, where it goes, and where the run goes on.
+use super::attempts::{confirms, drop_refused};
 use super::branches::{Screens, words_of};
 use super::repeats::{rename, shared};
 use super::splice::{add_dialogs, insert, is_same_step, unchanged};
-use lea_core::text::match_key;
+use lea_core::text::{match_key, one_line};
 use lea_core::{
-    Action, Condition, Effect, Error, ParameterKind, Result, Step, StepId, StopPoint, Task, TaughtDialog, msg,
+    Action, Condition, Effect, Error, Message, ParameterKind, Result, Step, StepId, StopPoint, Task, TaughtDialog, msg,
 };
 use lea_vision::locate;
 
@@ -15,8 +16,8 @@ pub struct Mended {
     pub has_committed: bool,
     /// That was the save, and nothing showed that it worked.
     pub is_unconfirmed: bool,
-    /// She went past a field without giving it the record's value.
-    pub is_incomplete: bool,
+    /// Why Léa must not go on with the record, though the task has learnt.
+    pub doubt: Option<Message>,
     /// The form is still the one that Léa was filling in.
     pub is_same_form: bool,
     /// Each (parameter, value) that the new steps bring.
@@ -35,11 +36,14 @@ struct Mender<'m> {
     done: Vec<StepId>,
     has_committed: bool,
     is_unconfirmed: bool,
-    is_incomplete: bool,
+    doubt: Option<Message>,
     has_moved_on: bool,
 }
 
 pub(super) fn mend(task: &Task, stop: &StopPoint, part: Task, screens: &Screens) -> Result<(Task, Mended)> {
+    // A control that was shown, and brought up no question, was the wrong one: the step is still to be done.
+    let is_wrong = stop.shown.is_some() && stop.dialog.is_none();
+    let stop = &if is_wrong { StopPoint { was_sent: false, shown: None, ..stop.clone() } } else { stop.clone() };
     let (index, stopped) = task.step(stop.step).ok_or_else(|| Error::internal("the step that stopped is gone"))?;
     let mut shown: Vec<Step> = part.steps.iter().map(|step| Step { id: StepId::default(), ..step.clone() }).collect();
     let is_answered = stop.was_sent && !stopped.action.fills_in();
@@ -54,19 +58,31 @@ pub(super) fn mend(task: &Task, stop: &StopPoint, part: Task, screens: &Screens)
             .iter()
             .take_while(|step| stop.dialog.is_some() && !step.action.fills_in() && !is_same_step(stopped, step));
         shown.drain(..dismissing.count().min(1));
+        drop_refused(stopped, stop, &mut shown);
     } else {
         let new = shown.iter().take_while(|step| mender.known(step).is_none()).count();
         if new > 0 && (is_answered || stop.dialog.is_some()) {
             let said = stop.dialog.as_ref().and_then(|dialog| longest_line(dialog, &shown[0], screens));
-            mender.add_answer((stop, said), is_answered.then_some(index), shown.drain(..new).collect())?;
+            mender.add_answer((&stop.seen, said), is_answered.then_some(index), shown.drain(..new).collect())?;
         }
         mender.has_moved_on |= is_answered;
         mender.task.taught_dialogs.extend(stop.dialog.clone());
         add_dialogs(&mut mender.task, &part);
     }
-    let count = shown.len();
-    for (at, step) in shown.into_iter().enumerate() {
-        mender.follow(step, (!stop.was_sent && at + 1 == count).then_some(stopped.id))?;
+    while !shown.is_empty() {
+        let step = shown.remove(0);
+        let save = mender
+            .known(&step)
+            .filter(|at| mender.task.steps[*at].commits && !confirms(&mender.task.steps[*at], &step));
+        mender.follow(step.clone(), (!stop.was_sent && shown.is_empty()).then_some(stopped.id))?;
+        // Her own press may have met a new question.
+        let new = || shown.iter().take_while(|own| mender.known(own).is_none());
+        if let Some((save, last)) =
+            save.and_then(|at| Some((at, new().position(|own| confirms(&mender.task.steps[at], own))?)))
+        {
+            mender.add_answer((&step.effects, None), Some(save), shown.drain(..=last).collect())?;
+            add_dialogs(&mut mender.task, &part);
+        }
     }
     Ok(mender.finish(task))
 }
@@ -97,18 +113,8 @@ fn longest_line(dialog: &TaughtDialog, first: &Step, screens: &Screens) -> Optio
 
 impl<'m> Mender<'m> {
     fn new(task: &Task, part: &'m Task, due: usize) -> Self {
-        let (done, has_committed, is_unconfirmed, is_incomplete, has_moved_on) = Default::default();
-        Self {
-            task: task.clone(),
-            part,
-            due,
-            next: due,
-            done,
-            has_committed,
-            is_unconfirmed,
-            is_incomplete,
-            has_moved_on,
-        }
+        let (done, has_committed, is_unconfirmed, doubt, has_moved_on) = Default::default();
+        Self { task: task.clone(), part, due, next: due, done, has_committed, is_unconfirmed, doubt, has_moved_on }
     }
 
     /// The task's own step that `step` is: one that is to come on this screen, or a field that was filled in before.
@@ -129,13 +135,13 @@ impl<'m> Mender<'m> {
     /// `steps` answered a dialog or a page that came after step `cause`, or by itself. They are done whenever it shows.
     fn add_answer(
         &mut self,
-        (stop, said): (&StopPoint, Option<String>),
+        (seen, said): (&[Effect], Option<String>),
         cause: Option<usize>,
         mut steps: Vec<Step>,
     ) -> Result<()> {
         let place = steps[0].place.clone();
         let opened = place.dialog.clone().map(|title| Effect::Opened { title });
-        let appeared = stop.seen.iter().find(|own| words_of(own).is_some() && !own.says_saved()).cloned();
+        let appeared = seen.iter().find(|own| words_of(own).is_some() && !own.says_saved()).cloned();
         let condition = match appeared.as_ref().and_then(words_of).or(said) {
             // Fields that are only filled in are the form's own: it was taken for a dialog because it has changed.
             _ if cause.is_none() && steps.iter().all(|step| step.action.fills_in()) => Condition::default(),
@@ -144,8 +150,13 @@ impl<'m> Mender<'m> {
             None => Condition::default(),
         };
         if let Some((cause, last)) = cause.map(|index| &mut self.task.steps[index]).zip(steps.last_mut()) {
-            let (old, is_confirmed) =
-                (cause.effects.clone(), last.has_confirmation() || !shared(&cause.effects, &last.effects).is_empty());
+            let (old, is_confirmed) = (cause.effects.clone(), confirms(cause, last));
+            if cause.commits && !old.is_empty() && !is_confirmed {
+                return Err(unchanged(msg!(
+                    "it did not lead to what shows that the step has worked",
+                    "cela n'a pas mené à ce qui montre que l'étape a réussi"
+                )));
+            }
             // Beside a text that is expected, a window that opens proves nothing. And without a sign of its own, the step
             // could pass by what only the new steps bring about.
             let kept = old.iter().filter(|_| appeared.is_some()).cloned();
@@ -171,6 +182,15 @@ impl<'m> Mender<'m> {
 
     /// `lost` is the step whose control was not found, if `step` is the last that the person did.
     fn follow(&mut self, mut step: Step, lost: Option<StepId>) -> Result<()> {
+        if self.has_saved_all() && !self.is_unconfirmed {
+            if step.has_confirmation() {
+                self.doubt = Some(msg!(
+                    "You saved a second record. If it is a row of a file, Léa would enter it again: take it out of that file first.",
+                    "Vous avez enregistré une seconde fiche. Si c'est une ligne d'un fichier, Léa la ressaisirait : retirez-la d'abord de ce fichier."
+                ));
+            }
+            return Ok(());
+        }
         let is_secret = step
             .action
             .parameter()
@@ -194,15 +214,30 @@ impl<'m> Mender<'m> {
                 }
                 let has_same_value = own.action.parameter() == step.action.parameter() || own.action.tick().is_some();
                 self.done.extend(has_same_value.then_some(own.id));
-                self.next = if is_repeatable && !has_same_value { self.next.min(index) } else { self.next };
+                if !has_same_value && index < self.next && own.action.fills_in() {
+                    let name = one_line(own.action.parameter().unwrap_or_default());
+                    self.doubt = Some(msg!(
+                        "You gave « {name} » another value than the record's, and Léa cannot tell which is meant.",
+                        "Vous avez donné à « {name} » une autre valeur que celle de la fiche, et Léa ne sait pas laquelle est la bonne."
+                    ));
+                }
                 if own.commits {
-                    let is_confirmed = step.has_confirmation() || !shared(&own.effects, &step.effects).is_empty();
+                    let is_confirmed = confirms(own, &step);
                     self.is_unconfirmed |=
                         !is_confirmed && !self.task.steps[index + 1..].iter().any(|later| later.commits);
                 }
                 index
             }
             None if self.has_saved_all() => return Ok(()),
+            None if !self.has_committed
+                && !step.has_confirmation()
+                && step.effects.iter().any(|own| matches!(own, Effect::Emptied { .. })) =>
+            {
+                return Err(unchanged(msg!(
+                    "it empties the form before the record is saved",
+                    "cela vide le formulaire avant que la fiche soit enregistrée"
+                )));
+            }
             None => {
                 self.share_value(&mut step);
                 insert(&mut self.task, self.due, [step.clone()], self.part)?;
@@ -225,7 +260,12 @@ impl<'m> Mender<'m> {
             self.due = self.due.max(index + 1);
         }
         if !is_repeatable {
-            self.is_incomplete |= self.skips_a_field(index);
+            if self.skips_a_field(index) {
+                self.doubt = Some(msg!(
+                    "You went past a field that Léa had not yet filled in, so this record may lack a value.",
+                    "Vous avez dépassé un champ que Léa n'avait pas encore rempli : il manque peut-être une valeur à cette fiche."
+                ));
+            }
             self.next = self.next.max(index + 1);
         }
         Ok(())
@@ -269,10 +309,10 @@ impl<'m> Mender<'m> {
             .iter()
             .filter(|own| old.parameter(&own.name).is_none() && own.is_input() && !own.is_per_line());
         let values = new.filter_map(|own| Some((own.name.clone(), own.value.clone()?))).collect();
-        let Self { next, has_committed, is_unconfirmed, is_incomplete, .. } = self;
+        let Self { next, has_committed, is_unconfirmed, doubt, .. } = self;
         (
             self.task.with_ids_after(old),
-            Mended { next, has_committed, is_unconfirmed, is_incomplete, is_same_form: !self.has_moved_on, values },
+            Mended { next, has_committed, is_unconfirmed, doubt, is_same_form: !self.has_moved_on, values },
         )
     }
 }

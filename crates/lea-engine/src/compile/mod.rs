@@ -1,6 +1,7 @@
 //! From a demonstration to a task. Each control says which gestures were meant for it; this names their values, and
 //! learns what each step did.
 
+mod attempts;
 mod banners;
 mod branches;
 mod clipboard;

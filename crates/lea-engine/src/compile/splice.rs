@@ -1,7 +1,7 @@
 //! Puts the steps of a demonstration into a task: between two of its own, or in the place of its last ones.
 use super::repeats::{is_same_action, is_same_control, rename};
 use lea_core::{
-    Action, Code, Effect, Error, Message, Parameter, ParameterKind, Result, Step, StepId, Task, msg, names_in,
+    Action, Code, Effect, Error, Message, Parameter, ParameterKind, Pattern, Result, Step, StepId, Task, msg, names_in,
 };
 
 /// Steps count from 0.
@@ -53,6 +53,16 @@ pub(super) fn splice(task: &Task, place: Splice, mut part: Task) -> Result<Task>
     part.steps.iter_mut().for_each(|step| step.id = StepId::default());
     let mut new = task.clone();
     match place {
+        Splice::Before(_)
+            if part.steps.iter().any(|new| {
+                new.has_confirmation() && task.steps.iter().any(|old| old.commits && is_same_step(old, new))
+            }) =>
+        {
+            return Err(unchanged(msg!(
+                "it saves the record, which the task does already",
+                "cela enregistre la fiche, ce que la tâche fait déjà"
+            )));
+        }
         Splice::Before(index) => insert(&mut new, index, std::mem::take(&mut part.steps), &part)?,
         Splice::From(first) => teach_again(&mut new, first, &mut part, &place.kept_parameters(task)),
     }
@@ -119,6 +129,13 @@ fn pitch_beside(task: &Task, index: usize, step: &Step) -> Result<u16> {
 /// A control that is shown again keeps its step's id, name and condition, and its parameter's name and formula.
 fn teach_again(task: &mut Task, first: usize, part: &mut Task, kept: &[Parameter]) {
     let (mut old, mut names) = (task.steps.split_off(first), Vec::<(String, String)>::new());
+    let bound: Vec<Pattern> = old
+        .iter()
+        .flat_map(|step| &step.effects)
+        .filter_map(Effect::pattern)
+        .filter(|own| own.parameters().next().is_some() && own.letters() >= 6)
+        .cloned()
+        .collect();
     let mut pairs = Vec::new();
     for (index, step) in part.steps.iter().enumerate().filter(|(_, step)| !step.action.is_flow()) {
         let Some(then) = old.iter().position(|then| is_same_step(then, step)).map(|at| old.remove(at)) else {
@@ -136,6 +153,17 @@ fn teach_again(task: &mut Task, first: usize, part: &mut Task, kept: &[Parameter
     }
     let name = |new: &str| names.iter().find(|(own, _)| own == new).map_or(new, |(_, old)| old).to_owned();
     part.steps.iter_mut().for_each(|step| rename(step, &name));
+    // The record that was on the screen gave its values to the messages, where they would stay as fixed words.
+    for pattern in
+        part.steps.iter_mut().filter(|_| first > 0).flat_map(|step| &mut step.effects).filter_map(Effect::pattern_mut)
+    {
+        let shown = pattern.to_string().replace("{#}", "1");
+        bound
+            .iter()
+            .find(|own| !shown.contains('{') && own.matches(&shown))
+            .into_iter()
+            .for_each(|own| *pattern = own.clone());
+    }
     for (index, then) in pairs {
         let step = &mut part.steps[index];
         (step.id, step.title) = (then.id, then.title);

@@ -77,10 +77,18 @@ fn way_out(driver: &Driver, now: &WindowCapture, field: &Resolved) -> Chord {
 /// A form may save on that Tab, though the demonstration used its button.
 pub(super) fn stop_if_saved(driver: &mut Driver, before: &Snapshot) -> StepResult<()> {
     let changes = changes_since(driver, before);
-    let lines: Vec<String> = changes
-        .iter()
-        .filter_map(|change| if let Change::Appeared(line) = change { Some(fold(&line.text)) } else { None })
-        .collect();
+    // A calendar that closes may uncover a note, which may speak of something updated.
+    let is_in_field = |window, bounds| {
+        driver
+            .snapshot()
+            .get(window)
+            .is_some_and(|own| driver.view(own).holder_of(bounds).is_some_and(|field| field.role.takes_typing()))
+    };
+    let news = |change: &Change| match change {
+        Change::Appeared(line) if !is_in_field(line.window, line.bounds) => Some(fold(&line.text)),
+        _ => None,
+    };
+    let lines: Vec<String> = changes.iter().filter_map(news).collect();
     let says_so = |text: &String| admits_saving(text) && !text.contains("draft") && !text.contains("brouillon");
 
     let is_cleared = changes.iter().filter(|change| matches!(change, Change::Emptied(_))).count() > 1;

@@ -56,7 +56,12 @@ impl Repair {
                 ..further
             };
         }
-        if let Some(batch) = repaired.batch.as_deref().map(one_line).filter(|_| repaired.outcome.stop().is_none()) {
+        if let Some(batch) = repaired
+            .batch
+            .as_deref()
+            .map(one_line)
+            .filter(|_| repaired.outcome.stop().is_none() && !repaired.outcome.is_unconfirmed())
+        {
             out.say(&msg!(
                 "The row is in. Run the file of « {batch} » again for the others.",
                 "La ligne est saisie. Relancez le fichier de « {batch} » pour les autres."
