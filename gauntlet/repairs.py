@@ -40,7 +40,11 @@ WORDS = {
 CHANGES = {
     "button": """
       if (save.tagName === "BUTTON") save.textContent = words.caption;
-      else { const old = save.value; save.value = words.caption; save.form.addEventListener("formdata", (event) => save.name && event.formData.set(save.name, old)); }""",
+      else {
+        const old = save.value;
+        save.value = words.caption;
+        save.form.addEventListener("formdata", (event) => save.name && event.formData.set(save.name, old));
+      }""",
     "field": """
       const box = document.createElement("p");
       box.innerHTML = `<label for="added" style="display: block">${words.label}</label>
@@ -55,7 +59,8 @@ CHANGES = {
       });""",
     "dialog": """
       const box = document.createElement("dialog");
-      box.innerHTML = `<p>${words.question}</p><button id="yes">${words.yes}</button> <button id="no">${words.no}</button>`;
+      box.innerHTML = `<p>${words.question}</p>
+        <button id="yes">${words.yes}</button> <button id="no">${words.no}</button>`;
       box.style.padding = "30px";
       document.body.append(box);
       box.querySelector("#yes").onclick = () => save.form.requestSubmit(save);
@@ -160,7 +165,8 @@ def mend(trial: run.Trial, application: Application, change: str) -> str:
         console.press("#amend")
         console.press("#start")
         console.wait_until_it_has("#task, [value=repair]", f"{change}-end")
-    (trial.out / f"{change}.txt").write_text("\n\n".join([report, console.status(), trial.lea("history", "job").stdout]))
+    history = trial.lea("history", "job").stdout
+    (trial.out / f"{change}.txt").write_text("\n\n".join([report, console.status(), history]))
 
     new, wanted = job.saved(desk)[len(before) :], [trial.expected(record) for record in records]
     centres = page.evaluate("localStorage.added") if change == "field" and new == wanted else ",".join(CENTRES)

@@ -29,7 +29,7 @@ pub fn make_line_loop(task: &mut Task, steps: Range<usize>) -> Result<()> {
         .find(|step| matches!(step.action, Action::Set { .. }))
         .into_iter()
         .for_each(|step| step.blank = Some(String::new()));
-    for step in body.to_vec() {
+    for step in &task.steps[steps.clone()] {
         let is_entered = |own: &&mut lea_core::Parameter| {
             step.action.parameter() == Some(&own.name) && own.may_be_constant() && !own.constant
         };

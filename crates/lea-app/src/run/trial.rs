@@ -15,9 +15,9 @@ pub(super) fn play(app: App, session: &mut RunSession, prepared: &PreparedTask) 
         && session.reset_form(prepared, &outcome.run.checkpoint, false).map_err(|error| app.warn(error.cause)).is_ok();
     if is_elsewhere && !is_reset {
         app.warn(msg!(
-"the application is no longer on the task's first screen. Go back there, without saving, before the next run.",
-"l'application n'est plus au premier écran de la tâche. Revenez-y, sans enregistrer, avant la prochaine exécution."
-));
+            "the application is no longer on the task's first screen. Go back there, without saving, before the next run.",
+            "l'application n'est plus au premier écran de la tâche. Revenez-y, sans enregistrer, avant la prochaine exécution."
+        ));
     }
     outcome.run.stop_point = None;
     app.log_or_warn(

@@ -91,7 +91,10 @@ pub(super) fn prepare(vault: &Vault, path: &Path) -> Result<PathBuf> {
     let folder = made.and_then(|()| std::path::absolute(path)).map_err(|error| files::write_error(path, &error))?;
     files::check_writable(&folder.join(DONE).with_extension("test"))?;
     let is_same = |other: &Path| other.canonicalize().ok() == folder.canonicalize().ok();
-    let is_watched = |other: &Trigger| matches!(&other.when, When::Folder(own) if [own.clone(), own.join(DONE), own.join(FAILED)].iter().any(|own| is_same(own)));
+    let is_watched = |other: &Trigger| match &other.when {
+        When::Folder(own) => [".", DONE, FAILED].iter().any(|inner| is_same(&own.join(inner))),
+        When::Schedule { .. } => false,
+    };
     if is_same(vault.home())
         || std::env::home_dir().is_some_and(|home| is_same(&home))
         || vault.triggers()?.iter().any(is_watched)

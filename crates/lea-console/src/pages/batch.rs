@@ -200,7 +200,10 @@ pub fn table(r: &Request, task: &str, rows: &[Row], can_settle: bool) -> Markup 
 fn forgetting(r: &Request) -> Markup {
     let question = html! {
         h2 { (r.t("Forget this batch?", "Oublier ce lot ?")) }
-        p { (r.t("Léa will no longer know which of its rows went in. The same file would be entered again, whole.", "Léa ne saura plus quelles lignes sont saisies. Le même fichier serait ressaisi en entier.")) }
+        p { (r.t(
+            "Léa will no longer know which of its rows went in. The same file would be entered again, whole.",
+            "Léa ne saura plus quelles lignes sont saisies. Le même fichier serait ressaisi en entier."
+        )) }
     };
     parts::confirmed(r, "forget", r.t("Forget the batch", "Oublier le lot"), question, parts::hidden("do", "forget"))
 }

@@ -73,7 +73,10 @@ fn batches(r: &Request, fleet: &Fleet) -> Markup {
     };
     html! { section.card {
         @if fleet.batches.is_empty() {
-            (parts::empty(Icon::Sheet, r.t("The queue is empty", "La file est vide"), r.t("Each file that is sent to it shows here.", "Chaque fichier qui lui est envoyé apparaît ici."), html! {}))
+            (parts::empty(Icon::Sheet, r.t("The queue is empty", "La file est vide"), r.t(
+                "Each file that is sent to it shows here.",
+                "Chaque fichier qui lui est envoyé apparaît ici."
+            ), html! {}))
         } @else {
             div.scroll { table {
                 thead { tr {
@@ -139,7 +142,10 @@ fn workers(r: &Request, fleet: &Fleet) -> Markup {
     };
     html! { section.card {
         @if fleet.workers.is_empty() {
-            (parts::empty(Icon::Screen, r.t("No worker is at the queue", "Aucun poste n'est à la file"), r.t("Each desktop that takes its rows shows here.", "Chaque bureau qui prend ses lignes apparaît ici."), html! {}))
+            (parts::empty(Icon::Screen, r.t("No worker is at the queue", "Aucun poste n'est à la file"), r.t(
+                "Each desktop that takes its rows shows here.",
+                "Chaque bureau qui prend ses lignes apparaît ici."
+            ), html! {}))
         } @else {
             div.scroll { table {
                 thead { tr {

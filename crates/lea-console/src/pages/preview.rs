@@ -290,12 +290,18 @@ fn options(shown: &TaskPage, draft: &Draft) -> Markup {
                         (text("batch", r.t("Batch", "Lot"), r.t("The file's name", "Le nom du fichier"), &request.batch))
                         (fields::window_choice(r, request.window.as_deref().unwrap_or_default()))
                     }
-                    (parts::tick("again", request.again, r.t("Start afresh", "Repartir de zéro"), r.t("Enters again the rows that already went in.", "Ressaisit aussi les lignes déjà saisies.")))
+                    (parts::tick("again", request.again, r.t("Start afresh", "Repartir de zéro"), r.t(
+                        "Enters again the rows that already went in.",
+                        "Ressaisit aussi les lignes déjà saisies."
+                    )))
                 }
             }
             div.actions {
                 button.primary[preview.is_err()] #apply { (r.t("Apply and check again", "Appliquer et revérifier")) }
-                small { (r.t("The task remembers the columns for the next file like this one.", "La tâche retient les colonnes pour le prochain fichier semblable.")) }
+                small { (r.t(
+                    "The task remembers the columns for the next file like this one.",
+                    "La tâche retient les colonnes pour le prochain fichier semblable."
+                )) }
             }
         }
     }

@@ -27,7 +27,10 @@ pub fn show(r: &Request) -> Result<Page> {
             form.card.padded method="post" action=(r.here(&[])) {
                 @if let Some(name) = again {
                     h2 { (name) }
-                    p.faint { (r.t("It keeps its name, its history and the record of the rows that it has entered.", "Elle garde son nom, son historique et le suivi des lignes déjà saisies.")) }
+                    p.faint { (r.t(
+                        "It keeps its name, its history and the record of the rows that it has entered.",
+                        "Elle garde son nom, son historique et le suivi des lignes déjà saisies."
+                    )) }
                 } @else {
                     label.field {
                         span { (r.t("Name of the task", "Nom de la tâche")) }

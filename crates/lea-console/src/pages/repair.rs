@@ -63,7 +63,10 @@ fn ways(shown: &TaskPage, stopped: &Stopped) -> Markup {
             (shown.stamp())
             (parts::hidden("run", stopped.run.number))
             h2 { (r.t("What happened?", "Que s'est-il passé ?")) }
-            p.faint { (r.t("Leave the application as it is: she goes on with the same record.", "Laissez l'application telle quelle : elle reprend la même fiche.")) }
+            p.faint { (r.t(
+                "Leave the application as it is: she goes on with the same record.",
+                "Laissez l'application telle quelle : elle reprend la même fiche."
+            )) }
             @for way in stopped.ways() {
                 div.way {
                     p { (r.text(&way.explained())) }

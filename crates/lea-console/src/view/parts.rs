@@ -199,7 +199,10 @@ pub fn file_drop(r: &Request, id: &str, query: &[(&str, &str)], endings: Option<
             input #(id) type="file" accept=[endings] data-to=(r.link("/upload", query))
                 data-limit=(limit) data-too-large=(r.text(&too_large(limit)))
                 data-reading=(r.t("Reading the file…", "Lecture du fichier…"))
-                data-failed=(r.t("The file could not be sent. Is Léa still open?", "Le fichier n'a pas pu être envoyé. Léa est-elle encore ouverte ?"));
+                data-failed=(r.t(
+                    "The file could not be sent. Is Léa still open?",
+                    "Le fichier n'a pas pu être envoyé. Léa est-elle encore ouverte ?"
+                ));
         }
         p.upload-state role="status" {}
     }

@@ -81,7 +81,10 @@ pub(crate) fn other_window(title: &str) -> StepError {
             "The window is now « {title} », which is not one of the task's.",
             "La fenêtre est devenue « {title} », qui n'est pas l'une de celles de la tâche."
         ),
-        msg!("Bring back the task's page and run again. If its title changes by itself, shorten the title that the task expects.", "Revenez à la page de la tâche et relancez. Si son titre change tout seul, raccourcissez le titre qu'attend la tâche.").and(Remedy::EditTask),
+        msg!(
+            "Bring back the task's page and run again. If its title changes by itself, shorten the title that the task expects.",
+            "Revenez à la page de la tâche et relancez. Si son titre change tout seul, raccourcissez le titre qu'attend la tâche."
+        ).and(Remedy::EditTask),
     )
 }
 

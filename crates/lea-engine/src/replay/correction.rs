@@ -87,8 +87,9 @@ impl Question<'_> {
             let is_back = has_changed && can_see(driver);
             let is_shortcut = |heard: &UserEvent| {
                 let is_own = heard.window.is_some_and(|window| driver.screen.windows().has(window));
-                is_own
-                    && matches!(heard.event, Event::Key(Chord { key, modifiers }) if key == Key::Enter || (modifiers.ctrl && key == Key::Character('s')))
+                let saves =
+                    |Chord { key, modifiers }| key == Key::Enter || (modifiers.ctrl && key == Key::Character('s'));
+                is_own && matches!(heard.event, Event::Key(chord) if saves(chord))
             };
             // The person may save the record herself, and then leave Léa's question unanswered.
             let mut heard = driver.user.events().inspect(|heard| driver.supervisor.sending(is_shortcut(heard)));

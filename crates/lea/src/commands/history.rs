@@ -11,7 +11,10 @@ use lea_store::{Cause, Version};
 use serde_json::{Value, json};
 
 #[derive(clap::Args)]
-#[command(about = tr("List a task's versions: who changed it, why and how", "Lister les versions d'une tâche : qui l'a modifiée, pourquoi et comment"))]
+#[command(about = tr(
+    "List a task's versions: who changed it, why and how",
+    "Lister les versions d'une tâche : qui l'a modifiée, pourquoi et comment"
+))]
 #[command(after_help = examples(tr("lea history invoice", "lea history facture")))]
 pub struct History {
     #[arg(value_name = tr("NAME", "NOM"), help = tr("The task", "La tâche"))]

@@ -64,9 +64,15 @@ pub struct Record {
     ))]
     also: bool,
 
-    #[arg(long, conflicts_with_all = ["replace", "reset", "keep", "also", "finish"], value_name = tr("STEP", "ÉTAPE"), help = tr("Add what you show before this step of the task", "Ajouter ce que vous montrez avant cette étape de la tâche"))]
+    #[arg(long, conflicts_with_all = ["replace", "reset", "keep", "also", "finish"], value_name = tr("STEP", "ÉTAPE"), help = tr(
+        "Add what you show before this step of the task",
+        "Ajouter ce que vous montrez avant cette étape de la tâche"
+    ))]
     before: Option<usize>,
-    #[arg(long, conflicts_with_all = ["replace", "reset", "keep", "also", "finish", "before"], value_name = tr("STEP", "ÉTAPE"), help = tr("Teach the task again from this step on; 1 teaches it whole, and keeps its history", "Réapprendre la tâche à partir de cette étape ; 1 la réapprend en entier, et garde son historique"))]
+    #[arg(long, conflicts_with_all = ["replace", "reset", "keep", "also", "finish", "before"], value_name = tr("STEP", "ÉTAPE"), help = tr(
+        "Teach the task again from this step on; 1 teaches it whole, and keeps its history",
+        "Réapprendre la tâche à partir de cette étape ; 1 la réapprend en entier, et garde son historique"
+    ))]
     from: Option<usize>,
     #[arg(long, conflicts_with_all = ["window", "replace", "reset", "also"], help = tr(
         "End the recording in progress, as Ctrl+C or Ctrl+Alt+Shift+F does",

@@ -17,14 +17,23 @@ use std::process::ExitCode;
 use std::sync::atomic::Ordering::Relaxed;
 
 #[derive(clap::Args)]
-#[command(about = tr("Mend a task where its last run stopped, and go on with that record", "Réparer une tâche là où elle s'est arrêtée, et reprendre la même fiche"))]
-#[command(after_help = examples(tr("lea repair invoice\nlea repair invoice --by-hand", "lea repair facture\nlea repair facture --by-hand")))]
+#[command(about = tr(
+    "Mend a task where its last run stopped, and go on with that record",
+    "Réparer une tâche là où elle s'est arrêtée, et reprendre la même fiche"
+))]
+#[command(after_help = examples(tr(
+    "lea repair invoice\nlea repair invoice --by-hand",
+    "lea repair facture\nlea repair facture --by-hand"
+)))]
 pub struct Repair {
     #[arg(value_name = tr("NAME", "NOM"), help = tr("The task", "La tâche"))]
     name: String,
     #[command(flatten)]
     way: Ways,
-    #[arg(long, short, value_name = tr("TITLE", "TITRE"), help = tr("The window that the run was given", "La fenêtre donnée à l'exécution"))]
+    #[arg(long, short, value_name = tr("TITLE", "TITRE"), help = tr(
+        "The window that the run was given",
+        "La fenêtre donnée à l'exécution"
+    ))]
     window: Vec<String>,
 }
 
@@ -33,11 +42,17 @@ pub struct Repair {
 struct Ways {
     #[arg(long, help = tr("You will click the right control", "Vous cliquerez sur le bon contrôle"))]
     show: bool,
-    #[arg(long, help = tr("You will do the missing steps, while Léa watches", "Vous ferez les étapes manquantes, pendant que Léa regarde"))]
+    #[arg(long, help = tr(
+        "You will do the missing steps, while Léa watches",
+        "Vous ferez les étapes manquantes, pendant que Léa regarde"
+    ))]
     by_hand: bool,
     #[arg(long, help = tr("The step did its work: learn how to tell", "L'étape a bien eu lieu : apprendre à le reconnaître"))]
     worked: bool,
-    #[arg(long, help = tr("Leave the step out whenever its control is missing", "Passer l'étape chaque fois que son contrôle manque"))]
+    #[arg(long, help = tr(
+        "Leave the step out whenever its control is missing",
+        "Passer l'étape chaque fois que son contrôle manque"
+    ))]
     optional: bool,
 }
 

@@ -17,8 +17,14 @@ use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
-#[command(about = tr("Have a task start by itself: for each file in a folder, or on a schedule", "Faire démarrer une tâche toute seule : pour chaque fichier d'un dossier, ou à heure fixe"))]
-#[command(after_help = examples(tr("lea trigger add invoice --folder inbox\nlea trigger serve", "lea trigger add facture --folder arrivées\nlea trigger serve")))]
+#[command(about = tr(
+    "Have a task start by itself: for each file in a folder, or on a schedule",
+    "Faire démarrer une tâche toute seule : pour chaque fichier d'un dossier, ou à heure fixe"
+))]
+#[command(after_help = examples(tr(
+    "lea trigger add invoice --folder inbox\nlea trigger serve",
+    "lea trigger add facture --folder arrivées\nlea trigger serve"
+)))]
 pub struct Trigger {
     #[command(subcommand)]
     action: Action,
@@ -27,7 +33,10 @@ pub struct Trigger {
 #[derive(clap::Subcommand)]
 enum Action {
     #[command(about = tr("Add a trigger", "Ajouter un déclencheur"))]
-    #[command(after_help = examples(tr("lea trigger add invoice --folder inbox\nlea trigger add report --cron \"30 8 * * 1-5\"", "lea trigger add facture --folder arrivées\nlea trigger add bilan --cron \"30 8 * * 1-5\"")))]
+    #[command(after_help = examples(tr(
+        "lea trigger add invoice --folder inbox\nlea trigger add report --cron \"30 8 * * 1-5\"",
+        "lea trigger add facture --folder arrivées\nlea trigger add bilan --cron \"30 8 * * 1-5\""
+    )))]
     Add(Box<Add>),
     #[command(about = tr("List the triggers, and how each last went", "Lister les déclencheurs, et leur dernier résultat"))]
     #[command(after_help = examples("lea trigger list"))]
@@ -35,13 +44,19 @@ enum Action {
     #[command(about = tr("Remove a trigger, or all those of a task", "Retirer un déclencheur, ou tous ceux d'une tâche"))]
     #[command(after_help = examples("lea trigger remove 2"))]
     Remove {
-        #[arg(value_name = tr("N|NAME", "N|NOM"), help = tr("Its number in `lea trigger list`, or its task", "Son numéro dans `lea trigger list`, ou sa tâche"))]
+        #[arg(value_name = tr("N|NAME", "N|NOM"), help = tr(
+            "Its number in `lea trigger list`, or its task",
+            "Son numéro dans `lea trigger list`, ou sa tâche"
+        ))]
         which: String,
     },
     #[command(about = tr("Run the triggers, until Ctrl+C", "Faire tourner les déclencheurs, jusqu'à Ctrl+C"))]
     #[command(after_help = examples("lea trigger serve"))]
     Serve,
-    #[command(about = tr("Have the triggers served whenever you sign in", "Faire tourner les déclencheurs à chaque ouverture de session"))]
+    #[command(about = tr(
+        "Have the triggers served whenever you sign in",
+        "Faire tourner les déclencheurs à chaque ouverture de session"
+    ))]
     #[command(after_help = examples("lea trigger autostart\nlea trigger autostart --off"))]
     Autostart {
         #[arg(long, help = tr("No longer", "Ne plus le faire"))]
@@ -53,27 +68,54 @@ enum Action {
 struct Add {
     #[arg(value_name = tr("NAME", "NOM"), help = tr("The task", "La tâche"))]
     name: String,
-    #[arg(long, required_unless_present = "cron", conflicts_with_all = ["cron", "data"], value_name = tr("DIR", "DOSSIER"), help = tr("Enter each file that is dropped in this folder", "Saisir chaque fichier déposé dans ce dossier"))]
+    #[arg(long, required_unless_present = "cron", conflicts_with_all = ["cron", "data"], value_name = tr("DIR", "DOSSIER"), help = tr(
+        "Enter each file that is dropped in this folder",
+        "Saisir chaque fichier déposé dans ce dossier"
+    ))]
     folder: Option<PathBuf>,
-    #[arg(long, value_name = "EXPR", help = tr("Run at these times: minute, hour, day, month, weekday", "Lancer à ces moments : minute, heure, jour, mois, jour de la semaine"))]
+    #[arg(long, value_name = "EXPR", help = tr(
+        "Run at these times: minute, hour, day, month, weekday",
+        "Lancer à ces moments : minute, heure, jour, mois, jour de la semaine"
+    ))]
     cron: Option<String>,
-    #[arg(long, value_name = tr("FILE", "FICHIER"), help = tr("With --cron: enter this file's new rows each time", "Avec --cron : saisir chaque fois les nouvelles lignes de ce fichier"))]
+    #[arg(long, value_name = tr("FILE", "FICHIER"), help = tr(
+        "With --cron: enter this file's new rows each time",
+        "Avec --cron : saisir chaque fois les nouvelles lignes de ce fichier"
+    ))]
     data: Option<PathBuf>,
-    #[arg(long, short, value_name = tr("LABEL=VALUE", "LIBELLÉ=VALEUR"), value_parser = assignment, help = tr("Give a parameter this value each time", "Donner chaque fois cette valeur à un paramètre"))]
+    #[arg(long, short, value_name = tr("LABEL=VALUE", "LIBELLÉ=VALEUR"), value_parser = assignment, help = tr(
+        "Give a parameter this value each time",
+        "Donner chaque fois cette valeur à un paramètre"
+    ))]
     set: Vec<(String, String)>,
-    #[arg(long, value_name = tr("LABEL=HEADER", "LIBELLÉ=EN-TÊTE"), value_parser = assignment, help = tr("Fill a parameter from a column that has another name", "Alimenter un paramètre par une colonne d'un autre nom"))]
+    #[arg(long, value_name = tr("LABEL=HEADER", "LIBELLÉ=EN-TÊTE"), value_parser = assignment, help = tr(
+        "Fill a parameter from a column that has another name",
+        "Alimenter un paramètre par une colonne d'un autre nom"
+    ))]
     column: Vec<(String, String)>,
     #[arg(long, value_name = tr("NAME", "NOM"), help = tr("This sheet of each workbook", "Cette feuille de chaque classeur"))]
     sheet: Option<String>,
-    #[arg(long, value_name = tr("COLUMN", "COLONNE"), help = tr("Know a row by this column, instead of by its values", "Reconnaître une ligne à cette colonne, au lieu de ses valeurs"))]
+    #[arg(long, value_name = tr("COLUMN", "COLONNE"), help = tr(
+        "Know a row by this column, instead of by its values",
+        "Reconnaître une ligne à cette colonne, au lieu de ses valeurs"
+    ))]
     key: Option<String>,
     #[arg(long, value_name = tr("WORD", "MOT"), hide_possible_values = true)]
     #[arg(value_parser = PossibleValuesParser::new(["same", "corrected", "separate"]).try_map(|word| word.parse::<FileIs>()))]
-    #[arg(help = tr("Answer in advance about a file that resembles an earlier one: same, corrected or separate", "Répondre d'avance sur un fichier qui en rappelle un autre : same, corrected ou separate"))]
+    #[arg(help = tr(
+        "Answer in advance about a file that resembles an earlier one: same, corrected or separate",
+        "Répondre d'avance sur un fichier qui en rappelle un autre : same, corrected ou separate"
+    ))]
     file_is: Option<FileIs>,
-    #[arg(long, short, value_name = tr("TITLE", "TITRE"), help = tr("Work in the window whose title holds this", "Travailler dans la fenêtre dont le titre contient ceci"))]
+    #[arg(long, short, value_name = tr("TITLE", "TITRE"), help = tr(
+        "Work in the window whose title holds this",
+        "Travailler dans la fenêtre dont le titre contient ceci"
+    ))]
     window: Vec<String>,
-    #[arg(long, value_name = tr("COMMAND", "COMMANDE"), help = tr("Tell each failure to this command, as JSON on standard input", "Signaler chaque échec à cette commande, en JSON sur l'entrée standard"))]
+    #[arg(long, value_name = tr("COMMAND", "COMMANDE"), help = tr(
+        "Tell each failure to this command, as JSON on standard input",
+        "Signaler chaque échec à cette commande, en JSON sur l'entrée standard"
+    ))]
     on_failure: Option<String>,
 }
 
@@ -147,7 +189,11 @@ fn list(vault: &Vault, out: &Output) -> Result<()> {
     } else {
         remind(vault, out);
     }
-    out.answer(json!({"triggers": Value::from_iter(all.iter().map(as_json)), "served": triggers::is_served(vault.home()), "autostart": triggers::starts_at_sign_in()}));
+    out.answer(json!({
+        "triggers": Value::from_iter(all.iter().map(as_json)),
+        "served": triggers::is_served(vault.home()),
+        "autostart": triggers::starts_at_sign_in(),
+    }));
     Ok(())
 }
 

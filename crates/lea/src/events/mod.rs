@@ -194,9 +194,9 @@ fn recording_started(task: &str, windows: &[Window], lesson: Lesson, out: &Outpu
         Lesson::Steps(_) => msg!("Do the steps that she is to learn", "Faites les étapes qu'elle doit apprendre"),
         Lesson::Repair => {
             return out.note(&msg!(
-"Recording {titles}. Do what is missing, then click Finish, or press Ctrl+Alt+Shift+F. Ctrl+C gives up.",
-"Léa regarde {titles}. Faites ce qui manque, puis cliquez sur Terminer, ou appuyez sur Ctrl+Alt+Maj+F. Ctrl+C abandonne."
-));
+                "Recording {titles}. Do what is missing, then click Finish, or press Ctrl+Alt+Shift+F. Ctrl+C gives up.",
+                "Léa regarde {titles}. Faites ce qui manque, puis cliquez sur Terminer, ou appuyez sur Ctrl+Alt+Maj+F. Ctrl+C abandonne."
+            ));
         }
     };
     out.note(&msg!(

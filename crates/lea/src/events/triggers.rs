@@ -8,7 +8,12 @@ use serde_json::{Value, json};
 use std::path::Path;
 
 pub fn report_as_json(report: &TriggerReport) -> Value {
-    json!({"status": report.status, "text": report.text.to_string(), "file": report.file, "moved_to": report.moved_to.as_deref().map(Path::to_string_lossy)})
+    json!({
+        "status": report.status,
+        "text": report.text.to_string(),
+        "file": report.file,
+        "moved_to": report.moved_to.as_deref().map(Path::to_string_lossy),
+    })
 }
 
 pub(super) fn started(Trigger { number, task, .. }: &Trigger, file: Option<&Path>, out: &Output) {

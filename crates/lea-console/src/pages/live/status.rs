@@ -74,9 +74,18 @@ impl Status {
         }
         let text = html! { p {
             (match job.lesson() {
-                    Some(Lesson::Reset) => r.t("Bring the form back to its start, without saving. ", "Remettez le formulaire à son point de départ, sans enregistrer. "),
-                    Some(Lesson::Repair) => r.t("Do what is missing in your application. She will do the rest. ", "Faites ce qui manque dans votre application. Elle fera le reste. "),
-                    Some(Lesson::Steps(_)) => r.t("Do the steps that she is to learn in your application. ", "Faites dans votre application les étapes qu'elle doit apprendre. "),
+                    Some(Lesson::Reset) => r.t(
+                        "Bring the form back to its start, without saving. ",
+                        "Remettez le formulaire à son point de départ, sans enregistrer. "
+                    ),
+                    Some(Lesson::Repair) => r.t(
+                        "Do what is missing in your application. She will do the rest. ",
+                        "Faites ce qui manque dans votre application. Elle fera le reste. "
+                    ),
+                    Some(Lesson::Steps(_)) => r.t(
+                        "Do the steps that she is to learn in your application. ",
+                        "Faites dans votre application les étapes qu'elle doit apprendre. "
+                    ),
                     _ => r.t("Do the task once in your application. ", "Faites la tâche une fois dans votre application. "),
                 })
                 (r.t("Then come back here, or press ", "Puis revenez ici, ou appuyez sur "))

@@ -43,5 +43,8 @@ pub fn parameter(shown: &TaskPage, name: &str, label: &str, stored: &Option<Stri
 /// How a formula names this task's values.
 pub fn formula_help(shown: &TaskPage) -> Markup {
     let open = shown.task.parameters.iter().filter(|own| own.kind != ParameterKind::Secret);
-    html! { p.badges.faint { (shown.r.t("A formula names values in braces:", "Une formule nomme les valeurs entre accolades :")) @for own in open { span.chip { "{" (own.name) "}" } } } }
+    html! { p.badges.faint { (shown.r.t(
+        "A formula names values in braces:",
+        "Une formule nomme les valeurs entre accolades :"
+    )) @for own in open { span.chip { "{" (own.name) "}" } } } }
 }

@@ -14,7 +14,10 @@ pub fn show(r: &Request) -> Result<Page> {
     let (versions, pager) = parts::paged(r, &all);
     let content = html! {
         section.card {
-            p.toolbar.faint { (r.t("Each change makes a version. Going back makes one too, so nothing is lost.", "Chaque modification crée une version. Revenir en arrière en crée une aussi : rien n'est perdu.")) }
+            p.toolbar.faint { (r.t(
+                "Each change makes a version. Going back makes one too, so nothing is lost.",
+                "Chaque modification crée une version. Revenir en arrière en crée une aussi : rien n'est perdu."
+            )) }
             ol.history {
                 @for version in versions {
                     li {

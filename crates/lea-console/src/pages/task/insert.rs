@@ -106,9 +106,18 @@ fn last_step(shown: &TaskPage, (name, label): (&str, &str), first: usize, none: 
 fn lessons(shown: &TaskPage, has_step: bool) -> Markup {
     let r = shown.r;
     let lessons = [
-        ("insert", r.t("Add steps here", "Ajouter des étapes ici"), r.t("Bring the application to this point first. Then do only the new steps.", "Amenez d'abord l'application à ce point. Puis faites seulement les nouvelles étapes.")),
-        ("again", r.t("Teach again from here", "Remontrer à partir d'ici"), r.t("Bring the application to this point first. What you then do replaces this step and all that follow. Do the same on two rows of a list, and she learns a loop.", "Amenez d'abord l'application à ce point. Ce que vous ferez remplace cette étape et les suivantes. Faites de même sur deux lignes d'une liste, et elle apprend une boucle.")),
-        ("also", r.t("Show another case", "Montrer un autre cas"), r.t("Do the whole task for a case that goes another way. She works out the branch.", "Faites toute la tâche pour un cas qui se déroule autrement. Elle en déduit le branchement.")),
+        ("insert", r.t("Add steps here", "Ajouter des étapes ici"), r.t(
+            "Bring the application to this point first. Then do only the new steps.",
+            "Amenez d'abord l'application à ce point. Puis faites seulement les nouvelles étapes."
+        )),
+        ("again", r.t("Teach again from here", "Remontrer à partir d'ici"), r.t(
+            "Bring the application to this point first. What you then do replaces this step and all that follow. Do the same on two rows of a list, and she learns a loop.",
+            "Amenez d'abord l'application à ce point. Ce que vous ferez remplace cette étape et les suivantes. Faites de même sur deux lignes d'une liste, et elle apprend une boucle."
+        )),
+        ("also", r.t("Show another case", "Montrer un autre cas"), r.t(
+            "Do the whole task for a case that goes another way. She works out the branch.",
+            "Faites toute la tâche pour un cas qui se déroule autrement. Elle en déduit le branchement."
+        )),
     ];
     card(
         shown,
@@ -127,8 +136,14 @@ fn line_loop(shown: &TaskPage, index: usize) -> Markup {
         shown,
         r.t("A loop", "Une boucle"),
         html! {
-            p.faint { (r.t("The steps from here are done once for each line of a record, such as an order's.", "Les étapes à partir d'ici sont faites une fois par ligne de la fiche, comme celles d'une commande.")) }
-            (last_step(shown, ("loop_end", r.t("Up to the step that adds the line", "Jusqu'à l'étape qui ajoute la ligne")), index, None))
+            p.faint { (r.t(
+                "The steps from here are done once for each line of a record, such as an order's.",
+                "Les étapes à partir d'ici sont faites une fois par ligne de la fiche, comme celles d'une commande."
+            )) }
+            (last_step(shown, ("loop_end", r.t(
+                "Up to the step that adds the line",
+                "Jusqu'à l'étape qui ajoute la ligne"
+            )), index, None))
             div { button #loop name="do" value="loop" { (r.t("Make a loop", "Créer une boucle")) } }
         },
     )
@@ -140,10 +155,16 @@ fn branch(shown: &TaskPage, index: usize) -> Markup {
         shown,
         r.t("A branch", "Un branchement"),
         html! {
-            p.faint { (r.t("The steps from here are done only in some cases.", "Les étapes à partir d'ici ne sont faites que dans certains cas.")) }
+            p.faint { (r.t(
+                "The steps from here are done only in some cases.",
+                "Les étapes à partir d'ici ne sont faites que dans certains cas."
+            )) }
             (last_step(shown, ("branch_end", r.t("Up to", "Jusqu'à")), index, None))
             (condition::fields(shown, &Condition::default()))
-            (last_step(shown, ("otherwise_end", r.t("Otherwise, the next steps up to", "Sinon, les étapes suivantes jusqu'à")), index + 1, Some(r.t("None", "Aucune"))))
+            (last_step(shown, ("otherwise_end", r.t(
+                "Otherwise, the next steps up to",
+                "Sinon, les étapes suivantes jusqu'à"
+            )), index + 1, Some(r.t("None", "Aucune"))))
             div { button #branch name="do" value="branch" { (r.t("Make a branch", "Créer un branchement")) } }
         },
     )
@@ -162,7 +183,10 @@ fn check(shown: &TaskPage) -> Markup {
                 (parts::text_field(r, "formula", r.t("Formula", "Formule"), "", r.t("{Total} = {Amount}", "{Total} = {Montant}")))
             }
             (condition::formula_help(shown))
-            (condition::parameter(shown, "found", r.t("Or skip the row if the search finds", "Ou passer la ligne si la recherche trouve"), &None))
+            (condition::parameter(shown, "found", r.t(
+                "Or skip the row if the search finds",
+                "Ou passer la ligne si la recherche trouve"
+            ), &None))
             div { button #check name="do" value="check" { (r.t("Add the check", "Ajouter le contrôle")) } }
         },
     )

@@ -100,7 +100,10 @@ impl<'a> TaskPage<'a> {
             (autonomy::notices(self))
             @if self.is_untried() == Ok(true) {
                 (parts::callout("calm", Icon::Eye, html! {
-                    p { (r.t("This version has not run yet. A trial fills in the form, stops short of saving, and takes its entries back.", "Cette version n'a pas encore tourné. Un essai remplit le formulaire, s'arrête avant d'enregistrer, et annule ses saisies.")) }
+                    p { (r.t(
+                        "This version has not run yet. A trial fills in the form, stops short of saving, and takes its entries back.",
+                        "Cette version n'a pas encore tourné. Un essai remplit le formulaire, s'arrête avant d'enregistrer, et annule ses saisies."
+                    )) }
                 }))
             }
             nav.tabs aria-label=(r.t("Task", "Tâche")) {

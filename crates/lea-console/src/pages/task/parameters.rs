@@ -130,7 +130,10 @@ fn line(shown: &TaskPage, index: usize, parameter: &Parameter) -> Result<Markup>
             }
             @if parameter.may_be_constant() {
                 details open[posted("formula").is_some_and(|own| !own.is_empty())] {
-                    summary #{ "work-out-" (index) } { (r.t("Work it out from other values", "Le calculer à partir d'autres valeurs")) }
+                    summary #{ "work-out-" (index) } { (r.t(
+                        "Work it out from other values",
+                        "Le calculer à partir d'autres valeurs"
+                    )) }
                     label.field {
                         span { (r.t("Formula", "Formule")) }
                         input #{ "formula-" (index) } name="formula" value=[posted("formula")] autocomplete="off"

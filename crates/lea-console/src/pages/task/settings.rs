@@ -144,7 +144,10 @@ fn export(shown: &TaskPage) -> Markup {
         form.card.padded method="post" action=(r.here(&[])) {
             (shown.stamp())
             h2 { (r.t("Take it to another computer", "L'emporter sur un autre poste")) }
-            p.faint { (r.t("The file holds no secret. Without a passphrase, anyone can read its taught values and the texts around each control.", "Le fichier ne contient aucun secret. Sans phrase secrète, chacun peut lire ses valeurs apprises et les textes autour de chaque contrôle.")) }
+            p.faint { (r.t(
+                "The file holds no secret. Without a passphrase, anyone can read its taught values and the texts around each control.",
+                "Le fichier ne contient aucun secret. Sans phrase secrète, chacun peut lire ses valeurs apprises et les textes autour de chaque contrôle."
+            )) }
             (vault::passphrase_fields(r))
             div.actions {
                 button #export name="do" value="export" { (icon(Icon::Download)) (r.t("Export", "Exporter")) }
@@ -163,7 +166,10 @@ fn windows(shown: &TaskPage) -> Markup {
                 (parts::hidden("window", index))
                 h2 { label for={ "words-" (index) } { (r.t("Window", "Fenêtre")) " · " (window.program) } }
                 @let title = &window.title;
-                p.faint { (r.say(&super::storyboard::with_dots(&msg!("She looks for the title « {title} ». If it has changed, give a few words that it always holds.", "Elle cherche le titre « {title} ». S'il a changé, indiquez quelques mots qu'il contient toujours.")))) }
+                p.faint { (r.say(&super::storyboard::with_dots(&msg!(
+                    "She looks for the title « {title} ». If it has changed, give a few words that it always holds.",
+                    "Elle cherche le titre « {title} ». S'il a changé, indiquez quelques mots qu'il contient toujours."
+                )))) }
                 div.inline {
                     input #{ "words-" (index) } name="words" required autocomplete="off";
                     button name="do" value="window" { (r.t("Save", "Enregistrer")) }

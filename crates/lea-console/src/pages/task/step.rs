@@ -117,10 +117,16 @@ fn form(shown: &TaskPage, step: &Step) -> Markup {
                 (parts::text_field(r, "timeout", r.t("Longest wait, in seconds", "Attente maximale, en secondes"), &timeout, &Step::USUAL_SECONDS.to_string()))
             }
             @if may_say_if_it_saves(step) {
-                (parts::tick("commits", step.commits, r.t("It may save", "Elle peut enregistrer"), r.t("Léa reads the form again before it, and never repeats it unasked.", "Léa relit le formulaire avant, et ne la refait jamais d'elle-même.")))
+                (parts::tick("commits", step.commits, r.t("It may save", "Elle peut enregistrer"), r.t(
+                    "Léa reads the form again before it, and never repeats it unasked.",
+                    "Léa relit le formulaire avant, et ne la refait jamais d'elle-même."
+                )))
             }
             @match &step.action {
-                Action::Read { changes, .. } => (parts::tick("repeats", !changes, r.t("It can be the same twice", "Elle peut être deux fois la même"), r.t("Otherwise Léa waits for a new value.", "Sinon, Léa attend une nouvelle valeur."))),
+                Action::Read { changes, .. } => (parts::tick("repeats", !changes, r.t("It can be the same twice", "Elle peut être deux fois la même"), r.t(
+                    "Otherwise Léa waits for a new value.",
+                    "Sinon, Léa attend une nouvelle valeur."
+                ))),
                 Action::EachRow(rows) => {
                     h2 { (r.t("Which rows", "Quelles lignes")) }
                     @for (header, cell) in rows.only.iter().map(|(header, cell)| (&**header, &**cell)).chain([("", "")]) {
@@ -135,7 +141,10 @@ fn form(shown: &TaskPage, step: &Step) -> Markup {
             }
             h2 { (r.t("When to do it", "Quand la faire")) }
             p.faint { (r.t("Always, unless you say otherwise. All that you fill in must hold.", "Toujours, sauf mention contraire. Tout ce que vous indiquez doit être vrai.")) }
-            (parts::tick("optional", step.condition.optional, r.t("Optional", "Facultative"), r.t("If its target is not there, Léa goes on to the next step.", "Si sa cible est absente, Léa passe à l'étape suivante.")))
+            (parts::tick("optional", step.condition.optional, r.t("Optional", "Facultative"), r.t(
+                "If its target is not there, Léa goes on to the next step.",
+                "Si sa cible est absente, Léa passe à l'étape suivante."
+            )))
             (condition::fields(shown, &step.condition))
             div.actions {
                 button.primary #save { (r.t("Save", "Enregistrer")) }
@@ -151,7 +160,10 @@ fn to_parameter(shown: &TaskPage) -> Markup {
         form.card.padded method="post" action=(r.here(&[])) {
             (shown.stamp())
             h2 { (r.t("Let each run choose", "Laisser chaque exécution choisir")) }
-            p.faint { (r.t("For a tab, a link or an item among others: she clicks the one that the row names.", "Pour un onglet, un lien ou un élément parmi d'autres : elle clique sur celui que nomme la ligne.")) }
+            p.faint { (r.t(
+                "For a tab, a link or an item among others: she clicks the one that the row names.",
+                "Pour un onglet, un lien ou un élément parmi d'autres : elle clique sur celui que nomme la ligne."
+            )) }
             (parts::text_field(r, "parameter", r.t("Name of the parameter", "Nom du paramètre"), r.t("Choice", "Choix"), ""))
             div { button #make-parameter name="do" value="parameter" { (r.t("Make it a parameter", "En faire un paramètre")) } }
         }

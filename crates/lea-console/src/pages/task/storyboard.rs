@@ -35,7 +35,10 @@ pub fn show(r: &Request) -> Result<Page> {
         @if let Ok(stopped) = Stopped::of(vault, &task.name) {
             section.card.proposal.bad {
                 @let number = stopped.index + 1;
-                div { h2 { (r.text(&msg!("Its last run stopped at step {number}", "Sa dernière exécution s'est arrêtée à l'étape {number}"))) } p { (r.say(&stopped.cause)) } }
+                div { h2 { (r.text(&msg!(
+                    "Its last run stopped at step {number}",
+                    "Sa dernière exécution s'est arrêtée à l'étape {number}"
+                ))) } p { (r.say(&stopped.cause)) } }
                 (crate::pages::repair::button(r, &task.name))
             }
         }

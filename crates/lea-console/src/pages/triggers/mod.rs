@@ -25,7 +25,10 @@ pub fn show(r: &Request) -> Result<Page> {
             @if !all.is_empty() || triggers::is_served(&r.state.home) || triggers::starts_at_sign_in() { (status(r)) }
             section.card {
                 @if all.is_empty() {
-                    (parts::empty(Icon::Clock, r.t("No triggers yet", "Pas encore de déclencheur"), r.t("Léa can enter each file that lands in a folder, or do a task every morning.", "Léa peut saisir chaque fichier qui arrive dans un dossier, ou faire une tâche chaque matin."), add))
+                    (parts::empty(Icon::Clock, r.t("No triggers yet", "Pas encore de déclencheur"), r.t(
+                        "Léa can enter each file that lands in a folder, or do a task every morning.",
+                        "Léa peut saisir chaque fichier qui arrive dans un dossier, ou faire une tâche chaque matin."
+                    ), add))
                 } @else {
                     div.toolbar { h2 { (r.t("What starts by itself", "Ce qui démarre seul")) } }
                     ol.history { @for trigger in &all { (line(r, trigger)?) } }
@@ -63,8 +66,14 @@ pub fn act(r: &Request) -> Result<Reply> {
 fn status(r: &Request) -> Markup {
     let (is_on, at_sign_in) = (triggers::is_served(&r.state.home), triggers::starts_at_sign_in());
     let (tone, title, text) = match is_on {
-        true => ("calm", r.t("The triggers are on", "Les déclencheurs tournent"), r.t("She starts once you have left the mouse and the keyboard for five seconds. The application must be open.", "Elle commence quand vous avez lâché la souris et le clavier depuis cinq secondes. L'application doit être ouverte.")),
-        false => ("warn", r.t("The triggers are off", "Les déclencheurs sont arrêtés"), r.t("Nothing starts until you turn them on.", "Rien ne démarre tant que vous ne les avez pas lancés.")),
+        true => ("calm", r.t("The triggers are on", "Les déclencheurs tournent"), r.t(
+            "She starts once you have left the mouse and the keyboard for five seconds. The application must be open.",
+            "Elle commence quand vous avez lâché la souris et le clavier depuis cinq secondes. L'application doit être ouverte."
+        )),
+        false => ("warn", r.t("The triggers are off", "Les déclencheurs sont arrêtés"), r.t(
+            "Nothing starts until you turn them on.",
+            "Rien ne démarre tant que vous ne les avez pas lancés."
+        )),
     };
     html! {
         section.card.live {
@@ -82,7 +91,10 @@ fn status(r: &Request) -> Markup {
                     button.primary #switch name="do" value="start" { (icon(Icon::Play)) (r.t("Turn them on", "Les lancer")) }
                 }
                 button #autostart name="do" value=(if at_sign_in { "no-autostart" } else { "autostart" }) {
-                    @if at_sign_in { (r.t("No longer start them at sign-in", "Ne plus les lancer à l'ouverture de session")) } @else { (r.t("Start them at each sign-in", "Les lancer à chaque ouverture de session")) }
+                    @if at_sign_in { (r.t(
+                        "No longer start them at sign-in",
+                        "Ne plus les lancer à l'ouverture de session"
+                    )) } @else { (r.t("Start them at each sign-in", "Les lancer à chaque ouverture de session")) }
                 }
             }
         }
@@ -126,7 +138,10 @@ fn line(r: &Request, Trigger { number, task, when, options, last }: &Trigger) ->
                 @if let Some(path) = &last.moved_to { small { (r.t("The file is now ", "Le fichier est maintenant ")) (path.display()) } }
             }
             @if let Some(time) = triggers::next_time(when) { small { (r.t("Next: ", "Prochaine fois : ")) (r.time(time / 1000)) } }
-            @if options.on_failure.is_some() { small { (r.t("A command is told of its failures.", "Une commande est prévenue de ses échecs.")) } }
+            @if options.on_failure.is_some() { small { (r.t(
+                "A command is told of its failures.",
+                "Une commande est prévenue de ses échecs."
+            )) } }
         }
     })
 }

@@ -17,7 +17,10 @@ pub fn show(r: &Request) -> Result<Page> {
         Some((r.link("/triggers", &[]), r.t("Triggers", "Déclencheurs"))),
     );
     let body = if r.query("task").is_empty() {
-        html! { (parts::heading(trail, title, r.t("Which task should start by itself?", "Quelle tâche doit démarrer seule ?"), html! {})) (tasks(r)?) }
+        html! { (parts::heading(trail, title, r.t(
+            "Which task should start by itself?",
+            "Quelle tâche doit démarrer seule ?"
+        ), html! {})) (tasks(r)?) }
     } else {
         let shown = TaskPage::load(r)?;
         html! { (parts::heading(trail, title, &shown.task.name, html! {})) div.columns { (folder(&shown)) (schedule(&shown)?) } }
@@ -85,7 +88,10 @@ fn folder(shown: &TaskPage) -> Markup {
         form.card.padded method="post" action=(r.here(&[])) {
             (shown.stamp())
             h2 { (r.t("For each file in a folder", "Pour chaque fichier d'un dossier")) }
-            p.faint { (r.t("She waits until a file is whole, enters its rows, then moves it aside with its results. If its columns have other names, enter one such file yourself first: she remembers the match.", "Elle attend qu'un fichier soit complet, saisit ses lignes, puis le range avec ses résultats. Si ses colonnes portent d'autres noms, saisissez d'abord un tel fichier vous-même : elle retient la correspondance.")) }
+            p.faint { (r.t(
+                "She waits until a file is whole, enters its rows, then moves it aside with its results. If its columns have other names, enter one such file yourself first: she remembers the match.",
+                "Elle attend qu'un fichier soit complet, saisit ses lignes, puis le range avec ses résultats. Si ses colonnes portent d'autres noms, saisissez d'abord un tel fichier vous-même : elle retient la correspondance."
+            )) }
             (parts::text_field(r, "folder", r.t("Folder", "Dossier"), &triggers::default_folder(&shown.task.name).to_string_lossy(), ""))
             (parts::text_field(r, "key", r.t("Key column", "Colonne clé"), "", r.t("None: all the values", "Aucune : toutes les valeurs")))
             div { button.primary #watch-folder name="do" value="folder" { (r.t("Watch this folder", "Surveiller ce dossier")) } }
@@ -109,14 +115,23 @@ fn schedule(shown: &TaskPage) -> Result<Markup> {
         form.card.padded method="post" action=(r.here(&[])) {
             (shown.stamp())
             h2 { (r.t("At a set time", "À heure fixe")) }
-            p.faint { (r.t("A time that she misses by over an hour is left out, and she tells you.", "Un horaire manqué de plus d'une heure n'est pas rattrapé, et elle vous le dit.")) }
+            p.faint { (r.t(
+                "A time that she misses by over an hour is left out, and she tells you.",
+                "Un horaire manqué de plus d'une heure n'est pas rattrapé, et elle vous le dit."
+            )) }
             div.pair {
                 (parts::choice_field("often", r.t("When", "Quand"), r.field("often"), &often))
                 label.field.unless-other { span { (r.t("At", "À")) } input #time type="time" name="time" value=(r.posted("time").unwrap_or("08:00")) required; }
-                div.if-other { (parts::text_field(r, "cron", r.t("Minute, hour, day, month, weekday", "Minute, heure, jour, mois, jour de semaine"), "", "30 8 * * 1-5")) }
+                div.if-other { (parts::text_field(r, "cron", r.t(
+                    "Minute, hour, day, month, weekday",
+                    "Minute, heure, jour, mois, jour de semaine"
+                ), "", "30 8 * * 1-5")) }
             }
             @if !parameters.is_empty() {
-                (parts::text_field(r, "data", r.t("Enter the new rows of this file", "Saisir les nouvelles lignes de ce fichier"), "", r.t("None: use the values below", "Aucun : utiliser les valeurs ci-dessous")))
+                (parts::text_field(r, "data", r.t(
+                    "Enter the new rows of this file",
+                    "Saisir les nouvelles lignes de ce fichier"
+                ), "", r.t("None: use the values below", "Aucun : utiliser les valeurs ci-dessous")))
                 (start::value_fields(shown, &parameters)?)
             }
             div { button.primary #schedule name="do" value="schedule" { (r.t("Schedule it", "La planifier")) } }

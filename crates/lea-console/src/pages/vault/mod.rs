@@ -27,7 +27,10 @@ pub fn show(r: &Request) -> Result<Page> {
             div.narrow {
                 form.card.padded method="post" action=(r.here(&[])) {
                     h2 { (r.t("Back up everything", "Tout sauvegarder")) }
-                    p.faint { (r.t("Tasks, secrets, batches and the audit log, in one file that only its passphrase opens.", "Tâches, secrets, lots et journal d'audit, dans un fichier que seule sa phrase secrète ouvre.")) }
+                    p.faint { (r.t(
+                        "Tasks, secrets, batches and the audit log, in one file that only its passphrase opens.",
+                        "Tâches, secrets, lots et journal d'audit, dans un fichier que seule sa phrase secrète ouvre."
+                    )) }
                     (passphrase_fields(r))
                     div { button.primary #download { (icon(Icon::Download)) (r.t("Download a backup", "Télécharger une sauvegarde")) } }
                 }

@@ -99,7 +99,10 @@ pub struct Run {
 
     #[arg(long, help = tr("Check and show what would be entered; send nothing", "Vérifier et montrer ce qui serait saisi, sans rien envoyer"))]
     dry_run: bool,
-    #[arg(long = "try", conflicts_with_all = ["data", "dry_run", "verify"], help = tr("Go as far as the first step that may save, outline it, and take the entries back", "Aller jusqu'à la première étape qui peut enregistrer, l'entourer, et annuler les saisies"))]
+    #[arg(long = "try", conflicts_with_all = ["data", "dry_run", "verify"], help = tr(
+        "Go as far as the first step that may save, outline it, and take the entries back",
+        "Aller jusqu'à la première étape qui peut enregistrer, l'entourer, et annuler les saisies"
+    ))]
     is_trial: bool,
 
     #[arg(long, help = tr("Never ask: stop with exit code 3 instead", "Ne rien demander : s'arrêter avec le code 3"))]

@@ -35,7 +35,11 @@ pub fn run(outcome: &RunOutcome, more: Value, out: &Output) -> ExitCode {
     if let Some(trial) = outcome.trial() {
         trial_in_words(trial).iter().for_each(|line| out.say(line));
         answer["status"] = "tried".into();
-        answer["trial"] = json!({"stopped_before": trial.outline.as_ref().map(|own| own.step), "taken_back": trial.taken_back, "left": Value::from_iter(trial.left.iter().map(ToString::to_string))});
+        answer["trial"] = json!({
+            "stopped_before": trial.outline.as_ref().map(|own| own.step),
+            "taken_back": trial.taken_back,
+            "left": Value::from_iter(trial.left.iter().map(ToString::to_string)),
+        });
     }
     match outcome.stop() {
         None if outcome.trial().is_some() => {
