@@ -21,11 +21,7 @@ pub fn set_formula(task: &mut Task, name: &str, formula: Option<&str>) -> Result
         })?;
     let uses = |step: &Step| step.action.parameter().is_some_and(|own| same_name(own, &old.name));
     let user = task.steps.iter().position(uses);
-    let count = task
-        .line_parameters()
-        .next()
-        .filter(|_| user.is_some_and(|at| task.steps.is_in_lines(at)))
-        .map_or(0, |own| own.lines.len());
+    let count = user.map_or(0, |at| task.line_count_at(at));
     formula.into_iter().try_for_each(|formula| add_inputs(task, formula, count))?;
     let kind = if formula.is_some() {
         ParameterKind::Computed
@@ -59,7 +55,7 @@ pub fn add_check(task: &mut Task, action: Action, mut condition: Condition, numb
         return Err(super::unknown_step());
     };
     let check = Step { condition, ..Step::new(action, near.place.clone(), None) };
-    let count = task.line_parameters().next().filter(|_| steps.is_in_lines(index)).map_or(0, |own| own.lines.len());
+    let count = task.line_count_at(index);
     check.condition.formulas().try_for_each(|formula| add_inputs(task, formula, count))?;
     task.steps.insert(index, check);
     *task = task.clone().with_ids_after(task);
@@ -68,8 +64,7 @@ pub fn add_check(task: &mut Task, action: Action, mut condition: Condition, numb
 
 /// For step `index`, counted from 0 through the reset.
 pub fn set_condition(task: &mut Task, index: usize, condition: Condition) -> Result<()> {
-    let count =
-        task.line_parameters().next().filter(|_| task.steps.is_in_lines(index)).map_or(0, |own| own.lines.len());
+    let count = task.line_count_at(index);
     condition.formulas().try_for_each(|formula| add_inputs(task, formula, count))?;
     super::step_mut(task, index).map(|step| step.condition = condition)
 }

@@ -39,8 +39,8 @@ pub fn is_choice(step: &Step) -> bool {
     let is_text = |target: &Target| {
         matches!(target.role, Role::Text | Role::Button) && target.text.contains(char::is_alphanumeric)
     };
-    let saves = step.is_named_save() || step.has_saved() || step.was_hazardous() || step.danger().is_some();
-    step.action == Action::CLICK && step.target.as_ref().is_some_and(is_text) && !saves
+
+    step.action == Action::CLICK && step.target.as_ref().is_some_and(is_text) && !step.saves_or_is_hazardous()
 }
 
 /// The click of step `index` then goes to whichever of the texts beside it a run names.
@@ -67,8 +67,7 @@ pub fn make_parameter(task: &mut Task, index: usize, name: &str) -> Result<()> {
     for pattern in task.steps.iter_mut().skip(index).flat_map(Step::patterns_mut) {
         *pattern = pattern.opened(name, &taught);
     }
-    let count =
-        task.line_parameters().next().filter(|_| task.steps.is_in_lines(index)).map_or(0, |own| own.lines.len());
+    let count = task.line_count_at(index);
     task.parameters.push(Parameter {
         lines: vec![taught.clone(); count],
         ..Parameter::new(name, ParameterKind::Row, Some(taught))

@@ -14,7 +14,7 @@ pub use stopped::{Stopped, Way};
 use crate::rows::{self, JournalRow};
 use crate::run::{self, RunMode, RunOptions, RunOutcome};
 use crate::{App, Attendance, CancelToken, Event, Frontend, Values, check_not_stopped};
-use lea_core::{Message, ParameterKind, Result};
+use lea_core::{Message, Result};
 use lea_engine::Resume;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -86,8 +86,7 @@ fn go_on(
     row: Option<JournalRow>,
 ) -> Result<RunOutcome> {
     let prepared = run::load(app.vault, &options.task)?;
-    let is_secret =
-        |(name, _): &&(String, String)| prepared.parameter(name).is_some_and(|own| own.kind == ParameterKind::Secret);
+    let is_secret = |(name, _): &&(String, String)| prepared.is_secret(name);
     values.extend(options.values.iter().filter(is_secret).cloned());
     let options = &RunOptions { values, mode: RunMode::Resume(Box::new(resume)), again: false, ..options.clone() };
     match row {

@@ -4,7 +4,7 @@ use super::runner::{EndedRow, NextRow, RowRunner, RowSource};
 use crate::run::{self, RunMode, RunOptions, RunOutcome, RunSession, RunnableTask};
 use crate::{App, Ticks, Values};
 use lea_core::audit::{Entry, Event};
-use lea_core::{Checkpoint, Code, Error, ParameterKind, Remedy, Result, Row, RowStatus, msg};
+use lea_core::{Checkpoint, Code, Error, Remedy, Result, Row, RowStatus, msg};
 use lea_store::{Batch, BatchLock, RowKey, RunRow, Vault};
 
 /// No other Léa runs its batch meanwhile.
@@ -106,8 +106,7 @@ pub fn enter_corrected(app: App, options: &RunOptions, batch: &str, line: u64) -
 pub(crate) fn enter_one(app: App, options: &RunOptions, own: JournalRow) -> Result<RunOutcome> {
     let (prepared, line, batch) = (run::load_to_act(app, options)?, own.row.line.unwrap_or_default(), &own.batch.name);
     let first = if let RunMode::Resume(resume) = &options.mode { Some(resume.step) } else { None };
-    let is_secret =
-        |(name, _): &(String, String)| prepared.parameter(name).is_some_and(|own| own.kind == ParameterKind::Secret);
+    let is_secret = |(name, _): &(String, String)| prepared.is_secret(name);
     if own.batch.has_secrets && prepared.needs_secret_from(first.unwrap_or(0)) && !options.values.iter().any(is_secret)
     {
         let cause = msg!(

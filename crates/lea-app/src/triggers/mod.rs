@@ -12,7 +12,7 @@ pub use server::{Server, ask_to_end, is_served, serve};
 
 use crate::run::{self, RunOptions};
 use lea_core::text::one_line;
-use lea_core::{Advice, Code, Error, Message, ParameterKind, Result, msg};
+use lea_core::{Advice, Code, Error, Message, Result, msg};
 use lea_store::{Trigger, TriggerOptions, Vault, When, files};
 use std::path::PathBuf;
 
@@ -30,7 +30,7 @@ pub fn add(vault: &Vault, task: &str, start: Start, options: TriggerOptions) -> 
         .columns
         .iter()
         .try_for_each(|(name, _)| prepared.parameter(name).map(drop).ok_or_else(|| prepared.unknown(name)))?;
-    let is_secret = |name: &&String| prepared.parameter(name).is_some_and(|own| own.kind == ParameterKind::Secret);
+    let is_secret = |name: &&String| prepared.is_secret(name);
     if let Some(name) = options.values.iter().map(|(name, _)| name).find(is_secret).map(|name| one_line(name)) {
         return Err(refused(
             msg!(

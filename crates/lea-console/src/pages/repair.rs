@@ -79,7 +79,7 @@ fn ways(shown: &TaskPage, stopped: &Stopped) -> Markup {
 }
 
 /// For a stop at step `number`, if that is one of the task's.
-pub fn other_ways(shown: &TaskPage, number: Option<usize>) -> Markup {
+fn other_ways(shown: &TaskPage, number: Option<usize>) -> Markup {
     let r = shown.r;
     let address = |path| r.link(path, &[("task", &shown.task.name), ("step", &number.unwrap_or(1).to_string())]);
     html! {

@@ -65,11 +65,11 @@ pub fn launch(r: &Request, request: RunRequest, task: &Task) -> Result<Reply> {
 }
 
 /// Tries the task with its taught values, from any page.
-pub fn try_button(shown: &TaskPage, id: &str) -> Markup {
+pub fn try_button(shown: &TaskPage) -> Markup {
     html! {
         form method="post" action=(shown.link("/start")) {
             (shown.stamp())
-            button #(id) name="do" value="try-as-taught" { (icon(Icon::Eye)) (shown.r.t("Try it", "Essayer")) }
+            button #try name="do" value="try-as-taught" { (icon(Icon::Eye)) (shown.r.t("Try it", "Essayer")) }
         }
     }
 }

@@ -197,6 +197,11 @@ impl Task {
         self.parameters.iter().filter(|own| own.is_per_line())
     }
 
+    /// How many lines were taught for step `index`: none outside a loop over a record's lines.
+    pub fn line_count_at(&self, index: usize) -> usize {
+        self.line_parameters().next().filter(|_| self.steps.is_in_lines(index)).map_or(0, |own| own.lines.len())
+    }
+
     /// What the memory of `step`'s target is filed under: its window's title, and the target as it is described.
     pub fn memory_key(&self, step: &Step) -> Option<String> {
         let window = self.windows.get(step.place.window.wrapping_sub(1))?;
@@ -220,8 +225,7 @@ impl Task {
 
     /// The numbers, from 1, of the steps that are known to need an approval. A run may find more.
     pub fn hazardous_steps(&self) -> Vec<usize> {
-        let is_hazardous = |step: &Step| step.was_hazardous() || step.danger().is_some();
-        (1..).zip(self.all_steps()).filter(|(_, step)| is_hazardous(step)).map(|(number, _)| number).collect()
+        (1..).zip(self.all_steps()).filter(|(_, step)| step.is_hazardous()).map(|(number, _)| number).collect()
     }
 
     /// The numbers, from 1, of the steps whose result cannot be checked.

@@ -37,8 +37,7 @@ impl Block {
         let may_have_entered =
             |at: usize| (self[at].action.fills_in() && !is_searched(at)) || self[at].action.called_task().is_some();
         let mut later = self[index + 1..].iter().skip_while(|own| !own.action.fills_in());
-        let is_harmless =
-            !(step.is_named_save() || step.has_saved() || step.was_hazardous() || step.danger().is_some());
+        let is_harmless = !step.saves_or_is_hazardous();
         is_harmless && !(0..index).any(may_have_entered) && later.any(|own| own.commits && own.is_named_save())
     }
 }

@@ -233,6 +233,16 @@ impl Step {
         self.effects.iter().any(Effect::says_saved)
     }
 
+    /// Its caption or its demonstration shows that it needs approval.
+    pub fn is_hazardous(&self) -> bool {
+        self.was_hazardous() || self.danger().is_some()
+    }
+
+    /// Its name or its effects show a save or a hazard. `commits` is also set where a step only may save.
+    pub fn saves_or_is_hazardous(&self) -> bool {
+        self.is_named_save() || self.has_saved() || self.is_hazardous()
+    }
+
     /// Its effects are those of a save, whatever the input.
     pub fn has_saved(&self) -> bool {
         let is_done = |effect: &Effect| matches!(effect, Effect::Emptied { .. } | Effect::Closed { .. });

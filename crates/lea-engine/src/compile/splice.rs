@@ -88,8 +88,7 @@ pub(super) fn add_dialogs(task: &mut Task, part: &Task) {
 /// Puts `steps` before step `index`, with the parameters of `part` that they bring.
 pub(super) fn insert(task: &mut Task, index: usize, steps: impl IntoIterator<Item = Step>, part: &Task) -> Result<()> {
     let mut steps: Vec<Step> = steps.into_iter().collect();
-    let line_count =
-        task.line_parameters().next().filter(|_| task.steps.is_in_lines(index)).map_or(0, |own| own.lines.len());
+    let line_count = task.line_count_at(index);
     for step in steps.iter_mut().filter(|step| line_count > 0 && step.action.fills_in()) {
         step.pitch = pitch_beside(task, index, step)?;
     }

@@ -65,6 +65,10 @@ impl PreparedTask {
         self.takers().into_iter().find(is_meant).map(|(_, parameter)| parameter)
     }
 
+    pub fn is_secret(&self, name: &str) -> bool {
+        self.parameter(name).is_some_and(|own| own.kind == ParameterKind::Secret)
+    }
+
     /// Replaces values by `given`, as (name, value), in every task that has them.
     pub fn give(&mut self, given: &[(String, String)]) -> Result<()> {
         let mut seen: Vec<(String, String)> = Vec::new();

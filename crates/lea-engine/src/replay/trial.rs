@@ -25,10 +25,7 @@ pub struct Outline {
 }
 
 pub(super) fn ends_at(step: &Step, command: &Command) -> bool {
-    (step.commits && !command.opens_form)
-        || step.was_hazardous()
-        || step.danger().is_some()
-        || matches!(step.action, Action::Extract { .. })
+    (step.commits && !command.opens_form) || step.is_hazardous() || matches!(step.action, Action::Extract { .. })
 }
 
 /// What the gate answers to any other input that may save, such as a rule's answer to a dialog.

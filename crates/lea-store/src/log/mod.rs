@@ -79,15 +79,10 @@ impl Vault {
     /// Gives `visit` each entry, oldest or newest first, until it says to stop. `None` is one that does not open.
     pub fn read_log(&self, newest_first: bool, visit: impl FnMut(Option<Logged>) -> Result<bool>) -> Result<()> {
         if newest_first {
-            self.read_log_before(i64::MAX, visit)
+            self.walk_log("< ? ORDER BY number DESC", i64::MAX, visit)
         } else {
             self.walk_log("> ? ORDER BY number", 0, visit)
         }
-    }
-
-    /// The same, newest first, for the entries below `number`.
-    fn read_log_before(&self, number: i64, visit: impl FnMut(Option<Logged>) -> Result<bool>) -> Result<()> {
-        self.walk_log("< ? ORDER BY number DESC", number, visit)
     }
 
     fn walk_log(

@@ -85,10 +85,6 @@ fn posted_check(r: &Request) -> Result<(Action, Condition)> {
     }
 }
 
-fn card(shown: &TaskPage, title: &str, content: Markup) -> Markup {
-    html! { form.card.padded method="post" action=(shown.r.here(&[])) { (shown.stamp()) h2 { (title) } (content) } }
-}
-
 /// A choice of the last step of a block that begins at step `first`. `none` words the choice of no block.
 fn last_step(shown: &TaskPage, (name, label): (&str, &str), first: usize, none: Option<&str>) -> Markup {
     let TaskPage { r, task, .. } = shown;
@@ -119,8 +115,7 @@ fn lessons(shown: &TaskPage, has_step: bool) -> Markup {
             "Faites toute la tâche pour un cas qui se déroule autrement. Elle en déduit le branchement."
         )),
     ];
-    card(
-        shown,
+    shown.card(
         r.t("By showing her", "En lui montrant"),
         html! {
             @for (name, label, text) in lessons.iter().filter(|(name, ..)| has_step || *name != "again") {
@@ -132,8 +127,7 @@ fn lessons(shown: &TaskPage, has_step: bool) -> Markup {
 
 fn line_loop(shown: &TaskPage, index: usize) -> Markup {
     let r = shown.r;
-    card(
-        shown,
+    shown.card(
         r.t("A loop", "Une boucle"),
         html! {
             p.faint { (r.t(
@@ -151,8 +145,7 @@ fn line_loop(shown: &TaskPage, index: usize) -> Markup {
 
 fn branch(shown: &TaskPage, index: usize) -> Markup {
     let r = shown.r;
-    card(
-        shown,
+    shown.card(
         r.t("A branch", "Un branchement"),
         html! {
             p.faint { (r.t(
@@ -174,8 +167,7 @@ fn check(shown: &TaskPage) -> Markup {
     let r = shown.r;
     let kinds =
         [("stop", r.t("Stop unless", "S'arrêter sauf si")), ("skip", r.t("Skip the row if", "Passer la ligne si"))];
-    card(
-        shown,
+    shown.card(
         r.t("A check", "Un contrôle"),
         html! {
             div.pair {

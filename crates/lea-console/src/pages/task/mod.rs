@@ -51,6 +51,11 @@ impl<'a> TaskPage<'a> {
         parts::hidden("stamp", &self.stamp)
     }
 
+    /// A form about the task, which posts to the page that shows it.
+    pub fn card(&self, title: &str, content: Markup) -> Markup {
+        html! { form.card.padded method="post" action=(self.r.here(&[])) { (self.stamp()) h2 { (title) } (content) } }
+    }
+
     pub fn link(&self, path: &str) -> String {
         self.r.link(path, &[("task", &self.task.name)])
     }
@@ -93,7 +98,7 @@ impl<'a> TaskPage<'a> {
         };
         let run = html! {
         a.button #teach-again href=(self.link("/record")) { (icon(Icon::Record)) (r.t("Teach again", "Remontrer")) }
-        (try_button(self, "try"))
+        (try_button(self))
          a.button.primary #run href=(self.link("/start")) { (icon(Icon::Play)) (r.t("Run", "Lancer")) } };
         let body = html! {
             (parts::heading(Some((r.link("/", &[]), r.t("Tasks", "Tâches"))), &task.name, lead, run))

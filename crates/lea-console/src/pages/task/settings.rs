@@ -140,10 +140,9 @@ fn reset(shown: &TaskPage) -> Markup {
 
 fn export(shown: &TaskPage) -> Markup {
     let r = shown.r;
-    html! {
-        form.card.padded method="post" action=(r.here(&[])) {
-            (shown.stamp())
-            h2 { (r.t("Take it to another computer", "L'emporter sur un autre poste")) }
+    shown.card(
+        r.t("Take it to another computer", "L'emporter sur un autre poste"),
+        html! {
             p.faint { (r.t(
                 "The file holds no secret. Without a passphrase, anyone can read its taught values and the texts around each control.",
                 "Le fichier ne contient aucun secret. Sans phrase secrète, chacun peut lire ses valeurs apprises et les textes autour de chaque contrôle."
@@ -153,8 +152,8 @@ fn export(shown: &TaskPage) -> Markup {
                 button #export name="do" value="export" { (icon(Icon::Download)) (r.t("Export", "Exporter")) }
                 button.quiet #export-plain name="do" value="export-plain" formnovalidate { (r.t("Export without a passphrase", "Exporter sans phrase secrète")) }
             }
-        }
-    }
+        },
+    )
 }
 
 fn windows(shown: &TaskPage) -> Markup {
@@ -186,10 +185,9 @@ fn commands(shown: &TaskPage) -> Result<Markup> {
         "verify" => r.t("Checks each result", "Vérifie chaque résultat"),
         _ => r.t("Runs another task", "Lance une autre tâche"),
     };
-    Ok(html! {
-        form.card.padded method="post" action=(r.here(&[])) {
-            (shown.stamp())
-            h2 { (r.t("Commands", "Commandes")) }
+    Ok(shown.card(
+        r.t("Commands", "Commandes"),
+        html! {
             p.faint { (r.say(&msg!(
                 "They run with your rights, so accept only those that you trust.",
                 "Elles s'exécutent avec vos droits : n'acceptez que celles en qui vous avez confiance."
@@ -208,8 +206,8 @@ fn commands(shown: &TaskPage) -> Result<Markup> {
                 @if has_commands_off(r, task)? { button.primary #commands name="do" value="accept" { (r.t("Accept them all", "Tout accepter")) } }
                 button id=[(!has_commands_off(r, task)?).then_some("commands")] name="do" value="refuse" { (r.t("Turn them off", "Tout désactiver")) }
             }
-        }
-    })
+        },
+    ))
 }
 
 /// Signs that show nothing, or reorder the text, could hide what a command does.

@@ -102,9 +102,7 @@ fn change(r: &Request, step: &mut Step) -> Result<()> {
 fn may_say_if_it_saves(step: &Step) -> bool {
     let sends_input = !step.action.is_flow()
         && !matches!(step.action, Action::Read { .. } | Action::Run { .. } | Action::Extract { .. });
-    sends_input
-        && !(step.commits
-            && (step.is_named_save() || step.has_saved() || step.was_hazardous() || step.danger().is_some()))
+    sends_input && !(step.commits && step.saves_or_is_hazardous())
 }
 
 fn form(shown: &TaskPage, step: &Step) -> Markup {
@@ -156,16 +154,15 @@ fn form(shown: &TaskPage, step: &Step) -> Markup {
 
 fn to_parameter(shown: &TaskPage) -> Markup {
     let r = shown.r;
-    html! {
-        form.card.padded method="post" action=(r.here(&[])) {
-            (shown.stamp())
-            h2 { (r.t("Let each run choose", "Laisser chaque exécution choisir")) }
+    shown.card(
+        r.t("Let each run choose", "Laisser chaque exécution choisir"),
+        html! {
             p.faint { (r.t(
                 "For a tab, a link or an item among others: she clicks the one that the row names.",
                 "Pour un onglet, un lien ou un élément parmi d'autres : elle clique sur celui que nomme la ligne."
             )) }
             (parts::text_field(r, "parameter", r.t("Name of the parameter", "Nom du paramètre"), r.t("Choice", "Choix"), ""))
             div { button #make-parameter name="do" value="parameter" { (r.t("Make it a parameter", "En faire un paramètre")) } }
-        }
-    }
+        },
+    )
 }

@@ -84,10 +84,9 @@ fn tasks(r: &Request) -> Result<Markup> {
 
 fn folder(shown: &TaskPage) -> Markup {
     let r = shown.r;
-    html! {
-        form.card.padded method="post" action=(r.here(&[])) {
-            (shown.stamp())
-            h2 { (r.t("For each file in a folder", "Pour chaque fichier d'un dossier")) }
+    shown.card(
+        r.t("For each file in a folder", "Pour chaque fichier d'un dossier"),
+        html! {
             p.faint { (r.t(
                 "She waits until a file is whole, enters its rows, then moves it aside with its results. If its columns have other names, enter one such file yourself first: she remembers the match.",
                 "Elle attend qu'un fichier soit complet, saisit ses lignes, puis le range avec ses résultats. Si ses colonnes portent d'autres noms, saisissez d'abord un tel fichier vous-même : elle retient la correspondance."
@@ -95,8 +94,8 @@ fn folder(shown: &TaskPage) -> Markup {
             (parts::text_field(r, "folder", r.t("Folder", "Dossier"), &triggers::default_folder(&shown.task.name).to_string_lossy(), ""))
             (parts::text_field(r, "key", r.t("Key column", "Colonne clé"), "", r.t("None: all the values", "Aucune : toutes les valeurs")))
             div { button.primary #watch-folder name="do" value="folder" { (r.t("Watch this folder", "Surveiller ce dossier")) } }
-        }
-    }
+        },
+    )
 }
 
 fn schedule(shown: &TaskPage) -> Result<Markup> {
@@ -111,10 +110,9 @@ fn schedule(shown: &TaskPage) -> Result<Markup> {
         ("hourly", r.t("Every hour", "Toutes les heures")),
         ("other", r.t("Another schedule…", "Un autre horaire…")),
     ];
-    Ok(html! {
-        form.card.padded method="post" action=(r.here(&[])) {
-            (shown.stamp())
-            h2 { (r.t("At a set time", "À heure fixe")) }
+    Ok(shown.card(
+        r.t("At a set time", "À heure fixe"),
+        html! {
             p.faint { (r.t(
                 "A time that she misses by over an hour is left out, and she tells you.",
                 "Un horaire manqué de plus d'une heure n'est pas rattrapé, et elle vous le dit."
@@ -135,6 +133,6 @@ fn schedule(shown: &TaskPage) -> Result<Markup> {
                 (start::value_fields(shown, &parameters)?)
             }
             div { button.primary #schedule name="do" value="schedule" { (r.t("Schedule it", "La planifier")) } }
-        }
-    })
+        },
+    ))
 }
