@@ -21,6 +21,7 @@ from types import ModuleType
 sys.dont_write_bytecode = True
 HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE / "lib"))
+from _rdp import RdpDesk  # noqa: E402
 from desk import CACHE, Desk, wait_for  # noqa: E402
 
 BASE = [
@@ -38,7 +39,9 @@ BASE = [
     "adwaita-icon-theme",
     "wmctrl",
 ]
-VIEWER = ["x11vnc", "tigervnc-viewer"]
+VNC = ["x11vnc", "tigervnc-viewer"]
+RDP = ["xrdp", "xorgxrdp", "xserver-xorg-core", "freerdp2-x11", "openssl", "x11-xserver-utils"]
+FIREFOX = "firefox-esr"
 REMOTE = "Office server"
 
 parser = argparse.ArgumentParser(prog="scripts/gauntlet jobs", description=__doc__)
@@ -47,7 +50,10 @@ parser.add_argument("--lea", default="target/release/lea", type=lambda path: Pat
 parser.add_argument("--jobs", default=HERE / "jobs", type=Path)
 parser.add_argument("--keep", default=CACHE / "out", type=Path, help="where tasks, output and screenshots go")
 parser.add_argument("--tree", action="store_true", help="let lea use accessibility trees")
-parser.add_argument("--vnc", action="store_true", help="the person and lea see only a viewer, with lossy compression")
+viewers = parser.add_mutually_exclusive_group()
+viewers.add_argument("--vnc", action="store_true", help="the person and lea see only a viewer, with lossy compression")
+viewers.add_argument("--rdp", action="store_true", help="the person and lea see only FreeRDP, with a French keyboard")
+parser.add_argument("--firefox", action="store_true", help="web jobs run in Firefox instead of Chromium")
 parser.add_argument("--watch", action="store_true", help="lea finds the job by watching it done three times")
 parser.add_argument("--runs", type=int, help="only the first so many runs of each job")
 parser.add_argument("--check", action="store_true", help="only the person acts: shows that a job itself works")
@@ -73,7 +79,8 @@ def install(packages: list[str]) -> None:
             ["apt-get", "-qq", "-o", "DPkg::Lock::Timeout=900", *words],
             check=words[0] == "install",
             stdout=subprocess.DEVNULL,
-            env=os.environ | {"DEBIAN_FRONTEND": "noninteractive"},
+            # Jobs start their own servers: systemd must not start the one that comes with a package.
+            env=os.environ | {"DEBIAN_FRONTEND": "noninteractive", "SYSTEMD_OFFLINE": "1"},
         )
 
 
@@ -105,10 +112,12 @@ class Trial:
         self.out.mkdir(parents=True, exist_ok=True)
         self.env = {"LEA_HOME": str(desk.folder / "lea")} | ({} if args.tree else {"LEA_ACCESSIBILITY": "off"})
         self.env |= {name: value for name, value in os.environ.items() if name == "LEA_LOG"}
-        if args.vnc:
+        if args.firefox:
+            desk.browser = FIREFOX
+        if remote := args.vnc or args.rdp:
             desk.sit_at_viewer(REMOTE)
         self.env |= desk.seat
-        self.windows = [word for title in ([REMOTE] if args.vnc else job.WINDOWS) for word in ("--window", title)]
+        self.windows = [word for title in ([REMOTE] if remote else job.WINDOWS) for word in ("--window", title)]
         self.task, self.worklist = "job", hasattr(job, "due")
         # The values that lea has seen.
         self.shown = [job.TAUGHT]
@@ -305,8 +314,8 @@ def main() -> None:
             continue
         notes = ""
         try:
-            job = prepared(path, VIEWER * args.vnc)
-            with Desk() as desk:
+            job = prepared(path, VNC * args.vnc + RDP * args.rdp + [FIREFOX] * args.firefox)
+            with RdpDesk() if args.rdp else Desk() as desk:
                 results = (trial := Trial(path.stem, job, desk, args)).results()
             score["parameters"] += len(trial.learnt)
             score["unnamed"] += len(trial.unnamed())

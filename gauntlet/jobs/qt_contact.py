@@ -18,6 +18,7 @@ RUNS = [
         ("Christopher Wainwright", "Marsh Logistics", "01632 960078", "Carrier"),
         ("Mia Chen", "Fenwick Motorsport", "01632 960931", "Customer"),
         ("Sam Ode", "Thorne Glass", "01632 960406", "Supplier"),
+        ("Émile Benoît", "Oakley Dairy", "01632 960273", "Carrier"),
     )
 ]
 COMPANIES = [

@@ -20,6 +20,7 @@ TAUGHT, *RUNS = [
         "Paul|Weber|Boulange 3|Clerk|7 impasse Verte|pw@b3.test|0102030405",
         "Anna|Kol|Medilab|Nurse|450 route Sud|anna.kol@medilab.test|0655555555",
         "Luc|Aubry|Transports Est|Driver|3 allée Courte|luc@est.test|0388110011",
+        "Émile|Noël|Garage Benoît|Fitter|5 rue du Château|emile@benoit.test|0240506070",
     ]
 ]
 PAGE = """<!doctype html><meta charset=utf-8><title>Staff entry</title><style>

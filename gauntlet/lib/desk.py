@@ -1,43 +1,24 @@
 """A private X11 desktop on which a script plays the person."""
 
-import json
 import os
 import shutil
 import signal
-import socket
 import subprocess
 import tempfile
 import time
-import urllib.request
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
+
+from _browser import Browser
+from _waiting import free_port, listening, wait_for
+
+__all__ = ["CACHE", "Browser", "Desk", "Point", "clicks", "end", "free_port", "listening", "wait_for"]
 
 Point = tuple[int, int]
 CACHE = Path(os.environ.get("GAUNTLET_CACHE", Path(tempfile.gettempdir(), "lea-gauntlet")))
 # Only these fonts are visible, so that a demonstration's coordinates hold on every machine.
 FONTS = """<fontconfig><dir>/usr/share/fonts/truetype/dejavu</dir><dir>/usr/share/fonts/truetype/liberation</dir>
 <cachedir>{cache}</cachedir><include ignore_missing="yes">/etc/fonts/conf.d</include></fontconfig>"""
-
-
-def wait_for(condition: Callable[[], Any], seconds: float = 60, what: str = "a condition") -> Any:
-    deadline = time.monotonic() + seconds
-    while not (value := condition()):
-        if time.monotonic() > deadline:
-            raise TimeoutError(f"waited {seconds} s for {what}")
-        time.sleep(0.1)
-    return value
-
-
-def free_port() -> int:
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
-
-
-def listening(port: int) -> bool:
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 def clicks(button: int, times: int, milliseconds: int) -> list[object]:
@@ -59,6 +40,9 @@ def end(process: subprocess.Popen) -> None:
 
 class Desk:
     """Xvfb, Openbox, a session bus and an empty home. `folder` lasts for the whole job."""
+
+    # The program that `Browser` opens.
+    browser = "chromium"
 
     def __init__(self) -> None:
         self.folder = Path(tempfile.mkdtemp(prefix="gauntlet-"))
@@ -82,7 +66,10 @@ class Desk:
 
     def display(self) -> str:
         options = "-displayfd 1 -screen 0 1600x1000x24 -nolisten tcp -noreset"
-        server = self.start("Xvfb", *options.split(), stdout=subprocess.PIPE)
+        return self.manage(self.start("Xvfb", *options.split(), stdout=subprocess.PIPE))
+
+    def manage(self, server: subprocess.Popen) -> str:
+        """Starts Openbox on an X server that prints its number, and gives the display's name."""
         assert server.stdout
         env = {"DISPLAY": ":" + server.stdout.readline().decode().strip()}
         self.start("openbox", env=env)
@@ -194,75 +181,3 @@ class Desk:
 
     def key(self, *keys: str) -> None:
         self.act("key", "--delay", "200", *keys)
-
-
-class Browser:
-    """Chromium on the desk. Its debugging port only tells the scripted person where things are."""
-
-    def __init__(self, desk: Desk, url: str, *flags: str) -> None:
-        import websocket
-
-        port, profile = free_port(), Path(tempfile.mkdtemp(dir=desk.folder))
-        desk.start(
-            "chromium",
-            *["--no-sandbox", "--test-type"] * (os.geteuid() == 0),
-            "--disable-gpu",
-            "--disable-quic",
-            "--no-first-run",
-            "--disable-background-networking",
-            "--disable-component-update",
-            "--disable-sync",
-            "--disable-features=Translate",
-            "--no-proxy-server",
-            "--password-store=basic",
-            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-            "--force-renderer-accessibility",
-            f"--user-data-dir={profile}",
-            f"--remote-debugging-port={port}",
-            "--window-position=20,20",
-            "--window-size=1400,940",
-            *flags,
-            url,
-            env={"ACCESSIBILITY_ENABLED": "1"},
-        )
-        wait_for(lambda: listening(port), 120, "Chromium")
-        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        page = wait_for(
-            lambda: [tab for tab in json.load(direct.open(f"http://127.0.0.1:{port}/json")) if tab["type"] == "page"]
-        )[0]
-        self.socket = websocket.create_connection(
-            page["webSocketDebuggerUrl"], suppress_origin=True, http_no_proxy=["127.0.0.1"]
-        )
-        self.desk = desk
-        wait_for(
-            lambda: self.evaluate("location.protocol !== 'about:' && document.readyState === 'complete'"), 120, url
-        )
-        desk.settle(1)
-
-    def send(self, method: str, **parameters: Any) -> Any:
-        self.socket.send(json.dumps({"id": 1, "method": method, "params": parameters}))
-        while "id" not in (reply := json.loads(self.socket.recv())):
-            pass
-        return reply.get("result", {})
-
-    def evaluate(self, script: str) -> Any:
-        reply = self.send("Runtime.evaluate", expression=script, returnByValue=True, awaitPromise=True)
-        return reply.get("result", {}).get("value")
-
-    def where(self, selector: str, text: str = "") -> Point:
-        """The screen position of the first visible element that fits, and that holds `text`."""
-        script = (
-            """((selector, text) => {
-          for (const element of document.querySelectorAll(selector)) {
-            const box = element.getBoundingClientRect();
-            if (box.width && box.height && (element.innerText || element.value || '').includes(text))
-              return [screenX + (outerWidth - innerWidth) / 2 + box.x + box.width / 2,
-                      screenY + outerHeight - innerHeight - (outerWidth - innerWidth) / 2 + box.y + box.height / 2]
-                .map(Math.round);
-          }})"""
-            + f"({json.dumps(selector)}, {json.dumps(text)})"
-        )
-        return tuple(wait_for(lambda: self.evaluate(script), 60, f"{selector} {text}"))
-
-    def click(self, selector: str, text: str = "") -> None:
-        self.desk.click(self.where(selector, text))
