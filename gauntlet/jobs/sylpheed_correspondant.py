@@ -12,7 +12,7 @@ KEYS = ("carnet", "affiche", "prenom", "nom", "adresse", "remarque")
 TAUGHT, *RUNS = (
     dict(zip(KEYS, row, strict=True))
     for row in (
-        ("Médecins", "Dr Vasseur", "Hélène", "Vasseur", "cabinet@cardio-nord.test", "Hôpital Saint-Éloi"),
+        ("Médecins", "Dr Vasseur", "Hélène", "Vasseur", "cabinet@cardio-nord.test", "Cardiologue"),
         ("Fournisseurs", "Médilinge", "Karim", "Belkacem", "commandes@medilinge.test", "Blanchisserie, contrat 2025"),
         ("Laboratoires", "Biolab Ouest", "Anne-Sophie", "Le Goff", "as.legoff@biolab.test", "Résultats urgents"),
         ("Médecins", "Dr Perrin", "François", "Perrin", "fperrin@cabinet-gare.test", "Absent le mercredi"),
