@@ -12,6 +12,7 @@ import sys
 import time
 import traceback
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -197,17 +198,14 @@ def measure(name: str, args: argparse.Namespace) -> tuple[bool, str]:
     # So that the demonstration, too, has accents, dead keys and Caps Lock.
     job.TAUGHT["name"] = "Zoë Écuyer-Prévôt"
     desk = WaylandDesk()
-    with desk:
+    with desk, ExitStack() as afterwards:
         desk.sit_at(COMPOSITORS[name])
+        afterwards.callback(desk.compositor.close)
         trial = Trial(name, job, desk, args)
-        try:
-            return trial.verdict()
-        finally:
-            try:
-                desk.screenshot(trial.out / "last.png")
-            finally:
-                # A desk outlives the command that started it.
-                trial.lea("desk", "stop", DESK, "--force")
+        # A desk outlives the command that started it.
+        afterwards.callback(trial.lea, "desk", "stop", DESK, "--force")
+        afterwards.callback(desk.screenshot, trial.out / "last.png")
+        return trial.verdict()
 
 
 def main() -> None:

@@ -5,6 +5,7 @@ import os
 import shutil
 import socket
 import struct
+import subprocess
 import time
 from abc import ABC, abstractmethod
 from pathlib import Path
@@ -23,6 +24,7 @@ class Compositor(ABC):
 
     PACKAGES: list[str]
     env: dict[str, str]
+    process: subprocess.Popen
 
     @abstractmethod
     def __init__(self, desk: Desk) -> None: ...
@@ -43,6 +45,11 @@ class Compositor(ABC):
 
     @abstractmethod
     def screenshot(self, path: Path | str) -> None: ...
+
+    def close(self) -> None:
+        """Lets the compositor end Xwayland. Ended together with it, sway may start another, which then stays."""
+        self.process.terminate()
+        self.process.wait(30)
 
     def press(self, character: str) -> None:
         for stroke in strokes(character):
@@ -90,7 +97,7 @@ welcome-dialog-last-shown-version='999'
         # Unsafe mode lets this script place windows and take screenshots. Léa uses neither.
         options = f"--headless --wayland --unsafe-mode --virtual-monitor {WIDTH}x{HEIGHT}"
         own = {"DBUS_SYSTEM_BUS_ADDRESS": f"unix:path={system}", "GSETTINGS_BACKEND": "keyfile"}
-        desk.start("gnome-shell", *options.split(), env=self.env | own)
+        self.process = desk.start("gnome-shell", *options.split(), env=self.env | own)
         # The shell takes its own name before it can answer, and this one after.
         desk.call("gdbus", "wait", "--session", "--timeout", 120, "org.gnome.Shell.Screenshot").check_returncode()
         flags = Gio.DBusConnectionFlags.AUTHENTICATION_CLIENT | Gio.DBusConnectionFlags.MESSAGE_BUS_CONNECTION
@@ -173,7 +180,8 @@ exec xhost +si:localuser:root && env > "$HOME/new" && mv "$HOME/new" "$HOME/env"
             desk.call("mkdir", "-p", "-m", "1777", "/tmp/.X11-unix")
             account = ["setpriv", "--reuid=nobody", "--regid=nogroup", "--clear-groups"]
         own = {"WLR_BACKENDS": "headless", "WLR_RENDERER": "pixman", "WLR_LIBINPUT_NO_DEVICES": "1"}
-        desk.start(*account, "sway", "-c", home / "config", env=own | {"HOME": str(home), "XDG_RUNTIME_DIR": str(home)})
+        own |= {"HOME": str(home), "XDG_RUNTIME_DIR": str(home)}
+        self.process = desk.start(*account, "sway", "-c", home / "config", env=own)
         wait_for((home / "env").exists, what="sway")
         told = dict(line.split("=", 1) for line in (home / "env").read_text().splitlines())
         self.env = {name: told[name] for name in ("DISPLAY", "SWAYSOCK")}
