@@ -130,8 +130,6 @@ class Trial(run.Trial):
             return self.job.start(self.desk)
 
     def start_desk(self, *command: object, **_: Any) -> None:
-        # Told that it is on GNOME, Qt swaps Save and Cancel, and the job's clicks would miss.
-        command = ("env", "-u", "XDG_CURRENT_DESKTOP", *command)
         if (started := self.lea("desk", "start", DESK, "--size", SIZE, "--", *command)).returncode:
             raise RuntimeError(f"lea desk start exited {started.returncode}: {started.stderr}")
         (listed,) = json.loads(self.lea("desk", "list", "--json").stdout)["desks"]

@@ -66,12 +66,12 @@ need_mcp_client() {
 
 # The displays, applications and servers that the Linux tests drive.
 need_test_desktop() {
-    local display=(xvfb openbox xdotool wmctrl x11-xkb-utils x11-utils xkb-data libx11-data imagemagick procps)
-    local applications=(python3-tk python3-gi gir1.2-gtk-3.0 python3-pyqt5 mousepad gnumeric xterm)
+    local display=(xvfb openbox xfwm4 xdotool wmctrl x11-xkb-utils x11-utils xkb-data libx11-data imagemagick procps)
+    local applications=(python3-tk python3-gi gir1.2-gtk-{3,4}.0 python3-pyqt5 mousepad gnumeric xterm)
     has chromium || applications+=(chromium chromium-sandbox)
     local looks=(fontconfig fonts-dejavu-core fonts-liberation adwaita-icon-theme librsvg2-common)
     local keyring=(dbus gnome-keyring)
-    local remote=(x11vnc tigervnc-viewer)
+    local remote=(x11vnc tigervnc-viewer tigervnc-standalone-server)
     local agents=(at-spi2-core xdg-utils libreoffice-calc libreoffice-gtk3)
     local fleet=(nats-server openssl)
     need_packages build-essential "${display[@]}" "${applications[@]}" "${looks[@]}" "${keyring[@]}" "${remote[@]}" \

@@ -59,7 +59,7 @@ impl TableWriter for TableFile {
 
 pub fn extract(app: App, options: &ExtractOptions, writer: &mut dyn TableWriter) -> Result<Copied> {
     let (_span, vault) = (tracing::info_span!("extract").entered(), app.vault);
-    let (desktop, catalogue) = (&*(app.open_desktop)()?, lea_store::catalogue(vault.home())?);
+    let (desktop, catalogue) = (&*app.desktop()?, lea_store::catalogue(vault.home())?);
     let request = ExtractRequest {
         window: find_window(desktop, &options.window)?,
         column: options.column.clone(),

@@ -5,6 +5,7 @@ pub mod agent;
 pub mod approvals;
 mod cancel;
 mod cards;
+pub mod desks;
 pub mod edit;
 mod event;
 pub mod extract;
@@ -33,7 +34,7 @@ pub use cancel::CancelToken;
 pub use event::{Answer, Event, Suggested};
 pub use frontend::{Attendance, Frontend, Terminal};
 pub use lea_desktop::{Window, WindowRole};
-pub use stop_switch::check_not_stopped;
+pub use stop_switch::{check_not_stopped, stop_everyone};
 pub use ticks::Ticks;
 
 use lea_core::audit::Entry;
@@ -54,7 +55,10 @@ pub type OpenDesktop = dyn Fn() -> Result<Box<dyn Desktop>> + Send + Sync;
 pub struct App<'a> {
     pub vault: &'a Vault,
     pub frontend: &'a dyn Frontend,
+    /// The person's own screen.
     pub open_desktop: &'a OpenDesktop,
+    /// The desk that was asked for, in the place of that screen or of a task's own desk.
+    pub desk: Option<&'a str>,
 }
 
 impl App<'_> {
@@ -66,6 +70,11 @@ impl App<'_> {
                 "ceci manque dans le journal d'audit. {cause}"
             ));
         }
+    }
+
+    /// The desk that was asked for, started if need be, or else the person's own screen.
+    pub fn desktop(&self) -> Result<Box<dyn Desktop>> {
+        desks::open(*self, desks::Purpose::Work)
     }
 
     fn show(&self, event: Event) {

@@ -1,4 +1,4 @@
-//! Teaching and running a task with no vault, for the demo. It uses the same recorder and engine as any task.
+//! Teaching and running a task with no vault, for the demo and the exercise. It uses the same recorder and engine as any task.
 
 use crate::cards::RecordingBadge;
 use crate::run::{ObserverOptions, explained};
@@ -11,7 +11,9 @@ use lea_engine::{InputPolicy, PreparedTask, Recorder, Runner, StopSignal as _};
 use std::sync::Arc;
 use std::thread;
 
-/// The demo acts only in its own practice page, and has nowhere to keep a log.
+pub use lea_overlay::text_picture;
+
+/// It acts only in windows that Léa has opened for it, and has nowhere to keep a log.
 struct NoPolicy;
 
 impl InputPolicy for NoPolicy {
@@ -63,6 +65,14 @@ pub fn run(
     let services = services(desktop, Catalogue::built_in(), &NoPolicy, stop);
     let run = Runner::new(&services, Vec::new())?.play(&prepared, &mut observer)?;
     run.stop.map_or(Ok(()), |stop| Err(explained(&stop)))
+}
+
+/// Where a window shows `text`, on the screen.
+pub fn find_text(desktop: &dyn Desktop, window: &Window, text: &str) -> Result<Option<lea_core::Rect>> {
+    let found = desktop
+        .capture(window)?
+        .and_then(|image| lea_vision::ScreenParser::default().look(&image).find_text(text).last().copied());
+    Ok(found.map(|area| area.moved(window.bounds.origin())))
 }
 
 fn stop_switch(cancel: CancelToken) -> Arc<StopSwitch> {

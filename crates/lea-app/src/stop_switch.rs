@@ -22,6 +22,12 @@ pub fn check_not_stopped(home: &Path) -> Result<()> {
     StopSwitch::new(Some(home), CancelToken::default()).check()
 }
 
+/// Halts every Léa that shares `home`, as the stop key does. The inner error says why that is not in the log.
+pub fn stop_everyone(home: &Path, why: lea_core::Message) -> Result<Result<()>> {
+    Lockout::of(home).begin()?;
+    Ok(lea_store::Vault::open(home).and_then(|vault| vault.log(&Entry::new(Event::Stop, why), None).map(drop)))
+}
+
 impl StopSwitch {
     /// The stop key holds for every Léa that shares `home`.
     pub fn new(home: Option<&Path>, cancel: CancelToken) -> Arc<Self> {

@@ -1,5 +1,6 @@
 //! Taking back the last actions of the last run.
 
+use crate::desks::{self, Purpose};
 use crate::policy::VaultPolicy;
 use crate::run::ObserverOptions;
 use crate::stop_switch::StopSwitch;
@@ -25,7 +26,8 @@ pub fn undo(app: App, most: usize) -> Result<Undone> {
     let stop = StopSwitch::of(app, app.frontend.cancel_token()?);
     stop.check()?;
     let mut log = vault.undo_log()?.ok_or_else(nothing_to_undo)?;
-    let (desktop, catalogue) = (&*(app.open_desktop)()?, lea_store::catalogue(vault.home())?);
+    let (desktop, catalogue) =
+        (&*desks::open_for_task(app, &log.task, Purpose::Work)?, lea_store::catalogue(vault.home())?);
     let policy = VaultPolicy::keeping_undo_log(vault);
     let (task, before) = (log.task.name.clone(), log.entries.len());
     vault.log_unsynced(&Entry::new(Event::Run, msg!("An undo began.", "Une annulation a commencé.")).about(&task))?;

@@ -58,6 +58,8 @@ pub struct Controls {
     pub wants_repair: Arc<AtomicBool>,
     /// Nobody follows it, and so nobody is asked for help.
     pub is_unattended: bool,
+    /// Where a person chose to teach.
+    pub desk: Option<String>,
 }
 
 struct PageFrontend<'a> {
@@ -99,6 +101,13 @@ pub fn call<T>(
     work: impl FnOnce(App) -> Result<T>,
 ) -> Result<Result<T>> {
     let frontend = &PageFrontend { controls, on_event };
-    let work = || work(App { vault: &Vault::open(home)?, frontend, open_desktop: host.open_desktop });
+    let work = || {
+        work(App {
+            vault: &Vault::open(home)?,
+            frontend,
+            open_desktop: host.open_desktop,
+            desk: controls.desk.as_deref(),
+        })
+    };
     panic::catch_unwind(AssertUnwindSafe(work)).map_err(|_| Error::internal("panic"))
 }

@@ -122,6 +122,10 @@ impl Jobs {
 
     /// With `after`, only if that job is still the last one.
     pub fn start(&self, state: &Arc<State>, work: Work, after: Option<&str>) -> Result<()> {
+        self.start_in(None, state, work, after)
+    }
+
+    pub fn start_in(&self, desk: Option<String>, state: &Arc<State>, work: Work, after: Option<&str>) -> Result<()> {
         let mut current = locked(&self.current);
         if current.as_ref().is_some_and(|job| job.ending.is_none() || after.is_some_and(|id| id != job.id)) {
             return Err(Error::bad_input(
@@ -130,7 +134,7 @@ impl Jobs {
                 msg!("Let her finish, or stop her first.", "Laissez-la finir, ou arrêtez-la d'abord."),
             ));
         }
-        let (controls, log) = Default::default();
+        let (controls, log) = (Controls { desk, ..Controls::default() }, JobLog::default());
         let job = Job { id: random_word()?, work, controls, log, ending: None, sent_nothing: false };
         let (shared, own, state) = (self.current.clone(), job.clone(), state.clone());
         let body = move || {

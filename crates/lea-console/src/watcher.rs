@@ -61,7 +61,7 @@ impl Watcher {
     }
 
     /// Returns once she listens, or has failed to.
-    pub fn start(&self, state: &State, windows: Vec<Window>) -> Result<()> {
+    pub fn start(&self, state: &State, windows: Vec<Window>, desk: Option<String>) -> Result<()> {
         let mut thread = locked(&self.thread);
         if self.current(state).phase.is_on() {
             return Err(Error::bad_input(
@@ -72,7 +72,7 @@ impl Watcher {
         }
         let (numbers, titles): (Vec<_>, _) =
             windows.into_iter().map(|window| (window.id.0.to_string(), window.title)).unzip();
-        let (controls, (started, has_started)) = (Controls::default(), mpsc::channel());
+        let (controls, (started, has_started)) = (Controls { desk, ..Controls::default() }, mpsc::channel());
         let (last, own, home, host) = (self.last.clone(), controls.clone(), state.home.clone(), state.host);
         let body = move || {
             let on_event = |event: Event| {

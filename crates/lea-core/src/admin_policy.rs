@@ -1,6 +1,6 @@
 //! What an administrator lays down: the windows to which Léa is confined, and how far agents are trusted.
 
-use crate::text::fold;
+use crate::text::fold_title;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -42,10 +42,11 @@ impl AdminPolicy {
     pub fn includes(&self, program: &str, title: &str) -> bool {
         let Some(windows) = self.windows() else { return true };
         windows.iter().any(|window| {
-            let [wanted, part] = [&window.program, &window.title].map(|text| fold(text.as_deref().unwrap_or_default()));
+            let [wanted, part] =
+                [&window.program, &window.title].map(|text| fold_title(text.as_deref().unwrap_or_default()));
             !(wanted.is_empty() && part.is_empty())
-                && (wanted.is_empty() || wanted == fold(program))
-                && fold(title).contains(&part)
+                && (wanted.is_empty() || wanted == fold_title(program))
+                && fold_title(title).contains(&part)
         })
     }
 }

@@ -84,6 +84,16 @@ pub enum Remedy {
     NameEachWindow,
     ListAllowedWindows,
 
+    /// Open the application in a desk.
+    StartDesk,
+    /// Look at what this desk shows.
+    ShowDesk {
+        desk: String,
+    },
+    /// The same, or close it whatever it holds.
+    ShowOrForceDesk {
+        desk: String,
+    },
     /// Wait for the stop to expire, or lift it.
     LiftStop,
     /// See what Léa saw when that run stopped.

@@ -52,6 +52,8 @@ pub enum Event {
     Watch,
     /// A model proposed something, or failed.
     Model,
+    /// A desk was started or closed.
+    Desk,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

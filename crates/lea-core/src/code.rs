@@ -66,6 +66,15 @@ pub enum Code {
     OffScreen,
     NeedsForeground,
 
+    // Desks
+    UnknownDesk,
+    DeskRunning,
+    DeskNotRunning,
+    DeskProgramMissing,
+    DeskFailed,
+    CannotShow,
+    StillOpen,
+
     // Windows
     NoWindow,
     AmbiguousWindow,

@@ -79,6 +79,17 @@ pub fn fold(text: &str) -> String {
     single_spaced(&folded)
 }
 
+/// As [`fold`], without the signs that show nothing, such as the one that Edge has in its name. Stored names are filed
+/// under `fold`, which therefore keeps them.
+pub fn fold_title(title: &str) -> String {
+    fold(
+        &title.replace(
+            ['\u{ad}', '\u{200b}', '\u{200e}', '\u{200f}', '\u{202a}', '\u{202c}', '\u{2060}', '\u{feff}'],
+            "",
+        ),
+    )
+}
+
 pub fn single_spaced(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }

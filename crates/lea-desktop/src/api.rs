@@ -1,14 +1,39 @@
 //! What every platform provides. All points and boxes are in screen pixels.
 
-use crate::{Accessibility, Background, Capabilities, Clock, OverlayBackend, OverlayEventHandler};
+use crate::{Accessibility, Background, Capabilities, Clock, OverlayBackend, OverlayEventHandler, PrivateAddress};
 use lea_core::{Button, Chord, Image, Modifiers, Point, Rect, Result, WindowId};
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 const BROWSERS: [&str; 6] = ["chrom", "firefox", "microsoft-edge", "msedge", "brave", "electron"];
 /// Parts of the program names of remote-desktop and virtual-machine viewers.
-const VIEWERS: &str = "vnc tvnviewer freerdp rdesktop remmina mstsc msrdc rdcman mremoteng wfica cdviewer citrix \
-    remote-viewer virt- virtualbox vmware vmplayer vmconnect qemu x2go anydesk teamviewer rustdesk";
+const VIEWERS: [(Viewer, &str); 2] = [
+    (Viewer::Characters, "vnc tvnviewer remmina mstsc msrdc rdcman mremoteng anydesk teamviewer rustdesk"),
+    (
+        Viewer::Keys,
+        "freerdp rdesktop wfica cdviewer citrix remote-viewer virt- virtualbox vmware vmplayer vmconnect qemu x2go",
+    ),
+];
+
+/// What a program that shows another computer's screen passes on to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Viewer {
+    /// Only which keys were pressed, as FreeRDP and Citrix do.
+    Keys,
+    /// At least in some of its modes, the characters that they gave, as VNC does.
+    Characters,
+}
+
+impl Viewer {
+    /// `None` for any other program.
+    pub fn of(program: &str) -> Option<Self> {
+        let program = program.to_lowercase();
+        VIEWERS
+            .iter()
+            .find(|(_, parts)| parts.split_whitespace().any(|part| program.contains(part)))
+            .map(|(viewer, _)| *viewer)
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum WindowRole {
@@ -43,8 +68,7 @@ impl Window {
 
     /// Whether it shows another computer's screen, where keys get lost and answers come late.
     pub fn is_remote(&self) -> bool {
-        let program = self.program.to_lowercase();
-        VIEWERS.split_whitespace().any(|part| program.contains(part))
+        Viewer::of(&self.program).is_some()
     }
 }
 
@@ -122,8 +146,8 @@ pub trait Input {
     fn press_if(&self, chord: Chord, should_continue: &mut dyn FnMut() -> bool) -> Result<bool> {
         if should_continue() { self.press(chord).map(|()| true) } else { Ok(false) }
     }
-    /// Fails, sending nothing, if some character of `text` cannot be typed.
-    fn check_typable(&self, text: &str) -> Result<()>;
+    /// Fails, sending nothing, if some character of `text` cannot be typed, here or through that viewer.
+    fn check_typable(&self, text: &str, through: Option<Viewer>) -> Result<()>;
     /// Types `text`, a line break as Enter, with `pace` between characters. It asks `should_continue` before each one,
     /// and returns how many were sent.
     fn type_text(&self, text: &str, pace: Duration, should_continue: &mut dyn FnMut() -> bool) -> Result<usize>;
@@ -206,6 +230,21 @@ pub trait Desktop: Windows + Capture + Input + Accessibility + Background + Cloc
     fn capabilities(&self) -> Capabilities;
     /// Starts listening, and returns once no later event can be missed. What applications receive is unchanged.
     fn listen(&self) -> Result<Listener>;
+    /// That of a display which Léa started. `None` for the person's own.
+    fn private_address(&self) -> Option<&PrivateAddress> {
+        None
+    }
+
+    /// The name of the desk that this is.
+    fn desk(&self) -> Option<&str> {
+        Some(&self.private_address()?.desk.as_ref()?.name)
+    }
+
+    /// Tells it from this computer's other desktops.
+    fn name(&self) -> String {
+        self.desk().map_or_else(crate::display_name, |desk| format!("desk {desk}"))
+    }
+
     /// Makes the clipboard blank, so that what it holds later is known to have been copied since.
     fn blank_clipboard(&self) -> Result<()> {
         crate::clipboard::blank()

@@ -1,8 +1,8 @@
 //! The back ends of this build, and the choice of one at run time.
 
-use crate::{Desktop, Diagnostic, PrivateDisplay};
+use crate::private::PrivateDisplays;
+use crate::{Desktop, Diagnostic};
 use lea_core::{Code, Error, Message, Result, msg};
-use std::path::Path;
 use std::process::Command;
 
 /// The first that recognises the session is used. If none does, the last one's reason is given.
@@ -37,15 +37,19 @@ pub(crate) trait Backend: Sync {
     fn open(&self, display: &str) -> Result<Box<dyn Desktop>>;
     /// Tries each part, sending no input.
     fn diagnose(&self, display: &str) -> Vec<Diagnostic>;
+    fn show_exercise_form(&self, _display: &str, _form: &crate::ExerciseForm) -> Result<()> {
+        Err(no_backend())
+    }
+
     /// Makes a program open its windows where this back end sees them.
     fn prepare_command(&self, _command: &mut Command) {}
-    /// Fails if a program that private displays need is missing.
-    fn check_private_displays(&self) -> Result<()> {
-        Err(no_private_displays())
+    /// A notification that needs no display. False if the session shows none.
+    fn notify(&self, _title: &str, _text: &str) -> bool {
+        false
     }
-    /// Its files go in `folder`.
-    fn start_private_display(&self, _folder: &Path) -> Result<Box<dyn PrivateDisplay>> {
-        Err(no_private_displays())
+
+    fn private_displays(&self) -> Option<&'static dyn PrivateDisplays> {
+        None
     }
 }
 
@@ -58,6 +62,11 @@ pub fn open() -> Result<Box<dyn Desktop>> {
 /// Tells apart the displays of one computer, as `:1` does. It is empty where a session has only one, or none.
 pub fn display_name() -> String {
     of_session().map(|(_, display)| display).unwrap_or_default()
+}
+
+/// Tells the person something, in a session whose desktop Léa cannot open.
+pub fn notify(title: &str, text: &str) -> bool {
+    BACKENDS.iter().any(|backend| backend.notify(title, text))
 }
 
 /// Names this session's back end, then tries each of its parts. Without a display, that is the only diagnostic.
@@ -75,8 +84,8 @@ pub(crate) fn of_session() -> Result<(&'static dyn Backend, String)> {
 }
 
 /// It need not be the session's: a server has no session, and X11 also runs inside a Wayland one.
-pub(crate) fn with_private_displays() -> Result<&'static dyn Backend> {
-    BACKENDS.iter().copied().find(|backend| backend.capabilities().private_displays).ok_or_else(no_private_displays)
+pub(crate) fn private_displays() -> Result<&'static dyn PrivateDisplays> {
+    BACKENDS.iter().find_map(|backend| backend.private_displays()).ok_or_else(no_private_displays)
 }
 
 fn choose<'a>(backends: &[&'a dyn Backend], environment: Environment) -> Result<(&'a dyn Backend, String)> {
@@ -119,8 +128,8 @@ fn no_private_displays() -> Error {
         Code::NoPrivateScreen,
         msg!("This system has no private displays.", "Ce système n'a pas d'écrans privés."),
         msg!(
-            "Use your own screen: `lea demo` without `--headless`, or one `lea worker` in each session.",
-            "Utilisez votre écran : `lea demo` sans `--headless`, ou un `lea worker` dans chaque session."
+            "Use your own screen, or give Léa a session of her own, under another account or on another computer.",
+            "Utilisez votre écran, ou donnez à Léa une session à elle, sous un autre compte ou sur un autre poste."
         ),
     )
 }

@@ -187,8 +187,8 @@ impl Input for BackgroundDesktop<'_> {
         self.send(self.keyboard()?, InputEvent::Key(chord))
     }
 
-    fn check_typable(&self, text: &str) -> Result<()> {
-        self.desktop.check_typable(text)
+    fn check_typable(&self, text: &str, through: Option<crate::Viewer>) -> Result<()> {
+        self.desktop.check_typable(text, through)
     }
 
     fn type_text(&self, text: &str, pace: Duration, should_continue: &mut dyn FnMut() -> bool) -> Result<usize> {
@@ -253,6 +253,18 @@ impl Clock for BackgroundDesktop<'_> {
 impl Desktop for BackgroundDesktop<'_> {
     fn capabilities(&self) -> Capabilities {
         self.desktop.capabilities()
+    }
+
+    fn private_address(&self) -> Option<&crate::PrivateAddress> {
+        self.desktop.private_address()
+    }
+
+    fn blank_clipboard(&self) -> Result<()> {
+        self.desktop.blank_clipboard()
+    }
+
+    fn clipboard_text(&self) -> Option<String> {
+        self.desktop.clipboard_text()
     }
 
     fn overlay(&self, on_event: OverlayEventHandler) -> Result<Box<dyn OverlayBackend>> {

@@ -61,3 +61,17 @@ pub fn not_posted() -> Error {
         msg!("Check the window, then try again.", "Vérifiez la fenêtre, puis réessayez."),
     )
 }
+
+pub fn no_remote_key(character: impl std::fmt::Display) -> Error {
+    Error::bad_input(
+        Code::Untypable,
+        msg!(
+            "« {character} » cannot be sent to a remote desktop: no key or accent of this keyboard layout gives it.",
+            "« {character} » ne peut pas être envoyé à un bureau distant : aucune touche ni aucun accent de ce clavier ne le donne."
+        ),
+        msg!(
+            "Write the value without it, or give both computers a layout that has it.",
+            "Écrivez la valeur sans lui, ou donnez aux deux ordinateurs une disposition qui l'offre."
+        ),
+    )
+}

@@ -9,8 +9,10 @@ mod background;
 mod clipboard;
 mod clock;
 mod errors;
+mod exercise_form;
 pub mod host;
 mod overlay;
+mod private;
 mod screen;
 mod timing;
 #[cfg(windows)]
@@ -20,18 +22,19 @@ mod x11;
 
 pub use accessibility::{Accessibility, Request, Tree};
 pub use api::{
-    CancelCheck, Capture, Desktop, Event, Feed, Input, InputLock, Listener, Pace, UserEvent, Window, WindowRole,
-    Windows,
+    CancelCheck, Capture, Desktop, Event, Feed, Input, InputLock, Listener, Pace, UserEvent, Viewer, Window,
+    WindowRole, Windows,
 };
-pub use backend::{Capabilities, diagnose, display_name, open};
+pub use backend::{Capabilities, diagnose, display_name, notify, open};
 pub use background::{Background, BackgroundDesktop, InputEvent, PostCapabilities};
 pub use clock::Clock;
+pub use exercise_form::ExerciseForm;
 pub use lea_core::{Abilities, Element, NodeId, WindowId};
 pub use overlay::{Layer, Monitor, OverlayBackend, OverlayEvent, OverlayEventHandler};
+pub use private::{DeskIdentity, PrivateAddress, PrivateDisplay, PrivateOptions};
 pub use screen::Screen;
 
 use lea_core::{Advice, Message, Result, msg};
-use screen::PrivateDisplay;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// Whether one part of the desktop works, for `lea doctor`.

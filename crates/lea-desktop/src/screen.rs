@@ -1,26 +1,16 @@
-//! The display that the demo or a worker plays on: the user's own, or a private one.
+//! The display that the demo plays on: the user's own, or a private one.
 
-use crate::Desktop;
 use crate::backend::{self, Backend};
+use crate::{Desktop, PrivateDisplay, PrivateOptions};
 use lea_core::Result;
 use std::path::Path;
 use std::process::Command;
 
-/// A display that Léa started, open only to her and to the programs that it hosts. It ends when this is dropped.
-pub(crate) trait PrivateDisplay: Send + Sync {
-    fn open(&self) -> Result<Box<dyn Desktop>>;
-    /// Makes a program open its windows on it.
-    fn prepare_command(&self, command: &mut Command);
-}
-
-pub struct Screen {
-    backend: &'static dyn Backend,
-    display: Display,
-}
+pub struct Screen(Display);
 
 enum Display {
-    Own(String),
-    Private(Box<dyn PrivateDisplay>),
+    Own(&'static dyn Backend, String),
+    Private(PrivateDisplay),
 }
 
 impl Screen {
@@ -29,46 +19,38 @@ impl Screen {
         if headless {
             return Self::private(folder);
         }
-        Self::own().or_else(|error| match backend::with_private_displays() {
-            Ok(_) => Self::private(folder),
-            Err(_) => Err(error),
-        })
+        Self::own().or_else(|error| if PrivateDisplay::is_supported() { Self::private(folder) } else { Err(error) })
     }
 
-    /// A private one, open only to the programs that it hosts.
-    pub fn private(folder: &Path) -> Result<Self> {
-        let backend = backend::with_private_displays()?;
-        Ok(Self { backend, display: Display::Private(backend.start_private_display(folder)?) })
+    fn private(folder: &Path) -> Result<Self> {
+        // A snap, as Ubuntu's browsers are, starts only on the user's own bus.
+        let options = PrivateOptions { has_own_bus: false, ..PrivateOptions::default() };
+        Ok(Self(Display::Private(PrivateDisplay::start(folder, &options)?)))
     }
 
     fn own() -> Result<Self> {
         let (backend, name) = backend::of_session()?;
         backend.open(&name)?.check_session()?;
-        Ok(Self { backend, display: Display::Own(name) })
-    }
-
-    /// Fails if a private display could not be had.
-    pub fn check_private() -> Result<()> {
-        backend::with_private_displays()?.check_private_displays()
+        Ok(Self(Display::Own(backend, name)))
     }
 
     pub fn is_private(&self) -> bool {
-        matches!(self.display, Display::Private(_))
+        matches!(self.0, Display::Private(_))
     }
 
     /// A new connection each time. Léa does not hear her own input, so the scripted person needs another.
     pub fn connect(&self) -> Result<Box<dyn Desktop>> {
-        match &self.display {
-            Display::Own(name) => self.backend.open(name),
-            Display::Private(display) => display.open(),
+        match &self.0 {
+            Display::Own(backend, name) => backend.open(name),
+            Display::Private(display) => display.address.connect(),
         }
     }
 
     /// Makes a program open its windows here.
     pub fn host(&self, command: &mut Command) {
-        self.backend.prepare_command(command);
-        if let Display::Private(display) = &self.display {
-            display.prepare_command(command);
+        match &self.0 {
+            Display::Own(backend, _) => backend.prepare_command(command),
+            Display::Private(display) => display.address.host(command),
         }
     }
 }

@@ -5,6 +5,8 @@
 mod background;
 #[path = "win32/overlay.rs"]
 mod overlay;
+#[path = "win32/quirks.rs"]
+mod quirks;
 
 use lea_core::{Button, Code, Image, Modifiers, Point, Rect};
 use lea_desktop::{Desktop, Event, Pace, Window, WindowRole, host};

@@ -32,11 +32,16 @@ impl Drop for CancelOnDrop {
 }
 
 /// Serves until the client closes standard input, or `must_end`. It returns once the session's last call has let go.
-pub fn serve(open_desktop: &'static OpenDesktop, is_verbose: bool, must_end: impl Fn() -> bool) -> io::Result<()> {
+pub fn serve(
+    open_desktop: &'static OpenDesktop,
+    desk: Option<String>,
+    is_verbose: bool,
+    must_end: impl Fn() -> bool,
+) -> io::Result<()> {
     let (jobs, queue) = mpsc::channel::<Job>();
     std::thread::scope(|scope| {
         std::thread::Builder::new().name("session".into()).stack_size(16 << 20).spawn_scoped(scope, move || {
-            let mut session = Session::new(open_desktop, is_verbose);
+            let mut session = Session::new(open_desktop, desk, is_verbose);
             queue.into_iter().for_each(|job| job(&mut session));
         })?;
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;

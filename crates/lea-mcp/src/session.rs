@@ -21,6 +21,7 @@ use std::time::Instant;
 pub struct Session {
     is_verbose: bool,
     open_desktop: &'static OpenDesktop,
+    desk: Option<String>,
     /// Opened at the first call, so that a client can start before the desktop does.
     context: Option<AgentContext>,
     /// The call that waits for the person's answer, with its token, which is also its ticket.
@@ -48,8 +49,8 @@ impl Frontend for Call {
 }
 
 impl Session {
-    pub fn new(open_desktop: &'static OpenDesktop, is_verbose: bool) -> Self {
-        Self { is_verbose, open_desktop, context: None, pending: None }
+    pub fn new(open_desktop: &'static OpenDesktop, desk: Option<String>, is_verbose: bool) -> Self {
+        Self { is_verbose, open_desktop, desk, context: None, pending: None }
     }
 
     /// With `can_ask`, the person's consent goes through [`Reply::question`] and never through the agent.
@@ -98,7 +99,8 @@ impl Session {
     }
 
     fn context(&mut self) -> Result<&mut AgentContext> {
-        let context = self.context.take().map_or_else(|| AgentContext::open_lasting(self.open_desktop), Ok)?;
+        let open = || AgentContext::open(self.open_desktop, self.desk.as_deref(), &Call(CancelToken::default()));
+        let context = self.context.take().map_or_else(|| open().map(AgentContext::lasting), Ok)?;
         Ok(self.context.insert(context))
     }
 

@@ -19,7 +19,7 @@ pub use question::OpenQuestion;
 pub use theme::Tone;
 
 use compositor::Compositor;
-use lea_core::{Chord, Code, Error, Language, Message, Rect, Result, msg};
+use lea_core::{Chord, Code, Error, Image, Language, Message, Rect, Result, msg};
 use lea_desktop::Desktop;
 use notifications::Notifier;
 use question::ReplyRouter;
@@ -111,6 +111,20 @@ impl Drop for Overlay {
     fn drop(&mut self) {
         let _ = (self.take_keys(&[]), self.compositor.close());
     }
+}
+
+/// One line in the overlay's font, black on white.
+pub fn text_picture(text: &str) -> Image {
+    let font = font::Font { face: &font::REGULAR, size: 15 };
+    let area = Rect::new(0, 0, font.width(text) + 1, 22);
+    let mut canvas = canvas::Canvas::new(area);
+    canvas.fill(area, 0, [255; 3]);
+    font.draw(&mut canvas, text, lea_core::Point::new(0, area.height / 2), [0; 3]);
+    Image::from_rgb(
+        area.width,
+        area.height,
+        canvas.finish().pixels.iter().flat_map(|[red, green, blue, _]| [*red, *green, *blue]).collect(),
+    )
 }
 
 fn no_overlay() -> Error {

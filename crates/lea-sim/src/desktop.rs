@@ -110,7 +110,7 @@ impl Input for Sim {
         send(self, |app| input::key(app, chord))
     }
 
-    fn check_typable(&self, _text: &str) -> Result<()> {
+    fn check_typable(&self, _text: &str, _through: Option<lea_desktop::Viewer>) -> Result<()> {
         Ok(())
     }
 

@@ -7,6 +7,7 @@ mod batches;
 mod cipher;
 mod data_keys;
 mod database;
+mod desks;
 mod drafts;
 mod envelope;
 mod export;
@@ -39,6 +40,7 @@ mod versions;
 
 pub use backup::{MAX_BACKUP_BYTES, restore};
 pub use batches::{Batch, BatchLock, RowKey};
+pub use desks::Desk;
 pub use export::{is_sealed_task, read_plain_task, read_task, seal_task};
 pub use fingerprint::Fingerprint;
 pub use home::home;

@@ -37,6 +37,8 @@ pub enum When {
 pub struct TriggerOptions {
     pub values: Vec<(String, String)>,
     pub windows: Vec<String>,
+    /// In the place of the task's own.
+    pub desk: Option<String>,
     pub columns: Vec<(String, String)>,
     pub sheet: Option<String>,
     pub key: Option<String>,

@@ -118,6 +118,21 @@ fn command(remedy: &Remedy) -> Message {
             "`lea allow` liste ce qu'elle autorise. Seul un administrateur peut y ajouter une fenêtre."
         ),
 
+        Remedy::StartDesk => msg!(
+            "Open the application in one with `lea desk start NAME -- COMMAND`, then add `--desk NAME`. `lea desk list` lists them.",
+            "Ouvrez-y l'application avec `lea desk start NOM -- COMMANDE`, puis ajoutez `--desk NOM`. `lea desk list` en donne la liste."
+        ),
+        Remedy::ShowDesk { desk } => {
+            let name = shell_word(desk);
+            msg!("`lea desk show {name}` shows it.", "`lea desk show {name}` l'affiche.")
+        }
+        Remedy::ShowOrForceDesk { desk } => {
+            let name = shell_word(desk);
+            msg!(
+                "See why with `lea desk show {name}`, or add `--force` to lose what is unsaved.",
+                "Voyez pourquoi avec `lea desk show {name}`, ou ajoutez `--force` pour perdre ce qui n'est pas enregistré."
+            )
+        }
         Remedy::LiftStop => msg!(
             "She sends nothing for two minutes, or until `lea resume`.",
             "Elle n'envoie rien pendant deux minutes, ou jusqu'à `lea resume`."

@@ -53,7 +53,7 @@ pub fn open(path: &Path, services: &Services) -> Result<Option<Window>> {
         None,
         true,
     )?;
-    host::open_document(path).map_err(|error| {
+    host::open_document(path, services.desktop.private_address()).map_err(|error| {
         let cause = Message::untranslated(format!("The desktop could not open {shown}: {error}."));
         Error::stopped(Code::NoOpener, cause, Message::untranslated("Ask the person to open it."))
     })?;

@@ -49,16 +49,17 @@ pub enum TaskRun {
 
 impl AgentContext {
     /// For one call. What it must remember for the next process goes through the vault.
-    pub fn open(open_desktop: &'static OpenDesktop) -> Result<Self> {
-        let (desktop, home) = (open_desktop()?, lea_store::home()?);
+    pub fn open(open_desktop: &'static OpenDesktop, desk: Option<&str>, frontend: &dyn Frontend) -> Result<Self> {
+        let home = lea_store::home()?;
         let (vault, catalogue) = (Vault::open(&home)?, lea_store::catalogue(&home)?);
+        let desktop = App { vault: &vault, frontend, open_desktop, desk }.desktop()?;
         let agent = Agent::new(SessionState::default());
         Ok(Self { vault, agent, is_lasting: false, catalogue, open_desktop, desktop, last_switch: None })
     }
 
     /// For many calls.
-    pub fn open_lasting(open_desktop: &'static OpenDesktop) -> Result<Self> {
-        Ok(Self { is_lasting: true, ..Self::open(open_desktop)? })
+    pub fn lasting(self) -> Self {
+        Self { is_lasting: true, ..self }
     }
 
     pub fn vault(&self) -> &Vault {
@@ -135,7 +136,7 @@ impl AgentContext {
                 return Ok(TaskRun::Denial(withheld));
             }
         }
-        let app = App { vault: &self.vault, frontend, open_desktop: self.open_desktop };
+        let app = self.app(frontend);
         Ok(TaskRun::Ran(run::run(app, options)?.into()))
     }
 
@@ -154,7 +155,7 @@ impl AgentContext {
                 msg!("Leave it to the person.", "Laissez-la à la personne."),
             ));
         }
-        extract::extract(App { vault: &self.vault, frontend, open_desktop: self.open_desktop }, options, writer)
+        extract::extract(self.app(frontend), options, writer)
     }
 
     /// The person said no to what this token stands for.
@@ -166,8 +167,13 @@ impl AgentContext {
     pub fn save_task(&self, name: &str) -> Result<Task> {
         let task = self.agent.to_task(name)?;
         self.vault.add_task(&task, IfTaken::Refuse, lea_store::Cause::Agent)?;
+        self.vault.set_task_desk(name, self.desktop.desk())?;
         let text = msg!("An agent's batch was saved as a task.", "Un lot d'un agent a été enregistré comme tâche.");
         self.vault.log(&Entry::new(Event::Task, text).about(name), None).map(|()| task)
+    }
+
+    fn app<'a>(&'a self, frontend: &'a dyn Frontend) -> App<'a> {
+        App { vault: &self.vault, frontend, open_desktop: self.open_desktop, desk: self.desktop.desk() }
     }
 
     fn save_state(&self) -> Result<()> {

@@ -67,7 +67,7 @@ impl StopSignal for ClaimSwitch {
 impl QueueRows<'_, '_> {
     /// The name under which the vault knows this form. Several displays may share one vault.
     fn form(&self) -> String {
-        format!("{}\n{:?}\n{}", lea_desktop::display_name(), self.worker.options.windows, self.batch.task)
+        format!("{}\n{:?}\n{}", self.worker.desktop.name(), self.worker.options.windows, self.batch.task)
     }
 
     /// A worker keeps no runs: a stop and its picture go to the audit log, and what was learnt lasts for the batch.

@@ -47,7 +47,7 @@ struct Worker<'a> {
 /// Gives how many rows it entered.
 pub fn work(app: App, queue: &Queue, options: &WorkerOptions) -> Result<u64> {
     let _span = tracing::info_span!("worker").entered();
-    let (desktop, cancel) = (&*(app.open_desktop)()?, app.frontend.cancel_token()?);
+    let (desktop, cancel) = (&*app.desktop()?, app.frontend.cancel_token()?);
     let context = WorkerContext { app, options, queue, desktop, cancel, warnings: RefCell::default() };
     let mut worker =
         Worker { context, handle: queue.register_worker(&options.name), health: Health::default(), aside: None };

@@ -3,6 +3,7 @@
 mod fallback_save;
 mod kept;
 
+use crate::desks::{self, Purpose};
 pub use kept::{Keep, compile_file};
 pub use lea_engine::Splice;
 
@@ -67,7 +68,11 @@ pub fn record(app: App, options: &RecordOptions) -> Result<Option<Recorded>> {
     }
     let session = lock(vault.home())?;
 
-    let (demonstration, was_stopped) = watch(app, options, earlier.as_ref(), (&session, &|| false))?;
+    let desktop = &*match &earlier {
+        Some(task) => desks::open_for_task(app, task, Purpose::Teach),
+        None => desks::open(app, Purpose::Teach),
+    }?;
+    let (demonstration, was_stopped) = watch(app, desktop, options, earlier.as_ref(), (&session, &|| false))?;
     if options.discard.load(Relaxed) {
         return Ok(None);
     }
@@ -82,6 +87,9 @@ pub fn record(app: App, options: &RecordOptions) -> Result<Option<Recorded>> {
     let task = compiled.as_ref().ok().map(|compiled| compiled.task.clone());
     let saved = compiled.and_then(|compiled| save(app, options, earlier.as_ref(), compiled));
     if saved.is_ok() {
+        if matches!(options.lesson, Lesson::NewTask | Lesson::Steps(Splice::From(0))) {
+            vault.set_task_desk(name, desktop.desk()).unwrap_or_else(|error| app.warn(error.cause));
+        }
         session.mark_saved();
     }
     let not_kept = options.keep.as_ref().and_then(|keep| kept::write(app, keep, &demonstration, task.as_ref()).err());
@@ -124,11 +132,12 @@ pub(crate) fn lock(home: &Path) -> Result<SessionGuard> {
 /// Also says whether the stop key ended it.
 pub(crate) fn watch(
     app: App,
+    desktop: &dyn lea_desktop::Desktop,
     options: &RecordOptions,
     earlier: Option<&Task>,
     (session, is_finished): (&SessionGuard, &dyn Fn() -> bool),
 ) -> Result<(Demonstration, bool)> {
-    let (name, desktop) = (&options.task, &*(app.open_desktop)()?);
+    let name = &options.task;
     let mut named = find_windows(desktop, &options.windows)?;
     // A task that is shown again whole may have other windows.
     if let Some(task) = earlier.filter(|_| named.is_empty() || options.lesson != Lesson::Steps(Splice::From(0))) {

@@ -2,6 +2,7 @@
 //! seen what she did.
 
 use super::{RepairOptions, Stopped, save};
+use crate::desks::{self, Purpose};
 use crate::record::{self, Lesson, RecordOptions};
 use crate::rows::JournalRow;
 use crate::stop_switch;
@@ -30,7 +31,13 @@ pub(super) fn learn(
         mark_list_row(app, stopped, is_in_doubt)
     };
     mark(true)?;
-    let shown = record::watch(app, &recording, Some(task), (&session, &|| options.is_finished.load(Relaxed)));
+    let shown = record::watch(
+        app,
+        &*desks::open_for_task(app, &stopped.task, Purpose::Teach)?,
+        &recording,
+        Some(task),
+        (&session, &|| options.is_finished.load(Relaxed)),
+    );
     let (demonstration, was_stopped) = match shown {
         Ok((demonstration, was_stopped)) if demonstration.has_input() => (demonstration, was_stopped),
         untouched => return mark(false).and(untouched).and(Err(nothing_shown())),

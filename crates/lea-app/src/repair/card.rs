@@ -2,6 +2,7 @@
 
 use super::{Stopped, Way};
 use crate::App;
+use crate::desks::{self, Purpose};
 use crate::locale::language;
 use lea_core::text::one_line;
 use lea_core::{Message, Rect, Result, msg};
@@ -25,7 +26,7 @@ pub enum Offer {
 
 /// Waits for the person's choice, while `go_on` and no other Léa is at work.
 pub fn offer(app: App, stopped: &Stopped, first: Offer, go_on: &dyn Fn() -> bool) -> Result<Option<Way>> {
-    let desktop = &*(app.open_desktop)()?;
+    let desktop = &*desks::open_for_task(app, &stopped.task, Purpose::Work)?;
     let (overlay, start) = (Overlay::open(desktop, language())?, desktop.now());
     let own = lea_engine::find_windows_of(desktop, &stopped.task, Vec::new()).unwrap_or_default();
     let windows: Vec<Rect> = own.iter().map(|named| named.window.bounds).collect();

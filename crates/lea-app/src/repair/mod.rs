@@ -5,6 +5,7 @@ mod card;
 mod change;
 mod stopped;
 
+use crate::desks::{self, Purpose};
 pub use card::{Offer, offer};
 pub(crate) use change::save;
 use std::cell::OnceCell;
@@ -74,7 +75,7 @@ pub fn repair(app: App, options: &RepairOptions) -> Result<Repaired> {
 
 /// The person is about to act there, and a click that only raised it could be taken for a step.
 fn bring_forward(app: App, options: &RunOptions, stopped: &Stopped) -> Result<()> {
-    let desktop = &*(app.open_desktop)()?;
+    let desktop = &*desks::open_for_task(app, &stopped.task, Purpose::Teach)?;
     let windows = lea_engine::find_windows_of(desktop, &stopped.task, crate::find_windows(desktop, &options.windows)?)?;
     windows.get(stopped.step().place.window - 1).map_or(Ok(()), |named| desktop.activate(named.window.id))
 }

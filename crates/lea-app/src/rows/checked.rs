@@ -8,8 +8,8 @@ use super::{BatchOptions, columns, fingerprint};
 use crate::Values;
 use crate::run::RunOptions;
 use lea_core::text::{composed, fold, one_line, same_name, single_spaced};
-use lea_core::{Advice, Code, Error, FileIs, Message, Remedy, Result, Row, Task, msg};
-use lea_desktop::Desktop;
+use lea_core::{Action, Advice, Code, Error, FileIs, Message, Remedy, Result, Row, Step, Task, msg};
+use lea_desktop::{Desktop, Viewer};
 
 use lea_engine::{Binding, PreparedTask, ValueSource};
 use lea_fleet::Queue;
@@ -60,8 +60,8 @@ pub struct CheckedFile {
     pub unwritten: HashMap<RowKey, Row>,
     /// The columns that tell rows apart.
     identity: Vec<usize>,
-    /// Each character that a keyboard may lack, with the first line and column that hold it.
-    rare: BTreeMap<char, (u64, usize)>,
+    /// Each character that a keyboard may lack, with a column, and the first line where that column holds it.
+    rare: BTreeMap<(usize, char), u64>,
 }
 
 impl CheckedFile {
@@ -156,9 +156,13 @@ impl CheckedFile {
         self.spool.count() - self.skipped.total()
     }
 
-    pub fn check_typable(&self, desktop: &dyn Desktop) -> Result<()> {
-        let check = |(sign, (line, column)): (&char, &(u64, usize))| {
-            desktop.check_typable(&sign.to_string()).map_err(|error| in_cell(*line, *column, error))
+    pub fn check_typable(&self, desktop: &dyn Desktop, task: &Task) -> Result<()> {
+        let check = |((column, sign), line): (&(usize, char), &u64)| {
+            let is_fed =
+                |name: &String| self.binding.open_feeds().any(|(own, at)| at == *column && same_name(own, name));
+            let types_it = |step: &&Step| matches!(&step.action, Action::Set { parameter, .. } | Action::Type { parameter, .. } if is_fed(parameter));
+            let viewer = task.steps.iter().filter(types_it).find_map(|step| Viewer::of(&task.window_of(step)?.program));
+            desktop.check_typable(&sign.to_string(), viewer).map_err(|error| in_cell(*line, *column, error))
         };
         self.rare.iter().try_for_each(check)
     }
@@ -275,7 +279,7 @@ impl CheckedFile {
         }
         for (_, column) in self.binding.open_feeds() {
             for sign in cells[column].chars().filter(|sign| !sign.is_ascii()) {
-                self.rare.entry(sign).or_insert((line, column));
+                self.rare.entry((column, sign)).or_insert(line);
             }
         }
         let identity: Vec<String> = self.identity.iter().map(|column| plain(&cells[*column])).collect();

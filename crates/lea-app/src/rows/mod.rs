@@ -101,7 +101,7 @@ pub fn enter(app: App, run: &RunOptions, options: &BatchOptions) -> Result<Batch
     let (started, stop) = match file.due() {
         0 => Default::default(),
         _ => RunSession::open(app, run, attendance, prepared.clone(), |session, task| {
-            file.check_typable(session.desktop())?;
+            file.check_typable(session.desktop(), &task.prepared.task)?;
             let mut rows = FileRows::new(app, session.desktop(), (run, options), &mut file, &lock)?;
             let ended = RowRunner { app, session, task }.run(&mut rows);
             rows.close(ended)

@@ -1,6 +1,7 @@
 //! One hold on the pointer and the keyboard, for a single run or for many rows.
 
 use super::{ObserverOptions, RunObserver, RunOptions, RunOutcome, log_refusal, secrets, verify, verify_command};
+use crate::desks::{self, Purpose};
 use crate::models::ModelProvider;
 use crate::policy::VaultPolicy;
 use crate::stop_switch::StopSwitch;
@@ -47,7 +48,7 @@ impl<'a> RunSession<'a> {
         // Those that are known are given in any case, so that no log or picture shows them.
         secrets::give_before_asking(app, &options.values, &mut task.prepared)
             .or_else(|error| if needs_secrets { Err(error) } else { Ok(()) })?;
-        let desktop = &*(app.open_desktop)()?;
+        let desktop = &*desks::open_for_task(app, &task.prepared.task, Purpose::Work)?;
         let windows = find_windows(desktop, &options.windows)?;
         if needs_secrets {
             secrets::ask_for_missing(app, &mut task.prepared)?;
@@ -100,7 +101,7 @@ impl<'a> RunSession<'a> {
         outcome.is_repaired = matches!(&self.mode, RunMode::Resume(own) if !own.asks);
         self.app.vault.log_unsynced(&Entry::new(Event::Run, text).about(&prepared.task.name))?;
         let (vault, name) = (self.app.vault, &prepared.task.name);
-        let form = format!("{}\n{name}", lea_desktop::display_name());
+        let form = format!("{}\n{name}", self.desktop().name());
         observer.keep_in(vault, name);
         let leftovers = vault.leftovers(name, &form)?;
         self.runner.inherit(leftovers.clone());

@@ -24,6 +24,7 @@ pub enum Start {
 
 /// Whatever can be refused is refused now, since nobody will be there when it starts.
 pub fn add(vault: &Vault, task: &str, start: Start, options: TriggerOptions) -> Result<Trigger> {
+    options.desk.as_deref().map(|name| crate::desks::find(vault, name)).transpose()?;
     let run = run_options(task, &options);
     let prepared = run::load_with_values(vault, &run)?;
     options

@@ -3,6 +3,7 @@
 use super::folder::{Sightings, try_again};
 use super::work::{self, Ending};
 use super::{find, run_options, schedule};
+use crate::desks::{self, Purpose};
 use crate::locale::language;
 use crate::repair::{self, Offer, RepairOptions, Stopped};
 use crate::session_lock::SessionLock;
@@ -32,7 +33,8 @@ const LONGEST_RETRY: i64 = 600_000;
 
 pub struct Server<'a> {
     app: App<'a>,
-    desktop: Box<dyn Desktop>,
+    /// The person's own screen, unless Léa can work only in desks.
+    desktop: Option<Box<dyn Desktop>>,
     overlay: Option<Overlay>,
     sightings: Sightings,
     /// By trigger: when to try again, and how long that wait was.
@@ -68,7 +70,7 @@ pub fn serve(app: App) -> Result<()> {
             Err(error) if error.code != Code::VaultBusy => return Err(error),
             _ => server.offer_repair(&go_on),
         }
-        server.desktop.sleep(POLL);
+        server.desktop.as_ref().map_or_else(|| std::thread::sleep(POLL), |desktop| desktop.sleep(POLL));
     }
     Ok(())
 }
@@ -84,9 +86,13 @@ pub fn ask_to_end(home: &Path) -> Result<()> {
 
 impl<'a> Server<'a> {
     pub fn open(app: App<'a>) -> Result<Self> {
-        let desktop = (app.open_desktop)()?;
-        let (overlay, (sightings, retries, repairable)) =
-            (Overlay::open(&*desktop, language()).ok(), Default::default());
+        let desktop = match (app.open_desktop)() {
+            Err(error) if error.code == Code::Wayland || !app.vault.desks()?.is_empty() => None,
+            own => Some(own?),
+        };
+        app.desk.map(|name| desks::find(app.vault, name)).transpose()?;
+        let overlay = desktop.as_deref().and_then(|desktop| Overlay::open(desktop, language()).ok());
+        let (sightings, retries, repairable) = Default::default();
         Ok(Self { app, desktop, overlay, sightings, retries, repairable })
     }
 
@@ -97,14 +103,23 @@ impl<'a> Server<'a> {
             (Due::File(file), _) | (Due::Time, When::Schedule { data: Some(file), .. }) => Some(file.clone()),
             _ => None,
         };
+        let app = with_desk(self.app, &trigger);
         if matches!(due, Due::File(_) | Due::Time) {
-            if !self.is_desktop_free()? {
-                return Ok(());
+            match self.is_desktop_free(app, &trigger) {
+                Ok(true) => {}
+                Ok(false) => return Ok(()),
+                Err(error)
+                    if error.code == Code::DisplayLost
+                        && self.desktop.as_ref().is_some_and(|own| own.screen().is_err()) =>
+                {
+                    return Err(error);
+                }
+                Err(error) => return self.report(trigger, Ending::Postponed(error), (file, None), now),
             }
             self.app.show(Event::Triggered { trigger: &trigger, file: file.as_deref() });
         }
         let (ending, moved_to) = match due {
-            Due::File(file) => work::take_file(self.app, &trigger, &file),
+            Due::File(file) => work::take_file(app, &trigger, &file),
             Due::Time => (self.run_on_time(&trigger, file.as_deref(), now)?, None),
             Due::Missed(time) => {
                 self.mark_done_until(&trigger, now - LATEST_START)?;
@@ -139,17 +154,26 @@ impl<'a> Server<'a> {
             .min_by_key(|(trigger, due)| (matches!(due, Due::File(_)), trigger.last.as_ref().map(|last| last.time))))
     }
 
-    fn is_desktop_free(&self) -> Result<bool> {
-        let home = self.app.vault.home();
-        let is_taken = self.desktop.is_locked_by_another()? || record::is_on(home) || check_not_stopped(home).is_err();
-        Ok(!is_taken && self.desktop.idle()? >= REST)
+    /// The trigger's desk is started if need be.
+    fn is_desktop_free(&self, app: App, trigger: &Trigger) -> Result<bool> {
+        let home = app.vault.home();
+        if record::is_on(home) || check_not_stopped(home).is_err() {
+            return Ok(false);
+        }
+        let is_free = |desktop: &dyn Desktop| Ok(!desktop.is_locked_by_another()? && desktop.idle()? >= REST);
+        match &self.desktop {
+            Some(own) if app.desk.is_none() && app.vault.task_desk(&trigger.task)?.is_none() => is_free(&**own),
+            _ => is_free(&*desks::open_for_task(app, &app.vault.task(&trigger.task)?.0, Purpose::Work)?),
+        }
     }
 
     /// A file's rows have their journal. A single run has none, so its time is spent before it starts.
     fn run_on_time(&self, trigger: &Trigger, file: Option<&Path>, now: i64) -> Result<Ending> {
         let ending = match file {
-            Some(file) => work::enter(self.app, trigger, file, None).0,
-            None => self.mark_done_until(trigger, now).map(|()| work::run_once(self.app, trigger))?,
+            Some(file) => work::enter(with_desk(self.app, trigger), trigger, file, None).0,
+            None => {
+                self.mark_done_until(trigger, now).map(|()| work::run_once(with_desk(self.app, trigger), trigger))?
+            }
         };
         match (&ending, &trigger.when) {
             (Ending::Postponed(_), When::Schedule { done_until, .. }) => self.mark_done_until(trigger, *done_until)?,
@@ -206,7 +230,7 @@ impl<'a> Server<'a> {
             TriggerStatus::Postponed => msg!("« {name} » is waiting", "« {name} » est en attente"),
             _ => msg!("« {name} » needs you", "« {name} » a besoin de vous"),
         };
-        self.overlay.iter().for_each(|overlay| overlay.notify(&title, &error.cause));
+        self.tell(&title, &error.cause);
         self.app.log_or_warn(&Entry { event: audit::Event::Task, ..Entry::refusal(error).about(&trigger.task) });
         let Some(command) = &trigger.options.on_failure else { return };
         let told = json!({
@@ -221,9 +245,17 @@ impl<'a> Server<'a> {
         }
     }
 
+    fn tell(&self, title: &Message, text: &Message) {
+        match &self.overlay {
+            Some(overlay) => overlay.notify(title, text),
+            None => _ = lea_desktop::notify(title.text(language()), text.text(language())),
+        }
+    }
+
     /// The card stays until other work is due. After a repair, the file goes on.
     fn offer_repair(&mut self, go_on: &dyn Fn() -> bool) {
-        let (app, Some(trigger)) = (self.app, self.repairable.take()) else { return };
+        let Some(trigger) = self.repairable.take() else { return };
+        let app = with_desk(self.app, &trigger);
         let Ok(stopped) = Stopped::of(app.vault, &trigger.task) else { return };
         let server = RefCell::new(self);
         let is_idle = || go_on() && matches!(server.borrow_mut().next_due(lea_store::now()), Ok(None));
@@ -240,15 +272,16 @@ impl<'a> Server<'a> {
             .and_then(|()| if is_dropped { try_again(app.vault, &find(app.vault, trigger.number)?) } else { Ok(()) })
         {
             let server = server.into_inner();
-            server
-                .overlay
-                .iter()
-                .for_each(|overlay| overlay.notify(&Message::untranslated(one_line(&trigger.task)), &error.cause));
+            server.tell(&Message::untranslated(one_line(&trigger.task)), &error.cause);
             server.repairable =
-                error.next.remedies.iter().any(|own| matches!(own, Remedy::Repair { .. })).then_some(trigger);
+                error.next.remedies.iter().any(|own| matches!(own, Remedy::Repair { .. })).then(|| trigger.clone());
             app.warn(error.cause);
         }
     }
+}
+
+fn with_desk<'a>(app: App<'a>, trigger: &'a Trigger) -> App<'a> {
+    App { desk: trigger.options.desk.as_deref().or(app.desk), ..app }
 }
 
 fn missed(time: i64) -> Error {

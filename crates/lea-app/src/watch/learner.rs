@@ -245,7 +245,10 @@ impl<'a> Learner<'a> {
         match drafts.first().and_then(|draft| self.predictor.known(draft)) {
             Some(draft) if draft.task == *task => {}
             Some(draft) => drop(self.app.vault.update_task(&draft.task, task, lea_store::Cause::Watched)?),
-            None => self.app.vault.add_found_task(task, &trust)?,
+            None => {
+                self.app.vault.add_found_task(task, &trust)?;
+                self.app.vault.set_task_desk(name, self.app.desk)?;
+            }
         }
         drafts.iter().skip(1).try_for_each(|draft| self.app.vault.forget_task(draft))?;
         self.predictor.update_routines(|name| !drafts.iter().any(|draft| draft == name), Vec::new());

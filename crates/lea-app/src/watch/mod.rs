@@ -9,6 +9,7 @@ mod learner;
 mod session;
 mod suggestions;
 
+use crate::desks::{self, Purpose};
 use crate::locale::language;
 use crate::session_lock::{SessionGuard, SessionLock};
 use crate::stop_switch::{StopSwitch, new_stops, stopped};
@@ -63,7 +64,8 @@ pub fn end(home: &Path) -> Result<bool> {
 /// Until the cancel token, the badge or [`end`] ends it.
 pub fn watch(app: App, titles: &[String]) -> Result<Watched> {
     let _span = tracing::info_span!("watch").entered();
-    let desktop: Arc<dyn Desktop> = (app.open_desktop)()?.into();
+    let desktop: Arc<dyn Desktop> = desks::open(app, Purpose::Teach)?.into();
+    let app = App { desk: desktop.desk(), ..app };
     let named = find_windows(&*desktop, titles)?;
     let windows: Vec<Window> = named.iter().map(|named| named.window.clone()).collect();
     let lock = SessionLock::named(app.vault.home(), LOCK).take()?.ok_or_else(already_watching)?;
@@ -71,7 +73,7 @@ pub fn watch(app: App, titles: &[String]) -> Result<Watched> {
     let allows = move |own: &Window| policies.iter().try_for_each(|policy| policy.check(&own.program, &own.title));
     let overlay = &Overlay::open(&*desktop, language())?;
     let learner = Learner::open(app, overlay)?;
-    let watcher = Watcher::start(desktop.clone(), (app.open_desktop)()?, named, allows)?;
+    let watcher = Watcher::start(desktop.clone(), app.desktop()?, named, allows)?;
     let session = WatchSession::new(app, &*desktop, overlay, cancel, watcher, learner);
     let (badge, suggestions) = Default::default();
     let mut controller = WatchController { session, badge, suggestions, correction: None };

@@ -124,7 +124,7 @@ impl User {
     }
 
     pub fn app(&self) -> App<'_> {
-        App { vault: &self.vault, frontend: self, open_desktop: &*self.open_desktop }
+        App { vault: &self.vault, frontend: self, open_desktop: &*self.open_desktop, desk: None }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

@@ -122,6 +122,7 @@ fn kind(r: &Request, event: Event) -> (&'static str, &'static str, &'static str)
         Event::Stop | Event::Resume => ("stop", "warn", r.t("Stop key", "Touche d'arrêt")),
         Event::Watch => ("watch", "calm", r.t("Watching", "Observation")),
         Event::Model => ("model", "warn", r.t("Model", "Modèle")),
+        Event::Desk => ("desk", "plain", r.t("Desk", "Bureau")),
         Event::Vault => ("vault", "plain", r.t("Vault", "Coffre")),
     }
 }

@@ -2,6 +2,7 @@
 
 mod batch;
 mod batches;
+mod desks;
 mod fields;
 mod fleet;
 mod live;
@@ -59,6 +60,7 @@ pub fn answer(r: &Request) -> Reply {
         "/preview" => (preview::show, Some(preview::act)),
         "/record" => (record::show, Some(record::act)),
         "/watch" => (watch::show, Some(watch::act)),
+        "/desks" => (desks::show, Some(desks::act)),
         "/live" => (live::show, Some(live::act)),
         "/batches" => (batches::show, None),
         "/batch" => (batch::show, Some(batch::act)),

@@ -149,7 +149,7 @@ fn go_ahead(shown: &TaskPage, draft: &Draft, Plan { batch, total, due, .. }: &Pl
                     }
                 }
                 @if draft.request.again { p { (parts::badge("warn", r.t("Rows entered earlier will go in again", "Les lignes déjà saisies le seront de nouveau"))) } }
-                @if *due > 0 { p.faint { (hands_off(r)) } }
+                @if *due > 0 { p.faint { (hands_off(r, &shown.task.name)) } }
             }
             @if *due > 0 {
                 div {

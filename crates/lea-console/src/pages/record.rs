@@ -1,5 +1,6 @@
 //! Naming a task and picking its windows, before it is shown to Léa.
 
+use super::desks;
 use crate::job::Work;
 use crate::view::{Icon, Page, Section, icon, parts};
 use crate::web::{Reply, Request};
@@ -74,13 +75,13 @@ pub fn ticked_windows(r: &Request) -> Result<Vec<String>> {
 }
 
 pub fn launch(r: &Request, options: RecordOptions) -> Result<Reply> {
-    r.state.jobs.start(&r.state, Work::Record(options), None)?;
+    r.state.jobs.start_in(desks::chosen(r), &r.state, Work::Record(options), None)?;
     Ok(Reply::redirect(r.link("/live", &[])))
 }
 
 /// Without the console's own, in which Léa could approve her own steps.
 pub fn open_windows(r: &Request) -> Result<Vec<Window>> {
-    let mut windows = (r.state.host.open_desktop)()?.windows()?;
+    let mut windows = lea_app::desks::windows(r.vault()?, r.state.host.open_desktop, desks::chosen(r).as_deref())?;
     windows
         .retain(|window| window.role == WindowRole::Main && !window.title.contains(lea_core::hazards::CONSOLE_TITLE));
     windows.sort_by(|a, b| (&a.title, a.id.0).cmp(&(&b.title, b.id.0)));
@@ -117,6 +118,7 @@ pub fn window_picker(r: &Request, windows: Markup) -> Markup {
     html! {
         fieldset {
             legend { (r.t("Windows to watch", "Fenêtres à regarder")) }
+            (desks::chooser(r))
             (windows)
             small { (r.t(
                 "Yours is not here? Open it, and it will appear. A web application needs a browser window of its own.",
@@ -129,6 +131,7 @@ pub fn window_picker(r: &Request, windows: Markup) -> Markup {
 pub fn windows(r: &Request) -> Markup {
     html! {
         @match open_windows(r) {
+            Err(error) if error.code == Code::Wayland => { (desks::invitation(r)) }
             Err(error) => { (parts::problem(r, &error)) }
             Ok(windows) => {
                 @if windows.is_empty() { p.option.faint { (r.t("No other window is open.", "Aucune autre fenêtre n'est ouverte.")) } }

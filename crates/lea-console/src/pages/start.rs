@@ -16,7 +16,7 @@ pub fn show(r: &Request) -> Result<Page> {
     let (name, parameters) = (&shown.task.name, run::parameters(r.vault()?, &shown.task.name)?);
     let title = msg!("Run « {name} »", "Lancer « {name} »");
     let body = html! {
-        (parts::heading(Some((shown.link("/task"), name)), r.say(&title), hands_off(r), html! {}))
+        (parts::heading(Some((shown.link("/task"), name)), r.say(&title), hands_off(r, name), html! {}))
         div.columns {
             form.card.padded method="post" action=(r.here(&[])) {
                 (shown.stamp())
@@ -74,7 +74,13 @@ pub fn try_button(shown: &TaskPage) -> Markup {
     }
 }
 
-pub fn hands_off(r: &Request) -> &'static str {
+pub fn hands_off(r: &Request, task: &str) -> &'static str {
+    if super::desks::is_used_by(r, task) {
+        return r.t(
+            "Léa works in her own desk. Go on with your work meanwhile.",
+            "Léa travaille dans son bureau privé. Continuez votre travail pendant ce temps.",
+        );
+    }
     r.t(
         "Léa brings the application to the front, and starts once your hands rest. Move the mouse, and she lets go.",
         "Léa met l'application au premier plan, et commence dès que vos mains se posent. Bougez la souris, et elle vous rend la main.",

@@ -40,6 +40,8 @@ fn link(r: &Request, remedy: &Remedy) -> Option<(String, &'static str)> {
         Remedy::ForgetBatch { task, batch } | Remedy::SettleRows { task, batch } => {
             ("/batch", &[("task", task), ("batch", batch)], r.t("See the batch", "Voir le lot"))
         }
+        Remedy::StartDesk => ("/desks", &[], r.t("Let her work beside you", "La faire travailler à côté de vous")),
+        Remedy::ShowDesk { .. } => ("/desks", &[], r.t("See her desks", "Voir ses bureaux")),
         Remedy::SeeQueue => ("/fleet", &[], r.t("See the queue", "Voir la file")),
         Remedy::RecoverKey | Remedy::RecoverVault => {
             ("/vault", &[], r.t("Restore a backup", "Restaurer une sauvegarde"))
@@ -102,6 +104,10 @@ fn sentence(remedy: &Remedy) -> Message {
             msg!("Only an administrator can allow it.", "Seul un administrateur peut l'autoriser.")
         }
 
+        Remedy::StartDesk | Remedy::ShowDesk { .. } => Message::default(),
+        Remedy::ShowOrForceDesk { .. } => {
+            msg!("Show it to see why, then close it again.", "Affichez-le pour voir pourquoi, puis refermez-le.")
+        }
         Remedy::LiftStop => msg!(
             "She sends nothing for two minutes, unless you lift the stop.",
             "Elle n'envoie rien pendant deux minutes, sauf si vous levez l'arrêt."

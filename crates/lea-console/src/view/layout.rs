@@ -16,6 +16,7 @@ pub enum Section {
     Log,
     Record,
     Watch,
+    Desks,
     Triggers,
     Fleet,
     Vault,
@@ -100,6 +101,7 @@ fn sidebar(r: &Request, current: Section) -> Markup {
         (Section::Log, "/log", Icon::Shield, r.t("Audit log", "Journal d'audit")),
         (Section::Record, "/record", Icon::Record, r.t("Teach a task", "Montrer une tâche")),
         (Section::Watch, "/watch", Icon::Eye, r.t("Watch", "Observer")),
+        (Section::Desks, "/desks", Icon::Window, r.t("Beside you", "À côté de vous")),
         (Section::Triggers, "/triggers", Icon::Clock, r.t("Triggers", "Déclencheurs")),
         (Section::Fleet, "/fleet", Icon::Screen, r.t("Fleet", "Flotte")),
         (Section::Vault, "/vault", Icon::Download, r.t("Backup", "Sauvegarde")),
@@ -109,7 +111,9 @@ fn sidebar(r: &Request, current: Section) -> Markup {
             p.brand { (PreEscaped(ICON)) "Léa" }
             nav aria-label=(r.t("Main", "Principale")) {
                 @for (section, path, drawing, name) in sections {
-                    a href=(r.link(path, &[])) aria-current=[(section == current).then_some("page")] { (icon(drawing)) (name) }
+                    @if section != Section::Desks || lea_app::desks::are_supported() {
+                        a href=(r.link(path, &[])) aria-current=[(section == current).then_some("page")] { (icon(drawing)) (name) }
+                    }
                 }
             }
             div #activity data-part { (watching(r)) (activity(r)) }

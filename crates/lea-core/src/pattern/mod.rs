@@ -2,7 +2,7 @@
 
 pub mod binding;
 
-use crate::text::{failure_words, fold, match_key, same_name, word_edges, word_spans};
+use crate::text::{failure_words, fold, fold_title, match_key, same_name, word_edges, word_spans};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::ops::Range;
@@ -220,7 +220,7 @@ fn signs(text: &str, mark_numbers: bool) -> Vec<char> {
         marked.extend(rest[start..end].chars().map(|sign| if sign.is_alphabetic() { NUMBER } else { sign }));
         rest = &rest[end..];
     }
-    let folded = fold(&(marked + rest));
+    let folded = fold_title(&(marked + rest));
     folded.chars().filter(|sign| *sign != ' ').map(|sign| if matches!(sign, 'l' | '|') { 'i' } else { sign }).collect()
 }
 

@@ -202,9 +202,13 @@ impl Task {
         self.line_parameters().next().filter(|_| self.steps.is_in_lines(index)).map_or(0, |own| own.lines.len())
     }
 
+    pub fn window_of(&self, step: &Step) -> Option<&TaskWindow> {
+        self.windows.get(step.place.window.wrapping_sub(1))
+    }
+
     /// What the memory of `step`'s target is filed under: its window's title, and the target as it is described.
     pub fn memory_key(&self, step: &Step) -> Option<String> {
-        let window = self.windows.get(step.place.window.wrapping_sub(1))?;
+        let window = self.window_of(step)?;
         let title = step.place.dialog.as_ref().unwrap_or(&window.title);
         Some(format!("{title}\n{}\n{}", step.place.popup, toml::to_string(step.target.as_ref()?).ok()?))
     }

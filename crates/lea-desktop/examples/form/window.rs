@@ -1,4 +1,4 @@
-use crate::{drawn, full};
+use crate::{drawn, full, quirks};
 use serde_json::{Map, json};
 use std::io::Write;
 use std::path::PathBuf;
@@ -34,7 +34,7 @@ fn controls() -> impl Iterator<Item = Control> {
     CONTROLS.into_iter().chain(if has_twist("full") { &full::CONTROLS[..] } else { &[] }.iter().copied())
 }
 
-fn has_twist(name: &str) -> bool {
+pub fn has_twist(name: &str) -> bool {
     env::args().skip(3).any(|word| word == name)
 }
 
@@ -46,7 +46,7 @@ pub fn run() {
             lpfnWndProc: Some(on_message),
             hbrBackground: GetSysColorBrush(COLOR_BTNFACE),
             hCursor: LoadCursorW(None, IDC_ARROW).unwrap(),
-            lpszClassName: w!("Form"),
+            lpszClassName: quirks::class(),
             ..Default::default()
         };
         RegisterClassW(&class);
@@ -68,7 +68,15 @@ pub fn run() {
             .unwrap()
         };
         let (width, menu) = if has_twist("full") { (700, Some(full::menu_bar())) } else { (430, None) };
-        let form = create(WINDOW_EX_STYLE(0), "Form", &title, WS_OVERLAPPEDWINDOW, [120, 100, width, 390], None, menu);
+        let form = create(
+            WINDOW_EX_STYLE(0),
+            &quirks::class().to_string().unwrap(),
+            &title,
+            WS_OVERLAPPEDWINDOW,
+            [120, 100, width, 390],
+            None,
+            menu,
+        );
         for (number, (_, class, text, style, place)) in (100_usize..).zip(controls()) {
             let edge = if ["EDIT", "LISTBOX"].contains(&class) { WS_EX_CLIENTEDGE } else { WINDOW_EX_STYLE(0) };
             let style = WS_CHILD | WS_VISIBLE | WINDOW_STYLE(style);
@@ -83,12 +91,21 @@ pub fn run() {
         if has_twist("full") {
             full::fill(form);
         }
+        quirks::prepare(form);
         let _ = ShowWindow(form, SW_SHOW);
         SetTimer(Some(form), 1, 100, None);
-        let mut message = MSG::default();
+    }
+    serve();
+}
+
+pub fn serve() {
+    let mut message = MSG::default();
+    // SAFETY: `message` outlives each call.
+    unsafe {
         while GetMessageW(&mut message, None, 0, 0).as_bool() {
             note(&message);
-            if !IsDialogMessageW(form, &message).as_bool() {
+            quirks::read(&mut message);
+            if !IsDialogMessageW(GetAncestor(message.hwnd, GA_ROOT), &message).as_bool() {
                 let _ = TranslateMessage(&message);
                 DispatchMessageW(&message);
             }
@@ -110,6 +127,7 @@ extern "system" fn on_message(form: HWND, message: u32, first: WPARAM, second: L
             (WM_GETOBJECT, _) if second.0 as i32 == OBJID_CLIENT.0 && has_twist("drawn") => {
                 return drawn::answer(form, first);
             }
+            (WM_GETOBJECT, _) if has_twist("mute") => quirks::stay_mute(),
             (_, Some("freeze")) => loop {
                 std::thread::park();
             },

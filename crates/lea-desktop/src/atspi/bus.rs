@@ -4,7 +4,7 @@ use crate::NodeId;
 use crate::accessibility::DEADLINE;
 use atspi::{CoordType, Role, StateSet};
 use futures_util::future::join_all;
-use lea_core::Rect;
+use lea_core::{Point, Rect};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use zbus::connection::Builder;
@@ -32,18 +32,27 @@ pub(super) fn parts(id: &NodeId) -> (&str, &str) {
 }
 
 impl Bus {
-    /// `announced` is the address that the display gives, for a session with no bus of its own.
+    /// `announced` is the address that the display gives. As in toolkits, it wins over the session's.
     pub async fn connect(announced: Option<String>) -> Option<Self> {
         let asked = async {
             let session = Builder::session().method_timeout(DEADLINE).build().await.ok()?;
             let name = Some("org.a11y.Bus");
             session.call_method(name, "/org/a11y/bus", name, "GetAddress", &()).await.ok()?.body().deserialize().ok()
         };
-        let address = match std::env::var("AT_SPI_BUS_ADDRESS").ok().filter(|address| !address.is_empty()) {
-            Some(address) => address,
-            None => asked.await.or(announced)?,
+        let open = async |address: Option<String>| {
+            Builder::address(address.filter(|address| !address.is_empty())?.as_str())
+                .method_timeout(DEADLINE)
+                .build()
+                .await
+                .ok()
+                .map(Self)
         };
-        Builder::address(address.as_str()).method_timeout(DEADLINE).build().await.ok().map(Self)
+        for known in [std::env::var("AT_SPI_BUS_ADDRESS").ok(), announced] {
+            if let Some(bus) = open(known).await {
+                return Some(bus);
+            }
+        }
+        open(asked.await).await
     }
 
     /// The root objects of one process. No program is asked anything, so a frozen one delays nobody.
@@ -99,12 +108,17 @@ impl Object<'_> {
         Some(state_set(&self.call::<Vec<u32>>("Accessible.GetState", &()).await?))
     }
 
-    pub async fn extents(self) -> Option<Rect> {
-        let (x, y, width, height): (i32, i32, i32, i32) =
-            self.call("Component.GetExtents", &(CoordType::Screen as u32)).await?;
+    pub async fn extents(self, from: CoordType) -> Option<Rect> {
+        let (x, y, width, height): (i32, i32, i32, i32) = self.call("Component.GetExtents", &(from as u32)).await?;
         // Toolkits put what is hidden at the ends of the integers.
         let is_sane = [x, y, width, height].iter().all(|length| length.unsigned_abs() < 1 << 24);
         is_sane.then(|| Rect::new(x, y, width.max(0), height.max(0)))
+    }
+
+    /// Whether it would take a click at this point of its window.
+    pub async fn is_at(self, point: Point) -> bool {
+        let hit = self.call("Component.GetAccessibleAtPoint", &(point.x, point.y, CoordType::Window as u32)).await;
+        hit.and_then(node_id).is_some()
     }
 
     pub async fn child_count(self) -> usize {

@@ -1,12 +1,12 @@
 //! From one object to a node.
 
 use super::bus::{Object, Reference, node_id};
-use super::roles;
+use super::{gtk4, roles};
 use crate::{Abilities, Element, NodeId};
-use atspi::{RelationType, State, StateSet};
+use atspi::{CoordType, RelationType, State, StateSet};
 use futures_util::future::join_all;
 use futures_util::join;
-use lea_core::{Rect, Role, States};
+use lea_core::{Point, Rect, Role, States};
 
 /// In characters. A longer text is a document.
 const LONGEST_VALUE: i32 = 50_000;
@@ -15,7 +15,10 @@ const MOST_ITEMS: usize = 2000;
 /// What must be known of a program to believe it.
 #[derive(Clone, Copy)]
 pub struct ToolkitQuirks {
+    /// Version 3 or earlier.
     pub is_gtk: bool,
+    /// For GTK 4: where on the screen its places count from.
+    pub gtk4_origin: Option<Point>,
     pub is_chromium: bool,
     /// Screen pixels to one of its own.
     pub scale: f32,
@@ -30,9 +33,14 @@ pub struct ObjectInfo {
 
 impl ToolkitQuirks {
     pub async fn info(self, object: Object<'_>) -> Option<ObjectInfo> {
-        let (role, states, extents) = join!(object.role(), object.states(), object.extents());
-        let (states, bounds) = (states?, extents.unwrap_or_default().zoomed(self.scale));
-        (!states.contains(State::Defunct)).then_some(ObjectInfo { role: role?, states, bounds })
+        let from = if self.gtk4_origin.is_some() { CoordType::Window } else { CoordType::Screen };
+        let (role, states, extents) = join!(object.role(), object.states(), object.extents(from));
+        let mut info = ObjectInfo { role: role?, states: states?, bounds: extents.unwrap_or_default() };
+        if self.gtk4_origin.is_some() {
+            gtk4::settle_showing(object, &mut info).await;
+        }
+        info.bounds = info.bounds.zoomed(self.scale).moved(self.gtk4_origin.unwrap_or_default());
+        (!info.states.contains(State::Defunct)).then_some(info)
     }
 
     pub async fn node(self, object: Object<'_>) -> Option<Element> {
@@ -43,7 +51,12 @@ impl ToolkitQuirks {
     pub async fn describe(self, object: Object<'_>, info: &ObjectInfo) -> Option<Element> {
         let (native, has) = (info.role, |state| info.states.contains(state));
         let role = match roles::of(native)? {
-            Role::Button if native == atspi::Role::ToggleButton && !has(State::Expandable) && !self.is_gtk => {
+            Role::Button
+                if native == atspi::Role::ToggleButton
+                    && !has(State::Expandable)
+                    && !self.is_gtk
+                    && self.gtk4_origin.is_none() =>
+            {
                 Role::Checkbox
             }
             // A browser's field with suggestions.
@@ -69,6 +82,10 @@ impl ToolkitQuirks {
             multiline: role == Role::Field && has(State::MultiLine),
         };
         let (mut name, mut value) = join!(object.name(), self.value(object, role, states.masked));
+        // A text that only looks like a class is then read from its content.
+        if self.gtk4_origin.is_some() && gtk4::is_class_name(&name) {
+            name.clear();
+        }
         if role == Role::Dropdown && !self.is_chromium {
             // GTK and Qt name a list after its choice.
             value = value.or_else(|| Some(name.clone()));
@@ -112,9 +129,10 @@ impl ToolkitQuirks {
     fn abilities(self, role: Role, states: States) -> Abilities {
         use Role::*;
         Abilities {
-            press: matches!(role, Button | Checkbox | Radio | Link | Menu),
+            // In GTK 4, only a button's first action is known to be its click.
+            press: role == Button || (matches!(role, Checkbox | Radio | Link | Menu) && self.gtk4_origin.is_none()),
             // Qt does not tell its program that the text was edited, and Chromium offers no way.
-            edit: role == Field && !states.read_only && self.is_gtk,
+            edit: role == Field && !states.read_only && (self.is_gtk || self.gtk4_origin.is_some()),
             // GTK raises the window of a control that is given the focus.
             focus: false,
             select: (role == Menu && (self.is_gtk || self.is_chromium)) || (role == Tab && self.is_gtk),

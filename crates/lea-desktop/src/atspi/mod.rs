@@ -4,6 +4,7 @@
 
 mod bus;
 mod describe;
+mod gtk4;
 mod roles;
 mod walk;
 
@@ -14,7 +15,7 @@ use bus::{Bus, Object};
 use describe::ToolkitQuirks;
 use futures_util::future::join_all;
 use futures_util::join;
-use lea_core::Rect;
+use lea_core::{Point, Rect};
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -108,16 +109,26 @@ async fn find_frame(bus: &Bus, window: &Window, process: u32) -> Option<CachedTr
     let mut frames = Vec::new();
     for program in bus.programs(process).await {
         let program = bus.object(&program);
-        let (toolkit, children) = join!(program.property::<String>("Application.ToolkitName"), program.children());
+        let (toolkit, version, children) = join!(
+            program.property::<String>("Application.ToolkitName"),
+            program.property::<String>("Application.Version"),
+            program.children()
+        );
         let toolkit = toolkit.unwrap_or_default().to_lowercase();
-        let quirks = ToolkitQuirks { is_gtk: toolkit == "gtk", is_chromium: toolkit == "chromium", scale: 1.0 };
+        let is_gtk4 = toolkit == "gtk" && version.is_some_and(|version| !version.starts_with(['2', '3']));
+        let (is_gtk, gtk4_origin) = (toolkit == "gtk" && !is_gtk4, is_gtk4.then(Point::default));
+        let quirks = ToolkitQuirks { is_gtk, gtk4_origin, is_chromium: toolkit == "chromium", scale: 1.0 };
         let measure = async |frame: NodeId| {
             let (info, title) = join!(quirks.info(bus.object(&frame)), bus.object(&frame).name());
             let info = info.filter(|info| info.states.contains(State::Showing))?;
-            let fit = |scale: f32| info.bounds.zoomed(scale).iou(window.bounds);
+            // GTK 4 leaves out the border that it draws without a compositor.
+            let origin = |scale: f32| is_gtk4.then(|| window.bounds.centre() - info.bounds.zoomed(scale).centre());
+            let fit =
+                |scale: f32| info.bounds.zoomed(scale).moved(origin(scale).unwrap_or_default()).iou(window.bounds);
             let scale =
                 SCALES.into_iter().max_by(|a, b| fit(*a).total_cmp(&fit(*b))).filter(|best| fit(*best) > 0.5)?;
-            let (quirks, is_modal) = (ToolkitQuirks { scale, ..quirks }, info.states.contains(State::Modal));
+            let (quirks, is_modal) =
+                (ToolkitQuirks { scale, gtk4_origin: origin(scale), ..quirks }, info.states.contains(State::Modal));
             let score = fit(scale) + f32::from(title == window.title);
             Some((score, CachedTree { frame, quirks, bounds: window.bounds, is_modal, root: None }))
         };
@@ -134,7 +145,8 @@ async fn perform(quirks: ToolkitQuirks, object: Object<'_>, request: Request<'_>
         Request::Append(text) => {
             let end: i32 = object.property("Text.CharacterCount").await?;
             // GTK counts the length in bytes, and Qt in UTF-16 units.
-            let length = if quirks.is_gtk { text.len() } else { text.encode_utf16().count() };
+            let length =
+                if quirks.is_gtk || quirks.gtk4_origin.is_some() { text.len() } else { text.encode_utf16().count() };
             object.call("EditableText.InsertText", &(end, text, length as i32)).await
         }
         Request::Focus => object.call("Component.GrabFocus", &()).await,

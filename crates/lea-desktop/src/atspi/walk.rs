@@ -2,7 +2,7 @@
 
 use super::bus::Bus;
 use super::describe::ToolkitQuirks;
-use super::roles;
+use super::{gtk4, roles};
 use crate::{Element, NodeId, Tree};
 use atspi::State;
 use futures_util::future::join_all;
@@ -55,6 +55,9 @@ impl Walk<'_> {
                 children: Vec::new(),
                 is_out_of_view,
             }));
+        }
+        if depth > 0 && self.quirks.gtk4_origin.is_some() && gtk4::is_left_to_pixels(object, info.role).await {
+            return None;
         }
         let is_leaf = match roles::of(info.role) {
             Some(Role::Button) => !info.states.contains(State::Expandable),

@@ -4,16 +4,26 @@
 #[cfg_attr(windows, path = "win32/mod.rs")]
 mod system;
 
+use crate::PrivateAddress;
 pub use system::{
-    BROWSERS, EDITORS, Process, editor_command, end_shell, flag_end_requests, flag_hangups, for_pipe, for_terminal,
-    is_being_written, is_foreign_connection, is_root, language, open_address, open_document, prepare_process, region,
-    shell_command, was_double_clicked,
+    BROWSERS, EDITORS, Process, WINDOWED_EDITORS, applications, editor_command, end_shell, flag_end_requests,
+    flag_hangups, for_pipe, for_terminal, is_being_written, is_foreign_connection, is_root, language, open_address,
+    open_document, prepare_process, region, shell_command, was_double_clicked,
 };
 
 use std::env;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver};
+
+/// An entry of the desktop's menu.
+#[derive(Clone, Debug)]
+pub struct Application {
+    pub id: String,
+    pub name: String,
+    pub command: Vec<String>,
+    pub is_browser: bool,
+}
 
 /// In `PATH`, or where the system installs it.
 pub fn find_program(name: &str) -> Option<PathBuf> {
@@ -26,8 +36,15 @@ pub fn find_program(name: &str) -> Option<PathBuf> {
 }
 
 /// Starts a line of shell that outlives Léa. What is returned tells if it ends.
-pub fn launch(line: &str) -> std::io::Result<Receiver<ExitStatus>> {
-    let mut child = shell_command(line).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+pub fn launch(line: &str, on: Option<&PrivateAddress>) -> std::io::Result<Receiver<ExitStatus>> {
+    let mut command = shell_command(line);
+    on.inspect(|address| address.host(&mut command));
+    detach(command.stdout(Stdio::null()).stderr(Stdio::null()))
+}
+
+/// Starts a program that outlives Léa and her terminal. What is returned tells if it ends.
+pub fn detach(command: &mut Command) -> std::io::Result<Receiver<ExitStatus>> {
+    let mut child = system::in_own_group(command).stdin(Stdio::null()).spawn()?;
     let (ended, ending) = mpsc::channel();
     std::thread::spawn(move || child.wait().map(|status| ended.send(status)));
     Ok(ending)

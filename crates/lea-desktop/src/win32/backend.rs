@@ -25,6 +25,10 @@ impl Backend for Win32Backend {
         Ok(Box::new(Win32::open()?))
     }
 
+    fn show_exercise_form(&self, _: &str, form: &crate::ExerciseForm) -> Result<()> {
+        super::exercise_form::show(form).map_err(lea_core::Error::internal)
+    }
+
     fn diagnose(&self, _: &str) -> Vec<Diagnostic> {
         diagnose::diagnose()
     }

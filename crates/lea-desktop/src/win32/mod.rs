@@ -5,6 +5,7 @@ mod backend;
 mod background_input;
 mod capture;
 mod diagnose;
+mod exercise_form;
 mod input;
 mod keyboard;
 mod listen;
@@ -20,7 +21,7 @@ use self::windows::{Handle, Programs};
 use crate::backend::Backend;
 use crate::{
     CancelCheck, Capabilities, Capture, Desktop, Input, InputLock, Listener, OverlayBackend, OverlayEventHandler, Pace,
-    Window, WindowId, Windows, locked,
+    Viewer, Window, WindowId, Windows, locked,
 };
 use capture::Capturer;
 use input::{Injector, Lock, Sender};
@@ -54,8 +55,13 @@ impl Win32 {
         })
     }
 
+    /// What has the keyboard, if that is a viewer.
+    fn viewer(&self) -> Option<Viewer> {
+        Viewer::of(&windows::in_front(&self.programs)?.program)
+    }
+
     fn is_remote(&self) -> bool {
-        windows::in_front(&self.programs).is_some_and(|window| window.is_remote())
+        self.viewer().is_some()
     }
 }
 
@@ -158,12 +164,12 @@ impl Input for Win32 {
         input::press_if(&self.injector, chord, self.is_remote(), should_continue)
     }
 
-    fn check_typable(&self, text: &str) -> Result<()> {
-        input::check_typable(text)
+    fn check_typable(&self, text: &str, through: Option<Viewer>) -> Result<()> {
+        locked(&self.injector).check_typable(text, through)
     }
 
     fn type_text(&self, text: &str, pace: Duration, should_continue: &mut dyn FnMut() -> bool) -> Result<usize> {
-        input::type_text(&self.injector, text, pace, self.is_remote(), should_continue)
+        input::type_text(&self.injector, text, pace, self.viewer(), should_continue)
     }
 }
 

@@ -1,11 +1,10 @@
 //! X11 as a back end.
 
-use super::xvfb::{self, Xvfb};
 use super::{X11, diagnose, error};
 use crate::backend::{Backend, Environment};
-use crate::{Capabilities, Desktop, Diagnostic, PrivateDisplay};
+use crate::private::PrivateDisplays;
+use crate::{Capabilities, Desktop, Diagnostic};
 use lea_core::Result;
-use std::path::Path;
 use std::process::Command;
 
 pub struct X11Backend;
@@ -34,16 +33,20 @@ impl Backend for X11Backend {
         diagnose::diagnose(display)
     }
 
+    fn show_exercise_form(&self, display: &str, form: &crate::ExerciseForm) -> Result<()> {
+        Ok(super::exercise_form::show(display, form)?)
+    }
+
     fn prepare_command(&self, command: &mut Command) {
         command.env_remove("WAYLAND_DISPLAY").env("XDG_SESSION_TYPE", "x11").env("GDK_BACKEND", "x11");
     }
 
-    fn check_private_displays(&self) -> Result<()> {
-        xvfb::find().map(drop)
+    fn notify(&self, title: &str, text: &str) -> bool {
+        super::overlay::notify(title, text)
     }
 
-    fn start_private_display(&self, folder: &Path) -> Result<Box<dyn PrivateDisplay>> {
-        Ok(Box::new(Xvfb::start(folder)?))
+    fn private_displays(&self) -> Option<&'static dyn PrivateDisplays> {
+        Some(&super::private::X11Displays)
     }
 }
 

@@ -2,17 +2,13 @@
 
 use super::connection::Xid;
 use super::input::Lock;
-use super::{X11, toolkit};
+use super::{X11, process_of, toolkit};
 use crate::{
     Accessibility, Background, Element, InputEvent, NodeId, PostCapabilities, Request, Tree, Window, WindowId,
     WindowRole, locked,
 };
 use lea_core::{Rect, Result};
 use x11rb::protocol::xproto::{ClientMessageEvent, ConnectionExt as _, EventMask};
-
-fn process_of(window: &Window) -> u32 {
-    (window.client >> 32) as u32
-}
 
 impl X11 {
     /// Whether there is an accessibility bus.

@@ -30,7 +30,10 @@ const LONGEST_PROPERTY: u32 = 4096;
 x11rb::atom_manager! {
     pub Atoms: AtomsCookie {
         AT_SPI_BUS,
+        CLIPBOARD,
         COMPOUND_TEXT,
+        UTF8_STRING,
+        _GTK_FRAME_EXTENTS,
         WM_DELETE_WINDOW,
         WM_PROTOCOLS,
         WM_STATE,
@@ -60,6 +63,7 @@ x11rb::atom_manager! {
         _NET_WM_WINDOW_TYPE_DOCK,
         _NET_WM_WINDOW_TYPE_DROPDOWN_MENU,
         _NET_WM_WINDOW_TYPE_POPUP_MENU,
+        _NET_WM_WINDOW_TYPE_SPLASH,
         _NET_WM_WINDOW_TYPE_TOOLTIP,
         _NET_WORKAREA,
         _XKB_RULES_NAMES,
@@ -104,6 +108,10 @@ impl XConnection {
     /// Another connection to a display that is known to have worked.
     pub fn connect_again(&self) -> XResult<Self> {
         Self::connect_with(&self.name, self.cookie).map_err(|_| error::display_lost())
+    }
+
+    pub fn is_private(&self) -> bool {
+        self.cookie.is_some()
     }
 
     pub fn has(&self, extension: &'static str) -> XResult<bool> {

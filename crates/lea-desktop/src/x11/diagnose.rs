@@ -85,7 +85,7 @@ fn capture(conn: &XConnection) -> XResult<Message> {
 
 fn input(conn: &XConnection) -> XResult<Message> {
     // A character that no layout has shows whether a key can be borrowed.
-    Injector::new(conn.connect_again()?)?.check_typable("✓")?;
+    Injector::new(conn.connect_again()?)?.check_typable("✓", None)?;
     let names = conn.property(conn.root, conn.atoms._XKB_RULES_NAMES)?.strings()?;
     let layout = names.get(2).map_or("?", String::as_str);
     Ok(msg!("XTEST, keyboard layout `{layout}`.", "XTEST, disposition de clavier `{layout}`."))

@@ -47,13 +47,10 @@ pub fn wayland() -> XError {
     XError(Error::bad_input(
         Code::Wayland,
         msg!(
-            "This is a Wayland session, where Léa can neither see nor drive other windows.",
-            "Ceci est une session Wayland : Léa ne peut ni y voir ni y piloter les autres fenêtres."
+            "This is a Wayland session, where Léa works in a desk: a desktop of her own, shown as one window.",
+            "Ceci est une session Wayland, où Léa travaille dans un bureau privé, qui s'affiche comme une fenêtre."
         ),
-        msg!(
-            "Log in to an X11 (Xorg) session, or run the application and Léa on an X server such as Xephyr or Xvfb.",
-            "Ouvrez une session X11 (Xorg), ou lancez l'application et Léa sur un serveur X comme Xephyr ou Xvfb."
-        ),
+        lea_core::Remedy::StartDesk,
     ))
 }
 

@@ -6,14 +6,15 @@ mod capture;
 mod connection;
 mod diagnose;
 mod error;
+mod exercise_form;
 mod input;
 mod keyboard;
 mod listen;
 mod overlay;
+mod private;
 mod toolkit;
 mod wait;
 mod windows;
-mod xvfb;
 
 pub use backend::X11Backend;
 
@@ -21,7 +22,7 @@ use crate::atspi::Trees;
 use crate::backend::Backend;
 use crate::{
     CancelCheck, Capabilities, Capture, Desktop, Input, InputLock, Listener, OverlayBackend, OverlayEventHandler, Pace,
-    PostCapabilities, Window, WindowId, Windows, locked,
+    PostCapabilities, PrivateAddress, Viewer, Window, WindowId, Windows, locked,
 };
 use capture::{Capturer, Changes, Repaint};
 use connection::{XConnection, Xid};
@@ -46,6 +47,7 @@ pub struct X11 {
     toolkits: Mutex<HashMap<u64, PostCapabilities>>,
     /// Held while posted text borrows keycodes.
     keymap_lock: Mutex<Option<Lock>>,
+    address: Option<PrivateAddress>,
 }
 
 fn connect(name: &str) -> XResult<XConnection> {
@@ -70,16 +72,20 @@ fn is_xwayland(conn: &XConnection) -> XResult<bool> {
     Ok(output.is_some_and(|output| output.name.starts_with(b"XWAYLAND")))
 }
 
+fn process_of(window: &Window) -> u32 {
+    (window.client >> 32) as u32
+}
+
 fn window_id(xid: Xid) -> WindowId {
     WindowId(xid.into())
 }
 
 impl X11 {
     pub fn open(name: &str) -> XResult<Self> {
-        Self::over(connect(name)?)
+        Self::over(connect(name)?, None)
     }
 
-    fn over(conn: XConnection) -> XResult<Self> {
+    fn over(conn: XConnection, address: Option<PrivateAddress>) -> XResult<Self> {
         let injector = Injector::new(conn.connect_again()?)?;
         Ok(Self {
             capturer: Capturer::new(&conn)?,
@@ -89,6 +95,7 @@ impl X11 {
             trees: Mutex::default(),
             toolkits: Mutex::default(),
             keymap_lock: Mutex::default(),
+            address,
             conn,
         })
     }
@@ -187,8 +194,8 @@ impl Input for X11 {
         Ok(input::press_if(&self.injector, chord, should_continue)?)
     }
 
-    fn check_typable(&self, text: &str) -> Result<()> {
-        Ok(locked(&self.injector).check_typable(text).map(drop)?)
+    fn check_typable(&self, text: &str, through: Option<Viewer>) -> Result<()> {
+        Ok(locked(&self.injector).check_typable(text, through).map(drop)?)
     }
 
     fn type_text(&self, text: &str, pace: Duration, should_continue: &mut dyn FnMut() -> bool) -> Result<usize> {
@@ -203,8 +210,20 @@ impl Desktop for X11 {
         X11Backend.capabilities()
     }
 
+    fn private_address(&self) -> Option<&PrivateAddress> {
+        self.address.as_ref()
+    }
+
+    fn blank_clipboard(&self) -> Result<()> {
+        if self.conn.is_private() { Ok(private::clipboard::blank(&self.conn)?) } else { crate::clipboard::blank() }
+    }
+
+    fn clipboard_text(&self) -> Option<String> {
+        if self.conn.is_private() { private::clipboard::text(&self.conn).ok()? } else { crate::clipboard::text() }
+    }
+
     fn overlay(&self, on_event: OverlayEventHandler) -> Result<Box<dyn OverlayBackend>> {
-        Ok(Box::new(X11Overlay::open(self.conn.connect_again()?, on_event)?))
+        Ok(Box::new(X11Overlay::open(self.conn.connect_again()?, self.desk().is_some(), on_event)?))
     }
 
     fn listen(&self) -> Result<Listener> {

@@ -46,7 +46,9 @@ fn a_lost_display_stops_every_call() {
     drop(display);
     let waited = (0..1000).find_map(|_| desktop.wait_for_change(patience()).err());
     let moved = desktop.move_pointer(Point::new(1, 1)).err();
-    for error in [waited, moved, desktop.windows().err(), desktop.focused().err(), desktop.check_typable("a").err()] {
+    for error in
+        [waited, moved, desktop.windows().err(), desktop.focused().err(), desktop.check_typable("a", None).err()]
+    {
         assert_eq!(error.map(|error| (error.kind, error.code)), Some((ErrorKind::Stopped, Code::DisplayLost)));
     }
     assert_eq!(listening.events.recv_timeout(patience()).err(), Some(RecvTimeoutError::Disconnected));

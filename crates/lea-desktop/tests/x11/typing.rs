@@ -180,7 +180,7 @@ fn nothing_is_typed_of_a_text_that_cannot_be() {
     let app = stage.launch("tk", "Form");
     let refusal = |text| {
         let error = stage.desktop.type_text(text, Duration::ZERO, &mut || true).unwrap_err();
-        assert_eq!(stage.desktop.check_typable(text), Err(error.clone()));
+        assert_eq!(stage.desktop.check_typable(text, None), Err(error.clone()));
         assert_eq!((error.kind, error.code), (ErrorKind::BadInput, Code::Untypable));
         error.cause.to_string()
     };

@@ -70,10 +70,17 @@ pub(super) fn check_screen(driver: &Driver) -> StepResult<()> {
         return Err(forbidden(window).into());
     }
     let covers = |window: &Window| driver.desktop.screen().is_ok_and(|screen| window.bounds.encloses(screen));
+    // A graphics driver's overlay covers the screen too, but lets clicks through. A locker may have its prompt in front.
+    let takes_clicks = |window: &Window| {
+        let in_front = || windows.showing.iter().skip_while(|other| other.id != window.id);
+        let is_hit = |at| driver.desktop.window_at(at).map_or(true, |hit| in_front().any(|own| Some(own.id) == hit));
+        let (centre, corner) = (window.bounds.centre(), window.bounds.origin());
+        is_hit(centre) && is_hit(corner + Point::new(window.bounds.width / 8, window.bounds.height / 2))
+    };
     let is_locker = |window: &Window| {
         let is_named = window.role != WindowRole::Main || covers(window) || windows.has(window.id);
         (is_named && is_screen_locker(&window.program, &window.title))
-            || (window.role == WindowRole::Popup && !windows.has(window.id) && covers(window))
+            || (window.role == WindowRole::Popup && !windows.has(window.id) && covers(window) && takes_clicks(window))
     };
     if windows.showing.iter().any(is_locker) { Err(refusal::screen_unavailable()) } else { Ok(()) }
 }

@@ -1,7 +1,7 @@
 //! Which window a person, or a task, means.
 
 use crate::perception::snapshot::{TrackedWindow, WindowCapture, WindowKind};
-use lea_core::text::{fold, one_line};
+use lea_core::text::{fold_title, one_line};
 use lea_core::{Advice, Code, Error, ParameterKind, Pattern, Remedy, Result, Role, Task, TaskWindow, WindowRef, msg};
 use lea_desktop::{Desktop, Window, WindowRole};
 use lea_vision::{Column, ScreenParser, locate};
@@ -20,10 +20,10 @@ pub fn find_window(desktop: &dyn Desktop, name: &str) -> Result<NamedWindow> {
     if let Some(window) = windows.iter().find(|window| Some(window.id.0) == number) {
         return Ok(NamedWindow { window: window.clone(), fragment: None });
     }
-    let wanted = fold(name);
+    let wanted = fold_title(name);
     // A terminal's title often repeats the command that is running in it, window name included.
     let is_match = |window: &&Window| {
-        !wanted.is_empty() && fold(&window.title).contains(&wanted) && !window.title.contains("--window")
+        !wanted.is_empty() && fold_title(&window.title).contains(&wanted) && !window.title.contains("--window")
     };
     let window = only(windows.iter().filter(is_match).collect(), &windows, name)?;
     Ok(NamedWindow { window, fragment: Some(name.trim().to_owned()) })
@@ -107,7 +107,7 @@ impl NamedWindow {
     /// How to know this window again, given every title that it showed while being watched.
     pub(crate) fn describe(&self, titles: &[&str], values: &[(String, String)]) -> TaskWindow {
         let first = self.window.title.as_str();
-        let in_all = |part: &str| titles.iter().all(|title| fold(title).contains(&fold(part)));
+        let in_all = |part: &str| titles.iter().all(|title| fold_title(title).contains(&fold_title(part)));
         let title = match &self.fragment {
             Some(fragment) if in_all(fragment) => Pattern::containing(fragment),
             _ => {

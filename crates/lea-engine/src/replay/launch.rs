@@ -50,7 +50,8 @@ pub(super) fn open_application(runner: &mut Runner, context: &mut RunContext, pr
             .and(Remedy::EditTask),
         )
     };
-    let ending = host::launch(command).map_err(|error| not_started(error.to_string()))?;
+    let ending = host::launch(command, runner.services.desktop.private_address())
+        .map_err(|error| not_started(error.to_string()))?;
     context.is_under_way = true;
     // A launcher may end at once, and leave the application running.
     let opened = runner.wait(STARTING, |runner| match ending.try_recv() {

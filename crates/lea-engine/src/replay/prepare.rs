@@ -6,7 +6,7 @@ use crate::prepared::values::Values;
 use crate::prepared::windows::{NamedWindow, find_successor, find_task_window};
 use lea_core::text::one_line;
 use lea_core::{Action, Code, Error, Remedy, Result, Step, Task, msg};
-use lea_desktop::{Desktop, Window};
+use lea_desktop::{Desktop, Viewer, Window};
 use std::ops::Range;
 
 pub(crate) fn resolve(
@@ -46,7 +46,7 @@ pub(crate) fn resolve(
 
 pub(crate) fn check_values(desktop: &dyn Desktop, task: &Task, values: &Values) -> Result<()> {
     values.missing_secrets().first().map_or(Ok(()), |name| Err(no_secret(name)))?;
-    task.steps.iter().try_for_each(|step| check_value(desktop, step, values))
+    task.steps.iter().try_for_each(|step| check_value(desktop, task, step, values))
 }
 
 /// The same, for the last `steps` alone, and the tasks that they run.
@@ -57,7 +57,7 @@ pub(super) fn check_steps(desktop: &dyn Desktop, prepared: &PreparedTask, steps:
             .iter()
             .find(|name| step.action.parameter() == Some(name))
             .map_or(Ok(()), |name| Err(no_secret(name)))?;
-        check_value(desktop, step, &prepared.values)?;
+        check_value(desktop, &prepared.task, step, &prepared.values)?;
     }
     let mut called = prepared.calls.range(steps).flat_map(|(_, own)| own.all());
     called.try_for_each(|own| check_values(desktop, &own.task, &own.values))
@@ -68,13 +68,14 @@ fn no_secret(name: &str) -> Error {
     Error::stopped(Code::MissingSecret, cause, Remedy::StoreSecret)
 }
 
-pub(crate) fn check_value(desktop: &dyn Desktop, step: &Step, values: &Values) -> Result<()> {
+pub(crate) fn check_value(desktop: &dyn Desktop, task: &Task, step: &Step, values: &Values) -> Result<()> {
     let (Action::Set { parameter: name, .. } | Action::Type { parameter: name, .. }) = &step.action else {
         return Ok(());
     };
+    let viewer = task.window_of(step).and_then(|window| Viewer::of(&window.program));
     let whole =
         values.inputs().into_iter().find(|(own, _)| own == name).map(|(_, all)| lea_core::lines::in_words(&all));
-    desktop.check_typable(&whole.or_else(|| values.get(name)).unwrap_or_default()).map_err(|error| {
+    desktop.check_typable(&whole.or_else(|| values.get(name)).unwrap_or_default(), viewer).map_err(|error| {
         match values.is_secret(name) {
             // The platform's message would quote the character.
             true => Error {

@@ -144,7 +144,7 @@ impl<'a> Runner<'a> {
         run: &mut Run,
     ) -> Result<()> {
         let (task, mut context) = (prepared.values.fill_hints(&prepared.task), RunContext::new(observer));
-        check_value(self.services.desktop, &task.steps[index], &prepared.values)?;
+        check_value(self.services.desktop, &task, &task.steps[index], &prepared.values)?;
         (context.run, self.perception) = (take(run), take(perception));
         let played = self.play_steps(&mut context, (prepared, &task), index..index + 1);
         *perception = take(&mut self.perception);

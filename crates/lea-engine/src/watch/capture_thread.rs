@@ -5,7 +5,7 @@ use crate::demonstration::listener_lost;
 use crate::driver::user_monitor::STOP_KEYS;
 use crate::perception::snapshot::{Snapshot, WindowKind, WindowSet};
 use crate::prepared::windows::NamedWindow;
-use lea_core::text::fold;
+use lea_core::text::fold_title;
 use lea_core::{Error, Point, Result, TaskWindow};
 use lea_desktop::{Desktop, Event, Listener, UserEvent, Window, WindowId, WindowRole};
 use std::sync::mpsc::{RecvTimeoutError, Sender};
@@ -85,8 +85,8 @@ impl CaptureThread {
             if is_blind { Snapshot::default() } else { self.window_set.capture_now(&*self.desktop)? };
         let is_veiled = |number: &usize| {
             let now = self.window_set.showing.iter().find(|now| Some(now.id) == self.window_set.named(*number));
-            let fragment = self.named[number - 1].0.fragment.as_deref().map(fold);
-            now.zip(fragment).is_some_and(|(now, fragment)| !fold(&now.title).contains(&fragment))
+            let fragment = self.named[number - 1].0.fragment.as_deref().map(fold_title);
+            now.zip(fragment).is_some_and(|(now, fragment)| !fold_title(&now.title).contains(&fragment))
         };
         self.veiled = (1..=self.named.len()).filter(is_veiled).collect();
         captures.retain(|capture| !self.veiled.contains(&capture.tracked.number));

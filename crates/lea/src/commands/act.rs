@@ -1,5 +1,6 @@
 //! `lea act`
 
+use super::desk::InDesk;
 use crate::advice::in_words;
 use crate::cli::examples;
 use crate::events::Printer;
@@ -52,6 +53,8 @@ pub struct Act {
 
     #[arg(long, value_name = tr("FILE", "FICHIER"), help = tr("After ~, write a picture here", "Après ~, écrire une image ici"))]
     picture: Option<PathBuf>,
+    #[command(flatten)]
+    place: InDesk,
 }
 
 impl Act {
@@ -64,7 +67,10 @@ impl Act {
     }
 
     fn act(&self, out: &Output) -> Result<Report> {
-        let (batch, mut context) = (ActRequest::parse(self.arguments()?)?, AgentContext::open(&lea_desktop::open)?);
+        let (batch, mut context) = (
+            ActRequest::parse(self.arguments()?)?,
+            AgentContext::open(&lea_desktop::open, self.place.desk.as_deref(), &Printer::new(out))?,
+        );
         self.save.iter().try_for_each(|name| Task::check_name(name).and_then(|()| context.vault().check_free(name)))?;
         let report = context.act(&batch, &Printer::new(out))?;
         // Input has been sent, so what fails from here on is only a warning.

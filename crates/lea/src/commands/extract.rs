@@ -1,5 +1,6 @@
 //! `lea extract`
 
+use super::desk::InDesk;
 use super::open_vault;
 use crate::cli::examples;
 use crate::events::Printer;
@@ -34,14 +35,19 @@ pub struct Extract {
         "Le tableau qui a cette colonne, au lieu du plus grand",
     ))]
     column: Option<String>,
+    #[command(flatten)]
+    place: InDesk,
 }
 
 impl Extract {
     pub fn execute(self, out: &Output) -> Result<()> {
         let (vault, options) =
             (&open_vault()?, ExtractOptions { window: self.window, column: self.column, next: self.next });
-        let copied =
-            extract(Printer::new(out).app(vault), &options, &mut TableFile::new(vault, &self.out, IfExists::Replace)?)?;
+        let copied = extract(
+            Printer::new(out).in_desk(self.place.desk).app(vault),
+            &options,
+            &mut TableFile::new(vault, &self.out, IfExists::Replace)?,
+        )?;
         out.say(&copied.in_words());
         if copied.has_more_pages {
             out.warn(&msg!(

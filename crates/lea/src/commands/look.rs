@@ -1,6 +1,8 @@
 //! `lea look`
 
+use super::desk::InDesk;
 use crate::cli::examples;
+use crate::events::Printer;
 use crate::locale::tr;
 use crate::output::Output;
 use lea_app::CancelToken;
@@ -30,6 +32,8 @@ pub struct Look {
         "Écrire aussi une image d'au plus 500 Ko : en PNG, ou en JPEG si c'est trop lourd",
     ))]
     picture: Option<PathBuf>,
+    #[command(flatten)]
+    place: InDesk,
 }
 
 #[derive(clap::Args)]
@@ -51,7 +55,8 @@ impl Look {
         let request = LookRequest::parse(
             json!({"hwnd": window, "find": self.find, "from": self.from, "picture": self.picture.is_some()}),
         )?;
-        let mut listing = AgentContext::open(&lea_desktop::open)?.look(&request, CancelToken::default())?;
+        let mut listing = AgentContext::open(&lea_desktop::open, self.place.desk.as_deref(), &Printer::new(out))?
+            .look(&request, CancelToken::default())?;
         if let Some((path, picture)) = self.picture.as_ref().zip(listing.picture) {
             lea_store::files::write(path, &picture.bytes)?;
         }

@@ -1,5 +1,6 @@
 //! `lea mcp`
 
+use super::desk::InDesk;
 use crate::cli::examples;
 use crate::locale::tr;
 use crate::signals;
@@ -14,12 +15,14 @@ use lea_core::{Code, Error, Result, msg};
 pub struct Mcp {
     #[arg(long, short, help = tr("Tell each call on standard error", "Signaler chaque appel sur la sortie d'erreur"))]
     verbose: bool,
+    #[command(flatten)]
+    place: InDesk,
 }
 
 impl Mcp {
     pub fn execute(self) -> Result<()> {
         let end = signals::listen()?;
-        lea_mcp::serve(&lea_desktop::open, self.verbose, || end.is_cancelled()).map_err(|error| {
+        lea_mcp::serve(&lea_desktop::open, self.place.desk, self.verbose, || end.is_cancelled()).map_err(|error| {
             let detail = lea_core::text::one_line(&error.to_string().chars().take(200).collect::<String>());
             Error::bad_input(
                 Code::BadProtocol,

@@ -10,6 +10,7 @@ mod completions;
 mod console;
 mod constant;
 mod demo;
+mod desk;
 mod dialog;
 mod doctor;
 mod each;
@@ -63,6 +64,7 @@ pub const LASTING: [&str; 9] =
 pub enum Command {
     Demo(demo::Demo),
     Console(console::Console),
+    Desk(desk::Desk),
     Windows(windows::Windows),
     Record(record::Record),
     Compile(compile::Compile),
@@ -118,6 +120,7 @@ impl Command {
         match self {
             Self::Demo(command) => command.execute(out),
             Self::Console(command) => command.execute(out),
+            Self::Desk(command) => command.execute(out),
             Self::Windows(command) => command.execute(out),
             Self::Record(command) => command.execute(out),
             Self::Compile(command) => command.execute(out),
@@ -164,7 +167,7 @@ impl Command {
             Self::Read(command) => command.execute(out),
             Self::Locate(command) => return command.execute(out),
             Self::Models(command) => command.execute(out),
-            Self::Doctor(command) => command.execute(out),
+            Self::Doctor(command) => return command.execute(out),
             Self::Completions(command) => command.execute(out),
             Self::Help(command) => command.execute(out),
         }

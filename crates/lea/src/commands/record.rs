@@ -1,5 +1,6 @@
 //! `lea record`
 
+use super::desk::InDesk;
 use super::{approve, export, open_vault, secret, show};
 use crate::advice::{in_words, secret_command};
 use crate::cli::examples;
@@ -79,6 +80,8 @@ pub struct Record {
         "Terminer l'enregistrement en cours, comme Ctrl+C ou Ctrl+Alt+Maj+F",
     ))]
     finish: bool,
+    #[command(flatten)]
+    place: InDesk,
 }
 
 impl Record {
@@ -104,7 +107,8 @@ impl Record {
             ..RecordOptions::default()
         };
         let vault = &open_vault()?;
-        let recorded = record::record(Printer::new(out).ended_by_hangups().app(vault), &options)?;
+        let recorded =
+            record::record(Printer::new(out).in_desk(self.place.desk).ended_by_hangups().app(vault), &options)?;
         recorded.map_or(Ok(()), |recorded| report(recorded, vault, out))
     }
 

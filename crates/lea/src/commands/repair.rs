@@ -1,5 +1,6 @@
 //! `lea repair`
 
+use super::desk::InDesk;
 use super::open_vault;
 use super::run::report;
 use crate::cli::examples;
@@ -35,6 +36,8 @@ pub struct Repair {
         "La fenêtre donnée à l'exécution"
     ))]
     window: Vec<String>,
+    #[command(flatten)]
+    place: InDesk,
 }
 
 #[derive(clap::Args)]
@@ -58,7 +61,8 @@ struct Ways {
 
 impl Repair {
     pub fn execute(self, out: &Output) -> Result<ExitCode> {
-        let (vault, printer) = (&open_vault()?, Printer::new(out).attended_by(prompt::attendance()));
+        let (vault, printer) =
+            (&open_vault()?, Printer::new(out).in_desk(self.place.desk).attended_by(prompt::attendance()));
         let (stopped, Ways { show, by_hand, worked, optional }) = (Stopped::of(vault, &self.name)?, self.way);
         let given = Way::ALL.into_iter().zip([show, by_hand, worked, optional]).find(|(_, is_given)| *is_given);
         let way = given.map_or_else(|| ask(&stopped), |(way, _)| Ok(way))?;

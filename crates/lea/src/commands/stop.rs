@@ -25,13 +25,13 @@ pub struct Resume {}
 
 impl Stop {
     pub fn execute(self, out: &Output) -> Result<()> {
-        let home = lea_store::home()?;
-        Lockout::of(&home).begin()?;
+        let logged =
+            lea_app::stop_everyone(&lea_store::home()?, msg!("`lea stop` was given.", "`lea stop` a été lancé."))?;
         out.say(&msg!(
             "Stopped. Léa sends nothing for two minutes, or until `lea resume`.",
             "Arrêt. Léa n'envoie rien pendant deux minutes, ou jusqu'à `lea resume`."
         ));
-        log(&home, Event::Stop, msg!("`lea stop` was given.", "`lea stop` a été lancé."), out);
+        logged.unwrap_or_else(|error| out.warn(&error.cause));
         out.answer(json!({"stopped": true, "seconds": Lockout::LENGTH.as_secs()}));
         Ok(())
     }
@@ -56,7 +56,7 @@ impl Resume {
     }
 }
 
-/// Both work with a vault that does not open.
+/// It works with a vault that does not open.
 fn log(home: &Path, event: Event, text: Message, out: &Output) {
     match Vault::open(home) {
         Ok(vault) => log_or_warn(&vault, &Entry::new(event, text), out),

@@ -1,5 +1,6 @@
 //! `lea trigger add`, `list`, `remove`, `serve` and `autostart`.
 
+use super::desk::InDesk;
 use super::open_vault;
 use super::run::assignment;
 use crate::cli::examples;
@@ -52,7 +53,7 @@ enum Action {
     },
     #[command(about = tr("Run the triggers, until Ctrl+C", "Faire tourner les déclencheurs, jusqu'à Ctrl+C"))]
     #[command(after_help = examples("lea trigger serve"))]
-    Serve,
+    Serve(InDesk),
     #[command(about = tr(
         "Have the triggers served whenever you sign in",
         "Faire tourner les déclencheurs à chaque ouverture de session"
@@ -117,6 +118,8 @@ struct Add {
         "Signaler chaque échec à cette commande, en JSON sur l'entrée standard"
     ))]
     on_failure: Option<String>,
+    #[command(flatten)]
+    place: InDesk,
 }
 
 impl Trigger {
@@ -126,8 +129,8 @@ impl Trigger {
             Action::Add(add) => add.execute(vault, out)?,
             Action::List => list(vault, out)?,
             Action::Remove { which } => remove(vault, &which, out)?,
-            Action::Serve => {
-                triggers::serve(Printer::new(out).app(vault))?;
+            Action::Serve(place) => {
+                triggers::serve(Printer::new(out).in_desk(place.desk).app(vault))?;
                 out.answer(json!({"status": "ended"}));
             }
             Action::Autostart { off } => {
@@ -163,13 +166,14 @@ impl Add {
             file_is,
             window: windows,
             on_failure,
+            place: InDesk { desk },
         } = self;
         let start = folder.map_or_else(|| Start::Schedule { cron: cron.unwrap_or_default(), data }, Start::Folder);
         let trigger = triggers::add(
             vault,
             &name,
             start,
-            TriggerOptions { values, windows, columns, sheet, key, file_is, on_failure },
+            TriggerOptions { values, windows, desk, columns, sheet, key, file_is, on_failure },
         )?;
         describe(&trigger, out);
         remind(vault, out);
@@ -245,7 +249,8 @@ fn as_json(trigger: &lea_store::Trigger) -> Value {
     json!({
     "id": trigger.number, "name": trigger.task, "folder": folder, "cron": cron, "data": data,
     "next": triggers::next_time(&trigger.when).map(|time| local(time).to_rfc3339_opts(SecondsFormat::Secs, true)),
-    "on_failure": trigger.options.on_failure,
+    "desk": trigger.options.desk,
+        "on_failure": trigger.options.on_failure,
     "last": trigger.last.as_ref().map(report_as_json),
     })
 }

@@ -1,5 +1,6 @@
 //! `lea undo`
 
+use super::desk::InDesk;
 use super::open_vault;
 use crate::cli::examples;
 use crate::events::Printer;
@@ -18,12 +19,14 @@ pub struct Undo {
     #[arg(value_name = "1-3", value_parser = clap::value_parser!(u8).range(1..=UndoLog::MOST as i64))]
     #[arg(help = tr("Only this many, from 1 to 3", "Seulement ce nombre, de 1 à 3"))]
     count: Option<u8>,
+    #[command(flatten)]
+    place: InDesk,
 }
 
 impl Undo {
     pub fn execute(self, out: &Output) -> Result<()> {
         let most = self.count.map_or(UndoLog::MOST, usize::from);
-        let undone = lea_app::undo::undo(Printer::new(out).app(&open_vault()?), most)?;
+        let undone = lea_app::undo::undo(Printer::new(out).in_desk(self.place.desk).app(&open_vault()?), most)?;
         out.say(&undone.in_words());
         out.answer(json!({"status": "done", "name": undone.task, "undone": undone.count}));
         Ok(())

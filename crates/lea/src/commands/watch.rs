@@ -1,5 +1,6 @@
 //! `lea watch`
 
+use super::desk::InDesk;
 use super::open_vault;
 use crate::cli::examples;
 use crate::events::Printer;
@@ -35,6 +36,8 @@ pub struct Watch {
         "Terminer l'observation en cours, comme Ctrl+C ou le bouton Arrêter du badge",
     ))]
     stop: bool,
+    #[command(flatten)]
+    place: InDesk,
 }
 
 impl Watch {
@@ -51,7 +54,10 @@ impl Watch {
             out.answer(json!({"status": "ended"}));
             return Ok(());
         }
-        let watched = watch::watch(Printer::new(out).ended_by_hangups().app(&open_vault()?), &self.window)?;
+        let watched = watch::watch(
+            Printer::new(out).in_desk(self.place.desk).ended_by_hangups().app(&open_vault()?),
+            &self.window,
+        )?;
         out.say(&msg!("Léa stopped watching.", "Léa a cessé d'observer."));
         out.answer(json!({"status": "ended", "steps": watched.steps, "found": watched.found}));
         Ok(())

@@ -25,6 +25,7 @@ pub struct Printer<'a> {
     out: &'a Output,
     attendance: Attendance<'a>,
     listen: fn() -> Result<CancelToken>,
+    desk: Option<String>,
     bar: Bar,
     scope: Cell<Scope>,
     /// Of a file's rows.
@@ -34,11 +35,15 @@ pub struct Printer<'a> {
 impl<'a> Printer<'a> {
     pub fn new(out: &'a Output) -> Self {
         let (bar, scope, progress) = (Bar::new(!out.is_json()), Scope::Run.into(), None.into());
-        Self { out, attendance: Attendance::Nobody, listen: signals::listen, bar, scope, progress }
+        Self { out, attendance: Attendance::Nobody, listen: signals::listen, desk: None, bar, scope, progress }
     }
 
     pub fn attended_by(self, attendance: Attendance<'a>) -> Self {
         Self { attendance, ..self }
+    }
+
+    pub fn in_desk(self, desk: Option<String>) -> Self {
+        Self { desk, ..self }
     }
 
     /// For what only looks, and has something to save when its terminal closes.
@@ -47,7 +52,7 @@ impl<'a> Printer<'a> {
     }
 
     pub fn app(&'a self, vault: &'a Vault) -> App<'a> {
-        App { vault, frontend: self, open_desktop: &lea_desktop::open }
+        App { vault, frontend: self, open_desktop: &lea_desktop::open, desk: self.desk.as_deref() }
     }
 
     fn steps(&self) -> StepPrinter<'_> {

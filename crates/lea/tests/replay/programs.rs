@@ -43,12 +43,13 @@ fn mousepad_types_a_letter_and_saves_it_under_a_name() {
     assert_eq!(saved(&desk, "lettre à Hélène.txt"), letter);
 }
 
+/// As Excel does, it completes a cell from its column, and Tab or Enter would accept that.
 #[test]
 fn gnumeric_fills_cells_and_saves_them() {
     let desk = Desk::new();
     let sheet = desk.display.home().join("stock.gnumeric");
     let blank = || {
-        fs::write(desk.display.home().join("stock.csv"), "Item,Count\n").unwrap();
+        fs::write(desk.display.home().join("stock.csv"), "Item,Count\nGants,3\n").unwrap();
         desk.display.run("ssconvert", &["stock.csv", "stock.gnumeric"]);
         fs::read(&sheet).unwrap()
     };
@@ -60,15 +61,15 @@ fn gnumeric_fills_cells_and_saves_them() {
     let (before, program) = (blank(), ["gnumeric", "--no-splash", "stock.gnumeric"]);
     let process = start(&desk, &program, "stock");
     desk.teach("stock", &["stock"], |person| {
-        let header = person.finds("Count");
-        person.clicks_at(header.centre() + lea_core::Point::new(-header.width * 2, header.height + 8));
-        person.types("Gloves").presses("Tab").types("40").presses("Return").clicks_text("File").clicks_text("Save");
-        assert_eq!(cells_once_changed(&before), "Item,Count\nGloves,40\n");
+        let (header, above) = (person.finds("Item"), person.finds("Gants"));
+        person.clicks_at(above.centre() + lea_core::Point::new(0, above.centre().y - header.centre().y));
+        person.types("Masks").presses("Tab").types("40").presses("Return").clicks_text("File").clicks_text("Save");
+        assert_eq!(cells_once_changed(&before), "Item,Count\nGants,3\nMasks,40\n");
     });
     let before = blank();
     restart(&desk, process, &program, "stock");
-    desk.run("stock", &["item=Compresses", "count=125"]).assert_done();
-    assert_eq!(cells_once_changed(&before), "Item,Count\nCompresses,125\n");
+    desk.run("stock", &["item=Gant", "count=125"]).assert_done();
+    assert_eq!(cells_once_changed(&before), "Item,Count\nGants,3\nGant,125\n");
 }
 
 /// A terminal has no fields: typing goes where the keyboard is, and what is never echoed is a secret.

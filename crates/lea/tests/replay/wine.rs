@@ -72,6 +72,46 @@ fn a_form_with_a_list_a_checkbox_and_a_message_box() {
     desk.output(&["log", "verify"]);
 }
 
+/// Under a graphics driver's overlay, in a window that has Office's strips, Edge's title, and no tree.
+#[test]
+#[ignore = "needs Wine"]
+fn batches_go_in_from_the_command_line_and_from_the_console() {
+    let (desk, program) = (desk(), built("examples/form.exe"));
+    let app =
+        start(&desk, "Orders", &[program.to_str().unwrap(), ".", "Orders - Microsoft\u{200b} Edge", "strips", "mute"]);
+    fs::create_dir(desk.display.home().join("driver")).unwrap();
+    start(&desk, "Driver", &[program.to_str().unwrap(), "driver", "Driver", "overlay"]);
+    desk.display.xdotool(&["windowactivate", "--sync", &app.window]);
+    desk.teach("order", &["Microsoft Edge"], |person| {
+        person.clicks(&app, "client").types("Dupont").clicks(&app, "duration").types("45");
+        person.clicks(&app, "save").clicks_text("Yes");
+        app.wait_for_save(1);
+    });
+    let rows = "Client;Durée\nNoël;1\nBenoît;2\n";
+    fs::write(desk.display.home().join("rows.csv"), rows).unwrap();
+    desk.call(&["run", "order", "--data", "rows.csv", "--unattended", "--out", "results.xlsx"]).assert_done();
+    assert!(desk.display.home().join("results.xlsx").exists());
+
+    // The same file, with one more row.
+    let server = crate::console::server::Server::start(&desk);
+    let preview = server.post("/upload?task=order&file=rows.csv", &format!("{rows}Émile;3\n")).text();
+    let page = server.ask(&format!("GET {preview}"), &[], "").text();
+    let field = |name: &str| {
+        page.split(&format!("name=\"{name}\" value=\"")).nth(1).and_then(|rest| rest.split('"').next()).expect(&page)
+    };
+    server.ask(&format!("POST {preview}"), &[], &format!("stamp={}&draft={}&do=start", field("stamp"), field("draft")));
+    wait_until("the batch to end", || server.get("/live").text().contains("Open the batch"));
+    let saved: Vec<_> =
+        app.saved().iter().map(|own| format!("{} {}", own["client"], own["duration"]).replace('"', "")).collect();
+    assert_eq!(saved, ["Dupont 45", "Noël 1", "Benoît 2", "Émile 3"]);
+}
+
+#[test]
+#[ignore = "needs Wine"]
+fn the_exercise_is_right_in_its_form_and_in_notepad() {
+    assert_eq!(crate::exercise::exercise(&desk()), ["right", "right", "skipped"]);
+}
+
 #[test]
 #[ignore = "needs Wine"]
 fn the_official_client_drives_every_action() {

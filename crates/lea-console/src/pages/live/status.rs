@@ -141,12 +141,14 @@ impl Status {
                 ),
             };
             Self::new("plain", Icon::Pause, r.t("Paused", "En pause"), text)
+        } else if crate::pages::desks::is_used_by(r, job.task()) {
+            Self::new("calm", Icon::Play, r.t("Léa is at work", "Léa travaille"), hands_off(r, job.task()))
         } else if job.log.step == 0 && job.log.rows.is_empty() {
             Self::new(
                 "calm",
                 Icon::Play,
                 r.t("Let go of the mouse and the keyboard", "Lâchez la souris et le clavier"),
-                hands_off(r),
+                hands_off(r, job.task()),
             )
         } else {
             let text =

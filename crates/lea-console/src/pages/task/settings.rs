@@ -1,7 +1,7 @@
 //! A task's name, its windows, its export, its commands and its deletion. Commands are shown and accepted here, and never written.
 
 use super::TaskPage;
-use crate::pages::{record, vault};
+use crate::pages::{desks, record, vault};
 use crate::view::{Icon, Page, icon, parts};
 use crate::web::{Reply, Request};
 use lea_app::record::{Lesson, RecordOptions};
@@ -35,6 +35,7 @@ pub fn show(r: &Request) -> Result<Page> {
                     button #rename { (r.t("Rename", "Renommer")) }
                 }
             }
+            (desks::task_choice(&shown)?)
             (reset(&shown))
             (export(&shown))
             (windows(&shown))
@@ -67,6 +68,10 @@ pub fn act(r: &Request) -> Result<Reply> {
             check_at_rest(r, task)?;
             vault.forget_task(name)?;
             r.done(r.link("/", &[]), msg!("« {name} » was deleted.", "« {name} » a été supprimée."))
+        }
+        "desk" => {
+            lea_app::desks::assign(vault, &task.name, r.filled("desk").as_deref())?;
+            r.done(r.here(&[]), msg!("She now works there.", "Elle y travaille désormais."))
         }
         "reset" => record::launch(
             r,

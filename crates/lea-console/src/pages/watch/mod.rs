@@ -42,7 +42,7 @@ pub fn act(r: &Request) -> Result<Reply> {
             if windows.len() < ticked.len() {
                 return Err(Request::stale());
             }
-            state.watcher.start(state, windows)?;
+            state.watcher.start(state, windows, super::desks::chosen(r))?;
         }
         "stop" if state.watcher.current(state).phase == Phase::Elsewhere => drop(lea_app::watch::end(&state.home)?),
         "stop" => state.watcher.end(),

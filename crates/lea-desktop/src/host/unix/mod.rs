@@ -1,8 +1,12 @@
 //! Unix, around the desktop.
 
+mod applications;
 mod process;
 
+use crate::PrivateAddress;
+pub use applications::applications;
 pub use process::Process;
+use std::process::Stdio;
 
 use lea_core::{Error, Result};
 use signal_hook::consts;
@@ -15,6 +19,7 @@ use std::sync::atomic::AtomicBool;
 pub const BROWSERS: &[&str] =
     &["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "firefox", "firefox-esr"];
 pub const EDITORS: &[&str] = &["editor", "nano", "vi"];
+pub const WINDOWED_EDITORS: &[&str] = &["mousepad", "gedit", "gnome-text-editor", "xed", "pluma", "kwrite", "kate"];
 
 /// Makes a write beyond `ulimit -f` fail as on a full disk, instead of killing the process.
 pub fn prepare_process() {
@@ -72,8 +77,12 @@ pub fn editor_command(editor: &str, file: &Path) -> Command {
 /// In a group of its own, which the terminal's Ctrl+C does not reach. It gets none of Léa's secrets.
 pub fn shell_command(line: &str) -> Command {
     let mut command = Command::new("sh");
-    std::os::unix::process::CommandExt::process_group(command.arg("-c").arg(line), 0);
+    in_own_group(command.arg("-c").arg(line));
     super::without_secrets(command)
+}
+
+pub(super) fn in_own_group(command: &mut Command) -> &mut Command {
+    std::os::unix::process::CommandExt::process_group(command, 0)
 }
 
 /// Ends a [`shell_command`] with all that it started.
@@ -91,13 +100,13 @@ pub(super) fn program_folders() -> Vec<PathBuf> {
 }
 
 /// Hands a file or folder, by its absolute path, to the program that the desktop has for it.
-pub fn open_document(path: &std::path::Path) -> std::io::Result<()> {
-    open(path.as_os_str())
+pub fn open_document(path: &Path, on: Option<&PrivateAddress>) -> std::io::Result<()> {
+    open(path.as_os_str(), on)
 }
 
 /// Shows a web address in the user's browser.
 pub fn open_address(url: &str) -> std::io::Result<()> {
-    open(url.as_ref())
+    open(url.as_ref(), None)
 }
 
 /// A desktop entry names its command.
@@ -117,16 +126,14 @@ pub fn is_foreign_connection(from: u16, to: u16) -> bool {
     })
 }
 
-fn open(what: &std::ffi::OsStr) -> std::io::Result<()> {
-    use std::process::{Command, Stdio};
+fn open(what: &std::ffi::OsStr, on: Option<&PrivateAddress>) -> std::io::Result<()> {
     let mut opener = Command::new("xdg-open");
-    opener.arg(what).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
-    let mut opener = std::os::unix::process::CommandExt::process_group(&mut opener, 0).spawn()?;
+    opener.arg(what).stdout(Stdio::null()).stderr(Stdio::null());
+    on.inspect(|address| address.host(&mut opener));
     // It may last as long as the program that it starts.
-    let (ended, ending) = std::sync::mpsc::channel();
-    std::thread::spawn(move || ended.send(opener.wait()));
+    let ending = super::detach(&mut opener)?;
     match ending.recv_timeout(std::time::Duration::from_secs(1)) {
-        Ok(Ok(status)) if !status.success() => Err(std::io::Error::other("no program is set up for it")),
+        Ok(status) if !status.success() => Err(std::io::Error::other("no program is set up for it")),
         _ => Ok(()),
     }
 }

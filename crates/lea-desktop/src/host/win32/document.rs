@@ -15,7 +15,7 @@ use windows::core::HSTRING;
 const TIMEOUT: Duration = Duration::from_secs(5);
 
 /// Hands a file or folder, by its absolute path, to the program that the desktop has for it.
-pub fn open_document(path: &Path) -> Result<()> {
+pub fn open_document(path: &Path, _on: Option<&crate::PrivateAddress>) -> Result<()> {
     open(HSTRING::from(for_shell(path)?.as_path()))
 }
 

@@ -19,6 +19,7 @@ use windows::Win32::Globalization::GetUserDefaultUILanguage;
 use windows::Win32::System::Threading::CREATE_NEW_PROCESS_GROUP;
 
 pub const BROWSERS: &[&str] = &["msedge", "chrome", "firefox"];
+pub const WINDOWED_EDITORS: &[&str] = &["notepad"];
 pub const EDITORS: &[&str] = &["notepad"];
 const FRENCH: u16 = 0x0c;
 
@@ -46,8 +47,17 @@ pub fn editor_command(editor: &str, file: &Path) -> Command {
 /// In a group of its own, which the console's Ctrl+C does not reach. It gets none of Léa's secrets.
 pub fn shell_command(line: &str) -> Command {
     let mut command = Command::new(env::var_os("ComSpec").unwrap_or("cmd.exe".into()));
-    command.raw_arg(format!(r#"/d /s /c "{line}""#)).creation_flags(CREATE_NEW_PROCESS_GROUP.0);
+    in_own_group(command.raw_arg(format!(r#"/d /s /c "{line}""#)));
     super::without_secrets(command)
+}
+
+pub(super) fn in_own_group(command: &mut Command) -> &mut Command {
+    command.creation_flags(CREATE_NEW_PROCESS_GROUP.0)
+}
+
+/// Only a desk starts one, and Windows has none.
+pub fn applications(_language: &str) -> Vec<super::Application> {
+    Vec::new()
 }
 
 /// Ends a [`shell_command`] with all that it started.

@@ -41,8 +41,7 @@ struct Watched {
 
 impl Watched {
     /// Says whether it differs from the last one.
-    fn refresh(&mut self, id: WindowId, area: Rect) -> bool {
-        self.latest.refresh(id.into(), area);
+    fn has_changed(&mut self) -> bool {
         let fingerprint = self.latest.image.as_ref().map(|image| XxHash3_64::oneshot(image.bytes()));
         std::mem::replace(&mut self.fingerprint, fingerprint) != fingerprint
     }
@@ -53,7 +52,8 @@ impl Capturer {
         let mut all = locked(&self.watched);
         let watched = all.entry(id).or_default();
         if !watched.unclaimed.take().is_some_and(|(time, taken)| taken == area && time.elapsed() < REUSE_TIME) {
-            watched.refresh(id, area);
+            watched.latest.refresh(id.into(), area);
+            watched.has_changed();
         }
         watched.ignored_since = None;
         watched.latest.image.clone()
@@ -82,14 +82,14 @@ impl Capturer {
         let mut has_changed = std::mem::replace(&mut *locked(&self.layout), layout.clone()) != layout;
         for (id, watched) in all.iter_mut() {
             let area = content((*id).into());
-            has_changed |= watched.refresh(*id, area);
-            watched.unclaimed = Some((Instant::now(), area));
+            watched.latest.poll((*id).into(), area);
+            watched.unclaimed = watched.has_changed().then(|| (Instant::now(), area));
+            has_changed |= watched.unclaimed.is_some();
         }
         all.retain(|_, watched| {
             watched.fingerprint.is_some() && watched.ignored_since.is_none_or(|time| time.elapsed() < WATCH_EXPIRY)
         });
         for watched in all.values_mut() {
-            watched.unclaimed = watched.unclaimed.filter(|_| has_changed);
             watched.ignored_since = watched.ignored_since.or(has_changed.then(Instant::now));
         }
         has_changed

@@ -6,7 +6,7 @@ mod typing;
 
 pub use pointer::pointer;
 pub use sender::{InjectedInput, Sender, is_sent_by_lea, last_input, now};
-pub use typing::{check_typable, press_if, type_text};
+pub use typing::{press_if, type_text};
 
 use super::keyboard::{Layouts, MODIFIER_KEYS, PhysicalKey, is_down};
 use crate::timing::{PERSON_TIMEOUT, Press, until};
@@ -21,7 +21,7 @@ use windows::Win32::UI::Input::KeyboardAndMouse::VIRTUAL_KEY;
 use windows::core::w;
 
 /// A code that Windows leaves unassigned.
-const NEUTRAL_KEY: PhysicalKey = PhysicalKey { code: VIRTUAL_KEY(0xe8), scan: 0 };
+pub const NEUTRAL_KEY: PhysicalKey = PhysicalKey { code: VIRTUAL_KEY(0xe8), scan: 0 };
 
 /// A viewer loses Shift or AltGr when the key follows too closely.
 const VIEWER_PAUSE: Duration = Duration::from_millis(12);

@@ -8,13 +8,13 @@ mod tests;
 
 pub use decode::{Decoder, Held, chord_of};
 pub use layout::{Layout, Layouts};
-pub use plan::Stroke;
+pub use plan::{Stroke, alt_code};
 
 use lea_core::{Key, Modifiers};
 use windows::Win32::UI::Input::KeyboardAndMouse::{
     GetAsyncKeyState, GetKeyState, VIRTUAL_KEY, VK_APPS, VK_BACK, VK_CAPITAL, VK_DELETE, VK_DOWN, VK_END, VK_ESCAPE,
-    VK_HOME, VK_INSERT, VK_LCONTROL, VK_LEFT, VK_LMENU, VK_LSHIFT, VK_LWIN, VK_NEXT, VK_PAUSE, VK_PRIOR, VK_RCONTROL,
-    VK_RETURN, VK_RIGHT, VK_RMENU, VK_RSHIFT, VK_RWIN, VK_SPACE, VK_TAB, VK_UP,
+    VK_HOME, VK_INSERT, VK_LCONTROL, VK_LEFT, VK_LMENU, VK_LSHIFT, VK_LWIN, VK_NEXT, VK_NUMLOCK, VK_PAUSE, VK_PRIOR,
+    VK_RCONTROL, VK_RETURN, VK_RIGHT, VK_RMENU, VK_RSHIFT, VK_RWIN, VK_SPACE, VK_TAB, VK_UP,
 };
 
 /// A scan code from 0xe000 is that of an extended key.
@@ -33,7 +33,7 @@ const ALT: PhysicalKey = key(VK_LMENU, 0x38);
 const SHIFT: PhysicalKey = key(VK_LSHIFT, 0x2a);
 const LOGO: PhysicalKey = key(VK_LWIN, 0xe05b);
 /// Windows adds Ctrl to it by itself.
-const ALT_GR: PhysicalKey = key(VK_RMENU, 0xe038);
+pub const ALT_GR: PhysicalKey = key(VK_RMENU, 0xe038);
 pub const MODIFIER_KEYS: [PhysicalKey; 8] =
     [CTRL, ALT, SHIFT, LOGO, ALT_GR, key(VK_RCONTROL, 0xe01d), key(VK_RSHIFT, 0x36), key(VK_RWIN, 0xe05c)];
 
@@ -81,4 +81,9 @@ pub fn is_down(code: VIRTUAL_KEY) -> bool {
 pub fn is_caps_lock_on() -> bool {
     // SAFETY: it takes plain values.
     unsafe { GetKeyState(VK_CAPITAL.0.into()) & 1 != 0 }
+}
+
+pub fn is_num_lock_on() -> bool {
+    // SAFETY: it takes plain values.
+    unsafe { GetKeyState(VK_NUMLOCK.0.into()) & 1 != 0 }
 }

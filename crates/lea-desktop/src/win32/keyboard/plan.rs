@@ -1,9 +1,9 @@
 //! Which keys of a layout give a character or a shortcut.
 
 use super::layout::{KeyOutput, Layout, Level};
-use super::{ALT_GR, FUNCTION_KEYS, NAMED, PhysicalKey, SHIFT, modifier_keys};
+use super::{ALT, ALT_GR, FUNCTION_KEYS, NAMED, PhysicalKey, SHIFT, modifier_keys};
 use lea_core::{Chord, Key, Modifiers};
-use windows::Win32::UI::Input::KeyboardAndMouse::{VIRTUAL_KEY, VK_DIVIDE, VK_F1, VK_NUMPAD0};
+use windows::Win32::UI::Input::KeyboardAndMouse::{VIRTUAL_KEY, VK_DIVIDE, VK_F1, VK_NUMLOCK, VK_NUMPAD0};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Stroke {
@@ -54,4 +54,18 @@ impl Layout {
             level.caps_lock == caps_lock && key.scan != 0 && !(VK_NUMPAD0.0..=VK_DIVIDE.0).contains(&key.code.0)
         })
     }
+}
+
+/// Alt and four digits of the keypad, by which a French typist gives Windows an É: each key, and whether it goes down.
+/// `None` outside Windows-1252.
+pub fn alt_code(character: char, is_num_lock_on: bool) -> Option<Vec<(PhysicalKey, bool)>> {
+    const KEYPAD: [u16; 10] = [0x52, 0x4f, 0x50, 0x51, 0x4b, 0x4c, 0x4d, 0x47, 0x48, 0x49];
+    let text = character.to_string();
+    let (bytes, _, false) = encoding_rs::WINDOWS_1252.encode(&text) else { return None };
+    let tap = |code, scan| [true, false].map(|is_press| (PhysicalKey { code: VIRTUAL_KEY(code), scan }, is_press));
+    let digits = [0, bytes[0] / 100, bytes[0] / 10 % 10, bytes[0] % 10];
+    let digits = digits.into_iter().flat_map(|digit| tap(VK_NUMPAD0.0 + u16::from(digit), KEYPAD[usize::from(digit)]));
+    // Without Num Lock they would be arrows.
+    let toggle = || tap(VK_NUMLOCK.0, 0x45).into_iter().filter(|_| !is_num_lock_on);
+    Some(toggle().chain([(ALT, true)]).chain(digits).chain([(ALT, false)]).chain(toggle()).collect())
 }

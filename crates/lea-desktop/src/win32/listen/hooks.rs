@@ -1,8 +1,8 @@
 //! The hooks' own thread. All input on the desktop waits for it, so it only notes what cannot be asked later.
 
-use crate::win32::input::{last_input, now};
+use crate::win32::input::{InjectedInput, NEUTRAL_KEY, Sender as InputSender, last_input, now};
 use crate::win32::keyboard::{Held, MODIFIER_KEYS};
-use crate::win32::windows::Handle;
+use crate::win32::windows::{Handle, Programs, in_front};
 use lea_core::Point;
 use std::cell::{Cell, RefCell};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -22,7 +22,7 @@ const ROUND_MS: u32 = 100;
 /// Windows waits no longer than this for a hook. It then passes the input on, and removes the hook without a word.
 const TIMEOUT_MS: i32 = 1000;
 const USUAL_TIMEOUT_MS: i32 = 300;
-const VIEWER_MS: i32 = 1000;
+const PROBE_MS: i32 = 1000;
 /// The system's clock moves in steps of 16 ms.
 const SAME_INPUT_MS: i32 = 50;
 
@@ -45,6 +45,7 @@ thread_local! {
     static QUEUE: RefCell<Option<Sender<HookEvent>>> = const { RefCell::new(None) };
     /// The modifiers that were heard to go down in such a viewer, which the system then knows nothing of.
     static PRESSED: Cell<Option<[bool; MODIFIER_KEYS.len()]>> = const { Cell::new(None) };
+    static KEYS_HEARD: Cell<u64> = const { Cell::new(0) };
     static LAST_HEARD: Cell<u32> = const { Cell::new(0) };
 }
 
@@ -55,7 +56,8 @@ pub fn serve(queue: Sender<HookEvent>, ready: &Sender<Result<()>>, is_stopped: &
     let _ = unsafe { SetThreadPriority(GetCurrentThread(), THREAD_PRIORITY_HIGHEST) };
     let mut hooks = Hooks::install();
     let _ = ready.send(hooks.as_ref().map(drop).map_err(Clone::clone));
-    while !is_stopped.load(Relaxed) && hooks.as_mut().is_ok_and(|hooks| hooks.round().is_ok()) {}
+    let mut probe = Probe { programs: Programs::default(), last: now() };
+    while !is_stopped.load(Relaxed) && hooks.as_mut().is_ok_and(|hooks| hooks.round(&mut probe).is_ok()) {}
     QUEUE.take();
 }
 
@@ -78,8 +80,8 @@ impl Hooks {
     }
 
     /// Lets the hooks run for a moment. Then puts them back if there was input that they did not hear, or heard late.
-    fn round(&mut self) -> Result<()> {
-        let (start, mut message) = (now(), MSG::default());
+    fn round(&mut self, probe: &mut Probe) -> Result<()> {
+        let start = now();
         let after = |time: u32, other: u32| time.wrapping_sub(other) as i32;
         let passed_during_a_stall = |last: u32| {
             after(now(), start) > TIMEOUT_MS + ROUND_MS as i32
@@ -90,18 +92,33 @@ impl Hooks {
         unsafe { MsgWaitForMultipleObjects(None, false, ROUND_MS, QS_ALLINPUT) };
         // Asked first too, since input that still waits for the hooks would hide what went before it.
         let was_late = passed_during_a_stall(last_input());
-        // SAFETY: `message` outlives the call, and this thread has no window to dispatch to.
-        while unsafe { PeekMessageW(&mut message, None, 0, 0, PM_REMOVE) }.as_bool() {}
+        pump();
         let last = last_input();
         let was_late = was_late || passed_during_a_stall(last);
-        let is_unheard = after(last, LAST_HEARD.get()) > SAME_INPUT_MS;
+        let lags = || after(last, LAST_HEARD.get()) > SAME_INPUT_MS;
+        if lags() {
+            // That input may be on its way to the hooks.
+            // SAFETY: it takes plain values.
+            unsafe { MsgWaitForMultipleObjects(None, false, SAME_INPUT_MS as u32, QS_ALLINPUT) };
+        }
+        let is_unheard = lags() && {
+            let heard = LAST_HEARD.get();
+            pump();
+            LAST_HEARD.get() == heard
+        };
         // A viewer that fills the screen keeps every key from older hooks, so Léa's must stay the newest.
         let is_viewer = Handle::foreground().is_some_and(Handle::fills_monitor);
+        if is_viewer && probe.is_kept_from_hooks() {
+            report(Raw::Gap, None);
+        }
         PRESSED.set(is_viewer.then(|| PRESSED.get().unwrap_or_default()));
-        if was_late || is_unheard || (is_viewer && after(now(), self.installed) > VIEWER_MS) {
+        if was_late || is_unheard || (is_viewer && after(now(), self.installed) >= ROUND_MS as i32) {
             let were_intact = std::mem::replace(self, Self::install()?).remove();
             // Input to an administrator's window or to the lock screen is not heard either, and is no gap.
-            if was_late || !were_intact || (is_unheard && after(now(), start) > USUAL_TIMEOUT_MS + ROUND_MS as i32) {
+            if was_late
+                || !were_intact
+                || (is_unheard && (is_viewer || after(now(), start) > USUAL_TIMEOUT_MS + ROUND_MS as i32))
+            {
                 report(Raw::Gap, None);
             }
         }
@@ -119,6 +136,36 @@ impl Drop for Hooks {
     fn drop(&mut self) {
         self.remove();
     }
+}
+
+/// The system may not count a key that a hook has kept, so only sending one shows whether a viewer keeps them.
+struct Probe {
+    programs: Programs,
+    last: u32,
+}
+
+impl Probe {
+    fn is_kept_from_hooks(&mut self) -> bool {
+        if (now().wrapping_sub(self.last) as i32) < PROBE_MS
+            || !in_front(&self.programs).is_some_and(|window| window.is_remote())
+        {
+            return false;
+        }
+        let before = KEYS_HEARD.get();
+        let was_sent = InputSender::new().send(&[InjectedInput::key(NEUTRAL_KEY, false)]).is_ok();
+        self.last = now();
+        // SAFETY: it takes plain values.
+        unsafe { MsgWaitForMultipleObjects(None, false, SAME_INPUT_MS as u32, QS_ALLINPUT) };
+        pump();
+        was_sent && KEYS_HEARD.get() == before
+    }
+}
+
+/// Runs the hooks for the input that waits.
+fn pump() {
+    let mut message = MSG::default();
+    // SAFETY: `message` outlives the call, and this thread has no window to dispatch to.
+    while unsafe { PeekMessageW(&mut message, None, 0, 0, PM_REMOVE) }.as_bool() {}
 }
 
 fn report(raw: Raw, window: Option<Handle>) {
@@ -143,6 +190,7 @@ extern "system" fn on_key(code: i32, message: WPARAM, details: LPARAM) -> LRESUL
     // SAFETY: with this code, `details` points to that structure. All is passed on as it came.
     unsafe {
         if code == HC_ACTION as i32 {
+            KEYS_HEARD.set(KEYS_HEARD.get() + 1);
             let is_press = [WM_KEYDOWN, WM_SYSKEYDOWN].contains(&(message.0 as u32));
             report(Raw::Key(*(details.0 as *const KBDLLHOOKSTRUCT), is_press), Handle::foreground());
         }
@@ -177,9 +225,9 @@ mod tests {
             std::thread::sleep(Duration::from_millis(120));
             let person = std::thread::spawn(move || Injector::new(Input::new()).move_pointer(Point::new(x, 40)));
             while !person.is_finished() {
-                hooks.round().unwrap();
+                hooks.round(&mut Probe::default()).unwrap();
             }
-            hooks.round().unwrap();
+            hooks.round(&mut Probe::default()).unwrap();
             reports.try_iter().map(|report| matches!(report.raw, Raw::Gap)).max()
         };
         assert_eq!(hear_a_move(&mut hooks, 30), Some(false));

@@ -22,7 +22,7 @@ use std::collections::HashMap;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-/// How long a program that did not answer is left alone.
+/// How long a program that did not answer is left alone, the first time.
 const BACKOFF: Duration = Duration::from_secs(5);
 
 #[derive(Default)]
@@ -34,7 +34,7 @@ pub struct Trees {
 }
 
 #[derive(Default)]
-struct Backoff(Mutex<HashMap<u32, Instant>>);
+struct Backoff(Mutex<HashMap<u32, (Instant, u32)>>);
 
 pub fn has_automation() -> bool {
     com::run(Messenger::new(), |messenger| uia::Client::new(messenger).map(drop)).flatten().is_some()
@@ -107,6 +107,9 @@ impl Trees {
     /// The node as it is now, unless another has taken its place.
     fn resolve(&self, id: &NodeId) -> Option<(Messenger, Address, Element)> {
         let address = Address::of(id)?;
+        if matches!(address.source, Source::Msaa | Source::Uia) && self.slow.holds(address.window) {
+            return None;
+        }
         let (messenger, own) = (self.call(address.window)?, address.clone());
         let node = match address.source {
             Source::Classic => classic::node(messenger, &address),
@@ -125,6 +128,8 @@ impl Trees {
         }
         let responds = window.responds(DEADLINE);
         if !responds && window.root().is_some() {
+            // A frozen program may wake at any time, so its respite does not grow.
+            self.frozen.end(window);
             self.frozen.start(window);
         }
         responds.then_some(messenger)
@@ -133,14 +138,23 @@ impl Trees {
 
 impl Backoff {
     fn start(&self, window: Handle) {
-        let mut respites = locked(&self.0);
-        respites.retain(|_, since| since.elapsed() < BACKOFF);
-        respites.insert(window.process(), Instant::now());
+        let mut all = locked(&self.0);
+        let failures = all.get(&window.process()).map_or(0, |(_, failures)| *failures);
+        all.insert(window.process(), (Instant::now(), failures + 1));
+    }
+
+    fn end(&self, window: Handle) {
+        locked(&self.0).remove(&window.process());
     }
 
     fn holds(&self, window: Handle) -> bool {
-        locked(&self.0).get(&window.process()).is_some_and(|since| since.elapsed() < BACKOFF)
+        locked(&self.0).get(&window.process()).is_some_and(|(since, failures)| since.elapsed() < respite(*failures))
     }
+}
+
+/// It grows fast, so that a tree which never comes costs a long batch a few seconds in all.
+fn respite(failures: u32) -> Duration {
+    BACKOFF * 8_u32.pow(failures.min(5) - 1)
 }
 
 /// The tree that a window's child windows make.

@@ -16,7 +16,7 @@ use windows::Win32::UI::WindowsAndMessaging::{
     SendMessageTimeoutW, WINDOW_EX_STYLE, WINDOW_STYLE, WINDOWINFO, WINDOWPLACEMENT, WM_NULL, WS_CAPTION, WS_MINIMIZE,
     WS_VISIBLE, WindowFromPoint,
 };
-use windows::core::{BOOL, w};
+use windows::core::{BOOL, HSTRING, w};
 
 /// Only 32 bits of a handle count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -102,7 +102,13 @@ impl Handle {
     pub fn content_process(self) -> u32 {
         // SAFETY: the class is a constant.
         let hosted = unsafe { FindWindowExW(Some(self.raw()), None, w!("Windows.UI.Core.CoreWindow"), None) };
-        hosted.ok().and_then(Self::new).unwrap_or(self).process()
+        // While it is minimised, its content is a top-level window of the same title.
+        let detached = || {
+            let title = (self.class() == "ApplicationFrameWindow").then(|| HSTRING::from(self.title()))?;
+            // SAFETY: the title outlives the call.
+            Self::new(unsafe { FindWindowExW(None, None, w!("Windows.UI.Core.CoreWindow"), &title) }.ok()?)
+        };
+        hosted.ok().and_then(Self::new).or_else(detached).unwrap_or(self).process()
     }
 
     pub fn fills_monitor(self) -> bool {

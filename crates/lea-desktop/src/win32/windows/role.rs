@@ -12,6 +12,8 @@ const SHELL: [&str; 7] =
     ["Progman", "WorkerW", "Shell_TrayWnd", "Shell_SecondaryTrayWnd", "SysShadow", "Button", "Ghost"];
 /// The system's menu, and the list of its drop-down box.
 const POPUPS: [&str; 2] = ["#32768", "ComboLBox"];
+/// Parts of the classes of the strips that Office and others put around a window.
+const DECORATIONS: [&str; 3] = ["bordereffect", "dropshadow", "glowwindow"];
 /// Store applications leave these behind, cloaked, when they are suspended.
 const STORE_WINDOWS: [&str; 2] = ["Windows.UI.Core.CoreWindow", "ApplicationFrameWindow"];
 
@@ -38,6 +40,7 @@ impl WindowTraits {
         let is_passing = has(WS_EX_TOOLWINDOW) || has(WS_EX_NOACTIVATE) || self.title.is_empty();
         match self.style.contains(WS_CAPTION) {
             _ if SHELL.contains(&class) => None,
+            false if DECORATIONS.iter().any(|part| class.to_lowercase().contains(part)) => None,
             _ if POPUPS.contains(&class) => Some(WindowRole::Popup),
             // Clicks go through it.
             false if is_tip || has(WS_EX_TRANSPARENT) => Some(WindowRole::Tooltip),
@@ -66,6 +69,7 @@ mod tests {
             ("Qt5QWindowPopup", "orders", WS_POPUP | WS_BORDER, WS_EX_TOOLWINDOW, true, Some(WindowRole::Popup)),
             ("tooltips_class32", "", WS_POPUP, WS_EX_TOOLWINDOW, true, Some(WindowRole::Tooltip)),
             ("Overlay", "Overlay", WS_POPUP, WS_EX_TRANSPARENT, false, Some(WindowRole::Tooltip)),
+            ("MSO_BORDEREFFECT_WINDOW_CLASS", "", WS_POPUP, WS_EX_TOOLWINDOW, true, None),
             ("Shell_TrayWnd", "", WS_POPUP, WS_EX_TOOLWINDOW, false, None),
         ] {
             let owner = is_owned.then(|| WindowId(2).into());

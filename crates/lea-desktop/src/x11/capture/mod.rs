@@ -10,6 +10,7 @@ pub use shared_memory::SharedMemory;
 
 use super::connection::{XConnection, Xid};
 use super::error::{XResult, unless_gone};
+use super::windows::without_shadow;
 use super::{locked, wait};
 use lea_core::{Image, Point, Rect};
 use std::sync::Mutex;
@@ -57,7 +58,7 @@ impl Capturer {
     pub fn capture(&self, conn: &XConnection, window: Xid, bounds: Rect, repaint: Repaint) -> XResult<Option<Image>> {
         for _ in 0..ATTEMPTS {
             if let Some(image) = self.read_copy(conn, window)? {
-                return Ok(Some(fit(image, bounds)));
+                return Ok(Some(fit(crop_shadow(conn, window, image, bounds)?, bounds)));
             }
             let attributes = unless_gone(conn.get_window_attributes(window)?.reply())?;
             if attributes.is_none_or(|attributes| attributes.map_state != MapState::VIEWABLE) {
@@ -160,6 +161,16 @@ fn is_wholly_visible(conn: &XConnection, window: Xid) -> XResult<bool> {
         return Ok(false);
     };
     Ok(matches!(visible.rectangles[..], [only] if only.width >= size.width && only.height >= size.height))
+}
+
+fn crop_shadow(conn: &XConnection, window: Xid, image: Image, bounds: Rect) -> XResult<Image> {
+    if (image.width(), image.height()) == (bounds.width, bounds.height) {
+        return Ok(image);
+    }
+    let (margins, attributes) =
+        (conn.property(window, conn.atoms._GTK_FRAME_EXTENTS)?, conn.get_window_attributes(window)?);
+    let is_popup = unless_gone(attributes.reply())?.is_some_and(|own| own.override_redirect);
+    Ok(image.crop(without_shadow(conn, window, image.bounds(), &margins.numbers()?, is_popup)?))
 }
 
 /// The window may have been resized since it was listed.

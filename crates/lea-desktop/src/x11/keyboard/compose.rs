@@ -6,6 +6,7 @@ use kbvm::xkb::Context;
 use kbvm::xkb::compose::{ComposeTable, FeedResult, State};
 use kbvm::xkb::diagnostic::Diagnostic;
 use std::fmt::Write;
+use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::compose;
 
 /// Each dead key's name, its combining mark, what it gives before a space, and what it gives when pressed twice.
@@ -93,6 +94,18 @@ impl Composer {
             }
         }
     }
+}
+
+/// The dead key and the character after it that give `character`.
+pub(super) fn dead_key_for(character: char) -> Option<(Keysym, char)> {
+    let parts: Vec<char> = character.nfd().collect();
+    let (name, base) = ACCENTS.iter().find_map(|(name, mark, alone, _)| match parts[..] {
+        [base, own] if own == *mark => Some((name, base)),
+        // Systems disagree on what the other accents give before a space.
+        [own] if own == *alone && "`^~".contains(own) => Some((name, ' ')),
+        _ => None,
+    })?;
+    Some((Keysym::from_str(&format!("dead_{name}"))?, base))
 }
 
 /// In the syntax of a Compose file.

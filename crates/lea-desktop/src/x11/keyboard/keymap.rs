@@ -112,6 +112,10 @@ impl Keymap {
         self.modifier_of.iter().find(|(keycode, _)| has_symbol(*keycode)).map_or(0, |(_, modifier)| *modifier)
     }
 
+    pub fn caps_lock_key(&self) -> Option<Keycode> {
+        self.keycodes().find(|key| self.symbol(*key, State::default()) == Some(syms::Caps_Lock))
+    }
+
     pub fn is_unused(&self, keycode: Keycode) -> bool {
         self.modifier_of(keycode) == 0
             && self.keys.get(&keycode).is_some_and(|key| key.syms.iter().all(|symbol| *symbol == 0))

@@ -1,5 +1,6 @@
 //! From characters to keys and back. Apart from fetching the keymap, nothing here talks to the server.
 
+mod by_hand;
 mod chord_variants;
 mod compose;
 mod decode;
@@ -9,6 +10,7 @@ mod plan;
 #[cfg(test)]
 mod tests;
 
+pub use by_hand::plan_by_hand;
 pub use chord_variants::chord_variants;
 pub use compose::Composer;
 pub use decode::{decode, modifiers};

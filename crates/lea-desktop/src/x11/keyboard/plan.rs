@@ -11,6 +11,7 @@ use x11rb::protocol::xproto::Keycode;
 
 /// Keys past this one are missing from some keyboards, and remote desktops may not pass them on.
 const END_OF_MAIN_BLOCK: Keycode = 65;
+const BESIDE_LEFT_SHIFT: Keycode = 94;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Goal {
@@ -43,6 +44,15 @@ impl KeyRequest {
             _ => Goal::Character(character),
         };
         Ok(Self { goal, held: Modifiers::NONE })
+    }
+
+    pub(super) fn plain(goal: Goal) -> Self {
+        Self { goal, held: Modifiers::NONE }
+    }
+
+    /// `None` for a shortcut, and for a key that gives no text.
+    pub(super) fn typed_character(self) -> Option<char> {
+        if let (Goal::Character(character), true) = (self.goal, self.held.is_empty()) { Some(character) } else { None }
     }
 
     pub fn chord(chord: Chord) -> XResult<Self> {
@@ -78,6 +88,10 @@ impl Goal {
     }
 }
 
+pub(super) fn is_on_every_keyboard(key: Keycode) -> bool {
+    key <= END_OF_MAIN_BLOCK || key == BESIDE_LEFT_SHIFT
+}
+
 /// The plainest way to send `wanted` while `locks` are on; `None` when the keymap has no key for it.
 pub fn plan(keymap: &Keymap, locks: State, wanted: KeyRequest) -> Option<Stroke> {
     let plain = locks.neutral_for_clicks(keymap).without(CAPS_LOCK);
@@ -89,14 +103,14 @@ pub fn plan(keymap: &Keymap, locks: State, wanted: KeyRequest) -> Option<Stroke>
         .find_map(|locks| plan_under(keymap, locks, wanted))
 }
 
-fn plan_under(keymap: &Keymap, locks: State, wanted: KeyRequest) -> Option<Stroke> {
+pub(super) fn plan_under(keymap: &Keymap, locks: State, wanted: KeyRequest) -> Option<Stroke> {
     // Searched from the end, since the real AltGr key comes after a virtual one.
     let alt_gr = keymap.keycodes().rfind(|key| keymap.symbol(*key, locks) == Some(syms::ISO_Level3_Shift));
     let third_level = alt_gr.map_or(0, |_| keymap.modifier_for(syms::ISO_Level3_Shift));
     let (key, level) = ([0, SHIFT, third_level, third_level | SHIFT].into_iter())
         .flat_map(|level| keymap.keycodes().map(move |key| (key, level)))
         .filter(|(key, level)| wanted.goal.is_met_by(keymap, *key, locks.with(*level)) && keymap.modifier_of(*key) == 0)
-        .min_by_key(|(key, _)| *key > END_OF_MAIN_BLOCK)?;
+        .min_by_key(|(key, _)| (*key > END_OF_MAIN_BLOCK, !is_on_every_keyboard(*key)))?;
     // AltGr goes down first: on some layouts Shift then AltGr is Compose.
     let mut held = Vec::from_iter(alt_gr.filter(|_| level & third_level != 0));
     let shift = wanted.held.shift || level & SHIFT != 0;

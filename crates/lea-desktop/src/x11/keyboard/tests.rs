@@ -81,3 +81,32 @@ fn dead_keys_work_without_compose_files() {
     check(&[(circumflex, SHIFT), (shift, 0), (e, SHIFT)], "Ë");
     check(&[(circumflex, 0), (x, 0), (e, 0)], "e");
 }
+
+/// What an application makes of the keys, or `None` if a typist has none for `character`.
+fn typed_by_hand(keymap: &Keymap, composer: &mut Composer, character: char) -> Option<String> {
+    let strokes = plan_by_hand(keymap, State::default(), KeyRequest::character(character).unwrap())?;
+    let heard = strokes.iter().filter_map(|stroke| {
+        assert!(stroke.key <= 94, "{character}");
+        let modifier = |key: &u8| keymap.modifier_for(keymap.symbol(*key, State::default()).unwrap());
+        decode(keymap, composer, stroke.key, stroke.held.iter().map(modifier).fold(stroke.locks, State::with))
+    });
+    Some(heard.map(|event| if let Event::Typed(text) = event { text } else { panic!("{event:?}") }).collect())
+}
+
+#[test]
+fn a_typists_keys_give_the_character_or_are_refused() {
+    let mut composer = Composer::of_this_system();
+    for (layout, keymap) in keymaps(&["fr", "de", "ch(fr)", "us(intl)", "us"]) {
+        for character in (' '..='~').chain('¡'..='ž') {
+            let typed = typed_by_hand(&keymap, &mut composer, character);
+            assert!(
+                typed.as_ref().is_none_or(|text| *text == character.to_string()),
+                "{layout}: {character} gave {typed:?}"
+            );
+            assert!(typed.is_some() || !character.is_ascii(), "{layout}: {character}");
+        }
+        let is_french = "ëîïôÉÈÀÊ".chars().all(|letter| typed_by_hand(&keymap, &mut composer, letter).is_some());
+        assert_eq!(is_french, layout != "us", "{layout}");
+        assert_eq!(typed_by_hand(&keymap, &mut composer, '中'), None);
+    }
+}

@@ -6,6 +6,8 @@ mod monitors;
 mod session_bus;
 
 pub use layers::CLICK_THROUGH_ORIGIN;
+pub use monitors::monitors;
+pub use session_bus::notify;
 
 use super::connection::{XConnection, Xid};
 use super::error::{self, XResult};
@@ -44,10 +46,10 @@ struct Shared {
 }
 
 impl X11Overlay {
-    pub fn open(conn: XConnection, on_event: OverlayEventHandler) -> XResult<Self> {
+    pub fn open(conn: XConnection, is_desk: bool, on_event: OverlayEventHandler) -> XResult<Self> {
         keyboard::use_xkb(&conn)?;
         conn.select(conn.root, EventMask::SUBSTRUCTURE_NOTIFY | OwnInput::TAG_EVENT_MASK)?;
-        let (wake_window, session) = (conn.create_hidden_window()?, SessionBus::of(&conn));
+        let (wake_window, session) = (conn.create_hidden_window()?, SessionBus::of(&conn, is_desk));
         let shared = Arc::new(Shared { layers: Mutex::new(Layers::new(&conn)?), keys: Mutex::default(), conn });
         let (reader, (commands, ordered)) = (Arc::clone(&shared), channel());
         thread::Builder::new().name("x11-glass".into()).spawn(move || {

@@ -26,6 +26,8 @@ pub fn monitors(conn: &XConnection) -> XResult<Vec<Monitor>> {
     let scale = scale_in(&resources.strings()?.concat()).unwrap_or(1.0);
     let work_area =
         work_area.numbers()?.first_chunk().map(|area| Rect::from(area.map(|length| (length as i16).into())));
+    // The margin of a desk is kept for the overlay.
+    let work_area = work_area.filter(|_| !conn.is_private());
     // Some managers give the work area of the main monitor only.
     let free = |area: Rect| work_area.map(|work| work.intersection(area)).filter(|free| free.area() * 2 > area.area());
     Ok(areas.into_iter().map(|area| Monitor { area: free(area).unwrap_or(area), scale }).collect())

@@ -20,8 +20,9 @@ pub struct SessionBus {
 }
 
 impl SessionBus {
-    pub fn of(conn: &XConnection) -> Self {
-        let is_ours = std::env::var("DISPLAY").is_ok_and(|name| name == conn.name);
+    /// A desk tells its news to the person, who may not be looking at it.
+    pub fn of(conn: &XConnection, is_desk: bool) -> Self {
+        let is_ours = is_desk || std::env::var("DISPLAY").is_ok_and(|name| name == conn.name);
         Self { is_ours, prefers_dark: is_ours.then(|| within(SETTING_TIMEOUT, colour_scheme)).flatten() }
     }
 
@@ -30,17 +31,21 @@ impl SessionBus {
     }
 
     pub fn notify(&self, title: &str, text: &str) -> bool {
-        // Only the text is read as markup.
-        let (title, text) = (title.to_owned(), text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;"));
-        let send = async move || {
-            let bus = Builder::session().method_timeout(NOTIFY_TIMEOUT).build().await.ok()?;
-            let (actions, hints) = (Vec::<String>::new(), HashMap::<String, OwnedVariant>::new());
-            let body = ("Léa", 0u32, "lea", title, text, actions, hints, DEFAULT_DURATION);
-            let name = Some("org.freedesktop.Notifications");
-            bus.call_method(name, "/org/freedesktop/Notifications", name, "Notify", &body).await.ok().map(drop)
-        };
-        self.is_ours && within(NOTIFY_TIMEOUT, send).is_some()
+        self.is_ours && notify(title, text)
     }
+}
+
+pub fn notify(title: &str, text: &str) -> bool {
+    // Only the text is read as markup.
+    let (title, text) = (title.to_owned(), text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;"));
+    let send = async move || {
+        let bus = Builder::session().method_timeout(NOTIFY_TIMEOUT).build().await.ok()?;
+        let (actions, hints) = (Vec::<String>::new(), HashMap::<String, OwnedVariant>::new());
+        let body = ("Léa", 0u32, "lea", title, text, actions, hints, DEFAULT_DURATION);
+        let name = Some("org.freedesktop.Notifications");
+        bus.call_method(name, "/org/freedesktop/Notifications", name, "Notify", &body).await.ok().map(drop)
+    };
+    within(NOTIFY_TIMEOUT, send).is_some()
 }
 
 /// The portal says 1 for dark, 2 for light and 0 for no preference.

@@ -1,6 +1,6 @@
 //! The list of windows. Questions go out in batches, so it takes a few round trips however many there are.
 
-use super::{Title, tree};
+use super::{Title, tree, without_shadow};
 use crate::x11::connection::{Atoms, Property, XConnection, Xid, rect};
 use crate::x11::error::{XResult, unless_gone};
 use crate::{Window, WindowId, WindowRole};
@@ -31,7 +31,7 @@ pub fn list(conn: &XConnection) -> XResult<Vec<Window>> {
     let screen = conn.screen()?;
     let mut found = Vec::new();
     for questions in asked {
-        found.extend(questions.answers(&conn.atoms, screen)?);
+        found.extend(questions.answers(conn, screen)?);
     }
     name_clients(conn, &mut found)?;
     link_relatives(&mut found);
@@ -74,6 +74,7 @@ struct PendingReplies<'a> {
     states: Property<'a>,
     process: Property<'a>,
     overlay: Property<'a>,
+    margins: Property<'a>,
 }
 
 impl<'a> PendingReplies<'a> {
@@ -87,6 +88,7 @@ impl<'a> PendingReplies<'a> {
             states: conn.property(xid, conn.atoms._NET_WM_STATE)?,
             process: conn.property(xid, conn.atoms._NET_WM_PID)?,
             overlay: conn.property(xid, conn.atoms._LEA_OVERLAY)?,
+            margins: conn.property(xid, conn.atoms._GTK_FRAME_EXTENTS)?,
             // Asked last: if these are answered, the window lived through the questions above.
             size: conn.get_geometry(xid)?,
             origin: conn.translate_coordinates(xid, conn.root, 0, 0)?,
@@ -95,7 +97,8 @@ impl<'a> PendingReplies<'a> {
         })
     }
 
-    fn answers(self, atoms: &Atoms, screen: Rect) -> XResult<Option<ListedWindow>> {
+    fn answers(self, conn: &XConnection, screen: Rect) -> XResult<Option<ListedWindow>> {
+        let atoms = &conn.atoms;
         let (Some(size), Some(origin), Some(tree), Some(attributes)) = (
             unless_gone(self.size.reply())?,
             unless_gone(self.origin.reply())?,
@@ -115,6 +118,7 @@ impl<'a> PendingReplies<'a> {
         let owner = self.owner.number()?.filter(|owner| *owner != x11rb::NONE);
         let role = role(atoms, &self.types.numbers()?, attributes.override_redirect, owner.is_some());
         let Some(role) = role.filter(|_| !is_helper) else { return Ok(None) };
+        let bounds = without_shadow(conn, self.xid, bounds, &self.margins.numbers()?, attributes.override_redirect)?;
         let window = Window {
             id: WindowId(self.xid.into()),
             title: self.title.read()?,
@@ -139,7 +143,8 @@ fn role(atoms: &Atoms, types: &[Atom], unmanaged: bool, has_owner: bool) -> Opti
     ];
     if is(&[atoms._NET_WM_WINDOW_TYPE_DOCK, atoms._NET_WM_WINDOW_TYPE_DESKTOP]) {
         None
-    } else if is(&[atoms._NET_WM_WINDOW_TYPE_TOOLTIP, atoms._NET_WM_WINDOW_TYPE_DND]) {
+    } else if is(&[atoms._NET_WM_WINDOW_TYPE_TOOLTIP, atoms._NET_WM_WINDOW_TYPE_DND, atoms._NET_WM_WINDOW_TYPE_SPLASH])
+    {
         Some(WindowRole::Tooltip)
     } else if unmanaged || is(&menus) {
         Some(WindowRole::Popup)

@@ -2,10 +2,11 @@
 
 mod animation;
 mod browser;
-mod content;
-mod person;
+pub mod content;
+pub mod hand;
+pub mod person;
 mod play;
-mod practice_page;
+pub mod practice_page;
 mod server;
 
 use super::picture::check_file_name;

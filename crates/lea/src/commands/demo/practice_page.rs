@@ -2,7 +2,7 @@
 
 use super::browser::Browser;
 use super::content::{self, Phase};
-use super::person::disturbed;
+use super::hand::disturbed;
 use super::server::Server;
 
 use lea_app::CancelToken;
@@ -63,13 +63,9 @@ impl PracticePage {
     pub fn wait<T>(&self, what: &Message, find: impl FnMut() -> Result<Option<T>>) -> Result<T> {
         wait(&self.end, what, find)
     }
-
-    pub fn check_not_interrupted(&self) -> Result<()> {
-        check_not_interrupted(&self.end)
-    }
 }
 
-fn wait<T>(end: &CancelToken, what: &Message, mut find: impl FnMut() -> Result<Option<T>>) -> Result<T> {
+pub fn wait<T>(end: &CancelToken, what: &Message, mut find: impl FnMut() -> Result<Option<T>>) -> Result<T> {
     let start = Instant::now();
     while start.elapsed() < TIMEOUT {
         check_not_interrupted(end)?;
@@ -82,7 +78,7 @@ fn wait<T>(end: &CancelToken, what: &Message, mut find: impl FnMut() -> Result<O
     Err(Error::stopped(Code::DemoTimedOut, cause, try_another_browser()))
 }
 
-fn check_not_interrupted(end: &CancelToken) -> Result<()> {
+pub fn check_not_interrupted(end: &CancelToken) -> Result<()> {
     if end.is_cancelled() {
         Err(interrupted())
     } else {
@@ -116,7 +112,7 @@ fn try_another_browser() -> Message {
     )
 }
 
-struct Scratch(PathBuf);
+pub struct Scratch(pub PathBuf);
 
 impl Drop for Scratch {
     /// A browser's helpers may still be writing for a moment after it has ended.

@@ -1,5 +1,7 @@
 //! `lea doctor`
 
+mod exercise;
+
 use super::demo::Browser;
 use crate::advice::in_words;
 use crate::cli::examples;
@@ -9,13 +11,15 @@ use lea_app::{inspect, models};
 use lea_core::text::one_line;
 use lea_core::{Code, Error, Message, Result, msg};
 use lea_desktop::host::shell_word;
-use lea_desktop::{Diagnostic, Screen};
+use lea_desktop::{Diagnostic, PrivateDisplay};
 use lea_store::{KeyLocation, LogCheck, PolicyFile, Settings, Vault, files};
+use std::path::PathBuf;
+use std::process::ExitCode;
 
 use serde_json::json;
 
 /// Léa records and runs tasks without these.
-const OPTIONAL: [&str; 3] = ["browser", "vlm", "model"];
+const OPTIONAL: [&str; 4] = ["desk", "browser", "vlm", "model"];
 const SAMPLE_TEXT: &str = "Reçu de 1 234,50 €";
 const KEY_ERRORS: [Code; 3] = [Code::MissingKey, Code::WrongKey, Code::KeyringUnavailable];
 
@@ -24,13 +28,39 @@ const KEY_ERRORS: [Code; 3] = [Code::MissingKey, Code::WrongKey, Code::KeyringUn
     "Check what works on this computer, and say how to fix the rest",
     "Vérifier ce qui fonctionne sur cet ordinateur, et dire comment réparer le reste",
 ))]
-#[command(after_help = examples("lea doctor\nlea doctor --json"))]
-pub struct Doctor {}
+#[command(after_help = examples("lea doctor\nlea doctor --json\nlea doctor --exercise"))]
+pub struct Doctor {
+    #[arg(long, help = tr("Also teach and replay in a form, an editor and a browser, and write a report", "Apprendre et refaire aussi une tâche dans un formulaire, un éditeur et un navigateur, et écrire un rapport"))]
+    exercise: bool,
+    #[arg(long, requires = "exercise", value_name = tr("FILE", "FICHIER"), help = tr("Where to write that report; by default lea-report.json", "Où écrire ce rapport ; par défaut lea-report.json"))]
+    report: Option<PathBuf>,
+    /// The exercise's second process shows a form with this title.
+    #[arg(long, hide = true)]
+    form: Option<String>,
+}
 
 impl Doctor {
-    pub fn execute(self, out: &Output) -> Result<()> {
+    pub fn execute(self, out: &Output) -> Result<ExitCode> {
+        if let Some(title) = &self.form {
+            return exercise::form::show(title).map(|()| ExitCode::SUCCESS);
+        }
         let mut diagnostics = lea_desktop::diagnose();
         let has_display = diagnostics.iter().any(|diagnostic| diagnostic.part == "display" && diagnostic.ok);
+        if lea_app::desks::are_supported() {
+            let desk = lea_app::desks::check().map(|()| {
+                msg!(
+                    "Léa can have a desktop of her own: see `lea desk`.",
+                    "Léa peut avoir un bureau privé : voir `lea desk`."
+                )
+            });
+            // Under Wayland a desk is how she works, and so is all that the display needs.
+            match lea_desktop::open() {
+                Err(error) if error.code == Code::Wayland => {
+                    diagnostics = vec![Diagnostic::of("display", desk.map(|more| error.cause.then(&more)))];
+                }
+                _ => diagnostics.push(Diagnostic::of("desk", desk)),
+            }
+        }
         diagnostics.extend(vault_and_key());
         diagnostics.push(Diagnostic::of("policy", policy()));
         diagnostics.extend([Diagnostic::of("reader", reader()), Diagnostic::of("browser", browser(has_display))]);
@@ -62,8 +92,15 @@ impl Doctor {
             })
         };
         let ok = diagnostics.iter().all(|diagnostic| diagnostic.ok || !is_required(diagnostic));
-        out.answer(json!({"ok": ok, "parts": diagnostics.iter().map(as_json).collect::<Vec<_>>()}));
-        Ok(())
+        let mut answer = json!({"ok": ok, "parts": diagnostics.iter().map(as_json).collect::<Vec<_>>()});
+        if self.exercise {
+            answer["exercise"] = exercise::run(&diagnostics, &self.report.unwrap_or("lea-report.json".into()), out)?;
+            if answer["exercise"]["ok"] == false {
+                return Ok(out.fail(&exercise::failure(), answer));
+            }
+        }
+        out.answer(answer);
+        Ok(ExitCode::SUCCESS)
     }
 }
 
@@ -147,7 +184,7 @@ fn reader() -> Result<Message> {
 fn browser(has_display: bool) -> Result<Message> {
     let program = files::shown(&Browser::find(None)?.program);
     if !has_display {
-        Screen::check_private()?;
+        PrivateDisplay::check(false)?;
     }
     Ok(msg!("`lea demo` will use {program}.", "`lea demo` utilisera {program}."))
 }

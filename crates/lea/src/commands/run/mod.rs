@@ -2,6 +2,7 @@
 
 pub(super) mod report;
 
+use super::desk::InDesk;
 use super::{open_vault, picture, repair};
 use crate::cli::examples;
 use crate::events::Printer;
@@ -119,6 +120,8 @@ pub struct Run {
         "En cas d'arrêt, écrire aussi ce que Léa a vu dans ce fichier, non chiffré",
     ))]
     picture: Option<PathBuf>,
+    #[command(flatten)]
+    place: InDesk,
 }
 
 /// What Léa would otherwise ask about a data file.
@@ -160,8 +163,11 @@ impl Run {
             keep_going,
             results_file,
         });
-        let printer =
-            Printer::new(out).attended_by(if self.unattended { Attendance::Nobody } else { prompt::attendance() });
+        let printer = Printer::new(out).in_desk(self.place.desk).attended_by(if self.unattended {
+            Attendance::Nobody
+        } else {
+            prompt::attendance()
+        });
         Ok(match (&batch, self.dry_run) {
             (None, false) => {
                 let mut outcome = run::run(printer.app(vault), options)?;

@@ -5,8 +5,8 @@ use crate::output::Output;
 use crate::signals;
 use lea_app::queue::{self, WorkerOptions};
 use lea_core::{Code, Error, ErrorKind, Message, Result, RowStatus, msg};
-use lea_desktop::Screen;
 use lea_desktop::host::{self, Process};
+use lea_desktop::{PrivateDisplay, PrivateOptions};
 use lea_store::files;
 use serde_json::{Value, json};
 use std::io::{BufRead, BufReader};
@@ -14,6 +14,7 @@ use std::process::{Command, Stdio};
 use std::sync::mpsc::{Sender, channel};
 use std::time::{Duration, Instant};
 
+const BUS: &str = "DBUS_SESSION_BUS_ADDRESS";
 /// An application that keeps failing is started no more often than this.
 const BETWEEN_LAUNCHES: Duration = Duration::from_secs(5);
 
@@ -22,7 +23,7 @@ struct VirtualDesktop {
     worker: Process,
     application: Process,
     launched: Instant,
-    screen: Screen,
+    screen: PrivateDisplay,
     _folder: tempfile::TempDir,
 }
 
@@ -61,7 +62,7 @@ pub fn on_private_desktops(options: &WorkerOptions, count: u32, launch: &str, ou
 impl VirtualDesktop {
     fn open(options: &WorkerOptions, number: u32, launch: &str, sender: Sender<Value>) -> Result<Self> {
         let folder = files::private_temporary_folder(&std::env::temp_dir(), "lea-desktop-")?;
-        let screen = Screen::private(folder.path())?;
+        let screen = PrivateDisplay::start(folder.path(), &PrivateOptions::default())?;
         let application = start_application(&screen, number, launch)?;
         let mut command = Process::command(std::env::current_exe().map_err(Error::internal)?);
         command.args([
@@ -77,7 +78,9 @@ impl VirtualDesktop {
                 .filter(|(is_on, _)| *is_on)
                 .map(|(_, flag)| flag),
         );
-        let mut worker = start_on(&screen, number, command.stdout(Stdio::piped()))?;
+        // The vault's key may be in the keyring, which is on the user's own bus.
+        hosted(&screen, number, &mut command).env_remove(BUS).envs(std::env::var_os(BUS).map(|own| (BUS, own)));
+        let mut worker = Process::start(command.stdout(Stdio::piped()))?;
         let lines = worker
             .take_output()
             .into_iter()
@@ -97,14 +100,13 @@ impl VirtualDesktop {
     }
 }
 
-fn start_application(screen: &Screen, number: u32, launch: &str) -> Result<Process> {
-    start_on(screen, number, host::without_secrets(Process::command("sh")).args(["-c", launch]))
+fn start_application(screen: &PrivateDisplay, number: u32, launch: &str) -> Result<Process> {
+    Process::start(hosted(screen, number, host::without_secrets(Process::command("sh")).args(["-c", launch])))
 }
 
-fn start_on(screen: &Screen, number: u32, command: &mut Command) -> Result<Process> {
-    screen.host(command);
-    // On a shared bus, many applications would only wake the copy that is already running.
-    Process::start(command.env_remove("DBUS_SESSION_BUS_ADDRESS").env("LEA_DESKTOP", number.to_string()))
+fn hosted<'a>(screen: &PrivateDisplay, number: u32, command: &'a mut Command) -> &'a mut Command {
+    screen.address.host(command);
+    command.env("LEA_DESKTOP", number.to_string())
 }
 
 fn pass_on(event: &Value, out: &Output) {

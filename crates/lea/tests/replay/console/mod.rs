@@ -5,7 +5,7 @@ mod editing;
 mod fleet;
 mod guards;
 mod running;
-mod server;
+pub mod server;
 mod transfer;
 mod triggers;
 mod watching;
