@@ -115,10 +115,9 @@ impl Object<'_> {
         is_sane.then(|| Rect::new(x, y, width.max(0), height.max(0)))
     }
 
-    /// Whether it would take a click at this point of its window.
+    /// Whether it is drawn at this point of its window.
     pub async fn is_at(self, point: Point) -> bool {
-        let hit = self.call("Component.GetAccessibleAtPoint", &(point.x, point.y, CoordType::Window as u32)).await;
-        hit.and_then(node_id).is_some()
+        self.call("Component.Contains", &(point.x, point.y, CoordType::Window as u32)).await.unwrap_or(false)
     }
 
     pub async fn child_count(self) -> usize {

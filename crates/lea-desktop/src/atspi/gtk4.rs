@@ -13,9 +13,8 @@ pub async fn is_left_to_pixels(object: Object<'_>, role: Role) -> bool {
 /// Sets the state that other toolkits would give. `info` is still in its own coordinates.
 pub async fn settle_showing(object: Object<'_>, info: &mut ObjectInfo) {
     let has = |state| info.states.contains(state);
-    // What is greyed out takes no click, and what has no place only holds others.
-    let is_drawn =
-        async || !has(State::Sensitive) || info.bounds.is_empty() || object.is_at(info.bounds.centre()).await;
+    // What has no place only holds others.
+    let is_drawn = async || info.bounds.is_empty() || object.is_at(info.bounds.centre()).await;
     if !has(State::Showing) && has(State::Visible) && is_drawn().await {
         info.states.insert(State::Showing);
     }

@@ -23,7 +23,9 @@ fn a_shadowed_window_is_taught_replayed_and_read_from_its_tree() {
 
     desk.teach("order", &["Orders"], |person| {
         person.clicks_at(person.finds("Client").centre() + Point::new(180, 0)).types("Dupont");
-        person.clicks_text("Express").clicks_text("Euro").clicks_text("Dollar").clicks_text("Save");
+        person.clicks_text("Express").clicks_text("Euro").clicks_text("Dollar");
+        // GTK 4.8 drops a click that the pointer reaches in one jump from a popover. A hand moves in many.
+        person.points_at(person.finds("Client").centre()).clicks_text("Save");
         app.wait_for_save(1);
     });
     desk.run("order", &["client=Zoé Noël", "currency=Franc suisse", "express=no"]).assert_done();

@@ -221,13 +221,14 @@ mod tests {
         let (queue, reports) = std::sync::mpsc::channel();
         QUEUE.set(Some(queue));
         let mut hooks = Hooks::install().unwrap();
+        let probe = || Probe { programs: Programs::default(), last: now() };
         let hear_a_move = |hooks: &mut Hooks, x: i32| {
             std::thread::sleep(Duration::from_millis(120));
             let person = std::thread::spawn(move || Injector::new(Input::new()).move_pointer(Point::new(x, 40)));
             while !person.is_finished() {
-                hooks.round(&mut Probe::default()).unwrap();
+                hooks.round(&mut probe()).unwrap();
             }
-            hooks.round(&mut Probe::default()).unwrap();
+            hooks.round(&mut probe()).unwrap();
             reports.try_iter().map(|report| matches!(report.raw, Raw::Gap)).max()
         };
         assert_eq!(hear_a_move(&mut hooks, 30), Some(false));

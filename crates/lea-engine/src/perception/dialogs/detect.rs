@@ -202,8 +202,10 @@ impl DialogFinder<'_> {
         if reading.kind == DialogKind::Notice {
             reading.kind = DialogKind::Unknown;
         }
+        // A form that has a « Delete? » column asks nothing.
+        let fields = view.controls.iter().filter(|own| own.role.is_value_box() && area.overlaps(own.bounds)).count();
         let is_known = reading.kind <= DialogKind::BrowserPermission
-            || (reading.kind < DialogKind::Notice && reading.wording.text.contains('?'));
+            || (reading.kind < DialogKind::Notice && reading.wording.text.contains('?') && fields < 3);
         (has_veil || (is_known && reading.is_dialog())).then_some(reading)
     }
 
