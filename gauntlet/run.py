@@ -56,6 +56,7 @@ viewers.add_argument("--rdp", action="store_true", help="the person and lea see 
 parser.add_argument("--firefox", action="store_true", help="web jobs run in Firefox instead of Chromium")
 parser.add_argument("--watch", action="store_true", help="lea finds the job by watching it done three times")
 parser.add_argument("--runs", type=int, help="only the first so many runs of each job")
+parser.add_argument("--timeline", action="store_true", help="also print where the time of a record went")
 parser.add_argument("--check", action="store_true", help="only the person acts: shows that a job itself works")
 
 
@@ -104,6 +105,14 @@ def tally(records: list[dict]) -> Counter[str]:
     return Counter(json.dumps(record, sort_keys=True) for record in records)
 
 
+def timeline(output: str, seconds: float) -> dict[str, float]:
+    """The seconds of a command by kind. `other` is its start, its end and the time between rows."""
+    parts = Counter[str]()
+    for event in map(json.loads, output.splitlines()):
+        parts.update(event.get("timeline", {}))
+    return {part: time / 1000 for part, time in parts.items()} | {"other": seconds - parts.total() / 1000}
+
+
 class Trial:
     """One job on one desk."""
 
@@ -125,6 +134,7 @@ class Trial:
         self.servers = len(desk.processes)
         self.learnt: list[dict] = []
         self.seconds: list[float] = []
+        self.timelines: list[dict[str, float]] = []
 
     def lea(self, *words: object) -> subprocess.CompletedProcess:
         return self.desk.call(self.args.lea, *words, env=self.env, seconds=600)
@@ -282,6 +292,7 @@ class Trial:
             return "WRONG"
         if done.returncode == 0:
             self.seconds.append(seconds / len(wanted))
+            self.timelines.append({part: time / len(wanted) for part, time in timeline(done.stdout, seconds).items()})
         return "right" if done.returncode == 0 else "unsure" if whole else "stopped"
 
     def results(self) -> list[str]:
@@ -322,6 +333,8 @@ def main() -> None:
             seconds += trial.seconds
             notes = f"  [{min(trial.seconds):.1f} s]" if trial.seconds else ""
             notes += f"  unnamed: {', '.join(trial.unnamed())}" if trial.unnamed() else ""
+            if args.timeline and trial.timelines:
+                notes += "  " + ", ".join(f"{part} {time:.2f}" for part, time in trial.timelines[-1].items())
         except Exception as error:
             traceback.print_exc()
             results = [f"broken: {error}"]

@@ -34,7 +34,8 @@ pub fn step(report: &StepReport) -> Value {
         "unchecked": report.unchecked,
         "description": report.words.to_string(),
         "ms": report.milliseconds,
-        "waited_ms": report.waited_milliseconds,
+        "waited_ms": report.timeline.application,
+    "timeline": report.timeline,
         "method": report.method,
         "healed": report.healed.as_ref().map(|Healing { from, to, .. }| json!({"from": from, "to": to})),
     })

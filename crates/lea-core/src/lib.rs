@@ -50,7 +50,7 @@ pub use location_cache::{CachedAnchor, CachedLocation, LocationCache};
 pub use message::{Language, Message};
 pub use models::{AppearanceChange, Coordinates, Crop, ModelSettings};
 pub use observation::Observation;
-pub use outcome::{Healing, Method, StepReport, StepStatus};
+pub use outcome::{Healing, Method, StepReport, StepStatus, Timeline};
 pub use pattern::{Pattern, binding, names_a_date};
 pub use phrase::{Phrase, Words};
 pub use region::Region;

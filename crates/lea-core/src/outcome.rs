@@ -47,13 +47,42 @@ pub struct StepReport {
     /// The demonstration showed no effect for it, so `~` does not stop the run.
     pub unchecked: bool,
     pub milliseconds: u64,
-    /// The part of that time spent waiting for the application to show something.
-    pub waited_milliseconds: u64,
+    pub timeline: Timeline,
     /// How its target was found.
     pub method: Option<Method>,
     pub healed: Option<Healing>,
     /// Its target's box on the picture of the task's windows.
     pub found: Option<Rect>,
+}
+
+/// Where the time of a step or of a run went, in milliseconds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Timeline {
+    /// Capturing and reading the windows, and writing the log.
+    pub looking: u64,
+    /// Léa's own waits, after which nothing had changed.
+    pub waiting: u64,
+    /// Sending keys and clicks.
+    pub typing: u64,
+    /// Waits that ended in something being drawn, or in the application having read its input.
+    pub application: u64,
+}
+
+impl Timeline {
+    pub fn total(&self) -> u64 {
+        self.looking + self.waiting + self.typing + self.application
+    }
+}
+
+impl std::iter::Sum for Timeline {
+    fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
+        parts.fold(Self::default(), |sum, part| Self {
+            looking: sum.looking + part.looking,
+            waiting: sum.waiting + part.waiting,
+            typing: sum.typing + part.typing,
+            application: sum.application + part.application,
+        })
+    }
 }
 
 /// How a target was found, from the cheapest evidence to the widest tolerance.

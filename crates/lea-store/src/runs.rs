@@ -2,6 +2,7 @@
 
 use crate::Vault;
 use crate::records::Id;
+use lea_core::Timeline;
 use lea_core::{Code, Message, Method, Rect, Remedy, Result, StepStatus, StopPoint};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -65,6 +66,8 @@ pub struct RunStep {
     pub words: Message,
     pub mark: StepStatus,
     pub milliseconds: u64,
+    #[serde(default)]
+    pub timeline: Timeline,
     pub method: Option<Method>,
     /// Its target's box on its picture.
     pub found: Option<Rect>,

@@ -71,7 +71,17 @@ fn fill(vault: &Vault) {
     }
     let step = |(number, words)| {
         let (within, method, found, healed) = Default::default();
-        RunStep { number, within, words, mark: StepStatus::Verified, milliseconds: 70, method, found, healed }
+        RunStep {
+            number,
+            within,
+            words,
+            mark: StepStatus::Verified,
+            milliseconds: 70,
+            timeline: Default::default(),
+            method,
+            found,
+            healed,
+        }
     };
     let details = RunDetails { steps: (1..).zip(task.in_words()).map(step).collect(), ..RunDetails::default() };
     let cause = msg!("The application refused the amount.", "L'application a refusé le montant.");

@@ -4,6 +4,7 @@ use crate::output::Output;
 use lea_core::msg;
 use tracing::Level;
 use tracing_subscriber::filter::Targets;
+use tracing_subscriber::fmt::format::FmtSpan;
 use tracing_subscriber::fmt::time::uptime;
 use tracing_subscriber::prelude::*;
 
@@ -17,6 +18,9 @@ pub fn start(out: &Output) {
     };
     // Libraries trace whole requests, which may hold values and secrets.
     let own_crates = Targets::new().with_target("lea", Level::TRACE);
-    let lines = tracing_subscriber::fmt::layer().with_timer(uptime()).with_writer(std::io::stderr);
+    // A span's last line gives its time.
+    let spans = if wanted.would_enable("lea_engine", &Level::TRACE) { FmtSpan::CLOSE } else { FmtSpan::NONE };
+    let lines =
+        tracing_subscriber::fmt::layer().with_span_events(spans).with_timer(uptime()).with_writer(std::io::stderr);
     tracing_subscriber::registry().with(own_crates).with(wanted).with(lines).init();
 }

@@ -179,8 +179,9 @@ impl RunOutcome {
 
     fn details(&self, remarks: Vec<(usize, Message)>) -> RunDetails {
         let step = |report: &StepReport| {
-            let StepReport { number, within, words, mark, milliseconds, method, found, healed, .. } = report.clone();
-            RunStep { number, within, words, mark, milliseconds, method, found, healed: healed.is_some() }
+            let StepReport { number, within, words, mark, milliseconds, timeline, method, found, healed, .. } =
+                report.clone();
+            RunStep { number, within, words, mark, milliseconds, timeline, method, found, healed: healed.is_some() }
         };
         let (changed, next) =
             self.run.stop.as_ref().map(|stop| (stop.changed.clone(), stop.error.next.text.clone())).unzip();

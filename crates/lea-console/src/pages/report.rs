@@ -1,7 +1,7 @@
 //! One run step by step, as a page or as a file that needs nothing else.
 
 use crate::figures::{has_failed, was_cut_short};
-use crate::view::{Icon, Page, Section, advice, icon, parts, pictures, standalone};
+use crate::view::{Icon, Page, Section, advice, charts, icon, parts, pictures, standalone};
 use crate::web::{Reply, Request};
 use lea_app::Ticks;
 use lea_core::{Advice, Code, Error, Message, Method, Rect, Result, StepStatus, msg};
@@ -67,6 +67,7 @@ fn content(r: &Request, run: &StoredRun) -> Result<Markup> {
             div {
                 (values(r.t("Values given", "Valeurs données"), &details.values.iter().map(in_words).collect::<Vec<_>>()))
                 (values(r.t("Read from the screen", "Lu à l'écran"), &details.read))
+                (charts::timeline(r, details.steps.iter().map(|step| step.timeline).sum()))
                 @if run.pictures.is_empty() && r.vault()?.settings().pictures != Pictures::All {
                     p.faint { (r.t("No picture was kept of this run.", "Aucune image de cette exécution n'a été gardée."))
                     }
@@ -80,7 +81,17 @@ fn content(r: &Request, run: &StoredRun) -> Result<Markup> {
 fn from_marks(run: &StoredRun) -> RunDetails {
     let step = |(number, mark): (usize, &StepStatus)| {
         let words = msg!("Step {number}", "Étape {number}");
-        RunStep { number, within: None, words, mark: *mark, milliseconds: 0, method: None, found: None, healed: false }
+        RunStep {
+            number,
+            within: None,
+            words,
+            mark: *mark,
+            milliseconds: 0,
+            timeline: Default::default(),
+            method: None,
+            found: None,
+            healed: false,
+        }
     };
     RunDetails { steps: (1..).zip(&run.record.marks).map(step).collect(), ..RunDetails::default() }
 }

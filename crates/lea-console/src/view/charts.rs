@@ -5,6 +5,7 @@ use crate::figures::{Figures, Period};
 use crate::view::Counts;
 use crate::web::Request;
 use chrono::NaiveDate;
+use lea_core::Timeline;
 use lea_core::{RowStatus, Thresholds, TrustRecord, msg};
 use lea_store::RunRecord;
 use maud::{Markup, html};
@@ -145,11 +146,36 @@ pub fn latest(r: &Request, runs: &[&RunRecord]) -> Markup {
 
 /// What is left of `total` stays empty.
 pub fn shares(counts: &Counts, total: u64) -> Markup {
-    let (total, mut start) = (total.max(counts.values().sum()).max(1) as f64, 0.0);
-    let parts = counts.iter().filter(|(status, _)| **status > RowStatus::Running).map(|(status, count)| {
-        let width = *count as f64 / total * 1000.0;
+    let ended = counts.iter().filter(|(status, _)| **status > RowStatus::Running);
+    split_bar(ended.map(|(status, count)| (row_tone(*status), *count)), total.max(counts.values().sum()))
+}
+
+/// Where a run's time went, if that is known.
+pub fn timeline(r: &Request, timeline: Timeline) -> Markup {
+    let parts = [
+        ("good", r.t("The application", "L'application"), timeline.application),
+        ("calm", r.t("Reading the screen", "Lecture de l'écran"), timeline.looking),
+        ("warn", r.t("Keys and clicks", "Touches et clics"), timeline.typing),
+        ("plain", r.t("Léa's safety waits", "Attentes de sûreté de Léa"), timeline.waiting),
+    ];
+    html! {
+        @if timeline.total() > 0 {
+            section.card.padded #time {
+                h2 { (r.t("Where the time went", "Où est passé le temps")) }
+                (split_bar(parts.iter().map(|(tone, _, time)| (*tone, *time)), timeline.total()))
+                @for (tone, name, time) in parts { p.between { span.key.(tone) { (name) } (r.duration(Some(time))) } }
+            }
+        }
+    }
+}
+
+/// Each part is a tone and an amount.
+fn split_bar<'a>(parts: impl Iterator<Item = (&'a str, u64)>, total: u64) -> Markup {
+    let mut start = 0.0;
+    let parts = parts.map(|(tone, amount)| {
+        let width = amount as f64 / total.max(1) as f64 * 1000.0;
         start += width;
-        (row_tone(*status), round(start - width), round(width))
+        (tone, round(start - width), round(width))
     });
     html! {
         svg.shares viewBox="0 0 1000 1" preserveAspectRatio="none" aria-hidden="true" {

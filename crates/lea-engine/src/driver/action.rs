@@ -18,7 +18,7 @@ pub(crate) fn run(driver: &mut Driver, command: &Command, verify: Verifier) -> O
     let mut restarts = 0;
     loop {
         let outcome = attempt(driver, command, verify).map_err(|error| explain(driver, error));
-        tracing::debug!(outcome = ?outcome.as_ref().map_err(StepError::code), waited = ?driver.waited(), "ended");
+        tracing::debug!(outcome = ?outcome.as_ref().map_err(StepError::code), "ended");
         match outcome {
             Ok(status) => {
                 review::after(driver, command);

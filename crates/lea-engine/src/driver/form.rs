@@ -257,7 +257,7 @@ impl Form {
 /// Lets the form take in the last text that was typed.
 pub(crate) fn await_input(driver: &Driver) {
     if let Some(time) = driver.form.input_settles_at {
-        driver.desktop.sleep(time.saturating_duration_since(driver.desktop.now()));
+        driver.pause(time.saturating_duration_since(driver.desktop.now()));
     }
 }
 

@@ -203,6 +203,7 @@ fn deliver(driver: &mut Driver, window: WindowId, input: Input) -> StepResult<us
     if let Input::Hover(at) | Input::Click { at, .. } | Input::Scroll { at, .. } | Input::Drag { to: at, .. } = input {
         driver.user.expect_pointer(at);
     }
+    let start = driver.desktop.now();
     match input {
         Input::Hover(at) => driver.desktop.move_pointer(at)?,
         Input::Click { at, button, count, held } => {
@@ -219,6 +220,7 @@ fn deliver(driver: &mut Driver, window: WindowId, input: Input) -> StepResult<us
         Input::Request(node, request) => driver.desktop.request(node, request),
         Input::Text(text) => return deliver_text(driver, window, text),
     }
+    driver.stopwatch.note_input(driver.desktop.since(start));
     Ok(0)
 }
 
@@ -227,16 +229,17 @@ fn deliver_text(driver: &mut Driver, window: WindowId, text: &str) -> StepResult
     let (signs, met, mut typed) = (text.chars().collect::<Vec<_>>(), driver.dialogs.met(), 0);
     for word in signs.chunk_by(|_, next| !next.is_whitespace()) {
         if typed > 0 {
-            driver.desktop.sleep(driver.timing.between_keys);
-            driver.desktop.wait_input_idle(window)?;
+            driver.pause(driver.timing.between_keys);
+            driver.await_reading(window)?;
             driver.look(Duration::ZERO)?;
             if driver.dialogs.met() != met || !driver.has_keyboard(window) {
                 break;
             }
             guards::check_window(driver, window)?;
         }
-        let pace = driver.timing.between_keys;
+        let (pace, start) = (driver.timing.between_keys, driver.desktop.now());
         let sent = driver.desktop.type_text(&String::from_iter(word), pace, &mut || driver.has_keyboard(window))?;
+        driver.stopwatch.note_input(driver.desktop.since(start));
         typed += sent;
         if sent < word.len() {
             break;

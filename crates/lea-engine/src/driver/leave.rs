@@ -35,7 +35,7 @@ pub(super) fn last_field(driver: &mut Driver, next: &Command) -> StepResult<bool
     let start = driver.snapshot().clone();
     driver.send_as(InputKind::Cleanup, window, Input::Key(way_out(driver, &before, &field)))?;
     driver.form.note_left();
-    driver.desktop.wait_input_idle(window)?;
+    driver.await_reading(window)?;
     driver.settle_from_now(driver.timing.aftermath)?;
     // The next control may be a whole page further down, where the person scrolled.
     let has_jumped = matches!(next.action, Action::Scroll { .. }) && glance_at_target(driver, &typed).is_none();

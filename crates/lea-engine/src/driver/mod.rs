@@ -20,6 +20,7 @@ pub mod refusal;
 pub mod review;
 mod screen;
 mod services;
+mod stopwatch;
 pub mod table;
 pub mod takeover;
 mod timing;
@@ -47,6 +48,7 @@ use lea_vision::ParsedScreen;
 use redaction::Redactor;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
+use stopwatch::Stopwatch;
 
 /// How often a wait wakes up to see whether it was interrupted.
 const HEARTBEAT: Duration = Duration::from_millis(50);
@@ -66,8 +68,7 @@ pub(crate) struct Driver<'a> {
     pub gate: InputGate,
     pub dialogs: DialogDetector,
     pub redactor: Redactor,
-    /// How long the current command has waited for the application.
-    waited: Duration,
+    pub stopwatch: Stopwatch,
     /// How long dialogs have taken in all.
     paused: Duration,
 }
@@ -85,7 +86,7 @@ impl<'a> Driver<'a> {
             form: Form::default(),
             gate: InputGate::default(),
             redactor: Redactor::default(),
-            waited: Duration::ZERO,
+            stopwatch: Stopwatch::default(),
             paused: Duration::ZERO,
         }
     }
@@ -104,8 +105,6 @@ impl<'a> Driver<'a> {
     pub fn begin(&mut self, command: &Command) {
         self.gate.begin(command);
         self.dialogs.forget_notice();
-
-        self.waited = Duration::ZERO;
     }
 
     /// Sends an input that must never be sent twice. Gives how many characters were typed.
@@ -122,16 +121,10 @@ impl<'a> Driver<'a> {
         if self.sleep_until_drawn(wait)? { self.look_again() } else { Ok(false) }
     }
 
-    /// The same, when it is the application's turn.
-    pub fn await_answer(&mut self, wait: Duration) -> StepResult<bool> {
-        let (start, was_drawn) = (self.desktop.now(), self.sleep_until_drawn(wait)?);
-        self.waited += self.desktop.since(start);
-        if was_drawn { self.look_again() } else { Ok(false) }
-    }
-
     /// Asks `holds` about each new state of the windows, until it answers or `limit` has passed.
+    #[track_caller]
     pub fn wait_for<T>(&mut self, limit: Duration, mut holds: impl FnMut(&Self) -> Option<T>) -> StepResult<Option<T>> {
-        let start = self.clock();
+        let (start, _span) = (self.clock(), trace_wait());
         self.look(Duration::ZERO)?;
         loop {
             let looked = self.desktop.now();
@@ -142,9 +135,8 @@ impl<'a> Driver<'a> {
                 // Reading may itself outlast the limit on a busy machine, so the latest state is always asked about.
                 let is_late = self.clock() - start >= limit;
                 let pause = self.timing.between_looks.saturating_sub(self.desktop.since(looked));
-                self.desktop.sleep(pause);
-                self.waited += pause;
-                match (self.await_answer(limit.saturating_sub(self.clock() - start))?, is_late) {
+                self.pause(pause);
+                match (self.look(limit.saturating_sub(self.clock() - start))?, is_late) {
                     (true, true) => return Ok(holds(self)),
                     (false, true) => return Ok(None),
                     (true, false) => break,
@@ -155,8 +147,9 @@ impl<'a> Driver<'a> {
     }
 
     /// As `wait_for`, for what may change with nothing drawn.
+    #[track_caller]
     pub fn poll<T>(&mut self, limit: Duration, mut holds: impl FnMut(&Self) -> Option<T>) -> StepResult<Option<T>> {
-        let start = self.clock();
+        let (start, _span) = (self.clock(), trace_wait());
         self.look(Duration::ZERO)?;
         loop {
             let is_late = self.clock() - start >= limit;
@@ -168,17 +161,19 @@ impl<'a> Driver<'a> {
     }
 
     /// Waits until the windows have been still for `quiet`, or gives up on that.
+    #[track_caller]
     pub fn settle(&mut self, quiet: Duration) -> StepResult<()> {
-        let start = self.desktop.now();
+        let (start, _span) = (self.desktop.now(), trace_wait());
         self.look(Duration::ZERO)?;
         while self.still_for() < quiet && self.desktop.since(start) < SETTLING_LIMIT.max(quiet) {
-            self.desktop.sleep(self.timing.between_looks.min(quiet.saturating_sub(self.still_for())));
+            self.pause(self.timing.between_looks.min(quiet.saturating_sub(self.still_for())));
             self.look(Duration::ZERO)?;
         }
         Ok(())
     }
 
     /// The same, counting from now, for when something is about to be drawn.
+    #[track_caller]
     pub fn settle_from_now(&mut self, quiet: Duration) -> StepResult<()> {
         self.screen.note_change(self.desktop.now());
         self.settle(quiet)
@@ -194,8 +189,19 @@ impl<'a> Driver<'a> {
         self.desktop.now() - self.paused
     }
 
-    pub fn waited(&self) -> Duration {
-        self.waited
+    /// Does nothing, and does not look.
+    pub fn pause(&self, time: Duration) {
+        self.desktop.sleep(time);
+        self.stopwatch.note_idle(time);
+    }
+
+    /// Waits until the program of `window` has read all that was sent to it.
+    pub fn await_reading(&self, window: WindowId) -> StepResult<()> {
+        let start = self.desktop.now();
+        self.desktop.wait_input_idle(window)?;
+        self.stopwatch.note_idle(self.desktop.since(start));
+        self.stopwatch.note_answer();
+        Ok(())
     }
 
     /// Fails once anyone has told Léa to stop.
@@ -253,7 +259,12 @@ impl<'a> Driver<'a> {
     fn look_again(&mut self) -> StepResult<bool> {
         let paused = self.paused;
         dialogs::wait_out_secure_desktop(self)?;
-        let differs = self.screen.capture(self.desktop)?;
+        let (changed_at, differs) = (self.screen.last_change_at(), self.screen.capture(self.desktop)?);
+        if self.screen.last_change_at() != changed_at
+            || (differs && self.gate.was_sent() && self.still_for() < HEARTBEAT)
+        {
+            self.stopwatch.note_answer();
+        }
         guards::check_screen(self)?;
         dialogs::attend(self).map(|()| differs || self.paused != paused)
     }
@@ -265,12 +276,20 @@ impl<'a> Driver<'a> {
         } else {
             self.check_stop()?
         }
-        Ok(self.desktop.wait_for_change(wait.min(HEARTBEAT))?)
+        let (start, was_drawn) = (self.desktop.now(), self.desktop.wait_for_change(wait.min(HEARTBEAT))?);
+        self.stopwatch.note_idle(self.desktop.since(start));
+        Ok(was_drawn)
     }
 
     /// The time since `start` does not count against the command's timeout.
     fn discount(&mut self, start: Instant) {
-        let time = self.desktop.since(start);
-        (self.paused, self.waited) = (self.paused + time, self.waited + time);
+        self.paused += self.desktop.since(start);
     }
+}
+
+/// Names a wait in the traces by the line that asked for it.
+#[track_caller]
+fn trace_wait() -> tracing::span::EnteredSpan {
+    let caller = std::panic::Location::caller();
+    tracing::trace_span!("wait", at = %caller).entered()
 }

@@ -33,7 +33,7 @@ pub(crate) fn hear_until_rest(driver: &Driver) -> StepResult<Vec<UserEvent>> {
                 "Léa attend que vous lâchiez la souris et le clavier."
             ));
         }
-        desktop.sleep(POLL);
+        driver.pause(POLL);
     }
     driver.user.arm(desktop.pointer()?);
     driver.check_stop()?;
@@ -57,7 +57,7 @@ pub(crate) fn give_way(driver: &Driver) -> StepResult<()> {
         if driver.user.rested(desktop) >= rest || desktop.since(start) >= limit {
             return Err(refusal::taken_over());
         }
-        desktop.sleep(POLL);
+        driver.pause(POLL);
         driver.check_stop()?;
     }
 }

@@ -185,7 +185,7 @@ fn wait_for_release(driver: &Driver, limit: Duration) {
     while !driver.user.events().any(|heard| matches!(heard.event, Event::Released { .. }))
         && driver.desktop.since(start) < limit
     {
-        driver.desktop.sleep(takeover::POLL);
+        driver.pause(takeover::POLL);
     }
 }
 

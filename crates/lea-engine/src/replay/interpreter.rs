@@ -96,6 +96,7 @@ impl<'a, 'r> Interpreter<'a, 'r> {
             let _span = tracing::info_span!("step", number = index + 1).entered();
             let ready = std::mem::replace(&mut started, Ok(())).and_then(|()| self.wait_out_hold());
             let start = self.driver.desktop.now();
+            self.driver.stopwatch.reset();
             // A dialog that shows now came of the step before, and is dealt with before this one begins.
             self.driver.gate.forbid_restart();
             let looked = ready.and_then(|()| self.driver.look(Duration::ZERO));
@@ -377,7 +378,7 @@ impl<'a, 'r> Interpreter<'a, 'r> {
             mark: outcome.as_ref().map_or_else(|error| error.status, |status| *status),
             unchecked: matches!(outcome, Ok(StepStatus::Unverified)),
             milliseconds: took.as_millis() as u64,
-            waited_milliseconds: self.driver.waited().as_millis() as u64,
+            timeline: self.driver.stopwatch.take(took),
             method: sighting.as_ref().filter(|_| step.target.is_some()).map(|control| control.found.method),
             found: sighting.as_ref().and_then(|control| on_picture(control.window(), control.found.bounds)),
             healed: self.commands.targets.learn(&self.driver, (index, step), values, outcome),
@@ -449,7 +450,7 @@ impl<'a, 'r> Interpreter<'a, 'r> {
         self.driver.user.disarm();
         while self.reporter.observer().is_on_hold() {
             self.driver.check_stop()?;
-            self.driver.desktop.sleep(takeover::POLL);
+            self.driver.pause(takeover::POLL);
         }
         self.driver.form.set_focus(Focus::Unknown);
         takeover::wait_for_rest(&self.driver)

@@ -77,7 +77,7 @@ impl Leftover<'_> {
             return Ok(());
         }
         driver.send(field.window(), Input::Key(to_end(self.command.target()?.multiline)))?;
-        driver.desktop.wait_input_idle(field.window())?;
+        driver.await_reading(field.window())?;
         driver.settle(AT_REST)?;
         self.erase(driver, field.window(), |driver| {
             let content =
@@ -99,14 +99,14 @@ impl Leftover<'_> {
         // Blanks at the end cannot be seen. They go one by one, until a letter does.
         for _ in self.appended.text.chars().skip(count).take_while(|sign| sign.is_whitespace()) {
             driver.send(window, backspace)?;
-            driver.desktop.wait_input_idle(window)?;
+            driver.await_reading(window)?;
             if driver.wait_for(CARET_BLINK, |driver| left(driver).filter(|now| *now < count))?.is_some() {
                 count -= 1;
                 break;
             }
         }
         (0..count).try_for_each(|_| driver.send(window, backspace).map(drop))?;
-        driver.desktop.wait_input_idle(window)?;
+        driver.await_reading(window)?;
         let is_gone = |driver: &Driver| left(driver).filter(|count| *count == 0);
         driver.wait_for(self.command.timeout, is_gone)?.ok_or_else(|| self.cannot_take_back())?;
         let text = one_line(self.appended.text.trim());

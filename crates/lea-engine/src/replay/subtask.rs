@@ -47,7 +47,8 @@ pub(super) fn call(
         mark,
         unchecked: false,
         milliseconds: runner.services.desktop.since(start).as_millis() as u64,
-        waited_milliseconds: 0,
+        // Its own steps tell that.
+        timeline: Default::default(),
         method: None,
         healed: None,
         found: None,

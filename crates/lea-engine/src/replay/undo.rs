@@ -32,6 +32,7 @@ pub fn undo(services: &Services, log: &mut UndoLog, count: usize, observer: &mut
         let targets = Targets::load(&log.task, steps.iter(), steps, services.recall);
         let locator = targets.locator(0).map(|locator| locator.clone() as Rc<dyn Locator>);
         let done = Command { words: in_words(entry), ..command(&entry.step, locator, &entry.value) };
+        driver.stopwatch.reset();
         let (start, outcome) = (desktop.now(), reverse(&mut driver, &done, earlier));
         let report = StepReport {
             number: entry.number,
@@ -40,7 +41,7 @@ pub fn undo(services: &Services, log: &mut UndoLog, count: usize, observer: &mut
             mark: outcome.as_ref().map_or_else(|error| error.status, |status| *status),
             unchecked: matches!(outcome, Ok(StepStatus::Unverified)),
             milliseconds: desktop.since(start).as_millis() as u64,
-            waited_milliseconds: 0,
+            timeline: driver.stopwatch.take(desktop.since(start)),
             method: None,
             healed: None,
             within: None,

@@ -22,7 +22,7 @@ pub(super) fn erase_completion(driver: &mut Driver, command: &Command, before: &
     if earlier.cells.is_empty() || command.value.contains(char::is_control) {
         return Ok(false);
     }
-    driver.desktop.wait_input_idle(before.id())?;
+    driver.await_reading(before.id())?;
     driver.settle_from_now(Timing::SAFE.aftermath)?;
     let Some(now) = driver.snapshot().get(before.id()) else { return Ok(false) };
     let (areas, later) = (changed_cells(&earlier, before, now), driver.view(now));
@@ -31,7 +31,7 @@ pub(super) fn erase_completion(driver: &mut Driver, command: &Command, before: &
         return Ok(false);
     }
     driver.send(before.id(), Input::Key(Chord::plain(Key::Delete)))?;
-    driver.desktop.wait_input_idle(before.id())?;
+    driver.await_reading(before.id())?;
     driver.settle_from_now(Timing::SAFE.aftermath).map(|()| true)
 }
 

@@ -99,7 +99,7 @@ pub(super) fn turn_wheel(driver: &mut Driver, window: WindowId, at: Point, notch
         };
         (places(&before) != places(now) || places(now).is_empty()).then_some(())
     };
-    driver.desktop.wait_input_idle(window)?;
+    driver.await_reading(window)?;
     let moved = driver.wait_for(RESPONSE * if before.tracked.window.is_remote() { 2 } else { 1 }, has_moved)?.is_some();
     driver.settle(Timing::SAFE.quiet).map(|()| moved)
 }

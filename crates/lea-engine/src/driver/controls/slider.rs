@@ -80,7 +80,7 @@ impl Control for Slider {
             for _ in 0..times {
                 driver.send_as(InputKind::Repeatable, window, Input::Key(Chord::plain(key)))?;
             }
-            driver.desktop.wait_input_idle(window)?;
+            driver.await_reading(window)?;
             let read = |driver: &Driver| reading(driver.perception(), &before, driver.snapshot().get(window)?, track);
             driver.wait_for(MOVING, read)?;
             driver.settle(Timing::SAFE.aftermath)?;

@@ -68,7 +68,7 @@ pub(crate) fn wait_out_secure_desktop(driver: &mut Driver) -> StepResult<()> {
             if driver.desktop.since(start) > limit {
                 return Err(error);
             }
-            driver.desktop.sleep(Timing::SAFE.quiet);
+            driver.pause(Timing::SAFE.quiet);
         }
         Ok(())
     })?;
@@ -200,7 +200,7 @@ fn take_hands_back(driver: &mut Driver) -> StepResult<()> {
 fn has_gone(driver: &mut Driver, dialog: &Dialog, limit: impl Fn(&Driver) -> Duration) -> StepResult<bool> {
     let (start, shows) = (driver.desktop.now(), |now: Option<Dialog>| now.is_some_and(|now| is_same(&now, dialog)));
     while driver.desktop.since(start) < limit(driver) {
-        driver.desktop.sleep(Timing::SAFE.between_looks);
+        driver.pause(Timing::SAFE.between_looks);
         // Another program's window is no part of the snapshot, and changes without it.
         let may_be_gone = driver.look(Timing::SAFE.quiet)? || dialog.form == DialogForm::Foreign;
         if may_be_gone && !shows(unexpected(driver)?) {

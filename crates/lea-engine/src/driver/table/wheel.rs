@@ -37,7 +37,7 @@ pub(super) fn turn(driver: &mut Driver, window: WindowId, area: Rect, notches: P
     uncover(driver, window, at)?;
     driver.send(window, Input::Scroll { at, notches })?;
     driver.form.forget_places();
-    driver.desktop.wait_input_idle(window)?;
+    driver.await_reading(window)?;
     let has_moved = |driver: &Driver| {
         let now = driver.snapshot().get(window).filter(|now| now.fingerprint != before.fingerprint)?;
         let places = |capture: &WindowCapture| {

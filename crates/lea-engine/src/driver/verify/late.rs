@@ -59,7 +59,7 @@ pub(crate) fn await_refusal(
 pub(crate) fn watch_for_late_error(driver: &mut Driver, expected: &Expectation, before: &Snapshot) -> StepResult<()> {
     let judged = driver.snapshot().clone();
     driver.timing = Timing::SAFE;
-    driver.desktop.sleep(Timing::SAFE.aftermath - Timing::FAST.aftermath);
+    driver.pause(Timing::SAFE.aftermath - Timing::FAST.aftermath);
     driver.look(Duration::ZERO)?;
     let objects = || find_objection(driver, expected, &changes_since(driver, before), true).is_some();
     if !driver.snapshot().is_same(&judged) && objects() { effects(driver, expected, before).map(drop) } else { Ok(()) }

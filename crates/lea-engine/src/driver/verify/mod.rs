@@ -141,8 +141,7 @@ pub(crate) fn effects(driver: &mut Driver, expected: &Expectation, before: &Snap
             let confirmed = confirmed.unwrap_or_else(|| driver.snapshot().clone());
             return Ok(Verdict { status, answer: (proof == Proof::Plain).then(answer), confirmed });
         }
-        let pause = driver.timing.between_looks;
-        is_new |= if is_done { driver.look(pause)? } else { driver.await_answer(pause)? };
+        is_new |= driver.look(driver.timing.between_looks)?;
     }
 }
 

@@ -247,7 +247,7 @@ impl<'t> ListScan<'t> {
     fn turn(&mut self, driver: &mut Driver, notches: i32) -> StepResult<Option<ListPage>> {
         let Some(mut before) = driver.snapshot().get(self.window).cloned() else { return Ok(None) };
         self.send_wheel(driver, notches)?;
-        driver.desktop.wait_input_idle(self.window)?;
+        driver.await_reading(self.window)?;
         let patience = match self.has_scrolled {
             _ if before.tracked.window.is_remote() => REMOTE_PATIENCE,
             true => END_PATIENCE,

@@ -125,7 +125,7 @@ pub(crate) fn retract(driver: &mut Driver, command: &Command) -> StepResult<Opti
     for _ in 0..added.chars().count() + usize::from(has_own_line) {
         driver.send(window, Input::Key(Chord::plain(Key::Backspace)))?;
     }
-    driver.desktop.wait_input_idle(window)?;
+    driver.await_reading(window)?;
     driver.settle(driver.timing.aftermath)?;
     let before = text_of(driver.perception(), &field).text();
     let is_shorter = |driver: &Driver| {

@@ -29,7 +29,7 @@ pub(crate) fn select_to_start(driver: &mut Driver, command: &Command, field: &Re
     let selection = |driver: &Driver| {
         changed_rects(&before, driver.snapshot().get(window)?).into_iter().find(|area| area.overlaps(bounds))
     };
-    driver.desktop.wait_input_idle(window)?;
+    driver.await_reading(window)?;
     match driver.wait_for(CARET_BLINK, selection)? {
         Some(selected) if selected.x < bounds.x - field.found.text_height => {
             Err(error::field_is_deaf(&command.target()?.in_words()))

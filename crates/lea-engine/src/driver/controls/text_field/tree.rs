@@ -48,7 +48,7 @@ pub(super) fn write(driver: &mut Driver, command: &Command, field: &Element, nod
     driver.form.touch(field.window, bounds);
     driver.form.set_focus(Focus::In(Box::new(command.target()?.clone())));
     if field.states.masked {
-        return Ok(driver.desktop.wait_input_idle(field.window).map(|()| StepStatus::Verified)?);
+        return driver.await_reading(field.window).map(|()| StepStatus::Verified);
     }
 
     let (mut shown, mut since) = (field.value.clone(), driver.desktop.now());

@@ -287,7 +287,7 @@ impl Typing<'_> {
             };
             // On a busy machine, a dialog that has swallowed the word may take much longer to show.
             if driver.wait_for(WORD_ECHO, shows)?.is_none() && !word.iter().all(|sign| sign.is_whitespace()) {
-                driver.desktop.wait_input_idle(window)?;
+                driver.await_reading(window)?;
                 driver.wait_for(CARET_BLINK, |driver| shows(driver).or((driver.dialogs.met() != met).then_some(())))?;
             }
             if end == sent && driver.timing == Timing::SAFE {
