@@ -8,7 +8,7 @@ fn main() {
         let image = decode(&std::fs::read(&path).expect("a file")).expect("a picture");
         let text_height = ScreenParser::default().look(&image).text_height;
         let start = ThreadTime::now();
-        let found = TrainedDetector.detect(&image, text_height, &[]);
+        let found = TrainedDetector::default().detect(&image, text_height, &[]);
         let milliseconds = start.elapsed().as_secs_f64() * 1e3;
         let entries: Vec<String> = (found.iter())
             .map(|each| {

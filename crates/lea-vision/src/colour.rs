@@ -2,6 +2,9 @@
 
 use lea_core::{Image, Rect, Rgb};
 
+/// Pixels that are compared at once, where most are alike.
+pub(crate) const STRETCH: usize = 8;
+
 /// The largest difference in any one channel.
 #[inline]
 pub fn colour_distance(a: Rgb, b: Rgb) -> u8 {
@@ -20,8 +23,19 @@ pub(crate) fn saturation([red, green, blue]: Rgb) -> u8 {
 /// The background of an area: each channel's median.
 pub fn background(image: &Image, area: Rect) -> Rgb {
     let mut counts = [[0u32; 256]; 3];
-    for pixel in image.rows(area).flatten() {
-        (0..3).for_each(|channel| counts[channel][usize::from(pixel[channel])] += 1);
+    let mut add = |pixel: Rgb, count: usize| {
+        (0..3).for_each(|channel| counts[channel][usize::from(pixel[channel])] += count as u32);
+    };
+    for row in image.rows(area) {
+        // Most of it is plain, and is counted a stretch at a time.
+        let (stretches, rest) = row.as_chunks::<STRETCH>();
+        for stretch in stretches {
+            match stretch[1..].as_flattened() == stretch[..STRETCH - 1].as_flattened() {
+                true => add(stretch[0], STRETCH),
+                false => stretch.iter().for_each(|pixel| add(*pixel, 1)),
+            }
+        }
+        rest.iter().for_each(|pixel| add(*pixel, 1));
     }
     counts.map(|counts| {
         let (half, mut seen) = (counts.iter().sum::<u32>() / 2, 0);

@@ -1,6 +1,6 @@
 //! Wipes the dotted rectangle that marks the focus. Its dots would otherwise join the text inside it.
 
-use crate::colour::colour_distance;
+use crate::colour::{STRETCH, colour_distance};
 use lea_core::{Image, Rect, Rgb};
 use std::borrow::Cow;
 
@@ -42,7 +42,13 @@ fn dotted_runs(image: &Image, y: i32) -> Vec<Rect> {
         row[*x] != above[*x]
             && colour_distance(row[*x], above[*x]).min(colour_distance(row[*x], below[*x])) > DOT_CONTRAST
     };
-    let dots: Vec<i32> = (0..row.len()).filter(is_dot).map(|x| x as i32).collect();
+    let mut dots: Vec<i32> = Vec::new();
+    for from in (0..row.len()).step_by(STRETCH) {
+        let [own, above] = [row, above].map(|row| row[from..].as_flattened().first_chunk::<{ STRETCH * 3 }>());
+        if own.is_none() || own != above {
+            dots.extend((from..row.len().min(from + STRETCH)).filter(is_dot).map(|x| x as i32));
+        }
+    }
     // Smoothed dashes run into each other, so it is their rise and fall that counts.
     let is_dashed = |run: &&[i32]| {
         // The corners are left out: a frame may curve close by.

@@ -4,7 +4,7 @@ use crate::controls::{TextMetrics, find_controls};
 use crate::focus_ring::without_focus_rings;
 use crate::ringing::{is_lossy, without_ringing};
 use crate::tiles::{Tiles, merged};
-use crate::{Line, Ocr, ParsedScreen, inside_of};
+use crate::{Line, Ocr, ParsedScreen, TrainedDetector, inside_of};
 use lea_core::{Image, Point, Rect};
 use std::borrow::Cow;
 use std::collections::VecDeque;
@@ -21,6 +21,7 @@ const CONTEXT: i32 = 56;
 #[derive(Default)]
 pub struct ScreenParser {
     pub reader: Ocr,
+    detector: TrainedDetector,
     /// The latest first.
     seen: VecDeque<Seen>,
 }
@@ -57,7 +58,7 @@ impl ScreenParser {
         }
         let arranged = Ocr::arranged(lines.clone());
         let metrics = TextMetrics::of(&clean, &arranged, was_lossy);
-        let view = Arc::new(find_controls(&mut self.reader, &clean, arranged, metrics));
+        let view = Arc::new(find_controls(&mut self.reader, &mut self.detector, &clean, arranged, metrics));
         self.seen.truncate(REMEMBERED);
         self.seen.push_front(Seen { tiles, lines, view: view.clone() });
         view
@@ -74,7 +75,7 @@ impl ScreenParser {
     pub(crate) fn glance(&mut self, piece: &Image, metrics: TextMetrics) -> ParsedScreen {
         let clean = cleaned(piece, metrics.is_lossy);
         let lines = self.reader.read(&clean);
-        find_controls(&mut self.reader, &clean, lines, metrics)
+        find_controls(&mut self.reader, &mut self.detector, &clean, lines, metrics)
     }
 
     /// The lines whose middle lies in `rows`.

@@ -71,6 +71,8 @@ pub(crate) struct Driver<'a> {
     pub stopwatch: Stopwatch,
     /// How long dialogs have taken in all.
     paused: Duration,
+    /// The latest snapshot has not been searched for dialogs.
+    is_unchecked: bool,
 }
 
 impl<'a> Driver<'a> {
@@ -88,6 +90,7 @@ impl<'a> Driver<'a> {
             redactor: Redactor::default(),
             stopwatch: Stopwatch::default(),
             paused: Duration::ZERO,
+            is_unchecked: false,
         }
     }
 
@@ -118,7 +121,9 @@ impl<'a> Driver<'a> {
 
     /// Captures the windows again if anything is drawn within `wait`, and says whether they differ.
     pub fn look(&mut self, wait: Duration) -> StepResult<bool> {
-        if self.sleep_until_drawn(wait)? { self.look_again() } else { Ok(false) }
+        let paused = self.paused;
+        let differs = self.sleep_until_drawn(wait)? && self.capture()?;
+        self.check_dialogs().map(|()| differs || self.paused != paused)
     }
 
     /// Asks `holds` about each new state of the windows, until it answers or `limit` has passed.
@@ -164,12 +169,21 @@ impl<'a> Driver<'a> {
     #[track_caller]
     pub fn settle(&mut self, quiet: Duration) -> StepResult<()> {
         let (start, _span) = (self.desktop.now(), trace_wait());
-        self.look(Duration::ZERO)?;
-        while self.still_for() < quiet && self.desktop.since(start) < SETTLING_LIMIT.max(quiet) {
+        let is_over =
+            |driver: &Self| driver.still_for() >= quiet || driver.desktop.since(start) >= SETTLING_LIMIT.max(quiet);
+        loop {
+            if self.sleep_until_drawn(Duration::ZERO)? {
+                self.capture()?;
+            }
+            // Nothing is concluded from the frames of an animation, so only a picture that has lasted is read.
+            if is_over(self) || self.still_for() >= self.timing.between_looks * 2 {
+                self.check_dialogs()?;
+            }
+            if is_over(self) && !self.is_unchecked {
+                return Ok(());
+            }
             self.pause(self.timing.between_looks.min(quiet.saturating_sub(self.still_for())));
-            self.look(Duration::ZERO)?;
         }
-        Ok(())
     }
 
     /// The same, counting from now, for when something is about to be drawn.
@@ -255,18 +269,21 @@ impl<'a> Driver<'a> {
         }
     }
 
-    /// Every look passes through here, so no wait and no verdict ever sees an unexpected dialog.
-    fn look_again(&mut self) -> StepResult<bool> {
-        let paused = self.paused;
+    /// Says whether the windows differ from the last snapshot.
+    fn capture(&mut self) -> StepResult<bool> {
         dialogs::wait_out_secure_desktop(self)?;
         let (changed_at, differs) = (self.screen.last_change_at(), self.screen.capture(self.desktop)?);
-        if self.screen.last_change_at() != changed_at
-            || (differs && self.gate.was_sent() && self.still_for() < HEARTBEAT)
-        {
+        let is_echo = differs && self.gate.was_sent() && self.still_for() < HEARTBEAT;
+        if self.screen.last_change_at() != changed_at || is_echo {
             self.stopwatch.note_answer();
         }
-        guards::check_screen(self)?;
-        dialogs::attend(self).map(|()| differs || self.paused != paused)
+        self.is_unchecked = true;
+        guards::check_screen(self).map(|()| differs)
+    }
+
+    /// Every look and every wait ends here, so no verdict and no input is based on an unexpected dialog.
+    fn check_dialogs(&mut self) -> StepResult<()> {
+        if std::mem::take(&mut self.is_unchecked) { dialogs::attend(self) } else { Ok(()) }
     }
 
     fn sleep_until_drawn(&mut self, wait: Duration) -> StepResult<bool> {

@@ -246,7 +246,7 @@ impl<'a, 'r> Interpreter<'a, 'r> {
             let is_fast = driver.timing == Timing::FAST;
             let verdict = verify::effects(driver, &expected, &before)?;
             if is_save {
-                verify::await_refusal(driver, &expected, &before, &verdict.confirmed)?;
+                verify::await_refusal(driver, &expected, &before, &verdict)?;
             }
             (answer, pending_check) = (verdict.answer, (is_fast && !is_save).then_some(before));
             Ok(verdict.status)

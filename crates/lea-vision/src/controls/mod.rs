@@ -101,7 +101,13 @@ impl TextMetrics {
     }
 }
 
-pub(crate) fn find_controls(reader: &mut Ocr, image: &Image, lines: Vec<Line>, metrics: TextMetrics) -> ParsedScreen {
+pub(crate) fn find_controls(
+    reader: &mut Ocr,
+    detector: &mut TrainedDetector,
+    image: &Image,
+    lines: Vec<Line>,
+    metrics: TextMetrics,
+) -> ParsedScreen {
     let TextMetrics { text_height, contrast, is_lossy } = metrics;
     let mut view = ParsedScreen { text_height, contrast, is_lossy, lines, ..ParsedScreen::default() };
     if view.lines.len() > MAX_ITEMS {
@@ -120,7 +126,7 @@ pub(crate) fn find_controls(reader: &mut Ocr, image: &Image, lines: Vec<Line>, m
     boxes::take_cells(image, &mut frames, text_height);
     frames.retain(is_low);
     frames.extend(shapes.blobs.iter().filter(|blob| toggle_shapes::is_shaped_as_one(image, **blob, text_height)));
-    view.detected = TrainedDetector.detect(image, text_height, &frames);
+    view.detected = detector.detect(image, text_height, &frames);
     view.detected.retain(|found| found.confidence >= LEAST_CONFIDENCE);
     let mut insides = framed::insides(image, &view, &shapes);
     split_lines::at_frames(reader, image, &mut view, &shapes.boxes, &insides);

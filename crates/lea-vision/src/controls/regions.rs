@@ -1,7 +1,7 @@
 //! Cuts a picture into patches of even colour. Large ones are panels and the insides of controls;
 //! small ones clump into glyphs, icons and checkboxes.
 
-use crate::colour::colour_distance;
+use crate::colour::{STRETCH, colour_distance};
 use crate::groups::Groups;
 use lea_core::{Image, Rect};
 
@@ -77,11 +77,18 @@ pub(super) fn find_shapes(image: &Image, text_height: i32) -> Shapes {
 fn even_runs(image: &Image) -> Option<Vec<Run>> {
     let mut runs = Vec::new();
     for y in 0..image.height() {
-        let mut start = 0;
-        for (x, pair) in (1..).zip(image.row(y).windows(2)) {
-            if pair[0] != pair[1] && colour_distance(pair[0], pair[1]) > SMOOTH {
-                runs.push(Run { y, start, end: x });
-                start = x;
+        let (row, mut start) = (image.row(y), 0);
+        for from in (1..row.len()).step_by(STRETCH) {
+            // Most of a screen is plain, and is passed in one comparison.
+            let at = |x: usize| row[x..].as_flattened().first_chunk::<{ STRETCH * 3 }>();
+            if at(from).is_some_and(|own| at(from - 1) == Some(own)) {
+                continue;
+            }
+            for x in from..row.len().min(from + STRETCH) {
+                if colour_distance(row[x - 1], row[x]) > SMOOTH {
+                    runs.push(Run { y, start, end: x as i32 });
+                    start = x as i32;
+                }
             }
         }
         runs.push(Run { y, start, end: image.width() });

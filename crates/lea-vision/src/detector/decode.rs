@@ -59,7 +59,7 @@ pub fn framed(scores: &Scores, bounds: Rect, is_toggle_sized: bool) -> Option<De
     let cells = |start: i32, end: i32| (start as usize + CELL / 2) / CELL..(end as usize + CELL / 2) / CELL;
     let (mut sums, mut count, mut on) = ([0.0; KINDS.len()], 0.0, 0.0);
     for row in scores
-        .cells
+        .cells()
         .chunks_exact(scores.columns)
         .skip(cells(bounds.y, bounds.bottom()).start)
         .take(cells(bounds.y, bounds.bottom()).len())
@@ -93,7 +93,7 @@ fn probabilities(outputs: &[f32], count: usize) -> [f32; KINDS.len()] {
 fn things(scores: &Scores, first: usize, kinds: &[ControlKind]) -> Vec<Detection> {
     let (mut votes, mut groups) = (Vec::<Vote>::new(), Groups::default());
     let mut above = vec![None; scores.columns];
-    for (row, cells) in scores.cells.chunks_exact(scores.columns).enumerate() {
+    for (row, cells) in scores.cells().chunks_exact(scores.columns).enumerate() {
         for (column, cell) in cells.iter().enumerate() {
             let centre = [column, row].map(|at| (at as f32 + 0.5) * SIDE);
             let Some(vote) = vote(&cell[first..], kinds.len(), centre, cell[ON]) else {
@@ -187,7 +187,7 @@ fn detection(votes: &[&Vote], kinds: &[ControlKind]) -> Option<Detection> {
 /// A box for each run of cells in a row.
 fn labels(scores: &Scores) -> Vec<Detection> {
     let mut labels = Vec::new();
-    for (y, cells) in (0..).step_by(CELL).zip(scores.cells.chunks_exact(scores.columns)) {
+    for (y, cells) in (0..).step_by(CELL).zip(scores.cells().chunks_exact(scores.columns)) {
         let mut x = 0;
         for run in cells.chunk_by(|a, b| (a[LABEL] > 0.0) == (b[LABEL] > 0.0)) {
             let bounds = Rect::new(x, y, (run.len() * CELL) as i32, CELL as i32);

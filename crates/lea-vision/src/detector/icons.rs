@@ -1,10 +1,14 @@
 //! Names an icon, with the network of `training/detector/namer.py`.
 
 use super::IconName::{self, *};
-use super::layers::{Layer, Planes, load};
+use super::layers::{Layer, load};
+use super::planes::{Cache, Keys, Planes};
+use crate::tiles::hash_of;
 use lea_core::{Image, Rect};
+use rustc_hash::FxHashMap;
 use std::array::from_fn;
 use std::sync::LazyLock;
+use twox_hash::XxHash3_64;
 
 /// In the order of `training/detector/labels.py`.
 const NAMES: [IconName; 7] = [Other, Add, Save, Search, Close, Delete, Calendar];
@@ -13,22 +17,41 @@ const SIDE: usize = 24;
 const MARGIN: f32 = 1.3;
 /// No name is better than a wrong one.
 const LEAST_PROBABILITY: f32 = 0.7;
+const MOST_KNOWN: usize = 4096;
 const SHAPES: [[usize; 5]; 5] =
     [[4, 16, 3, 1, 1], [16, 32, 3, 2, 1], [32, 48, 3, 2, 1], [48, 64, 3, 2, 1], [64, 16, 3, 1, 1]];
 
 static LAYERS: LazyLock<[Layer; 5]> = LazyLock::new(|| load(include_bytes!("../../model/icons.f16"), SHAPES));
 
-pub fn name(image: &Image, icon: Rect) -> IconName {
-    let [hidden @ .., head] = &*LAYERS;
-    let planes = hidden.iter().fold(seen(image, icon), |planes, layer| layer.apply(&planes));
+/// Remembers each answer by the icon's pixels.
+#[derive(Default)]
+pub struct Namer {
+    known: FxHashMap<(u64, Rect), IconName>,
+}
+
+impl Namer {
+    pub fn name(&mut self, image: &Image, icon: Rect) -> IconName {
+        if self.known.len() > MOST_KNOWN {
+            self.known.clear();
+        }
+        let around =
+            icon.grown((icon.width.max(icon.height) as f32 * MARGIN / 2.0) as i32 + 1).intersection(image.bounds());
+        *self.known.entry((hash_of(image, around), icon.moved(-around.origin()))).or_insert_with(|| name(image, icon))
+    }
+}
+
+fn name(image: &Image, icon: Rect) -> IconName {
+    let ([hidden @ .., head], [first, caches @ ..]) = (&*LAYERS, &mut <[Cache; 5]>::default());
+    let planes =
+        hidden.iter().zip(caches).fold(seen(first, image, icon), |planes, (layer, cache)| layer.apply(cache, &planes));
     // Three cells by three remain, and the head sees them all from the middle one.
-    let scores = &head.row(&planes, 1)[head.matrix.outputs()..][..NAMES.len()];
+    let scores = &head.linear(&head.patches(&planes, &[(1, 1)]))[..NAMES.len()];
     let is_likely = |own: &f32| scores.iter().map(|other| (other - own).exp()).sum::<f32>() * LEAST_PROBABILITY <= 1.0;
     scores.iter().position(is_likely).map_or(Other, |index| NAMES[index])
 }
 
 /// Each pixel's distance from the colour around the icon, over the largest; then its colour.
-fn seen(image: &Image, icon: Rect) -> Planes {
+fn seen<'m>(cache: &'m mut Cache, image: &Image, icon: Rect) -> Planes<'m> {
     let side = icon.width.max(icon.height) as f32 * MARGIN;
     let place = |start: i32, length: i32, at: usize| {
         start as f32 + length as f32 / 2.0 + side * ((at as f32 + 0.5) / SIDE as f32 - 0.5) - 0.5
@@ -44,13 +67,13 @@ fn seen(image: &Image, icon: Rect) -> Planes {
     let distance =
         |colour: &[f32; 3]| (0..3).map(|channel| (colour[channel] - ground[channel]).abs()).fold(0.0, f32::max);
     let largest = colours.as_flattened().iter().map(distance).fold(0.05, f32::max);
-    let mut planes = Planes::zeros(SIDE, SIDE, 4);
-    for (row, colours) in colours.iter().enumerate() {
-        for (cell, colour) in planes.row_mut(row).as_chunks_mut().0.iter_mut().zip(colours) {
-            *cell = [distance(colour) / largest, colour[0] - 0.5, colour[1] - 0.5, colour[2] - 0.5];
-        }
-    }
-    planes
+    let cell = |&(row, column): &(isize, isize)| {
+        let colour = &colours[row as usize][column as usize];
+        [distance(colour) / largest, colour[0] - 0.5, colour[1] - 0.5, colour[2] - 0.5]
+    };
+    let keys =
+        Keys::from_fn(SIDE, SIDE, |place| XxHash3_64::oneshot(cell(&place).map(f32::to_le_bytes).as_flattened()));
+    cache.fill(keys, 4, |places| places.iter().flat_map(cell).collect())
 }
 
 /// Between the four nearest pixels, from 0 to 1.

@@ -1,117 +1,82 @@
-//! Convolutions over whole pictures, on the matrix kernels.
+//! Convolutions, on the matrix kernels.
 
+use super::planes::{Cache, Keys, Place, Planes, chain};
 use crate::kernel::{Kernel, Matrix, Patches};
-
-/// The zeros on each side of a row: as far as the widest layer reaches.
-pub const MARGIN: usize = 4;
-
-/// Values by row, column and channel, with zeros all around.
-pub struct Planes {
-    pub rows: usize,
-    pub columns: usize,
-    channels: usize,
-    pub values: Vec<f32>,
-}
-
-impl Planes {
-    pub fn zeros(rows: usize, columns: usize, channels: usize) -> Self {
-        Self { rows, columns, channels, values: vec![0.0; (rows + 2) * (columns + 2 * MARGIN) * channels] }
-    }
-
-    pub fn pitch(&self) -> usize {
-        (self.columns + 2 * MARGIN) * self.channels
-    }
-
-    fn start(&self, row: usize) -> usize {
-        (row + 1) * self.pitch() + MARGIN * self.channels
-    }
-
-    pub fn row_mut(&mut self, row: usize) -> &mut [f32] {
-        let start = self.start(row);
-        &mut self.values[start..][..self.columns * self.channels]
-    }
-
-    fn add_positive(&mut self, row: usize, values: &[f32]) {
-        self.row_mut(row).iter_mut().zip(values).for_each(|(own, value)| *own += value.max(0.0));
-    }
-
-    pub fn set_positive(&mut self, row: usize, values: &[f32]) {
-        self.row_mut(row).iter_mut().zip(values).for_each(|(own, value)| *own = value.max(0.0));
-    }
-}
 
 /// A convolution of 1 by 1 or 3 by 3.
 pub struct Layer {
-    taps: usize,
-    stride: usize,
+    inputs: usize,
+    taps: isize,
+    stride: isize,
     /// Columns from one tap to the next.
-    spread: usize,
-    pub matrix: Matrix,
+    spread: isize,
+    matrix: Matrix,
 }
 
-// Every layer works a row at a time, so that its inputs stay in the processor's cache.
 impl Layer {
-    pub fn row(&self, input: &Planes, row: usize) -> Vec<f32> {
-        let (reach, channels) = (self.taps / 2, input.channels);
-        let first = input.start(row * self.stride) - reach * (input.pitch() + self.spread * channels);
-        let starts: Vec<usize> = (0..input.columns).step_by(self.stride).map(|at| first + at * channels).collect();
-        // Taps that are side by side make one run.
-        let joined = if self.spread == 1 { self.taps } else { 1 };
-        let runs_of =
-            |down| (0..self.taps / joined).map(move |tap| down * input.pitch() + tap * self.spread * channels);
-        let runs: Vec<usize> = (0..self.taps).flat_map(runs_of).collect();
-        self.multiply(&Patches { values: &input.values, starts: &starts, runs: &runs, length: joined * channels })
+    pub fn outputs(&self) -> usize {
+        self.matrix.outputs()
     }
 
-    /// Much of a screen is blank or ruled across, so a patch is often the same as the one before, and so is its output.
-    fn multiply(&self, patches: &Patches) -> Vec<f32> {
-        let is_same = |a: &usize, b: &usize| {
-            patches.runs.iter().all(|run| {
-                let [a, b] = [a, b].map(|start| &patches.values[start + run..][..patches.length]);
-                // With no early exit, this runs on vectors.
-                a.iter().zip(b).fold(0, |differing, (a, b)| differing | (a.to_bits() ^ b.to_bits())) == 0
-            })
-        };
-        let (starts, counts): (Vec<usize>, Vec<usize>) =
-            patches.starts.chunk_by(is_same).map(|alike| (alike[0], alike.len())).unzip();
-        let distinct = Kernel::best().multiply(&self.matrix, &Patches { starts: &starts, ..*patches });
-        let mut outputs = Vec::with_capacity(patches.starts.len() * self.matrix.outputs());
-        for (output, count) in distinct.chunks_exact(self.matrix.outputs()).zip(counts) {
-            (0..count).for_each(|_| outputs.extend_from_slice(output));
+    /// Visits the cells of the input that make the output at `place`.
+    #[inline]
+    pub fn each_tap(&self, (row, column): Place, mut visit: impl FnMut(Place)) {
+        let (row, column) = (row * self.stride, column * self.stride);
+        if self.taps == 1 {
+            return visit((row, column));
+        }
+        for down in [-1, 0, 1] {
+            for across in [-1, 0, 1] {
+                visit((row + down, column + across * self.spread));
+            }
+        }
+    }
+
+    pub fn keys(&self, input: &Keys) -> Keys {
+        Keys::from_fn(input.rows / self.stride as usize, input.columns / self.stride as usize, |place| {
+            let mut key = 1;
+            self.each_tap(place, |tap| key = chain(key, input.at(tap)));
+            key
+        })
+    }
+
+    /// The outputs of `patches`, which lie end to end.
+    pub fn linear(&self, patches: &[f32]) -> Vec<f32> {
+        let starts: Vec<usize> = (0..patches.len()).step_by(self.inputs).collect();
+        let patches = Patches { values: patches, starts: &starts, runs: &[0], length: self.inputs };
+        Kernel::best().multiply(&self.matrix, &patches)
+    }
+
+    /// The same, with zeros for what is negative.
+    pub fn positive(&self, patches: &[f32]) -> Vec<f32> {
+        let mut outputs = self.linear(patches);
+        outputs.iter_mut().for_each(|value| *value = value.max(0.0));
+        outputs
+    }
+
+    pub fn patches(&self, input: &Planes, places: &[Place]) -> Vec<f32> {
+        let mut patches = Vec::with_capacity(places.len() * self.inputs);
+        places.iter().for_each(|place| self.each_tap(*place, |tap| input.copy(tap, &mut patches)));
+        patches
+    }
+
+    /// Its positive outputs at `places`, added to its input there.
+    pub fn refined(&self, input: &Planes, places: &[Place]) -> Vec<f32> {
+        let (patches, channels) = (self.patches(input, places), self.outputs());
+        let mut outputs = self.linear(&patches);
+        for (output, patch) in outputs.chunks_exact_mut(channels).zip(patches.chunks_exact(self.inputs)) {
+            let middle = &patch[(self.inputs - channels) / 2..];
+            output.iter_mut().zip(middle).for_each(|(change, own)| *change = own + change.max(0.0));
         }
         outputs
     }
 
-    /// For a layer of 1 by 1, on a bare row.
-    pub fn each(&self, values: &[f32], length: usize) -> Vec<f32> {
-        let starts: Vec<usize> = (0..values.len()).step_by(length).collect();
-        self.multiply(&Patches { values, starts: &starts, runs: &[0], length })
+    pub fn apply<'m>(&self, cache: &'m mut Cache, input: &Planes) -> Planes<'m> {
+        cache.fill(self.keys(&input.keys), self.outputs(), |places| self.positive(&self.patches(input, places)))
     }
 
-    pub fn apply(&self, input: &Planes) -> Planes {
-        let mut output = Planes::zeros(input.rows / self.stride, input.columns / self.stride, self.matrix.outputs());
-        (0..output.rows).for_each(|row| output.set_positive(row, &self.row(input, row)));
-        output
-    }
-
-    /// Adds its output to its input. A row changes only once the next has read it.
-    pub fn refine(&self, planes: &mut Planes) {
-        let mut change = self.row(planes, 0);
-        for row in 0..planes.rows {
-            let next = if row + 1 < planes.rows { self.row(planes, row + 1) } else { Vec::new() };
-            planes.add_positive(row, &change);
-            change = next;
-        }
-    }
-
-    /// Adds each cell of its output to the four that it covers in `finer`.
-    pub fn double_onto(&self, input: &Planes, finer: &mut Planes) {
-        for row in 0..input.rows {
-            let output = self.row(input, row);
-            let doubled =
-                output.chunks_exact(finer.channels).flat_map(|cell| [cell, cell]).collect::<Vec<_>>().concat();
-            (0..2).for_each(|down| finer.add_positive(2 * row + down, &doubled));
-        }
+    pub fn refine<'m>(&self, cache: &'m mut Cache, input: &Planes) -> Planes<'m> {
+        cache.fill(self.keys(&input.keys), self.outputs(), |places| self.refined(input, places))
     }
 }
 
@@ -121,7 +86,14 @@ pub fn load<const COUNT: usize>(bytes: &[u8], shapes: [[usize; 5]; COUNT]) -> [L
     let layers = shapes.map(|[inputs, outputs, taps, stride, spread]| {
         let mut take = |count| values.by_ref().take(count).collect::<Vec<_>>();
         let weights = take(taps * taps * inputs * outputs);
-        Layer { taps, stride, spread, matrix: Matrix::new(&weights, &take(outputs)) }
+        let matrix = Matrix::new(&weights, &take(outputs));
+        Layer {
+            inputs: taps * taps * inputs,
+            taps: taps as isize,
+            stride: stride as isize,
+            spread: spread as isize,
+            matrix,
+        }
     });
     assert_eq!(values.len(), 0, "the weights belong to another network");
     layers

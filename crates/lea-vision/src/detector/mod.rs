@@ -5,6 +5,7 @@ mod features;
 mod icons;
 mod layers;
 mod network;
+mod planes;
 
 use lea_core::{Image, Rect};
 
@@ -60,25 +61,28 @@ pub struct Detection {
 pub trait ControlDetector {
     /// `text_height` is that of the picture's ordinary text, which tells its scale.
     /// `frames` are closed boxes, each of which is found as it is if it looks at all like a control.
-    fn detect(&self, image: &Image, text_height: i32, frames: &[Rect]) -> Vec<Detection>;
+    fn detect(&mut self, image: &Image, text_height: i32, frames: &[Rect]) -> Vec<Detection>;
 }
 
-/// The network that is built into the program.
-#[derive(Clone, Copy, Default)]
-pub struct TrainedDetector;
+/// The network that is built into the program. It is quicker on a picture that is much like the last one.
+#[derive(Default)]
+pub struct TrainedDetector {
+    network: network::Network,
+    namer: icons::Namer,
+}
 
 impl ControlDetector for TrainedDetector {
-    fn detect(&self, image: &Image, text_height: i32, frames: &[Rect]) -> Vec<Detection> {
+    fn detect(&mut self, image: &Image, text_height: i32, frames: &[Rect]) -> Vec<Detection> {
         let factor = 1 + text_height.max(0) / TALLEST_TEXT;
         let seen = features::shrunk(image, factor);
         if seen.bounds().is_empty() {
             return Vec::new();
         }
-        let scores = network::scores(&seen);
+        let scores = self.network.scores(&seen);
         let mut found = decode::detections(&scores);
         for each in &mut found {
             if let ControlKind::Icon(name) = &mut each.kind {
-                *name = icons::name(&seen, each.bounds);
+                *name = self.namer.name(&seen, each.bounds);
             }
             each.bounds = each.bounds.zoomed(factor as f32).intersection(image.bounds());
         }

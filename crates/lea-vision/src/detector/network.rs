@@ -1,7 +1,8 @@
 //! The layers of `training/detector/model.py`, with batch norm folded into the weights.
 
 use super::features::{self, BLOCK, FEATURES};
-use super::layers::{Layer, MARGIN, Planes, load};
+use super::layers::{Layer, load};
+use super::planes::{Cache, Place, Planes};
 use lea_core::Image;
 use std::sync::LazyLock;
 
@@ -14,7 +15,13 @@ const COARSEST: usize = 32;
 
 pub struct Scores {
     pub columns: usize,
-    pub cells: Vec<[f32; OUTPUTS]>,
+    values: Vec<f32>,
+}
+
+impl Scores {
+    pub fn cells(&self) -> &[[f32; OUTPUTS]] {
+        self.values.as_chunks().0
+    }
 }
 
 /// Inputs, outputs, taps, stride and spread.
@@ -22,51 +29,63 @@ pub struct Scores {
 const SHAPES: [[usize; 5]; 15] = [
     [FEATURES, 32, 1, 1, 1], [32, 48, 3, 2, 1], [48, 48, 3, 1, 1],
     [48, 64, 3, 2, 1], [64, 64, 3, 1, 1],
-    [64, 96, 3, 2, 1], [96, 96, 3, 1, 1], [96, 96, 3, 1, 2], [96, 96, 3, 1, MARGIN],
+    [64, 96, 3, 2, 1], [96, 96, 3, 1, 1], [96, 96, 3, 1, 2], [96, 96, 3, 1, 4],
     [96, 64, 1, 1, 1], [64, 64, 3, 1, 1],
     [64, 48, 1, 1, 1], [48, 48, 3, 1, 1], [48, 64, 1, 1, 1], [64, OUTPUTS, 1, 1, 1],
 ];
 
 static LAYERS: LazyLock<[Layer; 15]> = LazyLock::new(|| load(include_bytes!("../../model/detector.f16"), SHAPES));
 
-/// The first two layers at once, since the whole output of the first would be larger than all the others together.
-fn stem(image: &Image, first: &Layer, second: &Layer) -> Planes {
-    let cells = |pixels: i32| (pixels as usize).next_multiple_of(COARSEST) / CELL;
-    let mut output = Planes::zeros(cells(image.height()), cells(image.width()), second.matrix.outputs());
-    let mut window = Planes::zeros(2, output.columns * CELL / BLOCK, first.matrix.outputs());
-    for row in 0..output.rows {
-        let pitch = window.pitch();
-        window.values.copy_within(2 * pitch..3 * pitch, 0);
-        for down in 0..2 {
-            let blocks = features::of_row(image, 2 * row + down, window.columns);
-            window.set_positive(down, &first.each(blocks.as_flattened(), FEATURES));
-        }
-        output.set_positive(row, &second.row(&window, 0));
-    }
-    output
+/// Computes only the cells whose pixels it has not seen lately.
+#[derive(Default)]
+pub struct Network {
+    caches: [Cache; 11],
 }
 
-/// `image` must not be empty.
-pub fn scores(image: &Image) -> Scores {
-    let [first, second, fine_down, to_middle, middle_down, to_coarse, wide @ .., _, _, _, _, _, _] = &*LAYERS;
-    let [.., from_coarse, middle_up, from_middle, fine_up, hidden, head] = &*LAYERS;
-    let mut fine = stem(image, first, second);
-    fine_down.refine(&mut fine);
-    let mut middle = to_middle.apply(&fine);
-    middle_down.refine(&mut middle);
-    let mut coarse = to_coarse.apply(&middle);
-    wide.iter().for_each(|layer| layer.refine(&mut coarse));
-    from_coarse.double_onto(&coarse, &mut middle);
-    middle_up.refine(&mut middle);
-    from_middle.double_onto(&middle, &mut fine);
-    fine_up.refine(&mut fine);
-    let mut cells = Vec::with_capacity(fine.rows * fine.columns);
-    for row in 0..fine.rows {
-        let mut values = hidden.row(&fine, row);
-        values.iter_mut().for_each(|value| *value = value.max(0.0));
-        cells.extend(head.each(&values, hidden.matrix.outputs()).as_chunks::<OUTPUTS>().0);
+impl Network {
+    /// `image` must not be empty.
+    pub fn scores(&mut self, image: &Image) -> Scores {
+        let [first, second, fine_down, to_middle, middle_down, to_coarse, wide @ .., _, _, _, _, _, _] = &*LAYERS;
+        let [.., from_coarse, middle_up, from_middle, fine_up, hidden, head] = &*LAYERS;
+        let mut caches = self.caches.iter_mut();
+        let mut cache = || caches.next().expect("each stage has a cache");
+
+        let stem = stem(cache(), image, first, second);
+        let fine = fine_down.refine(cache(), &stem);
+        let middle = to_middle.apply(cache(), &fine);
+        let middle = middle_down.refine(cache(), &middle);
+        let coarse = to_coarse.apply(cache(), &middle);
+        let coarse = wide.iter().fold(coarse, |coarse, layer| layer.refine(cache(), &coarse));
+
+        let middle = middle.plus_doubled(from_coarse.apply(cache(), &coarse));
+        let middle = cache().fill(middle_up.keys(&middle.keys), from_middle.outputs(), |places| {
+            from_middle.positive(&middle_up.refined(&middle, places))
+        });
+        let fine = fine.plus_doubled(middle);
+        let scores = cache().fill(fine_up.keys(&fine.keys), OUTPUTS, |places| {
+            head.linear(&hidden.positive(&fine_up.refined(&fine, places)))
+        });
+        let (rows, columns) = (scores.keys.rows as isize, scores.keys.columns);
+        let cells = (0..rows).flat_map(|row| (0..columns as isize).map(move |column| (row, column)));
+        let mut values = Vec::with_capacity(rows as usize * columns * OUTPUTS);
+        cells.for_each(|place| scores.copy(place, &mut values));
+        Scores { columns, values }
     }
-    Scores { columns: fine.columns, cells }
+}
+
+/// The first two layers at once, since the whole output of the first would be larger than all the others together.
+fn stem<'m>(cache: &'m mut Cache, image: &Image, first: &Layer, second: &Layer) -> Planes<'m> {
+    let blocks = |pixels: i32| (pixels as usize).next_multiple_of(COARSEST) / BLOCK;
+    let keys = features::keys(image, blocks(image.height()), blocks(image.width()));
+    cache.fill(second.keys(&keys), second.outputs(), |places| {
+        let mut taps: Vec<Place> = Vec::new();
+        places.iter().for_each(|place| second.each_tap(*place, |tap| taps.push(tap)));
+        let features: Vec<[f32; FEATURES]> = taps.iter().map(|tap| features::of_block(image, *tap)).collect();
+        let mut patches = first.positive(features.as_flattened());
+        let cells = patches.chunks_exact_mut(first.outputs()).zip(taps);
+        cells.filter(|(_, tap)| keys.index(*tap).is_none()).for_each(|(outside, _)| outside.fill(0.0));
+        second.positive(&patches)
+    })
 }
 
 #[cfg(test)]
@@ -83,10 +102,25 @@ mod tests {
             let area = Rect::new(index * 37 % 150, index * 23 % 56, 3 + index * 29 % 60, 1 + index * 7 % 24);
             image.fill(area, [53, 97, 181].map(|step| (index * step % 256) as u8));
         }
-        let (ours, theirs) = (scores(&image).cells, floats(include_bytes!("../../model/detector-sample.f16")));
-        assert_eq!(ours.len() * OUTPUTS, theirs.len());
-        for (ours, theirs) in ours.as_flattened().iter().zip(theirs) {
+        let (ours, theirs) =
+            (Network::default().scores(&image).values, floats(include_bytes!("../../model/detector-sample.f16")));
+        assert_eq!(ours.len(), theirs.len());
+        for (ours, theirs) in ours.iter().zip(theirs) {
             assert!((ours - theirs).abs() < 0.03 + theirs.abs() * 0.003, "{ours} for {theirs}");
+        }
+    }
+
+    #[test]
+    fn the_scores_do_not_depend_on_what_was_seen_before() {
+        let (mut random, mut network) = (fastrand::Rng::with_seed(7), Network::default());
+        let mut image = Image::filled(900, 500, [240; 3]);
+        for round in 0..24 {
+            for _ in 0..if round % 4 == 0 { 150 } else { 1 } {
+                let (width, height) = if round % 2 == 1 { (1, 1) } else { (random.i32(1..90), random.i32(1..30)) };
+                image.fill(Rect::new(random.i32(0..900), random.i32(0..500), width, height), [random.u8(..), 9, 200]);
+            }
+            let seen = if round % 5 == 4 { image.crop(Rect::new(32, 8, 301, 203)) } else { image.clone() };
+            assert!(network.scores(&seen).values == Network::default().scores(&seen).values, "{round}");
         }
     }
 }

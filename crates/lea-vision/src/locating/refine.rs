@@ -26,7 +26,8 @@ pub(super) fn with_faint_controls(page: &TextIndex, target: &Target) -> Option<P
         let piece = page.image.crop(band);
         for piece in [without_ringing(&piece), piece] {
             let lines = reader.read(&piece);
-            let controls = find_controls(&mut reader, &piece, lines, metrics).controls.into_iter();
+            let controls =
+                find_controls(&mut reader, &mut Default::default(), &piece, lines, metrics).controls.into_iter();
             for control in controls.map(|control| control.moved(band.origin())) {
                 let is_known = |other: &Element| {
                     other.bounds.overlaps(control.bounds)

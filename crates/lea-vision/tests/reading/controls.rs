@@ -60,7 +60,7 @@ fn form(zoom: i32) -> (Image, Vec<Control>) {
 }
 
 fn assert_finds(image: &Image, zoom: i32, wanted: &[Control]) {
-    let mut found = TrainedDetector.detect(image, TEXT_HEIGHT * zoom, &[]);
+    let mut found = TrainedDetector::default().detect(image, TEXT_HEIGHT * zoom, &[]);
     found.retain(|each| !matches!(each.kind, Label | Icon(_)) && each.confidence >= 0.5);
     for (kind, area, is_on) in wanted {
         let is_there = |each: &Detection| {
@@ -98,7 +98,7 @@ fn common_icons_are_named() {
             stroke(&mut image, x, y);
         }
     }
-    let mut found = TrainedDetector.detect(&image, TEXT_HEIGHT, &[]);
+    let mut found = TrainedDetector::default().detect(&image, TEXT_HEIGHT, &[]);
     found.sort_by_key(|each| each.bounds.x);
     let kinds: Vec<ControlKind> = found.iter().map(|each| each.kind).collect();
     assert_eq!(kinds, [IconName::Add, IconName::Close, IconName::Search].map(Icon));
@@ -108,7 +108,10 @@ fn common_icons_are_named() {
 fn a_blank_picture_of_any_size_shows_nothing() {
     for (width, height) in [(0, 0), (1, 1), (3, 200), (200, 3), (33, 31), (400, 300)] {
         for (shade, text_height) in [(0, 0), (255, 13), (128, 90)] {
-            assert_eq!(TrainedDetector.detect(&Image::filled(width, height, [shade; 3]), text_height, &[]), []);
+            assert_eq!(
+                TrainedDetector::default().detect(&Image::filled(width, height, [shade; 3]), text_height, &[]),
+                []
+            );
         }
     }
 }
@@ -122,7 +125,7 @@ fn what_is_seen_in_noise_lies_within_the_picture() {
             let area = Rect::new(random.i32(-9..300), random.i32(-9..200), random.i32(1..150), random.i32(1..40));
             image.fill(area, [random.u8(..); 3]);
         }
-        for each in TrainedDetector.detect(&image, random.i32(7..40), &[]) {
+        for each in TrainedDetector::default().detect(&image, random.i32(7..40), &[]) {
             assert!(image.bounds().encloses(each.bounds) && (0.0..=1.001).contains(&each.confidence), "{each:?}");
         }
     }

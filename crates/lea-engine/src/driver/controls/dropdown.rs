@@ -8,7 +8,7 @@ use crate::driver::actionability::{
     Finder, PLAIN_CLICK, Query, Resolved, aim, click_target, find_target, glance, glance_at_target,
 };
 use crate::driver::form::Entry;
-use crate::driver::{Command, Driver, Input, InputKind, Route, StepResult, error};
+use crate::driver::{Command, Driver, Input, InputKind, Route, StepResult, Timing, error};
 use crate::perception::cache::PerceptionCache;
 use crate::perception::diff::changed_rects;
 use crate::perception::field_text::option_shown;
@@ -26,6 +26,7 @@ use std::time::Duration;
 /// How long an open list is given to draw its options before it is scrolled.
 const DRAWING: Duration = Duration::from_millis(700);
 const OPENING: Duration = Duration::from_secs(2);
+const FEWEST_TO_SCROLL: usize = 5;
 const MOST_TURNS: usize = 400;
 
 pub(super) struct Dropdown;
@@ -171,7 +172,13 @@ fn find_option(driver: &mut Driver, command: &Command, options: &Options) -> Ste
     };
     let is_shown =
         |driver: &Driver| glance(driver, window, finder).filter(|own| !matches!(own, Err(Miss::Absent))).map(drop);
-    if driver.wait_for(DRAWING, is_shown)?.is_none() {
+    // A list that has drawn several options and keeps still has drawn them all.
+    let is_drawn = |driver: &Driver| {
+        let options = options.panel(driver).map_or(0, |panel| options.on(driver, &panel).len());
+        (options >= FEWEST_TO_SCROLL && driver.still_for() >= Timing::SAFE.aftermath).then_some(())
+    };
+    driver.poll(DRAWING, |driver| is_shown(driver).or_else(|| is_drawn(driver)))?;
+    if is_shown(driver).is_none() {
         let panel = driver.snapshot().get(panel.id()).cloned().unwrap_or(panel);
         let lines = options.on(driver, &panel);
         let middle =

@@ -4,7 +4,7 @@ use super::{Control, Performed, paste, text_field};
 use crate::demonstration::editing::is_editing;
 use crate::demonstration::{DemoContext, GestureKind, Recognition, Shown};
 use crate::driver::actionability::{PLAIN_CLICK, click_target, take_keyboard};
-use crate::driver::{Command, Driver, Focus, Input, InputKind, StepResult, Timing, error};
+use crate::driver::{Command, Driver, Focus, Input, InputKind, StepResult, Timing, error, form};
 use lea_core::{Action, Chord, Key, Role};
 use std::time::Duration;
 
@@ -60,8 +60,10 @@ impl Control for Keys {
             (None, Focus::Unknown) if depends_on_focus => return Err(error::keyboard_unknown()),
             (None, _) => {}
         }
-        if driver.form.is_in_a_field() {
+        if driver.form.is_in_a_field() && keys.iter().any(|chord| !is_letter_shortcut(chord)) {
             driver.settle(AFTER_TYPING)?;
+        } else {
+            form::await_input(driver);
         }
         let window = take_keyboard(driver, command)?.id();
         let copied = command.pastes.then(|| paste::await_copy(driver, command)).transpose()?;
@@ -79,4 +81,9 @@ impl Control for Keys {
             None => Ok(Performed::Sent(before)),
         }
     }
+}
+
+/// Such as Ctrl+S, which is the window's business and not the field's.
+fn is_letter_shortcut(chord: &Chord) -> bool {
+    chord.modifiers.ctrl && matches!(chord.key, Key::Character(_))
 }

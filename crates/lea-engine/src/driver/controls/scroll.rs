@@ -205,7 +205,9 @@ fn is_in_view(driver: &Driver, command: &Command) -> bool {
         _ => match command.locate(driver, capture) {
             Ok(Found { bounds, text_height, control, .. }) => {
                 let is_squat = bounds.height < text_height.min(target.bounds.height * 3 / 5);
-                capture.image.bounds().grown(-2).encloses(bounds)
+                // A document fills its window, and the wheel would show no more of it.
+                let fills_window = target.multiline && bounds.height * 2 > capture.image.height();
+                (fills_window || capture.image.bounds().grown(-2).encloses(bounds))
                     && !(is_squat && control.is_some_and(|own| own.role.is_value_box()))
             }
             Err(miss) => matches!(miss, Miss::Ambiguous(_)),

@@ -1,6 +1,6 @@
 //! Watches for a refusal that comes after the confirmation, as from a server behind a form that says "saved" at once.
 
-use super::{Expectation, changes_since, effects, find_objection, stale};
+use super::{Expectation, Verdict, changes_since, effects, find_objection, stale};
 use crate::driver::{Driver, StepError, StepResult, Timing, error};
 use crate::perception::diff::{Change, Text, between, is_progress};
 use crate::perception::snapshot::Snapshot;
@@ -11,13 +11,13 @@ use std::time::Duration;
 /// How long a confirmation must stand.
 pub(crate) const LATE_REFUSAL: Duration = Duration::from_millis(1200);
 
-/// For a save that has just been judged. It was sent when the windows were as `before`, and confirmed on `judged`.
-/// The refusal may be the very text that showed before.
+/// For a save that has just been judged. It was sent when the windows were as `before`. The refusal may be the
+/// very text that showed before.
 pub(crate) fn await_refusal(
     driver: &mut Driver,
     expected: &Expectation,
     before: &Snapshot,
-    judged: &Snapshot,
+    Verdict { confirmed: judged, stands_since, .. }: &Verdict,
 ) -> StepResult<()> {
     let (met, at_verdict) = (driver.dialogs.met(), between(driver.perception(), before, judged, driver.form.touched()));
     let is_confirmation = |line: &&Text| !line.is_data && !is_progress(&line.text);
@@ -52,7 +52,8 @@ pub(crate) fn await_refusal(
         changes.retain(|change| !expected.is_met_by(change) && appeared(change).is_some_and(may_refuse));
         objection.or_else(|| stale::news(driver, expected, &changes, 2).map(|text| unforeseen(&text))).map(Some)
     };
-    driver.wait_for(LATE_REFUSAL, refusal)?.flatten().map_or(Ok(()), |error| Err(error::in_doubt(error)))
+    let rest = LATE_REFUSAL.saturating_sub(driver.desktop.since(*stands_since));
+    driver.wait_for(rest, refusal)?.flatten().map_or(Ok(()), |error| Err(error::in_doubt(error)))
 }
 
 /// No action follows the last one to notice a late error, so one that was judged fast is watched a little longer.

@@ -15,7 +15,7 @@ use lea_core::{Code, Effect, Pattern, Rect, StepStatus, msg};
 pub(crate) use seen::seen_since_input;
 use stale::Proof;
 pub(crate) use stale::shows_line;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// An error message that stays this long is the answer, and no passing state.
 const LASTING: Duration = Duration::from_millis(2000);
@@ -53,6 +53,8 @@ pub(crate) struct Verdict {
     pub answer: Option<Answer>,
     /// The windows when its effect first showed.
     pub confirmed: Snapshot,
+    /// When its texts last changed.
+    pub stands_since: Instant,
 }
 
 pub(crate) struct Answer {
@@ -138,8 +140,9 @@ pub(crate) fn effects(driver: &mut Driver, expected: &Expectation, before: &Snap
                 texts: answer_in(driver, expected, &changes),
             };
             let status = if effects.is_empty() && !has_led_on { StepStatus::Unverified } else { StepStatus::Verified };
+            let stands_since = if confirmed.is_some() { reworded } else { desktop.now() };
             let confirmed = confirmed.unwrap_or_else(|| driver.snapshot().clone());
-            return Ok(Verdict { status, answer: (proof == Proof::Plain).then(answer), confirmed });
+            return Ok(Verdict { status, answer: (proof == Proof::Plain).then(answer), confirmed, stands_since });
         }
         is_new |= driver.look(driver.timing.between_looks)?;
     }

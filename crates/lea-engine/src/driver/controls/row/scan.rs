@@ -42,6 +42,10 @@ pub(super) struct ListScan<'t> {
     value: &'t str,
     page: ListPage,
     has_scrolled: bool,
+    /// How far a notch moves the rows, in pixels, once that has been seen.
+    notch: i32,
+    /// How far up the last match lies from the middle of the page, after a count.
+    match_above: i32,
     step: ScrollStep,
 }
 
@@ -143,7 +147,7 @@ fn first_cell(row: &str) -> &str {
 
 impl<'t> ListScan<'t> {
     pub fn new(window: WindowId, target: &'t Target, value: &'t str, page: ListPage) -> Self {
-        Self { window, target, value, page, has_scrolled: false, step: ScrollStep::FAST }
+        Self { window, target, value, page, has_scrolled: false, notch: 0, match_above: 0, step: ScrollStep::FAST }
     }
 
     pub fn page(&self) -> &ListPage {
@@ -158,7 +162,7 @@ impl<'t> ListScan<'t> {
     pub fn scroll_to_row(&mut self, driver: &mut Driver, is_unique: bool, what: &Message) -> StepResult<()> {
         let mut ways: &[i32] = match if is_unique { None } else { Some(self.count_rows(driver)?) } {
             None => &[DOWN, UP],
-            Some(1) if self.has_scrolled => &[UP],
+            Some(1) if self.has_scrolled => self.go_back(driver).map(|()| &[UP, DOWN])?,
             Some(0 | 1) => &[],
             Some(count) => return Err(error::missed(what, Miss::Ambiguous(count))),
         };
@@ -171,12 +175,24 @@ impl<'t> ListScan<'t> {
         }
     }
 
+    /// Goes most of the way back to the row that was counted, without reading the pages between.
+    fn go_back(&mut self, driver: &mut Driver) -> StepResult<()> {
+        let notches = self.match_above.checked_div(self.notch).unwrap_or(0);
+        if notches > 0
+            && !self.page.is_readable
+            && let Some(page) = self.turn(driver, UP * notches)?
+        {
+            self.page = ListPage { middle: page.middle.or(self.page.middle), ..page };
+        }
+        Ok(())
+    }
+
     /// How many rows of the whole list may show the value. It stops counting at two.
     fn count_rows(&mut self, driver: &mut Driver) -> StepResult<usize> {
         self.page_through(driver, UP, &mut |_, _| false)?;
         self.step.gap = None;
         // Where each match lies in the list, and how far the list has gone by.
-        let mut places: Vec<i32> = Vec::new();
+        let (mut places, mut middle) = (Vec::<i32>::new(), 0);
         self.page_through(driver, DOWN, &mut |page, scrolled| {
             for cell in &page.matches {
                 let place = cell.centre().y + scrolled;
@@ -184,8 +200,10 @@ impl<'t> ListScan<'t> {
                     places.push(place);
                 }
             }
+            middle = page.middle.map_or(middle, |cell| cell.centre().y + scrolled);
             places.len() > 1
         })?;
+        self.match_above = places.last().map_or(0, |place| middle - place);
         if self.step.shorten() {
             return self.count_rows(driver);
         } else if !self.has_scrolled {
@@ -223,6 +241,10 @@ impl<'t> ListScan<'t> {
             let shift =
                 next.shift_since(&self.page).map(i32::abs).filter(|shift| overlaps || *shift < self.page.height());
             overlaps = shift.is_some();
+            tracing::trace!(notches, ?shift, rows = next.row_count(), "turned");
+            if let Some(shift) = shift {
+                self.notch = self.notch.max(shift / notches);
+            }
             if !overlaps {
                 self.step.gap = self.step.gap.max(Some(notches));
             }
