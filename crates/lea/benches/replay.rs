@@ -29,6 +29,9 @@ fn main() {
     let (whole, own) = (median(remembered().map(|step| step.0)), median(remembered().map(|step| step.1)));
     let slow = remembered().filter(|step| step.1 >= 100.0).count();
     let count = remembered().count();
+    let mut own_times: Vec<f64> = remembered().map(|step| step.1).collect();
+    own_times.sort_by(f64::total_cmp);
+    println!("| Remembered step, at the 95th percentile | {:.0} ms of her own | |", own_times[count * 95 / 100]);
     println!(
         "| Remembered step | {own:.0} ms of her own, {whole:.0} ms with the application's; {slow} of {count} steps take 100 ms or more | |"
     );

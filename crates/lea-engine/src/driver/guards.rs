@@ -85,13 +85,23 @@ pub(super) fn check_screen(driver: &Driver) -> StepResult<()> {
     if windows.showing.iter().any(is_locker) { Err(refusal::screen_unavailable()) } else { Ok(()) }
 }
 
-/// What was not seen on a screen that has gone black or signed out is put down to that.
+/// What was not seen in a window that has closed, or on a screen that has gone black or signed out, is put down to that.
 pub(super) fn explain(driver: &Driver, error: StepError) -> StepError {
     let is_unseen = error.is_lost() || matches!(error.code(), Code::EffectNotSeen | Code::WrongValue);
+    let is_cut_off = is_unseen || matches!(error.code(), Code::WindowGone | Code::LostFocus | Code::Covered);
+    if is_cut_off && let Some(window) = closed_window(driver) {
+        return refusal::window_closed(error, &driver.redactor.text(&window.title), window.is_remote());
+    }
     match is_unseen && driver.snapshot().parts(WindowKind::Named).any(|capture| is_unavailable(driver, capture)) {
         true => StepError { status: error.status, ..refusal::screen_unavailable() },
         false => error,
     }
+}
+
+/// The current command's named window, if it is no longer open.
+fn closed_window<'d>(driver: &'d Driver) -> Option<&'d Window> {
+    let own = driver.screen.windows().at_start().get(driver.gate.command()?.window.window.checked_sub(1)?)?;
+    driver.desktop.windows().ok()?.iter().all(|open| open.id != own.id).then_some(own)
 }
 
 pub(crate) fn is_unavailable(driver: &Driver, capture: &WindowCapture) -> bool {

@@ -73,6 +73,29 @@ pub(crate) fn screen_unavailable() -> StepError {
     )
 }
 
+/// `error` keeps its code, by which scripts know it.
+pub(crate) fn window_closed(mut error: StepError, title: &str, is_viewer: bool) -> StepError {
+    let title = one_line(title);
+    let (cause, next) = match is_viewer {
+        true => (
+            msg!("The remote desktop « {title} » has closed.", "Le bureau à distance « {title} » s'est fermé."),
+            msg!(
+                "Connect again, see how far the work went, and run again.",
+                "Reconnectez-vous, voyez où en est le travail, et relancez."
+            ),
+        ),
+        false => (
+            msg!("The window « {title} » has closed.", "La fenêtre « {title} » s'est fermée."),
+            msg!(
+                "Open the application again, see how far the work went, and run again.",
+                "Rouvrez l'application, voyez où en est le travail, et relancez."
+            ),
+        ),
+    };
+    (error.error.cause, error.error.next) = (cause.then(&error.error.cause), next.into());
+    error
+}
+
 pub(crate) fn other_window(title: &str) -> StepError {
     let title = one_line(title);
     refuse(

@@ -4,6 +4,7 @@ use crate::desk::Desk;
 use crate::drift::{ALONE, COMBINED, Ending, Sweep};
 use crate::viewer;
 use serde_json::json;
+use std::io::{BufRead, BufReader};
 
 #[track_caller]
 fn check_survives(form: &'static str, drifts: &[&str]) {
@@ -62,6 +63,16 @@ fn a_task_is_taught_and_replayed_through_a_lossy_vnc_viewer() {
     near.display.screenshot(&screen);
     let seen = lea_vision::decode(&std::fs::read(screen).unwrap()).unwrap();
     assert!(lea_vision::ScreenParser::default().look(&seen).is_lossy, "the viewer should have been sent JPEG");
+
+    // The connection drops in the middle of a record.
+    let mut run = near.lea(&["run", "order", "--unattended", "--json", "--set", "client=Noël Benoît"]);
+    let mut run = run.args(["--set", "invoice=FAC-1038"]).spawn().unwrap();
+    let mut events = BufReader::new(run.stdout.take().unwrap()).lines().map(Result::unwrap);
+    assert!(events.any(|event| event.contains(r#""mark":"✓""#)));
+    far.display.kill(viewer.server);
+    let result = events.last().unwrap();
+    assert!(!run.wait().unwrap().success());
+    assert!(result.contains("The remote desktop « Remote") && result.contains("Connect again"), "{result}");
 }
 
 #[test]

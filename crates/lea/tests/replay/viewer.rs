@@ -8,6 +8,7 @@ use std::process::Stdio;
 
 pub struct Viewer {
     pub process: u32,
+    pub server: u32,
     /// Where the far screen's top left corner is on the near one.
     pub origin: Point,
 }
@@ -31,7 +32,7 @@ pub fn view(far: &Desk, near: &Desk, title: &str, scale: &str, quality: u8) -> V
     ]);
     server.args(["-noscr", "-nowf", "-sb", "0", "-wait", "10", "-defer", "10", "-desktop", title, "-scale", scale]);
     server.stdout(fs::File::create(&log).unwrap()).stderr(Stdio::null());
-    far.display.spawn(server);
+    let server = far.display.spawn(server);
     let port = wait_for("the VNC server", || {
         Some(fs::read_to_string(&log).ok()?.strip_prefix("PORT=")?.strip_suffix('\n')?.to_owned())
     });
@@ -50,5 +51,5 @@ pub fn view(far: &Desk, near: &Desk, title: &str, scale: &str, quality: u8) -> V
             .unwrap()
             .is_some_and(|screen| lea_vision::ScreenParser::default().look(&screen).lines.len() > 3)
     });
-    Viewer { process, origin: window().bounds.origin() }
+    Viewer { process, server, origin: window().bounds.origin() }
 }

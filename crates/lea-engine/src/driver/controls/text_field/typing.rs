@@ -161,8 +161,10 @@ impl Typing<'_> {
             self.field = aim_at_target(driver, self.command)?;
             has_keyboard = click_into(driver, &self.field, InputKind::Repeatable, clicks)?;
         }
-        let needs_keys =
-            !(by_clicks && has_keyboard) && ((has_keyboard && (self.appends || !self.is_bare())) || !self.was_blank());
+        // In a grid's current cell, End and Home would go to another cell. Typing opens its editor, in place of its text.
+        let is_closed_cell = !has_keyboard && !self.appends && self.command.target()?.in_place;
+        let needs_keys = !(is_closed_cell || (by_clicks && has_keyboard))
+            && ((has_keyboard && (self.appends || !self.is_bare())) || !self.was_blank());
         if needs_keys && unless_keyboard_left(self.place_caret(driver, has_keyboard, start))?.is_none() {
             return Ok(Typed::Until(start));
         }
