@@ -55,8 +55,11 @@ pub fn show(display: &str, words: &ExerciseForm) -> XResult<()> {
             }
             Event::KeyPress(key) if form.open.is_none() => {
                 let keymap = Keymap::fetch(&keys, ID::USE_CORE_KBD.into())?;
-                keyboard::decode(&keymap, &mut composer, key.detail, State::of_event(key.state.into()))
-                    .map(|typed| form.key(typed));
+                if let Some(typed) =
+                    keyboard::decode(&keymap, &mut composer, key.detail, State::of_event(key.state.into()))
+                {
+                    form.key(typed);
+                }
             }
             Event::Expose(_) => {}
             _ => continue,

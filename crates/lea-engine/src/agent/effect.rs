@@ -49,7 +49,7 @@ impl Before {
     ) -> StepResult<()> {
         let (before, start, mut since, mut unmet) = (self, driver.desktop.now(), None, None);
         let mut read: Option<(Snapshot, Vec<Change>)> = None;
-        let mut flicker = SpinnerFilter::since(&before.snapshot);
+        let (mut flicker, mut met_since) = (SpinnerFilter::since(&before.snapshot), None);
         let verdict = driver.poll(limit, |driver| {
             *seen = told_changes(driver, before);
             let has_trees = driver.snapshot().0.iter().all(|capture| whole_tree(driver, capture).is_some());
@@ -70,7 +70,11 @@ impl Before {
             };
             match (expect, objection) {
                 // What held already proves nothing alone.
-                (Some(expect), _) if unmet.is_none() && before.unmet.is_some() && !is_belied(expect) => Some(Ok(())),
+                (Some(expect), _) if unmet.is_none() && before.unmet.is_some() && !is_belied(expect) => {
+                    // A tree may meet it a moment before the text that does so, maybe an error, counts as a change.
+                    let met_for = driver.desktop.since(*met_since.get_or_insert(driver.desktop.now()));
+                    (!seen.is_empty() || met_for >= AFTERMATH).then_some(Ok(()))
+                }
                 (_, Some(cause)) => waited
                     .filter(|waited| *waited >= AFTERMATH)
                     .map(|_| Err(refuse(Code::Contradicted, cause, LOOK_AGAIN))),

@@ -8,7 +8,7 @@ from clinic import BEDS, WARDS, log, tell
 from common import options, publish
 from painted import wait_for_gtk
 
-gi.require_version("Gtk", "3.0")
+gi.require_versions({"Gdk": "3.0", "Gtk": "3.0"})
 from gi.repository import Gdk, GLib, Gtk  # noqa: E402
 
 window = Gtk.Window(title=options.title)

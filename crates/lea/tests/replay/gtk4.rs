@@ -28,6 +28,9 @@ fn a_shadowed_window_is_taught_replayed_and_read_from_its_tree() {
         person.points_at(person.finds("Client").centre()).clicks_text("Save");
         app.wait_for_save(1);
     });
+    app.assert_saved(1, json!({"client": "Dupont", "currency": "Dollar", "express": true}));
+    let learnt = desk.call(&["show", "order"]).printed;
+    assert!(learnt.contains("Tick « Express »"), "{learnt}");
     desk.run("order", &["client=Zoé Noël", "currency=Franc suisse", "express=no"]).assert_done();
     app.assert_saved(2, json!({"client": "Zoé Noël", "currency": "Franc suisse", "express": false}));
 

@@ -117,12 +117,10 @@ fn watching_starts_and_stops_here_or_in_a_terminal_and_ends_with_the_console() {
 #[test]
 fn the_error_that_ended_a_watch_is_shown() {
     let desk = Desk::new();
-    let (server, app) = (Server::start(&desk), desk.scene("till", "Pay"));
-    let (home, start) = (desk.display.home().join("vault"), format!("do=start&window={}", app.window));
-    assert_eq!(server.get("/watch").status, 200);
-    std::fs::write(home.join("settings.toml"), "[watch]\nleast_confidence = 90").unwrap();
-    server.post("/watch", &start);
-    std::fs::remove_file(home.join("settings.toml")).unwrap();
+        let app = desk.open("scenes", "till", &["--scene", "till", "--twist", "Pay", "--program", "keepassxc"]);
+    let server = Server::start(&desk);
+    server.post("/watch", &format!("do=start&window={}", app.window));
     let page = server.get("/watch").text();
-    assert!(page.contains("Léa has stopped watching") && page.contains("line 2") && page.contains("Start watching"));
+    let says = ["Léa has stopped watching", "is a password manager", "Start watching"];
+    assert!(says.iter().all(|text| page.contains(text)), "{page}");
 }
