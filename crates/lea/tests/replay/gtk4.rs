@@ -37,7 +37,7 @@ fn a_shadowed_window_is_taught_replayed_and_read_from_its_tree() {
     let seen = desk.call(&["look", "Orders"]).printed;
     assert!(seen.contains("tree") && seen.contains("« Client » = « Zoé Noël »"), "{seen}");
     assert!(!seen.contains("Left behind") && !seen.contains("Gtk"), "{seen}");
-    let steps = json!([{"action": "set", "target": "Client", "text": "Émile"}, {"action": "click", "target": "Save", "expect": "Order 3 saved"}]);
+    let steps = json!([{"action": "set", "target": "Client", "text": "Émile"}, {"action": "click", "target": "Save", "expect": {"element": "Order 3 saved", "exists": true}}]);
     desk.call(&["act", "Orders", &steps.to_string()]).assert_done();
     app.assert_saved(3, json!({"client": "Émile"}));
 }

@@ -263,8 +263,14 @@ fn flipped(
                 old.caption.is_some_and(|own| !was_as_clear(&after.image, own, &before.image, own))
                     && is_same_drawing(&before.image, &after.image, old.bounds)
             };
-            now.is_some_and(|now| Some(now) != old.states.checked && (old.role == Role::Checkbox || now))
-                && !is_dimmed()
+            let is_marked_in_place = || {
+                let found = Found { control: Some((**old).clone()), ..Found::text(old.bounds, earlier.text_height) };
+                let (toggle, wanted) = (Resolved { capture: before.clone(), found }, old.states.checked == Some(false));
+                old.role == Role::Checkbox && old.caption.is_some() && flips_in_place(&toggle, &after, wanted)
+            };
+            now.map_or_else(is_marked_in_place, |now| {
+                Some(now) != old.states.checked && (old.role == Role::Checkbox || now)
+            }) && !is_dimmed()
         };
         toggles.iter().find(has_flipped).map(|toggle| (*toggle).clone())
     })

@@ -117,7 +117,7 @@ fn watching_starts_and_stops_here_or_in_a_terminal_and_ends_with_the_console() {
 #[test]
 fn the_error_that_ended_a_watch_is_shown() {
     let desk = Desk::new();
-        let app = desk.open("scenes", "till", &["--scene", "till", "--twist", "Pay", "--program", "keepassxc"]);
+    let app = desk.open("scenes", "till", &["--scene", "till", "--twist", "Pay", "--program", "keepassxc"]);
     let server = Server::start(&desk);
     server.post("/watch", &format!("do=start&window={}", app.window));
     let page = server.get("/watch").text();
