@@ -85,8 +85,8 @@ pub fn read(message: &mut MSG) {
     }
     if message.wParam.0 == usize::from(VK_SPACE.0) {
         std::thread::sleep(Duration::from_millis(150));
-    // SAFETY: it takes nothing.
     } else if message.wParam.0 == usize::from(VK_PACKET.0)
+        // SAFETY: it takes nothing.
         && message.time < LAST_PACKET_READ.replace(unsafe { GetTickCount() })
     {
         (message.message, message.wParam) = (WM_CHAR, WPARAM('?' as usize));
