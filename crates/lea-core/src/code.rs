@@ -69,7 +69,6 @@ pub enum Code {
     // Desks
     UnknownDesk,
     DeskRunning,
-    DeskNotRunning,
     DeskProgramMissing,
     DeskFailed,
     CannotShow,

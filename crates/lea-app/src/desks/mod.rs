@@ -136,7 +136,7 @@ pub fn status(vault: &Vault, name: &str) -> Result<DeskStatus> {
 /// The windows of a desk, or with `None` those of the person's own screen. A desk that is closed has none.
 pub fn windows(vault: &Vault, own: &crate::OpenDesktop, desk: Option<&str>) -> Result<Vec<lea_desktop::Window>> {
     match desk {
-        Some(name) => status(vault, name)?.address.map_or(Ok(Vec::new()), |address| address.connect()?.windows()),
+        Some(name) => address_of(vault, name)?.map_or(Ok(Vec::new()), |address| address.connect()?.windows()),
         None => own()?.windows(),
     }
 }
@@ -147,7 +147,7 @@ pub fn show(vault: &Vault, name: &str) -> Result<()> {
 }
 
 pub fn hide(vault: &Vault, name: &str) -> Result<()> {
-    status(vault, name)?.address.map_or(Ok(()), |address| address.hide())
+    address_of(vault, name)?.map_or(Ok(()), |address| address.hide())
 }
 
 /// Closes its windows as a person would, then ends it. Unless `force`, it stays if that would lose work. False if it
@@ -197,6 +197,11 @@ pub fn find(vault: &Vault, name: &str) -> Result<Desk> {
         let cause = msg!("There is no desk named « {name} ».", "Aucun bureau ne s'appelle « {name} ».");
         Error::bad_input(Code::UnknownDesk, cause, Remedy::StartDesk)
     })
+}
+
+/// `None` while it is not running.
+fn address_of(vault: &Vault, name: &str) -> Result<Option<PrivateAddress>> {
+    DeskFolder::of(vault.home(), &find(vault, name)?.name)?.address()
 }
 
 fn log(vault: &Vault, text: Message) -> Result<()> {

@@ -32,6 +32,10 @@ pub struct ObjectInfo {
 }
 
 impl ToolkitQuirks {
+    pub fn is_any_gtk(self) -> bool {
+        self.is_gtk || self.gtk4_origin.is_some()
+    }
+
     pub async fn info(self, object: Object<'_>) -> Option<ObjectInfo> {
         let from = if self.gtk4_origin.is_some() { CoordType::Window } else { CoordType::Screen };
         let (role, states, extents) = join!(object.role(), object.states(), object.extents(from));
@@ -51,12 +55,7 @@ impl ToolkitQuirks {
     pub async fn describe(self, object: Object<'_>, info: &ObjectInfo) -> Option<Element> {
         let (native, has) = (info.role, |state| info.states.contains(state));
         let role = match roles::of(native)? {
-            Role::Button
-                if native == atspi::Role::ToggleButton
-                    && !has(State::Expandable)
-                    && !self.is_gtk
-                    && self.gtk4_origin.is_none() =>
-            {
+            Role::Button if native == atspi::Role::ToggleButton && !has(State::Expandable) && !self.is_any_gtk() => {
                 Role::Checkbox
             }
             // A browser's field with suggestions.
@@ -132,7 +131,7 @@ impl ToolkitQuirks {
             // In GTK 4, only a button's first action is known to be its click.
             press: role == Button || (matches!(role, Checkbox | Radio | Link | Menu) && self.gtk4_origin.is_none()),
             // Qt does not tell its program that the text was edited, and Chromium offers no way.
-            edit: role == Field && !states.read_only && (self.is_gtk || self.gtk4_origin.is_some()),
+            edit: role == Field && !states.read_only && self.is_any_gtk(),
             // GTK raises the window of a control that is given the focus.
             focus: false,
             select: (role == Menu && (self.is_gtk || self.is_chromium)) || (role == Tab && self.is_gtk),

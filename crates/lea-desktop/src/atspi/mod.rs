@@ -145,8 +145,7 @@ async fn perform(quirks: ToolkitQuirks, object: Object<'_>, request: Request<'_>
         Request::Append(text) => {
             let end: i32 = object.property("Text.CharacterCount").await?;
             // GTK counts the length in bytes, and Qt in UTF-16 units.
-            let length =
-                if quirks.is_gtk || quirks.gtk4_origin.is_some() { text.len() } else { text.encode_utf16().count() };
+            let length = if quirks.is_any_gtk() { text.len() } else { text.encode_utf16().count() };
             object.call("EditableText.InsertText", &(end, text, length as i32)).await
         }
         Request::Focus => object.call("Component.GrabFocus", &()).await,

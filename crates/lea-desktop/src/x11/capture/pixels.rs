@@ -11,22 +11,6 @@ pub struct Format {
     masks: [u32; 3],
 }
 
-/// Four pixels at a time, as whole words: byte by byte it takes three times as long.
-fn from_bgra(source: &[u8], row: &mut [Rgb]) {
-    let (source, (fours, rest)) = (source.as_chunks::<4>().0, row.as_chunks_mut::<4>());
-    let rgb = |pixel: [u8; 4]| u32::from_be_bytes(pixel) >> 8;
-    for (four, pixels) in fours.iter_mut().zip(source.as_chunks::<4>().0) {
-        let [a, b, c, d] = [rgb(pixels[0]), rgb(pixels[1]), rgb(pixels[2]), rgb(pixels[3])];
-        let bytes = four.as_flattened_mut();
-        bytes[..4].copy_from_slice(&(a | b << 24).to_le_bytes());
-        bytes[4..8].copy_from_slice(&(b >> 8 | c << 16).to_le_bytes());
-        bytes[8..].copy_from_slice(&(c >> 16 | d << 8).to_le_bytes());
-    }
-    for (pixel, [blue, green, red, _]) in rest.iter_mut().zip(&source[fours.len() * 4..]) {
-        *pixel = [*red, *green, *blue];
-    }
-}
-
 impl Format {
     pub fn of(setup: &Setup, depth: u8, visual: Visualid) -> XResult<Self> {
         let layout = setup.pixmap_formats.iter().find(|format| format.depth == depth && format.bits_per_pixel >= 16);
@@ -52,7 +36,9 @@ impl Format {
         for (y, source) in (first_row..image.height()).zip(rows.chunks_exact(self.stride(image.width() as u16))) {
             let row = image.row_mut(y);
             if self.is_usual() {
-                from_bgra(source, row);
+                for (pixel, [blue, green, red, _]) in row.iter_mut().zip(source.as_chunks().0) {
+                    *pixel = [*red, *green, *blue];
+                }
             } else {
                 for (pixel, bytes) in row.iter_mut().zip(source.chunks_exact(self.bytes_per_pixel)) {
                     *pixel = self.colour(bytes);

@@ -136,5 +136,6 @@ mod tests {
         let display = PrivateDisplay::start(folder.path(), &PrivateOptions::default()).unwrap();
         assert_eq!(display.address.connect().unwrap().screen().unwrap().width, 1280);
         assert!(super::XConnection::connect(&display.address.display).is_err());
+        assert!(super::XConnection::connect_with(&display.address.display, Some([0; 16])).is_err());
     }
 }

@@ -6,7 +6,6 @@ use crate::host::{self, find_program};
 use crate::timing::until;
 use crate::x11::input::Lock;
 use lea_core::{Code, Error, Result, msg};
-use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::Duration;
@@ -60,11 +59,9 @@ pub fn show(address: &PrivateAddress) -> Result<()> {
         layout::follow(address);
     }
     let mut command = host::without_secrets(Command::new(viewer));
-    command.args(OPTIONS).arg(relay_socket(address)).process_group(0);
-    let mut viewer =
-        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().map_err(Error::internal)?;
-    until(TIMEOUT, || viewer.try_wait().map(|ended| ended.is_some() || is_shown(address))).map_err(Error::internal)?;
-    std::thread::spawn(move || viewer.wait());
+    command.args(OPTIONS).arg(relay_socket(address)).stdout(Stdio::null()).stderr(Stdio::null());
+    let ending = host::detach(&mut command).map_err(Error::internal)?;
+    until::<Error>(TIMEOUT, || Ok(ending.try_recv().is_ok() || is_shown(address)))?;
     if is_shown(address) { Ok(()) } else { Err(cannot_show()) }
 }
 

@@ -65,8 +65,10 @@ impl Control for Toggle {
                 let is_seen = || {
                     glance(driver, &command.window, finder).is_some_and(|now| now.is_ok_and(|now| holds(&now.found)))
                 };
-                let now = driver.snapshot().get(toggle.window());
-                (now.is_some_and(|now| flips_in_place(&toggle, now, wanted)) || is_seen()).then_some(())
+                let now = driver.snapshot().get(toggle.window()).zip(toggle.found.control.as_ref());
+                let has_flipped =
+                    |(now, own)| flips_in_place([&toggle.capture, now], own, toggle.found.text_height, wanted);
+                (now.is_some_and(has_flipped) || is_seen()).then_some(())
             })?
         };
         if let Some((window, bounds)) = has_flipped.map(|()| clicked) {
@@ -158,17 +160,17 @@ fn locate_option(driver: &Driver, command: &Command, capture: &WindowCapture) ->
 
 /// Whether the clicked toggle's mark came or went, with nothing moved around it. A focus ring or compression may
 /// keep it from being recognised again as a whole.
-fn flips_in_place(Resolved { capture: then, found }: &Resolved, now: &WindowCapture, wanted: bool) -> bool {
-    let Some(toggle) = found.control.as_ref().filter(|_| then.image.bounds() == now.image.bounds()) else {
+fn flips_in_place([then, now]: [&WindowCapture; 2], toggle: &Element, text_height: i32, wanted: bool) -> bool {
+    if then.image.bounds() != now.image.bounds() {
         return false;
-    };
+    }
     let changed_percent = |area: Rect| {
         let pairs = then.image.rows(area).flatten().zip(now.image.rows(area).flatten());
         pairs.filter(|(old, new)| colour_distance(**old, **new) >= MARK_CONTRAST).count() as i64 * 100
             / area.area().max(1)
     };
     let bounds = toggle.bounds;
-    let is_alone = |area: &Rect| !area.overlaps(bounds) || area.height <= found.text_height * 5;
+    let is_alone = |area: &Rect| !area.overlaps(bounds) || area.height <= text_height * 5;
     let is_unmoved = toggle
         .caption
         .map_or_else(|| changed_rects(then, now).iter().all(is_alone), |caption| changed_percent(caption) <= 5);
@@ -264,9 +266,10 @@ fn flipped(
                     && is_same_drawing(&before.image, &after.image, old.bounds)
             };
             let is_marked_in_place = || {
-                let found = Found { control: Some((**old).clone()), ..Found::text(old.bounds, earlier.text_height) };
-                let (toggle, wanted) = (Resolved { capture: before.clone(), found }, old.states.checked == Some(false));
-                old.role == Role::Checkbox && old.caption.is_some() && flips_in_place(&toggle, &after, wanted)
+                let wanted = old.states.checked == Some(false);
+                old.role == Role::Checkbox
+                    && old.caption.is_some()
+                    && flips_in_place([before, &after], old, earlier.text_height, wanted)
             };
             now.map_or_else(is_marked_in_place, |now| {
                 Some(now) != old.states.checked && (old.role == Role::Checkbox || now)

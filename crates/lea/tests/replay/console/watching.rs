@@ -124,3 +124,13 @@ fn the_error_that_ended_a_watch_is_shown() {
     let says = ["Léa has stopped watching", "is a password manager", "Start watching"];
     assert!(says.iter().all(|text| page.contains(text)), "{page}");
 }
+
+#[test]
+fn a_broken_settings_file_is_named_when_a_watch_is_started() {
+    let desk = Desk::new();
+    let (server, app) = (Server::start(&desk), desk.scene("till", "Pay"));
+    assert_eq!(server.get("/watch").status, 200);
+    std::fs::write(desk.display.home().join("vault/settings.toml"), "[watch]\nleast_confidence = 90").unwrap();
+    let page = server.post("/watch", &format!("do=start&window={}", app.window)).text();
+    assert!(page.contains("line 2"), "{page}");
+}
