@@ -29,6 +29,7 @@ PACKAGES = ["xwayland", "tigervnc-standalone-server", "tigervnc-viewer", "python
 DESK, SIZE, NOTES = "contacts", "1000x760", "Notes"
 # A desk keeps this many pixels free at its top, so the job's window and its clicks are that much lower.
 BADGE = 48
+IN_NOTES = (1300, 400)
 GIVEN_NAMES = ["Léa", "Anaïs", "Jérôme", "François", "Éloïse", "Raj", "Gaëlle", "Benoît", "Mia", "Noël"]
 SURNAMES = ["Lefèvre", "Côté", "Patel", "Müller", "Le Guével", "D'Août", "Chen"]
 SENTENCES = [
@@ -140,18 +141,24 @@ class Trial(run.Trial):
         self.desk.start(sys.executable, run.HERE / "lib/_notes.py", NOTES, self.notes, env=env)
         wait_for(lambda: self.desk.compositor.put(NOTES, (1070, 50)), what="the native window")
         time.sleep(1)
-        self.desk.compositor.click((1300, 400))
+        self.desk.compositor.click(IN_NOTES)
 
     def write_during(self, batch: Future) -> None:
-        """Types without a pause. During every third sentence, the pointer crosses the application's dialog."""
+        """Types without a pause. During every third sentence, the pointer crosses the application's dialog.
+        Where the keys follow the pointer, that sentence is typed over the desk, and must reach no record."""
         compositor, pictured = self.desk.compositor, False
         for count, sentence in enumerate(itertools.cycle(SENTENCES)):
             crossing = count % 3 == 1
+            strays = crossing and compositor.FOLLOWS_POINTER
             for n, character in enumerate(sentence):
-                compositor.press(character)
                 if crossing:
                     compositor.move(self.desk.on_screen((990 - 980 * n // len(sentence), 220 + count * 7 % 160)))
-            self.typed += sentence
+                if not (strays and batch.done()):
+                    compositor.press(character)
+            if strays:
+                compositor.move(IN_NOTES)
+            else:
+                self.typed += sentence
             self.crossings += crossing
             if not pictured and len(self.job.saved(self.desk)) > self.args.rows // 2:
                 pictured = True

@@ -23,6 +23,8 @@ class Compositor(ABC):
     """Runs among the processes of `desk`. `env` is what a program needs to open a window on it."""
 
     PACKAGES: list[str]
+    # Whether the keys go to the window under the pointer.
+    FOLLOWS_POINTER = False
     env: dict[str, str]
     process: subprocess.Popen
 
@@ -153,10 +155,9 @@ class Sway(Compositor):
     """The person's keyboard and mouse are a Wayland client: wtype would make up a layout, with no dead keys."""
 
     PACKAGES = ["sway", "grim", "x11-xserver-utils"]
-    # By default the focus follows the mouse, and crossing a window would send the person's keys to it.
+    FOLLOWS_POINTER = True
     CONFIG = f"""output * resolution {WIDTH}x{HEIGHT}
 xwayland force
-focus_follows_mouse no
 input * xkb_layout fr
 for_window [title=".*"] floating enable
 exec xhost +si:localuser:root && env > "$HOME/new" && mv "$HOME/new" "$HOME/env"

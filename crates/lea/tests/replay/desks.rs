@@ -1,9 +1,11 @@
 //! Léa's own desks, seen and worked through their window as a person would.
 
+use crate::agents::client::Client;
 use crate::console::server::Server;
 use crate::desk::{App, Desk, Ran};
 use crate::person::Person;
 use crate::register::{entered, rows, write};
+use crate::watch::Watch;
 use lea_core::Point;
 use lea_testkit::{wait_for, wait_until};
 use serde_json::{Value, json};
@@ -186,6 +188,34 @@ fn each_way_of_stopping_works_and_no_row_is_lost() {
             "{copies} times: {row}"
         );
     }
+}
+
+#[test]
+fn agents_triggers_and_the_apprentice_work_in_a_desk() {
+    let desk = Desk::new();
+    desk.display.set_layout("fr");
+    let (started, app) = teach_register(&desk);
+    let mut agent = Client::start(&mut desk.lea(&["mcp", "--desk", "office"]), "Register");
+    let set = |target: &str, text: &str| json!({"action": "set", "target": target, "text": text});
+    agent.act(json!([set("Client", "Noël"), set("Amount", "3"), {"action": "click", "target": "Save"}])).is("✓✓✓", "");
+    app.assert_saved(2, json!({"client": "Noël", "amount": "3"}));
+    drop(agent);
+
+    let watch = Watch::of(&mut desk.lea(&["watch", "--json", "--desk", "office", "--window", "Register"]));
+    let (at, person) = (|control| started.origin() + app.place(control).centre(), Person::new(&desk.display));
+    person.clicks_at(at("client")).types("Roy").presses("Tab").types("4").clicks_at(at("save"));
+    app.wait_for_save(3);
+    person.pause();
+    let summary = watch.end(&desk);
+    assert_eq!(summary["steps"], 3);
+
+    fs::create_dir(desk.display.home().join("inbox")).unwrap();
+    desk.output(&["trigger", "add", "order", "--folder", "inbox", "--desk", "office"]);
+    desk.output(&["desk", "stop", "office"]);
+    desk.display.spawn(desk.lea(&["trigger", "serve"]));
+    write(&desk, "inbox/rows.csv", "Client;Amount\nÉmile;5\n");
+    app.wait_for_save(4);
+    app.assert_saved(4, json!({"client": "Émile", "amount": "5"}));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use crate::desk::{App, Desk};
 use lea_testkit::{wait_for, wait_until};
 use serde_json::Value;
 use std::io::{BufRead, BufReader};
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
@@ -22,8 +22,11 @@ pub struct Clerk<'a> {
 
 impl Watch {
     pub fn start(desk: &Desk, windows: &[&str]) -> Self {
-        let mut command = desk.lea(&["watch", "--json", "--window"]);
-        let mut process = command.args(windows).stderr(Stdio::null()).spawn().unwrap();
+        Self::of(desk.lea(&["watch", "--json", "--window"]).args(windows))
+    }
+
+    pub fn of(command: &mut Command) -> Self {
+        let mut process = command.stderr(Stdio::null()).spawn().unwrap();
         let (lines, events) = (BufReader::new(process.stdout.take().unwrap()).lines(), Arc::<Mutex<Vec<_>>>::default());
         let heard = events.clone();
         std::thread::spawn(move || {

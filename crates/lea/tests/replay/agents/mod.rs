@@ -1,6 +1,6 @@
 //! Agents, over MCP and on the command line.
 
-mod client;
+pub mod client;
 mod consent;
 mod interruptions;
 mod judging;
