@@ -39,7 +39,7 @@ pub enum Role {
 }
 
 /// `None` where a state does not apply, or cannot be told.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct States {
     pub checked: Option<bool>,
     pub selected: Option<bool>,
@@ -54,15 +54,28 @@ pub struct States {
     pub multiline: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct WindowId(pub u64);
 
 /// The platform's name for a node of an accessibility tree, which holds as long as the control lives.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(from = "String", into = "String")]
 pub struct NodeId(pub Arc<str>);
 
+impl From<String> for NodeId {
+    fn from(id: String) -> Self {
+        Self(id.into())
+    }
+}
+
+impl From<NodeId> for String {
+    fn from(id: NodeId) -> Self {
+        id.0.to_string()
+    }
+}
+
 /// Which requests a node is known to carry out, without its window taking the focus or coming to the front.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Abilities {
     pub press: bool,
     /// Both replacing its text and adding to it.
@@ -74,7 +87,7 @@ pub struct Abilities {
 
 /// A control or a text. Its boxes are in the picture that it was seen in, or on the screen once it has a `window`
 /// or a `node`.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Element {
     pub role: Role,
     /// Its caption, or what its program calls it. It may be empty.

@@ -72,6 +72,7 @@ impl Rect {
         self.x <= other.x && self.y <= other.y && self.right() >= other.right() && self.bottom() >= other.bottom()
     }
 
+    #[inline]
     pub fn intersection(self, other: Rect) -> Rect {
         Rect::from_edges(
             self.x.max(other.x),
@@ -81,10 +82,12 @@ impl Rect {
         )
     }
 
+    #[inline]
     pub fn overlaps(self, other: Rect) -> bool {
         !self.intersection(other).is_empty()
     }
 
+    #[inline]
     pub fn union(self, other: Rect) -> Rect {
         Rect::from_edges(
             self.x.min(other.x),
@@ -115,10 +118,11 @@ impl Rect {
     }
 
     /// The shortest distance between the two boxes' edges; 0 when they touch.
+    #[inline]
     pub fn gap(self, other: Rect) -> f32 {
         let across = (self.x - other.right()).max(other.x - self.right()).max(0);
         let down = (self.y - other.bottom()).max(other.y - self.bottom()).max(0);
-        (across as f32).hypot(down as f32)
+        (f64::from(across).powi(2) + f64::from(down).powi(2)).sqrt() as f32
     }
 
     /// The point of this box that is nearest to `point`.

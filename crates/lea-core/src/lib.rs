@@ -43,7 +43,7 @@ pub use error::{Error, ErrorKind, Result};
 pub use fleet::{Fleet, QueuedBatch, QueuedRow, WorkerState, WorkerStatus};
 pub use format::Format;
 pub use geometry::{Point, Rect};
-pub use image::{Image, Rgb};
+pub use image::{Band, Image, Rgb};
 pub use keys::{Button, Chord, Key, Modifiers};
 pub use leftovers::{LeftValue, Leftovers};
 pub use location_cache::{CachedAnchor, CachedLocation, LocationCache};

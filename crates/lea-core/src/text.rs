@@ -67,16 +67,24 @@ const REASONS: &str = "exceed exhaust insufficient duplicate declined cancelled 
 /// Lower case, without accents, with single spaces and plain punctuation.
 pub fn fold(text: &str) -> String {
     let mut folded = String::with_capacity(text.len());
-    for letter in text.nfkd().filter(|letter| !is_combining_mark(*letter)).flat_map(char::to_lowercase) {
-        match letter {
-            '’' | '‘' => folded.push('\''),
-            '–' | '—' | '−' => folded.push('-'),
-            'œ' => folded.push_str("oe"),
-            'æ' => folded.push_str("ae"),
-            other => folded.push(other),
+    let mut add = |letter: char| match letter {
+        _ if letter.is_whitespace() => folded.extend((!folded.is_empty() && !folded.ends_with(' ')).then_some(' ')),
+        '’' | '‘' => folded.push('\''),
+        '–' | '—' | '−' => folded.push('-'),
+        'œ' => folded.push_str("oe"),
+        'æ' => folded.push_str("ae"),
+        other => folded.push(other),
+    };
+    for sign in text.chars() {
+        // Every line of a screen comes through here many times, and most of it needs no tables.
+        if sign.is_ascii() {
+            add(sign.to_ascii_lowercase());
+        } else {
+            sign.nfkd().filter(|letter| !is_combining_mark(*letter)).flat_map(char::to_lowercase).for_each(&mut add);
         }
     }
-    single_spaced(&folded)
+    folded.truncate(folded.trim_end().len());
+    folded
 }
 
 /// As [`fold`], without the signs that show nothing, such as the one that Edge has in its name. Stored names are filed

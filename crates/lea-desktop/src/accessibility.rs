@@ -2,7 +2,7 @@
 
 use crate::Window;
 use lea_core::{Element, NodeId, Rect};
-
+use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
 /// A program that takes longer over one question is taken for frozen, and read from its pixels.
@@ -21,7 +21,44 @@ pub enum Request<'a> {
     Open(bool),
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+/// A [`Request`] that owns its text, for another thread or process.
+#[cfg(windows)]
+#[derive(Serialize, Deserialize)]
+pub(crate) enum OwnedRequest {
+    Press,
+    SetText(String),
+    Append(String),
+    Focus,
+    Select,
+    Open(bool),
+}
+
+#[cfg(windows)]
+impl OwnedRequest {
+    pub fn of(request: Request) -> Self {
+        match request {
+            Request::Press => Self::Press,
+            Request::SetText(text) => Self::SetText(text.to_owned()),
+            Request::Append(text) => Self::Append(text.to_owned()),
+            Request::Focus => Self::Focus,
+            Request::Select => Self::Select,
+            Request::Open(is_open) => Self::Open(is_open),
+        }
+    }
+
+    pub fn borrowed(&self) -> Request<'_> {
+        match self {
+            Self::Press => Request::Press,
+            Self::SetText(text) => Request::SetText(text),
+            Self::Append(text) => Request::Append(text),
+            Self::Focus => Request::Focus,
+            Self::Select => Request::Select,
+            Self::Open(is_open) => Request::Open(*is_open),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tree {
     /// The controls and texts that show, without their containers, nor the items of menus and drop-down lists.
     pub nodes: Vec<Element>,

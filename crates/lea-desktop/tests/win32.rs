@@ -150,7 +150,8 @@ fn the_pointer_lands_on_its_pixel_and_never_off_the_screen() {
 fn a_picture_holds_its_own_window_only_and_changes_are_noticed() {
     let (_turn, desktop) = desktop();
     let form = Form::open(&*desktop, "orders");
-    let unticked = wait_for(|| Some(form.picture(&*desktop, "express")).filter(|picture| picture.bytes().contains(&0)));
+    let unticked =
+        wait_for(|| Some(form.picture(&*desktop, "express")).filter(|picture| picture.to_rgb().contains(&0)));
     while desktop.wait_for_change(Duration::from_millis(200)).unwrap() {}
     form.click(&*desktop, "express");
     assert!(desktop.wait_for_change(Duration::from_secs(60)).unwrap());

@@ -51,7 +51,7 @@ fn main() {
 fn peer(before: &Image, after: &Image) -> Option<f64> {
     let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR"));
     let paths = [("before.rgb", before), ("after.rgb", after)].map(|(name, image)| {
-        std::fs::write(folder.join(name), image.bytes()).unwrap();
+        std::fs::write(folder.join(name), image.to_rgb()).unwrap();
         folder.join(name)
     });
     let mut python = Command::new(std::env::var_os("LEA_PEER_PYTHON")?);

@@ -2,9 +2,9 @@
 
 use crate::colour::{brightness, colour_distance};
 use crate::groups::Groups;
-use lea_core::{Image, Rect, Rgb};
+use lea_core::{Band, Image, Rect, Rgb};
 
-const TILE: usize = 16;
+const TILE: usize = Band::ROWS;
 /// Smaller differences are dithering or compression noise.
 const NOISE: u8 = 6;
 /// The least spread of brightness in which a drawing shows.
@@ -55,7 +55,12 @@ fn rows_to_compare<'a>(before: &'a Image, after: &'a Image) -> impl Iterator<Ite
             1
         })
     };
-    (0..after.height()).step_by(TILE).flat_map(band).filter(|y| before.row(*y) != after.row(*y))
+    let is_shared = |top: &i32| before.bands()[*top as usize / TILE].is(&after.bands()[*top as usize / TILE]);
+    (0..after.height())
+        .step_by(TILE)
+        .filter(move |top| !is_shared(top))
+        .flat_map(band)
+        .filter(|y| before.row(*y) != after.row(*y))
 }
 
 /// Written so that the compiler makes vector instructions of it.

@@ -59,7 +59,7 @@ fn png_with(image: &Image, compression: CompressionType, filter: FilterType) -> 
     let mut png = Vec::new();
     let (width, height) = (image.width() as u32, image.height() as u32);
     let written = PngEncoder::new_with_quality(&mut png, compression, filter).write_image(
-        image.bytes(),
+        &image.to_rgb(),
         width,
         height,
         ExtendedColorType::Rgb8,
@@ -76,7 +76,7 @@ pub fn encode_within(image: &Image, longest: i32, bytes: usize) -> (Vec<u8>, f32
         let jpeg = |quality: u8| {
             let (mut file, width, height) = (Vec::new(), small.width() as u32, small.height() as u32);
             let encoder = JpegEncoder::new_with_quality(&mut file, quality);
-            encoder.write_image(small.bytes(), width, height, ExtendedColorType::Rgb8).map_or(Vec::new(), |()| file)
+            encoder.write_image(&small.to_rgb(), width, height, ExtendedColorType::Rgb8).map_or(Vec::new(), |()| file)
         };
         let mut files = [encode_png(&small)].into_iter().chain([80, 55].into_iter().map(jpeg));
         match files.find(|file| file.len() <= bytes) {
@@ -115,7 +115,7 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(1);
         let picture = Image::from_rgb(40, 30, (0..3600).map(|_| random.u8(..)).collect());
         let (png, mut jpeg) = (encode_png(&picture), Vec::new());
-        JpegEncoder::new(&mut jpeg).write_image(picture.bytes(), 40, 30, ExtendedColorType::Rgb8).unwrap();
+        JpegEncoder::new(&mut jpeg).write_image(&picture.to_rgb(), 40, 30, ExtendedColorType::Rgb8).unwrap();
         assert_eq!(decode(&png).unwrap(), picture);
         assert_eq!(decode(&jpeg).unwrap().bounds(), picture.bounds());
         for file in [&png, &jpeg] {

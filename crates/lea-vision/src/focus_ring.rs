@@ -1,6 +1,7 @@
 //! Wipes the dotted rectangle that marks the focus. Its dots would otherwise join the text inside it.
 
 use crate::colour::{STRETCH, colour_distance};
+use crate::tiles::Tiles;
 use lea_core::{Image, Rect, Rgb};
 use std::borrow::Cow;
 
@@ -12,8 +13,38 @@ const CORNER: i32 = 5;
 /// Past this many dotted lines, the picture is a texture.
 const MAX_EDGES: usize = 400;
 
+/// Finds rings in one picture after another, and looks again only at the rows that have changed.
+#[derive(Default)]
+pub(crate) struct FocusRings {
+    last: Option<Tiles>,
+    /// The dotted stretches of each row.
+    rows: Vec<Vec<Rect>>,
+}
+
+impl FocusRings {
+    pub fn wiped<'i>(&mut self, image: &'i Image) -> Cow<'i, Image> {
+        let (tiles, height) = (Tiles::of(image), image.height());
+        let changed = self.last.as_ref().and_then(|last| tiles.changed_rows(last));
+        if changed.is_none() {
+            self.rows = vec![Vec::new(); height as usize];
+        }
+        for rows in changed.unwrap_or_else(|| std::iter::once(0..height).collect()) {
+            for y in (rows.start - 1).max(1)..(rows.end + 1).min(height - 1) {
+                self.rows[y as usize] = dotted_runs(image, y);
+            }
+        }
+        self.last = Some(tiles);
+        wiped(image, self.rows.iter().flatten().copied())
+    }
+}
+
 pub(crate) fn without_focus_rings(image: &Image) -> Cow<'_, Image> {
-    let edges: Vec<Rect> = (1..image.height() - 1).flat_map(|y| dotted_runs(image, y)).take(MAX_EDGES).collect();
+    wiped(image, (1..image.height() - 1).flat_map(|y| dotted_runs(image, y)))
+}
+
+fn wiped(image: &Image, edges: impl Iterator<Item = Rect>) -> Cow<'_, Image> {
+    let edges: Vec<Rect> = edges.take(MAX_EDGES).collect();
+
     let mut clean = Cow::Borrowed(image);
     for top in edges.iter().filter(|_| edges.len() < MAX_EDGES) {
         let faces = |bottom: &&Rect| {

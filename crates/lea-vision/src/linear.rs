@@ -26,7 +26,7 @@ impl Linear {
     /// One row of outputs for each row of inputs.
     pub fn apply(&self, rows: &[f32]) -> Vec<f32> {
         let starts: Vec<usize> = (0..rows.len()).step_by(self.inputs).collect();
-        let patches = Patches { values: rows, starts: &starts, runs: &[0], length: self.inputs };
+        let patches = Patches { values: rows, starts: &starts, runs: 1, length: self.inputs };
         let (out, width) = (Kernel::best().multiply(&self.matrix, &patches), self.matrix.outputs());
         if width == self.outputs {
             out

@@ -102,5 +102,9 @@ pub fn hides_something(image: &Image, panel: Rect) -> bool {
 }
 
 pub fn is_black(image: &Image) -> bool {
-    image.bytes().chunks(4096).all(|bytes| bytes.iter().fold(0, |most, shade| most.max(*shade)) <= BLACK)
+    image
+        .bands()
+        .iter()
+        .flat_map(|band| band.bytes().chunks(4096))
+        .all(|bytes| bytes.iter().fold(0, |most, shade| most.max(*shade)) <= BLACK)
 }

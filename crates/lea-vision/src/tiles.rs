@@ -1,10 +1,10 @@
 //! A picture's hashes, tile by tile. A tile spans the whole width, so that no line of text is cut in two.
 
-use lea_core::{Image, Rect};
+use lea_core::{Band, Image, Rect};
 use std::ops::Range;
 use twox_hash::XxHash3_64;
 
-const ROWS: i32 = 16;
+const ROWS: i32 = Band::ROWS as i32;
 
 #[derive(Clone, PartialEq)]
 pub(crate) struct Tiles {
@@ -14,8 +14,7 @@ pub(crate) struct Tiles {
 
 impl Tiles {
     pub fn of(image: &Image) -> Self {
-        let length = (image.width() * 3 * ROWS).max(1) as usize;
-        Self { size: image.bounds(), hashes: image.bytes().chunks(length).map(XxHash3_64::oneshot).collect() }
+        Self { size: image.bounds(), hashes: image.bands().iter().map(Band::hash).collect() }
     }
 
     /// The stretches of rows that differ. `None` for a picture of another size.
@@ -40,5 +39,5 @@ pub(crate) fn merged(ranges: impl Iterator<Item = Range<i32>>, gap: i32) -> Vec<
 
 /// A hash of the pixels in `area`.
 pub(crate) fn hash_of(image: &Image, area: Rect) -> u64 {
-    XxHash3_64::oneshot(image.crop(area).bytes())
+    XxHash3_64::oneshot(&image.crop(area).to_rgb())
 }

@@ -24,7 +24,7 @@ struct Replay {
 }
 
 fn main() {
-    let forms = ["form_gtk", "form_qt", "form_tk", "form_web"].map(|form| (form, replay(form)));
+    let forms = ["form_gtk", "form_qt", "form_tk", "form_web"].map(|form| (form, replay(form, Desk::new(), RUNS)));
     let remembered = || forms.iter().flat_map(|(_, runs)| &runs[2..]).flat_map(|run| &run.steps);
     let (whole, own) = (median(remembered().map(|step| step.0)), median(remembered().map(|step| step.1)));
     let slow = remembered().filter(|step| step.1 >= 100.0).count();
@@ -34,6 +34,15 @@ fn main() {
     println!("| Remembered step, at the 95th percentile | {:.0} ms of her own | |", own_times[count * 95 / 100]);
     println!(
         "| Remembered step | {own:.0} ms of her own, {whole:.0} ms with the application's; {slow} of {count} steps take 100 ms or more | |"
+    );
+
+    let gain = |runs: &[Replay]| runs[0].usage.seconds / median(runs[2..].iter().map(|run| run.usage.seconds));
+    let gains = forms.each_ref().map(|(_, runs)| format!("{:.1}", gain(runs)));
+    println!("| A first run over a remembered one, in GTK, Qt, Tk and Chromium | {} | |", gains.join(", "));
+    let large = ["form_gtk", "form_web"].into_iter().flat_map(|form| replay(form, Desk::of_size(3840, 2160), 3));
+    println!(
+        "| Peak memory in a 3840×2160 window | {:.0} MB | |",
+        large.map(|run| run.usage.megabytes).fold(0.0, f64::max)
     );
 
     eprintln!("\n| Form | First run | Remembered run | Its CPU | Peak memory | {} |", STEPS.join(" | "));
@@ -56,8 +65,7 @@ fn main() {
 }
 
 /// Six steps, replayed with new values each time, in a window that fills the screen.
-fn replay(form: &str) -> Vec<Replay> {
-    let desk = Desk::new();
+fn replay(form: &str, desk: Desk, runs: usize) -> Vec<Replay> {
     let app = desk.open(form, "Orders", &[]);
     desk.teach("order", &["Orders"], |person| {
         person.clicks(&app, "client").types("Dupont").clicks(&app, "duration").types("45").clicks(&app, "express");
@@ -85,5 +93,5 @@ fn replay(form: &str) -> Vec<Replay> {
         let steps = numbers("ms").zip(numbers("waited_ms")).map(|(whole, waited)| (whole, whole - waited)).collect();
         Replay { usage: Usage::last(&desk), steps }
     };
-    (0..RUNS).map(run).collect()
+    (0..runs).map(run).collect()
 }

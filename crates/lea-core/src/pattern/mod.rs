@@ -169,6 +169,16 @@ impl Pattern {
             && (self.letters() >= 3 || own.iter().all(|value| shown.contains(&match_key(value))))
     }
 
+    /// Whether this is one value alone, and `cell` shows its start, as a narrow column does. Its last letter may be half drawn.
+    pub fn starts_in_cell(&self, cell: &str, values: &[(String, String)]) -> bool {
+        let mut start = match_key(cell.trim_end_matches(['…', '.']));
+        start.pop();
+        let is_cut = |name: &str| values.iter().any(|(own, value)| own == name && match_key(value).starts_with(&start));
+        self.0.len() == 1
+            && start.chars().filter(|sign| sign.is_alphabetic()).count() >= 6
+            && self.parameters().any(is_cut)
+    }
+
     /// The same, whatever its holes hold.
     pub fn fits_reading(&self, line: &str) -> bool {
         self.misreadings(line, self.budget()).is_some()

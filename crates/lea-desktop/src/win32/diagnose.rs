@@ -2,7 +2,7 @@
 
 use super::keyboard::Layouts;
 use super::windows::Handle;
-use super::{Win32, capture, session, tree};
+use super::{Win32, capture, session};
 use crate::{Desktop, Diagnostic, trees_turned_off};
 use lea_core::{Message, Rect, Result, msg};
 
@@ -19,13 +19,13 @@ pub fn diagnose() -> Vec<Diagnostic> {
         Diagnostic::of("capture", capture()),
         Diagnostic::of("input", super::input::pointer().map(|_| input)),
         Diagnostic::of("recording", desktop.listen().map(|_| recording)),
-        trees_turned_off().unwrap_or_else(accessibility),
+        trees_turned_off().unwrap_or_else(|| accessibility(&desktop)),
     ]
 }
 
 /// Pixels always suffice, so nothing here is a failure.
-fn accessibility() -> Diagnostic {
-    let detail = if tree::has_automation() {
+fn accessibility(desktop: &Win32) -> Diagnostic {
+    let detail = if desktop.trees.has_automation() {
         msg!("UI Automation answers.", "UI Automation répond.")
     } else {
         msg!(

@@ -16,6 +16,7 @@ mod tree;
 mod windows;
 
 pub use backend::Win32Backend;
+pub use tree::serve_if_asked;
 
 use self::windows::{Handle, Programs};
 use crate::backend::Backend;
@@ -30,7 +31,6 @@ use overlay::Win32Overlay;
 use session::Session;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
-use tree::Trees;
 
 pub struct Win32 {
     session: Session,
@@ -38,7 +38,7 @@ pub struct Win32 {
     capturer: Capturer,
     sender: Sender,
     injector: Arc<Mutex<Injector>>,
-    trees: Trees,
+    trees: tree::Helper,
 }
 
 impl Win32 {
@@ -51,7 +51,7 @@ impl Win32 {
             capturer: Capturer::default(),
             sender,
             injector,
-            trees: Trees::default(),
+            trees: tree::Helper::default(),
         })
     }
 

@@ -40,8 +40,8 @@ fn the_overlay_takes_its_own_keys_and_clicks_and_no_others() {
     let (windows, id, blank) = (desktop.windows().unwrap(), Some(form.window.id), form.place("blank"));
     let corner = blank.grown(6).moved(-form.window.bounds.origin());
     let picture = || desktop.capture(&form.window).unwrap().unwrap().crop(corner);
-    let is_even = |picture: &lea_core::Image| picture.bytes().chunks(3).all(|pixel| pixel == picture.pixel(0, 0));
-    wait_for(|| (is_even(&picture()) && form.picture(desktop, "express").bytes().contains(&0)).then_some(()));
+    let is_even = |picture: &lea_core::Image| picture.to_rgb().chunks(3).all(|pixel| pixel == picture.pixel(0, 0));
+    wait_for(|| (is_even(&picture()) && form.picture(desktop, "express").to_rgb().contains(&0)).then_some(()));
 
     let card = Card { outline: Some(blank), ..Card::new(Tone::Offer, msg!("Order", "Ordre"), msg!("Go", "Aller")) };
     overlay.show(Some(&card)).unwrap();

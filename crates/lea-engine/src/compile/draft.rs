@@ -13,6 +13,7 @@ use crate::prepared::parameters::Parameters;
 use lea_core::Parameter;
 use lea_core::text::match_key;
 use lea_core::{Action, Effect, Message, ParameterKind, Rule, Step, Target, msg};
+use std::collections::HashMap;
 use std::ops::Range;
 use std::time::Instant;
 
@@ -40,6 +41,8 @@ pub(super) struct Draft {
     /// How banners are answered whenever they show.
     pub rules: Vec<Rule>,
     pub readings: Readings,
+    /// For a click that has been looked into, what names its row, if it is in a table.
+    pub row_keys: HashMap<usize, Option<String>>,
     /// While watching, one for each step.
     pub contexts: Vec<StepContext>,
 }
@@ -56,12 +59,16 @@ pub(super) struct Readings {
 impl Draft {
     /// Of the whole recording. `earlier` are the parameters of the task that these steps will join.
     pub fn of(source: Source, earlier: &[Parameter], readings: Readings) -> Self {
-        let (mut draft, mut next) = (Self { parameters: Parameters::after(earlier), readings, ..Self::default() }, 0);
+        Self { parameters: Parameters::after(earlier), readings, ..Self::default() }.completed(source, 0)
+    }
+
+    /// With the gestures from `next` on explained too.
+    pub fn completed(mut self, source: Source, mut next: usize) -> Self {
         while next < source.recording.gestures.len() {
-            next = draft.explain(source, next);
+            next = self.explain(source, next);
         }
-        corrections::review(source, &mut draft, source.recording.gestures.len());
-        draft
+        corrections::review(source, &mut self, source.recording.gestures.len());
+        self
     }
 
     /// Adds what the gestures from `start` on meant, and gives the first one that is left.

@@ -140,7 +140,7 @@ impl Segment {
         corrections::review(source, &mut draft, gestures);
         let mut observations = self.observations(&draft, setting);
         if let Some(last) = observations.last_mut() {
-            last.dialogs = draft.with(source, |demo, _| safety::dialogs_shown(demo, gestures));
+            last.dialogs = draft.with(source, |demo, _| safety::dialogs_shown(demo, Vec::new(), 0..gestures + 1));
         }
         let views: Vec<_> = recording.frames()[recording.before(gestures - 1)]
             .snapshot()

@@ -8,6 +8,7 @@ mod clipboard;
 mod corrections;
 mod draft;
 mod from_tree;
+mod head_start;
 mod headings;
 mod incremental;
 mod judging;
@@ -26,14 +27,15 @@ mod splice;
 mod tables;
 mod units;
 
+pub(crate) use head_start::HeadStart;
 pub(crate) use incremental::{Segment, Setting};
 pub use mending::Mended;
 pub use splice::Splice;
 
 use crate::demonstration::recording::Recording;
-use crate::perception::cache::PerceptionCache;
 use crate::prepared::windows::NamedWindow;
 use draft::{Draft, Readings, Source};
+use head_start::Progress;
 use lea_core::{Code, Error, Message, Parameter, Result, StopPoint, Task, Words, msg};
 
 pub struct Compiled {
@@ -62,18 +64,23 @@ pub(crate) fn compile(
     windows: &[NamedWindow],
     subject: Subject,
     mut recording: Recording,
+    HeadStart { perception, progress }: HeadStart,
 ) -> Result<Compiled> {
     let _span = tracing::info_span!("compile", gestures = recording.gestures.len(), frames = recording.frames().len())
         .entered();
-    let perception = &PerceptionCache::default();
+    let perception = &perception;
     let earlier = match subject {
         Subject::Reset(earlier) | Subject::Part(.., earlier) | Subject::Mending(.., earlier) => earlier,
         Subject::Task | Subject::Also(_) => &[],
     };
+    let progress = Some(progress).filter(|own| earlier.is_empty() && own.holds_for(&recording));
     let warnings = clipboard::trace(&mut recording, perception);
     clipboard::type_outside_pastes(&mut recording, perception);
     let (source, end) = (Source { recording: &recording, perception, preview_at: None }, recording.gestures.len());
-    let mut draft = Draft::of(source, earlier, Readings::default());
+    let (mut draft, seen, next) = match progress {
+        Some(Progress { draft, dialogs, next }) => (draft.completed(source, next), dialogs, next),
+        None => (Draft::of(source, earlier, Readings::default()), Vec::new(), 0),
+    };
     if matches!(subject, Subject::Task | Subject::Also(_) | Subject::Part(_, Splice::From(_), _)) {
         draft = repeats::learn(source, draft, earlier);
     }
@@ -92,7 +99,7 @@ pub(crate) fn compile(
         ));
     }
     let (values, mut taught_dialogs) =
-        (draft.parameters.values(), draft.with(source, |demo, _| safety::dialogs_shown(demo, end)));
+        (draft.parameters.values(), draft.with(source, |demo, _| safety::dialogs_shown(demo, seen, next..end + 1)));
     // One that is expected would be left for its own step to answer.
     taught_dialogs.retain(|own| !draft.rules.iter().any(|rule| rule.fits(own.kind, &Words::of(&own.text))));
     let describe = |named: &NamedWindow| {

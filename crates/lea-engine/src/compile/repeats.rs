@@ -54,6 +54,29 @@ fn fold(source: Source, draft: &mut Draft, may_be_lines: bool) -> bool {
 
 /// The gestures of the clicks that fell in one column of a table, two or more of them.
 fn row_clicks(source: Source, draft: &mut Draft) -> Vec<usize> {
+    note_row_keys(source, draft);
+    let clicks = aligned_clicks(draft);
+    let keys: Vec<(usize, &String)> =
+        clicks.iter().filter_map(|own| Some((own.0, draft.row_keys[&own.0].as_ref()?))).collect();
+    let is_plain = |gesture: &usize| clicks.iter().any(|(own, _, is_click)| own == gesture && *is_click);
+    let is_needed = keys.iter().any(|own| is_plain(&own.0)) && keys.iter().any(|own| own.1 != keys[0].1);
+    keys.into_iter().map(|own| own.0).filter(|_| is_needed).collect()
+}
+
+pub(super) fn note_row_keys(source: Source, draft: &mut Draft) {
+    let key = |gesture: usize, demo: &DemoContext| {
+        let shown = in_table::recognise(demo, gesture)?.actions.pop()?;
+        Some(shown.value.or(shown.row)?.text)
+    };
+    draft.with(source, |demo, draft| {
+        for (gesture, ..) in aligned_clicks(draft) {
+            draft.row_keys.entry(gesture).or_insert_with(|| key(gesture, demo));
+        }
+    });
+}
+
+/// Those with another in their column: the gesture, the target's box, and whether it was taken for a plain click.
+fn aligned_clicks(draft: &Draft) -> Vec<(usize, Rect, bool)> {
     let is_click =
         |step: &Step| matches!(step.action, Action::CLICK | Action::DoubleClick {}) && step.row_parameter().is_none();
     let each =
@@ -63,15 +86,7 @@ fn row_clicks(source: Source, draft: &mut Draft) -> Vec<usize> {
     let has_fellow = |(gesture, own, _): &&(usize, Rect, bool)| {
         clicks.iter().any(|(other, at, _)| other != gesture && own.x < at.right() && at.x < own.right())
     };
-    let key = |gesture: usize, demo: &DemoContext| {
-        let shown = in_table::recognise(demo, gesture)?.actions.pop()?;
-        Some((gesture, shown.value.or(shown.row)?.text))
-    };
-    let keys: Vec<(usize, String)> =
-        draft.with(source, |demo, _| clicks.iter().filter(has_fellow).filter_map(|own| key(own.0, demo)).collect());
-    let is_plain = |gesture: &usize| clicks.iter().any(|(own, _, is_click)| own == gesture && *is_click);
-    let is_needed = keys.iter().any(|own| is_plain(&own.0)) && keys.iter().any(|own| own.1 != keys[0].1);
-    keys.into_iter().map(|own| own.0).filter(|_| is_needed).collect()
+    clicks.iter().filter(has_fellow).copied().collect()
 }
 
 /// Two of a grid's columns were each typed in on two lines.

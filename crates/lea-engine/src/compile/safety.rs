@@ -4,33 +4,39 @@ use crate::demonstration::{DemoContext, GestureKind};
 use crate::driver::guards::enters_a_value;
 use crate::perception::dialogs::DialogFinder;
 use crate::perception::hazard::{HazardContext, Reach};
-use crate::perception::snapshot::Snapshot;
 use lea_core::hazards::Outcome;
-use lea_core::{Action, Catalogue, Step, TaughtDialog};
+use lea_core::{Action, Catalogue, DialogKind, Step, TaughtDialog};
 use std::ops::Range;
 
-/// Until the end of the first `gestures`.
-pub(super) fn dialogs_shown(demo: &DemoContext, gestures: usize) -> Vec<TaughtDialog> {
-    let mut frames: Vec<usize> = (0..=gestures).map(|gesture| demo.recording.before(gesture)).collect();
+/// Its kind and its message.
+pub(super) type SeenDialog = (DialogKind, String);
+
+/// Those that came up just before each of `gestures`. Past the last gesture, that is the end of the recording.
+pub(super) fn dialogs_before(demo: &DemoContext, gestures: Range<usize>) -> Vec<SeenDialog> {
+    let snapshot = |frame: usize| demo.recording.frames()[frame].snapshot();
+    let last = gestures.start.checked_sub(1).map(|gesture| demo.recording.before(gesture));
+    let mut frames: Vec<usize> =
+        gestures.map(|gesture| demo.recording.before(gesture)).filter(|own| Some(*own) != last).collect();
     frames.dedup();
-    let (mut taught, mut before, values) = (Vec::new(), Snapshot::default(), &demo.echoes);
-    for now in frames.into_iter().map(|frame| demo.recording.frames()[frame].snapshot()) {
-        let catalogue = Catalogue::built_in();
-        for dialog in (DialogFinder {
-            perception: demo.perception,
-            catalogue,
-            before: &before,
-            familiar: &[],
-            busy: demo.touched,
-        })
-        .spot(&now)
-        {
-            let shown = TaughtDialog::learn(dialog.reading.kind, &dialog.reading.message_text(), values);
-            if !taught.contains(&shown) {
-                taught.push(shown);
-            }
-        }
+    let (mut seen, mut before) = (Vec::new(), last.map(snapshot).unwrap_or_default());
+    for now in frames.into_iter().map(snapshot) {
+        let (perception, catalogue) = (demo.perception, Catalogue::built_in());
+        let dialogs =
+            DialogFinder { perception, catalogue, before: &before, familiar: &[], busy: demo.touched }.spot(&now);
+        seen.extend(dialogs.iter().map(|dialog| (dialog.reading.kind, dialog.reading.message_text())));
         before = now;
+    }
+    seen
+}
+
+/// Those that were `seen` earlier, and those before each of `gestures`.
+pub(super) fn dialogs_shown(demo: &DemoContext, seen: Vec<SeenDialog>, gestures: Range<usize>) -> Vec<TaughtDialog> {
+    let mut taught = Vec::new();
+    for (kind, message) in seen.into_iter().chain(dialogs_before(demo, gestures)) {
+        let shown = TaughtDialog::learn(kind, &message, &demo.echoes);
+        if !taught.contains(&shown) {
+            taught.push(shown);
+        }
     }
     taught
 }

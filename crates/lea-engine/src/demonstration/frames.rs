@@ -2,14 +2,12 @@
 
 use crate::perception::diff::changed_rects;
 use crate::perception::snapshot::{Snapshot, TrackedWindow, WindowCapture};
-use lea_core::{Image, Rect};
+use lea_core::{Band, Image, Rect};
 use lea_desktop::WindowId;
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
-/// Pictures are packed in bands, so that a frame shares all but its changed bands with the one before.
-const BAND_ROWS: usize = 32;
 /// An animation would otherwise fill the memory while the person thinks.
 const MAX_FRAMES_BETWEEN_INPUTS: usize = 48;
 const KEPT_AT_EACH_END: usize = 10;
@@ -41,7 +39,8 @@ struct Packed {
     tracked: TrackedWindow,
     size: Rect,
     fingerprint: u64,
-    bands: Vec<Arc<[u8]>>,
+    /// Each with the hash of its pixels. A frame shares all but its changed bands with the one before.
+    bands: Vec<(u64, Arc<[u8]>)>,
 }
 
 impl FrameStore {
@@ -91,19 +90,13 @@ impl FrameStore {
     }
 
     fn pack(&self, capture: &WindowCapture) -> Packed {
-        let earlier = self.latest.get(capture.id()).filter(|old| old.image.bounds() == capture.image.bounds());
-        let packed = self
-            .frames
-            .last()
-            .and_then(|frame| frame.captures.iter().find(|packed| packed.tracked.window.id == capture.id()));
-        let length = (capture.image.width() as usize * 3 * BAND_ROWS).max(1);
-        let band = |(index, bytes): (usize, &[u8])| match earlier.zip(packed) {
-            Some((old, packed)) if old.image.bytes()[index * length..].starts_with(bytes) => {
-                packed.bands[index].clone()
-            }
-            _ => lz4_flex::compress_prepend_size(bytes).into(),
+        let earlier = self.frames.last().into_iter().flat_map(|frame| &frame.captures).flat_map(|packed| &packed.bands);
+        let mut known: HashMap<u64, Arc<[u8]>> = earlier.cloned().collect();
+        let band = |band: &Band| {
+            let pack = || lz4_flex::compress_prepend_size(band.bytes()).into();
+            (band.hash(), known.entry(band.hash()).or_insert_with(pack).clone())
         };
-        let bands = capture.image.bytes().chunks(length).enumerate().map(band).collect();
+        let bands = capture.image.bands().iter().map(band).collect();
         Packed {
             tracked: capture.tracked.clone(),
             size: capture.image.bounds(),
@@ -144,10 +137,13 @@ impl Unpacked {
     fn capture(&self, packed: &Packed) -> WindowCapture {
         let mut kept = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let known = kept.iter().position(|(fingerprint, _)| *fingerprint == packed.fingerprint);
-        let image = known.and_then(|index| kept.remove(index)).map_or_else(|| Arc::new(packed.unpack()), |own| own.1);
+        let image = match known.and_then(|index| kept.remove(index)) {
+            Some((_, image)) => image,
+            None => Arc::new(packed.unpack(kept.iter().flat_map(|(_, image)| image.bands()))),
+        };
         kept.push_front((packed.fingerprint, image.clone()));
         while kept.len() > MOST_UNPACKED
-            || kept.iter().map(|own| own.1.bytes().len()).sum::<usize>() > MOST_UNPACKED_BYTES
+            || kept.iter().map(|own| own.1.bounds().area() as usize * 3).sum::<usize>() > MOST_UNPACKED_BYTES
         {
             kept.pop_back();
         }
@@ -156,11 +152,14 @@ impl Unpacked {
 }
 
 impl Packed {
-    fn unpack(&self) -> Image {
-        let mut bytes = Vec::with_capacity(self.size.area() as usize * 3);
-        for band in &self.bands {
-            bytes.extend(lz4_flex::decompress_size_prepended(band).expect("this process packed the band"));
-        }
-        Image::from_rgb(self.size.width, self.size.height, bytes)
+    /// Bands that are `at_hand` are shared.
+    fn unpack<'b>(&self, at_hand: impl Iterator<Item = &'b Band>) -> Image {
+        let mut known: HashMap<u64, Band> = at_hand.map(|band| (band.hash(), band.clone())).collect();
+        let band = |(hash, bytes): &(u64, Arc<[u8]>)| {
+            let unpack =
+                || Band::new(lz4_flex::decompress_size_prepended(bytes).expect("this process packed the band"));
+            known.entry(*hash).or_insert_with(unpack).clone()
+        };
+        Image::from_bands(self.size.width, self.size.height, self.bands.iter().map(band).collect())
     }
 }

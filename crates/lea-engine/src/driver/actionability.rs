@@ -1,7 +1,7 @@
 //! Waits until a control is there, alone, enabled, still and uncovered, with the pointer on it.
 
 use super::{Command, Driver, Input, InputKind, StepResult, Timing, error};
-use crate::perception::diff::changed_rects;
+use crate::perception::diff::{changed_rects, is_progress};
 use crate::perception::snapshot::{Snapshot, WindowCapture, WindowKind};
 use lea_core::{Button, Chord, Key, Message, Modifiers, Point, Rect, Role, WindowRef, msg};
 use lea_desktop::WindowId;
@@ -9,6 +9,9 @@ use lea_vision::{Found, Line, Miss};
 use std::time::Duration;
 
 const CLOSING: Duration = Duration::from_secs(1);
+const AT_REST: Duration = Duration::from_secs(3);
+/// A window with fewer may be an application that is still starting.
+const FEWEST_LINES: usize = 5;
 
 /// A control, and the picture that it was found in.
 #[derive(Clone)]
@@ -107,12 +110,19 @@ pub(crate) fn glance_at_target(driver: &Driver, command: &Command) -> Option<Res
 pub(crate) fn find(driver: &mut Driver, query: &Query) -> StepResult<Resolved> {
     restore(driver, query.window)?;
     driver.settle(driver.timing.quiet)?;
-    let mut miss = None;
-    let control = driver.wait_for(query.timeout, |driver| {
-        let attempt = glance(driver, query.window, query.finder);
-        miss = attempt.as_ref().and_then(|attempt| attempt.as_ref().err().copied());
-        attempt?.ok()
-    })?;
+    let (mut miss, end) = (None, driver.clock() + query.timeout);
+    let control = loop {
+        let left = end.saturating_duration_since(driver.clock());
+        let turn = if driver.gate.awaits_nothing() { left.min(AT_REST / 8) } else { left };
+        let control = driver.wait_for(turn, |driver| {
+            let attempt = glance(driver, query.window, query.finder);
+            miss = attempt.as_ref().and_then(|attempt| attempt.as_ref().err().copied());
+            attempt?.ok()
+        })?;
+        if control.is_some() || turn == left || (miss.is_some() && is_at_rest(driver)?) {
+            break control;
+        }
+    };
     match &control {
         Some(Resolved { found, .. }) => tracing::debug!(method = ?found.method, bounds = ?found.bounds, "found"),
         None => tracing::debug!(?miss, "not found"),
@@ -120,6 +130,22 @@ pub(crate) fn find(driver: &mut Driver, query: &Query) -> StepResult<Resolved> {
     control.ok_or_else(|| {
         miss.map_or_else(|| error::no_window(&describe(query.window)), |miss| error::missed(query.what, miss))
     })
+}
+
+/// Whether the windows have long been whole and still, say nothing of work under way, and have programs that answer.
+fn is_at_rest(driver: &mut Driver) -> StepResult<bool> {
+    let is_still = |driver: &Driver| driver.desktop.since(driver.screen.last_drawn_at()) >= AT_REST;
+    let is_whole = |capture: &WindowCapture| {
+        let lines = &driver.view(capture).lines;
+        lines.len() >= FEWEST_LINES && !lines.iter().any(|line| is_progress(&line.text))
+    };
+    if !is_still(driver) || !driver.snapshot().0.iter().all(is_whole) {
+        return Ok(false);
+    }
+    let start = driver.desktop.now();
+    driver.snapshot().0.iter().try_for_each(|capture| driver.await_reading(capture.id()))?;
+    let has_answered = driver.desktop.since(start) < AT_REST / 8;
+    driver.look(Duration::ZERO).map(|_| has_answered && is_still(driver))
 }
 
 /// `hover_may_hide_it` is for a control known by its picture or outline, which a highlight may alter beyond recognition.
@@ -134,7 +160,12 @@ pub(crate) fn aim(driver: &mut Driver, query: &Query, hover_may_hide_it: bool) -
             error::disabled(query.what)
         } else if expose(driver, &control, &mut was_raised)? {
             driver.send(control.window(), Input::Hover(control.on_screen()))?;
-            driver.settle(driver.timing.quiet)?;
+            // Its highlight may take long to fade in, and moves nothing.
+            let Found { bounds, text_height, .. } = control.found;
+            driver.screen.overlook(Some((control.window(), bounds.grown(text_height * 2))));
+            let settled = driver.settle(driver.timing.quiet);
+            driver.screen.overlook(None);
+            settled?;
             dismiss_suggestions(driver, query.window)?;
             match confirm(driver, &control, hover_may_hide_it, query.finder) {
                 Some(control) => return Ok(control),

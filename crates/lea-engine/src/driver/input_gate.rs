@@ -56,6 +56,8 @@ pub(crate) struct InputGate {
     command: Option<Command>,
     was_sent: bool,
     may_restart: bool,
+    /// Nothing that Léa knows of is on its way.
+    is_first: bool,
     /// The command's control as it last showed before any input.
     sighting: RefCell<Option<Resolved>>,
     /// When the last input left, and the windows just before.
@@ -90,6 +92,15 @@ impl InputGate {
     /// Whether the command has sent more than moves and turns of the wheel.
     pub fn was_sent(&self) -> bool {
         self.was_sent
+    }
+
+    /// No input and no launch came before the command, and its task asks for no special patience.
+    pub fn note_first(&mut self) {
+        self.is_first = true;
+    }
+
+    pub fn awaits_nothing(&self) -> bool {
+        self.is_first && !self.was_sent
     }
 
     /// A person's click stands for the command's own.

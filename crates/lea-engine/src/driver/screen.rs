@@ -2,9 +2,9 @@
 
 use crate::perception::cache::PerceptionCache;
 use crate::perception::diff::changed_rects;
-use crate::perception::snapshot::{Snapshot, WindowCapture, WindowSet};
-use lea_core::Result;
-use lea_desktop::Desktop;
+use crate::perception::snapshot::{Snapshot, WindowSet};
+use lea_core::{Rect, Result};
+use lea_desktop::{Desktop, WindowId};
 use std::time::Instant;
 
 /// Smaller changes are spinners and other decoration.
@@ -16,26 +16,45 @@ pub(crate) struct Screen {
     opening: Snapshot,
     perception: PerceptionCache,
     last_change_at: Instant,
+    /// When anything but a caret was last drawn.
+    last_drawn_at: Instant,
+    /// Changes within it do not count as such.
+    overlooked: Option<(WindowId, Rect)>,
 }
 
 impl Screen {
     /// `perception` holds what earlier work has read.
     pub fn open(desktop: &dyn Desktop, mut windows: WindowSet, perception: PerceptionCache) -> Result<Self> {
         let snapshot = windows.capture(desktop)?;
-        Ok(Self { windows, opening: snapshot.clone(), snapshot, perception, last_change_at: desktop.now() })
+        Ok(Self {
+            windows,
+            opening: snapshot.clone(),
+            snapshot,
+            perception,
+            last_change_at: desktop.now(),
+            last_drawn_at: desktop.now(),
+            overlooked: None,
+        })
     }
 
     /// Says whether anything differs from the last snapshot.
     pub fn capture(&mut self, desktop: &dyn Desktop) -> Result<bool> {
         let snapshot = self.windows.capture(desktop)?;
-        let is_calm = |new: &WindowCapture| {
-            self.snapshot.get(new.id()).is_some_and(|old| {
-                old.tracked.window.bounds == new.tracked.window.bounds
-                    && changed_rects(old, new).iter().all(|area| area.width.max(area.height) <= DECORATION)
-            })
-        };
-        if snapshot.0.len() != self.snapshot.0.len() || !snapshot.0.iter().all(is_calm) {
+        let (mut is_drawn, mut is_changed) = (false, snapshot.0.len() != self.snapshot.0.len());
+        for new in &snapshot.0 {
+            let old = self.snapshot.get(new.id()).filter(|old| old.tracked.window.bounds == new.tracked.window.bounds);
+            let areas = old.map(|old| changed_rects(old, new)).unwrap_or_default();
+            let is_overlooked =
+                |area: Rect| self.overlooked.is_some_and(|(id, own)| id == new.id() && own.encloses(area));
+            let counts = |area: &Rect| area.width.max(area.height) > DECORATION && !is_overlooked(*area);
+            is_changed |= old.is_none() || areas.iter().any(counts);
+            is_drawn |= !areas.is_empty();
+        }
+        if is_changed {
             self.last_change_at = desktop.now();
+        }
+        if is_changed || is_drawn {
+            self.last_drawn_at = desktop.now();
         }
         let differs = !snapshot.is_same(&self.snapshot);
         self.snapshot = snapshot;
@@ -52,12 +71,20 @@ impl Screen {
         self.snapshot = snapshot;
     }
 
+    pub fn overlook(&mut self, area: Option<(WindowId, Rect)>) {
+        self.overlooked = area;
+    }
+
     pub fn note_change(&mut self, time: Instant) {
         self.last_change_at = time;
     }
 
     pub fn last_change_at(&self) -> Instant {
         self.last_change_at
+    }
+
+    pub fn last_drawn_at(&self) -> Instant {
+        self.last_drawn_at
     }
 
     pub fn windows(&self) -> &WindowSet {

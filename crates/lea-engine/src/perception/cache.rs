@@ -25,6 +25,11 @@ pub(crate) struct PerceptionCache {
 }
 
 impl PerceptionCache {
+    /// For work that goes over the same pictures several times.
+    pub fn keeping_all() -> Self {
+        Self { parser: ScreenParser::keeping_all().into(), ..Self::default() }
+    }
+
     /// Starts reading `capture`, so that only what changes is left to read when a step needs the whole window.
     pub fn read_ahead(&self, capture: &WindowCapture) {
         if self.views.borrow().iter().any(|(fingerprint, _)| *fingerprint == capture.fingerprint) {

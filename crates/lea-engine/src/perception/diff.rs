@@ -6,6 +6,7 @@ use lea_core::text::{digits, match_key, similarity, speaks_of_saving};
 use lea_core::{Element, Rect, Role};
 use lea_desktop::WindowId;
 use lea_vision::{Line, ParsedScreen, changed_areas, is_same_drawing};
+use std::collections::HashMap;
 
 pub(crate) const WIDEST_CARET: i32 = 3;
 
@@ -115,7 +116,13 @@ fn within(perception: &PerceptionCache, old: &WindowCapture, new: &WindowCapture
         typed.iter().any(|(window, field)| *window == new.id() && field.intersection(line).area() * 2 > line.area())
     };
     let is_touched = |area: Rect| areas.iter().any(|changed| changed.overlaps(area));
-    let only_in = |view: &ParsedScreen, other: &ParsedScreen| -> Vec<Text> {
+    let mut growth = HashMap::<String, i32>::new();
+    for (view, sign) in [(&after, 1), (&before, -1)] {
+        view.lines.iter().for_each(|line| *growth.entry(match_key(&line.text)).or_default() += sign);
+    }
+    let only_in = |view: &ParsedScreen, other: &ParsedScreen, sign: i32| -> Vec<Text> {
+        // A line that only moved is not new.
+        let is_extra = |line: &Line| growth[&match_key(&line.text)] * sign > 0;
         let is_value = |line: &Line| {
             // A toast has a frame, and may come up beside any text.
             let is_toast = || speaks_of_saving(&line.text) && other.holder_of(line.bounds).is_none();
@@ -133,7 +140,7 @@ fn within(perception: &PerceptionCache, old: &WindowCapture, new: &WindowCapture
             there.all(is_part) && is_same_drawing(&old.image, &new.image, line.bounds)
         };
         let lines = view.lines.iter().filter(|line| {
-            is_touched(line.bounds) && !is_value(line) && is_new(line, view, other) && !is_recoloured(line)
+            is_touched(line.bounds) && is_extra(line) && !is_value(line) && is_new(line, other) && !is_recoloured(line)
         });
         let describe = |line: &Line| Text {
             text: line.text.clone(),
@@ -148,8 +155,8 @@ fn within(perception: &PerceptionCache, old: &WindowCapture, new: &WindowCapture
         };
         lines.map(describe).collect()
     };
-    let mut changes: Vec<Change> = only_in(&after, &before).into_iter().map(Change::Appeared).collect();
-    changes.extend(only_in(&before, &after).into_iter().map(Change::Vanished));
+    let mut changes: Vec<Change> = only_in(&after, &before, 1).into_iter().map(Change::Appeared).collect();
+    changes.extend(only_in(&before, &after, -1).into_iter().map(Change::Vanished));
     for field in after.controls.iter().filter(|field| field.role == Role::Field && is_touched(field.bounds)) {
         let Some(earlier) = before
             .controls
@@ -194,11 +201,9 @@ fn is_value_holder(view: &ParsedScreen, field: &Element) -> bool {
     view.is_one_line(field.bounds) && !field.label.is_empty()
 }
 
-/// A line that only moved, or that a highlight made the reader see a little differently, is not new.
-fn is_new(line: &Line, view: &ParsedScreen, other: &ParsedScreen) -> bool {
+/// A line that a highlight made the reader see a little differently, is not new.
+fn is_new(line: &Line, other: &ParsedScreen) -> bool {
     let text = match_key(&line.text);
-    let count = |view: &ParsedScreen| view.lines.iter().filter(|other| match_key(&other.text) == text).count();
-
     let in_place: Vec<&str> = other
         .lines
         .iter()
@@ -214,7 +219,6 @@ fn is_new(line: &Line, view: &ParsedScreen, other: &ParsedScreen) -> bool {
     (line.confidence >= 0.5 || text.len() >= 8)
         && !text.starts_with('\u{fffd}')
         && text.contains(char::is_alphanumeric)
-        && count(view) > count(other)
         && match_key(&in_place.concat()) != text
         && !other.lines.iter().any(is_reread)
 }

@@ -5,7 +5,6 @@ use lea_core::{Code, Error, Image, Pattern, Point, Rect, Remedy, Result, WindowR
 use lea_desktop::{Desktop, Window, WindowId, WindowRole};
 use std::collections::HashMap;
 use std::sync::Arc;
-use twox_hash::XxHash3_64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum WindowKind {
@@ -50,7 +49,7 @@ impl TrackedWindow {
 
 impl WindowCapture {
     pub fn new(tracked: TrackedWindow, image: Image) -> Self {
-        let fingerprint = XxHash3_64::oneshot_with_seed(image.width() as u64, image.bytes());
+        let fingerprint = image.fingerprint();
         Self { tracked, image: Arc::new(image), fingerprint }
     }
 

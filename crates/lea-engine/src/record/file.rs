@@ -98,7 +98,7 @@ enum StoredEvent {
 }
 
 pub(super) fn encode(
-    Demonstration { windows, frame_store, events, trees, warnings }: &Demonstration,
+    Demonstration { windows, frame_store, events, trees, warnings, .. }: &Demonstration,
 ) -> Result<Vec<u8>> {
     let start = frame_store.frames().iter().map(|frame| frame.time).chain(events.iter().map(|heard| heard.time)).min();
     let micros = |time: Instant| start.map_or(0, |start| (time - start).as_micros() as u64);
@@ -182,7 +182,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Demonstration> {
         nodes: nodes.into_iter().map(node).collect(),
     };
     let (events, trees) = (index.events.into_iter().map(event).collect(), index.trees.into_iter().map(tree).collect());
-    Ok(Demonstration { windows, frame_store, events, trees, warnings })
+    Ok(Demonstration { windows, frame_store, events, trees, warnings, head_start: Default::default() })
 }
 
 impl Index {
@@ -384,6 +384,7 @@ mod tests {
         ];
         let events = events.map(|event| UserEvent { event, time: start, window: Some(WindowId(1)) }).into();
         Demonstration {
+            head_start: Default::default(),
             windows: vec![NamedWindow::of(main.window)],
             frame_store,
             events,

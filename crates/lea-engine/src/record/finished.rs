@@ -1,13 +1,14 @@
 //! A finished recording.
 
 use super::{file, secrets};
-use crate::compile::{Compiled, Splice, Subject, compile};
+use crate::compile::{Compiled, HeadStart, Splice, Subject, compile};
 use crate::demonstration::recording::Recording;
 use crate::demonstration::trees::SeenTree;
 use crate::demonstration::{FrameStore, GestureBuilder};
 use crate::prepared::windows::NamedWindow;
 use lea_core::{Message, Parameter, Result, Step, StopPoint, Task, lines};
 use lea_desktop::UserEvent;
+use std::sync::Mutex;
 
 /// What the watched windows showed, and what the person did in them.
 pub struct Demonstration {
@@ -17,6 +18,8 @@ pub struct Demonstration {
     pub(super) trees: Vec<SeenTree>,
     /// About what the recorder missed.
     pub(super) warnings: Vec<Message>,
+    /// It serves the first compilation.
+    pub(super) head_start: Mutex<HeadStart>,
 }
 
 impl Demonstration {
@@ -70,6 +73,7 @@ impl Demonstration {
             &self.windows,
             subject,
             Recording::new(&self.frame_store, &GestureBuilder::of(&self.events)).with_trees(self.trees.clone()),
+            self.head_start.lock().map(|mut own| std::mem::take(&mut *own)).unwrap_or_default(),
         )?;
         compiled.warnings.extend(self.warnings.iter().cloned());
         Ok(compiled)

@@ -1,5 +1,6 @@
 //! Watches a demonstration. It only listens and looks, so applications receive exactly what the person sends.
 
+mod early_compiler;
 mod file;
 mod finished;
 mod secrets;
@@ -7,11 +8,13 @@ mod tree_reader;
 
 pub use finished::Demonstration;
 
+use crate::demonstration::recording::Recording;
 use crate::demonstration::trees::SeenTree;
-use crate::demonstration::{FrameStore, READ_KEY, TABLE_KEY, listener_lost};
+use crate::demonstration::{FrameStore, GestureBuilder, READ_KEY, TABLE_KEY, listener_lost};
 use crate::driver::user_monitor::STOP_KEYS;
 use crate::perception::snapshot::WindowSet;
 use crate::prepared::windows::NamedWindow;
+use early_compiler::EarlyCompiler;
 use lea_core::{Chord, Code, Error, Key, Result, msg};
 use lea_desktop::{Desktop, Event, Listener, UserEvent};
 use std::sync::mpsc::RecvTimeoutError;
@@ -33,6 +36,7 @@ pub struct Recorder<'a> {
     frame_store: FrameStore,
     events: Vec<UserEvent>,
     trees: Vec<SeenTree>,
+    compiler: EarlyCompiler,
     inputs: usize,
     last_activity: Instant,
     /// What cut the recording short. What was seen until then is still compiled.
@@ -63,6 +67,7 @@ impl<'a> Recorder<'a> {
             frame_store,
             events,
             trees: Vec::new(),
+            compiler: EarlyCompiler::start(),
             inputs: 0,
             last_activity,
             trouble: None,
@@ -87,7 +92,7 @@ impl<'a> Recorder<'a> {
     }
 
     pub fn finish(self) -> Demonstration {
-        let Self { windows, frame_store, events, trees, trouble, has_gap, pointed_elsewhere, .. } = self;
+        let Self { windows, frame_store, events, trees, compiler, trouble, has_gap, pointed_elsewhere, .. } = self;
         let mut warnings = Vec::new();
         if pointed_elsewhere {
             warnings.push(msg!(
@@ -107,7 +112,7 @@ impl<'a> Recorder<'a> {
                 "le système a caché un instant des touches ou des clics à Léa. Vérifiez les étapes, ou réenregistrez."
             ));
         }
-        Demonstration { windows, frame_store, events, trees, warnings }
+        Demonstration { windows, frame_store, events, trees, warnings, head_start: compiler.finish().into() }
     }
 
     fn follow(&mut self, finished: &dyn Fn() -> bool, tree_reader: &mut TreeReader) -> Result<()> {
@@ -119,6 +124,10 @@ impl<'a> Recorder<'a> {
             }
             self.look()?;
             tree_reader.keep_up(self.desktop, &self.frame_store);
+            self.compiler.keep_up(self.desktop.now(), self.inputs, || {
+                Recording::new(&self.frame_store, &GestureBuilder::of(&self.events))
+                    .with_trees(tree_reader.trees().to_vec())
+            });
         }
         let start = self.desktop.now();
         while !self.heard_stop_key

@@ -64,7 +64,14 @@ pub(super) fn without_secrets(shown: &Demonstration, task: Option<&Task>) -> Dem
     // A tree may tell a secret, or a part of one, in any of its texts.
     let first_secret = secrets.first().map(|secret| secret.typing.time.start);
     let trees = shown.trees.iter().filter(|tree| first_secret.is_none_or(|time| tree.time < time)).cloned().collect();
-    Demonstration { windows, frame_store, events, trees, warnings: shown.warnings.clone() }
+    Demonstration {
+        windows,
+        frame_store,
+        events,
+        trees,
+        warnings: shown.warnings.clone(),
+        head_start: Default::default(),
+    }
 }
 
 fn find_secrets(shown: &Demonstration, task: Option<&Task>, cache: &PerceptionCache) -> Vec<Secret> {

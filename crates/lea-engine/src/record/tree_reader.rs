@@ -54,6 +54,10 @@ impl TreeReader {
         }
     }
 
+    pub fn trees(&self) -> &[SeenTree] {
+        &self.trees
+    }
+
     pub fn finish(self) -> Vec<SeenTree> {
         self.trees
     }

@@ -46,6 +46,8 @@ pub(super) struct Interpreter<'a, 'r> {
     pub outline: Option<Outline>,
     /// A person has just handed over, and sees what the application says.
     pub is_invited: bool,
+    /// Nothing was started or sent before the next step.
+    pub is_first: bool,
     pub reporter: &'a Reporter<'r>,
     /// The number of the step that runs this task, in the task that a person started.
     caller: Option<usize>,
@@ -59,7 +61,7 @@ pub(super) struct Interpreter<'a, 'r> {
 impl<'a, 'r> Interpreter<'a, 'r> {
     pub fn new(driver: Driver<'a>, commands: Commands<'a>, reporter: &'a Reporter<'r>, caller: Option<usize>) -> Self {
         let terminal = driver.desktop.focused().ok().flatten().filter(|window| !driver.screen.windows().has(*window));
-        let (history, earlier, flow, asks, unproven, outline, is_invited, pending_check) = Default::default();
+        let (history, earlier, flow, asks, unproven, outline, is_invited, is_first, pending_check) = Default::default();
         Self {
             driver,
             commands,
@@ -70,6 +72,7 @@ impl<'a, 'r> Interpreter<'a, 'r> {
             unproven,
             outline,
             is_invited,
+            is_first,
             reporter,
             caller,
             terminal,
@@ -131,6 +134,9 @@ impl<'a, 'r> Interpreter<'a, 'r> {
         self.reporter.checkpoint().step = self.caller.unwrap_or(index + 1);
         self.pending_check = None;
         self.driver.begin(&command);
+        if std::mem::take(&mut self.is_first) && self.commands.task.steps[index].timeout.is_none() {
+            self.driver.gate.note_first();
+        }
         locator.inspect(|locator| locator.refresh());
         let is_known = |own: &WindowCapture| {
             !own.tracked.window.is_remote() && locator.is_some_and(|locator| locator.knows(&self.driver, own))

@@ -317,6 +317,7 @@ impl<'a> Runner<'a> {
         let mut interpreter = Interpreter::new(driver, commands, &reporter, context.caller);
         (interpreter.earlier, interpreter.is_invited) = (take(&mut self.earlier), self.unsaved.is_some());
 
+        interpreter.is_first = !context.is_under_way;
         interpreter.history.keeps_all = reporter.is_trial;
         let outcome = work(&mut interpreter);
         if outcome.is_err() {

@@ -137,3 +137,15 @@ fn a_demonstration_that_teaches_nothing_is_kept() {
     let kept = Demonstration::from_bytes(&demonstration.to_bytes(None).unwrap()).unwrap();
     assert_eq!(kept.compile("task").err().unwrap().code, lea_core::Code::NothingRecorded);
 }
+
+#[test]
+fn a_long_demonstration_that_was_explained_as_it_went_gives_the_task_of_the_whole() {
+    let names = ["Morel", "Durand", "Petit", "Garcia", "Roux", "Faure", "Blanc"];
+    let work: for<'p> fn(Person<'p>, &str) -> Person<'p> =
+        |person, name| person.fill("Name", name).fill("City", "Nantes").click("Urgent").click("Save").pause(900);
+    let form = form([Widget::field("Name"), Widget::field("City"), Widget::checkbox("Urgent")]);
+    let shown = record(&open(form), |person| names.repeat(2).into_iter().fold(person, work));
+    // Only the first has the head start.
+    let [first, second] = [(); 2].map(|()| shown.compile("task").unwrap().task);
+    assert_eq!((first.steps, first.taught_dialogs), (second.steps, second.taught_dialogs));
+}

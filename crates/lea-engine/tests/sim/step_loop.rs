@@ -216,3 +216,15 @@ fn the_day_of_the_week_is_no_effect() {
     };
     check_saves(on("Friday"), &teach(on("Thursday"), admit), DURAND, DURAND_SAVED);
 }
+
+#[test]
+fn a_run_that_starts_on_a_still_screen_without_its_first_control_stops_early_unless_work_is_announced() {
+    let task = admission_task();
+    let stopped_after = |last: &str| {
+        let texts = ["Waiting list", "Monday", "Tuesday", "Wednesday", "Thursday", last].map(Widget::text);
+        let sim = open(Form::new(TITLE, texts));
+        assert_eq!(ending(&replay(&sim, &task, DURAND)), "not_found");
+        sim.elapsed().as_secs()
+    };
+    assert!(stopped_after("Friday") < 8 && stopped_after("Loading...") >= 10);
+}

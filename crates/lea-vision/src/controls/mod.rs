@@ -10,6 +10,7 @@ mod tables;
 mod toggle_shapes;
 mod toggles;
 
+pub(crate) use regions::{Shapes, find_shapes};
 pub(crate) use tables::Table;
 pub use tables::is_menu_title;
 pub use toggles::is_ticked;
@@ -107,13 +108,13 @@ pub(crate) fn find_controls(
     image: &Image,
     lines: Vec<Line>,
     metrics: TextMetrics,
+    mut shapes: Shapes,
 ) -> ParsedScreen {
     let TextMetrics { text_height, contrast, is_lossy } = metrics;
     let mut view = ParsedScreen { text_height, contrast, is_lossy, lines, ..ParsedScreen::default() };
     if view.lines.len() > MAX_ITEMS {
         return view;
     }
-    let mut shapes = regions::find_shapes(image, view.text_height);
     shapes.boxes.truncate(MAX_ITEMS);
     shapes.rules.truncate(MAX_ITEMS / 10);
     shapes.islands.truncate(MAX_ITEMS);

@@ -27,7 +27,7 @@ struct Patch {
 }
 
 #[derive(Default)]
-pub(super) struct Shapes {
+pub(crate) struct Shapes {
     /// Rectangles of even colour, with whatever they hold.
     pub boxes: Vec<Rect>,
     /// Long thin horizontal lines.
@@ -38,7 +38,7 @@ pub(super) struct Shapes {
     pub blobs: Vec<Rect>,
 }
 
-pub(super) fn find_shapes(image: &Image, text_height: i32) -> Shapes {
+pub(crate) fn find_shapes(image: &Image, text_height: i32) -> Shapes {
     let Some(runs) = even_runs(image) else { return Shapes::default() };
     let (numbers, patches) = patches(&runs, 0, |above, below| {
         let shared = above.start.max(below.start) as usize..above.end.min(below.end) as usize;

@@ -58,13 +58,9 @@ pub fn detections(scores: &Scores) -> Vec<Detection> {
 pub fn framed(scores: &Scores, bounds: Rect, is_toggle_sized: bool) -> Option<Detection> {
     let cells = |start: i32, end: i32| (start as usize + CELL / 2) / CELL..(end as usize + CELL / 2) / CELL;
     let (mut sums, mut count, mut on) = ([0.0; KINDS.len()], 0.0, 0.0);
-    for row in scores
-        .cells()
-        .chunks_exact(scores.columns)
-        .skip(cells(bounds.y, bounds.bottom()).start)
-        .take(cells(bounds.y, bounds.bottom()).len())
-    {
-        for cell in row.get(cells(bounds.x, bounds.right()))? {
+    let columns = Some(cells(bounds.x, bounds.right())).filter(|own| own.end <= scores.columns())?;
+    for row in cells(bounds.y, bounds.bottom()).take_while(|row| *row < scores.rows()) {
+        for cell in columns.clone().map(|column| scores.cell(row, column)) {
             sums.iter_mut().zip(probabilities(cell, KINDS.len())).for_each(|(sum, own)| *sum += own);
             (count, on) = (count + 1.0, on + cell[ON]);
         }
@@ -92,9 +88,10 @@ fn probabilities(outputs: &[f32], count: usize) -> [f32; KINDS.len()] {
 
 fn things(scores: &Scores, first: usize, kinds: &[ControlKind]) -> Vec<Detection> {
     let (mut votes, mut groups) = (Vec::<Vote>::new(), Groups::default());
-    let mut above = vec![None; scores.columns];
-    for (row, cells) in scores.cells().chunks_exact(scores.columns).enumerate() {
-        for (column, cell) in cells.iter().enumerate() {
+    let mut above = vec![None; scores.columns()];
+    for row in 0..scores.rows() {
+        for column in 0..scores.columns() {
+            let cell = scores.cell(row, column);
             let centre = [column, row].map(|at| (at as f32 + 0.5) * SIDE);
             let Some(vote) = vote(&cell[first..], kinds.len(), centre, cell[ON]) else {
                 above[column] = None;
@@ -117,9 +114,8 @@ fn things(scores: &Scores, first: usize, kinds: &[ControlKind]) -> Vec<Detection
 
 fn vote(outputs: &[f32], count: usize, centre: [f32; 2], on: f32) -> Option<Vote> {
     let (nothing, scores) = (outputs[0], &outputs[1..=count]);
-    let best = scores.iter().copied().fold(f32::MIN, f32::max);
     // Most cells are plainly empty, and need no exponentials.
-    if best < nothing - 3.0 {
+    if !scores.iter().fold(false, |any, score| any | (*score >= nothing - 3.0)) {
         return None;
     }
     let distances = std::array::from_fn(|side| outputs[1 + count + side].max(0.0) * UNIT);
@@ -187,13 +183,12 @@ fn detection(votes: &[&Vote], kinds: &[ControlKind]) -> Option<Detection> {
 /// A box for each run of cells in a row.
 fn labels(scores: &Scores) -> Vec<Detection> {
     let mut labels = Vec::new();
-    for (y, cells) in (0..).step_by(CELL).zip(scores.cells().chunks_exact(scores.columns)) {
-        let mut x = 0;
-        for run in cells.chunk_by(|a, b| (a[LABEL] > 0.0) == (b[LABEL] > 0.0)) {
+    for (y, row) in (0..).step_by(CELL).zip(0..scores.rows()) {
+        let (mut x, cells) = (0, Vec::from_iter((0..scores.columns()).map(|column| scores.cell(row, column)[LABEL])));
+        for run in cells.chunk_by(|a, b| (*a > 0.0) == (*b > 0.0)) {
             let bounds = Rect::new(x, y, (run.len() * CELL) as i32, CELL as i32);
-            if run[0][LABEL] > 0.0 {
-                let confidence =
-                    run.iter().map(|cell| 1.0 / (1.0 + (-cell[LABEL]).exp())).sum::<f32>() / run.len() as f32;
+            if run[0] > 0.0 {
+                let confidence = run.iter().map(|cell| 1.0 / (1.0 + (-cell).exp())).sum::<f32>() / run.len() as f32;
                 labels.push(Detection { kind: Label, bounds, confidence, is_on: None });
             }
             x = bounds.right();

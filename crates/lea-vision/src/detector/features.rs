@@ -1,9 +1,11 @@
 //! What the network sees of a picture, as `features` in `training/detector/model.py` computes it.
 
 use super::planes::{Keys, Place, chain};
+use crate::tiles::Tiles;
 use lea_core::{Image, Rgb};
 use std::array::from_fn;
 use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::LazyLock;
 use twox_hash::XxHash3_64;
 
@@ -50,25 +52,46 @@ fn grey([red, green, blue]: Rgb) -> u8 {
 }
 
 /// A hash for each block, of its pixels and of those just above it and to its left.
-pub fn keys(image: &Image, rows: usize, columns: usize) -> Keys {
-    let clamped = |y: i32| image.row(y.clamp(0, image.height() - 1));
-    let hashes_of = |row: &[Rgb]| -> Vec<u64> {
-        let mut pixels = [&row[..1], row].concat();
-        pixels.resize(columns * BLOCK + 1, row[row.len() - 1]);
-        let hash = |column: usize| XxHash3_64::oneshot(pixels[column * BLOCK..][..BLOCK + 1].as_flattened());
-        (0..columns).map(hash).collect()
-    };
-    let (mut all, mut hashes) = (Vec::with_capacity(rows * columns), hashes_of(clamped(0)));
-    for row in 0..rows {
-        all.extend(hashes.iter().map(|above| chain(1, *above)));
-        for y in (row * BLOCK) as i32..((row + 1) * BLOCK) as i32 {
-            if clamped(y) != clamped(y - 1) {
-                hashes = hashes_of(clamped(y));
+#[derive(Default)]
+pub struct Blocks {
+    keys: Keys,
+    last: Option<Tiles>,
+}
+
+impl Blocks {
+    pub fn update(&mut self, image: &Image, rows: usize, columns: usize) -> &Keys {
+        let tiles = Tiles::of(image);
+        let changed = self.last.as_ref().and_then(|last| tiles.changed_rows(last));
+        self.last = Some(tiles);
+        self.keys.begin(rows, columns);
+        let within = |y: i32| y.clamp(0, image.height() - 1);
+        let hashes_of = |y: i32| -> Vec<u64> {
+            let row = image.row(within(y));
+            let mut pixels = [&row[..1], row].concat();
+            pixels.resize(columns * BLOCK + 1, row[row.len() - 1]);
+            let hash = |column: usize| XxHash3_64::oneshot(pixels[column * BLOCK..][..BLOCK + 1].as_flattened());
+            (0..columns).map(hash).collect()
+        };
+        // The hashes of the row just above, if its blocks were done.
+        let mut above = None;
+        for (row, top) in (0..rows).zip((0..).step_by(BLOCK)) {
+            let touches = |stretch: &Range<i32>| stretch.contains(&within(top - 1)) || stretch.contains(&within(top));
+            if changed.as_ref().is_some_and(|changed| !changed.iter().any(touches)) {
+                above = None;
+                continue;
             }
-            all[row * columns..].iter_mut().zip(&hashes).for_each(|(key, hash)| *key = chain(*key, *hash));
+            let hashes = above.get_or_insert_with(|| hashes_of(top - 1));
+            let mut keys: Vec<u64> = hashes.iter().map(|above| chain(1, *above)).collect();
+            for y in top..top + BLOCK as i32 {
+                if image.row(within(y)) != image.row(within(y - 1)) {
+                    *hashes = hashes_of(y);
+                }
+                keys.iter_mut().zip(&*hashes).for_each(|(key, hash)| *key = chain(*key, *hash));
+            }
+            self.keys.set(row, 0, keys.into_iter());
         }
+        &self.keys
     }
-    Keys { rows, columns, all }
 }
 
 /// Past the picture's edges, its last pixels repeat.

@@ -2,7 +2,7 @@
 
 use super::IconName::{self, *};
 use super::layers::{Layer, load};
-use super::planes::{Cache, Keys, Planes};
+use super::planes::Planes;
 use crate::tiles::hash_of;
 use lea_core::{Image, Rect};
 use rustc_hash::FxHashMap;
@@ -27,6 +27,7 @@ static LAYERS: LazyLock<[Layer; 5]> = LazyLock::new(|| load(include_bytes!("../.
 #[derive(Default)]
 pub struct Namer {
     known: FxHashMap<(u64, Rect), IconName>,
+    stages: [Planes; 5],
 }
 
 impl Namer {
@@ -36,22 +37,25 @@ impl Namer {
         }
         let around =
             icon.grown((icon.width.max(icon.height) as f32 * MARGIN / 2.0) as i32 + 1).intersection(image.bounds());
-        *self.known.entry((hash_of(image, around), icon.moved(-around.origin()))).or_insert_with(|| name(image, icon))
+        *self
+            .known
+            .entry((hash_of(image, around), icon.moved(-around.origin())))
+            .or_insert_with(|| name(&mut self.stages, image, icon))
     }
 }
 
-fn name(image: &Image, icon: Rect) -> IconName {
-    let ([hidden @ .., head], [first, caches @ ..]) = (&*LAYERS, &mut <[Cache; 5]>::default());
+fn name([first, stages @ ..]: &mut [Planes; 5], image: &Image, icon: Rect) -> IconName {
+    let [hidden @ .., head] = &*LAYERS;
     let planes =
-        hidden.iter().zip(caches).fold(seen(first, image, icon), |planes, (layer, cache)| layer.apply(cache, &planes));
+        hidden.iter().zip(stages).fold(seen(first, image, icon), |planes, (layer, stage)| layer.apply(stage, planes));
     // Three cells by three remain, and the head sees them all from the middle one.
-    let scores = &head.linear(&head.patches(&planes, &[(1, 1)]))[..NAMES.len()];
+    let scores = &head.linear_at(planes, &[(1, 1)])[..NAMES.len()];
     let is_likely = |own: &f32| scores.iter().map(|other| (other - own).exp()).sum::<f32>() * LEAST_PROBABILITY <= 1.0;
     scores.iter().position(is_likely).map_or(Other, |index| NAMES[index])
 }
 
 /// Each pixel's distance from the colour around the icon, over the largest; then its colour.
-fn seen<'m>(cache: &'m mut Cache, image: &Image, icon: Rect) -> Planes<'m> {
+fn seen<'m>(planes: &'m mut Planes, image: &Image, icon: Rect) -> &'m Planes {
     let side = icon.width.max(icon.height) as f32 * MARGIN;
     let place = |start: i32, length: i32, at: usize| {
         start as f32 + length as f32 / 2.0 + side * ((at as f32 + 0.5) / SIDE as f32 - 0.5) - 0.5
@@ -71,9 +75,10 @@ fn seen<'m>(cache: &'m mut Cache, image: &Image, icon: Rect) -> Planes<'m> {
         let colour = &colours[row as usize][column as usize];
         [distance(colour) / largest, colour[0] - 0.5, colour[1] - 0.5, colour[2] - 0.5]
     };
-    let keys =
-        Keys::from_fn(SIDE, SIDE, |place| XxHash3_64::oneshot(cell(&place).map(f32::to_le_bytes).as_flattened()));
-    cache.fill(keys, 4, |places| places.iter().flat_map(cell).collect())
+    let key = |place| XxHash3_64::oneshot(cell(&place).map(f32::to_le_bytes).as_flattened());
+    planes.keys.update((SIDE, SIDE), |_| 0..SIDE, key);
+    planes.fill(4, |places| places.iter().flat_map(cell).collect());
+    planes
 }
 
 /// Between the four nearest pixels, from 0 to 1.

@@ -1,7 +1,9 @@
 //! Convolutions, on the matrix kernels.
 
-use super::planes::{Cache, Keys, Place, Planes, chain};
+use super::planes::{Keys, Place, Planes, Sum, chain, joined};
 use crate::kernel::{Kernel, Matrix, Patches};
+
+const TAPS: usize = 9;
 
 /// A convolution of 1 by 1 or 3 by 3.
 pub struct Layer {
@@ -32,52 +34,96 @@ impl Layer {
         }
     }
 
-    pub fn keys(&self, input: &Keys) -> Keys {
-        Keys::from_fn(input.rows / self.stride as usize, input.columns / self.stride as usize, |place| {
+    /// Sets the keys of its output.
+    pub fn update(&self, input: &Keys, output: &mut Keys) {
+        let (stride, reach) = (self.stride as usize, self.taps / 2);
+        let stale = |row: usize| {
+            let rows = (-reach..=reach).map(|down| input.changed(row as isize * self.stride + down));
+            let (changed, across) = (rows.fold(0..0, joined), (reach * self.spread) as usize);
+            if changed.is_empty() {
+                changed
+            } else {
+                changed.start.saturating_sub(across) / stride..(changed.end + across).div_ceil(stride)
+            }
+        };
+        output.update((input.rows / stride, input.columns / stride), stale, |place| {
             let mut key = 1;
             self.each_tap(place, |tap| key = chain(key, input.at(tap)));
             key
-        })
+        });
     }
 
     /// The outputs of `patches`, which lie end to end.
     pub fn linear(&self, patches: &[f32]) -> Vec<f32> {
         let starts: Vec<usize> = (0..patches.len()).step_by(self.inputs).collect();
-        let patches = Patches { values: patches, starts: &starts, runs: &[0], length: self.inputs };
-        Kernel::best().multiply(&self.matrix, &patches)
+        Kernel::best()
+            .multiply(&self.matrix, &Patches { values: patches, starts: &starts, runs: 1, length: self.inputs })
     }
 
     /// The same, with zeros for what is negative.
     pub fn positive(&self, patches: &[f32]) -> Vec<f32> {
-        let mut outputs = self.linear(patches);
-        outputs.iter_mut().for_each(|value| *value = value.max(0.0));
-        outputs
+        rectified(self.linear(patches))
     }
 
-    pub fn patches(&self, input: &Planes, places: &[Place]) -> Vec<f32> {
-        let mut patches = Vec::with_capacity(places.len() * self.inputs);
-        places.iter().for_each(|place| self.each_tap(*place, |tap| input.copy(tap, &mut patches)));
-        patches
+    pub fn linear_at(&self, input: &Planes, places: &[Place]) -> Vec<f32> {
+        self.gathered(&input.values, &self.starts(input, places))
     }
 
-    /// Its positive outputs at `places`, added to its input there.
-    pub fn refined(&self, input: &Planes, places: &[Place]) -> Vec<f32> {
-        let (patches, channels) = (self.patches(input, places), self.outputs());
-        let mut outputs = self.linear(&patches);
-        for (output, patch) in outputs.chunks_exact_mut(channels).zip(patches.chunks_exact(self.inputs)) {
-            let middle = &patch[(self.inputs - channels) / 2..];
-            output.iter_mut().zip(middle).for_each(|(change, own)| *change = own + change.max(0.0));
+    /// The outputs of the taps that begin at `starts`, in the order of `each_tap`.
+    fn gathered(&self, values: &[f32], starts: &[usize]) -> Vec<f32> {
+        let runs = (self.taps * self.taps) as usize;
+        Kernel::best().multiply(&self.matrix, &Patches { values, starts, runs, length: self.inputs / runs })
+    }
+
+    fn starts(&self, input: &Planes, places: &[Place]) -> Vec<usize> {
+        let mut starts = Vec::with_capacity(places.len() * TAPS);
+        places.iter().for_each(|place| self.each_tap(*place, |tap| starts.push(input.start(tap))));
+        starts
+    }
+
+    /// Its positive outputs, added to the middle one of their nine taps.
+    fn refined(&self, values: &[f32], starts: &[usize]) -> Vec<f32> {
+        let mut outputs = self.gathered(values, starts);
+        for (output, taps) in outputs.chunks_exact_mut(self.outputs()).zip(starts.chunks_exact(TAPS)) {
+            output.iter_mut().zip(&values[taps[TAPS / 2]..]).for_each(|(change, own)| *change = own + change.max(0.0));
         }
         outputs
     }
 
-    pub fn apply<'m>(&self, cache: &'m mut Cache, input: &Planes) -> Planes<'m> {
-        cache.fill(self.keys(&input.keys), self.outputs(), |places| self.positive(&self.patches(input, places)))
+    /// The same on a sum. It is not kept, since few of its cells are alike.
+    pub fn refined_sum(&self, input: &Sum, places: &[Place]) -> Vec<f32> {
+        let (mut values, mut starts) = (Vec::new(), Vec::with_capacity(places.len() * TAPS));
+        for (index, (row, column)) in places.iter().copied().enumerate() {
+            // Neighbours have two columns of taps in common.
+            let follows = index > 0 && places[index - 1] == (row, column - 1);
+            self.each_tap((row, column), |tap| {
+                if follows && tap.1 <= column {
+                    starts.push(starts[starts.len() + 1 - TAPS]);
+                } else {
+                    starts.push(values.len());
+                    input.copy(tap, &mut values);
+                }
+            });
+        }
+        self.refined(&values, &starts)
     }
 
-    pub fn refine<'m>(&self, cache: &'m mut Cache, input: &Planes) -> Planes<'m> {
-        cache.fill(self.keys(&input.keys), self.outputs(), |places| self.refined(input, places))
+    pub fn apply<'m>(&self, output: &'m mut Planes, input: &Planes) -> &'m Planes {
+        self.update(&input.keys, &mut output.keys);
+        output.fill(self.outputs(), |places| rectified(self.linear_at(input, places)));
+        output
     }
+
+    pub fn refine<'m>(&self, output: &'m mut Planes, input: &Planes) -> &'m Planes {
+        self.update(&input.keys, &mut output.keys);
+        output.fill(self.outputs(), |places| self.refined(&input.values, &self.starts(input, places)));
+        output
+    }
+}
+
+fn rectified(mut values: Vec<f32>) -> Vec<f32> {
+    values.iter_mut().for_each(|value| *value = value.max(0.0));
+    values
 }
 
 /// A shape is a layer's inputs, outputs, taps, stride and spread.

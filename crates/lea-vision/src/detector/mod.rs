@@ -71,9 +71,23 @@ pub struct TrainedDetector {
     namer: icons::Namer,
 }
 
+impl TrainedDetector {
+    /// Does most of the work of `detect`, which then finds nothing changed.
+    pub(crate) fn prepare(&mut self, image: &Image, text_height: i32) {
+        let seen = features::shrunk(image, shrinking(text_height));
+        if !seen.bounds().is_empty() {
+            self.network.scores(&seen);
+        }
+    }
+}
+
+fn shrinking(text_height: i32) -> i32 {
+    1 + text_height.max(0) / TALLEST_TEXT
+}
+
 impl ControlDetector for TrainedDetector {
     fn detect(&mut self, image: &Image, text_height: i32, frames: &[Rect]) -> Vec<Detection> {
-        let factor = 1 + text_height.max(0) / TALLEST_TEXT;
+        let factor = shrinking(text_height);
         let seen = features::shrunk(image, factor);
         if seen.bounds().is_empty() {
             return Vec::new();

@@ -1,8 +1,8 @@
 //! The layers of `training/detector/model.py`, with batch norm folded into the weights.
 
-use super::features::{self, BLOCK, FEATURES};
+use super::features::{self, BLOCK, Blocks, FEATURES};
 use super::layers::{Layer, load};
-use super::planes::{Cache, Place, Planes};
+use super::planes::{Keys, Place, Planes, Sum};
 use lea_core::Image;
 use std::sync::LazyLock;
 
@@ -13,14 +13,19 @@ pub const OUTPUTS: usize = 32;
 /// The side of a cell of the coarsest layers.
 const COARSEST: usize = 32;
 
-pub struct Scores {
-    pub columns: usize,
-    values: Vec<f32>,
-}
+pub struct Scores<'p>(&'p Planes);
 
-impl Scores {
-    pub fn cells(&self) -> &[[f32; OUTPUTS]] {
-        self.values.as_chunks().0
+impl Scores<'_> {
+    pub fn rows(&self) -> usize {
+        self.0.keys.rows
+    }
+
+    pub fn columns(&self) -> usize {
+        self.0.keys.columns
+    }
+
+    pub fn cell(&self, row: usize, column: usize) -> &[f32; OUTPUTS] {
+        self.0.cell((row as isize, column as isize)).first_chunk().expect("the last layer has that many outputs")
     }
 }
 
@@ -39,53 +44,54 @@ static LAYERS: LazyLock<[Layer; 15]> = LazyLock::new(|| load(include_bytes!("../
 /// Computes only the cells whose pixels it has not seen lately.
 #[derive(Default)]
 pub struct Network {
-    caches: [Cache; 11],
+    blocks: Blocks,
+    stages: [Planes; 11],
+    sums: [Keys; 2],
 }
 
 impl Network {
     /// `image` must not be empty.
-    pub fn scores(&mut self, image: &Image) -> Scores {
+    pub fn scores(&mut self, image: &Image) -> Scores<'_> {
         let [first, second, fine_down, to_middle, middle_down, to_coarse, wide @ .., _, _, _, _, _, _] = &*LAYERS;
         let [.., from_coarse, middle_up, from_middle, fine_up, hidden, head] = &*LAYERS;
-        let mut caches = self.caches.iter_mut();
-        let mut cache = || caches.next().expect("each stage has a cache");
+        let ([middle_keys, fine_keys], mut stages) = (&mut self.sums, self.stages.iter_mut());
+        let mut stage = || stages.next().expect("each stage has its planes");
 
-        let stem = stem(cache(), image, first, second);
-        let fine = fine_down.refine(cache(), &stem);
-        let middle = to_middle.apply(cache(), &fine);
-        let middle = middle_down.refine(cache(), &middle);
-        let coarse = to_coarse.apply(cache(), &middle);
-        let coarse = wide.iter().fold(coarse, |coarse, layer| layer.refine(cache(), &coarse));
+        let count = |pixels: i32| (pixels as usize).next_multiple_of(COARSEST) / BLOCK;
+        let blocks = self.blocks.update(image, count(image.height()), count(image.width()));
+        let stem = stem(stage(), image, blocks, first, second);
+        let fine = fine_down.refine(stage(), stem);
+        let middle = to_middle.apply(stage(), fine);
+        let middle = middle_down.refine(stage(), middle);
+        let coarse = to_coarse.apply(stage(), middle);
+        let coarse = wide.iter().fold(coarse, |coarse, layer| layer.refine(stage(), coarse));
 
-        let middle = middle.plus_doubled(from_coarse.apply(cache(), &coarse));
-        let middle = cache().fill(middle_up.keys(&middle.keys), from_middle.outputs(), |places| {
-            from_middle.positive(&middle_up.refined(&middle, places))
-        });
-        let fine = fine.plus_doubled(middle);
-        let scores = cache().fill(fine_up.keys(&fine.keys), OUTPUTS, |places| {
-            head.linear(&hidden.positive(&fine_up.refined(&fine, places)))
-        });
-        let (rows, columns) = (scores.keys.rows as isize, scores.keys.columns);
-        let cells = (0..rows).flat_map(|row| (0..columns as isize).map(move |column| (row, column)));
-        let mut values = Vec::with_capacity(rows as usize * columns * OUTPUTS);
-        cells.for_each(|place| scores.copy(place, &mut values));
-        Scores { columns, values }
+        let (sum, middle) = (Sum { own: middle, coarser: from_coarse.apply(stage(), coarse) }, stage());
+        sum.update(middle_keys);
+        middle_up.update(middle_keys, &mut middle.keys);
+        middle.fill(from_middle.outputs(), |places| from_middle.positive(&middle_up.refined_sum(&sum, places)));
+
+        let (sum, scores) = (Sum { own: fine, coarser: middle }, stage());
+        sum.update(fine_keys);
+        fine_up.update(fine_keys, &mut scores.keys);
+        scores.fill(OUTPUTS, |places| head.linear(&hidden.positive(&fine_up.refined_sum(&sum, places))));
+        Scores(scores)
     }
 }
 
 /// The first two layers at once, since the whole output of the first would be larger than all the others together.
-fn stem<'m>(cache: &'m mut Cache, image: &Image, first: &Layer, second: &Layer) -> Planes<'m> {
-    let blocks = |pixels: i32| (pixels as usize).next_multiple_of(COARSEST) / BLOCK;
-    let keys = features::keys(image, blocks(image.height()), blocks(image.width()));
-    cache.fill(second.keys(&keys), second.outputs(), |places| {
+fn stem<'m>(output: &'m mut Planes, image: &Image, blocks: &Keys, first: &Layer, second: &Layer) -> &'m Planes {
+    second.update(blocks, &mut output.keys);
+    output.fill(second.outputs(), |places| {
         let mut taps: Vec<Place> = Vec::new();
         places.iter().for_each(|place| second.each_tap(*place, |tap| taps.push(tap)));
         let features: Vec<[f32; FEATURES]> = taps.iter().map(|tap| features::of_block(image, *tap)).collect();
         let mut patches = first.positive(features.as_flattened());
         let cells = patches.chunks_exact_mut(first.outputs()).zip(taps);
-        cells.filter(|(_, tap)| keys.index(*tap).is_none()).for_each(|(outside, _)| outside.fill(0.0));
+        cells.filter(|(_, tap)| blocks.index(*tap).is_none()).for_each(|(outside, _)| outside.fill(0.0));
         second.positive(&patches)
-    })
+    });
+    output
 }
 
 #[cfg(test)]
@@ -93,6 +99,13 @@ mod tests {
     use super::*;
     use crate::detector::layers::floats;
     use lea_core::Rect;
+
+    fn all(network: &mut Network, image: &Image) -> Vec<f32> {
+        let scores = &network.scores(image);
+        (0..scores.rows())
+            .flat_map(|row| (0..scores.columns()).flat_map(move |column| *scores.cell(row, column)))
+            .collect()
+    }
 
     /// `training/detector/export.py` draws the same picture, and stores what PyTorch makes of it.
     #[test]
@@ -103,7 +116,7 @@ mod tests {
             image.fill(area, [53, 97, 181].map(|step| (index * step % 256) as u8));
         }
         let (ours, theirs) =
-            (Network::default().scores(&image).values, floats(include_bytes!("../../model/detector-sample.f16")));
+            (all(&mut Network::default(), &image), floats(include_bytes!("../../model/detector-sample.f16")));
         assert_eq!(ours.len(), theirs.len());
         for (ours, theirs) in ours.iter().zip(theirs) {
             assert!((ours - theirs).abs() < 0.03 + theirs.abs() * 0.003, "{ours} for {theirs}");
@@ -120,7 +133,7 @@ mod tests {
                 image.fill(Rect::new(random.i32(0..900), random.i32(0..500), width, height), [random.u8(..), 9, 200]);
             }
             let seen = if round % 5 == 4 { image.crop(Rect::new(32, 8, 301, 203)) } else { image.clone() };
-            assert!(network.scores(&seen).values == Network::default().scores(&seen).values, "{round}");
+            assert!(all(&mut network, &seen) == all(&mut Network::default(), &seen), "{round}");
         }
     }
 }

@@ -21,10 +21,16 @@ pub struct Matrix {
 /// The inputs of a convolution, read where they lie: a patch is several runs of `length` values.
 pub struct Patches<'a> {
     pub values: &'a [f32],
+    /// Where each run begins, patch after patch.
     pub starts: &'a [usize],
-    /// Where each run begins, from the start of its patch.
-    pub runs: &'a [usize],
+    pub runs: usize,
     pub length: usize,
+}
+
+impl Patches<'_> {
+    pub fn count(&self) -> usize {
+        self.starts.len() / self.runs
+    }
 }
 
 impl Matrix {
@@ -58,20 +64,22 @@ impl Matrix {
         store: impl Fn(Vector) -> [f32; TILE_OUTPUTS],
     ) {
         let (length, out) = (patches.length, out.as_chunks_mut::<TILE_OUTPUTS>().0);
-        assert!(patches.runs.len() * length == self.inputs && out.len() == patches.starts.len() * self.tiles());
+        assert!(patches.runs * length == self.inputs && out.len() == patches.count() * self.tiles());
         // Plain loops, because `map` and `from_fn` are not always inlined, and the sums would then leave the registers.
         for first in tiles.step_by(TILES) {
             let mut biases = [load(&self.biases[first]); TILES];
             for (tile, bias) in biases.iter_mut().enumerate() {
                 *bias = load(&self.biases[first + tile]);
             }
-            for (starts, out) in patches.starts.chunks(TILE_PATCHES).zip(out.chunks_mut(TILE_PATCHES * self.tiles())) {
-                let mut sums = [biases; TILE_PATCHES];
-                for (run, offset) in patches.runs.iter().enumerate() {
+            for (starts, out) in
+                patches.starts.chunks(TILE_PATCHES * patches.runs).zip(out.chunks_mut(TILE_PATCHES * self.tiles()))
+            {
+                let (mut sums, count) = ([biases; TILE_PATCHES], starts.len() / patches.runs);
+                for run in 0..patches.runs {
                     let (mut values, mut weights) =
                         ([&patches.values[..length]; TILE_PATCHES], [&self.weights[..length]; TILES]);
                     for (patch, values) in values.iter_mut().enumerate() {
-                        *values = &patches.values[starts[patch.min(starts.len() - 1)] + offset..][..length];
+                        *values = &patches.values[starts[patch.min(count - 1) * patches.runs + run]..][..length];
                     }
                     for (tile, weights) in weights.iter_mut().enumerate() {
                         *weights = &self.weights[(first + tile) * self.inputs + run * length..][..length];
@@ -86,7 +94,7 @@ impl Matrix {
                     }
                 }
                 for (patch, sums) in sums.iter().enumerate() {
-                    if patch < starts.len() {
+                    if patch < count {
                         for (out, sum) in out[patch * self.tiles() + first..][..TILES].iter_mut().zip(sums) {
                             *out = store(*sum);
                         }

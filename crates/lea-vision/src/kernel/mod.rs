@@ -133,7 +133,7 @@ impl Kernel {
 
     /// One row of outputs for each patch.
     pub fn multiply(&self, matrix: &Matrix, patches: &Patches) -> Vec<f32> {
-        let mut out = vec![0.0; patches.starts.len() * matrix.outputs()];
+        let mut out = vec![0.0; patches.count() * matrix.outputs()];
         // SAFETY: the processor has this kernel's features.
         unsafe { (self.multiply)(matrix, patches, &mut out) };
         out

@@ -73,16 +73,16 @@ fn sifting_is_the_same() {
 fn products_match_the_definition() {
     for_each_kernel(|kernel, random| {
         let (length, outputs) = (random.usize(1..20), 16 * random.usize(1..10));
-        let [starts, runs] =
-            [0..15, 1..4].map(|count| (0..random.usize(count)).map(|_| random.usize(..40)).collect::<Vec<_>>());
+        let runs = random.usize(1..4);
+        let starts: Vec<usize> = (0..random.usize(..15) * runs).map(|_| random.usize(..80)).collect();
         let mut numbers = |count| (0..count).map(|_| random.f32() - 0.5).collect::<Vec<_>>();
-        let (weights, biases, values) = (numbers(runs.len() * length * outputs), numbers(outputs), numbers(100));
-        let patches = Patches { values: &values, starts: &starts, runs: &runs, length };
+        let (weights, biases, values) = (numbers(runs * length * outputs), numbers(outputs), numbers(100));
+        let patches = Patches { values: &values, starts: &starts, runs, length };
         let found = kernel.multiply(&Matrix::new(&weights, &biases), &patches);
-        assert_eq!(found.len(), starts.len() * outputs);
+        assert_eq!(found.len(), starts.len() / runs * outputs);
         for (at, found) in found.into_iter().enumerate() {
-            let (start, output) = (starts[at / outputs], at % outputs);
-            let inputs = runs.iter().flat_map(|run| &values[start + run..][..length]);
+            let (patch, output) = (&starts[at / outputs * runs..][..runs], at % outputs);
+            let inputs = patch.iter().flat_map(|start| &values[*start..][..length]);
             let terms = inputs.zip(weights.chunks(outputs)).map(|(value, weights)| value * weights[output]);
             assert!((found - biases[output] - terms.sum::<f32>()).abs() < 1e-4);
         }

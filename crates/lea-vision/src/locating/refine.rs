@@ -1,7 +1,7 @@
 //! When a control's name shows and its frame does not: a closer look beside that name, by other means.
 
 use super::text_index::TextIndex;
-use crate::controls::{TextMetrics, find_controls};
+use crate::controls::{TextMetrics, find_controls, find_shapes};
 use crate::ringing::without_ringing;
 use crate::{Ocr, ParsedScreen};
 use lea_core::{Element, Rect, Role, Target};
@@ -27,7 +27,9 @@ pub(super) fn with_faint_controls(page: &TextIndex, target: &Target) -> Option<P
         for piece in [without_ringing(&piece), piece] {
             let lines = reader.read(&piece);
             let controls =
-                find_controls(&mut reader, &mut Default::default(), &piece, lines, metrics).controls.into_iter();
+                find_controls(&mut reader, &mut Default::default(), &piece, lines, metrics, find_shapes(&piece, size))
+                    .controls
+                    .into_iter();
             for control in controls.map(|control| control.moved(band.origin())) {
                 let is_known = |other: &Element| {
                     other.bounds.overlaps(control.bounds)

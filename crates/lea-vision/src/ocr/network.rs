@@ -58,16 +58,16 @@ impl Convolution {
         let (&Self { down, across, channels, .. }, padded) = (self, self.padded(input));
         let (rows, columns) = (down.outputs(input.rows), across.outputs(input.columns));
         let offset = |row: usize, column: usize| (row * (input.columns + 2 * across.padding) + column) * channels;
-        let mut starts = Vec::with_capacity(rows * columns);
-        for row in 0..rows {
-            starts.extend((0..columns).map(|column| offset(row * down.stride, column * across.stride)));
-        }
         // Taps that are side by side make one run.
         let joined = if across.dilation == 1 { across.taps } else { 1 };
         let runs_of =
             |row| (0..across.taps / joined).map(move |tap| offset(row * down.dilation, tap * across.dilation));
         let runs: Vec<usize> = (0..down.taps).flat_map(runs_of).collect();
-        let patches = Patches { values: &padded, starts: &starts, runs: &runs, length: joined * channels };
+        let mut starts = Vec::with_capacity(rows * columns * runs.len());
+        for (row, column) in (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column))) {
+            starts.extend(runs.iter().map(|run| offset(row * down.stride, column * across.stride) + run));
+        }
+        let patches = Patches { values: &padded, starts: &starts, runs: runs.len(), length: joined * channels };
         Planes { rows, columns, values: Kernel::best().multiply(&self.matrix, &patches) }
     }
 

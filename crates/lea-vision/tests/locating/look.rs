@@ -87,7 +87,7 @@ impl Screen {
         let Some(quality) = self.look.jpeg_quality else { return image };
         let (width, height) = (image.width() as u32, image.height() as u32);
         JpegEncoder::new_with_quality(&mut file, quality)
-            .write_image(image.bytes(), width, height, image::ExtendedColorType::Rgb8)
+            .write_image(&image.to_rgb(), width, height, image::ExtendedColorType::Rgb8)
             .unwrap();
         lea_vision::decode(&file).unwrap()
     }

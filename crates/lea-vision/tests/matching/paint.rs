@@ -64,12 +64,12 @@ pub fn form(width: i32, height: i32, random: &mut Rng) -> Image {
 pub fn jpeg(image: &Image, quality: u8) -> Image {
     let (mut bytes, width, height) = (Vec::new(), image.width() as u32, image.height() as u32);
     let mut encoder = JpegEncoder::new_with_quality(&mut bytes, quality);
-    encoder.encode(image.bytes(), width, height, image::ExtendedColorType::Rgb8).unwrap();
+    encoder.encode(&image.to_rgb(), width, height, image::ExtendedColorType::Rgb8).unwrap();
     Image::from_rgb(image.width(), image.height(), image::load_from_memory(&bytes).unwrap().into_rgb8().into_raw())
 }
 
 pub fn noisy(image: &Image, most: i8, random: &mut Rng) -> Image {
-    let bytes = image.bytes().iter().map(|value| value.saturating_add_signed(random.i8(-most..=most)));
+    let bytes = image.to_rgb().into_iter().map(|value| value.saturating_add_signed(random.i8(-most..=most)));
     Image::from_rgb(image.width(), image.height(), bytes.collect())
 }
 

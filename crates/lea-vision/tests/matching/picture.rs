@@ -7,7 +7,7 @@ use lea_vision::find_picture;
 
 fn brightness(image: &Image) -> Vec<i64> {
     let level = |pixel: &[u8]| (77 * i64::from(pixel[0]) + 150 * i64::from(pixel[1]) + 29 * i64::from(pixel[2])) >> 8;
-    image.bytes().chunks(3).map(level).collect()
+    image.to_rgb().chunks(3).map(level).collect()
 }
 
 fn every_score(screen: &Image, wanted: &Image) -> Vec<(Rect, f32)> {

@@ -87,7 +87,7 @@ fn toolbars(icons: &[Icon], size: i32, [background, ink]: [Rgb; 2], random: &mut
 /// Scaled up and back, as by a remote desktop.
 fn blurred(image: &Image) -> Image {
     let (width, height) = (image.width() as u32, image.height() as u32);
-    let picture = RgbImage::from_raw(width, height, image.bytes().to_vec()).unwrap();
+    let picture = RgbImage::from_raw(width, height, image.to_rgb()).unwrap();
     let larger = resize(&picture, width * 5 / 4, height * 5 / 4, FilterType::Triangle);
     Image::from_rgb(image.width(), image.height(), resize(&larger, width, height, FilterType::Triangle).into_raw())
 }

@@ -83,7 +83,7 @@ fn each_control_is_found_with_its_state_at_any_scale() {
 #[test]
 fn a_dark_theme_gives_the_same_controls() {
     let (light, controls) = form(1);
-    let bytes = light.bytes().iter().map(|value| 240 - value / 6 * 5).collect();
+    let bytes = light.to_rgb().iter().map(|value| 240 - value / 6 * 5).collect();
     assert_finds(&Image::from_rgb(light.width(), light.height(), bytes), 1, &controls);
 }
 

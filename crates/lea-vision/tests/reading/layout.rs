@@ -119,7 +119,7 @@ fn a_rounded_button_keeps_its_caption_wherever_the_blocks_of_jpeg_fall() {
         canvas.write(x + 17, y + 22, "Save");
         let (picture, mut file) = (canvas.image.crop(Rect::new(0, 0, 240, 130)), Vec::new());
         JpegEncoder::new_with_quality(&mut file, 42)
-            .encode(picture.bytes(), 240, 130, ExtendedColorType::Rgb8)
+            .encode(&picture.to_rgb(), 240, 130, ExtendedColorType::Rgb8)
             .unwrap();
         let view = ScreenParser::default().look(&lea_vision::decode(&file).unwrap());
         let texts: Vec<_> = view.lines.iter().map(|line| line.text.as_str()).collect();

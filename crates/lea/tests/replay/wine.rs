@@ -108,6 +108,28 @@ fn batches_go_in_from_the_command_line_and_from_the_console() {
 
 #[test]
 #[ignore = "needs Wine"]
+fn a_run_outlives_the_process_that_reads_trees() {
+    let desk = desk();
+    let app = form(&desk, "");
+    teach_order(&desk, &app);
+    let (before, client) = (app.presses().len(), "Marie-Dominique de la Roche-Aymon");
+    let run = desk.run_command("order", &[&format!("client={client}"), "express=no"]).spawn().unwrap();
+    let own_home = format!("HOME={}\0", desk.display.home().display());
+    let helper = wait_for("the helper", || {
+        fs::read_dir("/proc").unwrap().flatten().find(|process| {
+            let holds =
+                |file, text: &str| fs::read_to_string(process.path().join(file)).is_ok_and(|own| own.contains(text));
+            holds("cmdline", "--read-trees") && holds("environ", &own_home)
+        })
+    });
+    app.wait_for_presses(before + 3);
+    desk.display.run("kill", &["-KILL", helper.file_name().to_str().unwrap()]);
+    Ran::of(run).assert_done();
+    app.assert_saved(2, json!({"client": client, "express": false}));
+}
+
+#[test]
+#[ignore = "needs Wine"]
 fn the_exercise_is_right_in_its_form_and_in_notepad() {
     assert_eq!(crate::exercise::exercise(&desk()), ["right", "right", "skipped"]);
 }

@@ -23,7 +23,10 @@ pub const WINDOWED_EDITORS: &[&str] = &["notepad"];
 pub const EDITORS: &[&str] = &["notepad"];
 const FRENCH: u16 = 0x0c;
 
-pub fn prepare_process() {}
+/// Does not return in the process that reads trees.
+pub fn prepare_process() {
+    crate::win32::serve_if_asked();
+}
 
 pub fn language() -> Option<&'static str> {
     // SAFETY: it takes nothing.

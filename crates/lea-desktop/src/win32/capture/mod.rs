@@ -12,7 +12,6 @@ use std::collections::HashMap;
 use std::sync::Mutex;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
-use twox_hash::XxHash3_64;
 use window::WindowImage;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(8);
@@ -42,7 +41,7 @@ struct Watched {
 impl Watched {
     /// Says whether it differs from the last one.
     fn has_changed(&mut self) -> bool {
-        let fingerprint = self.latest.image.as_ref().map(|image| XxHash3_64::oneshot(image.bytes()));
+        let fingerprint = self.latest.image.as_ref().map(Image::fingerprint);
         std::mem::replace(&mut self.fingerprint, fingerprint) != fingerprint
     }
 }

@@ -9,7 +9,6 @@ use lea_core::{Image, Point, Rect};
 use std::sync::mpsc;
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
-use twox_hash::XxHash3_64;
 
 /// `PrintWindow` waits for a busy program, for ever if need be. Léa waits this long.
 const TIMEOUT: Duration = Duration::from_millis(500);
@@ -110,7 +109,7 @@ impl WindowImage {
 }
 
 fn screen_hash(area: Rect) -> Option<u64> {
-    gdi::screen(area).map(|image| XxHash3_64::oneshot(image.bytes()))
+    gdi::screen(area).map(|image| image.fingerprint())
 }
 
 /// Its copy would be an old one, or its toolbar over a white page.

@@ -2,6 +2,7 @@
 
 use super::send_message::Messenger;
 use crate::Request;
+use crate::accessibility::OwnedRequest;
 use std::sync::{Once, mpsc};
 use std::thread;
 use std::time::Duration;
@@ -23,17 +24,8 @@ pub fn request(
     job: impl FnOnce(Messenger, Request) -> Option<()> + Send + 'static,
 ) -> Option<()> {
     // The thread may outlive the caller's text.
-    let (text, rebuild): (&str, fn(&str) -> Request) = match request {
-        Request::SetText(text) => (text, |text| Request::SetText(text)),
-        Request::Append(text) => (text, |text| Request::Append(text)),
-        Request::Press => ("", |_| Request::Press),
-        Request::Focus => ("", |_| Request::Focus),
-        Request::Select => ("", |_| Request::Select),
-        Request::Open(true) => ("", |_| Request::Open(true)),
-        Request::Open(false) => ("", |_| Request::Open(false)),
-    };
-    let text = text.to_owned();
-    start(move || job(messenger, rebuild(&text)))?.recv_timeout(messenger.left().min(REQUEST_TIMEOUT)).ok()?
+    let request = OwnedRequest::of(request);
+    start(move || job(messenger, request.borrowed()))?.recv_timeout(messenger.left().min(REQUEST_TIMEOUT)).ok()?
 }
 
 fn start<T: Send + 'static>(job: impl FnOnce() -> T + Send + 'static) -> Option<mpsc::Receiver<T>> {

@@ -4,6 +4,7 @@
 mod address;
 mod classic;
 mod com;
+mod helper;
 mod menu;
 mod msaa;
 mod names;
@@ -11,10 +12,11 @@ mod send_message;
 mod uia;
 
 pub use classic::is_classic;
+pub use helper::{Helper, serve_if_asked};
 
 use super::windows::Handle;
 use crate::accessibility::DEADLINE;
-use crate::{Element, NodeId, Request, Tree, Window, WindowRole, locked};
+use crate::{Element, NodeId, Request, Tree, WindowId, locked};
 use address::{Address, Source};
 use lea_core::Rect;
 use send_message::Messenger;
@@ -26,7 +28,7 @@ use std::time::{Duration, Instant};
 const BACKOFF: Duration = Duration::from_secs(5);
 
 #[derive(Default)]
-pub struct Trees {
+struct Trees {
     /// The processes that read no message.
     frozen: Backoff,
     /// Those that do, but whose tree did not come in time.
@@ -36,15 +38,15 @@ pub struct Trees {
 #[derive(Default)]
 struct Backoff(Mutex<HashMap<u32, (Instant, u32)>>);
 
-pub fn has_automation() -> bool {
+fn has_automation() -> bool {
     com::run(Messenger::new(), |messenger| uia::Client::new(messenger).map(drop)).flatten().is_some()
 }
 
 impl Trees {
-    pub fn tree(&self, window: &Window) -> Option<Tree> {
-        let (top, view) = (Handle::from(window.id), window.bounds);
+    fn tree(&self, window: WindowId, view: Rect, is_popup: bool) -> Option<Tree> {
+        let top = Handle::from(window);
         // The items of menus and lists are asked of their owners.
-        if window.role == WindowRole::Popup && ["#32768", "ComboLBox"].contains(&top.class().as_str()) {
+        if is_popup && ["#32768", "ComboLBox"].contains(&top.class().as_str()) {
             return None;
         }
         let messenger = self.call(top)?;
@@ -56,11 +58,11 @@ impl Trees {
         (!tree.nodes.is_empty() && !messenger.is_late()).then_some(tree)
     }
 
-    pub fn node(&self, id: &NodeId) -> Option<Element> {
+    fn node(&self, id: &NodeId) -> Option<Element> {
         self.resolve(id).map(|(.., node)| node)
     }
 
-    pub fn items(&self, id: &NodeId) -> Option<Vec<Element>> {
+    fn items(&self, id: &NodeId) -> Option<Vec<Element>> {
         let (messenger, address, _) = self.resolve(id)?;
         match address.source {
             Source::Classic => classic::items(messenger, &address),
@@ -70,7 +72,7 @@ impl Trees {
         }
     }
 
-    pub fn request(&self, id: &NodeId, request: Request) -> Option<()> {
+    fn request(&self, id: &NodeId, request: Request) -> Option<()> {
         let (messenger, address, node) = self.resolve(id)?;
         // Messages would get past a modal dialog, which a person cannot.
         if node.states.disabled || node.states.read_only || address.window.ancestors().any(Handle::is_disabled) {

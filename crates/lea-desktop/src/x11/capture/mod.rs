@@ -1,5 +1,6 @@
 //! Pictures of windows, taken from the off-screen copy that Composite keeps of each.
 
+mod bands;
 mod changes;
 mod pixels;
 mod shared_memory;
@@ -12,7 +13,8 @@ use super::connection::{XConnection, Xid};
 use super::error::{XResult, unless_gone};
 use super::windows::without_shadow;
 use super::{locked, wait};
-use lea_core::{Image, Point, Rect};
+use bands::Bands;
+use lea_core::{Band, Image, Point, Rect};
 use std::sync::Mutex;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
@@ -39,6 +41,7 @@ pub enum Repaint {
 
 pub struct Capturer {
     memory: Mutex<Option<SharedMemory>>,
+    bands: Mutex<Bands>,
 }
 
 impl Capturer {
@@ -47,7 +50,7 @@ impl Capturer {
         conn.require(xfixes::X11_EXTENSION_NAME)?;
         conn.composite_query_version(0, 4)?.reply()?;
         conn.xfixes_query_version(2, 0)?.reply()?;
-        Ok(Self { memory: Mutex::new(SharedMemory::attach(conn, 1)?) })
+        Ok(Self { memory: Mutex::new(SharedMemory::attach(conn, 1)?), bands: Mutex::default() })
     }
 
     pub fn shares_memory(&self) -> bool {
@@ -134,20 +137,24 @@ impl Capturer {
         let (width, height) = (size.width.saturating_sub(2 * edge), size.height.saturating_sub(2 * edge));
         let area = Rectangle { x: edge as i16, y: edge as i16, width, height };
 
-        let mut memory = locked(&self.memory);
+        let (mut memory, mut known) = (locked(&self.memory), locked(&self.bands));
+        known.next_picture();
         let needed = format.stride(width) * usize::from(height);
         if let Some(small) = memory.take_if(|memory| memory.size() < needed) {
             small.detach(conn)?;
             *memory = SharedMemory::attach(conn, needed)?;
         }
         if let Some(memory) = memory.as_ref() {
-            return memory.read(conn, copy, area, &format);
+            return memory.read(conn, copy, area, &format, &mut known);
         }
         let reply = conn.get_image(ImageFormat::Z_PIXMAP, copy, area.x, area.y, width, height, u32::MAX)?.reply();
         Ok(unless_gone(reply)?.map(|reply| {
-            let mut image = Image::filled(width.into(), height.into(), [0; 3]);
-            format.convert(&reply.data, &mut image, 0);
-            image
+            let rows = reply.data.chunks(format.stride(width) * Band::ROWS);
+            Image::from_bands(
+                width.into(),
+                height.into(),
+                rows.map(|rows| known.convert(&format, rows, width)).collect(),
+            )
         }))
     }
 }

@@ -1,9 +1,10 @@
 //! The server's pixel formats, turned into RGB and back.
 
 use crate::x11::error::{self, XResult};
-use lea_core::{Image, Rgb};
+use lea_core::{Band, Rgb};
 use x11rb::protocol::xproto::{ImageOrder, Setup, VisualClass, Visualid};
 
+#[derive(Hash)]
 pub struct Format {
     bytes_per_pixel: usize,
     row_alignment: usize,
@@ -31,10 +32,11 @@ impl Format {
         (usize::from(width) * self.bytes_per_pixel).next_multiple_of(self.row_alignment).max(1)
     }
 
-    /// Writes whole rows into `image`, from `first_row` down. Alpha is dropped, which shows a window as if over black.
-    pub fn convert(&self, rows: &[u8], image: &mut Image, first_row: i32) {
-        for (y, source) in (first_row..image.height()).zip(rows.chunks_exact(self.stride(image.width() as u16))) {
-            let row = image.row_mut(y);
+    /// Alpha is dropped, which shows a window as if over black.
+    pub fn convert(&self, rows: &[u8], width: u16) -> Band {
+        let (sources, width) = (rows.chunks_exact(self.stride(width)), usize::from(width));
+        let mut bytes = vec![0; sources.len() * width * 3];
+        for (row, source) in bytes.as_chunks_mut().0.chunks_exact_mut(width.max(1)).zip(sources) {
             if self.is_usual() {
                 for (pixel, [blue, green, red, _]) in row.iter_mut().zip(source.as_chunks().0) {
                     *pixel = [*red, *green, *blue];
@@ -45,6 +47,7 @@ impl Format {
                 }
             }
         }
+        Band::new(bytes)
     }
 
     /// Whole rows as the server takes them, without their opacity.

@@ -1,9 +1,10 @@
 //! A piece of memory that the server writes pictures into, which spares sending them through the socket.
 
+use super::bands::Bands;
 use super::pixels::Format;
 use crate::x11::connection::XConnection;
 use crate::x11::error::{XResult, unless_gone};
-use lea_core::Image;
+use lea_core::{Band, Image};
 use rustix::fs::{MemfdFlags, memfd_create};
 use rustix::net::{AddressFamily, getsockname};
 use std::fs::File;
@@ -11,9 +12,6 @@ use std::os::unix::fs::FileExt;
 use x11rb::connection::Connection;
 use x11rb::protocol::shm::{self, ConnectionExt, Seg};
 use x11rb::protocol::xproto::{ImageFormat, Pixmap, Rectangle};
-
-/// Rows are read a few at a time, so that they are still in the processor's cache when converted.
-const ROWS_AT_ONCE: usize = 16;
 
 pub struct SharedMemory {
     file: File,
@@ -45,21 +43,27 @@ impl SharedMemory {
         Ok(())
     }
 
-    pub fn read(&self, conn: &XConnection, pixmap: Pixmap, area: Rectangle, format: &Format) -> XResult<Option<Image>> {
+    pub fn read(
+        &self,
+        conn: &XConnection,
+        pixmap: Pixmap,
+        area: Rectangle,
+        format: &Format,
+        known: &mut Bands,
+    ) -> XResult<Option<Image>> {
         let Rectangle { x, y, width, height } = area;
         let written =
             conn.shm_get_image(pixmap, x, y, width, height, u32::MAX, ImageFormat::Z_PIXMAP.into(), self.segment, 0)?;
         if unless_gone(written.reply())?.is_none() {
             return Ok(None);
         }
-        let mut image = Image::filled(width.into(), height.into(), [0; 3]);
-        let (stride, height) = (format.stride(width), usize::from(height));
-        let mut buffer = vec![0; stride * ROWS_AT_ONCE];
-        for first_row in (0..height).step_by(ROWS_AT_ONCE) {
-            let rows = &mut buffer[..stride * ROWS_AT_ONCE.min(height - first_row)];
+        let (stride, mut bands) = (format.stride(width), Vec::new());
+        let mut buffer = vec![0; stride * Band::ROWS];
+        for first_row in (0..usize::from(height)).step_by(Band::ROWS) {
+            let rows = &mut buffer[..stride * Band::ROWS.min(usize::from(height) - first_row)];
             self.file.read_exact_at(rows, (first_row * stride) as u64)?;
-            format.convert(rows, &mut image, first_row as i32);
+            bands.push(known.convert(format, rows, width));
         }
-        Ok(Some(image))
+        Ok(Some(Image::from_bands(width.into(), height.into(), bands)))
     }
 }

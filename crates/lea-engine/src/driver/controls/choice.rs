@@ -70,6 +70,7 @@ impl Control for Choice {
         let list = filled_list(demo, start, &before, &target.text).unwrap_or_default();
         let (role, name) = match (is_tab, is_item) {
             _ if !list.is_empty() => (Role::Item, list.as_str()),
+            _ if opens_menu(demo, start, (&before, &after), &target) => return None,
             _ if !remains || super::row::is_typed_in(demo, start, &before, before.inside(click.at)) => return None,
             (true, _) if others(Role::Tab).any(is_seen_as_tab) => (Role::Tab, "Tab"),
             (_, true) => (Role::Item, "Item"),
@@ -126,6 +127,29 @@ impl Control for Choice {
             None => Reread::Missing,
         }
     }
+}
+
+/// A menu's title is lit too, but only until an item is picked in the panel that hangs from it. In a remote desktop, that
+/// panel is no window.
+fn opens_menu(
+    demo: &DemoContext,
+    click: usize,
+    (before, after): (&WindowCapture, &WindowCapture),
+    title: &Target,
+) -> bool {
+    let Some((pick, later)) =
+        demo.click(click + 1).zip(demo.recording.capture(demo.recording.after(click + 1), after.id()))
+    else {
+        return false;
+    };
+    let (at, reach, view) = (after.inside(pick.at), title.text_height * 3, demo.view(before));
+    let hangs = |area: &Rect| {
+        area.contains(at) && area.gap(title.bounds) <= reach as f32 && (area.x - title.bounds.x).abs() <= reach
+    };
+    at.y > title.bounds.bottom()
+        && peers(&view, Role::Tab, title.bounds).count() > 1
+        && changed_rects(before, after).iter().any(hangs)
+        && colour_distance(backdrop(after, title.bounds), backdrop(&later, title.bounds)) > HIGHLIGHT
 }
 
 /// The label of the box that came to show `caption` as one of several levels, as in « Médecine / Pneumologie ».

@@ -4,9 +4,13 @@
 use crate::demonstration::DemoContext;
 use crate::driver::Driver;
 use crate::perception::diff::changed_rects;
+use crate::perception::field_text::backdrop;
 use crate::perception::snapshot::WindowCapture;
 use lea_core::{Action, Element, Point, Rect, Role, Target};
-use lea_vision::{Found, Line, Miss, ParsedScreen, same_row};
+use lea_vision::{Found, Line, Miss, ParsedScreen, colour_distance, same_row};
+
+/// How far the colour behind selected text is from its field's.
+const SELECTED: u8 = 40;
 
 pub(super) fn at(view: &ParsedScreen, cell: Point) -> Option<&Element> {
     editors(view).find(|own| own.bounds.grown(2).contains(cell))
@@ -71,13 +75,21 @@ pub(crate) fn locate(driver: &Driver, taught: &Target, capture: &WindowCapture) 
         let is_alike = |own: Rect| {
             (own.x - taught.bounds.x).abs() <= view.text_height * 6 && (own.height - taught.bounds.height).abs() <= 6
         };
+        // With its text selected, a small editor looks like a button.
+        let is_selected = |own: &&Element| {
+            let margin = Rect::new(own.bounds.right() - 5, own.bounds.centre().y, 2, 1);
+            let is_lit = |text: Rect| colour_distance(backdrop(capture, text), backdrop(capture, margin)) > SELECTED;
+            own.role == Role::Button && own.caption.is_some_and(is_lit)
+        };
         let mut new = editors(&view)
+            .chain(view.controls.iter().filter(is_selected))
             .filter(|own| is_alike(own.bounds) && is_new(&driver.view(before), before, capture, own.bounds));
         new.next().filter(|_| new.next().is_none())
     };
     let over_cell = driver.form.cell_in(capture.id()).and_then(|cell| at(&view, cell));
     let editor = over_cell.or_else(has_come).ok_or(Miss::Absent)?;
-    Ok(Found { control: Some(editor.clone()), ..Found::text(editor.bounds, view.text_height) })
+    let role = if editor.role == Role::Button { Role::Field } else { editor.role };
+    Ok(Found { control: Some(Element { role, ..editor.clone() }), ..Found::text(editor.bounds, view.text_height) })
 }
 
 fn editors(view: &ParsedScreen) -> impl Iterator<Item = &Element> {

@@ -109,8 +109,9 @@ pub(crate) fn effects(driver: &mut Driver, expected: &Expectation, before: &Snap
             proof == Proof::Plain || has_led_on || (proof == Proof::Old && elapsed >= stale::waiting_time(expected));
         let (is_late, quiet) =
             (elapsed >= expected.timeout, if effects.is_empty() { BLIND_PAUSE } else { driver.timing.aftermath });
-        // On a known screen, a button that is still fading is no reason to wait.
-        let calm = if is_fast && is_done && !effects.contains(&Effect::Moved {}) {
+        // Once the answer is there, a button that is still fading is no reason to wait.
+        let is_answered = is_done && (is_fast || (proof == Proof::Plain && !effects.is_empty()));
+        let calm = if is_answered && !effects.contains(&Effect::Moved {}) {
             desktop.since(reworded)
         } else {
             driver.still_for()
@@ -277,6 +278,11 @@ fn fulfils(change: &Change, effect: &Effect, values: &Values) -> bool {
         pattern.matches_reading(line, values) && !(is_bare_number && tells_time(line))
     };
     match (change, effect) {
+        (Change::Appeared(line), Effect::Appeared { text })
+            if line.is_data && text.starts_in_cell(&line.text, values) =>
+        {
+            true
+        }
         (Change::Appeared(line), Effect::Appeared { text }) | (Change::Vanished(line), Effect::Vanished { text }) => {
             reads(text, &line.text)
         }

@@ -51,7 +51,7 @@ pub(in crate::locating) fn resized_icon(
     let area = anchors.vote(target.bounds.zoomed(zoom))?.grown(page.view.text_height).intersection(page.image.bounds());
     let around = page.image.crop(area);
     let reversed =
-        Image::from_rgb(taught.width(), taught.height(), taught.bytes().iter().map(|shade| !shade).collect());
+        Image::from_rgb(taught.width(), taught.height(), taught.to_rgb().iter().map(|shade| !shade).collect());
     let pictures = [1.0, 0.96, 1.04]
         .into_iter()
         .flat_map(|error| [&taught, &reversed].map(|picture| resized(picture, zoom * error, zoom * error)));

@@ -1,7 +1,7 @@
 //! The brightness of a picture, or of a band of its rows, laid out for the kernels.
 
 use crate::kernel::{Kernel, LANES, PLACES};
-use lea_core::Image;
+use lea_core::{Band, Image};
 use std::ops::Range;
 
 pub struct Grey {
@@ -31,8 +31,13 @@ impl Grey {
         (self.top, self.height) = (rows.start, rows.len());
         let area = self.area();
         self.levels.resize(area + PLACES + LANES, 0);
-        let pixels = &image.bytes().as_chunks().0[self.top * self.width..];
-        Kernel::best().brightness(&pixels[kept.len()..area], &mut self.levels[kept.len()..area]);
+        let (mut y, mut rest) = (self.top + kept.len() / self.width.max(1), &mut self.levels[kept.len()..area]);
+        while !rest.is_empty() {
+            let pixels = &image.bands()[y / Band::ROWS].bytes().as_chunks().0[y % Band::ROWS * self.width..];
+            let (levels, later) = rest.split_at_mut(pixels.len().min(rest.len()));
+            Kernel::best().brightness(&pixels[..levels.len()], levels);
+            (y, rest) = ((y + 1).next_multiple_of(Band::ROWS), later);
+        }
     }
 
     pub fn area(&self) -> usize {

@@ -252,7 +252,7 @@ impl<'t> ListScan<'t> {
             barren = if next.has_rows_beyond(&self.page) { 0 } else { barren + shift.unwrap_or(0) };
             scrolled += shift.unwrap_or(self.page.height() * 2 + 100);
             // Successive pages overlap, so that each row shows whole in one of them.
-            let room = self.page.height() - pitch * 2;
+            let room = self.page.height() - pitch;
             let most = (notches * 8).min(self.step.most_notches);
             notches = shift.map_or(1, |shift| (room * notches / shift.max(1)).clamp(1, most));
             self.page = next;
@@ -284,6 +284,10 @@ impl<'t> ListScan<'t> {
             if driver.wait_for(patience.saturating_sub(driver.desktop.since(start)), stirs)?.is_none() {
                 return Ok(short);
             }
+            // The rows that were missing come in one go, and the list has long stopped gliding.
+            if let Some(page) = short.as_ref().and_then(|short| self.completed(driver, short)) {
+                return Ok(Some(page));
+            }
             driver.settle_from_now(self.step.quiet)?;
             let Some(now) = driver.snapshot().get(self.window).cloned() else { return Ok(None) };
             let page = ListPage::read(driver, &now, self.target, self.value, self.page.middle);
@@ -298,6 +302,14 @@ impl<'t> ListScan<'t> {
             }
             before = now;
         }
+    }
+
+    /// The list as it shows now, if that is `short` with all its rows.
+    fn completed(&self, driver: &Driver, short: &ListPage) -> Option<ListPage> {
+        let now = driver.snapshot().get(self.window).filter(|_| self.step.quiet < LONG_QUIET)?;
+        let page = ListPage::read(driver, now, self.target, self.value, self.page.middle);
+        let is_in_place = !short.rows.is_empty() && short.rows.iter().all(|row| page.rows.contains(row));
+        (is_in_place && page.row_count() >= self.page.row_count()).then_some(page)
     }
 
     fn send_wheel(&mut self, driver: &mut Driver, notches: i32) -> StepResult<()> {
