@@ -1,5 +1,6 @@
 //! Waits until a control is there, alone, enabled, still and uncovered, with the pointer on it.
 
+use super::form::{Entry, Presence};
 use super::{Command, Driver, Input, InputKind, StepResult, Timing, error};
 use crate::perception::diff::{changed_rects, is_progress};
 use crate::perception::snapshot::{Snapshot, WindowCapture, WindowKind};
@@ -9,6 +10,8 @@ use lea_vision::{Found, Line, Miss};
 use std::time::Duration;
 
 const CLOSING: Duration = Duration::from_secs(1);
+/// How far a focus ring reaches beyond its control.
+const RING: i32 = 6;
 const AT_REST: Duration = Duration::from_secs(3);
 /// A window with fewer may be an application that is still starting.
 const FEWEST_LINES: usize = 5;
@@ -109,7 +112,7 @@ pub(crate) fn glance_at_target(driver: &Driver, command: &Command) -> Option<Res
 
 pub(crate) fn find(driver: &mut Driver, query: &Query) -> StepResult<Resolved> {
     restore(driver, query.window)?;
-    driver.settle(driver.timing.quiet)?;
+    settle_beside(driver, None)?;
     let (mut miss, end) = (None, driver.clock() + query.timeout);
     let control = loop {
         let left = end.saturating_duration_since(driver.clock());
@@ -130,6 +133,21 @@ pub(crate) fn find(driver: &mut Driver, query: &Query) -> StepResult<Resolved> {
     control.ok_or_else(|| {
         miss.map_or_else(|| error::no_window(&describe(query.window)), |miss| error::missed(query.what, miss))
     })
+}
+
+/// Waits until nothing moves. A highlight that fades in or out moves nothing: on the control that is `hovered`, or on one
+/// that has its value already.
+#[track_caller]
+fn settle_beside(driver: &mut Driver, hovered: Option<(WindowId, Rect)>) -> StepResult<()> {
+    let is_done = |entry: &&Entry| {
+        entry.presence == Presence::Shown
+            && driver.gate.command().is_some_and(|own| own.action.fills_in() && !own.has_same_control(&entry.command))
+    };
+    let filled = driver.form.entries().iter().filter(is_done).map(|entry| (entry.window, entry.bounds.grown(RING)));
+    driver.screen.overlook(filled.chain(hovered).collect());
+    let settled = driver.settle(driver.timing.quiet);
+    driver.screen.overlook(Vec::new());
+    settled
 }
 
 /// Whether the windows have long been whole and still, say nothing of work under way, and have programs that answer.
@@ -160,12 +178,7 @@ pub(crate) fn aim(driver: &mut Driver, query: &Query, hover_may_hide_it: bool) -
             error::disabled(query.what)
         } else if expose(driver, &control, &mut was_raised)? {
             driver.send(control.window(), Input::Hover(control.on_screen()))?;
-            // Its highlight may take long to fade in, and moves nothing.
-            let Found { bounds, text_height, .. } = control.found;
-            driver.screen.overlook(Some((control.window(), bounds.grown(text_height * 2))));
-            let settled = driver.settle(driver.timing.quiet);
-            driver.screen.overlook(None);
-            settled?;
+            settle_beside(driver, Some((control.window(), control.found.bounds.grown(control.found.text_height * 2))))?;
             dismiss_suggestions(driver, query.window)?;
             match confirm(driver, &control, hover_may_hide_it, query.finder) {
                 Some(control) => return Ok(control),

@@ -18,8 +18,8 @@ pub(crate) struct Screen {
     last_change_at: Instant,
     /// When anything but a caret was last drawn.
     last_drawn_at: Instant,
-    /// Changes within it do not count as such.
-    overlooked: Option<(WindowId, Rect)>,
+    /// Changes within these do not count as such.
+    overlooked: Vec<(WindowId, Rect)>,
 }
 
 impl Screen {
@@ -33,7 +33,7 @@ impl Screen {
             perception,
             last_change_at: desktop.now(),
             last_drawn_at: desktop.now(),
-            overlooked: None,
+            overlooked: Vec::new(),
         })
     }
 
@@ -45,7 +45,7 @@ impl Screen {
             let old = self.snapshot.get(new.id()).filter(|old| old.tracked.window.bounds == new.tracked.window.bounds);
             let areas = old.map(|old| changed_rects(old, new)).unwrap_or_default();
             let is_overlooked =
-                |area: Rect| self.overlooked.is_some_and(|(id, own)| id == new.id() && own.encloses(area));
+                |area: Rect| self.overlooked.iter().any(|(id, own)| *id == new.id() && own.encloses(area));
             let counts = |area: &Rect| area.width.max(area.height) > DECORATION && !is_overlooked(*area);
             is_changed |= old.is_none() || areas.iter().any(counts);
             is_drawn |= !areas.is_empty();
@@ -71,8 +71,8 @@ impl Screen {
         self.snapshot = snapshot;
     }
 
-    pub fn overlook(&mut self, area: Option<(WindowId, Rect)>) {
-        self.overlooked = area;
+    pub fn overlook(&mut self, areas: Vec<(WindowId, Rect)>) {
+        self.overlooked = areas;
     }
 
     pub fn note_change(&mut self, time: Instant) {

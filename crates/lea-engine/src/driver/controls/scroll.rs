@@ -4,8 +4,8 @@ use super::row::{self, DOWN, UP};
 use super::{Control, Performed};
 use crate::demonstration::{DemoContext, GestureKind, Recognition, Shown, targets};
 use crate::driver::actionability::{Query, aim, approach, dismiss_suggestions, restore, uncover};
-use crate::driver::form::Focus;
-use crate::driver::{Command, Driver, Input, StepResult, Timing, error};
+use crate::driver::form::{Entry, Focus, Presence};
+use crate::driver::{Command, Driver, Input, Scrolling, StepResult, Timing, error};
 use crate::perception::diff::changed_rects;
 use crate::perception::snapshot::WindowCapture;
 use lea_core::{Action, Effect, Image, Point, Role, StepStatus, Target};
@@ -19,6 +19,7 @@ const MOST_NOTCHES: i32 = 300;
 const RESPONSE: Duration = Duration::from_millis(700);
 /// A control that is missing may only be on its way, so the wheel waits this long where it is not known to be needed.
 const SLOW_SCREEN: Duration = Duration::from_millis(1200);
+const SHORT_WAIT: Duration = Duration::from_millis(300);
 const LONGEST_SWEEP: usize = 60;
 
 pub(super) struct Wheel;
@@ -62,13 +63,21 @@ pub(crate) fn bring_into_view(driver: &mut Driver, command: &Command) -> StepRes
     let is_there = |driver: &Driver| {
         (is_in_view(driver, command) || driver.snapshot().at(&command.window).is_empty()).then_some(())
     };
-    if driver
-        .wait_for(if scrolling.wheel.is_some() { Timing::SAFE.quiet * 5 } else { SLOW_SCREEN }, is_there)?
-        .is_some()
-    {
+    if driver.wait_for(patience(driver, scrolling), is_there)?.is_some() {
         return Ok(());
     }
     dismiss_suggestions(driver, &command.window)?;
+    // A blank part of the window has no value for the wheel to change.
+    let blank =
+        |view: &ParsedScreen, image: &Image| view.blank_near(image, Point::new(target.at.x, image.height() / 2));
+    // A form is filled in downwards, so a value that has gone out of view is above.
+    let has_gone = |own: &Entry| own.presence == Presence::Scrolled && own.command.has_same_control(command);
+    if !target.is_record() && driver.form.entries().iter().any(has_gone) {
+        sweep(driver, command, (UP, 0), &blank)?;
+        if is_in_view(driver, command) {
+            return Ok(());
+        }
+    }
     if let Some(wheel) = &scrolling.wheel {
         let likelier = notches_of(wheel)?;
         scroll(driver, wheel, likelier, Some(command))?;
@@ -81,11 +90,19 @@ pub(crate) fn bring_into_view(driver: &mut Driver, command: &Command) -> StepRes
             Some(view.lines_in(rows.get(rows.len() / 2)?.bounds).next()?.bounds.centre())
         })?;
     }
-    // A blank part of the window has no value for the wheel to change.
-    let blank =
-        |view: &ParsedScreen, image: &Image| view.blank_near(image, Point::new(target.at.x, image.height() / 2));
     let turns = sweep(driver, command, (DOWN, 0), &blank)?;
     sweep(driver, command, (UP, turns), &blank).map(drop)
+}
+
+/// How long a control that does not show is waited for before the wheel is tried. Neither typing in a field nor the
+/// wheel itself brings up another screen.
+fn patience(driver: &Driver, scrolling: &Scrolling) -> Duration {
+    match driver.form.entries().last() {
+        Some(last) if last.presence == Presence::Scrolled => Timing::SAFE.aftermath,
+        Some(last) if last.presence == Presence::Shown && last.command.action.format().is_some() => SHORT_WAIT,
+        _ if scrolling.wheel.is_some() => SHORT_WAIT,
+        _ => SLOW_SCREEN,
+    }
 }
 
 /// Turns the wheel, and says whether anything but a scrollbar moved.

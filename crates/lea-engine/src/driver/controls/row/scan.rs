@@ -252,7 +252,7 @@ impl<'t> ListScan<'t> {
             barren = if next.has_rows_beyond(&self.page) { 0 } else { barren + shift.unwrap_or(0) };
             scrolled += shift.unwrap_or(self.page.height() * 2 + 100);
             // Successive pages overlap, so that each row shows whole in one of them.
-            let room = self.page.height() - pitch;
+            let room = self.page.height().min(next.height()) - pitch;
             let most = (notches * 8).min(self.step.most_notches);
             notches = shift.map_or(1, |shift| (room * notches / shift.max(1)).clamp(1, most));
             self.page = next;

@@ -94,6 +94,16 @@ impl Control for TextField {
 
 /// Says whether the field was seen to take the keyboard.
 pub(crate) fn click_into(driver: &mut Driver, field: &Resolved, kind: InputKind, count: u8) -> StepResult<bool> {
+    click_and_wait(driver, field, kind, count, CARET_BLINK)
+}
+
+fn click_and_wait(
+    driver: &mut Driver,
+    field: &Resolved,
+    kind: InputKind,
+    count: u8,
+    patience: Duration,
+) -> StepResult<bool> {
     let window = field.window();
     let click = Input::Click { at: field.on_screen(), button: Button::Left, count, held: Modifiers::NONE };
     driver.send_as(kind, window, click)?;
@@ -102,7 +112,7 @@ pub(crate) fn click_into(driver: &mut Driver, field: &Resolved, kind: InputKind,
         (areas.iter().any(|area| area.overlaps(field.found.bounds.grown(3))) && driver.has_keyboard(window))
             .then_some(())
     };
-    Ok(driver.wait_for(CARET_BLINK, stirs)?.is_some())
+    Ok(driver.wait_for(patience, stirs)?.is_some())
 }
 
 /// The key that takes the caret to a field's very end. Ctrl+End would set a spinner to its maximum.

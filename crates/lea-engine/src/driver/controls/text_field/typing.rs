@@ -2,7 +2,7 @@
 
 use super::read_back::{Piece, already_holds, mismatch};
 use super::selecting::{is_bare, press, select_to_start};
-use super::{CARET_BLINK, click_into, is_narrow, text_of, to_end};
+use super::{CARET_BLINK, click_and_wait, click_into, is_narrow, text_of, to_end};
 use crate::driver::actionability::{Resolved, aim_at_target, find_target};
 use crate::driver::form::Entry;
 use crate::driver::{Command, Driver, Input, InputKind, Outcome, Secrecy, StepResult, Timing, error};
@@ -154,7 +154,13 @@ impl Typing<'_> {
             self.field.found.at.x = ink.x + self.text_height / 2;
         }
         // Keys that select or erase are only sent to a field that was seen to take the keyboard.
-        let mut has_keyboard = click_into(driver, &self.field, InputKind::Repeatable, clicks)?;
+        // A form's first field often has it already, and shows that only when its caret blinks. A blank one needs no such
+        // key, and its first letter is proof enough.
+        let is_plain =
+            self.was_blank() && !by_clicks && !self.appends && !self.command.is_secret() && self.is_literal();
+        let is_first = driver.timing == Timing::FAST && driver.form.touched().len() == 1;
+        let patience = if is_plain && is_first { Timing::SAFE.aftermath } else { CARET_BLINK };
+        let mut has_keyboard = click_and_wait(driver, &self.field, InputKind::Repeatable, clicks, patience)?;
         // Suggestions that open under the last field at the instant of the click swallow it, and a page that is still
         // loading moves from under it.
         if (!has_keyboard && driver.form.touched().len() > 1) || self.has_moved(driver) {
