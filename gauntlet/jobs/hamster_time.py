@@ -1,6 +1,8 @@
 """Hamster (GTK 3, English): add an activity to today's time sheet, with a description, its hours, a category and a
 tag."""
 
+import time
+
 from _common import query
 from desk import Desk
 
@@ -26,7 +28,8 @@ TAUGHT, *RUNS = [
 
 
 def start(desk: Desk) -> None:
-    desk.start("hamster")
+    # It is always eight in the morning. Later in the day, Hamster moves an end that is typed in to the next day.
+    desk.start("hamster", env={"TZ": f"LOCAL{time.gmtime().tm_hour - 8:+}"})
     desk.window("^Hamster$")
     desk.settle(2)
 
@@ -58,7 +61,8 @@ def demonstrate(desk: Desk, _: None) -> None:
 def saved(desk: Desk) -> list[dict]:
     return query(
         next((desk.folder / ".local/share").rglob("hamster.db")),
-        """select description, strftime('%H:%M', start_time) start, strftime('%H:%M', end_time) "end", c.name category, a.name activity,
+        """select description, strftime('%H:%M', start_time) start,
+        iif(date(end_time) = date(start_time), strftime('%H:%M', end_time), end_time) "end", c.name category, a.name activity,
         (select group_concat(name) from fact_tags join tags on tags.id = tag_id where fact_id = f.id) tag
         from facts f join activities a on a.id = activity_id left join categories c on c.id = category_id order by f.id""",
     )
