@@ -29,7 +29,7 @@ static SERVES: AtomicBool = AtomicBool::new(false);
 
 #[derive(Default)]
 pub struct Helper {
-    own: Trees,
+    pub(super) own: Trees,
     state: Mutex<State>,
 }
 

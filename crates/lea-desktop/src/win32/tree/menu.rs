@@ -138,7 +138,7 @@ mod tests {
         let (form, desktop) = (form.unwrap(), Win32::open().unwrap());
         let window = desktop.windows().unwrap().into_iter().find(|window| window.title == "Menus").unwrap();
         // This thread cannot answer COM while it waits for it.
-        desktop.trees.slow.start(window.id.into());
+        desktop.trees.own.slow.start(window.id.into());
         let names = |nodes: &[Element]| nodes.iter().map(|node| node.name.clone()).collect::<Vec<_>>();
         let titles = desktop.tree(&window, None).unwrap().nodes;
         let items = desktop.items(titles[0].node.as_ref().unwrap());
