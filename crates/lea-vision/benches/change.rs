@@ -26,7 +26,7 @@ fn main() {
         image.fill(area, [200, 210, 220]);
         image
     };
-    let (dialog, dimmed) = (Rect::new(980, 650, 600, 300), before.bytes().iter().map(|shade| shade / 2).collect());
+    let (dialog, dimmed) = (Rect::new(980, 650, 600, 300), before.to_rgb().iter().map(|shade| shade / 2).collect());
     let cases = [
         ("nothing", before.clone()),
         ("a toast", with(before.clone(), Rect::new(2150, 1450, 380, 110))),
@@ -34,6 +34,8 @@ fn main() {
         ("a dialog on a dimmed screen", with(Image::from_rgb(2560, 1600, dimmed), dialog)),
     ];
     for (name, after) in cases {
+        // Bands that are shared would not be compared at all.
+        let after = Image::from_rgb(2560, 1600, after.to_rgb());
         let time = |_| {
             let start = Instant::now();
             black_box(changed_areas(&before, &after));
