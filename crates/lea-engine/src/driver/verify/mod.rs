@@ -6,12 +6,13 @@ mod seen;
 mod stale;
 
 use super::{Command, Driver, StepError, StepResult, Timing, error, identity, review};
-use crate::perception::diff::{Change, between, changed_rects, is_as_at, tells_time};
+use crate::perception::diff::{Change, between, changed_rects, is_as_at, is_progress, tells_time};
 use crate::perception::snapshot::Snapshot;
 pub(crate) use late::{LATE_REFUSAL, await_refusal, watch_for_late_error};
 use lea_core::binding::{is_bound, repeats};
 use lea_core::text::{admits_saving, failure_words, fold, match_key, speaks_of_error};
-use lea_core::{Code, Effect, Pattern, Rect, StepStatus, msg};
+use lea_core::{Code, Effect, Image, Pattern, Rect, StepStatus, msg};
+use lea_vision::{background, colour_distance};
 pub(crate) use seen::seen_since_input;
 use stale::Proof;
 pub(crate) use stale::shows_line;
@@ -21,6 +22,9 @@ use std::time::{Duration, Instant};
 const LASTING: Duration = Duration::from_millis(2000);
 /// With no effect to wait for, the application is given this long to react.
 const BLIND_PAUSE: Duration = Duration::from_millis(250);
+
+/// How far the line that ends a column stands from its ground.
+const EDGE: u8 = 20;
 
 /// Each (name, value).
 type Values = [(String, String)];
@@ -181,6 +185,12 @@ fn has_cleared(driver: &Driver, before: &Snapshot, taught: Rect) -> bool {
 /// Whether `change`, which fits `effect`, is about this run's record. A table's cells may run into each other.
 fn is_own(driver: &Driver, expected: &Expectation, change: &Change, effect: &Effect) -> bool {
     let values = &expected.identities;
+    // Only its start shows. With room after it, that is all that the application has kept.
+    if let (Change::Appeared(line), Effect::Appeared { text }) = (change, effect)
+        && !text.matches_reading(&line.text, &expected.echoes)
+    {
+        return driver.snapshot().get(line.window).is_some_and(|own| is_cut_off(&own.image, &line.text, line.bounds));
+    }
     match (change, effect.pattern().filter(|pattern| is_bound(pattern, values))) {
         (Change::Appeared(line), Some(pattern)) if !line.is_data || pattern.letters() >= 3 => {
             let capture = driver.snapshot().get(line.window);
@@ -189,6 +199,12 @@ fn is_own(driver: &Driver, expected: &Expectation, change: &Change, effect: &Eff
         (Change::Opened(title) | Change::Retitled { to: title, .. }, Some(pattern)) => repeats(pattern, title, values),
         _ => true,
     }
+}
+
+/// Whether a cell's text ends in an ellipsis, or runs into the edge of its column.
+fn is_cut_off(image: &Image, text: &str, bounds: Rect) -> bool {
+    let (ground, after) = (background(image, bounds.grown(1)), Rect { x: bounds.right() + 1, width: 3, ..bounds });
+    is_progress(text) || image.rows(after).all(|row| row.iter().any(|pixel| colour_distance(*pixel, ground) > EDGE))
 }
 
 /// A taught message or title that has come with another record's value, and not with this run's.
@@ -296,5 +312,18 @@ fn fulfils(change: &Change, effect: &Effect, values: &Values) -> bool {
         }
         (Change::MenuOpened, Effect::MenuOpened {}) | (Change::MenuClosed, Effect::MenuClosed {}) => true,
         _ => false,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_short_text_with_room_after_it_is_not_cut_off() {
+        let (mut image, text) = (Image::filled(200, 40, [255; 3]), Rect::new(10, 12, 80, 12));
+        image.fill(Rect::new(120, 0, 1, 40), [120; 3]);
+        assert!(!is_cut_off(&image, "Blanchisserie", text) && is_cut_off(&image, "Blanchisserie…", text));
+        assert!(is_cut_off(&image, "Blanchisserie, con", Rect { width: 109, ..text }));
     }
 }

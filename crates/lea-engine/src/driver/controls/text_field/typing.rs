@@ -156,8 +156,7 @@ impl Typing<'_> {
         // Keys that select or erase are only sent to a field that was seen to take the keyboard.
         // A form's first field often has it already, and shows that only when its caret blinks. A blank one needs no such
         // key, and its first letter is proof enough.
-        let is_plain =
-            self.was_blank() && !by_clicks && !self.appends && !self.command.is_secret() && self.is_literal();
+        let is_plain = self.was_blank() && !self.appends && !self.command.is_secret() && self.is_literal();
         let is_first = driver.timing == Timing::FAST && driver.form.touched().len() == 1;
         let patience = if is_plain && is_first { Timing::SAFE.aftermath } else { CARET_BLINK };
         let mut has_keyboard = click_and_wait(driver, &self.field, InputKind::Repeatable, clicks, patience)?;
