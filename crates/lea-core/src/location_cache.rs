@@ -94,8 +94,11 @@ impl LocationCache {
         match self.0.iter().position(|known| known.is_at(seen.at) && known.is_same_screen(&seen)) {
             Some(index) => {
                 let known = self.0.remove(index);
-                // A text that came or went between two visits is data.
-                seen.landmarks.retain(|landmark| known.has_text(&landmark.text));
+                // A text that came, went or moved between two visits is data.
+                let stayed = |new: &CachedAnchor| {
+                    known.landmarks.iter().any(|old| old.text == new.text && old.bounds.overlaps(new.bounds))
+                };
+                seen.landmarks.retain(stayed);
                 (seen.successes, seen.failures) = (known.successes, known.failures);
             }
             None => {
@@ -122,7 +125,7 @@ mod tests {
     fn trace(x: i32, texts: &[&str]) -> CachedLocation {
         let landmark = |text: &&str| CachedAnchor {
             text: text.to_string(),
-            bounds: Rect::default(),
+            bounds: Rect::new(0, 0, 40, 12),
             around: Rect::default(),
             pixels: 0,
             contrast: 0,
@@ -172,6 +175,16 @@ mod tests {
         assert_eq!(memory.trusted().count(), 0);
         memory.succeed(trace(11, &["Client"]));
         assert_eq!(memory.trusted().map(|trace| trace.at.x).collect::<Vec<_>>(), [11]);
+    }
+
+    #[test]
+    fn a_text_that_a_new_record_pushes_down_drops_out_of_a_signature() {
+        let (mut memory, mut later) = (LocationCache::default(), trace(0, &["Clients", "Dupont"]));
+        memory.succeed(later.clone());
+        later.landmarks[1].bounds.y += 20;
+        memory.succeed(later);
+        let texts: Vec<_> = memory.trusted().flat_map(|trace| &trace.landmarks).map(|mark| &mark.text).collect();
+        assert_eq!(texts, ["Clients"]);
     }
 
     #[test]

@@ -101,14 +101,14 @@ impl Phrase {
 
     /// Whether `words` start with the phrase, in a way that `accepts` the number of words left over.
     fn starts(&self, words: &[String], accepts: &mut dyn FnMut(usize) -> bool) -> bool {
+        // Nearly every phrase fails on its first word.
+        if self.0[0] != Part::Gap && !words.first().is_some_and(|word| self.fits(&self.0[0], word)) {
+            return false;
+        }
         // Where in `words` the parts so far may end.
         let mut ends = vec![0];
         for part in &self.0 {
-            let fits = |word: &String| match part {
-                Part::Word(own) => own == word || (self.0.len() >= FORGIVING_WORDS && is_alike(own, word)),
-                Part::Stem(stem) => word.starts_with(stem),
-                Part::Gap => true,
-            };
+            let fits = |word: &String| self.fits(part, word);
             ends = match part {
                 Part::Gap => {
                     let is_reached = |end: &usize| ends.iter().any(|from| (*from..=from + LONGEST_GAP).contains(end));
@@ -122,10 +122,20 @@ impl Phrase {
         }
         ends.into_iter().any(|end| accepts(words.len() - end))
     }
+
+    fn fits(&self, part: &Part, word: &str) -> bool {
+        match part {
+            Part::Word(own) => own == word || (self.0.len() >= FORGIVING_WORDS && is_alike(own, word)),
+            Part::Stem(stem) => word.starts_with(stem),
+            Part::Gap => true,
+        }
+    }
 }
 
 fn is_alike(a: &str, b: &str) -> bool {
-    a == b || (a.len() >= LONG_WORD && a.len().abs_diff(b.len()) <= 1 && edits(a, b) <= 1)
+    // One edit cannot change both ends, and those are quicker to compare.
+    let shares_an_end = || a.chars().next() == b.chars().next() || a.chars().next_back() == b.chars().next_back();
+    a == b || (a.len() >= LONG_WORD && a.len().abs_diff(b.len()) <= 1 && shares_an_end() && edits(a, b) <= 1)
 }
 
 impl TryFrom<String> for Phrase {

@@ -118,6 +118,8 @@ pub trait Capture {
 pub enum Pace {
     /// As a quick hand's, which slow programs and remote desktops may need.
     Careful,
+    /// The same press, for a pointer that has rested on its place already.
+    Rested,
     Brisk,
 }
 

@@ -38,6 +38,7 @@ impl Press {
 pub fn pauses(pace: crate::Pace) -> (u32, u32) {
     match pace {
         crate::Pace::Careful => (HOVER_MS, HOLD_MS),
+        crate::Pace::Rested => (BRISK_MS, HOLD_MS),
         crate::Pace::Brisk => (BRISK_MS, BRISK_MS),
     }
 }

@@ -26,16 +26,18 @@ pub fn background(image: &Image, area: Rect) -> Rgb {
     let mut add = |pixel: Rgb, count: usize| {
         (0..3).for_each(|channel| counts[channel][usize::from(pixel[channel])] += count as u32);
     };
-    for row in image.rows(area) {
-        // Most of it is plain, and is counted a stretch at a time.
+    let mut rows = image.rows(area).peekable();
+    while let Some(row) = rows.next() {
+        // Most of it is plain, and is counted a stretch and several rows at a time.
+        let times = 1 + std::iter::from_fn(|| rows.next_if(|next| next.as_flattened() == row.as_flattened())).count();
         let (stretches, rest) = row.as_chunks::<STRETCH>();
         for stretch in stretches {
             match stretch[1..].as_flattened() == stretch[..STRETCH - 1].as_flattened() {
-                true => add(stretch[0], STRETCH),
-                false => stretch.iter().for_each(|pixel| add(*pixel, 1)),
+                true => add(stretch[0], STRETCH * times),
+                false => stretch.iter().for_each(|pixel| add(*pixel, times)),
             }
         }
-        rest.iter().for_each(|pixel| add(*pixel, 1));
+        rest.iter().for_each(|pixel| add(*pixel, times));
     }
     counts.map(|counts| {
         let (half, mut seen) = (counts.iter().sum::<u32>() / 2, 0);

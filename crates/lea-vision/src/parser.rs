@@ -1,6 +1,6 @@
 //! Looking at a picture, and reading again only the rows that changed since an earlier one.
 
-use crate::controls::{Shapes, TextMetrics, find_controls, find_shapes};
+use crate::controls::{ShapeFinder, Shapes, TextMetrics, find_controls, find_shapes};
 use crate::focus_ring::{FocusRings, without_focus_rings};
 use crate::ringing::{is_lossy, without_ringing};
 use crate::tiles::{Tiles, merged};
@@ -26,6 +26,7 @@ pub struct ScreenParser {
     pub reader: Ocr,
     detector: TrainedDetector,
     rings: FocusRings,
+    shapes: ShapeFinder,
     /// The latest first.
     seen: VecDeque<Seen>,
     /// By their pictures' fingerprints, if older views are kept too.
@@ -47,10 +48,10 @@ struct Reading {
 }
 
 impl Reading {
-    fn of(clean: &Image, lines: &[Line], is_lossy: bool) -> Self {
+    fn of(shapes: &mut ShapeFinder, clean: &Image, lines: &[Line], is_lossy: bool) -> Self {
         let arranged = Ocr::arranged(lines.to_vec());
         let metrics = TextMetrics::of(clean, &arranged, is_lossy);
-        Self { arranged, metrics, shapes: find_shapes(clean, metrics.text_height) }
+        Self { arranged, metrics, shapes: shapes.find(clean, metrics.text_height) }
     }
 }
 
@@ -76,7 +77,7 @@ impl ScreenParser {
             None => (std::iter::once(0..image.height()).collect(), Vec::new(), None),
         };
         let was_lossy = like.as_ref().is_some_and(|view| view.is_lossy);
-        let (mut clean, Self { reader, detector, .. }) = (self.cleaned(image, was_lossy), &mut *self);
+        let (mut clean, Self { reader, detector, shapes, .. }) = (self.cleaned(image, was_lossy), &mut *self);
         let reading = thread::scope(|scope| {
             // The text tells the detector its scale, which is all but surely that of the last picture.
             if let Some(view) = &like {
@@ -87,12 +88,12 @@ impl ScreenParser {
                 lines.extend(read_rows(reader, &clean, rows));
             }
             // Only the lines tell whether the picture is compressed, which changes how they are best read.
-            (is_lossy(image, &lines) == was_lossy).then(|| Reading::of(&clean, &lines, was_lossy))
+            (is_lossy(image, &lines) == was_lossy).then(|| Reading::of(shapes, &clean, &lines, was_lossy))
         });
         let Reading { arranged, metrics, shapes } = reading.unwrap_or_else(|| {
             clean = self.cleaned(image, !was_lossy);
             lines = read_rows(&mut self.reader, &clean, 0..image.height());
-            Reading::of(&clean, &lines, !was_lossy)
+            Reading::of(&mut self.shapes, &clean, &lines, !was_lossy)
         });
         let view = Arc::new(find_controls(&mut self.reader, &mut self.detector, &clean, arranged, metrics, shapes));
         if let Some(kept) = self.kept.as_mut().filter(|kept| kept.len() < MOST_KEPT) {

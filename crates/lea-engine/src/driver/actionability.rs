@@ -144,10 +144,24 @@ fn settle_beside(driver: &mut Driver, hovered: Option<(WindowId, Rect)>) -> Step
             && driver.gate.command().is_some_and(|own| own.action.fills_in() && !own.has_same_control(&entry.command))
     };
     let filled = driver.form.entries().iter().filter(is_done).map(|entry| (entry.window, entry.bounds.grown(RING)));
-    driver.screen.overlook(filled.chain(hovered).collect());
-    let settled = driver.settle(driver.timing.quiet);
+    let overlooked: Vec<_> = filled.chain(hovered).collect();
+    // The last value has been seen to arrive and nothing else stirs. The pointer's own rest is still to come.
+    let is_calm = hovered.is_none() && !driver.gate.was_sent() && has_changed_only(driver, &overlooked);
+    driver.screen.overlook(overlooked);
+    let settled = driver.settle(if is_calm { Timing::FAST.quiet } else { driver.timing.quiet });
     driver.screen.overlook(Vec::new());
     settled
+}
+
+/// Whether the last input has changed something, and only within `areas`.
+fn has_changed_only(driver: &Driver, areas: &[(WindowId, Rect)]) -> bool {
+    let Some((_, before)) = driver.gate.last_input().filter(|_| !areas.is_empty()) else { return false };
+    let is_confined = |now: &WindowCapture| {
+        let is_within = |change: &Rect| areas.iter().any(|(window, own)| *window == now.id() && own.encloses(*change));
+        !now.tracked.window.is_remote()
+            && before.get(now.id()).is_some_and(|then| changed_rects(then, now).iter().all(is_within))
+    };
+    !before.is_same(driver.snapshot()) && driver.snapshot().0.iter().all(is_confined)
 }
 
 /// Whether the windows have long been whole and still, say nothing of work under way, and have programs that answer.

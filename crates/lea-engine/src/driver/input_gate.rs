@@ -7,7 +7,7 @@ use crate::perception::snapshot::{Snapshot, WindowCapture};
 use lea_core::audit::{Entry, Event};
 use lea_core::text::one_line;
 use lea_core::{Button, Chord, Message, Method, Modifiers, NodeId, Point, msg};
-use lea_desktop::{Request, WindowId};
+use lea_desktop::{Pace, Request, WindowId};
 use lea_vision::Found;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -218,7 +218,11 @@ fn deliver(driver: &mut Driver, window: WindowId, input: Input) -> StepResult<us
     match input {
         Input::Hover(at) => driver.desktop.move_pointer(at)?,
         Input::Click { at, button, count, held } => {
-            driver.desktop.click(at, button, count, held, driver.timing.pace)?
+            let is_local = driver.snapshot().get(window).is_some_and(|own| !own.tracked.window.is_remote());
+            let has_rested = is_local && count == 1 && driver.desktop.pointer()? == at;
+            let pace =
+                if has_rested && driver.timing.pace == Pace::Careful { Pace::Rested } else { driver.timing.pace };
+            driver.desktop.click(at, button, count, held, pace)?
         }
         Input::Drag { from, to } => driver.desktop.drag(from, to)?,
         Input::Scroll { at, notches } => driver.desktop.scroll(at, notches)?,

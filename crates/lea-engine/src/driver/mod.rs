@@ -53,6 +53,8 @@ use stopwatch::Stopwatch;
 /// How often a wait wakes up to see whether it was interrupted.
 const HEARTBEAT: Duration = Duration::from_millis(50);
 const SETTLING_LIMIT: Duration = Duration::from_millis(800);
+/// How often a window is read while only a spinner turns in it. That may be a counter, and the very answer.
+const SPINNING: Duration = Duration::from_millis(200);
 /// A tree may change with nothing drawn, so it is asked at this pace.
 const POLL: Duration = Duration::from_millis(15);
 
@@ -123,6 +125,21 @@ impl<'a> Driver<'a> {
     pub fn look(&mut self, wait: Duration) -> StepResult<bool> {
         let paused = self.paused;
         let differs = self.sleep_until_drawn(wait)? && self.capture()?;
+        self.check_dialogs().map(|()| differs || self.paused != paused)
+    }
+
+    /// The same, but it lets a spinner turn for a while unread. The application needs the processor more, and its answer
+    /// would have to wait for the reading to end.
+    pub fn look_past_spinner(&mut self, wait: Duration) -> StepResult<bool> {
+        let (start, paused) = (self.desktop.now(), self.paused);
+        let differs = self.sleep_until_drawn(wait)? && self.capture()?;
+        while differs && self.screen.is_spinning() && self.desktop.since(start) < SPINNING {
+            self.pause(Timing::FAST.between_looks);
+            if !self.sleep_until_drawn(HEARTBEAT)? {
+                break;
+            }
+            self.capture()?;
+        }
         self.check_dialogs().map(|()| differs || self.paused != paused)
     }
 

@@ -9,6 +9,8 @@ use std::time::Instant;
 
 /// Smaller changes are spinners and other decoration.
 const DECORATION: i32 = 48;
+/// How far a spinner's mark goes between two pictures.
+const TURN: i32 = 8;
 
 pub(crate) struct Screen {
     windows: WindowSet,
@@ -20,6 +22,9 @@ pub(crate) struct Screen {
     last_drawn_at: Instant,
     /// Changes within these do not count as such.
     overlooked: Vec<(WindowId, Rect)>,
+    /// What was drawn last, if that was only decoration.
+    decorations: Vec<(WindowId, Rect)>,
+    is_spinning: bool,
 }
 
 impl Screen {
@@ -34,13 +39,15 @@ impl Screen {
             last_change_at: desktop.now(),
             last_drawn_at: desktop.now(),
             overlooked: Vec::new(),
+            decorations: Vec::new(),
+            is_spinning: false,
         })
     }
 
     /// Says whether anything differs from the last snapshot.
     pub fn capture(&mut self, desktop: &dyn Desktop) -> Result<bool> {
         let snapshot = self.windows.capture(desktop)?;
-        let (mut is_drawn, mut is_changed) = (false, snapshot.0.len() != self.snapshot.0.len());
+        let (mut drawn, mut is_changed) = (Vec::new(), snapshot.0.len() != self.snapshot.0.len());
         for new in &snapshot.0 {
             let old = self.snapshot.get(new.id()).filter(|old| old.tracked.window.bounds == new.tracked.window.bounds);
             let areas = old.map(|old| changed_rects(old, new)).unwrap_or_default();
@@ -48,15 +55,22 @@ impl Screen {
                 |area: Rect| self.overlooked.iter().any(|(id, own)| *id == new.id() && own.encloses(area));
             let counts = |area: &Rect| area.width.max(area.height) > DECORATION && !is_overlooked(*area);
             is_changed |= old.is_none() || areas.iter().any(counts);
-            is_drawn |= !areas.is_empty();
+            drawn.extend(areas.into_iter().map(|area| (new.id(), area)));
         }
         if is_changed {
             self.last_change_at = desktop.now();
         }
-        if is_changed || is_drawn {
+        let differs = !snapshot.is_same(&self.snapshot);
+        if differs {
+            let is_again = |(window, area): &(WindowId, Rect)| {
+                self.decorations.iter().any(|(id, last)| id == window && last.grown(TURN).overlaps(*area))
+            };
+            self.is_spinning = !is_changed && !drawn.is_empty() && drawn.iter().all(is_again);
+        }
+        if is_changed || !drawn.is_empty() {
+            self.decorations = if is_changed { Vec::new() } else { drawn };
             self.last_drawn_at = desktop.now();
         }
-        let differs = !snapshot.is_same(&self.snapshot);
         self.snapshot = snapshot;
         Ok(differs)
     }
@@ -77,6 +91,11 @@ impl Screen {
 
     pub fn note_change(&mut self, time: Instant) {
         self.last_change_at = time;
+    }
+
+    /// Whether the last picture only redrew a decoration that the one before had changed too.
+    pub fn is_spinning(&self) -> bool {
+        self.is_spinning
     }
 
     pub fn last_change_at(&self) -> Instant {

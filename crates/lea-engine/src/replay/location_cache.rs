@@ -175,13 +175,16 @@ impl TaughtLocator {
 
     /// Whether `capture` is as it was when the step worked before.
     pub fn knows(&self, driver: &Driver, capture: &WindowCapture) -> bool {
+        let is_shown =
+            |known: &CachedLocation| shows_landmarks(&mut driver.perception().control_parser(), &capture.image, known);
         if self.target.role == Role::Row || self.has_twins() {
-            self.trusted
-                .iter()
-                .any(|known| shows_landmarks(&mut driver.perception().control_parser(), &capture.image, known))
-        } else {
-            !self.trusted.is_empty() && self.locate(driver, capture).is_ok_and(|found| found.method == Method::Memory)
+            return self.trusted.iter().any(is_shown);
         }
+        // Some controls are only recognised with the whole window around them.
+        let is_as_before = |found: Found| {
+            found.method == Method::Memory || self.trusted.iter().any(|known| known.is_at(found.at) && is_shown(known))
+        };
+        !self.trusted.is_empty() && self.locate(driver, capture).is_ok_and(is_as_before)
     }
 
     fn has_twins(&self) -> bool {

@@ -15,9 +15,11 @@ pub(super) fn take_cells(image: &Image, boxes: &mut Vec<Rect>, text_height: i32)
         .map(|cell| (*cell, background(image, *cell)))
         .collect();
     let is_cell = |(cell, colour): &&(Rect, _)| {
+        // Quicker than the gap, and it rules out nearly all of a large grid.
+        let is_level = |other: &Rect| other.y <= cell.bottom() + 3 && cell.y <= other.bottom() + 3;
         let touching = || {
             low.iter().filter(|(other, shade)| {
-                other != cell && other.gap(*cell) <= 2.0 && colour_distance(*colour, *shade) < 20
+                is_level(other) && other != cell && other.gap(*cell) <= 2.0 && colour_distance(*colour, *shade) < 20
             })
         };
         touching().any(|(other, _)| same_row(*other, *cell) && (other.height - cell.height).abs() <= 4)

@@ -3,6 +3,7 @@
 mod boxes;
 mod framed;
 mod labels;
+mod patches;
 mod regions;
 mod snap;
 mod split_lines;
@@ -10,7 +11,7 @@ mod tables;
 mod toggle_shapes;
 mod toggles;
 
-pub(crate) use regions::{Shapes, find_shapes};
+pub(crate) use regions::{ShapeFinder, Shapes, find_shapes};
 pub(crate) use tables::Table;
 pub use tables::is_menu_title;
 pub use toggles::is_ticked;

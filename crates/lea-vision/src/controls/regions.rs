@@ -1,30 +1,15 @@
 //! Cuts a picture into patches of even colour. Large ones are panels and the insides of controls;
 //! small ones clump into glyphs, icons and checkboxes.
 
+use super::patches::{Joining, Patch, Patches, Pieces, Run};
 use crate::colour::{STRETCH, colour_distance};
-use crate::groups::Groups;
-use lea_core::{Image, Rect};
+use lea_core::{Band, Image, Rect};
+use std::ops::Range;
 
 /// The largest step between neighbouring pixels of one patch: enough for a gradient, too little for a faint border.
 const SMOOTH: u8 = 4;
 /// Past this many runs the picture is a photograph or noise, with no controls worth the memory.
 const MAX_RUNS: usize = 8_000_000;
-
-#[derive(Clone, Copy)]
-struct Run {
-    y: i32,
-    start: i32,
-    end: i32,
-}
-
-#[derive(Clone, Copy)]
-struct Patch {
-    bounds: Rect,
-    pixels: i64,
-    /// The area between its leftmost and rightmost pixel, row by row.
-    silhouette: i64,
-    last: Run,
-}
 
 #[derive(Default)]
 pub(crate) struct Shapes {
@@ -38,45 +23,115 @@ pub(crate) struct Shapes {
     pub blobs: Vec<Rect>,
 }
 
+/// Keeps what it found in each band of the last picture.
+#[derive(Default)]
+pub(crate) struct ShapeFinder {
+    size: Rect,
+    bands: Vec<KnownBand>,
+}
+
+#[derive(Default)]
+struct KnownBand {
+    hash: Option<u64>,
+    even: Pieces,
+    /// For islands, then for blobs: which of the even pieces were in small patches, and what those made.
+    clumps: [(Vec<bool>, Pieces); 2],
+}
+
 pub(crate) fn find_shapes(image: &Image, text_height: i32) -> Shapes {
-    let Some(runs) = even_runs(image) else { return Shapes::default() };
-    let (numbers, patches) = patches(&runs, 0, |above, below| {
-        let shared = above.start.max(below.start) as usize..above.end.min(below.end) as usize;
-        let mut pairs = image.row(above.y)[shared.clone()].iter().zip(&image.row(below.y)[shared]);
-        pairs.any(|(a, b)| colour_distance(*a, *b) <= SMOOTH)
-    });
-    let is_box = |patch: &&Patch| {
-        let area = patch.bounds.area();
-        patch.bounds.height >= text_height.max(8)
-            && patch.bounds.width * 2 >= text_height * 3
-            && patch.silhouette * 100 >= area * 84
-            && patch.pixels * 100 >= area * 30
-    };
-    let clumps = |largest: i32| {
-        let is_small =
-            |number: u32| patches[number as usize].bounds.width.max(patches[number as usize].bounds.height) <= largest;
-        let mut small: Vec<Run> = Vec::new();
-        for (run, _) in runs.iter().zip(&numbers).filter(|(_, number)| is_small(**number)) {
-            match small.last_mut() {
-                Some(last) if last.y == run.y && last.end == run.start => last.end = run.end,
-                _ => small.push(*run),
+    ShapeFinder::default().find(image, text_height)
+}
+
+impl ShapeFinder {
+    pub fn find(&mut self, image: &Image, text_height: i32) -> Shapes {
+        let Some(patches) = self.even_patches(image) else {
+            *self = Self::default();
+            return Shapes::default();
+        };
+        let may_be_box = |Patch { bounds, pixels }: &Patch| {
+            bounds.height >= text_height.max(8)
+                && bounds.width * 2 >= text_height * 3
+                && pixels * 100 >= bounds.area() * 30
+        };
+        let is_full = |(bounds, silhouette): &(Rect, i64)| silhouette * 100 >= bounds.area() * 84;
+        let is_rule =
+            |rule: &Rect| rule.height <= 2 && (text_height * 5..image.width() * 19 / 20).contains(&rule.width);
+        let is_blob = |blob: &Rect| blob.width.max(blob.height) * 4 >= text_height;
+        Shapes {
+            boxes: self.silhouettes(&patches, may_be_box).filter(is_full).map(|(bounds, _)| bounds).collect(),
+            rules: patches.all.iter().map(|patch| patch.bounds).filter(is_rule).collect(),
+            islands: self.clumps(0, &patches, text_height * 11 / 2).filter(|own| own.height >= text_height).collect(),
+            blobs: self.clumps(1, &patches, text_height * 26 / 10).filter(is_blob).collect(),
+        }
+    }
+
+    fn even_patches(&mut self, image: &Image) -> Option<Patches> {
+        let accepts = |above: Run, below: Run| {
+            let shared = above.start.max(below.start) as usize..above.end.min(below.end) as usize;
+            let mut pairs = image.row(above.y)[shared.clone()].iter().zip(&image.row(below.y)[shared]);
+            pairs.any(|(a, b)| colour_distance(*a, *b) <= SMOOTH)
+        };
+        if std::mem::replace(&mut self.size, image.bounds()) != image.bounds() {
+            self.bands = image.bands().iter().map(|_| KnownBand::default()).collect();
+        }
+        let (joining, mut count) = (Joining { reach: 0, accepts }, 0);
+        for ((known, band), top) in self.bands.iter_mut().zip(image.bands()).zip((0..).step_by(Band::ROWS)) {
+            if known.hash != Some(band.hash()) {
+                let runs = even_runs(image, top..image.height().min(top + Band::ROWS as i32));
+                *known = KnownBand { hash: Some(band.hash()), even: joining.pieces(runs), ..KnownBand::default() };
+            }
+            count += known.even.runs.len();
+            (count <= MAX_RUNS).then_some(())?;
+        }
+        Some(joining.patches(&Vec::from_iter(self.bands.iter().map(|known| &known.even))))
+    }
+
+    /// Each wanted patch, with the area between its leftmost and rightmost pixel, row by row.
+    fn silhouettes(&self, patches: &Patches, is_wanted: impl Fn(&Patch) -> bool) -> impl Iterator<Item = (Rect, i64)> {
+        let mut wanted = Vec::<(Rect, i64, Option<Run>)>::new();
+        let mut place = |patch: &Patch| {
+            wanted.push((patch.bounds, 0, None));
+            wanted.len() as u32 - 1
+        };
+        let places: Vec<Option<u32>> = patches.all.iter().map(|patch| is_wanted(patch).then(|| place(patch))).collect();
+        for (band, KnownBand { even, .. }) in self.bands.iter().enumerate() {
+            let numbers = patches.of_band(band);
+            for (run, piece) in even.runs.iter().zip(&even.numbers) {
+                let Some(place) = places[numbers[*piece as usize] as usize] else { continue };
+                let (_, area, last) = &mut wanted[place as usize];
+                let from = last.replace(*run).filter(|last| last.y == run.y).map_or(run.start, |last| last.end);
+                *area += i64::from(run.end - from);
             }
         }
-        self::patches(&small, 1, |_, _| true).1.into_iter().map(|clump| clump.bounds)
-    };
-    Shapes {
-        boxes: patches.iter().filter(is_box).map(|patch| patch.bounds).collect(),
-        rules: (patches.iter().map(|patch| patch.bounds))
-            .filter(|rule| rule.height <= 2 && (text_height * 5..image.width() * 19 / 20).contains(&rule.width))
-            .collect(),
-        islands: clumps(text_height * 11 / 2).filter(|island| island.height >= text_height).collect(),
-        blobs: clumps(text_height * 26 / 10).filter(|blob| blob.width.max(blob.height) * 4 >= text_height).collect(),
+        wanted.into_iter().map(|(bounds, area, _)| (bounds, area))
+    }
+
+    /// What the patches of at most `largest` pixels a side make where they touch.
+    fn clumps(&mut self, kind: usize, patches: &Patches, largest: i32) -> impl Iterator<Item = Rect> + use<> {
+        let joining = Joining { reach: 1, accepts: |_, _| true };
+        for (band, KnownBand { even, clumps, .. }) in self.bands.iter_mut().enumerate() {
+            let bounds = patches.of_band(band).iter().map(|number| patches.all[*number as usize].bounds);
+            let is_small: Vec<bool> = bounds.map(|own| own.width.max(own.height) <= largest).collect();
+            if clumps[kind].0 == is_small {
+                continue;
+            }
+            let mut small: Vec<Run> = Vec::new();
+            for (run, _) in even.runs.iter().zip(&even.numbers).filter(|(_, piece)| is_small[**piece as usize]) {
+                match small.last_mut() {
+                    Some(last) if last.y == run.y && last.end == run.start => last.end = run.end,
+                    _ => small.push(*run),
+                }
+            }
+            clumps[kind] = (is_small, joining.pieces(small));
+        }
+        let bands = Vec::from_iter(self.bands.iter().map(|known| &known.clumps[kind].1));
+        joining.patches(&bands).all.into_iter().map(|clump| clump.bounds)
     }
 }
 
-fn even_runs(image: &Image) -> Option<Vec<Run>> {
+fn even_runs(image: &Image, rows: Range<i32>) -> Vec<Run> {
     let mut runs = Vec::new();
-    for y in 0..image.height() {
+    for y in rows {
         let (row, mut start) = (image.row(y), 0);
         for from in (1..row.len()).step_by(STRETCH) {
             // Most of a screen is plain, and is passed in one comparison.
@@ -92,37 +147,25 @@ fn even_runs(image: &Image) -> Option<Vec<Run>> {
             }
         }
         runs.push(Run { y, start, end: image.width() });
-        if runs.len() > MAX_RUNS {
-            return None;
-        }
     }
-    Some(runs)
+    runs
 }
 
-/// Joins runs of successive rows that come within `reach` columns of overlapping and that `joins` accepts.
-/// Gives each run's patch number, and the patches.
-fn patches(runs: &[Run], reach: i32, joins: impl Fn(Run, Run) -> bool) -> (Vec<u32>, Vec<Patch>) {
-    let (mut groups, mut first_above) = (Groups::default(), 0);
-    for (index, run) in runs.iter().enumerate() {
-        groups.add();
-        while (runs[first_above].y, runs[first_above].end + reach) <= (run.y - 1, run.start) {
-            first_above += 1;
-        }
-        let touching =
-            (first_above..index).take_while(|above| runs[*above].y < run.y && runs[*above].start < run.end + reach);
-        touching.filter(|above| joins(runs[*above], *run)).for_each(|above| groups.join(above, index));
-    }
-    let (numbers, mut patches) = (groups.numbers(), Vec::<Patch>::new());
-    for (run, number) in runs.iter().zip(&numbers) {
-        let (bounds, length) = (Rect::new(run.start, run.y, run.end - run.start, 1), i64::from(run.end - run.start));
-        match patches.get_mut(*number as usize) {
-            None => patches.push(Patch { bounds, pixels: length, silhouette: length, last: *run }),
-            Some(patch) => {
-                patch.silhouette += if patch.last.y == run.y { i64::from(run.end - patch.last.end) } else { length };
-                *patch =
-                    Patch { bounds: patch.bounds.union(bounds), pixels: patch.pixels + length, last: *run, ..*patch };
-            }
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_shapes_do_not_depend_on_what_was_seen_before() {
+        let (mut random, mut finder) = (fastrand::Rng::with_seed(5), ShapeFinder::default());
+        let mut image = Image::filled(300, 200, [240; 3]);
+        for round in 0..200 {
+            let (width, height) = (random.i32(1..90), random.i32(1..if round % 3 == 0 { 90 } else { 12 }));
+            image.fill(Rect::new(random.i32(0..300), random.i32(0..200), width, height), [random.u8(..3) * 120; 3]);
+            let (seen, size) = (image.crop(Rect::new(0, 0, 300, 200 - round / 50)), random.i32(9..11));
+            let [ours, fresh] = [finder.find(&seen, size), find_shapes(&seen, size)]
+                .map(|Shapes { boxes, rules, islands, blobs }| [boxes, rules, islands, blobs]);
+            assert_eq!(ours, fresh, "{round}");
         }
     }
-    (numbers, patches)
 }

@@ -69,15 +69,29 @@ pub trait ControlDetector {
 pub struct TrainedDetector {
     network: network::Network,
     namer: icons::Namer,
+    /// The last picture's fingerprint and how much it was shrunk.
+    seen: Option<(u64, i32)>,
+    /// What its cells say by themselves.
+    found: Vec<Detection>,
 }
 
 impl TrainedDetector {
-    /// Does most of the work of `detect`, which then finds nothing changed.
-    pub(crate) fn prepare(&mut self, image: &Image, text_height: i32) {
-        let seen = features::shrunk(image, shrinking(text_height));
-        if !seen.bounds().is_empty() {
-            self.network.scores(&seen);
+    /// Does all the work of `detect` that needs no frames. Says whether the picture is large enough to show anything.
+    pub(crate) fn prepare(&mut self, image: &Image, text_height: i32) -> bool {
+        let factor = shrinking(text_height);
+        let (key, is_empty) = (Some((image.fingerprint(), factor)), image.width().min(image.height()) < factor);
+        if !is_empty && std::mem::replace(&mut self.seen, key) != key {
+            let seen = features::shrunk(image, factor);
+            self.found = decode::detections(&self.network.scores(&seen));
+            for each in &mut self.found {
+                if let ControlKind::Icon(name) = &mut each.kind {
+                    *name = self.namer.name(&seen, each.bounds);
+                }
+                each.bounds = each.bounds.zoomed(factor as f32).intersection(image.bounds());
+            }
+            self.found.retain(|each| !each.bounds.is_empty());
         }
+        !is_empty
     }
 }
 
@@ -87,20 +101,10 @@ fn shrinking(text_height: i32) -> i32 {
 
 impl ControlDetector for TrainedDetector {
     fn detect(&mut self, image: &Image, text_height: i32, frames: &[Rect]) -> Vec<Detection> {
-        let factor = shrinking(text_height);
-        let seen = features::shrunk(image, factor);
-        if seen.bounds().is_empty() {
+        if !self.prepare(image, text_height) {
             return Vec::new();
         }
-        let scores = self.network.scores(&seen);
-        let mut found = decode::detections(&scores);
-        for each in &mut found {
-            if let ControlKind::Icon(name) = &mut each.kind {
-                *name = self.namer.name(&seen, each.bounds);
-            }
-            each.bounds = each.bounds.zoomed(factor as f32).intersection(image.bounds());
-        }
-        found.retain(|each| !each.bounds.is_empty());
+        let (factor, scores, mut found) = (shrinking(text_height), self.network.last_scores(), self.found.clone());
         let is_toggle_sized = |frame: &Rect| frame.width.max(frame.height) < text_height * 3 / 2 + 2;
         let is_found = |frame: &Rect| found.iter().any(|each| each.confidence >= 0.5 && each.bounds.iou(*frame) > 0.5);
         let judged = |frame: &Rect| {

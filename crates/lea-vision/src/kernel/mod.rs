@@ -12,10 +12,14 @@ mod neon;
 mod portable;
 #[cfg(test)]
 mod tests;
+#[cfg(target_arch = "x86_64")]
+mod vnni;
+mod weights;
 
 use lea_core::Rgb;
 pub use matrix::{Matrix, Patches};
 use std::sync::LazyLock;
+pub use weights::{Precision, Weights};
 
 /// Places that vote at once.
 pub const PLACES: usize = 64;

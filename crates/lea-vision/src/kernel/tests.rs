@@ -88,3 +88,23 @@ fn products_match_the_definition() {
         }
     });
 }
+
+#[test]
+fn rough_products_stay_within_their_rounding_of_the_portable_ones() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..300 {
+        let (length, runs, outputs) = (16 * random.usize(1..5), random.usize(1..4), 16 * random.usize(1..10));
+        let starts: Vec<usize> = (0..random.usize(..15) * runs).map(|_| random.usize(..80)).collect();
+        let largest = [0.0, 1.0, 300.0][random.usize(..3)];
+        let mut numbers = |count| (0..count).map(|_| random.f32() - 0.5).collect::<Vec<_>>();
+        let (weights, biases) = (numbers(runs * length * outputs), numbers(outputs));
+        let values: Vec<f32> = numbers(150).iter().map(|value| value.max(0.0) * 2.0 * largest).collect();
+        let patches = Patches { values: &values, starts: &starts, runs, length };
+        let found = Weights::new(&weights, &biases, Precision::Rough).multiply(&patches);
+        let expected = portable::KERNEL.multiply(&Matrix::new(&weights, &biases), &patches);
+        assert_eq!(found.len(), expected.len());
+        // Rounding errors add up as a random walk does.
+        let most = 1e-5 + largest * ((runs * length) as f32).sqrt() / 255.0;
+        found.iter().zip(expected).for_each(|(found, expected)| assert!((found - expected).abs() < most));
+    }
+}

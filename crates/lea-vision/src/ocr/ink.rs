@@ -53,9 +53,13 @@ fn background(image: &Image, bounds: Rect) -> Rgb {
     let ring_weight = 1 + bounds.height as u64 / 3;
     let around = bounds.grown(1).intersection(image.bounds());
     for (y, row) in (around.y..).zip(image.rows(around)) {
-        for (x, pixel) in (around.x..).zip(row) {
-            let weight = if bounds.contains(lea_core::Point::new(x, y)) { 1 } else { ring_weight };
-            (0..3).for_each(|channel| counts[channel][usize::from(pixel[channel])] += weight);
+        let left = (bounds.x - around.x) as usize;
+        let inside = if (bounds.y..bounds.bottom()).contains(&y) { left..left + bounds.width as usize } else { 0..0 };
+        let parts = [(&row[..inside.start], ring_weight), (&row[inside.end..], ring_weight), (&row[inside], 1)];
+        for (part, weight) in parts {
+            for run in part.chunk_by(|a, b| a == b) {
+                (0..3).for_each(|channel| counts[channel][usize::from(run[0][channel])] += weight * run.len() as u64);
+            }
         }
     }
     counts.map(|counts| {

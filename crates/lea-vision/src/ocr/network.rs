@@ -3,7 +3,7 @@
 use super::alphabet::CLASSES;
 
 use super::strip::{ROWS, Strip};
-use crate::kernel::{Kernel, Matrix, Patches};
+use crate::kernel::{Patches, Precision, Weights};
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
@@ -50,7 +50,7 @@ struct Convolution {
     down: Axis,
     across: Axis,
     channels: usize,
-    matrix: Matrix,
+    weights: Weights,
 }
 
 impl Convolution {
@@ -68,7 +68,7 @@ impl Convolution {
             starts.extend(runs.iter().map(|run| offset(row * down.stride, column * across.stride) + run));
         }
         let patches = Patches { values: &padded, starts: &starts, runs: runs.len(), length: joined * channels };
-        Planes { rows, columns, values: Kernel::best().multiply(&self.matrix, &patches) }
+        Planes { rows, columns, values: self.weights.multiply(&patches) }
     }
 
     fn padded<'a>(&self, input: &'a Planes) -> Cow<'a, [f32]> {
@@ -93,16 +93,22 @@ pub struct Network {
     head: Convolution,
 }
 
-pub static READER: LazyLock<Network> = LazyLock::new(|| load(include_bytes!("../../model/weights.f16")));
+static READER_WEIGHTS: &[u8] = include_bytes!("../../model/weights.f16");
+/// For all the lines of a screen.
+pub static QUICK_READER: LazyLock<Network> = LazyLock::new(|| load(READER_WEIGHTS, Precision::Rough));
+/// For checking one value, where the margins are measured ones.
+pub static READER: LazyLock<Network> = LazyLock::new(|| load(READER_WEIGHTS, Precision::Full));
 /// The reader, trained further on numbers and identifiers in more fonts.
-pub static CHECKER: LazyLock<Network> = LazyLock::new(|| load(include_bytes!("../../model/checker.f16")));
+pub static CHECKER: LazyLock<Network> =
+    LazyLock::new(|| load(include_bytes!("../../model/checker.f16"), Precision::Full));
 
-fn load(weights: &[u8]) -> Network {
+fn load(weights: &[u8], precision: Precision) -> Network {
     let mut halves = weights.as_chunks::<2>().0.iter();
     let mut layer = |down: Axis, across: Axis, channels: usize, outputs: usize| {
         let mut take = |count| halves.by_ref().take(count).map(|&half| widen(half)).collect::<Vec<_>>();
         let weights = take(down.taps * across.taps * channels * outputs);
-        Convolution { down, across, channels, matrix: Matrix::new(&weights, &take(outputs)) }
+        let precision = if channels == 1 { Precision::Full } else { precision };
+        Convolution { down, across, channels, weights: Weights::new(&weights, &take(outputs), precision) }
     };
     let stem = [
         layer(Axis::centred(5, 2), Axis::centred(5, 2), 1, 16),

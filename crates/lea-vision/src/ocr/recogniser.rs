@@ -74,7 +74,7 @@ impl Recogniser {
 
 fn recognise(ink: &Ink) -> Vec<Glyph> {
     let strip = Strip::of(ink);
-    let peaks = decode::peaks(&network::frames(&network::READER, &strip)).into_iter();
+    let peaks = decode::peaks(&network::frames(&network::QUICK_READER, &strip)).into_iter();
     let offset = |frames: f32| strip.offset(frames * FRAME_COLUMNS as f32);
     let glyph = |Peak { class, at, frames, probability }| Glyph {
         class,

@@ -58,7 +58,9 @@ impl Injector {
         let sideways = self.physical(if notches.x > 0 { WHEEL_RIGHT } else { WHEEL_LEFT })?;
         self.check_on_screen(at)?;
         self.free_pointer()?;
-        self.send(approach(&mut Batch::default(), at, HOVER_MS))?;
+        if self.conn.pointer()? != at {
+            self.send(approach(&mut Batch::default(), at, HOVER_MS))?;
+        }
         for (button, count) in [(vertical, notches.y), (sideways, notches.x)] {
             for _ in 0..count.unsigned_abs() {
                 let locks = self.free_keyboard()?;

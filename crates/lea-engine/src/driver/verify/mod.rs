@@ -111,8 +111,10 @@ pub(crate) fn effects(driver: &mut Driver, expected: &Expectation, before: &Snap
             && onward.has_come(driver, expected, before, &changes);
         let is_done =
             proof == Proof::Plain || has_led_on || (proof == Proof::Old && elapsed >= stale::waiting_time(expected));
-        let (is_late, quiet) =
-            (elapsed >= expected.timeout, if effects.is_empty() { BLIND_PAUSE } else { driver.timing.aftermath });
+        // While most of the effects are yet to come, a page is still loading.
+        let is_begun = proof == Proof::Plain && seen.iter().filter(|seen| **seen).count() * 2 < seen.len();
+        let aftermath = if is_begun { Timing::SAFE.aftermath } else { driver.timing.aftermath };
+        let (is_late, quiet) = (elapsed >= expected.timeout, if effects.is_empty() { BLIND_PAUSE } else { aftermath });
         // Once the answer is there, a button that is still fading is no reason to wait.
         let is_answered = is_done && (is_fast || (proof == Proof::Plain && !effects.is_empty()));
         let calm = if is_answered && !effects.contains(&Effect::Moved {}) {
@@ -121,7 +123,9 @@ pub(crate) fn effects(driver: &mut Driver, expected: &Expectation, before: &Snap
             driver.still_for()
         };
         let has_settled = calm >= quiet || (is_done && elapsed >= quiet * 8);
-        is_new = driver.look(Duration::ZERO)?;
+        let is_awaited = !(is_late || (is_done && (has_settled || !is_begun)));
+        let look = if is_awaited { Driver::look_past_spinner } else { Driver::look };
+        is_new = look(driver, Duration::ZERO)?;
         if is_new && !is_late && !has_settled {
             continue;
         } else if is_late || (has_settled && objected_since.is_some_and(|since| desktop.since(since) >= LASTING)) {
@@ -149,7 +153,7 @@ pub(crate) fn effects(driver: &mut Driver, expected: &Expectation, before: &Snap
             let confirmed = confirmed.unwrap_or_else(|| driver.snapshot().clone());
             return Ok(Verdict { status, answer: (proof == Proof::Plain).then(answer), confirmed, stands_since });
         }
-        is_new |= driver.look(driver.timing.between_looks)?;
+        is_new |= look(driver, driver.timing.between_looks)?;
     }
 }
 

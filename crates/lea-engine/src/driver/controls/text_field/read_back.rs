@@ -27,7 +27,14 @@ impl Piece<'_> {
         let bounds = self.typing.field.found.bounds;
         let moved =
             || self.typing.command.locate(driver, now).ok().map(|found| found.bounds).filter(|now| *now != bounds);
-        self.shows_in(driver, now, bounds) || moved().is_some_and(|bounds| self.shows_in(driver, now, bounds))
+        // An editor in a list widens with its text, and has no name to be found by.
+        let widened = || {
+            let is_it = |own: &Rect| own.width > bounds.width && Rect { width: bounds.width, ..*own }.iou(bounds) > 0.8;
+            self.typing.command.target().ok().filter(|target| target.in_place)?;
+            driver.view(now).controls.iter().map(|own| own.bounds).find(is_it)
+        };
+        let shows_in = |bounds: Rect| self.shows_in(driver, now, bounds);
+        shows_in(bounds) || moved().is_some_and(shows_in) || widened().is_some_and(shows_in)
     }
 
     fn shows_in(&self, driver: &Driver, now: &WindowCapture, bounds: Rect) -> bool {

@@ -158,7 +158,7 @@ impl Typing<'_> {
         // key, and its first letter is proof enough.
         let is_plain = self.was_blank() && !self.appends && !self.command.is_secret() && self.is_literal();
         let is_first = driver.timing == Timing::FAST && driver.form.touched().len() == 1;
-        let patience = if is_plain && is_first { Timing::SAFE.aftermath } else { CARET_BLINK };
+        let patience = if is_plain && is_first { Timing::FAST.aftermath } else { CARET_BLINK };
         let mut has_keyboard = click_and_wait(driver, &self.field, InputKind::Repeatable, clicks, patience)?;
         // Suggestions that open under the last field at the instant of the click swallow it, and a page that is still
         // loading moves from under it.
