@@ -7,6 +7,8 @@ use lea_core::{Image, Point, Rect, WindowId};
 use lea_vision::{Line, changed_areas, same_row};
 
 const MOST_WITNESSES: usize = 6;
+/// A value of this many characters is unlikely to be in another box of the same name too.
+const TELLING: usize = 10;
 /// In pixels: how much two readings of one text may differ in place.
 const SLACK: f32 = 2.5;
 
@@ -83,10 +85,23 @@ fn shift(old: &[Line], bounds: Rect, label: &str, new: &[Line]) -> Option<Point>
         witnesses.extend(later.into_iter().take(MOST_WITNESSES).filter(|line| !moves(line).is_empty()));
     }
 
+    // Another pane stays where it is while the form scrolls, and may outnumber the form's own texts.
+    let is_telling = |line: &&Line| {
+        bounds.contains(line.bounds.centre())
+            && line.text.chars().count() >= TELLING
+            && old.iter().filter(|own| own.text == line.text).count() == 1
+    };
+    let with_its_value = || {
+        let name = name?;
+        let value = old.iter().filter(is_telling).find(|line| line.bounds != name.bounds)?;
+        let [by] = moves(value)[..] else { return None };
+        backs(&name, by).then_some(by)
+    };
     let support = |by: &Point| witnesses.iter().filter(|line| backs(line, *by)).count();
     let mut shifts = moves(name.or(witnesses.first().copied())?);
     shifts.retain(|by| row.is_empty() || row.iter().any(|line| backs(line, *by)));
-    let most = shifts.iter().map(support).max().filter(|most| *most >= 2 && most * 2 >= witnesses.len())?;
+    let most = shifts.iter().map(support).max().filter(|most| *most >= 2 && most * 2 >= witnesses.len());
+    let Some(most) = most else { return with_its_value() };
     shifts.retain(|by| support(by) == most);
     if let [by] = shifts[..] { Some(by) } else { None }
 }
@@ -127,6 +142,15 @@ mod tests {
         let old = [("Payee", 110, 10), ("Date", 10, 10), ("Rent", 110, 50), ("Amount", 320, 50), ("Save", 320, 90)];
         let new = [("Payee", 110, 10), ("Date", 10, 10), ("Rent", 110, 50), ("Amount", 320, 90), ("Save", 320, 130)];
         assert_eq!(shift(&lines(&old, 0), TOWN, "", &lines(&new, 0)), Some(Point::new(0, 0)));
+    }
+
+    #[test]
+    fn a_box_goes_with_its_label_and_a_long_value_though_a_side_pane_stays() {
+        let pane = lines(&[("Alice", 0, 10), ("Bruno", 0, 30), ("Chloé", 0, 50)], 0);
+        let page = |value, down| [lines(&[("Town", 110, 44), (value, 110, 56)], down), pane.clone()].concat();
+        assert_eq!(shift(&page("Saint-Brieuc", 0), TOWN, "Town", &page("Saint-Brieuc", 70)), Some(Point::new(0, 70)));
+        assert_eq!(shift(&page("Saint-Brieuc", 0), TOWN, "Town", &page("Saint-Nazaire", 70)), None);
+        assert_eq!(shift(&page("Pau", 0), TOWN, "Town", &page("Pau", 70)), None);
     }
 
     #[test]

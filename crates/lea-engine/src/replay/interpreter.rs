@@ -15,7 +15,7 @@ use crate::driver::{
 };
 use crate::perception::snapshot::{Snapshot, WindowCapture};
 use lea_core::audit::Event;
-use lea_core::{Action, Appended, Code, Lookup, Message, Method, StepReport, StepStatus, Target, msg};
+use lea_core::{Action, Appended, Code, Effect, Lookup, Message, Method, StepReport, StepStatus, Target, msg};
 use lea_desktop::WindowId;
 use std::ops::Range;
 use std::time::Duration;
@@ -141,7 +141,10 @@ impl<'a, 'r> Interpreter<'a, 'r> {
         let is_known = |own: &WindowCapture| {
             !own.tracked.window.is_remote() && locator.is_some_and(|locator| locator.knows(&self.driver, own))
         };
-        let is_fast = self.driver.snapshot().at(&command.window).into_iter().any(is_known);
+        // A mark is told by its pixels, which the pointer's highlight must have had the time to change.
+        let has_mark =
+            self.commands.task.steps[index].effects.iter().any(|own| matches!(own, Effect::MarkCleared { .. }));
+        let is_fast = !has_mark && self.driver.snapshot().at(&command.window).into_iter().any(is_known);
         self.driver.timing = if is_fast { Timing::FAST } else { Timing::SAFE };
         command
     }

@@ -38,6 +38,25 @@ fn a_refusal_after_the_confirmation_is_this_runs() {
 }
 
 #[test]
+fn an_answer_is_seen_beside_a_spinner_that_never_stops() {
+    fn spin(app: &mut App, turn: usize) {
+        let [last, next] = [turn, turn + 1].map(|turn| ["X", "O"][turn % 2]);
+        app.rename(last, next);
+        app.after(16, move |app| spin(app, turn + 1));
+    }
+    let answers: [(fn(&mut App), &str); 2] = [(save, "done"), (|app| app.status("Error: not saved"), "contradicted")];
+    for (answer, expected) in answers {
+        let slow = Widget::button("Save").on_press(move |app| {
+            spin(app, 0);
+            app.after(700, answer);
+        });
+        let sim = open(Form::new(TITLE, [Widget::field("Name"), Widget::field("City"), slow, Widget::text("X")]));
+        assert_eq!(ending(&replay(&sim, &admission_task(), DURAND)), expected);
+        assert_eq!(sim.app().saved().len(), usize::from(expected == "done"));
+    }
+}
+
+#[test]
 fn a_quick_refusal_counts_though_the_last_run_left_the_same() {
     let sim = open(admission_that(|app| {
         app.clear();

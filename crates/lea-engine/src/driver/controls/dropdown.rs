@@ -146,7 +146,12 @@ fn pick(driver: &mut Driver, command: &Command) -> StepResult<bool> {
         let now = has_closed.then(|| glance(driver, &command.window, finder))??.ok()?;
         Dropdown.may_show(driver.perception(), command, &now).then_some(())
     };
-    Ok(driver.wait_for(command.timeout, is_chosen)?.is_some())
+    let has_come = driver.wait_for(command.timeout, is_chosen)?.is_some();
+    // A list that is still fading out would take the next click.
+    if !option.capture.is_popup() {
+        driver.settle_from_now(Timing::SAFE.quiet)?;
+    }
+    Ok(has_come)
 }
 
 fn has_only_woken(driver: &Driver, Resolved { capture, found }: &Resolved) -> bool {
@@ -160,6 +165,10 @@ fn has_only_woken(driver: &Driver, Resolved { capture, found }: &Resolved) -> bo
 fn find_option(driver: &mut Driver, command: &Command, options: &Options) -> StepResult<Resolved> {
     let panel = driver.wait_for(command.timeout, |driver| options.panel(driver))?;
     let panel = panel.ok_or_else(|| error::unseen(&msg!("the list opens", "la liste s'ouvre")))?;
+    // A list that is drawn in its window slides or fades in, and may ignore a click until it has.
+    if !panel.is_popup() {
+        driver.timing = Timing::SAFE;
+    }
     let window =
         &WindowRef { popup: command.window.popup || panel.id() != options.closed.window(), ..command.window.clone() };
     let finder: Finder = &|driver, capture| {

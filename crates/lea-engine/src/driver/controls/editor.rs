@@ -7,7 +7,7 @@ use crate::perception::diff::changed_rects;
 use crate::perception::field_text::backdrop;
 use crate::perception::snapshot::WindowCapture;
 use lea_core::{Action, Element, Point, Rect, Role, Target};
-use lea_vision::{Found, Line, Miss, ParsedScreen, colour_distance, same_row};
+use lea_vision::{Found, Line, Miss, ParsedScreen, colour_distance, enclosure, same_row};
 
 /// How far the colour behind selected text is from its field's.
 const SELECTED: u8 = 40;
@@ -87,7 +87,14 @@ pub(crate) fn locate(driver: &Driver, taught: &Target, capture: &WindowCapture) 
         new.next().filter(|_| new.next().is_none())
     };
     let over_cell = driver.form.cell_in(capture.id()).and_then(|cell| at(&view, cell));
-    let editor = over_cell.or_else(has_come).ok_or(Miss::Absent)?;
+    // A grid's current cell has a frame and nothing else of a field, so the detector may miss it.
+    let framed_cell = || {
+        let (cell, before) = (driver.form.cell_in(capture.id())?, driver.gate.last_input()?.1.get(capture.id())?);
+        let inside = enclosure(&capture.image, cell, view.text_height).filter(|_| taught.role == Role::Field)?;
+        let is_frame = |area: &Rect| area.iou(inside) > 0.8;
+        changed_rects(before, capture).iter().any(is_frame).then(|| Element::new(Role::Field, inside))
+    };
+    let editor = over_cell.or_else(has_come).cloned().or_else(framed_cell).ok_or(Miss::Absent)?;
     let role = if editor.role == Role::Button { Role::Field } else { editor.role };
     Ok(Found { control: Some(Element { role, ..editor.clone() }), ..Found::text(editor.bounds, view.text_height) })
 }
