@@ -2,7 +2,7 @@
 
 use super::cache::PerceptionCache;
 use super::snapshot::WindowCapture;
-use lea_core::text::match_key;
+use lea_core::text::{edits, match_key};
 use lea_core::{Image, Point, Rect, WindowId};
 use lea_vision::{Line, changed_areas, same_row};
 
@@ -35,7 +35,12 @@ impl Place {
     pub fn on(&self, perception: &PerceptionCache, now: &WindowCapture, label: &str) -> Option<Rect> {
         (now.id() == self.window).then_some(())?;
         let lines = perception.control_parser().reader.read(&self.around);
-        let lines: Vec<Line> = lines.into_iter().map(|line| line.moved(self.corner)).collect();
+        let mut lines: Vec<Line> = lines.into_iter().map(|line| line.moved(self.corner)).collect();
+        // A label that floats in its box is small, and may be misread by a letter.
+        let is_label = |line: &&mut Line| {
+            self.bounds.contains(line.bounds.centre()) && label.len() > 5 && edits(&line.text, label) == 1
+        };
+        lines.iter_mut().filter(is_label).for_each(|line| line.text = label.to_owned());
         let moved = self.bounds.moved(shift(&lines, self.bounds, label, &perception.view(now).lines)?);
         let is_over_it = |area: &Rect| area.overlaps(moved.grown(-2)) && !self.halo(moved).encloses(*area);
         (now.image.bounds().encloses(moved) && !self.changes(now, moved).iter().any(is_over_it)).then_some(moved)
