@@ -100,7 +100,8 @@ fn shift(old: &[Line], bounds: Rect, label: &str, new: &[Line]) -> Option<Point>
         let name = name?;
         let value = old.iter().filter(is_telling).find(|line| line.bounds != name.bounds)?;
         let [by] = moves(value)[..] else { return None };
-        backs(&name, by).then_some(by)
+        // The label may still have been floating up.
+        moves(name).iter().any(|own| own.distance(by) <= SLACK * 2.0).then_some(by)
     };
     let support = |by: &Point| witnesses.iter().filter(|line| backs(line, *by)).count();
     let mut shifts = moves(name.or(witnesses.first().copied())?);
