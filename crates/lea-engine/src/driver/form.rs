@@ -106,6 +106,8 @@ impl Entry {
     pub fn note_seen(&mut self, driver: &Driver, bounds: Rect) {
         self.picture = self.picture.as_ref().and_then(|_| picture_of(driver, self.window, bounds));
         self.bounds = bounds;
+        // Just after the typing, a label may still have been floating up.
+        self.place = Self::new(driver, &self.command, self.window, bounds).place.or(self.place.take());
     }
 
     fn is_replaced_by(&self, later: &Entry) -> bool {

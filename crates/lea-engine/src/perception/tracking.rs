@@ -2,7 +2,7 @@
 
 use super::cache::PerceptionCache;
 use super::snapshot::WindowCapture;
-use lea_core::text::{edits, match_key};
+use lea_core::text::match_key;
 use lea_core::{Image, Point, Rect, WindowId};
 use lea_vision::{Line, changed_areas, same_row};
 
@@ -33,17 +33,24 @@ impl Place {
 
     /// Where it is on `now`, unless something has been drawn over it. Its `label` must have gone with it.
     pub fn on(&self, perception: &PerceptionCache, now: &WindowCapture, label: &str) -> Option<Rect> {
+        self.moved_to(perception, now, label).filter(|moved| self.shows_at(now, *moved))
+    }
+
+    /// Where it is on `now`, if it is covered there or out of the window.
+    pub fn hidden_on(&self, perception: &PerceptionCache, now: &WindowCapture, label: &str) -> Option<Rect> {
+        self.moved_to(perception, now, label).filter(|moved| !self.shows_at(now, *moved))
+    }
+
+    fn moved_to(&self, perception: &PerceptionCache, now: &WindowCapture, label: &str) -> Option<Rect> {
         (now.id() == self.window).then_some(())?;
         let lines = perception.control_parser().reader.read(&self.around);
-        let mut lines: Vec<Line> = lines.into_iter().map(|line| line.moved(self.corner)).collect();
-        // A label that floats in its box is small, and may be misread by a letter.
-        let is_label = |line: &&mut Line| {
-            self.bounds.contains(line.bounds.centre()) && label.len() > 5 && edits(&line.text, label) == 1
-        };
-        lines.iter_mut().filter(is_label).for_each(|line| line.text = label.to_owned());
-        let moved = self.bounds.moved(shift(&lines, self.bounds, label, &perception.view(now).lines)?);
+        let lines: Vec<Line> = lines.into_iter().map(|line| line.moved(self.corner)).collect();
+        Some(self.bounds.moved(shift(&lines, self.bounds, label, &perception.view(now).lines)?))
+    }
+
+    fn shows_at(&self, now: &WindowCapture, moved: Rect) -> bool {
         let is_over_it = |area: &Rect| area.overlaps(moved.grown(-2)) && !self.halo(moved).encloses(*area);
-        (now.image.bounds().encloses(moved) && !self.changes(now, moved).iter().any(is_over_it)).then_some(moved)
+        now.image.bounds().encloses(moved) && !self.changes(now, moved).iter().any(is_over_it)
     }
 
     /// Whether nothing near `moved` differs but the control itself. A plain panel shows only by its texts.
@@ -90,18 +97,13 @@ fn shift(old: &[Line], bounds: Rect, label: &str, new: &[Line]) -> Option<Point>
         witnesses.extend(later.into_iter().take(MOST_WITNESSES).filter(|line| !moves(line).is_empty()));
     }
 
-    // Another pane stays where it is while the form scrolls, and may outnumber the form's own texts.
-    let is_telling = |line: &&Line| {
-        bounds.contains(line.bounds.centre())
-            && line.text.chars().count() >= TELLING
-            && old.iter().filter(|own| own.text == line.text).count() == 1
-    };
+    // A side pane stays where it is while the form scrolls, and may outnumber the form's own texts.
     let with_its_value = || {
-        let name = name?;
-        let value = old.iter().filter(is_telling).find(|line| line.bounds != name.bounds)?;
-        let [by] = moves(value)[..] else { return None };
-        // The label may still have been floating up.
-        moves(name).iter().any(|own| own.distance(by) <= SLACK * 2.0).then_some(by)
+        let inside = || old.iter().filter(|line| bounds.contains(line.bounds.centre()));
+        let is_alone = |line: &&Line| old.iter().filter(|own| own.text == line.text).count() == 1;
+        let mut telling = inside().filter(|line| line.text.chars().count() >= TELLING).filter(is_alone).map(moves);
+        let by = telling.find(|moves| moves.len() == 1)?[0];
+        (inside().count() > 1 && inside().all(|line| backs(&line, by))).then_some(by)
     };
     let support = |by: &Point| witnesses.iter().filter(|line| backs(line, *by)).count();
     let mut shifts = moves(name.or(witnesses.first().copied())?);
@@ -154,7 +156,7 @@ mod tests {
     fn a_box_goes_with_its_label_and_a_long_value_though_a_side_pane_stays() {
         let pane = lines(&[("Alice", 0, 10), ("Bruno", 0, 30), ("Chloé", 0, 50)], 0);
         let page = |value, down| [lines(&[("Town", 110, 44), (value, 110, 56)], down), pane.clone()].concat();
-        assert_eq!(shift(&page("Saint-Brieuc", 0), TOWN, "Town", &page("Saint-Brieuc", 70)), Some(Point::new(0, 70)));
+        assert_eq!(shift(&page("Saint-Brieuc", 0), TOWN, "", &page("Saint-Brieuc", 70)), Some(Point::new(0, 70)));
         assert_eq!(shift(&page("Saint-Brieuc", 0), TOWN, "Town", &page("Saint-Nazaire", 70)), None);
         assert_eq!(shift(&page("Pau", 0), TOWN, "Town", &page("Pau", 70)), None);
     }

@@ -42,7 +42,10 @@ pub(super) fn recheck(driver: &Driver, entry: &Entry, is_final: bool) -> Reread 
         Reread::Differs(_) if has_moved_on && !has_same_size(bounds, entry.bounds) => Reread::Missing,
         // Some forms add a blank field of the same name once one is filled.
         other @ Reread::Differs(_) if bounds != entry.bounds && (bounds.overlaps(entry.bounds) || is_unfilled()) => {
-            where_it_was().unwrap_or(other)
+            let is_hidden = entry.place.as_ref().zip(entry.command.target().ok()).is_some_and(|(place, target)| {
+                place.hidden_on(driver.perception(), capture, &target.label).is_some_and(|own| !own.overlaps(bounds))
+            });
+            where_it_was().unwrap_or(if is_hidden { Reread::Missing } else { other })
         }
         verdict => verdict,
     }
