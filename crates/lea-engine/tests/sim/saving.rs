@@ -44,8 +44,8 @@ fn an_answer_is_seen_beside_a_spinner_that_never_stops() {
         app.rename(last, next);
         app.after(16, move |app| spin(app, turn + 1));
     }
-    let answers: [(fn(&mut App), &str); 2] = [(save, "done"), (|app| app.status("Error: not saved"), "contradicted")];
-    for (answer, expected) in answers {
+    let answers: [fn(&mut App); 2] = [save, |app| app.status("Error: not saved")];
+    for (answer, expected) in answers.into_iter().zip(["done", "contradicted"]) {
         let slow = Widget::button("Save").on_press(move |app| {
             spin(app, 0);
             app.after(700, answer);

@@ -3,7 +3,6 @@
 use super::IconName::{self, *};
 use super::layers::{Layer, load};
 use super::planes::Planes;
-use crate::kernel::Precision;
 use crate::tiles::hash_of;
 use lea_core::{Image, Rect};
 use rustc_hash::FxHashMap;
@@ -22,8 +21,7 @@ const MOST_KNOWN: usize = 4096;
 const SHAPES: [[usize; 5]; 5] =
     [[4, 16, 3, 1, 1], [16, 32, 3, 2, 1], [32, 48, 3, 2, 1], [48, 64, 3, 2, 1], [64, 16, 3, 1, 1]];
 
-static LAYERS: LazyLock<[Layer; 5]> =
-    LazyLock::new(|| load(include_bytes!("../../model/icons.f16"), SHAPES, Precision::Full));
+static LAYERS: LazyLock<[Layer; 5]> = LazyLock::new(|| load(include_bytes!("../../model/icons.f16"), SHAPES));
 
 /// Remembers each answer by the icon's pixels.
 #[derive(Default)]

@@ -1,7 +1,7 @@
 //! Convolutions, on the matrix kernels.
 
 use super::planes::{Keys, Place, Planes, Sum, chain, joined};
-use crate::kernel::{Patches, Precision, Weights};
+use crate::kernel::{Kernel, Matrix, Patches};
 
 const TAPS: usize = 9;
 
@@ -12,12 +12,12 @@ pub struct Layer {
     stride: isize,
     /// Columns from one tap to the next.
     spread: isize,
-    weights: Weights,
+    matrix: Matrix,
 }
 
 impl Layer {
     pub fn outputs(&self) -> usize {
-        self.weights.outputs()
+        self.matrix.outputs()
     }
 
     /// Visits the cells of the input that make the output at `place`.
@@ -56,7 +56,8 @@ impl Layer {
     /// The outputs of `patches`, which lie end to end.
     pub fn linear(&self, patches: &[f32]) -> Vec<f32> {
         let starts: Vec<usize> = (0..patches.len()).step_by(self.inputs).collect();
-        self.weights.multiply(&Patches { values: patches, starts: &starts, runs: 1, length: self.inputs })
+        Kernel::best()
+            .multiply(&self.matrix, &Patches { values: patches, starts: &starts, runs: 1, length: self.inputs })
     }
 
     /// The same, with zeros for what is negative.
@@ -71,7 +72,7 @@ impl Layer {
     /// The outputs of the taps that begin at `starts`, in the order of `each_tap`.
     fn gathered(&self, values: &[f32], starts: &[usize]) -> Vec<f32> {
         let runs = (self.taps * self.taps) as usize;
-        self.weights.multiply(&Patches { values, starts, runs, length: self.inputs / runs })
+        Kernel::best().multiply(&self.matrix, &Patches { values, starts, runs, length: self.inputs / runs })
     }
 
     fn starts(&self, input: &Planes, places: &[Place]) -> Vec<usize> {
@@ -126,21 +127,18 @@ fn rectified(mut values: Vec<f32>) -> Vec<f32> {
 }
 
 /// A shape is a layer's inputs, outputs, taps, stride and spread.
-pub fn load<const COUNT: usize>(bytes: &[u8], shapes: [[usize; 5]; COUNT], precision: Precision) -> [Layer; COUNT] {
-    let (mut values, mut index) = (floats(bytes), 0);
+pub fn load<const COUNT: usize>(bytes: &[u8], shapes: [[usize; 5]; COUNT]) -> [Layer; COUNT] {
+    let mut values = floats(bytes);
     let layers = shapes.map(|[inputs, outputs, taps, stride, spread]| {
         let mut take = |count| values.by_ref().take(count).collect::<Vec<_>>();
         let weights = take(taps * taps * inputs * outputs);
-        // The first layer's inputs have signs, and the last one gives the edges to a pixel.
-        let is_inner = (1..COUNT - 1).contains(&index);
-        let weights = Weights::new(&weights, &take(outputs), if is_inner { precision } else { Precision::Full });
-        index += 1;
+        let matrix = Matrix::new(&weights, &take(outputs));
         Layer {
             inputs: taps * taps * inputs,
             taps: taps as isize,
             stride: stride as isize,
             spread: spread as isize,
-            weights,
+            matrix,
         }
     });
     assert_eq!(values.len(), 0, "the weights belong to another network");

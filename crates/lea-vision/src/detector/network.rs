@@ -3,7 +3,6 @@
 use super::features::{self, BLOCK, Blocks, FEATURES};
 use super::layers::{Layer, load};
 use super::planes::{Keys, Place, Planes, Sum};
-use crate::kernel::Precision;
 use lea_core::Image;
 use std::sync::LazyLock;
 
@@ -40,8 +39,7 @@ const SHAPES: [[usize; 5]; 15] = [
     [64, 48, 1, 1, 1], [48, 48, 3, 1, 1], [48, 64, 1, 1, 1], [64, OUTPUTS, 1, 1, 1],
 ];
 
-static WEIGHTS: &[u8] = include_bytes!("../../model/detector.f16");
-static LAYERS: LazyLock<[Layer; 15]> = LazyLock::new(|| load(WEIGHTS, SHAPES, Precision::Rough));
+static LAYERS: LazyLock<[Layer; 15]> = LazyLock::new(|| load(include_bytes!("../../model/detector.f16"), SHAPES));
 
 /// Computes only the cells whose pixels it has not seen lately.
 #[derive(Default)]
@@ -54,17 +52,8 @@ pub struct Network {
 impl Network {
     /// `image` must not be empty.
     pub fn scores(&mut self, image: &Image) -> Scores<'_> {
-        self.through(&LAYERS, image)
-    }
-
-    pub fn last_scores(&self) -> Scores<'_> {
-        let [.., scores] = &self.stages;
-        Scores(scores)
-    }
-
-    fn through(&mut self, layers: &[Layer; 15], image: &Image) -> Scores<'_> {
-        let [first, second, fine_down, to_middle, middle_down, to_coarse, wide @ .., _, _, _, _, _, _] = layers;
-        let [.., from_coarse, middle_up, from_middle, fine_up, hidden, head] = layers;
+        let [first, second, fine_down, to_middle, middle_down, to_coarse, wide @ .., _, _, _, _, _, _] = &*LAYERS;
+        let [.., from_coarse, middle_up, from_middle, fine_up, hidden, head] = &*LAYERS;
         let ([middle_keys, fine_keys], mut stages) = (&mut self.sums, self.stages.iter_mut());
         let mut stage = || stages.next().expect("each stage has its planes");
 
@@ -86,6 +75,11 @@ impl Network {
         sum.update(fine_keys);
         fine_up.update(fine_keys, &mut scores.keys);
         scores.fill(OUTPUTS, |places| head.linear(&hidden.positive(&fine_up.refined_sum(&sum, places))));
+        Scores(scores)
+    }
+
+    pub fn last_scores(&self) -> Scores<'_> {
+        let [.., scores] = &self.stages;
         Scores(scores)
     }
 }
@@ -111,7 +105,8 @@ mod tests {
     use crate::detector::layers::floats;
     use lea_core::Rect;
 
-    fn all(scores: &Scores) -> Vec<f32> {
+    fn all(network: &mut Network, image: &Image) -> Vec<f32> {
+        let scores = &network.scores(image);
         (0..scores.rows())
             .flat_map(|row| (0..scores.columns()).flat_map(move |column| *scores.cell(row, column)))
             .collect()
@@ -125,13 +120,11 @@ mod tests {
             let area = Rect::new(index * 37 % 150, index * 23 % 56, 3 + index * 29 % 60, 1 + index * 7 % 24);
             image.fill(area, [53, 97, 181].map(|step| (index * step % 256) as u8));
         }
-        for (precision, least, share) in [(Precision::Full, 0.03, 0.003), (Precision::Rough, 0.4, 0.03)] {
-            let ours = all(&Network::default().through(&load(WEIGHTS, SHAPES, precision), &image));
-            let theirs = floats(include_bytes!("../../model/detector-sample.f16"));
-            assert_eq!(ours.len(), theirs.len());
-            for (ours, theirs) in ours.iter().zip(theirs) {
-                assert!((ours - theirs).abs() < least + theirs.abs() * share, "{ours} for {theirs}");
-            }
+        let (ours, theirs) =
+            (all(&mut Network::default(), &image), floats(include_bytes!("../../model/detector-sample.f16")));
+        assert_eq!(ours.len(), theirs.len());
+        for (ours, theirs) in ours.iter().zip(theirs) {
+            assert!((ours - theirs).abs() < 0.03 + theirs.abs() * 0.003, "{ours} for {theirs}");
         }
     }
 
@@ -145,7 +138,7 @@ mod tests {
                 image.fill(Rect::new(random.i32(0..900), random.i32(0..500), width, height), [random.u8(..), 9, 200]);
             }
             let seen = if round % 5 == 4 { image.crop(Rect::new(32, 8, 301, 203)) } else { image.clone() };
-            assert!(all(&network.scores(&seen)) == all(&Network::default().scores(&seen)), "{round}");
+            assert!(all(&mut network, &seen) == all(&mut Network::default(), &seen), "{round}");
         }
     }
 }

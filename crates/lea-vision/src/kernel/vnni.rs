@@ -55,7 +55,7 @@ impl ByteMatrix {
         Self { inputs, weights: quads, scales, biases: biases.as_chunks().0.iter().copied().map(Lanes).collect() }
     }
 
-    pub fn outputs(&self) -> usize {
+    fn outputs(&self) -> usize {
         self.biases.len() * WIDTH
     }
 

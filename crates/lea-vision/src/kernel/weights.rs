@@ -27,14 +27,6 @@ impl Weights {
         }
     }
 
-    pub fn outputs(&self) -> usize {
-        match self {
-            Self::Floats(matrix) => matrix.outputs(),
-            #[cfg(target_arch = "x86_64")]
-            Self::Bytes(matrix) => matrix.outputs(),
-        }
-    }
-
     /// One row of outputs for each patch.
     pub fn multiply(&self, patches: &Patches) -> Vec<f32> {
         match self {
