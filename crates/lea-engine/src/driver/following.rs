@@ -4,7 +4,7 @@
 use super::form::Entry;
 use super::{Driver, Locator};
 use crate::perception::snapshot::WindowCapture;
-use crate::perception::tracking::Place;
+use crate::perception::tracking::{Place, Whereabouts};
 use lea_core::{Element, Rect, Role, Target};
 use lea_vision::{Found, Miss, point_in};
 use std::rc::Rc;
@@ -27,18 +27,24 @@ pub(super) fn settle(
     let followed = match (driver.gate.sighting().filter(|_| is_current), entry) {
         (Some(seen), _) if !is_at(seen.found.bounds) => {
             let place = Place::of(&seen.capture, seen.found.bounds, seen.found.text_height);
-            let moved = place.on(driver.perception(), capture, &target.label);
+            let moved = place.on(driver.perception(), capture, &target.label).and_then(Whereabouts::shown);
             moved.filter(|moved| driver.gate.was_sent() || (located.is_err() && place.is_clear(capture, *moved)))
         }
-        (None, Some(entry)) if !is_at(entry.bounds) => place_of(driver, entry, capture),
+        (None, Some(entry)) if !is_at(entry.bounds) => place_of(driver, entry, capture).and_then(Whereabouts::shown),
         _ => None,
     };
     followed.filter(|moved| !is_at(*moved)).map_or(located, |moved| Ok(found_at(driver, target, capture, moved)))
 }
 
 /// Where the box in which `entry` was made is on `capture`.
-pub(crate) fn place_of(driver: &Driver, entry: &Entry, capture: &WindowCapture) -> Option<Rect> {
+pub(crate) fn place_of(driver: &Driver, entry: &Entry, capture: &WindowCapture) -> Option<Whereabouts> {
     entry.place.as_ref()?.on(driver.perception(), capture, &entry.command.target().ok()?.label)
+}
+
+/// An editor in a list widens with its text, and has no name to be found by.
+pub(crate) fn widened(driver: &Driver, capture: &WindowCapture, bounds: Rect) -> Option<Rect> {
+    let is_it = |own: &Rect| own.width > bounds.width && Rect { width: bounds.width, ..*own }.iou(bounds) > 0.8;
+    driver.view(capture).controls.iter().map(|own| own.bounds).find(is_it)
 }
 
 fn found_at(driver: &Driver, target: &Target, capture: &WindowCapture, bounds: Rect) -> Found {

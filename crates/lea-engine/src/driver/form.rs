@@ -56,6 +56,8 @@ pub(crate) struct Entry {
     /// Other texts that stood there before.
     pub earlier: Vec<String>,
     pub presence: Presence,
+    /// Every click since has been seen to leave the form in place.
+    pub is_on_this_page: bool,
 }
 
 /// What may have become of an entry's control.
@@ -75,10 +77,17 @@ impl Entry {
     /// For a value that shows right now in `bounds`.
     pub fn new(driver: &Driver, command: &Command, window: WindowId, bounds: Rect) -> Self {
         let command = Command { clicked: None, ..command.clone() };
-        let picture = picture_of(driver, window, bounds);
-        let around = driver.snapshot().get(window).zip(command.target().ok());
-        let place = around.map(|(capture, target)| Rc::new(Place::of(capture, bounds, target.text_height)));
-        Self { command, window, bounds, picture, place, earlier: Vec::new(), presence: Presence::Shown }
+        let (picture, place) = (picture_of(driver, window, bounds), surroundings(driver, &command, window, bounds));
+        Self {
+            command,
+            window,
+            bounds,
+            picture,
+            place,
+            earlier: Vec::new(),
+            presence: Presence::Shown,
+            is_on_this_page: true,
+        }
     }
 
     /// For a value that the pixels around it can put in doubt.
@@ -107,7 +116,7 @@ impl Entry {
         self.picture = self.picture.as_ref().and_then(|_| picture_of(driver, self.window, bounds));
         self.bounds = bounds;
         // Just after the typing, a label may still have been floating up.
-        self.place = Self::new(driver, &self.command, self.window, bounds).place.or(self.place.take());
+        self.place = surroundings(driver, &self.command, self.window, bounds).or(self.place.take());
     }
 
     fn is_replaced_by(&self, later: &Entry) -> bool {
@@ -226,6 +235,10 @@ impl Form {
         (self.unleft, self.last_typed) = (None, None);
     }
 
+    pub fn note_other_page(&mut self) {
+        self.entries.iter_mut().for_each(|entry| entry.is_on_this_page = false);
+    }
+
     pub fn has_scrolled(&self) -> bool {
         self.has_scrolled
     }
@@ -261,6 +274,10 @@ pub(crate) fn await_input(driver: &Driver) {
     if let Some(time) = driver.form.input_settles_at {
         driver.pause(time.saturating_duration_since(driver.desktop.now()));
     }
+}
+
+fn surroundings(driver: &Driver, command: &Command, window: WindowId, bounds: Rect) -> Option<Rc<Place>> {
+    Some(Rc::new(Place::of(driver.snapshot().get(window)?, bounds, command.target().ok()?.text_height)))
 }
 
 fn picture_of(driver: &Driver, window: WindowId, bounds: Rect) -> Option<Image> {

@@ -14,6 +14,7 @@ mod identity;
 mod input_gate;
 mod leave;
 pub mod listed;
+mod look_back;
 mod obstacle;
 mod redaction;
 pub mod refusal;
@@ -53,8 +54,6 @@ use stopwatch::Stopwatch;
 /// How often a wait wakes up to see whether it was interrupted.
 const HEARTBEAT: Duration = Duration::from_millis(50);
 const SETTLING_LIMIT: Duration = Duration::from_millis(800);
-/// How often a window is read while only a spinner turns in it. That may be a counter, and the very answer.
-const SPINNING: Duration = Duration::from_millis(200);
 /// A tree may change with nothing drawn, so it is asked at this pace.
 const POLL: Duration = Duration::from_millis(15);
 
@@ -123,17 +122,15 @@ impl<'a> Driver<'a> {
 
     /// Captures the windows again if anything is drawn within `wait`, and says whether they differ.
     pub fn look(&mut self, wait: Duration) -> StepResult<bool> {
-        let paused = self.paused;
-        let differs = self.sleep_until_drawn(wait)? && self.capture()?;
-        self.check_dialogs().map(|()| differs || self.paused != paused)
+        self.look_past_spinner(wait, Duration::ZERO)
     }
 
-    /// The same, but it lets a spinner turn for a while unread. The application needs the processor more, and its answer
+    /// The same, but it lets a spinner turn unread for up to `spinning`. The application needs the processor more, and its answer
     /// would have to wait for the reading to end.
-    pub fn look_past_spinner(&mut self, wait: Duration) -> StepResult<bool> {
+    pub fn look_past_spinner(&mut self, wait: Duration, spinning: Duration) -> StepResult<bool> {
         let (start, paused) = (self.desktop.now(), self.paused);
         let differs = self.sleep_until_drawn(wait)? && self.capture()?;
-        while differs && self.screen.is_spinning() && self.desktop.since(start) < SPINNING {
+        while differs && self.desktop.since(start) < spinning && self.screen.is_spinning() {
             self.pause(Timing::FAST.between_looks);
             if !self.sleep_until_drawn(HEARTBEAT)? {
                 break;

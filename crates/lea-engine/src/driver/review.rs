@@ -5,7 +5,7 @@ use super::actionability::glance_at_target;
 use super::controls::text_field::{self, CARET_BLINK};
 use super::controls::{self, Reread, scroll};
 use super::form::{self, Entry, Presence};
-use super::{Command, Driver, Input, Route, StepError, StepResult, error, leave};
+use super::{Command, Driver, Input, Route, StepError, StepResult, error, leave, look_back};
 use lea_core::{Action, Point, Rect};
 use lea_vision::Miss;
 
@@ -32,7 +32,7 @@ pub(super) fn after(driver: &mut Driver, command: &Command) {
     let stays_put = matches!(command.action, Action::Scroll { .. } | Action::Hover {} | Action::Focus {});
     let only_selects = matches!(command.action, Action::ChooseRow { double: false, .. }) && !command.has_effects;
     if command.commits {
-        driver.form.note_moved_on(if command.keeps_form { Presence::Doubtful } else { Presence::Committed });
+        move_on(driver, if command.keeps_form { Presence::Doubtful } else { Presence::Committed });
     } else if only_selects {
         // An item of a list of settings brings up its own page.
         let is_gone = |own: &Entry| {
@@ -41,14 +41,22 @@ pub(super) fn after(driver: &mut Driver, command: &Command) {
                 && !own.is_unchanged(driver)
                 && glance_at_target(driver, &own.command).is_none()
         };
-        let left = |own: &Entry| Entry {
-            presence: if is_gone(own) { Presence::Navigated } else { own.presence },
-            ..own.clone()
+        let left = |own: &Entry| match is_gone(own) {
+            true => Entry { presence: Presence::Navigated, is_on_this_page: false, ..own.clone() },
+            false => own.clone(),
         };
         let entries = driver.form.entries().iter().map(left).collect();
         driver.form.set_entries(entries);
     } else if !(command.action.fills_in() || command.pastes || stays_put) {
-        driver.form.note_moved_on(Presence::Navigated);
+        move_on(driver, Presence::Navigated);
+    }
+}
+
+fn move_on(driver: &mut Driver, presence: Presence) {
+    driver.form.note_moved_on(presence);
+    // A click that only unfolds a section leaves the values where they were.
+    if !driver.form.entries().iter().any(|own| own.is_on_this_page && own.is_unchanged(driver)) {
+        driver.form.note_other_page();
     }
 }
 
@@ -83,7 +91,7 @@ pub(super) fn is_outdated(driver: &Driver) -> bool {
             && match recheck() {
                 Ok(Reread::Differs(_) | Reread::Several(_)) => true,
                 // A completion's highlight may hide the very field.
-                Ok(Reread::Missing) => must_be_found(driver, entry),
+                Ok(Reread::Missing | Reread::Hidden) => must_be_found(driver, entry),
                 _ => false,
             }
     };
@@ -107,7 +115,7 @@ fn take_up(driver: &mut Driver) {
     let mut entries = Vec::new();
     for entry in driver.form.entries().iter().filter(|entry| entry.command.locator.is_some()) {
         if matches!(entry.presence, Presence::Committed | Presence::Doubtful) && holds(driver, entry) {
-            entries.push(Entry { presence: Presence::Navigated, ..entry.clone() });
+            entries.push(Entry { presence: Presence::Navigated, is_on_this_page: true, ..entry.clone() });
         } else if entry.presence != Presence::Committed {
             entries.push(entry.clone());
         }
@@ -120,13 +128,15 @@ fn read_all(driver: &mut Driver, is_thorough: bool) -> StepResult<bool> {
     driver.settle(driver.timing.quiet)?;
     let mut entries = driver.form.entries().to_vec();
     entries.retain(|entry| entry.presence != Presence::Committed);
-    let (mut has_entered, mut hidden) = (false, Vec::new());
+    let (mut has_entered, mut hidden, mut above) = (false, Vec::new(), Vec::new());
     for (index, entry) in entries.iter_mut().enumerate() {
         match read(driver, entry, is_thorough)? {
             Seen::Whole(bounds) => entry.note_seen(driver, bounds),
             Seen::Cut if is_thorough => text_field::read_ends(driver, entry).map(|()| has_entered = true)?,
             Seen::Nothing if is_thorough && must_be_found(driver, entry) => hidden.push(index),
-            Seen::Cut | Seen::Nothing => {}
+            Seen::Nothing if is_thorough && look_back::may_be_above(driver, entry) => above.push(entry.clone()),
+            Seen::Hidden if is_thorough => above.push(entry.clone()),
+            Seen::Cut | Seen::Hidden | Seen::Nothing => {}
         }
     }
     // From the nearest, since a form is mostly filled in downwards.
@@ -135,11 +145,13 @@ fn read_all(driver: &mut Driver, is_thorough: bool) -> StepResult<bool> {
         match read(driver, &entry, true)? {
             Seen::Whole(_) => {}
             Seen::Cut => text_field::read_ends(driver, &entry).map(|()| has_entered = true)?,
+            Seen::Hidden => look_back::read(driver, &[entry])?,
             Seen::Nothing => return Err(error::not_reread(&entry.command.target()?.in_words())),
         }
     }
+    look_back::read(driver, &above)?;
     driver.form.set_entries(entries);
-    if !hidden.is_empty() {
+    if !(hidden.is_empty() && above.is_empty()) {
         driver.form.forget_places();
     }
     Ok(has_entered)
@@ -148,6 +160,7 @@ fn read_all(driver: &mut Driver, is_thorough: bool) -> StepResult<bool> {
 enum Seen {
     Whole(Rect),
     Cut,
+    Hidden,
     Nothing,
 }
 
@@ -178,6 +191,7 @@ fn read(driver: &mut Driver, entry: &Entry, is_final: bool) -> StepResult<Seen> 
     match last {
         Reread::Holds(bounds) => Ok(Seen::Whole(bounds)),
         Reread::Cut => Ok(Seen::Cut),
+        Reread::Hidden => Ok(Seen::Hidden),
         Reread::Missing => Ok(Seen::Nothing),
         Reread::Several(count) => {
             Err(error::missed(&error::row_in_words(&entry.command.value), Miss::Ambiguous(count)))

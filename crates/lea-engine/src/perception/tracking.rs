@@ -22,6 +22,20 @@ pub(crate) struct Place {
     corner: Point,
 }
 
+/// Where a box has gone.
+#[derive(Clone, Copy)]
+pub(crate) enum Whereabouts {
+    Shown(Rect),
+    /// Something is drawn over it there, or that is out of the window.
+    Hidden(Rect),
+}
+
+impl Whereabouts {
+    pub fn shown(self) -> Option<Rect> {
+        if let Self::Shown(bounds) = self { Some(bounds) } else { None }
+    }
+}
+
 impl Place {
     pub fn of(capture: &WindowCapture, bounds: Rect, text_height: i32) -> Self {
         let size = text_height;
@@ -31,21 +45,13 @@ impl Place {
         Self { window: capture.id(), bounds, text_height, around: capture.image.crop(area), corner: area.origin() }
     }
 
-    /// Where it is on `now`, unless something has been drawn over it. Its `label` must have gone with it.
-    pub fn on(&self, perception: &PerceptionCache, now: &WindowCapture, label: &str) -> Option<Rect> {
-        self.moved_to(perception, now, label).filter(|moved| self.shows_at(now, *moved))
-    }
-
-    /// Where it is on `now`, if it is covered there or out of the window.
-    pub fn hidden_on(&self, perception: &PerceptionCache, now: &WindowCapture, label: &str) -> Option<Rect> {
-        self.moved_to(perception, now, label).filter(|moved| !self.shows_at(now, *moved))
-    }
-
-    fn moved_to(&self, perception: &PerceptionCache, now: &WindowCapture, label: &str) -> Option<Rect> {
+    /// Where it is on `now`. Its `label` must have gone with it.
+    pub fn on(&self, perception: &PerceptionCache, now: &WindowCapture, label: &str) -> Option<Whereabouts> {
         (now.id() == self.window).then_some(())?;
         let lines = perception.control_parser().reader.read(&self.around);
         let lines: Vec<Line> = lines.into_iter().map(|line| line.moved(self.corner)).collect();
-        Some(self.bounds.moved(shift(&lines, self.bounds, label, &perception.view(now).lines)?))
+        let moved = self.bounds.moved(shift(&lines, self.bounds, label, &perception.view(now).lines)?);
+        Some(if self.shows_at(now, moved) { Whereabouts::Shown(moved) } else { Whereabouts::Hidden(moved) })
     }
 
     fn shows_at(&self, now: &WindowCapture, moved: Rect) -> bool {

@@ -115,7 +115,7 @@ pub(super) fn take_up(interpreter: &mut Interpreter, resume: &Resume) -> StepRes
         let entry = match held.is_on_screen {
             true if is_toggle_in_place(&interpreter.driver, step, window, held.bounds) => entry,
             true => Entry { presence: Presence::Scrolled, place: None, ..entry },
-            false => Entry { presence: Presence::Doubtful, place: None, ..entry },
+            false => Entry { presence: Presence::Doubtful, place: None, is_on_this_page: false, ..entry },
         };
         interpreter.driver.form.remember(entry);
     }

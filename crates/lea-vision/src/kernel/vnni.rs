@@ -62,6 +62,7 @@ impl ByteMatrix {
     /// One row of outputs for each patch. No value may be negative, and runs come in whole vectors.
     pub fn multiply(&self, patches: &Patches) -> Vec<f32> {
         assert!(patches.length.is_multiple_of(WIDTH) && patches.runs * patches.length == self.inputs);
+        debug_assert!(patches.values.iter().all(|value| *value >= 0.0));
         let mut out = vec![0.0; patches.count() * self.outputs()];
         // SAFETY: `new` found these features.
         unsafe { self.product(patches, out.as_chunks_mut().0) };

@@ -100,6 +100,8 @@ pub(crate) enum Reread {
     Differs(String),
     /// This many rows now show it.
     Several(usize),
+    /// Its control has scrolled out of sight, and a twin shows in its stead.
+    Hidden,
     Missing,
 }
 

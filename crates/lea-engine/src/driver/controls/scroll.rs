@@ -67,9 +67,7 @@ pub(crate) fn bring_into_view(driver: &mut Driver, command: &Command) -> StepRes
         return Ok(());
     }
     dismiss_suggestions(driver, &command.window)?;
-    // A blank part of the window has no value for the wheel to change.
-    let blank =
-        |view: &ParsedScreen, image: &Image| view.blank_near(image, Point::new(target.at.x, image.height() / 2));
+    let blank = blank_spot(target);
     // A form is filled in downwards, so a value that has gone out of view is above.
     let has_gone = |own: &Entry| own.presence == Presence::Scrolled && own.command.has_same_control(command);
     if !target.is_record() && driver.form.entries().iter().any(has_gone) {
@@ -92,6 +90,20 @@ pub(crate) fn bring_into_view(driver: &mut Driver, command: &Command) -> StepRes
     }
     let turns = sweep(driver, command, (DOWN, 0), &blank)?;
     sweep(driver, command, (UP, turns), &blank).map(drop)
+}
+
+/// Goes up the command's window until `is_done`, or to its top.
+pub(crate) fn go_up(
+    driver: &mut Driver,
+    command: &Command,
+    mut is_done: impl FnMut(&Driver) -> bool,
+) -> StepResult<()> {
+    sweep_until(driver, command, (UP, 0), &blank_spot(command.target()?), |driver, _| is_done(driver)).map(drop)
+}
+
+/// A blank part of the window has no value for the wheel to change.
+fn blank_spot(target: &Target) -> impl Fn(&ParsedScreen, &Image) -> Option<Point> {
+    move |view, image| view.blank_near(image, Point::new(target.at.x, image.height() / 2))
 }
 
 /// How long a control that does not show is waited for before the wheel is tried. Neither typing in a field nor the
@@ -173,17 +185,28 @@ fn wheel_spot(driver: &Driver, wheel: &Command, target: &Target, capture: &Windo
     Ok(Found { at, ..found })
 }
 
-/// Turns the wheel a notch at a time, at a `spot` chosen afresh each time, until the command's control shows. The first
-/// `blind` turns need not move anything, as at the blank end of a page. Gives how many were made.
-fn sweep(
+type Spot<'s> = &'s dyn Fn(&ParsedScreen, &Image) -> Option<Point>;
+
+/// Turns the wheel until the command's control shows.
+fn sweep(driver: &mut Driver, command: &Command, (way, blind): (i32, usize), spot: Spot) -> StepResult<usize> {
+    // Once it scrolls anyway, it leaves room for the answer that may appear beside the control.
+    let shows = |driver: &Driver, turns: usize| {
+        is_in_view(driver, command) && (turns == 0 || way != DOWN || !is_near_bottom(driver, command))
+    };
+    sweep_until(driver, command, (way, blind), spot, shows)
+}
+
+/// Turns the wheel a notch at a time, at a `spot` chosen afresh each time. The first `blind` turns need not move
+/// anything, as at the blank end of a page. Gives how many were made.
+fn sweep_until(
     driver: &mut Driver,
     command: &Command,
     (way, blind): (i32, usize),
-    spot: &dyn Fn(&ParsedScreen, &Image) -> Option<Point>,
+    spot: Spot,
+    mut is_done: impl FnMut(&Driver, usize) -> bool,
 ) -> StepResult<usize> {
     for turns in 0..LONGEST_SWEEP {
-        // Once it scrolls anyway, it leaves room for the answer that may appear beside the control.
-        let is_done = is_in_view(driver, command) && (turns == 0 || way != DOWN || !is_near_bottom(driver, command));
+        let is_done = is_done(driver, turns);
         let capture = driver
             .snapshot()
             .at(&command.window)

@@ -118,7 +118,7 @@ impl Control for Toggle {
 fn state_in_place(driver: &Driver, entry: &Entry) -> Option<(bool, Rect)> {
     let is_plain = entry.presence == Presence::Shown && !is_switch(entry.bounds);
     let now = driver.snapshot().get(entry.window).filter(|_| is_plain)?;
-    following::place_of(driver, entry, now).map(|bounds| (is_ticked(&now.image, bounds), bounds))
+    following::place_of(driver, entry, now)?.shown().map(|bounds| (is_ticked(&now.image, bounds), bounds))
 }
 
 fn is_switch(bounds: Rect) -> bool {

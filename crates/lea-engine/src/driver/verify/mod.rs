@@ -22,6 +22,8 @@ use std::time::{Duration, Instant};
 const LASTING: Duration = Duration::from_millis(2000);
 /// With no effect to wait for, the application is given this long to react.
 const BLIND_PAUSE: Duration = Duration::from_millis(250);
+/// How often a window is read while only a spinner turns in it. That may be a counter, and the very answer.
+const SPINNING: Duration = Duration::from_millis(200);
 
 /// How far the line that ends a column stands from its ground.
 const EDGE: u8 = 20;
@@ -124,8 +126,8 @@ pub(crate) fn effects(driver: &mut Driver, expected: &Expectation, before: &Snap
         };
         let has_settled = calm >= quiet || (is_done && elapsed >= quiet * 8);
         let is_awaited = !(is_late || (is_done && (has_settled || !is_begun)));
-        let look = if is_awaited { Driver::look_past_spinner } else { Driver::look };
-        is_new = look(driver, Duration::ZERO)?;
+        let spinning = if is_awaited { SPINNING } else { Duration::ZERO };
+        is_new = driver.look_past_spinner(Duration::ZERO, spinning)?;
         if is_new && !is_late && !has_settled {
             continue;
         } else if is_late || (has_settled && objected_since.is_some_and(|since| desktop.since(since) >= LASTING)) {
@@ -153,7 +155,7 @@ pub(crate) fn effects(driver: &mut Driver, expected: &Expectation, before: &Snap
             let confirmed = confirmed.unwrap_or_else(|| driver.snapshot().clone());
             return Ok(Verdict { status, answer: (proof == Proof::Plain).then(answer), confirmed, stands_since });
         }
-        is_new |= look(driver, driver.timing.between_looks)?;
+        is_new |= driver.look_past_spinner(driver.timing.between_looks, spinning)?;
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::typing::{OVERLAP, Typing};
 use super::{is_code, text_of};
-use crate::driver::{Driver, Secrecy, StepError, error};
+use crate::driver::{Driver, Secrecy, StepError, error, following};
 use crate::perception::field_text::{FieldText, tail};
 use crate::perception::snapshot::WindowCapture;
 use lea_core::Rect;
@@ -27,14 +27,10 @@ impl Piece<'_> {
         let bounds = self.typing.field.found.bounds;
         let moved =
             || self.typing.command.locate(driver, now).ok().map(|found| found.bounds).filter(|now| *now != bounds);
-        // An editor in a list widens with its text, and has no name to be found by.
-        let widened = || {
-            let is_it = |own: &Rect| own.width > bounds.width && Rect { width: bounds.width, ..*own }.iou(bounds) > 0.8;
-            self.typing.command.target().ok().filter(|target| target.in_place)?;
-            driver.view(now).controls.iter().map(|own| own.bounds).find(is_it)
-        };
+        let is_in_place = self.typing.command.target().is_ok_and(|target| target.in_place);
+        let widened = || following::widened(driver, now, bounds);
         let shows_in = |bounds: Rect| self.shows_in(driver, now, bounds);
-        shows_in(bounds) || moved().is_some_and(shows_in) || widened().is_some_and(shows_in)
+        shows_in(bounds) || moved().is_some_and(shows_in) || (is_in_place && widened().is_some_and(shows_in))
     }
 
     fn shows_in(&self, driver: &Driver, now: &WindowCapture, bounds: Rect) -> bool {

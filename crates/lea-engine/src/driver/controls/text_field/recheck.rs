@@ -6,10 +6,12 @@ use crate::driver::controls::Reread;
 use crate::driver::form::{Entry, Presence};
 use crate::driver::{Command, Driver, Input, InputKind, StepResult, following, review};
 use crate::perception::field_text::{FieldText, is_part, tail};
+use crate::perception::tracking::Whereabouts;
 use lea_core::meaning::{same_value, split_unit};
 use lea_core::text::{fold, match_key};
 use lea_core::{Action, Chord, Format, Key, Rect};
 use lea_vision::Extent;
+use std::cell::LazyCell;
 
 pub(super) fn recheck(driver: &Driver, entry: &Entry, is_final: bool) -> Reread {
     if entry.command.target().is_ok_and(|own| own.in_place) {
@@ -20,20 +22,25 @@ pub(super) fn recheck(driver: &Driver, entry: &Entry, is_final: bool) -> Reread 
     let Some(capture) = capture else { return Reread::Missing };
     let judge = |bounds: Rect| judge(entry, &FieldText::read(driver.perception(), capture, bounds), bounds, is_final);
     // A field whose only name was its hint is not found once it is filled, and only a part of a frame may be seen.
+    let followed = LazyCell::new(|| following::place_of(driver, entry, capture));
     let where_it_was = || {
-        let places = [entry.bounds].into_iter().chain(following::place_of(driver, entry, capture));
-        places.map(judge).find(|verdict| !matches!(verdict, Reread::Differs(_)))
+        let agrees = |bounds: Rect| Some(judge(bounds)).filter(|verdict| !matches!(verdict, Reread::Differs(_)));
+        agrees(entry.bounds).or_else(|| agrees((*followed)?.shown()?))
     };
+    let has_moved_on = matches!(entry.presence, Presence::Navigated | Presence::Doubtful);
     let Some(field) = &found else {
-        let is_boxed = driver.view(capture).controls.iter().any(|own| own.bounds.iou(entry.bounds) > 0.8);
+        let is_boxed = |bounds: &Rect| driver.view(capture).controls.iter().any(|own| own.bounds.iou(*bounds) > 0.8);
         let is_unnamed = entry.command.target().is_ok_and(|own| own.label.is_empty());
         return match entry.presence {
-            Presence::Shown if is_boxed && is_unnamed => judge(entry.bounds),
+            Presence::Shown if is_boxed(&entry.bounds) && is_unnamed => judge(entry.bounds),
+            // Once it is wiped, it cannot be told from its blank twin by name.
+            _ if has_moved_on && entry.is_on_this_page => {
+                where_it_was().or_else(|| (*followed)?.shown().filter(is_boxed).map(judge)).unwrap_or(Reread::Missing)
+            }
             _ => where_it_was().unwrap_or(Reread::Missing),
         };
     };
     let bounds = field.found.bounds;
-    let has_moved_on = matches!(entry.presence, Presence::Navigated | Presence::Doubtful);
     let is_unfilled =
         || field.shows_hint() || entry.command.is_no_value(&super::text_of(driver.perception(), field).text());
     match judge(bounds) {
@@ -42,10 +49,10 @@ pub(super) fn recheck(driver: &Driver, entry: &Entry, is_final: bool) -> Reread 
         Reread::Differs(_) if has_moved_on && !has_same_size(bounds, entry.bounds) => Reread::Missing,
         // Some forms add a blank field of the same name once one is filled.
         other @ Reread::Differs(_) if bounds != entry.bounds && (bounds.overlaps(entry.bounds) || is_unfilled()) => {
-            let is_hidden = entry.place.as_ref().zip(entry.command.target().ok()).is_some_and(|(place, target)| {
-                place.hidden_on(driver.perception(), capture, &target.label).is_some_and(|own| !own.overlaps(bounds))
-            });
-            where_it_was().unwrap_or(if is_hidden { Reread::Missing } else { other })
+            where_it_was().unwrap_or_else(|| match *followed {
+                Some(Whereabouts::Hidden(place)) if !place.overlaps(bounds) => Reread::Hidden,
+                _ => other,
+            })
         }
         verdict => verdict,
     }
@@ -58,7 +65,7 @@ fn has_same_size(a: Rect, b: Rect) -> bool {
 /// Its editor may have closed, and must not be opened again, so a cell that cuts its text short is read no further.
 fn recheck_cell(driver: &Driver, entry: &Entry, is_final: bool) -> Option<Reread> {
     let capture = driver.snapshot().get(entry.window)?;
-    let bounds = following::place_of(driver, entry, capture)?;
+    let bounds = following::place_of(driver, entry, capture)?.shown()?;
     let content = FieldText::read(driver.perception(), capture, bounds);
     let shown = content.text();
     Some(match judge(entry, &content, bounds, is_final) {
