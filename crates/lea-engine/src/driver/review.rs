@@ -133,7 +133,7 @@ fn read_all(driver: &mut Driver, is_thorough: bool) -> StepResult<bool> {
         match read(driver, entry, is_thorough)? {
             Seen::Whole(bounds) => entry.note_seen(driver, bounds),
             Seen::Cut if is_thorough => text_field::read_ends(driver, entry).map(|()| has_entered = true)?,
-            Seen::Nothing if is_thorough && must_be_found(driver, entry) => hidden.push(index),
+            Seen::Nothing | Seen::Hidden if is_thorough && must_be_found(driver, entry) => hidden.push(index),
             Seen::Nothing if is_thorough && look_back::may_be_above(driver, entry) => above.push(entry.clone()),
             Seen::Hidden if is_thorough => above.push(entry.clone()),
             Seen::Cut | Seen::Hidden | Seen::Nothing => {}
