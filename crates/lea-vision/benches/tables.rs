@@ -10,7 +10,7 @@ mod tables;
 
 fn main() {
     let count = std::env::args().find_map(|word| word.parse().ok()).unwrap_or(1000);
-    let tables::Tally { answerable, needless_stops, wrong_rows } = tables::try_tables(count);
+    let tables::Tally { answerable, needless_stops, wrong_rows } = tables::try_tables(0..count);
     needless_stops.iter().for_each(|story| eprintln!("stopped: {story}"));
     wrong_rows.iter().for_each(|story| eprintln!("WRONG: {story}"));
     let (wrong, stops) = (wrong_rows.len(), needless_stops.len());

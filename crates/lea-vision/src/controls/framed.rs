@@ -115,8 +115,14 @@ pub(super) fn control(image: &Image, view: &ParsedScreen, found: &Detection) -> 
         let is_paper = || !(50..250).contains(&brightness(background(image, area)));
         matches!(view.lines_in(area).collect::<Vec<_>>()[..], [line] if is_centred(line) && (line.is_sign() || !is_paper()))
     };
+    // So does one that each row of a table repeats, however sure the detector is.
+    let is_repeated = |own: &&Line| {
+        let is_same = |other: &&Line| other.text == own.text && (other.bounds.x - own.bounds.x).abs() <= 2;
+        own.text.contains(char::is_alphabetic) && view.lines.iter().filter(is_same).count() > 1
+    };
     let role = match found.kind {
         Button => Role::Button,
+        Field if is_captioned() && lines.iter().any(is_repeated) => Role::Button,
         Field | Dropdown | Spinner if found.confidence < snap::SURE && is_captioned() => {
             lines = view.lines_in(area).collect();
             Role::Button

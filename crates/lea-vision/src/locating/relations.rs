@@ -53,6 +53,16 @@ impl<'a> Relations<'a> {
         self.row.iter().all(|places| places.iter().any(|place| same_row(*place, candidate)))
     }
 
+    /// Whether another row of the same name has a control like `candidate`, whatever that was taken for.
+    pub fn is_row_doubled(&self, candidate: Rect) -> bool {
+        self.page.view.controls.iter().map(|other| other.bounds).any(|other| {
+            !same_row(other, candidate)
+                && Rect { y: candidate.y, ..other }.iou(candidate) > 0.8
+                && self.is_on_its_row(other)
+                && self.page.are_listed_together(candidate, other)
+        })
+    }
+
     /// Whether the texts that name the row of `candidate` could be no others.
     pub fn is_row_sure(&self, candidate: Rect) -> bool {
         self.row.iter().zip(&self.hints.same_row_as_text).all(|(places, text)| {

@@ -52,15 +52,18 @@ impl<'a> Scorer<'a> {
                 for (_, other) in others.iter_mut().filter(|(_, other)| self.are_tied(first, other)) {
                     (other.ranking, tied) = (Ranking::Tied, tied + 1);
                 }
+                // A caption is found whatever its frame is taken for, but a box may be missed on one of two rows.
+                let goes_by_row = self.goes_by_row(best.bounds, &all);
+                if tied == 0 && goes_by_row && self.is_boxed() && self.relations.is_row_doubled(best.bounds) {
+                    tied = 1;
+                }
                 let is_supported = self.is_supported(first, running > 1);
                 let outcome;
                 (first.ranking, outcome) = if tied > 0 && (is_supported || best.method != Method::Neighbours) {
                     (Ranking::Tied, Err(Miss::Ambiguous(tied + 1)))
                 } else if !is_supported {
                     (Ranking::Unsupported, Err(Miss::Elsewhere))
-                } else if !best.is_sure
-                    || (self.goes_by_row(best.bounds, &all) && !self.relations.is_row_sure(best.bounds))
-                {
+                } else if !best.is_sure || (goes_by_row && !self.relations.is_row_sure(best.bounds)) {
                     (Ranking::Unreadable, Err(Miss::Unreadable))
                 } else {
                     (Ranking::Won, Ok(*best))

@@ -100,9 +100,41 @@ fn an_item_that_a_list_now_holds_twice_is_refused_though_one_is_in_the_taught_pl
 
 #[test]
 fn no_row_is_taken_for_its_look_alike() {
-    let tally = tables::try_tables(80);
+    let tally = tables::try_tables(0..80);
     assert_eq!(tally.wrong_rows, [""; 0]);
     assert!(tally.needless_stops.len() * 20 < tally.answerable, "{:?}", tally.needless_stops);
+}
+
+#[test]
+fn a_button_on_each_row_is_a_button_though_the_detector_sees_a_field() {
+    let tally = tables::try_tables([11, 82, 261, 394, 478, 999]);
+    assert_eq!((tally.answerable, tally.wrong_rows, tally.needless_stops), (3, vec![], vec![]));
+}
+
+#[test]
+fn a_doubled_row_is_refused_though_only_one_of_its_boxes_is_seen_as_a_field() {
+    let table = |keys: [&str; 5], unlike: Option<usize>| {
+        let mut screen = Screen::new(Look::PLAIN, 36, 18);
+        screen.text(1.0, 2.0, "Record");
+        screen.text(12.0, 2.0, "Ward");
+        let row = |(index, key): (usize, &&str)| {
+            let y = 4.5 + index as f32 * 2.4;
+            screen.text(1.0, y, key);
+            screen.text(12.0, y, "Surgery");
+            match unlike == Some(index) {
+                true => screen.button(22.0, y, 8.0, "Enter"),
+                false => screen.panel(screen.place(22.0, y, 8.0, 1.7), 255),
+            }
+        };
+        let boxes: Vec<Rect> = keys.iter().enumerate().map(row).collect();
+        (screen.picture(), boxes)
+    };
+    let (taught, boxes) = table(["B4410", "B5273", "B6902", "B7358", "B8146"], None);
+    let target = teach(&taught, boxes[1]);
+    let (moved, places) = table(["B4410", "B6902", "B5273", "B7358", "B8146"], Some(4));
+    check_finds(&moved, &target, places[2]);
+    let (doubled, _) = table(["B4410", "B5273", "B6902", "B7358", "B5273"], Some(4));
+    assert_eq!(locate(&mut ScreenParser::default(), &doubled, &target).err(), Some(Miss::Ambiguous(2)));
 }
 
 #[test]

@@ -41,9 +41,9 @@ pub struct Tally {
 }
 
 /// Seven tables in ten hold the wanted row, two lack it, and one holds it twice.
-pub fn try_tables(count: u64) -> Tally {
+pub fn try_tables(seeds: impl IntoIterator<Item = u64>) -> Tally {
     let mut tally = Tally::default();
-    for seed in 0..count {
+    for seed in seeds {
         let mut random = Rng::with_seed(seed);
         let route = [Route::Set, Route::Set, Route::Cell, Route::Button][random.usize(..4)];
         let mut keys = look_alikes(&mut random);
