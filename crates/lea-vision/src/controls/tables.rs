@@ -74,6 +74,8 @@ impl Table {
 /// Adds the tables and their rows to `view`, and drops the boxes that turn out to be only parts of them.
 pub(super) fn find(view: &mut ParsedScreen, boxes: &[Rect]) {
     let size = view.text_height;
+    let rows: Vec<Rect> = view.controls.iter().filter(|own| is_table_row(view, own)).map(|own| own.bounds).collect();
+    view.controls.retain(|control| !rows.contains(&control.bounds));
     // Header cells and a selected row have boxes too, but these touch one another or hold several texts.
     let is_value = |control: &Element, line: &Line| {
         let texts = || view.lines_in(control.bounds).filter(|line| !line.is_drawing()).count();
@@ -157,6 +159,29 @@ pub(super) fn find(view: &mut ParsedScreen, boxes: &[Rect]) {
     }
 }
 
+/// A row between two rules looks like a field, and the title above it would pass for its label.
+fn is_table_row(view: &ParsedScreen, field: &Element) -> bool {
+    let size = view.text_height;
+    let is_in_a_column = |cell: &&Line| {
+        let is_fellow = |other: &&Line| {
+            lines_up(cell.bounds, other.bounds)
+                && cell.bounds.gap(other.bounds) <= size as f32 * 6.0
+                && !other.is_drawing()
+                && view.holder_of(other.bounds).is_none()
+        };
+        !cell.is_drawing() && view.lines.iter().filter(is_fellow).count() >= 2
+    };
+    let cells = || view.lines_in(field.bounds).filter(is_in_a_column).map(|cell| cell.bounds);
+    field.role == Role::Field
+        && view.is_one_line(field.bounds)
+        && cells().any(|first| cells().any(|other| same_row(first, other) && first.gap(other) > size as f32 * 2.0))
+}
+
+/// They share an edge or a centre.
+fn lines_up(a: Rect, b: Rect) -> bool {
+    [a.x - b.x, a.right() - b.right(), a.centre().x - b.centre().x].iter().any(|offset| offset.abs() <= 3)
+}
+
 fn is_level(a: Rect, b: Rect, size: i32) -> bool {
     same_row(a, b) && (a.centre().y - b.centre().y).abs() <= size / 3
 }
@@ -175,9 +200,7 @@ fn columns(lines: &[&Line], size: i32) -> Vec<Vec<Rect>> {
             .filter(|(_, other)| under(other))
             .min_by_key(|(_, other)| other.y);
         if let Some((next, other)) = next
-            && [other.x - line.x, other.right() - line.right(), other.centre().x - line.centre().x]
-                .iter()
-                .any(|offset| offset.abs() <= 3)
+            && lines_up(line, other)
         {
             chains.join(index, next);
         }
@@ -213,4 +236,40 @@ fn table(free: &[&Line], mut cells: Vec<Rect>, size: i32) -> Option<Table> {
         _ => Vec::new(),
     };
     Some(Table { header, rows })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Word;
+
+    /// Four rows of two texts each, with a field drawn around the rows in `boxed`.
+    fn parsed(texts: [[&str; 2]; 4], boxed: &[i32]) -> ParsedScreen {
+        let line = |text: &str, x, row: i32| {
+            Line::of(vec![Word { text: text.into(), bounds: Rect::new(x, row * 26, 60, 12), confidence: 1.0 }], 1.0)
+        };
+        let lines = (0..).zip(texts).flat_map(|(row, [first, second])| [line(first, 10, row), line(second, 400, row)]);
+        let controls = boxed.iter().map(|row| Element::new(Role::Field, Rect::new(2, row * 26 - 6, 600, 24))).collect();
+        let mut view =
+            ParsedScreen { text_height: 12, lines: lines.flatten().collect(), controls, ..Default::default() };
+        find(&mut view, &[]);
+        view
+    }
+
+    fn fields(view: &ParsedScreen) -> usize {
+        view.controls.iter().filter(|control| control.role == Role::Field).count()
+    }
+
+    #[test]
+    fn a_row_that_was_taken_for_a_field_keeps_its_titles() {
+        let table = [["Invoice", "Supplier"], ["FAC-1033", "Martin"], ["FAC-1038", "Roy"], ["FAC-2041", "Garcia"]];
+        let view = parsed(table, &[1]);
+        assert_eq!((fields(&view), view.header_of(view.lines[4].bounds)), (0, Some("Invoice")));
+    }
+
+    #[test]
+    fn fields_with_units_stay_fields() {
+        let amounts = [["1200", "kg"], ["1350", "kg"], ["4800", "kg"], ["2100", "kg"]];
+        assert_eq!(fields(&parsed(amounts, &[0, 1, 2, 3])), 4);
+    }
 }
