@@ -1,7 +1,7 @@
 //! Checks a number or an identifier, where one lost dot or digit makes another value.
 
 use super::Extent;
-use super::alphabet::{self, BLANK, ICON};
+use super::alphabet::{self, BLANK, ICON, UNKNOWN};
 use super::check::{self, Strictness};
 use super::decode::likeliest;
 use super::field::Field;
@@ -35,7 +35,21 @@ pub fn views(field: Field) -> Vec<Vec<Frame>> {
         frame[BLANK] -= BLANK_HANDICAP;
         marks.iter().for_each(|class| frame[*class] += MARK_BONUS);
     };
-    STRETCHES.iter().map(|stretch| field.frames_of(&CHECKER, *stretch, wary)).collect()
+    let mut views: Vec<_> = STRETCHES.iter().map(|stretch| field.frames_of(&CHECKER, *stretch, wary)).collect();
+    discount_lone_foreign(&mut views);
+    views
+}
+
+/// Wide digits, once stretched, may be taken for another script. A character that is really foreign is so at other
+/// widths too, so a view that alone sees one is judged on its second choice.
+fn discount_lone_foreign(views: &mut [Vec<Frame>]) {
+    let is_foreign = |frame: &Frame| likeliest(frame) == UNKNOWN;
+    let mut suspects = views.iter_mut().filter(|frames| frames.iter().any(is_foreign));
+    let (Some(frames), None) = (suspects.next(), suspects.next()) else { return };
+    for frame in frames.iter_mut().filter(|frame| is_foreign(frame)) {
+        frame[UNKNOWN] = f32::MIN;
+        frame[UNKNOWN] = frame[likeliest(frame)].next_down();
+    }
 }
 
 pub fn doubt(views: &[Vec<Frame>], expected: &str, extent: Extent) -> f32 {

@@ -8,6 +8,7 @@ const LEAST_SHARE: f32 = 0.4;
 
 /// In frames.
 const WIDEST_DIGIT: f32 = 10.5;
+const FAINT: f32 = 0.5;
 
 /// A character, as far as the frames tell.
 #[derive(Clone, Copy, Debug)]
@@ -65,10 +66,14 @@ pub fn peaks(frames: &[Frame]) -> Vec<Peak> {
     peaks
 }
 
-/// Between the halves of a doubled digit, the network may see a foreign character for which there is no room.
+/// Between two digits, the network may see a foreign character for which there is no room. Unless they are the same
+/// digit, it does so faintly.
 fn is_seam(before: Peak, between: Peak, after: Peak) -> bool {
     let is_digit = |peak: Peak| alphabet::character(peak.class).is_ascii_digit();
-    between.class == UNKNOWN && is_digit(before) && before.class == after.class && after.at - before.at <= WIDEST_DIGIT
+    between.class == UNKNOWN
+        && [before, after].into_iter().all(is_digit)
+        && after.at - before.at <= WIDEST_DIGIT
+        && (before.class == after.class || between.probability < FAINT)
 }
 
 /// A network that hesitates between `o` and `O` may answer both, in neighbouring frames.
@@ -98,5 +103,6 @@ mod tests {
             peaks(&frames).iter().map(|peak| alphabet::character(peak.class)).collect()
         };
         assert_eq!([read("3  東  3"), read("3      東      3")], ["33", "3\u{fffd}3"]);
+        assert_eq!(read("1  東  3"), "1\u{fffd}3");
     }
 }

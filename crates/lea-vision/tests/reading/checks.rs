@@ -86,3 +86,23 @@ fn a_speck_on_the_wrong_side_of_the_paper_is_no_full_stop() {
         assert!(!canvas.shows("XZ-9"));
     }
 }
+
+/// A GTK field. Its line has no descender, so the digits are as large as the networks ever see them.
+#[test]
+fn wide_digits_are_not_taken_for_another_script() {
+    let (field, mut reader) = (lea_vision::decode(include_bytes!("wide_digits.png")).unwrap(), Ocr::default());
+    assert_eq!(reader.read_area(&field, field.bounds())[0].text, "Da Silva 133");
+    for number in ["133", "13", "138", "1333", "1,33"] {
+        let shows = reader.shows(&field, field.bounds(), &format!("Da Silva {number}"), Extent::Whole);
+        assert_eq!(shows, number == "133", "{number}");
+    }
+}
+
+#[test]
+fn a_foreign_character_in_a_number_is_not_overlooked() {
+    for shown in ["12Ж34", "12→34", "1234₽", "Ω1234"] {
+        for size in [12, 14, 18] {
+            assert!(!Canvas::with(SANS, size, shown).shows("1234"), "{shown} at {size}");
+        }
+    }
+}
