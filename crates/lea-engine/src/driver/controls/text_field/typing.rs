@@ -289,8 +289,10 @@ impl Typing<'_> {
             }
             let piece = Piece { typing: self, so_far: String::from_iter(&signs[..end]), fresh: sent, before: &before };
             let shows = |driver: &Driver| {
-                let has_changed = !changed_rects(&before, driver.snapshot().get(window)?).is_empty();
-                (has_changed && (!self.is_literal() || piece.shows(driver))).then_some(())
+                let now = driver.snapshot().get(window)?;
+                let has_changed = !changed_rects(&before, now).is_empty();
+                (has_changed && (!self.is_literal() || piece.shows(driver)) && !self.shows_old_text(driver, now))
+                    .then_some(())
             };
             // On a busy machine, a dialog that has swallowed the word may take much longer to show.
             if driver.wait_for(WORD_ECHO, shows)?.is_none() && !word.iter().all(|sign| sign.is_whitespace()) {
@@ -305,6 +307,13 @@ impl Typing<'_> {
             }
         }
         Ok(end - start)
+    }
+
+    /// The text that is being replaced may start with the same word, and its selection be drawn late.
+    fn shows_old_text(&self, driver: &Driver, now: &WindowCapture) -> bool {
+        !self.appends
+            && !self.earlier.is_empty()
+            && FieldText::read(driver.perception(), now, self.field.found.bounds).line_texts() == self.earlier
     }
 
     /// Puts the caret at the end and, to replace the text, selects it. Ctrl+A would not do: in Tk it means "home".
