@@ -51,7 +51,7 @@ fn rows_a_minute(workers: usize) -> f64 {
     let records = crew::push(&teacher, &nats, ROWS_A_DESKTOP * desks.len());
     let start = Instant::now();
     if workers == 0 {
-        register::enter(&teacher, "many.csv", &[]).assert_done();
+        register::enter(&teacher, "many.csv", &["--file-is", "new"]).assert_done();
     } else {
         std::thread::scope(|scope| {
             for (desk, _) in &desks {
