@@ -101,7 +101,7 @@ fn wide_digits_are_not_taken_for_another_script() {
 /// Before or after the number, an unknown sign may pass for one of the field's icons.
 #[test]
 fn a_foreign_character_in_a_number_is_not_overlooked() {
-    for shown in ["12Ж34", "12→34", "12₽34", "1Ω234"] {
+    for shown in ["12Ж34", "12→34", "12₽34", "1Ω234", "Ω1234"] {
         for size in [12, 14, 18] {
             assert!(!Canvas::with(SANS, size, shown).shows("1234"), "{shown} at {size}");
         }
