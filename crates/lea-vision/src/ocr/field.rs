@@ -1,8 +1,8 @@
 //! One area looked at closely, where even a lone dot is text.
 
 use super::finder::{self, Chain};
-use super::network::{self, Frame, Network};
-use super::{check, highlight, ink::Ink, strip::Strip};
+use super::network::{self, FRAME_COLUMNS, Frame, Network};
+use super::{check, highlight, ink::Ink, signs, strip::Strip};
 use crate::colour::{background, brightness, colour_distance};
 use lea_core::{Image, Point, Rect};
 
@@ -68,7 +68,12 @@ impl Field {
         for &Chain { bounds, .. } in &self.chains {
             let spaced = previous.is_some_and(|left| bounds.y < left.bottom() && bounds.x - left.right() > left.height);
             frames.extend(check::separator(!spaced));
-            let mut line = network::frames(network, &Strip::stretched(&Ink::of(&self.picture, bounds), stretch));
+            let ink = Ink::of(&self.picture, bounds);
+            let strip = Strip::stretched(&ink, stretch);
+            let mut line = network::frames(network, &strip);
+            signs::require_character(&mut line, &ink, |frame| {
+                strip.offset((frame as f32 + 0.5) * FRAME_COLUMNS as f32)
+            });
             line.iter_mut().for_each(&adjust);
             frames.extend(line);
             previous = Some(bounds);

@@ -17,6 +17,7 @@ mod margin;
 mod nearby;
 mod network;
 mod recogniser;
+mod signs;
 mod strip;
 mod zeros;
 

@@ -98,12 +98,27 @@ fn wide_digits_are_not_taken_for_another_script() {
     }
 }
 
-/// Before or after the number, an unknown sign may pass for one of the field's icons.
 #[test]
-fn a_foreign_character_in_a_number_is_not_overlooked() {
-    for shown in ["12Ж34", "12→34", "12₽34", "1Ω234", "Ω1234"] {
-        for size in [12, 14, 18] {
-            assert!(!Canvas::with(SANS, size, shown).shows("1234"), "{shown} at {size}");
+fn a_foreign_character_in_a_value_is_not_overlooked() {
+    let mut passed = Vec::new();
+    for (value, middle) in [("1234", 2), ("Martin", 3)] {
+        for sign in "₽₪₫₩₹₴ЖΩ٣".chars() {
+            for at in [0, middle, value.len()] {
+                let shown = format!("{}{sign}{}", &value[..at], &value[at..]);
+                let sizes = [12, 14, 18, 24].into_iter().filter(|size| Canvas::with(SANS, *size, &shown).shows(value));
+                passed.extend(sizes.map(|size| format!("{shown} at {size}")));
+            }
         }
+    }
+    assert!(passed.is_empty(), "{passed:?}");
+}
+
+#[test]
+fn an_icon_beside_a_value_is_no_part_of_it() {
+    for size in [12, 14, 18] {
+        let mut canvas = Canvas::new(SANS, size);
+        let end = canvas.write(20, 50, "1234");
+        canvas.frame(Rect::new(end + 3, 51 - size, size + 2, size + 2), BLACK);
+        assert!(canvas.shows("1234"), "{size}");
     }
 }
