@@ -74,8 +74,10 @@ impl Table {
 /// Adds the tables and their rows to `view`, and drops the boxes that turn out to be only parts of them.
 pub(super) fn find(view: &mut ParsedScreen, boxes: &[Rect]) {
     let size = view.text_height;
-    let rows: Vec<Rect> = view.controls.iter().filter(|own| is_table_row(view, own)).map(|own| own.bounds).collect();
-    view.controls.retain(|control| !rows.contains(&control.bounds));
+    // Each row that is given back to its table may show that the next is one too.
+    while let Some(row) = view.controls.iter().find(|own| is_table_row(view, own)).map(|own| own.bounds) {
+        view.controls.retain(|control| control.bounds != row);
+    }
     // Header cells and a selected row have boxes too, but these touch one another or hold several texts.
     let is_value = |control: &Element, line: &Line| {
         let texts = || view.lines_in(control.bounds).filter(|line| !line.is_drawing()).count();
@@ -246,10 +248,10 @@ mod tests {
     /// Four rows of two texts each, with a field drawn around the rows in `boxed`.
     fn parsed(texts: [[&str; 2]; 4], boxed: &[i32]) -> ParsedScreen {
         let line = |text: &str, x, row: i32| {
-            Line::of(vec![Word { text: text.into(), bounds: Rect::new(x, row * 26, 60, 12), confidence: 1.0 }], 1.0)
+            Line::of(vec![Word { text: text.into(), bounds: Rect::new(x, row * 30, 60, 12), confidence: 1.0 }], 1.0)
         };
         let lines = (0..).zip(texts).flat_map(|(row, [first, second])| [line(first, 10, row), line(second, 400, row)]);
-        let controls = boxed.iter().map(|row| Element::new(Role::Field, Rect::new(2, row * 26 - 6, 600, 24))).collect();
+        let controls = boxed.iter().map(|row| Element::new(Role::Field, Rect::new(2, row * 30 - 6, 600, 24))).collect();
         let mut view =
             ParsedScreen { text_height: 12, lines: lines.flatten().collect(), controls, ..Default::default() };
         find(&mut view, &[]);
@@ -263,8 +265,10 @@ mod tests {
     #[test]
     fn a_row_that_was_taken_for_a_field_keeps_its_titles() {
         let table = [["Invoice", "Supplier"], ["FAC-1033", "Martin"], ["FAC-1038", "Roy"], ["FAC-2041", "Garcia"]];
-        let view = parsed(table, &[1]);
-        assert_eq!((fields(&view), view.header_of(view.lines[4].bounds)), (0, Some("Invoice")));
+        for boxed in [&[1][..], &[2, 3]] {
+            let view = parsed(table, boxed);
+            assert_eq!((fields(&view), view.header_of(view.lines[6].bounds)), (0, Some("Invoice")), "{boxed:?}");
+        }
     }
 
     #[test]

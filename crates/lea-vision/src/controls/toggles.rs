@@ -25,8 +25,16 @@ pub(super) fn find(
     shapes: &Shapes,
     framed: &[Detection],
 ) -> Vec<Element> {
-    let (sure, doubtful): (Vec<Toggle>, Vec<Toggle>) =
-        detected(image, view, shapes, framed).into_iter().partition(|own| !may_be_letter(own, view, shapes));
+    let all = detected(image, view, shapes, framed);
+    let (mut sure, doubtful): (Vec<Toggle>, Vec<Toggle>) =
+        all.iter().partition(|own| !may_be_letter(own, view, shapes));
+    // A toggle may be seen twice, once with the first letters of its caption.
+    for own in &mut sure {
+        let is_closer = |other: &&Toggle| {
+            other.role == own.role && other.confidence > own.confidence && own.bounds.encloses(other.bounds)
+        };
+        *own = *all.iter().find(is_closer).unwrap_or(own);
+    }
     // Toggles come in rows and columns, so one that is plain vouches for others of its size.
     let fellow = |bounds: Rect| sure.iter().find(|own| are_fellows(own.bounds, bounds, view.text_height));
     let missed = shapes.blobs.iter().filter_map(|blob| {

@@ -130,3 +130,11 @@ fn what_is_seen_in_noise_lies_within_the_picture() {
         }
     }
 }
+
+/// A Qt form at 75 %.
+#[test]
+fn a_small_checkbox_does_not_take_in_the_start_of_its_caption() {
+    let view = lea_vision::ScreenParser::default().look(&lea_vision::decode(include_bytes!("small_form.png")).unwrap());
+    let boxes = view.controls.iter().filter(|control| control.role == lea_core::Role::Checkbox);
+    assert_eq!(boxes.map(|control| control.text()).collect::<Vec<_>>(), ["Express"]);
+}
