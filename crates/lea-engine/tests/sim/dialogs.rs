@@ -3,6 +3,7 @@
 use crate::harness::*;
 use lea_core::{DialogKind, Rule};
 use lea_sim::{App, Form, Person, Widget};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 fn notice() -> Form {
@@ -52,18 +53,23 @@ fn a_notice_in_the_middle_of_a_word_loses_no_letter() {
 /// The space would press a button of the question. The old text starts with the same word, which proves nothing.
 #[test]
 fn a_space_waits_while_a_field_still_shows_its_old_text() {
-    static KEYS: AtomicUsize = AtomicUsize::new(0);
-    let slow = admission().with("City", |city| {
-        city.holding("La Rochelle").on_change(|app| {
-            app.set("City", "La Rochelle");
-            if KEYS.fetch_add(1, Relaxed) == 0 {
-                app.status("Modified");
-                app.after(300, |app| app.dialog(question(REPLACE)));
-            }
-        })
-    });
-    check_stops(slow, &admission_task(), &[("Name", "Durand"), ("City", "La Baule")], "unexpected_dialog");
-    assert_eq!(KEYS.load(Relaxed), "La".len());
+    let task = admission_task();
+    // One of these words ends just where a piece of the value does.
+    for length in 2..=24 {
+        let (word, keys) = (&"Montagnedessaintsmartyrs"[..length], Arc::new(AtomicUsize::new(0)));
+        let (old, counted) = (format!("{word} Est"), keys.clone());
+        let slow = admission().with("City", |city| {
+            city.holding(&old.clone()).on_change(move |app| {
+                app.set("City", &old);
+                if counted.fetch_add(1, Relaxed) == 0 {
+                    app.status("Modified");
+                    app.after(300, |app| app.dialog(question(REPLACE)));
+                }
+            })
+        });
+        check_stops(slow, &task, &[("Name", "Durand"), ("City", &format!("{word} Ouest"))], "unexpected_dialog");
+        assert_eq!(keys.load(Relaxed), length);
+    }
 }
 
 #[test]

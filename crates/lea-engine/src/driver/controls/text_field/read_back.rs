@@ -33,6 +33,14 @@ impl Piece<'_> {
         shows_in(bounds) || moved().is_some_and(shows_in) || (is_in_place && widened().is_some_and(shows_in))
     }
 
+    /// The text that is being replaced may start the same way, and its selection be drawn late. Then `shows` proves
+    /// nothing, though it need not be wrong: the field may have completed the piece to that very text.
+    pub fn may_be_old_text(&self, driver: &Driver) -> bool {
+        let Typing { appends, earlier, field, .. } = self.typing;
+        let lines = |now| FieldText::read(driver.perception(), now, field.found.bounds).line_texts();
+        !appends && !earlier.is_empty() && driver.snapshot().get(self.before.id()).map(lines).as_ref() == Some(earlier)
+    }
+
     fn shows_in(&self, driver: &Driver, now: &WindowCapture, bounds: Rect) -> bool {
         let (Self { typing, so_far, fresh, before }, content) =
             (self, FieldText::read(driver.perception(), now, bounds));

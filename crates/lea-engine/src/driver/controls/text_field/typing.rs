@@ -230,6 +230,8 @@ impl Typing<'_> {
                 };
             } else if end == signs.len() {
                 return Ok(Typed::Whole);
+            } else if piece.may_be_old_text(driver) && (signs[end].is_whitespace() || (done == 0 && probes)) {
+                self.await_word(driver, &piece, met)?;
             }
             done = end;
         }
@@ -288,17 +290,7 @@ impl Typing<'_> {
                 break;
             }
             let piece = Piece { typing: self, so_far: String::from_iter(&signs[..end]), fresh: sent, before: &before };
-            let shows = |driver: &Driver| {
-                let now = driver.snapshot().get(window)?;
-                let has_changed = !changed_rects(&before, now).is_empty();
-                (has_changed && (!self.is_literal() || piece.shows(driver)) && !self.shows_old_text(driver, now))
-                    .then_some(())
-            };
-            // On a busy machine, a dialog that has swallowed the word may take much longer to show.
-            if driver.wait_for(WORD_ECHO, shows)?.is_none() && !word.iter().all(|sign| sign.is_whitespace()) {
-                driver.await_reading(window)?;
-                driver.wait_for(CARET_BLINK, |driver| shows(driver).or((driver.dialogs.met() != met).then_some(())))?;
-            }
+            self.await_word(driver, &piece, met)?;
             if end == sent && driver.timing == Timing::SAFE {
                 driver.settle(driver.timing.aftermath)?;
             }
@@ -309,11 +301,18 @@ impl Typing<'_> {
         Ok(end - start)
     }
 
-    /// The text that is being replaced may start with the same word, and its selection be drawn late.
-    fn shows_old_text(&self, driver: &Driver, now: &WindowCapture) -> bool {
-        !self.appends
-            && !self.earlier.is_empty()
-            && FieldText::read(driver.perception(), now, self.field.found.bounds).line_texts() == self.earlier
+    /// Waits for the last word of `piece` to show, or for a dialog beyond the `met` so far. It may do neither.
+    fn await_word(&self, driver: &mut Driver, piece: &Piece, met: usize) -> StepResult<()> {
+        let shows = |driver: &Driver| {
+            let has_changed = !changed_rects(piece.before, driver.snapshot().get(self.field.window())?).is_empty();
+            (has_changed && (!self.is_literal() || piece.shows(driver)) && !piece.may_be_old_text(driver)).then_some(())
+        };
+        // On a busy machine, a dialog that has swallowed the word may take much longer to show.
+        if driver.wait_for(WORD_ECHO, shows)?.is_none() && !tail(&piece.so_far, piece.fresh).trim().is_empty() {
+            driver.await_reading(self.field.window())?;
+            driver.wait_for(CARET_BLINK, |driver| shows(driver).or((driver.dialogs.met() != met).then_some(())))?;
+        }
+        Ok(())
     }
 
     /// Puts the caret at the end and, to replace the text, selects it. Ctrl+A would not do: in Tk it means "home".
