@@ -188,6 +188,10 @@ fn find_option(driver: &mut Driver, command: &Command, options: &Options) -> Ste
     };
     driver.poll(DRAWING, |driver| is_shown(driver).or_else(|| is_drawn(driver)))?;
     if is_shown(driver).is_none() {
+        // What changed in the window was not the list, whose popup has come since.
+        if !panel.is_popup() && options.panel(driver).is_some_and(|now| now.is_popup()) {
+            return find_option(driver, command, options);
+        }
         let panel = driver.snapshot().get(panel.id()).cloned().unwrap_or(panel);
         let lines = options.on(driver, &panel);
         let middle =
