@@ -1,7 +1,8 @@
-//! Where one target was found when its step worked, and how far that is trusted.
+//! Where one target was found when its step worked, how soon the application answered, and how far that is trusted.
 
 use crate::{Point, Rect};
 use serde::{Deserialize, Serialize};
+use std::time::Duration;
 
 const LEAST_SUCCESSES: u32 = 2;
 const MOST_FAILURES_PERCENT: u32 = 30;
@@ -10,6 +11,7 @@ const LONGEST_RECORD: u32 = 20;
 /// A target found further than this from its remembered place has moved.
 const SAME_PLACE_PIXELS: f32 = 10.0;
 const MOST_TRACES: usize = 4;
+const MOST_ANSWERS: usize = 8;
 
 /// One target's traces, the latest first. It has several when it shows on several screens or layouts.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -32,6 +34,9 @@ pub struct CachedLocation {
     pub copies: usize,
     /// For a row: a hash of its list, when that was found not to scroll.
     pub whole_list: Option<u64>,
+    /// How many milliseconds the step's effect took to show, the latest first.
+    #[serde(default)]
+    pub answers: Vec<u64>,
     pub successes: u32,
     pub failures: u32,
 }
@@ -90,7 +95,7 @@ impl LocationCache {
 
     /// The step's effect was seen, with its target as in `seen`.
     pub fn succeed(&mut self, mut seen: CachedLocation) {
-        (seen.successes, seen.failures) = (0, 0);
+        (seen.successes, seen.failures, seen.answers) = (0, 0, Vec::new());
         match self.0.iter().position(|known| known.is_at(seen.at) && known.is_same_screen(&seen)) {
             Some(index) => {
                 let known = self.0.remove(index);
@@ -99,7 +104,7 @@ impl LocationCache {
                     known.landmarks.iter().any(|old| old.text == new.text && old.bounds.overlaps(new.bounds))
                 };
                 seen.landmarks.retain(stayed);
-                (seen.successes, seen.failures) = (known.successes, known.failures);
+                (seen.successes, seen.failures, seen.answers) = (known.successes, known.failures, known.answers);
             }
             None => {
                 if let Some(left) = self.0.iter_mut().find(|known| known.is_same_screen(&seen)) {
@@ -110,6 +115,20 @@ impl LocationCache {
         seen.count(1, 0);
         self.0.insert(0, seen);
         self.0.truncate(MOST_TRACES);
+    }
+
+    /// The effect of the last success took this long to show.
+    pub fn note_answer(&mut self, took: Duration) {
+        if let Some(latest) = self.0.first_mut() {
+            latest.answers.insert(0, took.as_millis() as u64);
+            latest.answers.truncate(MOST_ANSWERS);
+        }
+    }
+
+    /// The slowest of the latest answers, once there are enough to tell.
+    pub fn slowest_answer(&self) -> Option<Duration> {
+        let answers = || self.0.iter().flat_map(|trace| &trace.answers).copied();
+        answers().max().filter(|_| answers().count() >= LEAST_SUCCESSES as usize).map(Duration::from_millis)
     }
 
     /// Input was sent to `at`, and the step's effect was not seen.
@@ -135,6 +154,17 @@ mod tests {
             at: Point::new(x, 0),
             ..CachedLocation::default()
         }
+    }
+
+    #[test]
+    fn the_slowest_answer_takes_two_and_is_forgotten_in_time() {
+        let mut memory = LocationCache::default();
+        let slowest = [900, 20, 30, 20, 20, 20, 20, 20, 20].map(|took| {
+            memory.succeed(trace(0, &["Client"]));
+            memory.note_answer(Duration::from_millis(took));
+            memory.slowest_answer().map(|slowest| slowest.as_millis())
+        });
+        assert_eq!([slowest[0], slowest[1], slowest[7], slowest[8]], [None, Some(900), Some(900), Some(30)]);
     }
 
     #[test]

@@ -24,6 +24,9 @@ pub(super) struct Commands<'c> {
     pub line_places: Rc<RefCell<LinePlaces>>,
 }
 
+/// What a step's timeout may grow to by itself.
+const LONGEST_LEARNT: Duration = Duration::from_secs(60);
+
 pub(super) fn timeout(step: &Step) -> Duration {
     step.timeout.map_or(USUAL_TIMEOUT, |seconds| Duration::from_secs(seconds.into()))
 }
@@ -72,6 +75,7 @@ impl Commands<'_> {
             scrolling: Some(Scrolling { wheel: self.wheel(index).map(Box::new), row: self.row(index), until }),
             must_take_focus: next.is_some_and(counts_on_focus),
             keeps_form: !step.effects.is_empty() && !step.has_saved(),
+            timeout: self.timeout(index),
             shows: step.shows.clone(),
             identities: self.values.identities(self.task),
             copies: clipboard::copies(&self.task.steps, index),
@@ -84,6 +88,13 @@ impl Commands<'_> {
             },
             ..plain
         }
+    }
+
+    /// The step's own, or else enough for three times its slowest answer.
+    pub fn timeout(&self, index: usize) -> Duration {
+        let step = &self.task.steps[index];
+        let slowest = self.targets.slowest_answer(index).filter(|_| step.timeout.is_none());
+        slowest.map_or(timeout(step), |slowest| (slowest * 3).clamp(USUAL_TIMEOUT, LONGEST_LEARNT))
     }
 
     /// Whether step `index` is one by which the record is saved.

@@ -1,6 +1,6 @@
 //! Goes through a stretch of a task's steps, in one set of windows.
 
-use super::commands::{Commands, timeout};
+use super::commands::Commands;
 use super::correction::{self, Answer};
 use super::flow::{self, Flow};
 use super::left_values::LeftValues;
@@ -56,6 +56,8 @@ pub(super) struct Interpreter<'a, 'r> {
     terminal: Option<WindowId>,
     /// The windows before the input of the last step, if that was judged fast.
     pending_check: Option<Snapshot>,
+    /// How long the current step's effect took to show.
+    answered_in: Option<Duration>,
 }
 
 impl<'a, 'r> Interpreter<'a, 'r> {
@@ -77,6 +79,7 @@ impl<'a, 'r> Interpreter<'a, 'r> {
             caller,
             terminal,
             pending_check,
+            answered_in: None,
         }
     }
 
@@ -174,8 +177,8 @@ impl<'a, 'r> Interpreter<'a, 'r> {
             next: self.commands.led_to(index),
             is_search: self.commands.is_search(index),
             is_owed: step.commits && self.earlier.is_owed,
-            slowest_answer: self.earlier.slowest_answer,
-            timeout: timeout(step),
+            slowest_answer: self.earlier.slowest_answer.max(self.commands.targets.slowest_answer(index)),
+            timeout: self.commands.timeout(index),
         }
     }
 
@@ -390,7 +393,12 @@ impl<'a, 'r> Interpreter<'a, 'r> {
             timeline: self.driver.stopwatch.take(took),
             method: sighting.as_ref().filter(|_| step.target.is_some()).map(|control| control.found.method),
             found: sighting.as_ref().and_then(|control| on_picture(control.window(), control.found.bounds)),
-            healed: self.commands.targets.learn(&self.driver, (index, step), values, outcome),
+            healed: self.commands.targets.learn(
+                &self.driver,
+                (index, step),
+                values,
+                (outcome, self.answered_in.take()),
+            ),
         };
         tracing::info!(action = report.action, status = ?report.mark, ms = report.milliseconds, "done");
         if let Some((line, seen)) = values
@@ -410,6 +418,7 @@ impl<'a, 'r> Interpreter<'a, 'r> {
     /// Keeps how long a step took to answer and, unless it saves, what it answered.
     fn note_answer(&mut self, index: usize, answer: verify::Answer) {
         let (task, step) = (self.commands.task.name.clone(), &self.commands.task.steps[index]);
+        self.answered_in = Some(answer.took);
         if step.commits {
             self.earlier.slowest_answer = self.earlier.slowest_answer.max(Some(answer.took));
             return;

@@ -15,6 +15,7 @@ use lea_vision::{Found, Miss, locate, recall, shows_landmarks, trace};
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
+use std::time::Duration;
 
 /// The targets of a task's steps. Steps with the same one share it.
 pub(super) struct Targets {
@@ -65,6 +66,11 @@ impl Targets {
         self.locators[index].as_ref()
     }
 
+    /// The longest that the application has lately taken to answer step `index`, in runs where that was verified.
+    pub fn slowest_answer(&self, index: usize) -> Option<Duration> {
+        self.caches.get(self.keys[index].as_ref()?)?.slowest_answer()
+    }
+
     /// Step `index` now means `target`, since its hints name the values of another turn.
     pub fn renew(&mut self, index: usize, target: Target) {
         let trusted = self.keys[index].iter().flat_map(|key| self.caches[key].trusted()).cloned().collect();
@@ -94,7 +100,7 @@ impl Targets {
         driver: &Driver,
         (index, step): (usize, &Step),
         values: &Values,
-        outcome: &Outcome,
+        (outcome, answered_in): (&Outcome, Option<Duration>),
     ) -> Option<Healing> {
         let (locator, key) = (self.locators[index].clone()?, self.keys[index].clone()?);
         // Only the first line is where its target was taught.
@@ -116,6 +122,7 @@ impl Targets {
                 let nearest = taught.min_by_key(|at| at.distance(found.at) as i32).unwrap_or(target.at);
                 let from = cache.moved_from(nearest, found.at).filter(|_| !target.is_record());
                 cache.succeed(locator.location(driver, values, &capture, &found));
+                answered_in.into_iter().for_each(|took| cache.note_answer(took));
                 self.changed.push(key);
                 if found.method != Method::Memory && !target.is_record() {
                     driver

@@ -12,6 +12,7 @@ mod pasting;
 mod random_forms;
 mod recordings;
 mod review;
+mod rhythm;
 mod right_record;
 mod rows;
 mod saving;

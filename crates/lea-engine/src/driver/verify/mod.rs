@@ -48,7 +48,7 @@ pub(crate) struct Expectation<'e> {
     pub is_owed: bool,
     /// What the same question brought up last time. Asked it again, the application changes nothing.
     pub last_answer: Option<Vec<String>>,
-    /// The longest that a save has taken to be confirmed.
+    /// The longest that a save, or this step in earlier runs, has taken to be confirmed.
     pub slowest_answer: Option<Duration>,
     pub timeout: Duration,
 }

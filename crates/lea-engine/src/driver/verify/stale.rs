@@ -1,7 +1,7 @@
 //! Weighs the effects that were seen, when the screen may still show what an earlier run left.
 
 use super::Expectation;
-use crate::driver::Driver;
+use crate::driver::{Driver, USUAL_TIMEOUT};
 use crate::perception::diff::Change;
 use lea_core::binding::repeats;
 use lea_core::text::match_key;
@@ -54,7 +54,9 @@ pub(super) fn weigh(driver: &Driver, expected: &Expectation, seen: &[bool], chan
 
 /// How long an old proof must stand.
 pub(super) fn waiting_time(expected: &Expectation) -> Duration {
-    expected.slowest_answer.map_or(UNTIMED_ANSWER, |slowest| QUICKEST_ANSWER.max(slowest * 3)).min(expected.timeout / 2)
+    // A step that was slow in the demonstration is given three times what it took.
+    let untimed = if expected.timeout > USUAL_TIMEOUT { expected.timeout / 3 } else { UNTIMED_ANSWER };
+    expected.slowest_answer.map_or(untimed, |slowest| QUICKEST_ANSWER.max(slowest * 3)).min(expected.timeout / 2)
 }
 
 /// A message of `fewest` words or more that was not there before the input. A counter that moved and a line of this
