@@ -55,11 +55,15 @@ pub(super) fn find(
             toggles.push(toggle);
         }
     }
-    let copies: Vec<Toggle> = toggles.iter().flat_map(|own| copies_of(image, view, own)).collect();
-    for copy in copies {
-        if !toggles.iter().any(|earlier| earlier.bounds.overlaps(copy.bounds.grown(-2))) {
-            toggles.push(copy);
+    // A copy has copies in its turn, further along.
+    let mut next = 0;
+    while let Some(toggle) = toggles.get(next).copied() {
+        for copy in copies_of(image, view, shapes, &toggle) {
+            if !toggles.iter().any(|earlier| earlier.bounds.overlaps(copy.bounds.grown(-2))) {
+                toggles.push(copy);
+            }
         }
+        next += 1;
     }
     // A dot in a small disc looks much like a tick in a box.
     let rounds: Vec<Rect> = toggles.iter().map(|own| own.bounds).filter(|own| is_round(image, *own)).collect();
@@ -82,13 +86,22 @@ pub(super) fn find(
 }
 
 /// The very same drawing before the other captions of its row or column, which the detector may have passed over.
-fn copies_of(image: &Image, view: &ParsedScreen, toggle: &Toggle) -> Vec<Toggle> {
+fn copies_of(image: &Image, view: &ParsedScreen, shapes: &Shapes, toggle: &Toggle) -> Vec<Toggle> {
     let Some(own) = caption(view, toggle.bounds).map(|line| line.bounds) else { return Vec::new() };
+    let is_same_within = |place: Rect, rim: i32| {
+        let [theirs, ours] = [place, toggle.bounds].map(|bounds| image.rows(bounds.grown(-rim)).flatten());
+        theirs.zip(ours).all(|(a, b)| colour_distance(*a, *b) <= 24)
+    };
+    // A browser may draw the rim of a disc a fraction of a pixel further.
+    let is_same_disc = |place: Rect| {
+        shapes.blobs.iter().any(|blob| blob.origin() == place.origin() && blob.iou(place) > 0.9)
+            && [place, toggle.bounds].into_iter().all(|disc| is_round(image, disc))
+            && is_same_within(place, place.width / 4)
+    };
     let is_copy = |place: &Rect| {
-        let mut pairs = image.rows(*place).flatten().zip(image.rows(toggle.bounds).flatten());
         are_fellows(*place, toggle.bounds, view.text_height)
             && image.bounds().encloses(*place)
-            && pairs.all(|(a, b)| colour_distance(*a, *b) <= 24)
+            && (is_same_within(*place, 0) || is_same_disc(*place))
     };
     let before = |line: &Line| {
         let (near, reach) = (toggle.bounds.moved(line.bounds.origin() - own.origin()), -3..=3);
@@ -139,9 +152,13 @@ fn detected(image: &Image, view: &ParsedScreen, shapes: &Shapes, framed: &[Detec
 /// A strong middle, with the page's own colour between it and the rim.
 fn has_dot(image: &Image, disc: Rect) -> bool {
     let at = |x: i32| background(image, Rect::new(x, disc.centre().y - 1, 1, 3));
-    let ground = background(image, Rect { x: disc.x - 3, width: 2, ..disc });
-    let is_clear = |x: i32| colour_distance(at(x), ground) < 40;
-    colour_distance(at(disc.centre().x), ground) > 100 && (disc.x + 2..disc.x + disc.width / 3).any(is_clear)
+    let has_dot_on = |ground: Rgb| {
+        let is_clear = |x: i32| colour_distance(at(x), ground) < 40;
+        colour_distance(at(disc.centre().x), ground) > 100 && (disc.x + 2..disc.x + disc.width / 3).any(is_clear)
+    };
+    // With the focus, a thick rim may lie outside the disc.
+    let ground = |away: i32| background(image, Rect { x: disc.x - away, width: 2, ..disc });
+    [3, (disc.width / 3).max(3)].map(ground).into_iter().any(has_dot_on)
 }
 
 fn may_be_letter(Toggle { bounds, confidence, .. }: &Toggle, view: &ParsedScreen, shapes: &Shapes) -> bool {

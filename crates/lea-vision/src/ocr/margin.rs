@@ -24,7 +24,8 @@ pub fn of(frames: &[Frame], expected: &str) -> f32 {
     let mut peaks = decode::peaks(frames);
     let spaced: String =
         peaks.iter().map(|peak| if peak.class < UNKNOWN { ' ' } else { alphabet::character(peak.class) }).collect();
-    if is_spaced_otherwise(&spaced, expected) {
+    // A smudge may stand for a character, or for none.
+    if ["", "x"].iter().all(|sign| is_spaced_otherwise(&spaced.replace(SMUDGE, sign), expected)) {
         return -GREATEST;
     }
     peaks.retain(|peak| peak.class >= UNKNOWN);

@@ -122,3 +122,12 @@ fn an_icon_beside_a_value_is_no_part_of_it() {
         assert!(canvas.shows("1234"), "{size}");
     }
 }
+
+/// At one of the widths, its `ë` is read as a foreign letter.
+#[test]
+fn one_smudged_letter_does_not_move_the_space_after_it() {
+    let option = lea_vision::decode(include_bytes!("option.png")).unwrap();
+    for expected in ["Citroën C3", "Citroën C8", "CitroënC 3", "Citron C3"] {
+        assert_eq!(Ocr::confirms(&option, option.bounds(), expected), expected == "Citroën C3", "{expected}");
+    }
+}

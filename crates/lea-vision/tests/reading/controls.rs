@@ -138,3 +138,15 @@ fn a_small_checkbox_does_not_take_in_the_start_of_its_caption() {
     let boxes = view.controls.iter().filter(|control| control.role == lea_core::Role::Checkbox);
     assert_eq!(boxes.map(|control| control.text()).collect::<Vec<_>>(), ["Express"]);
 }
+
+/// They are three times as tall as their captions, and the focus gives the chosen one a thick rim.
+#[test]
+fn large_radio_buttons_are_found_with_their_states() {
+    let states = |picture: &[u8]| -> Vec<(String, bool)> {
+        let view = lea_vision::ScreenParser::default().look(&lea_vision::decode(picture).unwrap());
+        view.controls.iter().filter_map(|own| Some((own.name.to_lowercase(), own.states.checked?))).collect()
+    };
+    let none_chosen = ["routine", "urgent", "two-week wait"].map(|name| (name.to_owned(), false));
+    assert_eq!(states(include_bytes!("large_radios.png")), none_chosen);
+    assert!(states(include_bytes!("large_radios_chosen.png")).contains(&("urgent".to_owned(), true)));
+}
