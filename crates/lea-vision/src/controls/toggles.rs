@@ -92,9 +92,10 @@ fn copies_of(image: &Image, view: &ParsedScreen, shapes: &Shapes, toggle: &Toggl
         let [theirs, ours] = [place, toggle.bounds].map(|bounds| image.rows(bounds.grown(-rim)).flatten());
         theirs.zip(ours).all(|(a, b)| colour_distance(*a, *b) <= 24)
     };
-    // A browser may draw the rim of a disc a fraction of a pixel further.
+    // A browser may draw a disc's rim a fraction of a pixel further. A chosen one may differ by its rim alone.
     let is_same_disc = |place: Rect| {
-        shapes.blobs.iter().any(|blob| blob.origin() == place.origin() && blob.iou(place) > 0.9)
+        toggle.checked == Some(false)
+            && shapes.blobs.iter().any(|blob| blob.origin() == place.origin() && blob.iou(place) > 0.9)
             && [place, toggle.bounds].into_iter().all(|disc| is_round(image, disc))
             && is_same_within(place, place.width / 4)
     };

@@ -12,8 +12,8 @@ const THIN: i32 = 3;
 /// How much likelier than nothing a character is, where its ink shows.
 const LEAD: f32 = 10.0;
 
-/// Where ink is set like a character, against a letter or a digit, one frame is made sure that there is a character.
-/// Which one it is stays the network's choice. `column_of` gives the column of `ink` that a frame is centred on.
+/// Where ink is set like a character, against a letter or a digit, the frames must show a character.
+/// Which one stays the network's choice. `column_of` gives the column of `ink` that a frame is centred on.
 pub fn require_character(frames: &mut [Frame], ink: &Ink, column_of: impl Fn(usize) -> f32) {
     let (glyphs, count) = (glyphs(ink), frames.len());
     let frames_on = |glyph: Rect| {

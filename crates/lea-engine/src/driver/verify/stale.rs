@@ -54,7 +54,7 @@ pub(super) fn weigh(driver: &Driver, expected: &Expectation, seen: &[bool], chan
 
 /// How long an old proof must stand.
 pub(super) fn waiting_time(expected: &Expectation) -> Duration {
-    // A step that was slow in the demonstration is given three times what it took.
+    // The recorder gives a slow step a timeout of three times what it took.
     let untimed = if expected.timeout > USUAL_TIMEOUT { expected.timeout / 3 } else { UNTIMED_ANSWER };
     expected.slowest_answer.map_or(untimed, |slowest| QUICKEST_ANSWER.max(slowest * 3)).min(expected.timeout / 2)
 }
