@@ -111,6 +111,11 @@ fn a_foreign_character_in_a_value_is_not_overlooked() {
         }
     }
     assert!(passed.is_empty(), "{passed:?}");
+    for shown in ["12→34", "1Ω234"] {
+        for size in [12, 14, 18] {
+            assert!(!Canvas::with(SANS, size, shown).shows("1234"), "{shown} at {size}");
+        }
+    }
 }
 
 #[test]

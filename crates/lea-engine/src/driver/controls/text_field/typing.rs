@@ -230,7 +230,7 @@ impl Typing<'_> {
                 };
             } else if end == signs.len() {
                 return Ok(Typed::Whole);
-            } else if piece.may_be_old_text(driver) && (signs[end].is_whitespace() || (done == 0 && probes)) {
+            } else if (signs[end].is_whitespace() || (done == 0 && probes)) && piece.may_be_old_text(driver) {
                 self.await_word(driver, &piece, met)?;
             }
             done = end;
