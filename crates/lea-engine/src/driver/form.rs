@@ -115,8 +115,12 @@ impl Entry {
     pub fn note_seen(&mut self, driver: &Driver, bounds: Rect) {
         self.picture = self.picture.as_ref().and_then(|_| picture_of(driver, self.window, bounds));
         self.bounds = bounds;
-        // Just after the typing, a label may still have been floating up.
-        self.place = surroundings(driver, &self.command, self.window, bounds).or(self.place.take());
+        self.note_surroundings(driver);
+    }
+
+    /// Just after the typing, a label may still have been floating up.
+    pub fn note_surroundings(&mut self, driver: &Driver) {
+        self.place = surroundings(driver, &self.command, self.window, self.bounds).or(self.place.take());
     }
 
     fn is_replaced_by(&self, later: &Entry) -> bool {

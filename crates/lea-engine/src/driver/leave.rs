@@ -5,7 +5,7 @@ use super::actionability::{Resolved, aim_at_target, dismiss_suggestions, glance_
 use super::controls::text_field::click_into;
 use super::form::{self, Entry};
 use super::verify::changes_since;
-use super::{Command, Driver, Focus, Input, InputKind, Route, StepResult, error};
+use super::{Command, Driver, Focus, Input, InputKind, Route, StepResult, error, review};
 use crate::perception::diff::{Change, changed_rects};
 use crate::perception::snapshot::{Snapshot, WindowCapture};
 use lea_core::text::{admits_saving, fold};
@@ -31,6 +31,7 @@ pub(super) fn last_field(driver: &mut Driver, next: &Command) -> StepResult<bool
         driver.form.note_left();
         return Ok(false);
     }
+    review::note_settled(driver, &typed);
     let was_in_view = !matches!(next.action, Action::Scroll { .. }) && glance_at_target(driver, next).is_some();
     let start = driver.snapshot().clone();
     driver.send_as(InputKind::Cleanup, window, Input::Key(way_out(driver, &before, &field)))?;

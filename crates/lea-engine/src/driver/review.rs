@@ -82,6 +82,23 @@ pub(crate) fn before_next_line(driver: &mut Driver) -> StepResult<()> {
     read_all(driver, false).map(drop)
 }
 
+/// The field that was `typed` in is about to be left, which may move the page. It is followed by what is around it
+/// now: just after the typing, the field before it may still have been fading.
+pub(super) fn note_settled(driver: &mut Driver, typed: &Command) {
+    let mut entries = driver.form.entries().to_vec();
+    for entry in entries.iter_mut().filter(|entry| entry.command.has_same_control(typed)) {
+        if holds_in_place(driver, entry) {
+            entry.note_surroundings(driver);
+        }
+    }
+    driver.form.set_entries(entries);
+}
+
+fn holds_in_place(driver: &Driver, entry: &Entry) -> bool {
+    let recheck = || controls::of(&entry.command).map(|control| control.recheck(driver, entry, false));
+    entry.is_unchanged(driver) || matches!(recheck(), Ok(Reread::Holds(bounds)) if bounds.iou(entry.bounds) > 0.5)
+}
+
 /// Whether a value has changed in the moment since the review, while the pointer was on its way.
 pub(super) fn is_outdated(driver: &Driver) -> bool {
     let has_changed = |entry: &Entry| {
