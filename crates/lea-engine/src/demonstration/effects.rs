@@ -17,14 +17,17 @@ const MOST_IN_A_BLOCK: usize = 40;
 const DOUBTFUL: f32 = 0.35;
 /// A step that was this slow gets more than the usual ten seconds.
 const SLOW: Duration = Duration::from_secs(3);
+/// So does a confirmation that was this slow, or the last run's would be trusted before this run's refusal could come.
+const SLOW_CONFIRMATION: Duration = Duration::from_secs(1);
 
 /// Seconds to wait for `effects`, if the first of them came so late that the usual time may not do.
 pub(crate) fn timeout(demo: &DemoContext, gestures: &Range<usize>, effects: &[Effect]) -> Option<u32> {
     let (recording, last) = (demo.recording, &demo.recording.gestures[gestures.end - 1]);
-    let (early, after) = (recording.showing_at(last.end + SLOW), recording.after(gestures.end - 1));
+    let slow = if effects.iter().any(Effect::says_saved) { SLOW_CONFIRMATION } else { SLOW };
+    let (early, after) = (recording.showing_at(last.end + slow), recording.after(gestures.end - 1));
     let is_slow =
         early < after && effects.first().is_some_and(|main| !effects_until(demo, gestures, early).contains(main));
-    is_slow.then(|| ((recording.frames()[after].time - last.end).as_secs() as u32 * 3 + 3).clamp(10, 900))
+    is_slow.then(|| ((recording.frames()[after].time - last.end).as_secs() as u32 * 3 + 3).clamp(12, 900))
 }
 
 pub(crate) fn of(demo: &DemoContext, gestures: Range<usize>) -> Vec<Effect> {

@@ -1,6 +1,5 @@
 //! Brings the form back to its start after a row that did not finish.
 
-use super::commands::timeout;
 use super::leftovers;
 use super::runner::{RunContext, RunError, RunResult, Runner, unless_closed};
 use super::taught_dialogs::acts_in;
@@ -41,7 +40,8 @@ pub(super) fn await_save(
             shows_line(driver, |line| messages.iter().any(|text| text.matches_reading(line, &values)))
                 || changes_since(driver, &before).iter().any(|change| expected.is_met_by(change))
         };
-        let usual = step.timeout.map_or(SLOW_SAVE, |_| timeout(step));
+        let own = interpreter.commands.timeout(index);
+        let usual = if step.timeout.is_some() { own } else { own.max(SLOW_SAVE) };
         let limit = if interpreter.earlier.is_owed { OVERDUE_SAVE.max(usual) } else { usual };
         let answer = interpreter.driver.wait_for(limit, |driver| has_answered(driver).then_some(()))?;
         interpreter.earlier.is_owed &= answer.is_none();

@@ -58,6 +58,20 @@ fn an_old_confirmation_does_not_pass_before_a_slow_server_has_answered() {
     assert_eq!(replay_in_turn(&task, [refused()]), "contradicted");
 }
 
+#[test]
+fn a_confirmation_that_was_slow_when_taught_is_awaited_in_the_first_run() {
+    let saving = |delay, answer: fn(&mut App)| {
+        admission_that(move |app| {
+            app.clear();
+            app.after(delay, answer);
+        })
+    };
+    let task = teach(saving(1500, confirm_and_clear), |person| admit(person).pause(2000));
+    let refused = saving(3000, |app| app.status("Error: the server refused it"))
+        .with("Name", |name| name.on_change(|app| app.status("The record is saved")));
+    assert_eq!(replay_in_turn(&task, [refused]), "contradicted");
+}
+
 fn confirm_and_clear(app: &mut App) {
     app.clear();
     app.status("The record is saved");
