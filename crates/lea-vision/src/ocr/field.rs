@@ -2,7 +2,7 @@
 
 use super::finder::{self, Chain};
 use super::network::{self, FRAME_COLUMNS, Frame, Network};
-use super::{check, highlight, ink::Ink, signs, strip::Strip};
+use super::{check, highlight, ink::Ink, signs, squiggle, strip::Strip};
 use crate::colour::{background, brightness, colour_distance};
 use lea_core::{Image, Point, Rect};
 
@@ -12,7 +12,7 @@ const MARGIN: i32 = 2;
 const FRAME_CONTRAST: u8 = 40;
 
 pub struct Field {
-    /// A copy of the area, without its selection.
+    /// A copy of the area, without its selection or a spelling checker's marks.
     pub picture: Image,
     pub origin: Point,
     pub chains: Vec<Chain>,
@@ -21,6 +21,7 @@ pub struct Field {
 impl Field {
     pub fn of(image: &Image, area: Rect) -> Self {
         let mut picture = image.crop(area);
+        squiggle::remove(&mut picture);
         highlight::remove(&mut picture);
         let mut chains = finder::find(&picture);
         let strongest = chains.iter().map(|chain| chain.contrast).max().unwrap_or(0);

@@ -5,13 +5,16 @@ use lea_core::{Image, Point, Rect, Rgb};
 use std::collections::HashMap;
 
 const LEAST_HEIGHT: i32 = 10;
+/// How far compression may take a pixel from its colour.
+const NOISE: u8 = 28;
 
 /// Removes the selection from a picture of one field, if it is a single rectangle.
 pub fn remove(field: &mut Image) {
     let Some(background) = commonest(outline(field.bounds()).map(|at| field.pixel(at.x, at.y))) else { return };
     let pixels = field.rows(field.bounds()).flatten().copied();
     let Some(colour) = commonest(pixels.filter(|&pixel| distance(pixel, background) > 12)) else { return };
-    let Some(selection) = selection(field, background, colour) else { return };
+    let exact = selection(field, background, colour, 0).map(|bounds| (bounds, colour));
+    let Some((selection, colour)) = exact.or_else(|| compressed_selection(field, background)) else { return };
     let strongest = field.rows(selection).flatten().map(|&pixel| distance(pixel, colour)).fold(64, u8::max);
     let ink = if distance(background, [0; 3]) > 127 { 0 } else { 255 };
     for y in selection.y..selection.bottom() {
@@ -24,21 +27,38 @@ pub fn remove(field: &mut Image) {
     }
 }
 
+/// A remote desktop's JPEG leaves no two pixels alike, so the colour is the mean of the commonest tint.
+fn compressed_selection(field: &Image, background: Rgb) -> Option<(Rect, Rgb)> {
+    let coarse = |pixel: Rgb| pixel.map(|level| level / 32);
+    let pixels = || field.rows(field.bounds()).flatten().copied();
+    let tint =
+        commonest(pixels().filter(|&pixel| is_tinted(pixel) && distance(pixel, background) > 2 * NOISE).map(coarse))?;
+    let alike: Vec<Rgb> = pixels().filter(|&pixel| coarse(pixel) == tint).collect();
+    let colour =
+        [0, 1, 2].map(|at| (alike.iter().map(|pixel| usize::from(pixel[at])).sum::<usize>() / alike.len()) as u8);
+    // With such slack, a bold letter in colour could pass too.
+    selection(field, background, colour, NOISE).filter(|bounds| bounds.width >= bounds.height).zip(Some(colour))
+}
+
+fn is_tinted([red, green, blue]: Rgb) -> bool {
+    red.max(green).max(blue) - red.min(green).min(blue) > 40
+}
+
 /// The box around all of `colour`, when that colour is behind the text rather than the text's own.
-fn selection(field: &Image, background: Rgb, colour: Rgb) -> Option<Rect> {
+fn selection(field: &Image, background: Rgb, colour: Rgb, slack: u8) -> Option<Rect> {
+    let is_it = |pixel: &Rgb| pixel.iter().zip(colour).all(|(own, other)| own.abs_diff(other) <= slack);
     let spans = (0..field.height()).filter_map(|y| {
-        let (row, is_it) = (field.row(y), |&pixel: &Rgb| pixel == colour);
+        let row = field.row(y);
         Some(Rect::from_edges(row.iter().position(is_it)? as i32, y, row.iter().rposition(is_it)? as i32 + 1, y + 1))
     });
     let bounds = spans.reduce(Rect::union)?;
-    let rim = outline(bounds).filter(|at| field.pixel(at.x, at.y) == colour).count();
+    let rim = outline(bounds).filter(|at| is_it(&field.pixel(at.x, at.y))).count();
     let inside = || field.rows(bounds).flatten();
-    let filled = 3 * inside().filter(|&&pixel| pixel == colour).count() as i64 >= bounds.area();
+    let filled = 3 * inside().filter(|pixel| is_it(pixel)).count() as i64 >= bounds.area();
     // A bold black E also fills its box and most of the rim.
-    let tinted = colour.iter().max()? - colour.iter().min()? > 40;
     let carries_ink =
         inside().any(|&pixel| distance(pixel, background) > distance(colour, background).saturating_add(40));
-    let unlike_a_letter = tinted || carries_ink || bounds.width >= 2 * bounds.height;
+    let unlike_a_letter = is_tinted(colour) || carries_ink || bounds.width >= 2 * bounds.height;
     let boxed = bounds.height >= LEAST_HEIGHT && bounds.width >= 3 && 10 * rim >= 7 * outline(bounds).count();
     (boxed && filled && unlike_a_letter).then_some(bounds)
 }

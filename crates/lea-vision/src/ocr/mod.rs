@@ -18,6 +18,7 @@ mod nearby;
 mod network;
 mod recogniser;
 mod signs;
+mod squiggle;
 mod strip;
 mod zeros;
 

@@ -98,6 +98,53 @@ fn wide_digits_are_not_taken_for_another_script() {
     }
 }
 
+/// Firefox's text area, with an English dictionary.
+#[test]
+fn a_spelling_checker_hides_no_letter() {
+    let (field, mut reader) = (lea_vision::decode(include_bytes!("misspelt.png")).unwrap(), Ocr::default());
+    assert!(reader.shows(&field, field.bounds(), "Bloqué au 3e étage.", Extent::Whole));
+    assert!(!reader.shows(&field, field.bounds(), "Bloqué an 3e étage.", Extent::Whole));
+    for (font, size, background, ink) in
+        [(SANS, 13, WHITE, BLACK), (SERIF, 16, WHITE, BLACK), (MONO, 14, [40; 3], WHITE)]
+    {
+        let mut canvas = Canvas::new(font, size);
+        canvas.clear(background);
+        canvas.ink = ink;
+        for x in 20..canvas.write(20, 50, "Guyon, Ploumagoar") {
+            canvas.image.fill(Rect::new(x, 50 + [0, 1, 2, 1][x as usize % 4], 1, 1), [255, 0, 0]);
+        }
+        assert!(canvas.shows("Guyon, Ploumagoar") && !canvas.shows("Guyon Ploumagoar"), "{font}");
+    }
+}
+
+#[test]
+fn red_text_is_not_taken_for_a_spelling_mark() {
+    for size in [10, 12, 14, 18] {
+        for (red, black) in [("-", "1250"), ("~", "1250"), ("xx", "1250"), ("www", "")] {
+            let mut canvas = Canvas::new(SANS, size);
+            canvas.ink = [220, 0, 0];
+            let end = canvas.write(20, 50, red);
+            canvas.ink = BLACK;
+            canvas.write(end, 50, black);
+            assert!(!canvas.shows(black), "{red} at {size}");
+        }
+    }
+}
+
+/// Chromium's date field through a VNC viewer, with its year selected.
+#[test]
+fn a_selection_is_read_through_compression() {
+    let (field, mut reader) = (lea_vision::decode(include_bytes!("compressed_date.png")).unwrap(), Ocr::default());
+    assert_eq!(reader.read_area(&field, field.bounds())[0].text, "01/09/2032");
+    for year in ["2032", "2082", "2033", "203"] {
+        assert_eq!(
+            reader.shows(&field, field.bounds(), &format!("01/09/{year}"), Extent::Whole),
+            year == "2032",
+            "{year}"
+        );
+    }
+}
+
 #[test]
 fn a_foreign_character_in_a_value_is_not_overlooked() {
     let mut passed = Vec::new();
