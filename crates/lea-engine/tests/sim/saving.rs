@@ -150,3 +150,23 @@ fn the_texts_around_a_confirmation_do_not_stand_in_for_it() {
     let task = teach(answering("The patient was saved"), admit);
     check_stops(answering("Server busy"), &task, DURAND, "effect_not_seen");
 }
+
+/// In a remote desktop, a dialog is no window of its own, and closes only by its texts going.
+#[test]
+fn an_old_confirmation_counts_once_a_whole_panel_has_gone() {
+    const PANEL: [&str; 4] = ["Family doctor", "Insurance company", "Next of kin", "Known allergies"];
+    let closing = |count: usize| {
+        let widgets = [Widget::field("Name"), Widget::field("City")].into_iter().chain(PANEL.map(Widget::text));
+        let on_save = move |app: &mut App| {
+            PANEL[..count].iter().for_each(|text| app.set(text, " "));
+            app.status("The patient was saved");
+        };
+        form(widgets).with("Save", |own| own.on_press(on_save))
+    };
+    let task = teach(closing(4), admit);
+    for (count, expected) in [(4, "done"), (1, "effect_not_seen")] {
+        let sim = open(closing(count));
+        sim.app().status("The patient was saved");
+        assert_eq!(ending(&replay(&sim, &task, DURAND)), expected);
+    }
+}

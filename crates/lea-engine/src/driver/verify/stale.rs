@@ -11,6 +11,8 @@ use std::time::Duration;
 /// How long an answer may take, until one has been timed, and at the least.
 const UNTIMED_ANSWER: Duration = Duration::from_secs(1);
 const QUICKEST_ANSWER: Duration = Duration::from_millis(300);
+/// A form that closes takes at least this many labels and captions with it.
+const TEXTS_OF_A_FORM: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Proof {
@@ -42,8 +44,10 @@ pub(super) fn weigh(driver: &Driver, expected: &Expectation, seen: &[bool], chan
     let is_shown = |text: &String| shows_line(driver, |line| match_key(line) == match_key(text));
     let still_answers = || expected.last_answer.as_ref().is_some_and(|texts| texts.iter().all(is_shown));
     // The old message proves nothing. The form that cleared does, as it would have with no message.
-    let has_cleared =
-        effects.iter().zip(seen).any(|(effect, seen)| *seen && !matches!(effect, Effect::Vanished { .. }));
+    // One that is drawn inside its window, as all are in a remote desktop, closes only by its texts going.
+    let gone = changes.iter().filter(|change| matches!(change, Change::Vanished(line) if !line.is_data)).count();
+    let counts = |effect: &Effect| gone >= TEXTS_OF_A_FORM || !matches!(effect, Effect::Vanished { .. });
+    let has_cleared = effects.iter().zip(seen).any(|(effect, seen)| *seen && counts(effect));
     let is_as_before = (has_cleared && still_confirms(driver, expected)) || still_answers();
     let is_unopposed = || {
         driver.dialogs.notice().is_none()
